@@ -1,0 +1,91 @@
+// Package action is the one door through which commands, routes and menus act.
+package action
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/muster-app/muster/app/builder"
+)
+
+// Machine is a computer that runs builders, in this process or behind the API.
+type Machine interface {
+	Snapshot(context.Context) (builder.Snapshot, error)
+	// Watch calls show with a snapshot, then with each new one, until ctx ends or the machine is lost.
+	Watch(ctx context.Context, show func(builder.Snapshot)) error
+	Do(ctx context.Context, name string, request json.RawMessage) (json.RawMessage, error)
+}
+
+// Action is something that a user can ask for.
+type Action[Request, Result any] struct {
+	Name string
+	// Check says why it cannot be done now. It is pure, so that a menu can ask it. It may be nil.
+	Check func(builder.Snapshot, Request) error
+	// Run is given the snapshot that passed Check.
+	Run func(context.Context, *Host, builder.Snapshot, Request) (Result, error)
+}
+
+// None is the request or the result of an action that has none.
+type None struct{}
+
+// Do asks a machine for the action.
+func (a Action[Request, Result]) Do(ctx context.Context, machine Machine, request Request) (Result, error) {
+	var result Result
+	encoded, err := json.Marshal(request)
+	if err != nil {
+		return result, err
+	}
+	reply, err := machine.Do(ctx, a.Name, encoded)
+	if err == nil {
+		err = json.Unmarshal(reply, &result)
+	}
+	return result, err
+}
+
+// Handler is an action as a machine serves it.
+type Handler func(context.Context, *Host, json.RawMessage) (json.RawMessage, error)
+
+// Table is the actions that a machine serves, by name.
+type Table map[string]Handler
+
+// RequestError says that a request is malformed, whatever the machine's state.
+type RequestError struct{ error }
+
+// AddTo enters the action in a table.
+func (a Action[Request, Result]) AddTo(table Table) {
+	table[a.Name] = func(ctx context.Context, host *Host, encoded json.RawMessage) (json.RawMessage, error) {
+		var request Request
+		decoder := json.NewDecoder(bytes.NewReader(encoded))
+		decoder.DisallowUnknownFields()
+		if err := decoder.Decode(&request); err != nil {
+			return nil, &RequestError{fmt.Errorf("the request for %s cannot be read: %w", a.Name, err)}
+		}
+		snapshot, err := host.Read(ctx, nil)
+		if err == nil && a.Check != nil {
+			err = a.Check(snapshot, request)
+		}
+		if err != nil {
+			return nil, err
+		}
+		result, err := a.Run(ctx, host, snapshot, request)
+		if err != nil {
+			return nil, err
+		}
+		return json.Marshal(result)
+	}
+}
+
+// ErrUnknown is the answer to a name that no action has.
+var ErrUnknown = errors.New("there is no such action")
+
+// Do runs the action with this name.
+func (t Table) Do(ctx context.Context, host *Host, name string, request json.RawMessage) (json.RawMessage, error) {
+	handler, known := t[name]
+	if !known {
+		return nil, fmt.Errorf("%w: %q", ErrUnknown, name)
+	}
+	return handler(ctx, host, request)
+}

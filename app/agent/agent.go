@@ -1,0 +1,105 @@
+// Package agent knows each agent CLI: how to start and resume it, what it
+// reports, and where it keeps its conversations.
+package agent
+
+import (
+	"cmp"
+	"errors"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/muster-app/muster/platform"
+)
+
+// Agent is one kind of program that a builder can run.
+type Agent interface {
+	// Traits returns what is constant about the agent.
+	Traits() Traits
+	// Command returns what to run for a launch.
+	Command(Launch) (Command, error)
+	// Transcript returns when a conversation was last written, or ErrNoConversation.
+	Transcript(files *Files, place Place, id string) (time.Time, error)
+	// Follow corrects what was reported with what the agent's own files say.
+	Follow(files *Files, place Place, run Run, reported Progress) Progress
+}
+
+// Traits are an agent's constants.
+type Traits struct {
+	// Converses is false for a plain command, which has no conversation to lose.
+	Converses bool
+	// TakesID is true where Muster chooses a new conversation's id.
+	TakesID bool
+	// Reports is true where the agent says when it is up, and in which conversation.
+	Reports bool
+	// ReadTitle, if set, reads a report from the terminal title's letters, digits and dashes.
+	ReadTitle func(title string) (Event, bool)
+	// StatusFile, if set, names a file in which a running agent keeps its status.
+	StatusFile func(Place, Run) string
+
+	grammar grammar
+}
+
+// ErrNoConversation says that an agent could not resume a conversation.
+var ErrNoConversation = errors.New("no conversation to resume")
+
+// Place is where an agent works, and the settings that tell where its files are.
+type Place struct {
+	Dir       string
+	Workspace string
+	Env       platform.Environment
+}
+
+// folder returns the folder that a variable names, or else the usual one under HOME.
+func (p Place) folder(variable, usual string) string {
+	dir := cmp.Or(p.Env[variable], filepath.Join(p.Env["HOME"], usual))
+	if !filepath.IsAbs(dir) {
+		return filepath.Join(p.Dir, dir)
+	}
+	return dir
+}
+
+// Run is one life of an agent.
+type Run struct {
+	Process platform.Process
+	Started time.Time
+	// Conversation is the id that it was started with.
+	Conversation string
+}
+
+// Launch is one start of an agent.
+type Launch struct {
+	Place
+	Program, Flags []string
+	Conversation   string
+	// Resume is true where Conversation exists already.
+	Resume bool
+	// Prompt opens a new conversation. A resume never carries one: opencode drops
+	// it, and Gemini answers it with a broken file that later deletes the conversation.
+	Prompt string
+	// Support is a folder for the hooks and plugins that the agent is handed.
+	Support string
+}
+
+// Command is a process to start.
+type Command struct {
+	Argv []string
+	// Env is added to the launch's environment.
+	Env platform.Environment
+}
+
+var builtIn = map[string]Agent{"claude": claude{}, "codex": codex{}, "gemini": gemini{}, "opencode": opencode{}}
+
+// BuiltIn returns the agent that Muster knows by this name.
+func BuiltIn(name string) (Agent, bool) {
+	agent, ok := builtIn[name]
+	return agent, ok
+}
+
+// option spells a flag and its value so that a value with a leading dash stays a value.
+func option(flag, longFlag, value string) []string {
+	if strings.HasPrefix(value, "-") {
+		return []string{longFlag + "=" + value}
+	}
+	return []string{flag, value}
+}

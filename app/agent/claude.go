@@ -1,0 +1,168 @@
+package agent
+
+import (
+	"encoding/json"
+	"errors"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/safefile"
+)
+
+// claude is Claude Code. It reports through hooks given for the one launch.
+type claude struct{}
+
+var claudeGrammar = grammar{
+	switches: strings.Fields(`--allow-account-switch --allow-dangerously-skip-permissions --ax-screen-reader --bare
+		--brief --chrome --dangerously-skip-permissions --disable-slash-commands --exclude-dynamic-system-prompt-sections
+		--ide --no-chrome --restricted --safe-mode --strict-mcp-config --verbose -c --continue --fork-session --tmux`),
+	lists: strings.Fields(`--add-dir --allowedTools --allowed-tools --betas --disallowedTools --disallowed-tools --file
+		--mcp-config --tools`),
+	newID:        []string{"--session-id"},
+	resume:       []string{"-r", "--resume"},
+	unrepeatable: strings.Fields(`-c --continue --fork-session --from-pr --teleport -w --worktree --tmux`),
+	headless: strings.Fields(`-p --print -h --help -v --version --bg --background --cloud --desktop --output-format
+		--input-format`),
+	subcommands: strings.Fields(`accept-program agents attach auth auto-mode config doctor gateway import install kill logs mcp plugin
+		plugins purge respawn rm setup-token stop ultrareview update upgrade`),
+}
+
+func (claude) Traits() Traits {
+	return Traits{Converses: true, TakesID: true, Reports: true, StatusFile: claudeSessionFile, grammar: claudeGrammar}
+}
+
+func (claude) Command(launch Launch) (Command, error) {
+	hooks, err := claudeHookFlags(launch)
+	if err != nil {
+		return Command{}, err
+	}
+	argv := slices.Concat(launch.Program, launch.Flags, hooks)
+	if launch.Resume {
+		return Command{Argv: append(argv, "--resume", launch.Conversation)}, nil
+	}
+	argv = append(argv, "--session-id", launch.Conversation)
+	if launch.Prompt != "" {
+		argv = append(argv, "--", launch.Prompt)
+	}
+	return Command{Argv: argv}, nil
+}
+
+// claudeHookFlags hands over the hooks as settings. Claude reads only one
+// --settings, so beside the user's own they go as a plugin.
+func claudeHookFlags(launch Launch) ([]string, error) {
+	plugin := filepath.Join(launch.Support, "claude")
+	hooks := filepath.Join(plugin, "hooks", "hooks.json")
+	if err := safefile.Ensure(hooks, claudeHooks()); err != nil {
+		return nil, err
+	}
+	if !hasFlag(launch.Flags, "--settings") {
+		return []string{"--settings", hooks}, nil
+	}
+	manifest := filepath.Join(plugin, ".claude-plugin", "plugin.json")
+	return []string{"--plugin-dir", plugin}, safefile.Ensure(manifest, []byte(`{"name":"muster"}`))
+}
+
+func claudeHooks() []byte {
+	type hook struct {
+		Type    string `json:"type"`
+		Command string `json:"command"`
+	}
+	type group struct {
+		Matcher string `json:"matcher,omitempty"`
+		Hooks   []hook `json:"hooks"`
+	}
+	// Only the id is taken from the event, whose other fields hold the user's text.
+	report := func(state builder.Status, matcher string) []group {
+		command := `awk '!done && match($0, /"session_id" *: *"[^"]*"/) { split(substr($0, RSTART, RLENGTH), part, "\""); print "` +
+			string(state) + `", part[4]; done = 1 }' >> "$` + ReportVariable + `" || true`
+		return []group{{Matcher: matcher, Hooks: []hook{{Type: "command", Command: command}}}}
+	}
+	content, _ := json.Marshal(map[string]map[string][]group{"hooks": {
+		// Not "compact", which can come in the middle of a turn.
+		"SessionStart":      report(builder.Idle, "startup|resume|clear"),
+		"UserPromptSubmit":  report(builder.Working, ""),
+		"PostToolUse":       report(builder.Working, ""),
+		"PermissionRequest": report(builder.Waiting, ""),
+		"Stop":              report(builder.Idle, ""),
+		"StopFailure":       report(builder.Idle, ""),
+	}})
+	return content
+}
+
+func (c claude) Transcript(files *Files, place Place, id string) (time.Time, error) {
+	_, at, err := c.find(files, place, id)
+	return at, err
+}
+
+func (claude) find(files *Files, place Place, id string) (string, time.Time, error) {
+	projects := filepath.Join(claudeHome(place), "projects")
+	path := filepath.Join(projects, claudeSlug(place.Dir), id+".jsonl")
+	at, err := written(path)
+	if !errors.Is(err, ErrNoConversation) {
+		return path, at, err
+	}
+	// Claude shortens a long slug, and moves a conversation that changes worktree.
+	for _, project := range files.list(projects) {
+		path := filepath.Join(projects, project, id+".jsonl")
+		if at, err := written(path); err == nil {
+			return path, at, nil
+		}
+	}
+	return "", time.Time{}, ErrNoConversation
+}
+
+// claudeSession is the file that a running Claude keeps about itself.
+type claudeSession struct {
+	ID        string `json:"sessionId"`
+	ProcStart string `json:"procStart"`
+	Status    string `json:"status"`
+}
+
+func claudeSessionFile(place Place, run Run) string {
+	return filepath.Join(claudeHome(place), "sessions", strconv.Itoa(run.Process.PID)+".json")
+}
+
+var claudeStates = map[string]builder.Status{"busy": builder.Working, "waiting": builder.Waiting, "idle": builder.Idle}
+
+// Follow prefers Claude's own file to the hooks, since Esc fires no hook.
+func (c claude) Follow(files *Files, place Place, run Run, reported Progress) Progress {
+	session, err := safefile.ReadJSON[claudeSession](claudeSessionFile(place, run))
+	state, known := claudeStates[session.Status]
+	if err == nil && known && session.ProcStart == strconv.FormatUint(run.Process.Start, 10) {
+		return reported.apply(Event{State: state, Conversation: session.ID})
+	}
+	if reported.MidTurn() && c.endsInterrupted(files, place, reported.Conversation) {
+		reported.State = builder.Idle
+	}
+	return reported
+}
+
+// endsInterrupted reports whether the last thing in a conversation is the user's Esc.
+func (c claude) endsInterrupted(files *Files, place Place, id string) bool {
+	path, _, err := c.find(files, place, id)
+	if err != nil {
+		return false
+	}
+	tail, _ := ReadTail(path, 16<<10)
+	for _, line := range slices.Backward(strings.Split(tail, "\n")) {
+		if strings.Contains(line, `"role":"user"`) || strings.Contains(line, `"role":"assistant"`) {
+			return strings.Contains(line, `"text":"[Request interrupted by user`)
+		}
+	}
+	return false
+}
+
+func claudeHome(place Place) string { return place.folder("CLAUDE_CONFIG_DIR", ".claude") }
+
+func claudeSlug(dir string) string {
+	return strings.Map(func(r rune) rune {
+		if 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' {
+			return r
+		}
+		return '-'
+	}, dir)
+}

@@ -1,0 +1,118 @@
+package agent
+
+import (
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/muster-app/muster/app/builder"
+)
+
+// codex is OpenAI's Codex. It reports through the terminal's title.
+type codex struct{}
+
+const (
+	uuidLength = 36
+	// codexTitleID is how much of the conversation's id the title shows.
+	codexTitleID = 29
+)
+
+var codexGrammar = grammar{
+	switches: strings.Fields(`--strict-config --oss --approve-for-me --dangerously-bypass-approvals-and-sandbox --yolo
+		--full-auto --dangerously-bypass-hook-trust --search --no-alt-screen --no-daemon --last --all --worktree
+		--include-non-interactive`),
+	lists:        []string{"-i", "--image"},
+	withPrompt:   []string{"-i", "--image"},
+	resumeWord:   "resume",
+	unrepeatable: strings.Fields(`fork --last --all --worktree --include-non-interactive`),
+	headless:     strings.Fields(`-h --help -V --version --cloud`),
+	subcommands: strings.Fields(`agents exec e review login logout mcp mcp-server plugin app-server remote-control completion update
+		doctor sandbox debug apply queue archive delete migrate-rollouts migrate-nfs-db unarchive exec-server features help`),
+}
+
+func (codex) Traits() Traits {
+	return Traits{Converses: true, Reports: true, ReadTitle: readCodexTitle, grammar: codexGrammar}
+}
+
+func (codex) Command(launch Launch) (Command, error) {
+	argv := slices.Clone(launch.Program)
+	if launch.Resume {
+		argv = append(argv, "resume")
+	}
+	// In its shared daemon, a turn would go on after the builder was stopped.
+	if !hasFlag(launch.Flags, "--no-daemon") {
+		argv = append(argv, "--no-daemon")
+	}
+	argv = append(append(argv, launch.Flags...), "-c", `tui.terminal_title=["activity","run-state","thread-id"]`)
+	if launch.Resume {
+		argv = append(argv, launch.Conversation)
+	} else if launch.Prompt != "" {
+		argv = append(argv, "--", launch.Prompt)
+	}
+	return Command{Argv: argv}, nil
+}
+
+func readCodexTitle(title string) (Event, bool) {
+	if len(title) <= codexTitleID {
+		return Event{}, false
+	}
+	word, id := title[:len(title)-codexTitleID], title[len(title)-codexTitleID:]
+	state, known := map[string]builder.Status{
+		"Ready": builder.Idle, "ActionRequired": builder.Waiting,
+		"Working": builder.Working, "Thinking": builder.Working, "Waiting": builder.Working,
+	}[word]
+	return Event{State: state, Conversation: id}, known && id[8] == '-'
+}
+
+// Follow completes the id of which the title shows the first part.
+func (c codex) Follow(files *Files, place Place, _ Run, reported Progress) Progress {
+	part := reported.Conversation
+	if len(part) != codexTitleID {
+		return reported
+	}
+	reported.Conversation = ""
+	names := files.list(filepath.Join(codexHome(place), "thread-writer-locks"))
+	if i := slices.IndexFunc(names, func(name string) bool { return strings.HasPrefix(name, part) }); i >= 0 {
+		reported.Conversation = strings.TrimSuffix(names[i], ".lock")
+	} else if name := filepath.Base(c.find(files, place, part)); strings.Contains(name, part) {
+		id := name[strings.Index(name, part):]
+		reported.Conversation = id[:min(len(id), uuidLength)]
+	}
+	return reported
+}
+
+func (c codex) Transcript(files *Files, place Place, id string) (time.Time, error) {
+	return written(c.find(files, place, id))
+}
+
+// find returns the path of the transcript whose name holds id, or "".
+func (codex) find(files *Files, place Place, id string) string {
+	sessions := filepath.Join(codexHome(place), "sessions")
+	// The id begins with the time that it was made, which names the folder.
+	if len(id) >= 13 {
+		if millis, err := strconv.ParseInt(id[:8]+id[9:13], 16, 64); err == nil {
+			if path := findBelow(files, filepath.Join(sessions, time.UnixMilli(millis).Format("2006/01/02")), 0, id); path != "" {
+				return path
+			}
+		}
+	}
+	return findBelow(files, sessions, 3, id)
+}
+
+// findBelow searches the files that lie depth folders below dir, newest first.
+func findBelow(files *Files, dir string, depth int, id string) string {
+	for _, name := range slices.Backward(files.list(dir)) {
+		if depth > 0 {
+			if path := findBelow(files, filepath.Join(dir, name), depth-1, id); path != "" {
+				return path
+			}
+		} else if strings.Contains(name, id) {
+			return filepath.Join(dir, name)
+		}
+	}
+	return ""
+}
+
+func codexHome(place Place) string { return place.folder("CODEX_HOME", ".codex") }

@@ -1,0 +1,88 @@
+package agent
+
+import (
+	"database/sql"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"time"
+
+	"github.com/muster-app/muster/app/safefile"
+)
+
+// Files reads the agents' own folders, and never writes there. It remembers
+// what it has read, so that many builders cost one reading; use it for one
+// snapshot, from one goroutine, and close it.
+type Files struct {
+	listings       map[string][]string
+	databases      map[string]*sql.DB
+	geminiProjects map[string]map[string]string
+}
+
+// NewFiles returns a Files that has read nothing yet.
+func NewFiles() *Files {
+	return &Files{listings: map[string][]string{}, databases: map[string]*sql.DB{}, geminiProjects: map[string]map[string]string{}}
+}
+
+// Close closes the databases that were read.
+func (f *Files) Close() {
+	for _, db := range f.databases {
+		_ = db.Close()
+	}
+}
+
+// list returns a folder's names in order, and none if it cannot be read.
+func (f *Files) list(dir string) []string {
+	names, known := f.listings[dir]
+	if !known {
+		entries, _ := os.ReadDir(dir)
+		for _, entry := range entries {
+			names = append(names, entry.Name())
+		}
+		f.listings[dir] = names
+	}
+	return names
+}
+
+func (f *Files) database(path string) (*sql.DB, error) {
+	if db, open := f.databases[path]; open {
+		return db, nil
+	}
+	db, err := safefile.OpenDatabaseReadOnly(path)
+	if err == nil {
+		f.databases[path] = db
+	}
+	return db, err
+}
+
+// written returns when a transcript was last written. An empty one is none.
+func written(path string) (time.Time, error) {
+	info, err := os.Stat(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist), err == nil && info.Size() == 0:
+		return time.Time{}, ErrNoConversation
+	case err != nil:
+		return time.Time{}, err
+	}
+	return info.ModTime(), nil
+}
+
+// ReadTail returns the last bytes of a file and when it was written, or nothing if it cannot be read.
+func ReadTail(path string, size int64) (string, time.Time) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", time.Time{}
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return "", time.Time{}
+	}
+	tail := make([]byte, min(size, info.Size()))
+	n, err := file.ReadAt(tail, info.Size()-int64(len(tail)))
+	if err != nil && !errors.Is(err, io.EOF) {
+		return "", time.Time{}
+	}
+	return string(tail[:n]), info.ModTime()
+}

@@ -1,0 +1,130 @@
+package agent
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/muster-app/muster/app/safefile"
+)
+
+// geminiLag is the longest that a typed line is taken to need to reach a chat file.
+const geminiLag = time.Minute
+
+type geminiChat struct {
+	ID      string    `json:"sessionId"`
+	Started time.Time `json:"startTime"`
+	Kind    string    `json:"kind"`
+
+	path string
+	// found says that a sought message is in the chat, at the time foundAt.
+	found   bool
+	foundAt time.Time
+}
+
+type geminiMessage struct {
+	Type    string          `json:"type"`
+	Time    time.Time       `json:"timestamp"`
+	Content json.RawMessage `json:"content"`
+}
+
+// text returns the first part of a message, which is what the user typed.
+func (m geminiMessage) text() string {
+	var parts []struct {
+		Text string `json:"text"`
+	}
+	if json.Unmarshal(m.Content, &parts) == nil && len(parts) > 0 {
+		return parts[0].Text
+	}
+	var plain string
+	_ = json.Unmarshal(m.Content, &plain)
+	return plain
+}
+
+func anyMessage(m geminiMessage) bool {
+	return m.Type == "gemini" || m.Type == "user" && !strings.HasPrefix(m.text(), "<session_context>")
+}
+
+// readGeminiChat reads a chat's header, then on to the first sought message.
+func readGeminiChat(path string, sought func(geminiMessage) bool) geminiChat {
+	chat := geminiChat{path: path}
+	file, err := os.Open(path)
+	if err != nil {
+		return chat
+	}
+	defer file.Close()
+	decoder := json.NewDecoder(file)
+	if decoder.Decode(&chat) != nil {
+		return chat
+	}
+	for sought != nil {
+		var message geminiMessage
+		if decoder.Decode(&message) != nil {
+			break
+		}
+		if sought(message) {
+			chat.found, chat.foundAt = true, message.Time
+			break
+		}
+	}
+	return chat
+}
+
+// typedLine is an entry of Gemini's logs.json.
+type typedLine struct {
+	Session string    `json:"sessionId"`
+	Text    string    `json:"message"`
+	Time    time.Time `json:"timestamp"`
+}
+
+func (l typedLine) isCommand(commands ...string) bool {
+	word, _, _ := strings.Cut(strings.TrimSpace(l.Text), " ")
+	return slices.Contains(commands, word)
+}
+
+func (l typedLine) clears() bool { return l.isCommand("/clear", "/new") }
+
+// lastTypedAfterSwitch reports whether a run changed its conversation, and if
+// so returns the last line typed that shows where to: a message or a /clear.
+func lastTypedAfterSwitch(project string, run Run) (last typedLine, switched bool) {
+	log, _ := safefile.ReadJSON[[]typedLine](filepath.Join(project, "logs.json"))
+	for _, line := range log {
+		if line.Session != run.Conversation || line.Time.Before(run.Started) {
+			continue
+		}
+		switched = switched || line.clears() || line.isCommand("/resume", "/chat")
+		if line.clears() || !strings.HasPrefix(line.Text, "/") {
+			last = line
+		}
+	}
+	return last, switched && !last.Time.IsZero()
+}
+
+// chatThatFollows returns the id of the chat that a typed line began or went into.
+func chatThatFollows(files *Files, project string, line typedLine) string {
+	var sought func(geminiMessage) bool
+	if !line.clears() {
+		sought = func(m geminiMessage) bool {
+			return m.Type == "user" && !m.Time.Before(line.Time) && strings.TrimSpace(m.text()) == strings.TrimSpace(line.Text)
+		}
+	}
+	id, shortest := "", geminiLag
+	for _, name := range files.list(filepath.Join(project, "chats")) {
+		path := filepath.Join(project, "chats", name)
+		if at, err := written(path); err != nil || at.Before(line.Time.Add(-time.Second)) {
+			continue
+		}
+		chat := readGeminiChat(path, sought)
+		lag := chat.foundAt.Sub(line.Time)
+		if line.clears() {
+			lag = chat.Started.Sub(line.Time)
+		}
+		if chat.Kind != "subagent" && lag >= 0 && lag < shortest && conversationID.MatchString(chat.ID) {
+			id, shortest = chat.ID, lag
+		}
+	}
+	return id
+}

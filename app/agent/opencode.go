@@ -1,0 +1,114 @@
+package agent
+
+import (
+	"cmp"
+	"database/sql"
+	_ "embed" // for the plugin
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/url"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/muster-app/muster/app/safefile"
+)
+
+// opencode reports through a plugin given for the one launch.
+type opencode struct{}
+
+//go:embed opencode_plugin.js
+var opencodePlugin []byte
+
+const opencodeConfigVariable = "OPENCODE_CONFIG_CONTENT"
+
+var opencodeGrammar = grammar{
+	switches:     strings.Fields(`--print-logs --pure --mdns --auto --mini --no-replay -c --continue --fork`),
+	lists:        []string{"--cors"},
+	prompt:       []string{"--prompt"},
+	resume:       []string{"-s", "--session"},
+	unrepeatable: strings.Fields(`-c --continue --fork`),
+	headless:     strings.Fields(`-h --help -v --version`),
+	subcommands: strings.Fields(`completion acp mcp attach run debug providers auth agent upgrade uninstall serve web
+		models stats export import github pr session plugin plug db`),
+	takesFolder: true,
+}
+
+func (opencode) Traits() Traits {
+	// A resume sends the plugin nothing, but the title changes once the conversation is on screen.
+	readTitle := func(title string) (Event, bool) { return Event{}, strings.HasPrefix(title, "OC") }
+	return Traits{Converses: true, Reports: true, ReadTitle: readTitle, grammar: opencodeGrammar}
+}
+
+func (opencode) Command(launch Launch) (Command, error) {
+	plugin := filepath.Join(launch.Support, "opencode", "muster.js")
+	if err := safefile.Ensure(plugin, opencodePlugin); err != nil {
+		return Command{}, err
+	}
+	config, err := withPlugin(launch.Env[opencodeConfigVariable], (&url.URL{Scheme: "file", Path: plugin}).String())
+	if err != nil {
+		return Command{}, fmt.Errorf("%s is not a JSON object with a list of plugins (%w); correct it", opencodeConfigVariable, err)
+	}
+	argv := slices.Concat(launch.Program, launch.Flags)
+	if launch.Resume {
+		argv = append(argv, "--session", launch.Conversation)
+	} else if launch.Prompt != "" {
+		argv = append(argv, option("--prompt", "--prompt", launch.Prompt)...)
+	}
+	return Command{Argv: argv, Env: map[string]string{opencodeConfigVariable: config}}, nil
+}
+
+// withPlugin adds a plugin to the user's own inline configuration.
+func withPlugin(content, plugin string) (string, error) {
+	config := map[string]json.RawMessage{}
+	if err := json.Unmarshal([]byte(cmp.Or(strings.TrimSpace(content), "{}")), &config); err != nil || config == nil {
+		return "", cmp.Or(err, errors.New("it is null"))
+	}
+	var plugins []json.RawMessage
+	if listed, ok := config["plugin"]; ok {
+		if err := json.Unmarshal(listed, &plugins); err != nil {
+			return "", err
+		}
+	}
+	ours, _ := json.Marshal(plugin)
+	if !slices.ContainsFunc(plugins, func(entry json.RawMessage) bool { return string(entry) == string(ours) }) {
+		config["plugin"], _ = json.Marshal(append(plugins, ours))
+	}
+	merged, err := json.Marshal(config)
+	return string(merged), err
+}
+
+func (opencode) Transcript(files *Files, place Place, id string) (time.Time, error) {
+	db, err := opencodeDatabase(files, place)
+	if err != nil {
+		return time.Time{}, err
+	}
+	var updated int64
+	err = db.QueryRow(`SELECT time_updated FROM session WHERE id = ?`, id).Scan(&updated)
+	if errors.Is(err, sql.ErrNoRows) {
+		err = ErrNoConversation
+	}
+	if err != nil {
+		return time.Time{}, err
+	}
+	return time.UnixMilli(updated), nil
+}
+
+func (opencode) Follow(_ *Files, _ Place, _ Run, reported Progress) Progress { return reported }
+
+func opencodeDatabase(files *Files, place Place) (*sql.DB, error) {
+	path := cmp.Or(place.Env["OPENCODE_DB"], "opencode.db")
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(opencodeHome(place), path)
+	}
+	if !safefile.Exists(path) {
+		return nil, ErrNoConversation
+	}
+	return files.database(path)
+}
+
+func opencodeHome(place Place) string {
+	return filepath.Join(place.folder("XDG_DATA_HOME", ".local/share"), "opencode")
+}

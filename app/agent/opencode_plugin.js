@@ -1,0 +1,56 @@
+// Tells Muster which conversation this opencode is in, and whether it works, waits or rests.
+import { appendFileSync, readFileSync } from "node:fs";
+
+export const Muster = async () => {
+  const file = process.env.MUSTER_REPORT;
+  if (!file) return {};
+  const report = (line) => {
+    try {
+      appendFileSync(file, line + "\n");
+    } catch {
+      // A full disk must not break the agent.
+    }
+  };
+
+  // An opencode that the agent starts inherits this plugin, so the first process claims the file.
+  let owner;
+  try {
+    owner = /^loaded (\d+)$/m.exec(readFileSync(file, "utf8"))?.[1];
+  } catch {
+    // Nobody has reported yet.
+  }
+  if (owner && owner !== String(process.pid)) return {};
+  report(`loaded ${process.pid}`);
+
+  const parents = new Map();
+  const rootOf = (id) => (parents.get(id) ? rootOf(parents.get(id)) : id);
+  const questions = new Set();
+  let last;
+  const say = (state, id) => {
+    const line = `${state} ${rootOf(id)}`;
+    if (line !== last) report((last = line));
+  };
+
+  return {
+    event: async ({ event: { type, properties = {} } }) => {
+      const id = properties.sessionID;
+      if (type === "session.created" || type === "session.updated") {
+        parents.set(properties.info?.id, properties.info?.parentID);
+      } else if (/^(permission|question)\.asked$/.test(type)) {
+        questions.add(properties.id);
+        say("waiting", id);
+      } else if (/^(permission|question)\.(replied|rejected)$/.test(type)) {
+        questions.delete(properties.requestID);
+        if (questions.size === 0) say("working", id);
+      } else if (type === "session.status" && !parents.get(id)) {
+        // opencode stays "busy" at a gate.
+        if (properties.status?.type === "idle") {
+          questions.clear();
+          say("idle", id);
+        } else if (questions.size === 0) {
+          say("working", id);
+        }
+      }
+    },
+  };
+};

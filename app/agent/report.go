@@ -1,0 +1,89 @@
+package agent
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/muster-app/muster/app/builder"
+)
+
+// ReportVariable names the file to which an agent's hooks append one line for
+// each event: "working|waiting|idle [CONVERSATION]". tmux appends "title TEXT",
+// and the supervisor "ending" when it is told to end.
+const ReportVariable = "MUSTER_REPORT"
+
+// Event is one thing that an agent said of itself. Either part may be empty.
+type Event struct {
+	State        builder.Status
+	Conversation string
+}
+
+// Progress is what is known of an agent's conversation.
+type Progress struct {
+	Conversation string `json:"id,omitempty"`
+	// State is what the agent last reported.
+	State builder.Status `json:"state,omitempty"`
+	// Used is true once something has been said in the conversation.
+	Used bool `json:"used,omitempty"`
+	// Heard is true once the agent has reported, so that Used can be believed.
+	Heard bool `json:"heard,omitempty"`
+	// Up is true once this run of the agent has shown its conversation.
+	Up bool `json:"-"`
+}
+
+// Blank reports whether the conversation is known to be empty, so that starting anew loses nothing.
+func (p Progress) Blank() bool { return p.Heard && !p.Used }
+
+// MidTurn reports whether the agent's last turn was unfinished.
+func (p Progress) MidTurn() bool { return p.State == builder.Working || p.State == builder.Waiting }
+
+// conversationID admits only what is safe as a file name and as an argument.
+var conversationID = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_-]{0,127}$`)
+
+// Fold applies a run's report to what was known when the run began.
+func (p Progress) Fold(report string, traits Traits) Progress {
+	for line := range strings.Lines(report) {
+		line, whole := strings.CutSuffix(line, "\n")
+		word, rest, _ := strings.Cut(line, " ")
+		switch state := builder.Status(word); {
+		case !whole, word == "ending":
+			// An agent that is told to end calls its cut turn "idle".
+			return p
+		case word == "title" && traits.ReadTitle != nil:
+			if event, ok := traits.ReadTitle(rest); ok {
+				p = p.apply(event)
+			}
+		case state == builder.Working, state == builder.Waiting, state == builder.Idle:
+			p = p.apply(Event{State: state, Conversation: rest})
+		case word == "loaded":
+			p.Heard = true
+		}
+	}
+	return p
+}
+
+func (p Progress) apply(event Event) Progress {
+	if conversationID.MatchString(event.Conversation) {
+		p = p.movedTo(event.Conversation)
+	}
+	if event.State != "" {
+		p.State = event.State
+	} else if !p.Up {
+		p.State = builder.Idle
+	}
+	p.Used = p.Used || p.MidTurn()
+	p.Heard, p.Up = true, true
+	return p
+}
+
+// movedTo follows the agent into a conversation. Codex names only an id's first part.
+func (p Progress) movedTo(id string) Progress {
+	if strings.HasPrefix(p.Conversation, id) {
+		return p
+	}
+	if p.Conversation != "" {
+		p.Used = false
+	}
+	p.Conversation = id
+	return p
+}

@@ -1,0 +1,91 @@
+package agent
+
+import (
+	"maps"
+	"path"
+	"slices"
+
+	"github.com/muster-app/muster/platform"
+)
+
+// agentVariables steer an agent: its model, its account, its permissions and
+// where its conversations are. A revived builder gets exactly those that it
+// began with, so one that the login has gained since is taken away.
+var agentVariables = []string{
+	"ANTHROPIC_*", "CLAUDE_*", "CODEX_*", "OPENAI_*", "GEMINI_*", "GOOGLE_*", "OPENCODE_*", "AIDER_*",
+	"DISABLE_*", "MAX_THINKING_TOKENS", "MAX_MCP_OUTPUT_TOKENS", "MCP_*TIMEOUT", "BASH_*_TIMEOUT_MS", "API_TIMEOUT_MS",
+	"CLOUD_ML_REGION", "VERTEX_REGION_*", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME",
+}
+
+// toolVariables are stored too, and otherwise left to the login.
+var toolVariables = []string{
+	"HOME", "PATH", "LANG", "LC_*", "TZ", "EDITOR", "VISUAL", "NO_COLOR", "COLORTERM",
+	"AWS_PROFILE", "AWS_REGION", "AWS_DEFAULT_REGION", "VIRTUAL_ENV", "CONDA_PREFIX", "NODE_ENV", "npm_config_offline",
+	"HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY", "http_proxy", "https_proxy", "no_proxy", "NODE_EXTRA_CA_CERTS", "SSL_CERT_*",
+}
+
+// callerVariables describe the terminal or the agent that ran Muster. Passed on,
+// they make a builder take itself for a sub-agent, or act on another's repository.
+var callerVariables = []string{
+	"TMUX", "TMUX_PANE", "STY", "TERM", "TERM_PROGRAM*", "TERMCAP", "COLUMNS", "LINES", "WINDOWID", "SHLVL", "PWD", "OLDPWD", "_",
+	"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX",
+	"CLAUDECODE", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_SSE_PORT", "CLAUDE_CODE_SESSION_*", "CLAUDE_CODE_CHILD_SESSION",
+	"CLAUDE_CODE_EXECPATH", "CLAUDE_CODE_MESSAGING_*", "CLAUDE_PROJECT_DIR", "CLAUDE_ENV_FILE", "CLAUDE_PID",
+	"CODEX_THREAD_ID", "CODEX_SANDBOX*", "CODEX_CI", "CODEX_MANAGED_*", "GEMINI_CLI", "GEMINI_CLI_NO_RELAUNCH", "GEMINI_CLI_IDE_*",
+	"OPENCODE", "OPENCODE_PID", "OPENCODE_RUN_ID", "OPENCODE_PROCESS_ROLE", "AGENT",
+	"MUSTER_BUILDER", "MUSTER_WORKSPACE", "MUSTER_ARCHITECT", ReportVariable,
+}
+
+func matchesAny(patterns []string, name string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		matched, _ := path.Match(pattern, name)
+		return matched
+	})
+}
+
+// WithoutCaller returns an environment fit to hand to a new agent.
+func WithoutCaller(env platform.Environment) platform.Environment {
+	env = maps.Clone(env)
+	maps.DeleteFunc(env, func(name, _ string) bool { return matchesAny(callerVariables, name) })
+	return env
+}
+
+// Remember returns the spec as it may be stored: with env's allow-listed
+// settings and those that keep names, and with no secret's value. It also
+// returns the variables that a revive will need for secrets cut from arguments.
+func (s Spec) Remember(env platform.Environment, keep []string) (stored Spec, needed []string) {
+	s.Settings, s.Secrets = platform.Environment{}, nil
+	allowed := slices.Concat(agentVariables, toolVariables, keep)
+	secrets := SecretsOf(env)
+	for name, value := range WithoutCaller(env) {
+		if _, secret := secrets[name]; secret {
+			s.Secrets = append(s.Secrets, name)
+		} else if matchesAny(allowed, name) {
+			s.Settings[name] = value
+		}
+	}
+	slices.Sort(s.Secrets)
+	var inProgram, inFlags []string
+	s.Program, inProgram = secrets.cutFrom(s.Program)
+	s.Flags, inFlags = secrets.cutFrom(s.Flags)
+	return s, slices.Concat(inProgram, inFlags)
+}
+
+// Environment returns the environment for a revive: the login's, with the
+// builder's own settings. It names the secrets that the login lacks.
+func (s Spec) Environment(login platform.Environment) (env platform.Environment, missing []string) {
+	env = WithoutCaller(login)
+	if len(s.Settings) > 0 {
+		maps.DeleteFunc(env, func(name, _ string) bool {
+			return matchesAny(agentVariables, name) && !slices.Contains(s.Secrets, name)
+		})
+	}
+	maps.Copy(env, s.Settings)
+	env["PATH"] = platform.JoinPaths(s.Settings["PATH"], login["PATH"])
+	for _, name := range s.Secrets {
+		if env[name] == "" {
+			missing = append(missing, name)
+		}
+	}
+	return env, missing
+}

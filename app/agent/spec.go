@@ -1,0 +1,103 @@
+package agent
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/muster-app/muster/app/config"
+	"github.com/muster-app/muster/platform"
+)
+
+// Spec is all that is needed to start a builder's agent again.
+type Spec struct {
+	Name string `json:"name"`
+	// BuiltIn is true where Name is an agent that Muster knows.
+	BuiltIn bool `json:"builtIn,omitempty"`
+	// Declared is a copy of the declaration, so that the builder outlives it.
+	Declared *config.Agent `json:"declared,omitempty"`
+	Program  []string      `json:"program"`
+	Flags    []string      `json:"flags,omitempty"`
+	// Settings are the stored variables. Of Secrets, only the names are stored.
+	Settings platform.Environment `json:"settings,omitempty"`
+	Secrets  []string             `json:"secrets,omitempty"`
+}
+
+// Agent returns the spec's kind of agent.
+func (s Spec) Agent() Agent {
+	if agent, known := builtIn[s.Name]; known && s.BuiltIn {
+		return agent
+	}
+	if s.Declared != nil {
+		return command{declared: *s.Declared}
+	}
+	return command{}
+}
+
+// Choose works out what the user asked to run from --agent and the words after
+// "--", which are a whole command or, if they begin with a dash, an agent's flags.
+func Choose(name string, words []string, conf config.Config) (Spec, Arguments, error) {
+	program, flags := words, []string(nil)
+	if len(words) == 0 || isFlag(words[0]) {
+		name, program, flags = cmp.Or(name, conf.Agent), nil, words
+	}
+	if name == "" && len(program) == 0 {
+		return Spec{}, Arguments{}, errors.New("there is nothing to run; give --agent, or a command after --")
+	}
+	name = cmp.Or(name, firstBase(program))
+	declared, isDeclared := conf.Agents[name]
+	if _, known := builtIn[strings.ToLower(name)]; known && !isDeclared {
+		name = strings.ToLower(name)
+	}
+	agent, isBuiltIn := builtIn[name]
+	switch {
+	case len(program) == 0 && !isBuiltIn && !isDeclared:
+		known := slices.Sorted(maps.Keys(builtIn))
+		known = append(known, slices.Sorted(maps.Keys(conf.Agents))...)
+		return Spec{}, Arguments{}, fmt.Errorf("%q is not a known agent; choose one of %s, declare it in config.toml, or give a command after --", name, strings.Join(known, ", "))
+	case len(program) == 0 && len(declared.Command) > 0:
+		program = declared.Command
+	case len(program) == 0:
+		program = []string{name}
+	}
+	if isBuiltIn {
+		return chooseBuiltIn(name, agent, slices.Concat(program, flags))
+	}
+	spec := Spec{Name: name, Program: program, Flags: flags}
+	if isDeclared {
+		spec.Declared = &declared
+	}
+	return spec, Arguments{}, nil
+}
+
+func chooseBuiltIn(name string, agent Agent, words []string) (Spec, Arguments, error) {
+	// A wrapper, such as npx, may stand before the agent's own program.
+	length := 1 + slices.IndexFunc(words, func(word string) bool { return filepath.Base(word) == name })
+	if length == 0 {
+		length = len(words)
+		if firstFlag := slices.IndexFunc(words, isFlag); firstFlag > 0 {
+			length = firstFlag
+		}
+	}
+	parsed := ParseArguments(agent, words[length:])
+	switch {
+	case parsed.Headless:
+		return Spec{Name: name, Program: words}, Arguments{}, nil
+	case len(parsed.Unrepeatable) > 0:
+		return Spec{}, parsed, fmt.Errorf("%s's %q would mean something else after a restart; leave it out, or name a conversation by its id", name, parsed.Unrepeatable[0])
+	case parsed.Conversation != "" && !conversationID.MatchString(parsed.Conversation):
+		return Spec{}, parsed, fmt.Errorf("%q is not a conversation id; leave it out, and Muster chooses one", parsed.Conversation)
+	}
+	return Spec{Name: name, BuiltIn: true, Program: words[:length], Flags: parsed.Flags}, parsed, nil
+}
+
+func firstBase(words []string) string {
+	if len(words) == 0 {
+		return ""
+	}
+	return filepath.Base(words[0])
+}

@@ -1,0 +1,78 @@
+// Package app is the product without a screen. It only wires the packages below it.
+package app
+
+import (
+	"context"
+	"encoding/json"
+
+	"github.com/muster-app/muster/app/action"
+	"github.com/muster-app/muster/app/autostart"
+	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/config"
+	"github.com/muster-app/muster/app/lifecycle"
+	"github.com/muster-app/muster/app/live"
+	"github.com/muster-app/muster/app/recovery"
+	"github.com/muster-app/muster/app/source"
+	"github.com/muster-app/muster/app/source/hosted"
+	"github.com/muster-app/muster/app/store"
+	"github.com/muster-app/muster/app/trash"
+	"github.com/muster-app/muster/app/workspace"
+)
+
+// App is this machine. It implements action.Machine.
+type App struct {
+	Paths config.Paths
+	Store *store.Store
+
+	host    *action.Host
+	actions action.Table
+	feed    *live.Feed
+}
+
+// Open wires the product to the folders that the environment names.
+func Open() (*App, error) {
+	paths, err := config.FindPaths()
+	if err == nil {
+		paths, err = paths.Prepare()
+	}
+	if err != nil {
+		return nil, err
+	}
+	state := store.New(paths)
+	own := hosted.New(paths, state)
+	host := &action.Host{Paths: paths, Store: state, Hosted: own, Sources: []source.Source{own}, Board: &action.Board{}}
+	reader := live.Reader{Paths: paths, Store: state, Sources: host.Sources, Revives: host.Board.List}
+	feed := live.NewFeed(reader)
+	host.Read, host.Board.Changed = reader.Snapshot, feed.Refresh
+	return &App{Paths: paths, Store: state, host: host, actions: Actions(), feed: feed}, nil
+}
+
+// Actions returns everything that a machine can be asked to do.
+func Actions() action.Table {
+	table := action.Table{}
+	for _, declared := range []interface{ AddTo(action.Table) }{
+		lifecycle.Spawn, lifecycle.AddArchitect, lifecycle.Start, lifecycle.Stop, lifecycle.Send, lifecycle.Attach, lifecycle.OpenTerminal,
+		recovery.Recover, recovery.ReviveArchitects, recovery.Cancel,
+		trash.Cleanup, trash.RemoveArchitect, trash.List, trash.Restore, trash.Purge,
+		workspace.Add, workspace.Remove, autostart.Set, autostart.Decline,
+	} {
+		declared.AddTo(table)
+	}
+	return table
+}
+
+// Snapshot implements action.Machine.
+func (a *App) Snapshot(ctx context.Context) (builder.Snapshot, error) { return a.host.Read(ctx, nil) }
+
+// Watch implements action.Machine. It shows nothing unless Follow runs.
+func (a *App) Watch(ctx context.Context, show func(builder.Snapshot)) error {
+	return a.feed.Watch(ctx, show)
+}
+
+// Follow keeps watchers up to date until ctx ends.
+func (a *App) Follow(ctx context.Context) error { return a.feed.Run(ctx) }
+
+// Do implements action.Machine.
+func (a *App) Do(ctx context.Context, name string, request json.RawMessage) (json.RawMessage, error) {
+	return a.actions.Do(ctx, a.host, name, request)
+}

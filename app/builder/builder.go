@@ -1,0 +1,85 @@
+// Package builder is Muster's model: builders, their statuses, and the snapshot that holds them.
+package builder
+
+import (
+	"time"
+
+	"github.com/muster-app/muster/platform"
+)
+
+// Fixed names.
+const (
+	LocalMachine  = "local"
+	MainArchitect = "main"
+	NoProtocol    = "none"
+)
+
+// Role tells builders from architects.
+type Role string
+
+// The roles.
+const (
+	RoleBuilder   Role = "builder"
+	RoleArchitect Role = "architect"
+)
+
+// Ending says why a stopped builder is meant to stay stopped. It is empty for
+// one that stopped against the user's will.
+type Ending string
+
+// The endings.
+const (
+	Finished      Ending = "finished"
+	StoppedByUser Ending = "stopped-by-user"
+)
+
+// Builder is an agent at work, as its source reports it.
+type Builder struct {
+	ID             string `json:"id"`
+	Machine        string `json:"machine"`
+	Workspace      string `json:"workspace"`
+	Architect      string `json:"architect"`
+	Source         string `json:"source"`
+	Agent          string `json:"agent"`
+	Title          string `json:"title"`
+	Status         Status `json:"status"`
+	PID            int    `json:"pid,omitempty"`
+	WorktreePath   string `json:"worktreePath"`
+	Branch         string `json:"branch"`
+	ConversationID string `json:"conversationId,omitempty"`
+	HandedOffTo    string `json:"handedOffTo,omitempty"`
+
+	Role         Role      `json:"role"`
+	Protocol     string    `json:"protocol"`
+	IssueID      string    `json:"issueId,omitempty"`
+	IssueTitle   string    `json:"issueTitle,omitempty"`
+	LastActivity time.Time `json:"lastActivity,omitzero"`
+	Ending       Ending    `json:"ending,omitempty"`
+	// MidTurn marks a builder that stopped before its turn was over.
+	MidTurn         bool `json:"midTurn,omitempty"`
+	WorktreeMissing bool `json:"worktreeMissing,omitempty"`
+	// NeedsFresh marks a builder whose conversation is gone: it starts only if the user accepts a new one.
+	NeedsFresh bool `json:"needsFresh,omitempty"`
+	// Unsupported is why the source cannot revive this builder.
+	Unsupported string `json:"unsupported,omitempty"`
+	// Problem is why the status is unknown.
+	Problem string `json:"problem,omitempty"`
+	// Notice is what the user should know before reviving it.
+	Notice string `json:"notice,omitempty"`
+	// LastError is why the latest revive failed.
+	LastError string `json:"lastError,omitempty"`
+
+	// Handle is the source's own name for the builder.
+	Handle string `json:"-"`
+	// Processes are those whose end changes the builder's status.
+	Processes []platform.Process `json:"-"`
+}
+
+// Ref names a builder. Ids repeat across workspaces.
+type Ref struct {
+	Workspace string `json:"workspace"`
+	ID        string `json:"id"`
+}
+
+// Ref returns the builder's name.
+func (b Builder) Ref() Ref { return Ref{Workspace: b.Workspace, ID: b.ID} }

@@ -1,0 +1,115 @@
+package builder
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+)
+
+// Snapshot is all that Muster knows at one moment. It is never changed once made.
+type Snapshot struct {
+	Workspaces []string  `json:"workspaces"`
+	Builders   []Builder `json:"builders"`
+	Architects []Builder `json:"architects"`
+	// Problems are faults that belong to no one builder.
+	Problems []Problem `json:"problems"`
+	// Revives are the revives that this process has been asked for, with their results.
+	Revives    []Revive `json:"revives"`
+	MaxAgeDays float64  `json:"maxAgeDays"`
+	Autostart  bool     `json:"autostart"`
+	// OfferAutostart holds until the user has once said yes or no to launch at login.
+	OfferAutostart bool `json:"offerAutostart"`
+}
+
+// Problem is a fault in a source, the state or the configuration.
+type Problem struct {
+	Source  string `json:"source"`
+	Message string `json:"message"`
+}
+
+// ReviveState is how far a revive has come.
+type ReviveState string
+
+// The states of a revive.
+const (
+	Queued    ReviveState = "queued"
+	Starting  ReviveState = "starting"
+	Recovered ReviveState = "recovered"
+	Failed    ReviveState = "failed"
+	Paused    ReviveState = "paused" // not tried, since too many before it failed
+	Cancelled ReviveState = "cancelled"
+)
+
+// Pending reports whether the revive has yet to end.
+func (s ReviveState) Pending() bool { return s == Queued || s == Starting }
+
+// Revive is one builder's way through the revive queue.
+type Revive struct {
+	Ref
+	OK       bool        `json:"ok"`
+	Error    string      `json:"error,omitempty"`
+	State    ReviveState `json:"state"`
+	Warnings []string    `json:"warnings,omitempty"`
+	At       time.Time   `json:"at"`
+}
+
+// Everyone returns the builders, then the architects.
+func (s Snapshot) Everyone() []Builder { return slices.Concat(s.Builders, s.Architects) }
+
+// Find returns the builder or architect with this name.
+func (s Snapshot) Find(ref Ref) (Builder, error) {
+	for _, list := range [][]Builder{s.Builders, s.Architects} {
+		if i := slices.IndexFunc(list, func(b Builder) bool { return b.Ref() == ref }); i >= 0 {
+			return list[i], nil
+		}
+	}
+	return Builder{}, &NotFoundError{Ref: ref}
+}
+
+// NotFoundError says that no builder has a name.
+type NotFoundError struct{ Ref Ref }
+
+func (e *NotFoundError) Error() string {
+	where := ""
+	if e.Ref.Workspace != "" {
+		where = " in " + e.Ref.Workspace
+	}
+	return fmt.Sprintf("no builder has the id %q%s; `muster list` and `muster trash list` show the ids", e.Ref.ID, where)
+}
+
+// Scope says where to look for an id.
+type Scope struct {
+	// Only, if set, is the one workspace to look in.
+	Only string
+	// Nearby is the workspace to look in first.
+	Nearby string
+}
+
+// Resolve picks the one among known that an id means.
+func Resolve(known []Ref, id string, scope Scope) (Ref, error) {
+	var workspaces []string
+	for _, ref := range known {
+		if ref.ID == id && (scope.Only == "" || ref.Workspace == scope.Only) && !slices.Contains(workspaces, ref.Workspace) {
+			workspaces = append(workspaces, ref.Workspace)
+		}
+	}
+	switch {
+	case len(workspaces) == 0:
+		return Ref{}, &NotFoundError{Ref: Ref{Workspace: scope.Only, ID: id}}
+	case len(workspaces) == 1:
+		return Ref{Workspace: workspaces[0], ID: id}, nil
+	case slices.Contains(workspaces, scope.Nearby):
+		return Ref{Workspace: scope.Nearby, ID: id}, nil
+	}
+	return Ref{}, fmt.Errorf("the id %q is in several workspaces; choose one with --workspace:\n  %s", id, strings.Join(workspaces, "\n  "))
+}
+
+// Refs returns the builders' names.
+func Refs(builders []Builder) []Ref {
+	refs := make([]Ref, len(builders))
+	for i, b := range builders {
+		refs[i] = b.Ref()
+	}
+	return refs
+}

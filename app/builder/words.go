@@ -1,0 +1,62 @@
+package builder
+
+import (
+	"fmt"
+	"strings"
+	"time"
+	"unicode"
+)
+
+// Count words a number of things: "1 builder", "3 builders".
+func Count(n int, thing string) string {
+	if n == 1 {
+		return "1 " + thing
+	}
+	return fmt.Sprintf("%d %ss", n, thing)
+}
+
+// Ago words how long ago something was, and says when the words will next change.
+func Ago(then, now time.Time) (words string, changes time.Time) {
+	if then.IsZero() {
+		return "never", time.Time{}
+	}
+	age := now.Sub(then)
+	unit, letter := time.Minute, "m"
+	switch {
+	case age < time.Minute:
+		return "just now", then.Add(time.Minute)
+	case age >= 24*time.Hour:
+		unit, letter = 24*time.Hour, "d"
+	case age >= time.Hour:
+		unit, letter = time.Hour, "h"
+	}
+	return fmt.Sprintf("%d%s ago", age/unit, letter), then.Add(age.Truncate(unit) + unit)
+}
+
+// OneLine makes text safe for a row, a menu or a terminal: no line breaks and no control characters.
+func OneLine(text string) string {
+	return strings.Join(strings.FieldsFunc(text, func(r rune) bool {
+		return unicode.IsSpace(r) || unicode.IsControl(r)
+	}), " ")
+}
+
+// Shorten cuts text to at most limit characters, and marks the cut.
+func Shorten(text string, limit int) string {
+	count, cut := 0, 0
+	for offset := range text {
+		if count++; count == limit {
+			cut = offset
+		} else if count > limit {
+			return strings.TrimRight(text[:cut], " ") + "…"
+		}
+	}
+	return text
+}
+
+// Sooner returns the earlier of two deadlines, where the zero time means none.
+func Sooner(a, b time.Time) time.Time {
+	if a.IsZero() || !b.IsZero() && b.Before(a) {
+		return b
+	}
+	return a
+}

@@ -1,0 +1,96 @@
+// Package config reads the user's config.toml and says where Muster's files are.
+package config
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/BurntSushi/toml"
+)
+
+// Config is config.toml.
+type Config struct {
+	// Agent is what spawn runs when given neither an agent nor a command.
+	Agent string `toml:"agent"`
+	// MaxAgeDays is how long after its last activity a builder is still offered.
+	MaxAgeDays Days `toml:"max_age_days"`
+	// ReviveAtOnce is how many builders may be starting at one time.
+	ReviveAtOnce Count `toml:"revive_at_once"`
+	// ContinueMessage is what "recover and continue" says to a builder.
+	ContinueMessage string `toml:"continue_message"`
+	// StallAfter is the silence after which a working builder counts as stalled.
+	StallAfter Duration `toml:"stall_after"`
+	// KeepEnv names further variables to store with a builder; * is a wildcard.
+	KeepEnv Words `toml:"keep_env"`
+	// Terminal is the terminal program, with the words that precede its command.
+	Terminal Words            `toml:"terminal"`
+	Agents   map[string]Agent `toml:"agents"`
+}
+
+// Agent declares an agent that Muster does not know by itself.
+type Agent struct {
+	// Command is the program and its constant arguments. The default is the agent's name.
+	Command Words `toml:"command" json:"command,omitempty"`
+	// Start and Resume follow Command. {conversation} stands for an id that Muster chooses.
+	Start  Words `toml:"start" json:"start,omitempty"`
+	Resume Words `toml:"resume" json:"resume,omitempty"`
+	// Prompt follows Start when there is an opening prompt, for which {prompt} stands.
+	Prompt Words `toml:"prompt" json:"prompt,omitempty"`
+}
+
+// Default is the configuration with no file.
+func Default() Config {
+	return Config{
+		Agent:           "claude",
+		MaxAgeDays:      7,
+		ReviveAtOnce:    3,
+		ContinueMessage: "You were interrupted before you finished. Check where you left off, then carry on.",
+		StallAfter:      Duration(5 * time.Minute),
+	}
+}
+
+// Load reads a config file. With an error it still returns the defaults, so
+// that a typing mistake hides no builder.
+func Load(path string) (config Config, warnings []string, err error) {
+	text, err := ReadText(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return Default(), nil, nil
+	}
+	if err != nil {
+		return Default(), nil, err
+	}
+	config = Default()
+	meta, err := toml.Decode(text, &config)
+	if err != nil {
+		return Default(), nil, explainTOML(path, err)
+	}
+	if strings.TrimSpace(config.ContinueMessage) == "" {
+		config.ContinueMessage = Default().ContinueMessage
+	}
+	for _, key := range meta.Undecoded() {
+		warnings = append(warnings, unknownKey(path, key))
+	}
+	for _, name := range slices.Sorted(maps.Keys(config.Agents)) {
+		if agent := config.Agents[name]; mentions(agent.Resume, "{conversation}") && !mentions(agent.Start, "{conversation}") {
+			warnings = append(warnings, fmt.Sprintf("%s: agents.%s resumes a {conversation} that its start never names; add {conversation} to start", path, name))
+		}
+	}
+	return config, warnings, nil
+}
+
+func mentions(words Words, placeholder string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(word, placeholder) })
+}
+
+func explainTOML(path string, err error) error {
+	if parse, ok := errors.AsType[toml.ParseError](err); ok {
+		return fmt.Errorf("%s, line %d: %s; correct that line", path, parse.Position.Line, parse.Message)
+	}
+	// A value of the wrong type: the library's own text names the line.
+	return fmt.Errorf("%s, %s; correct that line", path, strings.TrimPrefix(err.Error(), "toml: "))
+}

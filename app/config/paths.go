@@ -1,0 +1,130 @@
+package config
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+	"syscall"
+
+	"github.com/muster-app/muster/app/safefile"
+)
+
+// Paths says where Muster keeps its files.
+type Paths struct {
+	// Home is MUSTER_HOME, or empty where the usual folders serve.
+	Home string
+	// ConfigDir holds what the user writes, Data all that Muster writes.
+	ConfigDir, Data string
+}
+
+// FindPaths reads the folders from the environment. It creates nothing.
+func FindPaths() (Paths, error) {
+	if home := os.Getenv("MUSTER_HOME"); home != "" {
+		home, err := filepath.Abs(home)
+		return Paths{Home: home, ConfigDir: home, Data: home}, err
+	}
+	user, err := os.UserHomeDir()
+	if err != nil {
+		return Paths{}, errors.New("neither HOME nor MUSTER_HOME is set; set one of them")
+	}
+	folder := func(variable, usual string) string {
+		if dir := os.Getenv(variable); filepath.IsAbs(dir) {
+			return filepath.Join(dir, "muster")
+		}
+		return filepath.Join(user, usual, "muster")
+	}
+	return Paths{ConfigDir: folder("XDG_CONFIG_HOME", ".config"), Data: folder("XDG_DATA_HOME", ".local/share")}, nil
+}
+
+// Prepare creates the data folder, private to the user, and resolves its
+// symlinks: agents file a conversation under their folder's real path.
+func (p Paths) Prepare() (Paths, error) {
+	if err := safefile.MakeDir(p.Run()); err != nil {
+		return p, fmt.Errorf("create Muster's data folder: %w", err)
+	}
+	data, err := filepath.EvalSymlinks(p.Data)
+	if err != nil {
+		return p, err
+	}
+	p.Data = data
+	if info, err := os.Stat(data); err == nil && info.Mode().Perm()&0o077 != 0 && info.Mode()&fs.ModeSticky == 0 {
+		if err := os.Chmod(data, 0o700); err != nil {
+			return p, fmt.Errorf("make Muster's data folder private: %w", err)
+		}
+	}
+	return p, nil
+}
+
+// ConfigFile is the user's settings.
+func (p Paths) ConfigFile() string { return filepath.Join(p.ConfigDir, "config.toml") }
+
+// Database is the state database.
+func (p Paths) Database() string { return filepath.Join(p.Data, "state.db") }
+
+// Builders holds one folder of small files for each builder.
+func (p Paths) Builders() string { return filepath.Join(p.Data, "builders") }
+
+// Builder is one builder's folder.
+func (p Paths) Builder(key string) string { return filepath.Join(p.Builders(), key) }
+
+// Worktrees holds the worktrees, by repository.
+func (p Paths) Worktrees() string { return filepath.Join(p.Data, "worktrees") }
+
+// Trash holds salvaged worktrees.
+func (p Paths) Trash() string { return filepath.Join(p.Data, "trash") }
+
+// Support holds the scripts and settings that Muster hands to tmux and the agents.
+func (p Paths) Support() string { return filepath.Join(p.Data, "support") }
+
+// Log is the tray's and the windows' log.
+func (p Paths) Log() string { return filepath.Join(p.Data, "logs", "muster.log") }
+
+// Run holds sockets and locks. It is not the system's runtime folder, which a
+// logout removes while builders may live on.
+func (p Paths) Run() string { return filepath.Join(p.Data, "run") }
+
+// Lock is the lock file with this name.
+func (p Paths) Lock(name string) string { return filepath.Join(p.Run(), name+".lock") }
+
+// Changed is the file that every writer touches, to wake whoever watches.
+func (p Paths) Changed() string { return filepath.Join(p.Run(), "changed") }
+
+// maxSocketPath is the shortest limit among the systems, macOS's.
+const maxSocketPath = 103
+
+// Socket returns the address of a socket in the run folder. Where that path is
+// too long for a socket, the address goes through a short private symlink.
+func (p Paths) Socket(name string) (string, error) {
+	address := filepath.Join(p.Run(), name+".sock")
+	if len(address) <= maxSocketPath {
+		return address, nil
+	}
+	// Not TMPDIR, which may itself be long.
+	links := filepath.Join("/tmp", "muster-"+strconv.Itoa(os.Getuid()))
+	if err := safefile.MakeDir(links); err != nil {
+		return "", err
+	}
+	info, err := os.Lstat(links)
+	if err != nil {
+		return "", err
+	}
+	if owner, ok := info.Sys().(*syscall.Stat_t); !ok || int(owner.Uid) != os.Getuid() || !info.IsDir() || info.Mode().Perm() != 0o700 {
+		return "", fmt.Errorf("%s is not a private folder of yours; remove it, or give MUSTER_HOME a shorter path", links)
+	}
+	link := filepath.Join(links, ShortHash(p.Run()))
+	if err := os.Symlink(p.Run(), link); err != nil && !errors.Is(err, fs.ErrExist) {
+		return "", err
+	}
+	return filepath.Join(link, name+".sock"), nil
+}
+
+// ShortHash turns any text into a short file name.
+func ShortHash(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return hex.EncodeToString(sum[:5])
+}

@@ -1,0 +1,203 @@
+// Package lifecycle declares the actions on one builder: spawn, start, stop, send and attach.
+package lifecycle
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/muster-app/muster/app/action"
+	"github.com/muster-app/muster/app/agent"
+	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/safefile"
+	"github.com/muster-app/muster/app/source"
+	"github.com/muster-app/muster/app/source/hosted"
+	"github.com/muster-app/muster/app/store"
+	"github.com/muster-app/muster/app/workspace"
+	"github.com/muster-app/muster/app/worktree"
+	"github.com/muster-app/muster/platform"
+)
+
+const (
+	// MaxText bounds a prompt or a message. Linux takes no argument above 128 KiB.
+	MaxText        = 100 << 10
+	maxTitleLength = 200
+)
+
+// SpawnRequest asks for a new builder.
+type SpawnRequest struct {
+	// Dir is the folder that the builder is asked for in.
+	Dir       string   `json:"dir"`
+	ID        string   `json:"id,omitempty"`
+	Title     string   `json:"title,omitempty"`
+	Agent     string   `json:"agent,omitempty"`
+	Architect string   `json:"architect,omitempty"`
+	Issue     string   `json:"issue,omitempty"`
+	Prompt    string   `json:"prompt,omitempty"`
+	Base      string   `json:"base,omitempty"`
+	Branch    string   `json:"branch,omitempty"`
+	Command   []string `json:"command,omitempty"`
+	// Settings are variables to set and, unless secret, to store.
+	Settings   platform.Environment `json:"settings,omitempty"`
+	NoWorktree bool                 `json:"noWorktree,omitempty"`
+	// FromTerminal gives the agent this process's environment instead of the login shell's.
+	FromTerminal bool `json:"fromTerminal,omitempty"`
+}
+
+// Outcome is a builder after an action, with what the user should know.
+type Outcome struct {
+	builder.Builder
+	Warnings []string `json:"warnings,omitempty"`
+}
+
+// Spawn makes a worktree, a branch and a builder.
+var Spawn = action.Action[SpawnRequest, Outcome]{
+	Name:  "spawn",
+	Check: checkSpawn,
+	Run: func(ctx context.Context, host *action.Host, snapshot builder.Snapshot, request SpawnRequest) (Outcome, error) {
+		return spawn(ctx, host, snapshot, request, builder.RoleBuilder)
+	},
+}
+
+// AddArchitect starts an architect, named by the request's ID, in the workspace's root.
+var AddArchitect = action.Action[SpawnRequest, Outcome]{
+	Name: "add-architect",
+	Check: func(snapshot builder.Snapshot, request SpawnRequest) error {
+		return cmp.Or(builder.CheckID(request.ID), checkSpawn(snapshot, request))
+	},
+	Run: func(ctx context.Context, host *action.Host, snapshot builder.Snapshot, request SpawnRequest) (Outcome, error) {
+		request.Architect, request.NoWorktree = request.ID, true
+		return spawn(ctx, host, snapshot, request, builder.RoleArchitect)
+	},
+}
+
+func checkSpawn(_ builder.Snapshot, request SpawnRequest) error {
+	for _, name := range []string{request.ID, request.Architect} {
+		if err := builder.CheckID(name); name != "" && err != nil {
+			return err
+		}
+	}
+	switch {
+	case len(request.Prompt) > MaxText:
+		return fmt.Errorf("the prompt is longer than %d KiB; put it in a file, and tell the agent to read that", MaxText>>10)
+	case strings.ContainsRune(request.Prompt+strings.Join(request.Command, ""), 0):
+		return errors.New("the prompt or the command holds a NUL character; take it out")
+	case request.NoWorktree && request.Base+request.Branch != "":
+		return errors.New("--base and --branch choose a new worktree's branch; leave them out, or --no-worktree")
+	}
+	return nil
+}
+
+func spawn(ctx context.Context, host *action.Host, snapshot builder.Snapshot, request SpawnRequest, role builder.Role) (Outcome, error) {
+	plan, err := planAgent(ctx, host, request)
+	if err != nil {
+		return Outcome{}, err
+	}
+	plan.Record.Role = role
+	if err := planPlace(&plan, snapshot, request); err != nil {
+		return Outcome{}, err
+	}
+	unlock, err := claimID(ctx, host, &plan.Record, request)
+	if err != nil {
+		return Outcome{}, err
+	}
+	defer unlock()
+	warnings, err := host.Hosted.Spawn(ctx, plan)
+	if err != nil {
+		return Outcome{}, err
+	}
+	ctx = context.WithoutCancel(ctx)
+	if err := host.Store.AddWorkspace(ctx, plan.Record.Workspace); err != nil {
+		warnings = append(warnings, err.Error())
+	}
+	b, err := host.Find(ctx, plan.Record.Ref())
+	return Outcome{Builder: b, Warnings: warnings}, err
+}
+
+// planAgent settles what runs, and with which environment.
+func planAgent(ctx context.Context, host *action.Host, request SpawnRequest) (hosted.Spawn, error) {
+	// The defaults might start the wrong agent, or store too little of it.
+	conf, err := host.Config()
+	if err != nil {
+		return hosted.Spawn{}, err
+	}
+	plan := hosted.Spawn{Env: platform.CurrentEnvironment(), Keep: slices.AppendSeq(conf.KeepEnv, maps.Keys(request.Settings))}
+	if plan.Agent, plan.Arguments, err = agent.Choose(request.Agent, request.Command, conf); err != nil {
+		return plan, err
+	}
+	if request.Prompt != "" && plan.Arguments.Prompt != "" {
+		return plan, fmt.Errorf("there are two opening prompts, --prompt and %q; give one", builder.Shorten(plan.Arguments.Prompt, 40))
+	}
+	plan.Arguments.Prompt = cmp.Or(request.Prompt, plan.Arguments.Prompt)
+	if !request.FromTerminal {
+		plan.Env, _ = platform.LoginEnvironment(ctx) // without the shell's answer, this process's own serves
+	}
+	maps.Copy(plan.Env, request.Settings)
+
+	secrets := agent.SecretsOf(plan.Env)
+	task := secrets.Redact(plan.Arguments.Prompt)
+	firstLine, _, _ := strings.Cut(strings.TrimSpace(task), "\n")
+	plan.Record = store.Record{
+		Architect: cmp.Or(request.Architect, builder.MainArchitect), Task: task,
+		Issue: builder.Shorten(strings.TrimPrefix(builder.OneLine(request.Issue), "#"), builder.MaxIDLength),
+		Title: builder.Shorten(builder.OneLine(cmp.Or(secrets.Redact(request.Title), builder.Shorten(firstLine, 72))), maxTitleLength),
+	}
+	return plan, nil
+}
+
+// planPlace settles where it runs.
+func planPlace(plan *hosted.Spawn, snapshot builder.Snapshot, request SpawnRequest) error {
+	dir, err := workspace.Canonical(request.Dir)
+	if err != nil {
+		return err
+	}
+	record := &plan.Record
+	record.Workspace = workspace.Of(dir, workspace.Known(snapshot))
+	if record.Role == builder.RoleArchitect {
+		dir = record.Workspace
+	}
+	record.Top, record.Dir = dir, dir
+	location, inRepository := worktree.Locate(dir)
+	if inRepository {
+		record.Top = location.Top
+	}
+	if request.NoWorktree {
+		return nil
+	}
+	if !inRepository {
+		return fmt.Errorf("%s is not a git repository; run `git init` there, choose another with --workspace, or use --no-worktree", dir)
+	}
+	plan.Worktree = &worktree.Wish{From: location, Base: request.Base, Branch: request.Branch}
+	return nil
+}
+
+// claimID gives the record a free id, and locks it.
+func claimID(ctx context.Context, host *action.Host, record *store.Record, request SpawnRequest) (safefile.Unlock, error) {
+	wanted := cmp.Or(request.ID, builder.Slug(record.Title), string(builder.RoleBuilder))
+	if request.ID == "" && record.Issue != "" {
+		wanted = builder.Slug("issue " + record.Issue)
+	}
+	var unlock safefile.Unlock
+	var err error
+	record.ID = builder.FreeName(wanted, func(id string) bool {
+		ref := builder.Ref{Workspace: record.Workspace, ID: id}
+		if unlock, err = source.LockBuilder(ctx, host.Paths, ref); err != nil {
+			return false
+		}
+		_, err = host.Find(ctx, ref)
+		if _, free := errors.AsType[*builder.NotFoundError](err); free {
+			err = nil
+			return false
+		}
+		unlock()
+		if err == nil && request.ID != "" {
+			err = fmt.Errorf("the id %q is in use in %s; choose another, or clean that builder up first", id, record.Workspace)
+		}
+		return err == nil
+	})
+	return unlock, err
+}

@@ -1,0 +1,100 @@
+package live
+
+import (
+	"fmt"
+	"log/slog"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"github.com/fsnotify/fsnotify"
+
+	"github.com/muster-app/muster/app/safefile"
+)
+
+// FileWatch calls a function when one of a set of files changes. It watches
+// their folders, so a file may be replaced by a rename, or not exist yet.
+type FileWatch struct {
+	watcher *fsnotify.Watcher
+
+	mu    sync.Mutex // guards paths
+	paths map[string]bool
+}
+
+// NewFileWatch returns a watch on no files.
+func NewFileWatch(changed func()) (*FileWatch, error) {
+	watcher, err := fsnotify.NewWatcher()
+	if err != nil {
+		return nil, fmt.Errorf("cannot watch files (%w); raise fs.inotify.max_user_instances", err)
+	}
+	w := &FileWatch{watcher: watcher}
+	go func() {
+		for {
+			select {
+			case event, open := <-watcher.Events:
+				if !open {
+					return
+				}
+				if w.concerns(event) {
+					changed()
+				}
+			case _, open := <-watcher.Errors:
+				if !open {
+					return
+				}
+				changed() // events were lost
+			}
+		}
+	}()
+	return w, nil
+}
+
+func (w *FileWatch) concerns(event fsnotify.Event) bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	dir := filepath.Dir(event.Name)
+	return w.paths[event.Name] || w.paths[filepath.Join(dir, "*")] ||
+		event.Has(fsnotify.Create) && w.paths[filepath.Join(dir, "+")]
+}
+
+// Set replaces the files, and reports whether any is new. The name "*" stands
+// for every file in its folder, and "+" for the making of one.
+func (w *FileWatch) Set(files []string) (grew bool) {
+	paths, dirs := map[string]bool{}, map[string]bool{}
+	for _, path := range files {
+		if !filepath.IsAbs(path) {
+			continue
+		}
+		// A folder that is not there yet is awaited in the nearest one that is.
+		for !dirs[filepath.Dir(path)] && !safefile.Exists(filepath.Dir(path)) {
+			path = filepath.Dir(path)
+		}
+		paths[path], dirs[filepath.Dir(path)] = true, true
+	}
+	w.mu.Lock()
+	for path := range paths {
+		grew = grew || !w.paths[path]
+	}
+	w.paths = paths
+	w.mu.Unlock()
+
+	watched := w.watcher.WatchList()
+	for _, dir := range watched {
+		if !dirs[dir] {
+			_ = w.watcher.Remove(dir) // it may have been deleted
+		}
+	}
+	slices.Sort(watched)
+	for dir := range dirs {
+		if _, known := slices.BinarySearch(watched, dir); known {
+			continue
+		}
+		if err := w.watcher.Add(dir); err != nil {
+			slog.Warn("cannot watch a folder", "folder", dir, "error", err)
+		}
+	}
+	return grew
+}
+
+// Close ends the watch.
+func (w *FileWatch) Close() { _ = w.watcher.Close() }

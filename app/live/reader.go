@@ -1,0 +1,100 @@
+// Package live folds the sources' reports into the snapshot, and keeps it current without polling.
+package live
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/config"
+	"github.com/muster-app/muster/app/source"
+	"github.com/muster-app/muster/app/store"
+	"github.com/muster-app/muster/platform"
+)
+
+// The sources of problems that are Muster's own.
+const (
+	ConfigProblem = "config"
+	StateProblem  = "state"
+)
+
+// Reader makes snapshots.
+type Reader struct {
+	Paths   config.Paths
+	Store   *store.Store
+	Sources []source.Source
+	Revives func() []builder.Revive
+}
+
+// triggers are the events that would outdate a snapshot.
+type triggers struct {
+	files     []string
+	processes []platform.Process
+	deadline  time.Time
+}
+
+// Snapshot reads everyone, or one builder only.
+func (r Reader) Snapshot(ctx context.Context, only *builder.Ref) (builder.Snapshot, error) {
+	snapshot, _, err := r.read(ctx, only)
+	return snapshot, err
+}
+
+func (r Reader) read(ctx context.Context, only *builder.Ref) (builder.Snapshot, triggers, error) {
+	conf, warnings, confErr := config.Load(r.Paths.ConfigFile())
+	snapshot := builder.Snapshot{
+		Workspaces: []string{}, Builders: []builder.Builder{}, Architects: []builder.Builder{}, Problems: []builder.Problem{},
+		// Read first: a revive shown as over must come with the builder as it is afterwards.
+		Revives: r.Revives(), MaxAgeDays: float64(conf.MaxAgeDays),
+	}
+	problem := func(from string, messages ...string) {
+		for _, message := range messages {
+			snapshot.Problems = append(snapshot.Problems, builder.Problem{Source: from, Message: message})
+		}
+	}
+	if problem(ConfigProblem, warnings...); confErr != nil {
+		problem(ConfigProblem, confErr.Error())
+	}
+	autostartFile, _ := platform.AutostartFile()
+	wake := triggers{files: []string{r.Paths.Changed(), r.Paths.ConfigFile(), autostartFile}}
+	snapshot.Autostart, _ = platform.AutostartEnabled()
+	snapshot.OfferAutostart = !snapshot.Autostart && r.Store.Mark(store.AutostartAnswered) == ""
+
+	state, err := r.Store.Read(ctx)
+	if err != nil {
+		return snapshot, wake, err
+	}
+	if problem(StateProblem, r.Store.Notices()...); state.Fault != nil {
+		problem(StateProblem, state.Fault.Error())
+	}
+	snapshot.Workspaces = append(snapshot.Workspaces, state.Workspaces...)
+	var everyone []builder.Builder
+	for _, from := range r.Sources {
+		report := from.Report(ctx, source.Query{Config: conf, State: state, Now: time.Now(), Only: only})
+		problem(from.Name(), report.Problems...)
+		everyone = append(everyone, report.Builders...)
+		wake.files, wake.deadline = append(wake.files, report.Files...), builder.Sooner(wake.deadline, report.Deadline)
+	}
+	for _, b := range byWorkspace(everyone, state.Workspaces) {
+		wake.processes = append(wake.processes, b.Processes...)
+		if b.Role == builder.RoleArchitect {
+			snapshot.Architects = append(snapshot.Architects, b)
+		} else {
+			snapshot.Builders = append(snapshot.Builders, b)
+		}
+	}
+	return snapshot, wake, ctx.Err()
+}
+
+// byWorkspace orders builders as their workspaces are listed; the unlisted follow.
+func byWorkspace(builders []builder.Builder, listed []string) []builder.Builder {
+	rank := map[string]int{}
+	for i, path := range listed {
+		rank[path] = i - len(listed)
+	}
+	slices.SortStableFunc(builders, func(a, b builder.Builder) int {
+		return cmp.Or(cmp.Compare(rank[a.Workspace], rank[b.Workspace]), cmp.Compare(a.Workspace, b.Workspace))
+	})
+	return builders
+}

@@ -1,0 +1,122 @@
+// Package recovery decides who is offered for recovery, and revives them.
+package recovery
+
+import (
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/muster-app/muster/app/builder"
+)
+
+// Reason is why a builder is not offered.
+type Reason string
+
+// The reasons.
+const (
+	Running         Reason = "running"
+	Finished        Reason = "finished"
+	StoppedByUser   Reason = "stopped-by-user"
+	Unsupported     Reason = "unsupported"
+	WorktreeMissing Reason = "worktree-missing"
+	Stale           Reason = "stale"
+	HandedOff       Reason = "handed-off"
+	Unreadable      Reason = "unreadable"
+)
+
+// Policy is the limit on age.
+type Policy struct {
+	// MaxAgeDays, if set, replaces the configured limit.
+	MaxAgeDays   *float64 `json:"maxAgeDays,omitempty"`
+	IncludeStale bool     `json:"includeStale,omitempty"`
+}
+
+// Limit returns the greatest age, in days, at which a builder is offered.
+func (p Policy) Limit(snapshot builder.Snapshot) float64 {
+	switch {
+	case p.IncludeStale:
+		return math.Inf(1)
+	case p.MaxAgeDays != nil:
+		return *p.MaxAgeDays
+	}
+	return snapshot.MaxAgeDays
+}
+
+// Verdict is the decision on one builder.
+type Verdict struct {
+	Builder builder.Builder
+	// Reason is empty for a builder that is offered. Detail says it in words.
+	Reason  Reason
+	Detail  string
+	AgeDays float64
+}
+
+// Offered reports whether the builder is recoverable.
+func (v Verdict) Offered() bool { return v.Reason == "" }
+
+// Decide is the one function that says whether a builder is offered. It is pure.
+func Decide(b builder.Builder, now time.Time, maxAgeDays float64) Verdict {
+	verdict := Verdict{Builder: b}
+	// A clock that was set back must not make a builder younger than new.
+	if !b.LastActivity.IsZero() {
+		verdict.AgeDays = max(0, now.Sub(b.LastActivity).Hours()/24)
+	}
+	switch {
+	case b.HandedOffTo != "":
+		verdict.Reason, verdict.Detail = HandedOff, "it is owned by @"+b.HandedOffTo
+	case b.Status == builder.Unknown:
+		verdict.Reason, verdict.Detail = Unreadable, b.Problem
+	case b.Status != builder.Stopped:
+		verdict.Reason, verdict.Detail = Running, "it is running"
+	case b.Ending == builder.Finished:
+		verdict.Reason, verdict.Detail = Finished, "it has finished, or you quit it"
+	case b.Ending == builder.StoppedByUser:
+		verdict.Reason, verdict.Detail = StoppedByUser, "you stopped it"
+	case b.Unsupported != "":
+		verdict.Reason, verdict.Detail = Unsupported, b.Unsupported
+	case b.WorktreeMissing:
+		verdict.Reason, verdict.Detail = WorktreeMissing, "its worktree "+b.WorktreePath+" is gone"
+	case verdict.AgeDays > maxAgeDays:
+		verdict.Reason, verdict.Detail = Stale, fmt.Sprintf("it was last active %.1f days ago, and the limit is %g", verdict.AgeDays, maxAgeDays)
+	}
+	return verdict
+}
+
+// Offer is the verdicts on a snapshot's builders.
+type Offer struct{ Recoverable, Skipped []Verdict }
+
+// Plan decides on every builder of a snapshot.
+func Plan(snapshot builder.Snapshot, now time.Time, policy Policy) Offer {
+	var offer Offer
+	for _, b := range snapshot.Builders {
+		if verdict := Decide(b, now, policy.Limit(snapshot)); verdict.Offered() {
+			offer.Recoverable = append(offer.Recoverable, verdict)
+		} else {
+			offer.Skipped = append(offer.Skipped, verdict)
+		}
+	}
+	return offer
+}
+
+// SkippedFor returns the builders that were left out for one reason.
+func (o Offer) SkippedFor(reason Reason) []Verdict {
+	var verdicts []Verdict
+	for _, verdict := range o.Skipped {
+		if verdict.Reason == reason {
+			verdicts = append(verdicts, verdict)
+		}
+	}
+	return verdicts
+}
+
+// Refs returns the names of the verdicts' builders.
+func Refs(verdicts []Verdict) []builder.Ref {
+	refs := make([]builder.Ref, len(verdicts))
+	for i, verdict := range verdicts {
+		refs[i] = verdict.Builder.Ref()
+	}
+	return refs
+}
+
+// Headline words the offer of n builders.
+func Headline(n int) string { return builder.Count(n, "builder") + " stopped — Recover?" }

@@ -1,0 +1,53 @@
+package recovery
+
+import (
+	"math"
+
+	"github.com/muster-app/muster/app/builder"
+)
+
+// Preview is an offer as scripts read it.
+type Preview struct {
+	Recoverable []Recoverable `json:"recoverable"`
+	Skipped     []Skipped     `json:"skipped"`
+}
+
+// Recoverable is a builder that is offered.
+type Recoverable struct {
+	builder.Ref
+	Source       string  `json:"source"`
+	IssueID      string  `json:"issueId,omitempty"`
+	IssueTitle   string  `json:"issueTitle,omitempty"`
+	Protocol     string  `json:"protocol"`
+	WorktreePath string  `json:"worktreePath"`
+	AgeDays      float64 `json:"ageDays"`
+	Title        string  `json:"title,omitempty"`
+	MidTurn      bool    `json:"midTurn,omitempty"`
+	NeedsFresh   bool    `json:"needsFresh,omitempty"`
+	Notice       string  `json:"notice,omitempty"`
+	LastError    string  `json:"lastError,omitempty"`
+}
+
+// Skipped is a builder that is not.
+type Skipped struct {
+	builder.Ref
+	Reason Reason `json:"reason"`
+	Detail string `json:"detail"`
+}
+
+// Preview returns the offer as scripts read it.
+func (o Offer) Preview() Preview {
+	preview := Preview{Recoverable: []Recoverable{}, Skipped: []Skipped{}}
+	for _, verdict := range o.Recoverable {
+		b := verdict.Builder
+		preview.Recoverable = append(preview.Recoverable, Recoverable{
+			Ref: b.Ref(), Source: b.Source, IssueID: b.IssueID, IssueTitle: b.IssueTitle, Protocol: b.Protocol,
+			WorktreePath: b.WorktreePath, AgeDays: math.Round(verdict.AgeDays*1e4) / 1e4,
+			Title: b.Title, MidTurn: b.MidTurn, NeedsFresh: b.NeedsFresh, Notice: b.Notice, LastError: b.LastError,
+		})
+	}
+	for _, verdict := range o.Skipped {
+		preview.Skipped = append(preview.Skipped, Skipped{Ref: verdict.Builder.Ref(), Reason: verdict.Reason, Detail: verdict.Detail})
+	}
+	return preview
+}

@@ -1,0 +1,58 @@
+package safefile
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/gofrs/flock"
+)
+
+const lockRetry = 10 * time.Millisecond
+
+// Unlock releases a lock. The holder's death releases it too.
+type Unlock func()
+
+// Lock waits for sole use of a lock file, among processes and goroutines alike.
+func Lock(ctx context.Context, path string) (Unlock, error) {
+	lock := flock.New(path)
+	_, err := lock.TryLockContext(ctx, lockRetry)
+	return unlocker(lock, err)
+}
+
+// LockShared waits until nobody has sole use of a lock file.
+func LockShared(ctx context.Context, path string) (Unlock, error) {
+	lock := flock.New(path)
+	_, err := lock.TryRLockContext(ctx, lockRetry)
+	return unlocker(lock, err)
+}
+
+// TryLock is Lock without the wait. It returns nil, nil if another holds the lock.
+func TryLock(path string) (Unlock, error) {
+	lock := flock.New(path)
+	locked, err := lock.TryLock()
+	if err == nil && !locked {
+		return nil, nil
+	}
+	return unlocker(lock, err)
+}
+
+// Held reports whether somebody has sole use of a lock file now.
+func Held(path string) (bool, error) {
+	if !Exists(path) {
+		return false, nil
+	}
+	lock := flock.New(path)
+	free, err := lock.TryRLock()
+	if free {
+		err = lock.Unlock()
+	}
+	return !free && err == nil, err
+}
+
+func unlocker(lock *flock.Flock, err error) (Unlock, error) {
+	if err != nil {
+		return nil, Explain(fmt.Errorf("lock %s: %w", lock.Path(), unwrapPath(err)))
+	}
+	return func() { _ = lock.Unlock() }, nil
+}

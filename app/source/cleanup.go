@@ -1,0 +1,45 @@
+package source
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/muster-app/muster/app/safefile"
+	"github.com/muster-app/muster/platform"
+)
+
+// WorkingIn names the processes that work in a folder, other than this one and
+// the families of own.
+func WorkingIn(dir string, own ...platform.Process) ([]string, error) {
+	table, err := platform.Processes()
+	if err != nil {
+		return nil, err
+	}
+	family := platform.Family(table, own...)
+	var names []string
+	for _, process := range table {
+		cwd, err := platform.WorkingDir(process.PID)
+		if err == nil && safefile.Within(cwd, dir) && process.PID != os.Getpid() && !slices.Contains(family, process) {
+			names = append(names, fmt.Sprintf("%s (pid %d)", process.Name, process.PID))
+		}
+	}
+	return names, nil
+}
+
+// Refusal is the error for a cleanup whose folder is in use, or nil.
+func (c Cleanup) Refusal() error {
+	if len(c.InUseBy) == 0 {
+		return nil
+	}
+	return fmt.Errorf("%s is in use by %s; leave the folder and try again, or clean up with --keep-worktree", c.WorktreePath, strings.Join(c.InUseBy, ", "))
+}
+
+// Summary words what became of the folder, in one sentence.
+func (c Cleanup) Summary() string {
+	if c.TrashPath == "" {
+		return "Its folder stays where it is: " + c.Left + "."
+	}
+	return "Its worktree is in the trash, with " + c.Holdings.Summary() + "."
+}

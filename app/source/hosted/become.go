@@ -1,0 +1,108 @@
+package hosted
+
+import (
+	"encoding/gob"
+	"errors"
+	"fmt"
+	"net"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"github.com/muster-app/muster/app/safefile"
+	"github.com/muster-app/muster/platform"
+)
+
+// lifeLockFD is where the supervisor has opened the life lock.
+const lifeLockFD = 9
+
+// BecomeAgent runs in a pane, as the supervisor's child. It takes the life lock,
+// records the run, and replaces this process with the agent. It returns only an error.
+func BecomeAgent(dir, token, socket string) error {
+	conn, err := net.Dial("unix", socket)
+	if err != nil {
+		return fmt.Errorf("the launch was called off: %w", err)
+	}
+	defer conn.Close()
+	var given orders
+	if err := gob.NewDecoder(conn).Decode(&given); err != nil {
+		return fmt.Errorf("the launch was called off: %w", err)
+	}
+	if err = recordRun(folder(dir), token, given); err == nil {
+		_, _ = conn.Write([]byte(startingReply))
+		err = execute(given)
+	}
+	// With no exit file, the supervisor closes the pane and records nothing.
+	_ = os.Remove(folder(dir).exitFile(token))
+	_, _ = conn.Write([]byte(err.Error()))
+	return err
+}
+
+func recordRun(dir folder, token string, given orders) error {
+	if err := takeLifeLock(); err != nil {
+		return err
+	}
+	// An agent can outlive a killed supervisor, and so its lock.
+	if earlier, err := dir.readRun(); err == nil {
+		if alive, _ := earlier.Agent.Alive(); alive {
+			return errAlreadyRunning
+		}
+	}
+	if err := os.Chdir(given.Dir); err != nil {
+		return fmt.Errorf("its folder cannot be entered: %w", err)
+	}
+	supervisor, err := platform.Inspect(os.Getppid())
+	if err != nil {
+		return err
+	}
+	self, err := platform.Inspect(os.Getpid())
+	if err != nil {
+		return err
+	}
+	for _, path := range []string{dir.reportFile(), dir.exitFile(token)} {
+		if err := os.WriteFile(path, nil, 0o600); err != nil {
+			return safefile.Explain(err)
+		}
+	}
+	current := run{
+		Token: token, Supervisor: supervisor.Process, Agent: self.Process, Pane: os.Getenv("TMUX_PANE"),
+		Started: time.Now(), Conversation: given.Conversation,
+	}
+	if err := safefile.WriteJSON(dir.runFile(), current); err != nil {
+		return err
+	}
+	dir.clearExits(token)
+	_ = os.Chtimes(given.Changed, current.Started, current.Started)
+	return nil
+}
+
+var errAlreadyRunning = errors.New("it is already running")
+
+// takeLifeLock locks the supervisor's open file, so the lock lasts as long as
+// the supervisor does. The agent does not inherit it: a daemon that it left
+// behind would hold the builder for ever.
+func takeLifeLock() error {
+	syscall.CloseOnExec(lifeLockFD)
+	// A reader that asks whether the lock is held holds it for an instant.
+	for range 20 {
+		err := syscall.Flock(lifeLockFD, syscall.LOCK_EX|syscall.LOCK_NB)
+		if !errors.Is(err, syscall.EWOULDBLOCK) {
+			return err
+		}
+		time.Sleep(10 * time.Millisecond)
+	}
+	return errAlreadyRunning
+}
+
+func execute(given orders) error {
+	// A shell's background command ignores these two. Handled signals, unlike
+	// ignored ones, return to their default in the new program.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGINT, syscall.SIGQUIT)
+	env := append([]string{"TERM=" + os.Getenv("TERM")}, given.Env...)
+	err := syscall.Exec(given.Program, given.Argv, env)
+	if errors.Is(err, syscall.ENOEXEC) { // a script with no #! line, which a shell would run
+		err = syscall.Exec("/bin/sh", append([]string{"sh", given.Program}, given.Argv[1:]...), env)
+	}
+	return fmt.Errorf("%s cannot be run: %w", given.Program, err)
+}

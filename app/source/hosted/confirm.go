@@ -1,0 +1,121 @@
+package hosted
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/muster-app/muster/app/agent"
+	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/store"
+	"github.com/muster-app/muster/platform"
+)
+
+const (
+	confirmTimeout = 2 * time.Minute
+	confirmTick    = 100 * time.Millisecond
+	// settleTime is how long an agent must stay up, or stay at a dialog, to be believed.
+	settleTime = time.Second
+	// An agent that says nothing is taken to have finished starting once it has
+	// used under quietCPU for quietTime. Users can switch titles and hooks off.
+	quietTime = 8 * time.Second
+	quietCPU  = quietTime / 50
+)
+
+// confirm waits until a launched agent is up in the record's conversation.
+func (s *Source) confirm(ctx context.Context, record store.Record, resumed bool) (note string, err error) {
+	ctx, cancel := context.WithTimeout(ctx, confirmTimeout)
+	defer cancel()
+	reports, wanted := record.Agent.Agent().Traits().Reports, record.Conversation.Conversation
+	tick := time.NewTicker(confirmTick)
+	defer tick.Stop()
+	upSince, nextLook := time.Now(), time.Now().Add(settleTime)
+	quiet := quietWatch{since: time.Now()}
+	dialog := ""
+	for {
+		files := agent.NewFiles()
+		known := s.readFacts(record, files)
+		files.Close()
+		switch {
+		case known.doubt != nil:
+			return "", &leftRunningError{known.doubt}
+		case !slices.Contains(known.living, known.run.Agent):
+			return s.explainExit(ctx, record, known.run)
+		case resumed && known.progress.Up && known.progress.Conversation != wanted:
+			if err := s.end(ctx, record, known.run); err != nil {
+				return "", &leftRunningError{err}
+			}
+			return "", fmt.Errorf("%s opened the conversation %s instead of %s, so it was stopped again", record.Agent.Name, known.progress.Conversation, wanted)
+		case reports && !known.progress.Up:
+			upSince = time.Now()
+		}
+
+		settled := time.Since(upSince) >= settleTime
+		if settled && !reports {
+			return "", nil
+		}
+		if reports && (settled && dialog == "" || time.Now().After(nextLook)) {
+			screen, _ := s.tmux.Screen(ctx, known.run.Pane, 0)
+			earlier := dialog
+			dialog, nextLook = agent.FindDialog(screen), time.Now().Add(settleTime)
+			switch {
+			case dialog != "" && earlier != "":
+				return "", &leftRunningError{fmt.Errorf("%s is running, but waits at a question (%q); open its terminal and answer it", record.Agent.Name, dialog)}
+			case dialog == "" && settled:
+				return "", nil
+			case dialog == "" && quiet.longEnough(known.run):
+				return record.Agent.Name + " is running, but has not confirmed its conversation; open its terminal to check", nil
+			}
+		}
+		select {
+		case <-ctx.Done():
+			return "", &leftRunningError{fmt.Errorf("%s is still starting (%w); open its terminal to check", record.Agent.Name, ctx.Err())}
+		case <-tick.C:
+		}
+	}
+}
+
+// quietWatch tells an agent that has come to rest from one that is slow to start.
+type quietWatch struct {
+	since time.Time
+	used  time.Duration
+}
+
+func (q *quietWatch) longEnough(current run) bool {
+	table, _ := platform.Processes()
+	var used time.Duration
+	for _, process := range platform.Family(table, current.Supervisor) {
+		used += process.CPU
+	}
+	if (used - q.used).Abs() > quietCPU {
+		*q = quietWatch{since: time.Now(), used: used}
+	}
+	return time.Since(q.since) >= quietTime
+}
+
+// explainExit says why an agent ended as soon as it had started.
+func (s *Source) explainExit(ctx context.Context, record store.Record, current run) (note string, err error) {
+	// After a clean exit, the pane closes with the supervisor.
+	screen, _ := s.tmux.Screen(ctx, current.Pane, 20)
+	_ = current.Supervisor.WaitExit(ctx)
+	if last, err := s.tmux.Screen(ctx, current.Pane, 20); err == nil {
+		screen = last
+	}
+	_ = s.tmux.CloseDead(ctx, record.Key)
+	ended := s.folder(record.Key).readExit(current)
+	if ended.quit && !record.Agent.Agent().Traits().Converses {
+		return "its command ran and has already finished", nil
+	}
+	cause := record.Agent.Name + " ended as soon as it had started"
+	if ended.known {
+		cause += fmt.Sprintf(", with status %d", ended.status)
+	}
+	lines := slices.DeleteFunc(agent.LastLines(screen, 5), func(line string) bool { return strings.HasPrefix(line, "Pane is dead") })
+	if slices.Reverse(lines); len(lines) > 0 {
+		cause += ": " + builder.Shorten(strings.Join(lines, " "), 1000)
+	}
+	return "", errors.New(cause)
+}

@@ -1,0 +1,58 @@
+// Package hosted is the source "muster": builders in Muster's own tmux server,
+// each under a small supervisor.
+package hosted
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/config"
+	"github.com/muster-app/muster/app/source"
+	"github.com/muster-app/muster/app/store"
+	"github.com/muster-app/muster/app/tmux"
+)
+
+// Name is the source's name in a snapshot.
+const Name = "muster"
+
+// Source hosts builders in tmux.
+type Source struct {
+	paths config.Paths
+	store *store.Store
+	tmux  tmux.Server
+}
+
+// New returns the source for a Muster home.
+func New(paths config.Paths, state *store.Store) *Source {
+	return &Source{paths: paths, store: state, tmux: tmux.Server{Paths: paths}}
+}
+
+// Name implements source.Source.
+func (*Source) Name() string { return Name }
+
+// Attach implements source.Source.
+func (s *Source) Attach(ctx context.Context, b builder.Builder, callerTmux string) (source.Command, error) {
+	run, err := s.liveRun(b)
+	if err != nil {
+		return source.Command{}, err
+	}
+	argv, err := s.tmux.AttachCommand(ctx, run.Pane, callerTmux)
+	return source.Command{Argv: argv}, err
+}
+
+func (s *Source) liveRun(b builder.Builder) (run, error) {
+	current, err := s.folder(b.Handle).readRun()
+	if err != nil {
+		return current, err
+	}
+	alive, err := current.Agent.Alive()
+	if err == nil && !alive {
+		err = errors.New("its agent has ended")
+	}
+	if err != nil {
+		return current, fmt.Errorf("%s cannot be reached: %w", b.ID, err)
+	}
+	return current, nil
+}

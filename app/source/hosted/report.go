@@ -1,0 +1,201 @@
+package hosted
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/muster-app/muster/app/agent"
+	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/safefile"
+	"github.com/muster-app/muster/app/source"
+	"github.com/muster-app/muster/app/store"
+	"github.com/muster-app/muster/app/tmux"
+	"github.com/muster-app/muster/app/worktree"
+	"github.com/muster-app/muster/platform"
+)
+
+// reportTail is how much of a report is read. Only its last lines decide.
+const reportTail = 32 << 10
+
+// facts is what a builder's files and the process table say of it.
+type facts struct {
+	run run
+	// launched is false if no agent was ever started.
+	launched bool
+	living   []platform.Process
+	// doubt is why it cannot be told whether the builder runs.
+	doubt    error
+	progress agent.Progress
+	active   time.Time
+	// lost is true if the conversation cannot be resumed.
+	lost bool
+}
+
+func (s *Source) readFacts(record store.Record, files *agent.Files) facts {
+	dir, kind := s.folder(record.Key), record.Agent.Agent()
+	known := facts{progress: record.Conversation, active: later(record.Created, record.Active)}
+	var err error
+	known.run, err = dir.readRun()
+	known.launched = !errors.Is(err, fs.ErrNotExist)
+	if err == nil {
+		known.living, known.doubt = known.run.living()
+	} else if held, lockErr := safefile.Held(dir.lifeLock()); held || lockErr != nil {
+		// Without the run's identity, only a free lock proves that it is over.
+		known.doubt = fmt.Errorf("its supervisor may be running, but the record of its run cannot be read: %w", err)
+	}
+
+	traits := kind.Traits()
+	if !traits.Reports {
+		known.active = later(known.active, dir.lastOutput())
+		return known
+	}
+	report, reported := agent.ReadTail(dir.reportFile(), reportTail)
+	known.progress = known.progress.Fold(report, traits)
+	known.progress = kind.Follow(files, record.Place(), known.run.forAgent(), known.progress)
+	written := time.Time{}
+	if known.lost = known.progress.Conversation == ""; !known.lost {
+		written, err = kind.Transcript(files, record.Place(), known.progress.Conversation)
+		known.lost = errors.Is(err, agent.ErrNoConversation)
+	}
+	// The report is also written at a shutdown, which is no activity of the builder's.
+	if written.IsZero() && report != "" {
+		written = reported
+	}
+	known.active = later(known.active, written)
+	return known
+}
+
+func (r run) forAgent() agent.Run {
+	return agent.Run{Process: r.Agent, Started: r.Started, Conversation: r.Conversation}
+}
+
+// needsFresh reports whether a revive would lose a conversation.
+func (f facts) needsFresh() bool { return f.lost && !f.progress.Blank() }
+
+// Report implements source.Source. It asks tmux once, and only if some builder has a process.
+func (s *Source) Report(ctx context.Context, query source.Query) source.Report {
+	files := agent.NewFiles()
+	defer files.Close()
+	// Every process is checked before tmux is asked, so a missing pane cannot be one that is younger than the answer.
+	var records []store.Record
+	var known []facts
+	for _, record := range query.State.Records {
+		if record.Intent != store.Removed && query.Wants(record.Ref()) {
+			records, known = append(records, record), append(known, s.readFacts(record, files))
+		}
+	}
+	panes := sync.OnceValues(func() ([]tmux.Pane, error) { return s.tmux.Panes(ctx) })
+	var report source.Report
+	for i, record := range records {
+		b := describe(record, known[i])
+		switch {
+		case known[i].doubt != nil:
+			b.Status, b.Problem = builder.Unknown, known[i].doubt.Error()
+		case len(known[i].living) > 0:
+			s.describeLive(&b, &report, record, known[i], query, panes)
+		case record.Intent == store.Creating && !known[i].launched:
+			if busy, _ := safefile.Held(source.BuilderLock(s.paths, record.Ref())); busy && query.Only == nil {
+				continue
+			}
+			b.Status, b.Problem = builder.Unknown, "its spawn was cut off before the agent started; clean it up and spawn it again"
+		default:
+			s.describeStopped(&b, record, known[i])
+		}
+		report.Builders = append(report.Builders, b)
+	}
+	return report
+}
+
+func describe(record store.Record, known facts) builder.Builder {
+	b := builder.Builder{
+		ID: record.ID, Machine: builder.LocalMachine, Workspace: record.Workspace, Architect: record.Architect,
+		Source: Name, Agent: record.Agent.Name, Title: record.Title, Role: record.Role, Protocol: builder.NoProtocol,
+		WorktreePath: record.Top, Branch: worktree.Branch(record.Top), ConversationID: known.progress.Conversation,
+		IssueID: record.Issue, LastActivity: known.active, Handle: record.Key, Processes: known.living,
+	}
+	if b.Branch == "" {
+		b.WorktreeMissing = !safefile.Exists(record.Top)
+		if record.Worktree != nil {
+			b.Branch = record.Worktree.Branch
+		}
+	}
+	if record.Issue != "" {
+		b.IssueTitle = record.Title
+	}
+	return b
+}
+
+func (s *Source) describeStopped(b *builder.Builder, record store.Record, known facts) {
+	b.Status, b.MidTurn, b.LastError = builder.Stopped, known.progress.MidTurn(), record.LastError
+	if record.Intent == store.Stopped {
+		b.Ending = builder.StoppedByUser
+	} else if s.folder(record.Key).readExit(known.run).quit {
+		b.Ending = builder.Finished
+	}
+	if b.NeedsFresh = known.needsFresh(); b.NeedsFresh {
+		b.Notice = noConversation(record, known.progress)
+	}
+}
+
+func noConversation(record store.Record, progress agent.Progress) string {
+	if progress.Conversation == "" {
+		return "no conversation to resume: " + record.Agent.Name + " never said which one it was in"
+	}
+	return "no conversation to resume: " + record.Agent.Name + " has no transcript of " + progress.Conversation
+}
+
+func (s *Source) describeLive(b *builder.Builder, report *source.Report, record store.Record, known facts, query source.Query, panes func() ([]tmux.Pane, error)) {
+	dir, traits := s.folder(record.Key), record.Agent.Agent().Traits()
+	if slices.Contains(known.living, known.run.Agent) {
+		b.PID = known.run.Agent.PID
+	}
+	list, err := panes()
+	at := slices.IndexFunc(list, func(pane tmux.Pane) bool { return pane.PID == known.run.Supervisor.PID && !pane.Dead })
+	if at < 0 {
+		if living, doubt := known.run.living(); len(living) == 0 && doubt == nil {
+			b.PID, b.Processes = 0, nil
+			s.describeStopped(b, record, known)
+			return
+		}
+		b.Status, b.Problem = builder.Unknown, "its process runs, but its pane is gone; stop it, then start it again"
+		if err != nil {
+			b.Problem = "its process runs, but " + err.Error()
+		}
+		// Nothing announces that tmux answers again.
+		report.Deadline = builder.Sooner(report.Deadline, query.Now.Add(retryTmuxAfter))
+		return
+	}
+
+	var reported builder.Status
+	switch {
+	case b.PID == 0:
+		reported = builder.Idle // the two seconds in which a quit is told from a shutdown
+	case known.progress.Up:
+		reported = known.progress.State
+	}
+	status, deadline := builder.LiveStatus(reported, list[at].LastOutput, query.Now, time.Duration(query.Config.StallAfter))
+	b.Status, report.Deadline = status, builder.Sooner(report.Deadline, deadline)
+	if traits.Reports {
+		report.Files = append(report.Files, dir.reportFile())
+		if traits.StatusFile != nil {
+			report.Files = append(report.Files, traits.StatusFile(record.Place(), known.run.forAgent()))
+		}
+	} else {
+		b.LastActivity = later(b.LastActivity, list[at].LastOutput.Add(-time.Second))
+		dir.noteOutput(b.LastActivity)
+	}
+}
+
+const retryTmuxAfter = 15 * time.Second
+
+func later(a, b time.Time) time.Time {
+	if b.After(a) {
+		return b
+	}
+	return a
+}

@@ -1,0 +1,116 @@
+package hosted
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/muster-app/muster/app/agent"
+	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/safefile"
+	"github.com/muster-app/muster/app/source"
+	"github.com/muster-app/muster/app/store"
+	"github.com/muster-app/muster/platform"
+)
+
+// Revive implements source.Source.
+func (s *Source) Revive(ctx context.Context, b builder.Builder, options source.ReviveOptions) ([]string, error) {
+	record, err := s.store.Get(ctx, b.Handle)
+	if err != nil {
+		return nil, err
+	}
+	files := agent.NewFiles()
+	known := s.readFacts(record, files)
+	files.Close()
+	// The next run starts a new report, so what this one says moves into the record.
+	record.Conversation, record.Active = known.progress, known.active
+	record.Conversation.Up = false
+	if b.Ending != "" {
+		record.Intent = store.Stopped // a failed start must not make it recoverable
+	}
+
+	var warnings []string
+	login, shellErr := platform.LoginEnvironment(ctx)
+	if shellErr != nil {
+		warnings = append(warnings, shellErr.Error())
+	}
+	env, missing := record.Agent.Environment(login)
+	if len(missing) > 0 {
+		warnings = append(warnings, "secrets that it began with are not in your login shell: "+strings.Join(missing, ", "))
+	}
+	notes, err := s.relaunch(ctx, record, known, env, options)
+	if err == nil {
+		return append(warnings, notes...), nil
+	}
+
+	platform.ForgetLoginEnvironment()
+	cause := agent.SecretsOf(env).Redact(strings.Join(append([]string{err.Error()}, warnings...), "; "))
+	if _, up := errors.AsType[*leftRunningError](err); !up {
+		// Back to how it was, so that it is offered exactly as before.
+		record.LastError = cause
+		_ = s.store.Put(context.WithoutCancel(ctx), record) // the cause reaches the user through the result too
+	}
+	return nil, errors.New(cause)
+}
+
+// leftRunningError is a revive that did not succeed, though its agent may be running.
+type leftRunningError struct{ error }
+
+func (s *Source) relaunch(ctx context.Context, record store.Record, known facts, env platform.Environment, options source.ReviveOptions) (notes []string, err error) {
+	if known.needsFresh() && !options.Fresh {
+		return nil, fmt.Errorf("%s; to start it in a new conversation, choose Start Fresh or add --fresh", noConversation(record, known.progress))
+	}
+	if !safefile.Exists(record.Dir) {
+		return nil, fmt.Errorf("its folder %s is gone, and a conversation resumes only where it began; make the folder again", record.Dir)
+	}
+	launch := agent.Launch{Place: agent.Place{Dir: record.Dir, Workspace: record.Workspace, Env: env}}
+	if launch.Program, err = agent.FillSecrets(record.Agent.Program, env); err != nil {
+		return nil, err
+	}
+	if launch.Flags, err = agent.FillSecrets(record.Agent.Flags, env); err != nil {
+		return nil, err
+	}
+	launch.Resume = record.Agent.Agent().Traits().Converses && !known.lost
+	if known.lost {
+		record.Conversation = agent.Progress{Conversation: newConversation(record.Agent), Heard: true}
+		notes = append(notes, "it had no conversation to resume, and is in a new one")
+	}
+	launch.Conversation = record.Conversation.Conversation
+	given, err := s.prepare(record, launch)
+	if err != nil {
+		return nil, err
+	}
+
+	record.Intent, record.LastError, record.Active = store.Running, "", time.Now()
+	if err := s.store.Put(ctx, record); err != nil {
+		return nil, err
+	}
+	if err := s.launch(ctx, record, given); errors.Is(err, errLaunchUnknown) || err != nil && err.Error() == errAlreadyRunning.Error() {
+		return nil, &leftRunningError{err}
+	} else if err != nil {
+		return nil, err
+	}
+	note, err := s.confirm(ctx, record, launch.Resume)
+	if _, up := errors.AsType[*leftRunningError](err); err != nil && !up {
+		s.disown(record)
+	}
+	if note != "" {
+		notes = append(notes, note)
+	}
+	if err == nil && options.Continue != "" && launch.Resume && known.progress.MidTurn() {
+		if err := s.deliver(ctx, record, source.Message{Text: options.Continue}); err != nil {
+			notes = append(notes, "it was not told to continue: "+err.Error())
+		}
+	}
+	return notes, err
+}
+
+// disown forgets what a failed run said, so that it can pass neither for a quit nor for a change of conversation.
+func (s *Source) disown(record store.Record) {
+	dir := s.folder(record.Key)
+	dir.clearExits("")
+	_ = os.Truncate(dir.reportFile(), 0)
+}

@@ -1,0 +1,119 @@
+package hosted
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/muster-app/muster/app/agent"
+	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/source"
+	"github.com/muster-app/muster/app/store"
+	"github.com/muster-app/muster/platform"
+)
+
+// pasteSettle lets an agent take in a paste; an Enter hard on its heels counts as part of it.
+const pasteSettle = 700 * time.Millisecond
+
+var shells = []string{"sh", "bash", "dash", "zsh", "fish", "ksh", "tcsh", "csh", "nu", "ash"}
+
+// Send implements source.Source.
+func (s *Source) Send(ctx context.Context, b builder.Builder, message source.Message) error {
+	record, err := s.store.Get(ctx, b.Handle)
+	if err != nil {
+		return err
+	}
+	return s.deliver(ctx, record, message)
+}
+
+func (s *Source) deliver(ctx context.Context, record store.Record, message source.Message) error {
+	if err := s.awaitPrompt(ctx, record); err != nil {
+		return err
+	}
+	pane, err := s.safeToType(ctx, record, message, "")
+	if err != nil {
+		return err
+	}
+	// An escape or a Ctrl-C in the text would act as a key.
+	text := strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) && r != '\n' && r != '\t' {
+			return -1
+		}
+		return r
+	}, strings.TrimRight(message.Text, "\r\n"))
+	if err := s.tmux.Paste(ctx, pane, text); err != nil {
+		return err
+	}
+	if record.Agent.Agent().Traits().Converses {
+		time.Sleep(pasteSettle)
+	}
+	// A dialog may have opened meanwhile, and Enter would answer it.
+	if _, err := s.safeToType(ctx, record, message, text); err != nil {
+		return fmt.Errorf("the text is typed but not entered: %w", err)
+	}
+	return s.tmux.PressEnter(ctx, pane)
+}
+
+// awaitPrompt waits for an agent that has only just started, which would drop what is typed.
+func (s *Source) awaitPrompt(ctx context.Context, record store.Record) error {
+	files := agent.NewFiles()
+	defer files.Close()
+	known := s.readFacts(record, files)
+	if !record.Agent.Agent().Traits().Reports || known.progress.Up || time.Since(known.run.Started) > confirmTimeout {
+		return nil
+	}
+	_, err := s.confirm(ctx, record, false)
+	return err
+}
+
+// safeToType returns the agent's pane, or why text must not go there now.
+// typed is what has been typed already, and is no dialog whatever it looks like.
+func (s *Source) safeToType(ctx context.Context, record store.Record, message source.Message, typed string) (string, error) {
+	files := agent.NewFiles()
+	defer files.Close()
+	known := s.readFacts(record, files)
+	if !slices.Contains(known.living, known.run.Agent) {
+		return "", errors.New("its agent has ended")
+	}
+	if message.Force {
+		return known.run.Pane, nil
+	}
+	if known.progress.Up && known.progress.State == builder.Waiting {
+		return "", errors.New("it is waiting at a dialog, which the text would answer; open its terminal and answer first")
+	}
+	if shell := shellInFront(known.run); shell != "" {
+		return "", fmt.Errorf("a shell (%s) has its terminal, and would run the text as a command; add --force if that is meant", shell)
+	}
+	screen, err := s.tmux.Screen(ctx, known.run.Pane, 0)
+	if err != nil {
+		return "", err
+	}
+	dialog := agent.FindDialog(screen)
+	if dialog != "" && !echoes(dialog, typed) {
+		return "", fmt.Errorf("its screen shows a question (%q), which the text would answer; open its terminal and answer first, or add --force", dialog)
+	}
+	return known.run.Pane, nil
+}
+
+// echoes reports whether a line of the screen is part of what was typed, perhaps after a prompt sign.
+func echoes(line, typed string) bool {
+	line = strings.TrimLeft(line, "❯›> ")
+	return typed != "" && (strings.Contains(builder.OneLine(typed), line) || strings.HasSuffix(line, builder.OneLine(typed)))
+}
+
+// shellInFront names the interactive shell that reads the pane, if one does.
+// Unlike a shell script, it takes a process group of its own.
+func shellInFront(current run) string {
+	process, err := platform.Inspect(current.Agent.PID)
+	if err != nil || process.Foreground == current.Supervisor.PID {
+		return ""
+	}
+	if front, err := platform.Inspect(process.Foreground); err == nil && slices.Contains(shells, front.Name) {
+		return front.Name
+	}
+	return ""
+}

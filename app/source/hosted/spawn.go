@@ -1,0 +1,181 @@
+package hosted
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/muster-app/muster/app/agent"
+	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/config"
+	"github.com/muster-app/muster/app/safefile"
+	"github.com/muster-app/muster/app/store"
+	"github.com/muster-app/muster/app/worktree"
+	"github.com/muster-app/muster/platform"
+)
+
+// Spawn is a new builder whose request has been checked.
+type Spawn struct {
+	// Record has the builder's names, and the folder that it was asked for in as Top and Dir.
+	Record store.Record
+	// Worktree is nil to run in that folder itself.
+	Worktree  *worktree.Wish
+	Agent     agent.Spec
+	Arguments agent.Arguments
+	Env       platform.Environment
+	// Keep names variables to store beside the allow-listed ones.
+	Keep []string
+}
+
+// Spawn makes a builder and returns once its command runs. If it fails, it
+// leaves nothing behind. The caller holds the builder's lock.
+func (s *Source) Spawn(ctx context.Context, spawn Spawn) (warnings []string, err error) {
+	record := spawn.Record
+	program, err := platform.FindProgram(spawn.Agent.Program[0], spawn.Env["PATH"], record.Dir)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.tmux.CheckInstalled(ctx); err != nil {
+		return nil, err
+	}
+	record.Key, record.Intent, record.Created = store.NewKey(), store.Creating, time.Now()
+	record.Agent, _ = spawn.Agent.Remember(spawn.Env, spawn.Keep)
+	if spawn.Worktree != nil {
+		if warnings, err = s.createWorktree(ctx, &record, *spawn.Worktree); err != nil {
+			return nil, err
+		}
+		// A script beside the user that git does not track is not in the new worktree.
+		if _, err := platform.FindProgram(spawn.Agent.Program[0], spawn.Env["PATH"], record.Dir); err != nil {
+			spawn.Agent.Program = slices.Concat([]string{program}, spawn.Agent.Program[1:])
+		}
+	}
+	needed, err := s.firstLaunch(ctx, &record, spawn)
+	if err != nil && !errors.Is(err, errLaunchUnknown) {
+		return nil, errors.Join(err, s.discard(context.WithoutCancel(ctx), record))
+	}
+	for _, name := range needed {
+		warnings = append(warnings, fmt.Sprintf("the command holds a secret, which is not stored; to be revived it needs %s exported in your shell's start-up file", name))
+	}
+	// The agent runs, and a record left at "creating" reads as running once it has a run.
+	record.Intent = store.Running
+	if putErr := s.store.Put(context.WithoutCancel(ctx), record); putErr != nil {
+		warnings = append(warnings, putErr.Error())
+	}
+	return warnings, err
+}
+
+// createWorktree records the builder, makes its worktree and moves the record there.
+func (s *Source) createWorktree(ctx context.Context, record *store.Record, wish worktree.Wish) (warnings []string, err error) {
+	// git stumbles over a sibling worktree that is half made.
+	unlock, err := safefile.Lock(ctx, s.repositoryLock(wish.From.Repository))
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
+	state, err := s.store.Read(ctx)
+	if err != nil {
+		return nil, err
+	}
+	repository := wish.From.Repository
+	name := cmp.Or(builder.Slug(filepath.Base(repository)), "repository") + "-" + config.ShortHash(repository)
+	// A builder in the trash keeps its place, to be restored to.
+	wish.ID, wish.Path = record.ID, builder.FreeName(filepath.Join(s.paths.Worktrees(), name, record.ID), func(path string) bool {
+		return safefile.Exists(path) || slices.ContainsFunc(state.Records, func(other store.Record) bool { return other.Top == path })
+	})
+	plan, err := worktree.Plan(ctx, wish)
+	if err != nil {
+		return nil, err
+	}
+	subfolder, err := filepath.Rel(record.Top, record.Dir)
+	if err != nil {
+		return nil, err
+	}
+	record.Worktree, record.Top, record.Dir = &plan, plan.Path, plan.Path
+	if err = s.store.Put(ctx, *record); err == nil {
+		// A git that is killed midway leaves lock files in the user's repository.
+		err = cmp.Or(plan.Create(context.WithoutCancel(ctx)), ctx.Err())
+	}
+	if err != nil {
+		return nil, errors.Join(err, s.erase(context.WithoutCancel(ctx), *record))
+	}
+	if top, err := filepath.EvalSymlinks(plan.Path); err == nil {
+		plan.Path, record.Top, record.Dir = top, top, top
+	}
+	if !safefile.Exists(filepath.Join(record.Top, subfolder)) {
+		return []string{fmt.Sprintf("%s is not in the new worktree, so the agent starts at its top", subfolder)}, nil
+	}
+	record.Dir = filepath.Join(record.Top, subfolder)
+	return nil, nil
+}
+
+func (s *Source) firstLaunch(ctx context.Context, record *store.Record, spawn Spawn) (neededSecrets []string, err error) {
+	arguments := spawn.Arguments
+	record.Agent, neededSecrets = spawn.Agent.Remember(spawn.Env, spawn.Keep)
+	record.Conversation = agent.Progress{Conversation: arguments.Conversation, Used: arguments.Prompt != "" || arguments.Resume}
+	if arguments.Conversation == "" {
+		record.Conversation.Conversation = newConversation(record.Agent)
+	}
+	launch := agent.Launch{
+		Place:   agent.Place{Dir: record.Dir, Workspace: record.Workspace, Env: agent.WithoutCaller(spawn.Env)},
+		Program: spawn.Agent.Program, Flags: slices.Concat(arguments.OpeningFlags, spawn.Agent.Flags),
+		Conversation: record.Conversation.Conversation, Resume: arguments.Resume, Prompt: arguments.Prompt,
+	}
+	if launch.Resume && strings.TrimSpace(launch.Prompt) != "" {
+		return nil, errors.New("a resumed conversation takes no opening prompt; spawn it without one, then use `muster send`")
+	}
+	given, err := s.prepare(*record, launch)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.store.Put(ctx, *record); err != nil {
+		return nil, err
+	}
+	return neededSecrets, s.launch(ctx, *record, given)
+}
+
+// newConversation returns an id for an agent that takes one, else "".
+func newConversation(spec agent.Spec) string {
+	if spec.Agent().Traits().TakesID {
+		return uuid.NewString()
+	}
+	return ""
+}
+
+func (s *Source) repositoryLock(repository string) string {
+	return s.paths.Lock("repository-" + config.ShortHash(repository))
+}
+
+// discard undoes a spawn whose agent never ran.
+func (s *Source) discard(ctx context.Context, record store.Record) error {
+	if record.Worktree != nil {
+		unlock, err := safefile.Lock(ctx, s.repositoryLock(record.Worktree.Repository))
+		if err != nil {
+			return err
+		}
+		defer unlock()
+	}
+	return s.erase(ctx, record)
+}
+
+// erase is discard for a caller that holds the repository's lock.
+func (s *Source) erase(ctx context.Context, record store.Record) error {
+	if record.Worktree != nil {
+		if err := record.Worktree.Discard(ctx); err != nil {
+			return fmt.Errorf("could not remove the unused worktree: %w", err)
+		}
+	}
+	// Where the record could not be written, it cannot be deleted either, and need not be.
+	if err := s.store.Delete(ctx, record); err != nil {
+		if _, absent := s.store.Get(ctx, record.Key); absent == nil {
+			return err
+		}
+	}
+	return nil
+}

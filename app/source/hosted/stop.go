@@ -1,0 +1,47 @@
+package hosted
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/safefile"
+	"github.com/muster-app/muster/app/store"
+	"github.com/muster-app/muster/platform"
+)
+
+// Stop implements source.Source. It needs no answer from tmux.
+func (s *Source) Stop(ctx context.Context, b builder.Builder) error {
+	record, err := s.store.Get(ctx, b.Handle)
+	if err != nil {
+		return err
+	}
+	_, err = s.stop(ctx, record)
+	return err
+}
+
+func (s *Source) stop(ctx context.Context, record store.Record) (store.Record, error) {
+	record.Intent, record.LastError = store.Stopped, ""
+	if err := s.store.Put(ctx, record); err != nil {
+		return record, err
+	}
+	defer s.store.Touch()
+	dir := s.folder(record.Key)
+	current, err := dir.readRun()
+	if err == nil {
+		return record, s.end(ctx, record, current)
+	}
+	if held, _ := safefile.Held(dir.lifeLock()); held {
+		return record, fmt.Errorf("%s is running, but Muster cannot tell which process it is (%w); quit the agent in its terminal", record.ID, err)
+	}
+	return record, nil
+}
+
+// end ends a run and all that it started. Panes that the user opened beside it stay.
+func (s *Source) end(ctx context.Context, record store.Record, current run) error {
+	if err := platform.EndFamily(context.WithoutCancel(ctx), current.Supervisor, current.Agent); err != nil {
+		return fmt.Errorf("stop %s: %w", record.ID, err)
+	}
+	_ = s.tmux.CloseDead(ctx, record.Key) // a dead pane harms nothing, and the next start closes it
+	return nil
+}

@@ -1,0 +1,103 @@
+// Package source is the one interface behind which every host of builders stands.
+package source
+
+import (
+	"context"
+	"time"
+
+	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/config"
+	"github.com/muster-app/muster/app/safefile"
+	"github.com/muster-app/muster/app/store"
+	"github.com/muster-app/muster/app/worktree"
+)
+
+// Source hosts builders. Its actions are called with the builder locked, and
+// with a Builder that was reported under that lock.
+type Source interface {
+	Name() string
+	// Report never fails: a fault is part of the report.
+	Report(context.Context, Query) Report
+	// Revive returns once the agent is up in its conversation.
+	Revive(context.Context, builder.Builder, ReviveOptions) (warnings []string, err error)
+	Stop(context.Context, builder.Builder) error
+	Send(context.Context, builder.Builder, Message) error
+	// Attach returns the command that shows the builder in a terminal whose TMUX variable is given.
+	Attach(ctx context.Context, b builder.Builder, callerTmux string) (Command, error)
+	Cleanup(context.Context, builder.Builder, CleanupOptions) (Cleanup, error)
+}
+
+// Query is what a source is given to report from.
+type Query struct {
+	Config config.Config
+	State  store.State
+	Now    time.Time
+	// Only, if set, is the one builder of interest.
+	Only *builder.Ref
+}
+
+// Wants reports whether the query is interested in a builder.
+func (q Query) Wants(ref builder.Ref) bool { return q.Only == nil || *q.Only == ref }
+
+// Report is a source's builders and architects at one moment, and what would change them.
+type Report struct {
+	Builders []builder.Builder
+	Problems []string
+	// Files are the files, present or not, whose change calls for a new report.
+	Files []string
+	// Deadline is when the report will be outdated though nothing happens.
+	Deadline time.Time
+}
+
+// ReviveOptions are the user's choices for a revive.
+type ReviveOptions struct {
+	// Continue is what to tell an agent that stopped in mid-turn, if anything.
+	Continue string
+	// Fresh accepts a new conversation where the old one is gone.
+	Fresh bool
+}
+
+// Message is text for an agent.
+type Message struct {
+	Text string
+	// Force types it though the screen looks like a dialog or a shell.
+	Force bool
+}
+
+// Command is a program to run in the user's terminal.
+type Command struct {
+	Argv []string `json:"argv"`
+}
+
+// CleanupOptions are the user's choices for a cleanup.
+type CleanupOptions struct {
+	DryRun       bool
+	KeepWorktree bool
+	// SharedWith names another builder that works in the same folder.
+	SharedWith string
+}
+
+// Cleanup is what a cleanup did, or would do.
+type Cleanup struct {
+	builder.Ref
+	WorktreePath string `json:"worktreePath"`
+	// TrashPath is where the worktree went. If it is empty, Left says why it stays.
+	TrashPath string `json:"trashPath,omitempty"`
+	Left      string `json:"left,omitempty"`
+	// Holdings is absent for a folder that is not the builder's own.
+	Holdings *worktree.Holdings `json:"holdings,omitempty"`
+	// InUseBy names processes that work in the folder, and so bar its move.
+	InUseBy []string `json:"inUseBy,omitempty"`
+	// Restorable is true where the builder is in the trash afterwards.
+	Restorable bool `json:"restorable"`
+}
+
+// LockBuilder waits until no other action, in any process, has the builder.
+func LockBuilder(ctx context.Context, paths config.Paths, ref builder.Ref) (safefile.Unlock, error) {
+	return safefile.Lock(ctx, BuilderLock(paths, ref))
+}
+
+// BuilderLock is the file that LockBuilder locks.
+func BuilderLock(paths config.Paths, ref builder.Ref) string {
+	return paths.Lock("builder-" + config.ShortHash(ref.Workspace+"\x00"+ref.ID))
+}

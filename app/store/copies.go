@@ -1,0 +1,113 @@
+package store
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/muster-app/muster/app/safefile"
+	"github.com/muster-app/muster/app/worktree"
+)
+
+// A record has a copy in the builder's folder and, if it has a worktree of its
+// own, in git's folder for that worktree, where it dirties nothing.
+const (
+	ownCopy      = "record.json"
+	worktreeCopy = "muster.json"
+)
+
+func (s *Store) workspacesCopy() string { return filepath.Join(s.paths.Data, "workspaces.json") }
+
+// gitCopy returns the place of the copy in git's folder, or "" if there is no such folder.
+func gitCopy(record Record) string {
+	if record.Worktree == nil {
+		return ""
+	}
+	top := record.Top
+	if record.Salvage != nil && safefile.Exists(record.Salvage.Path) {
+		top = record.Salvage.Path
+	}
+	gitDir, err := worktree.GitDir(top)
+	if err != nil || !safefile.Exists(gitDir) {
+		return ""
+	}
+	return filepath.Join(gitDir, worktreeCopy)
+}
+
+func (s *Store) writeCopies(record Record) error {
+	dir := s.paths.Builder(record.Key)
+	if err := safefile.MakeDir(dir); err != nil {
+		return err
+	}
+	if err := safefile.WriteJSON(filepath.Join(dir, ownCopy), record); err != nil {
+		return err
+	}
+	if path := gitCopy(record); path != "" {
+		_ = safefile.WriteJSON(path, record) // a third copy: a read-only repository must not stop a builder
+	}
+	return nil
+}
+
+func (s *Store) removeCopies(record Record) error {
+	if path := gitCopy(record); path != "" {
+		_ = os.Remove(path)
+	}
+	return os.RemoveAll(s.paths.Builder(record.Key))
+}
+
+// readCopies gathers the state from the small files. One that is damaged is named, and hides no other.
+func (s *Store) readCopies() (State, error) {
+	var paths []string
+	for _, dir := range subfolders(s.paths.Builders()) {
+		paths = append(paths, filepath.Join(dir, ownCopy))
+	}
+	tops := subfolders(s.paths.Trash())
+	for _, repository := range subfolders(s.paths.Worktrees()) {
+		tops = append(tops, subfolders(repository)...)
+	}
+	for _, top := range tops {
+		if gitDir, err := worktree.GitDir(top); err == nil {
+			paths = append(paths, filepath.Join(gitDir, worktreeCopy))
+		}
+	}
+
+	found := map[string]Record{}
+	for _, path := range paths {
+		record, err := safefile.ReadJSON[Record](path)
+		switch _, known := found[record.Key]; {
+		case record.Version > Version:
+			return State{}, &NewerError{Path: path, Version: record.Version}
+		case errors.Is(err, fs.ErrNotExist), known:
+		case err != nil || !record.valid():
+			s.notice(fmt.Sprintf("the record %s cannot be read, and is left as it is", path))
+		default:
+			found[record.Key] = record
+		}
+	}
+	state := State{Records: slices.SortedFunc(maps.Values(found), func(a, b Record) int {
+		return cmp.Or(a.Created.Compare(b.Created), cmp.Compare(a.Key, b.Key))
+	})}
+	var err error
+	if state.Workspaces, err = safefile.ReadJSON[[]string](s.workspacesCopy()); err != nil {
+		for _, record := range state.Records {
+			if !slices.Contains(state.Workspaces, record.Workspace) {
+				state.Workspaces = append(state.Workspaces, record.Workspace)
+			}
+		}
+	}
+	return state, nil
+}
+
+func subfolders(dir string) []string {
+	entries, _ := os.ReadDir(dir)
+	var paths []string
+	for _, entry := range entries {
+		paths = append(paths, filepath.Join(dir, entry.Name()))
+	}
+	return paths
+}

@@ -1,0 +1,34 @@
+package store
+
+import (
+	"os"
+	"path/filepath"
+
+	"github.com/muster-app/muster/app/safefile"
+)
+
+// Mark names something that Muster must do only once. Marks are plain files,
+// so that rebuilding the database repeats nothing.
+type Mark string
+
+// The marks.
+const (
+	// NotifiedLogin holds the id of the login that has had its notification.
+	NotifiedLogin Mark = "notified-login"
+	// AutostartAnswered is set once the user has said yes or no to launch at login.
+	AutostartAnswered Mark = "autostart-answered"
+)
+
+// Mark returns a mark's value, or "".
+func (s *Store) Mark(mark Mark) string {
+	value, _ := os.ReadFile(s.markFile(mark))
+	return string(value)
+}
+
+// SetMark sets a mark's value.
+func (s *Store) SetMark(mark Mark, value string) error {
+	defer s.Touch()
+	return safefile.Ensure(s.markFile(mark), []byte(value))
+}
+
+func (s *Store) markFile(mark Mark) string { return filepath.Join(s.paths.Data, "marks", string(mark)) }

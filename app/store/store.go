@@ -1,0 +1,189 @@
+// Package store keeps what must outlast a restart: the workspaces and the
+// builders' records. SQLite is the truth; a copy of each record in a small file
+// lets a damaged database be rebuilt.
+package store
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/muster-app/muster/app/config"
+	"github.com/muster-app/muster/app/safefile"
+)
+
+// Store is the state of one Muster home. It holds nothing open between calls,
+// so it never keeps using a database that another process has set aside.
+type Store struct {
+	paths config.Paths
+
+	mu      sync.Mutex // guards notices
+	notices []string
+}
+
+// New returns the store under paths.
+func New(paths config.Paths) *Store { return &Store{paths: paths} }
+
+// State is the store's content at one moment.
+type State struct {
+	Workspaces []string
+	// Records are in the order of their making.
+	Records []Record
+	// Fault is why the database could not be opened, if the state is from the copies.
+	Fault error
+}
+
+// Read returns the whole state. Where the database cannot be opened, as on a
+// full disk, it reads the copies instead.
+func (s *Store) Read(ctx context.Context) (State, error) {
+	var state State
+	err := s.transact(ctx, reading, func(tx *sql.Tx) (err error) {
+		if state.Workspaces, err = workspaces(ctx, tx); err == nil {
+			state.Records, err = records(ctx, tx, `SELECT record FROM builders ORDER BY rowid`)
+		}
+		return err
+	})
+	if _, newer := errors.AsType[*NewerError](err); err == nil || newer || ctx.Err() != nil {
+		return state, err
+	}
+	state, copiesErr := s.readCopies()
+	state.Fault = err
+	return state, copiesErr
+}
+
+// Get returns one record.
+func (s *Store) Get(ctx context.Context, key string) (Record, error) {
+	var found []Record
+	err := s.transact(ctx, reading, func(tx *sql.Tx) (err error) {
+		found, err = records(ctx, tx, `SELECT record FROM builders WHERE key = ?`, key)
+		return err
+	})
+	if err != nil {
+		return Record{}, err
+	}
+	if len(found) == 0 {
+		return Record{}, errors.New("the builder has just been purged")
+	}
+	return found[0], nil
+}
+
+// Put stores a record durably.
+func (s *Store) Put(ctx context.Context, record Record) error {
+	record.Version = Version
+	defer s.Touch()
+	return s.transact(ctx, writing, func(tx *sql.Tx) error {
+		if err := s.writeCopies(record); err != nil {
+			return err
+		}
+		return insert(ctx, tx, record)
+	})
+}
+
+// Delete forgets a record, and the builder's small files with it.
+func (s *Store) Delete(ctx context.Context, record Record) error {
+	defer s.Touch()
+	// Files first: on a full disk, that makes room for the transaction.
+	if err := s.removeCopies(record); err != nil {
+		return err
+	}
+	return s.transact(ctx, writing, func(tx *sql.Tx) error {
+		_, err := tx.ExecContext(ctx, `DELETE FROM builders WHERE key = ?`, record.Key)
+		return err
+	})
+}
+
+// AddWorkspace puts a folder at the end of the list, unless it is listed.
+func (s *Store) AddWorkspace(ctx context.Context, path string) error {
+	return s.changeWorkspaces(ctx, `INSERT OR IGNORE INTO workspaces (path) VALUES (?)`, path)
+}
+
+// RemoveWorkspace takes a folder off the list.
+func (s *Store) RemoveWorkspace(ctx context.Context, path string) error {
+	return s.changeWorkspaces(ctx, `DELETE FROM workspaces WHERE path = ?`, path)
+}
+
+func (s *Store) changeWorkspaces(ctx context.Context, statement, path string) error {
+	defer s.Touch()
+	return s.transact(ctx, writing, func(tx *sql.Tx) error {
+		if _, err := tx.ExecContext(ctx, statement, path); err != nil {
+			return err
+		}
+		list, err := workspaces(ctx, tx)
+		if err != nil {
+			return err
+		}
+		return safefile.WriteJSON(s.workspacesCopy(), list)
+	})
+}
+
+// Touch wakes whoever watches the state.
+func (s *Store) Touch() {
+	now := time.Now()
+	if os.Chtimes(s.paths.Changed(), now, now) != nil {
+		_ = os.WriteFile(s.paths.Changed(), nil, 0o600) // a lost wake-up delays a view, and loses nothing
+	}
+}
+
+// Notices returns what this process has had to do about a damaged database.
+func (s *Store) Notices() []string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.Clone(s.notices)
+}
+
+func (s *Store) notice(text string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if !slices.Contains(s.notices, text) {
+		s.notices = append(s.notices, text)
+	}
+}
+
+func insert(ctx context.Context, tx *sql.Tx, record Record) error {
+	content, err := json.Marshal(record)
+	if err != nil {
+		return err
+	}
+	_, err = tx.ExecContext(ctx, `INSERT INTO builders (key, record) VALUES (?1, ?2) ON CONFLICT (key) DO UPDATE SET record = ?2`, record.Key, string(content))
+	return err
+}
+
+func workspaces(ctx context.Context, tx *sql.Tx) ([]string, error) {
+	return column(tx.QueryContext(ctx, `SELECT path FROM workspaces ORDER BY position`))
+}
+
+func records(ctx context.Context, tx *sql.Tx, query string, args ...any) ([]Record, error) {
+	texts, err := column(tx.QueryContext(ctx, query, args...))
+	if err != nil {
+		return nil, err
+	}
+	list := make([]Record, len(texts))
+	for i, text := range texts {
+		if json.Unmarshal([]byte(text), &list[i]) != nil || !list[i].valid() {
+			return nil, fmt.Errorf("%w: a builder's row cannot be read", errDamaged)
+		}
+	}
+	return list, nil
+}
+
+func column(rows *sql.Rows, err error) ([]string, error) {
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	values := []string{}
+	for rows.Next() {
+		var value string
+		if err := rows.Scan(&value); err != nil {
+			return nil, err
+		}
+		values = append(values, value)
+	}
+	return values, rows.Err()
+}

@@ -1,0 +1,102 @@
+package tmux
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// Pane is one terminal in the server.
+type Pane struct {
+	ID      string
+	Session string
+	// PID is the process that tmux started in it.
+	PID        int
+	Dead       bool
+	LastOutput time.Time
+}
+
+// Panes lists every pane.
+func (s Server) Panes(ctx context.Context) ([]Pane, error) {
+	output, err := s.run(ctx, "", command{"list-panes", "-a", "-F", "#{pane_id} #{pane_pid} #{pane_dead} #{window_activity} #{session_name}"})
+	if err != nil && strings.Contains(err.Error(), "no current target") {
+		return nil, nil // a server with no session
+	}
+	if err != nil {
+		return nil, err
+	}
+	var panes []Pane
+	for line := range strings.Lines(output) {
+		fields := strings.SplitN(strings.TrimSuffix(line, "\n"), " ", 5)
+		if len(fields) != 5 {
+			return nil, fmt.Errorf("tmux listed a pane as %q, which Muster cannot read", line)
+		}
+		pid, _ := strconv.Atoi(fields[1])
+		seconds, _ := strconv.ParseInt(fields[3], 10, 64)
+		// tmux counts whole seconds; the end of that second never calls a builder silent too soon.
+		panes = append(panes, Pane{ID: fields[0], PID: pid, Dead: fields[2] == "1", LastOutput: time.Unix(seconds+1, 0), Session: fields[4]})
+	}
+	return panes, nil
+}
+
+// Screen returns the text that a pane shows, after that many lines of its history.
+func (s Server) Screen(ctx context.Context, pane string, history int) (string, error) {
+	return s.run(ctx, "", command{"capture-pane", "-p", "-J", "-S", strconv.Itoa(-history), "-t", pane})
+}
+
+// Paste gives a pane text, as a paste, so that none of it is read as keys.
+func (s Server) Paste(ctx context.Context, pane, text string) error {
+	buffer := "muster" + rand.Text()
+	output, err := s.run(ctx, text,
+		command{"load-buffer", "-b", buffer, "-"},
+		// A paste into a dead pane crashes tmux 3.3, and every builder with it.
+		command{"if-shell", "-F", "-t", pane, "#{pane_dead}",
+			"delete-buffer -b " + buffer + " ; display-message -p dead",
+			"paste-buffer -p -d -b " + buffer + " -t " + pane})
+	if err == nil && output != "" {
+		return errors.New("its agent has just ended")
+	}
+	return err
+}
+
+// PressEnter presses Enter in a pane, also one that the user has scrolled back.
+func (s Server) PressEnter(ctx context.Context, pane string) error {
+	_, err := s.run(ctx, "", command{"copy-mode", "-q", "-t", pane}, command{"send-keys", "-t", pane, "Enter"})
+	return err
+}
+
+// CloseDead closes a session's panes whose command has ended.
+func (s Server) CloseDead(ctx context.Context, session string) error {
+	panes, err := s.Panes(ctx)
+	for _, pane := range panes {
+		if pane.Session == session && pane.Dead && err == nil {
+			_, err = s.run(ctx, "", command{"kill-pane", "-t", pane.ID})
+		}
+	}
+	if errors.Is(err, ErrNoServer) {
+		return nil
+	}
+	return err
+}
+
+// AttachCommand returns the command that shows a pane in the caller's terminal,
+// whose TMUX variable is given.
+func (s Server) AttachCommand(ctx context.Context, pane, callerTmux string) ([]string, error) {
+	client, err := s.client(ctx)
+	if err != nil {
+		return nil, err
+	}
+	show := command{"attach-session", "-t", pane}
+	if strings.HasPrefix(callerTmux, client[len(client)-1]+",") {
+		show = command{"switch-client", "-t", pane}
+	} else {
+		// tmux refuses to nest, though the outer one is another server.
+		client = slices.Concat([]string{"/usr/bin/env", "-u", "TMUX", "-u", "TMUX_PANE"}, client)
+	}
+	return slices.Concat(client, joinCommands([]command{{"select-window", "-t", pane}, {"select-pane", "-t", pane}, show})), nil
+}

@@ -1,0 +1,128 @@
+// Package tmux is the one doorway to Muster's private tmux server.
+package tmux
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/muster-app/muster/app/config"
+	"github.com/muster-app/muster/platform"
+)
+
+// answerTimeout bounds every question, since a frozen server answers none.
+const answerTimeout = 4 * time.Second
+
+// ErrNoServer says that nothing listens on the server's socket.
+var ErrNoServer = errors.New("its tmux server is gone")
+
+// Server is the tmux server of one Muster home. It need not be running.
+type Server struct{ Paths config.Paths }
+
+// client returns the words that start a tmux client for this server.
+func (s Server) client(ctx context.Context) ([]string, error) {
+	program, err := platform.FindTool(ctx, "tmux")
+	if err != nil {
+		return nil, err
+	}
+	socket, err := s.Paths.Socket("tmux")
+	return []string{program, "-u", "-S", socket}, err
+}
+
+// CheckInstalled fails if there is no tmux.
+func (s Server) CheckInstalled(ctx context.Context) error {
+	_, err := s.client(ctx)
+	return err
+}
+
+// listening asks the socket, so that "no server" never rests on reading tmux's error text.
+func (s Server) listening() bool {
+	socket, err := s.Paths.Socket("tmux")
+	if err != nil {
+		return true
+	}
+	conn, err := net.DialTimeout("unix", socket, answerTimeout)
+	if err == nil {
+		_ = conn.Close()
+	}
+	return !errors.Is(err, syscall.ENOENT) && !errors.Is(err, syscall.ECONNREFUSED)
+}
+
+// command is one tmux command and its arguments.
+type command []string
+
+// run gives the server commands, in order, with nothing happening between them.
+func (s Server) run(ctx context.Context, input string, commands ...command) (string, error) {
+	client, err := s.client(ctx)
+	if err != nil {
+		return "", err
+	}
+	output, err := execute(ctx, slices.Concat(client, joinCommands(commands)), serverEnvironment(), input)
+	if err != nil && !s.listening() {
+		return "", ErrNoServer
+	}
+	return output, err
+}
+
+func joinCommands(commands []command) []string {
+	var words []string
+	for i, command := range commands {
+		if i > 0 {
+			words = append(words, ";")
+		}
+		for _, word := range command {
+			// tmux takes a final semicolon for the end of the command.
+			if text, found := strings.CutSuffix(word, ";"); found {
+				word = text + `\;`
+			}
+			words = append(words, word)
+		}
+	}
+	return words
+}
+
+func execute(ctx context.Context, argv, env []string, input string) (string, error) {
+	ctx, cancel := context.WithTimeout(ctx, answerTimeout)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
+	cmd.Env, cmd.Dir = env, "/"
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	// A frozen server holds the client's pipes after the client is killed.
+	cmd.WaitDelay = 200 * time.Millisecond
+	if input != "" {
+		cmd.Stdin = strings.NewReader(input)
+	}
+	var stdout, stderr bytes.Buffer
+	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	switch err := cmd.Run(); {
+	case err == nil, errors.Is(err, exec.ErrWaitDelay):
+		return stdout.String(), nil
+	case errors.Is(ctx.Err(), context.DeadlineExceeded):
+		return "", fmt.Errorf("tmux did not answer within %v", answerTimeout)
+	case ctx.Err() != nil:
+		return "", ctx.Err()
+	default:
+		return "", fmt.Errorf("tmux: %s", cmp.Or(strings.TrimSpace(stderr.String()), err.Error()))
+	}
+}
+
+// serverEnvironment is all that the server may know: every pane inherits it.
+// It is enough for a shell that the user opens beside an agent.
+func serverEnvironment() []string {
+	env := platform.Environment{"PATH": platform.JoinPaths(os.Getenv("PATH"), "/usr/bin:/bin")}
+	for _, name := range []string{"HOME", "USER", "LOGNAME", "SHELL", "LANG"} {
+		if value := os.Getenv(name); value != "" {
+			env[name] = value
+		}
+	}
+	return env.List()
+}

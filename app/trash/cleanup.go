@@ -1,0 +1,58 @@
+// Package trash declares cleanup, which deletes nothing, and restore and purge.
+package trash
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/muster-app/muster/app/action"
+	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/safefile"
+	"github.com/muster-app/muster/app/source"
+)
+
+// CleanupRequest asks for a builder to be taken off the list.
+type CleanupRequest struct {
+	builder.Ref
+	// DryRun only says what the worktree holds, and what would happen.
+	DryRun       bool `json:"dryRun,omitempty"`
+	KeepWorktree bool `json:"keepWorktree,omitempty"`
+}
+
+// Cleanup stops a builder and moves its worktree to the trash.
+var Cleanup = action.Action[CleanupRequest, source.Cleanup]{
+	Name: "cleanup",
+	Check: func(snapshot builder.Snapshot, request CleanupRequest) error {
+		_, err := snapshot.Find(request.Ref)
+		return err
+	},
+	Run: cleanup,
+}
+
+// RemoveArchitect stops an architect and takes it off the list. Its builders stay.
+var RemoveArchitect = action.Action[builder.Ref, source.Cleanup]{
+	Name: "remove-architect",
+	Check: func(snapshot builder.Snapshot, ref builder.Ref) error {
+		if b, err := snapshot.Find(ref); err != nil || b.Role != builder.RoleArchitect {
+			return fmt.Errorf("%s has no architect named %q; `muster list` shows the architects", ref.Workspace, ref.ID)
+		}
+		return nil
+	},
+	Run: func(ctx context.Context, host *action.Host, snapshot builder.Snapshot, ref builder.Ref) (source.Cleanup, error) {
+		return cleanup(ctx, host, snapshot, CleanupRequest{Ref: ref})
+	},
+}
+
+func cleanup(ctx context.Context, host *action.Host, snapshot builder.Snapshot, request CleanupRequest) (result source.Cleanup, err error) {
+	err = host.WithBuilder(ctx, request.Ref, func(b builder.Builder, from source.Source) (err error) {
+		options := source.CleanupOptions{DryRun: request.DryRun, KeepWorktree: request.KeepWorktree}
+		for _, other := range snapshot.Everyone() {
+			if other.Ref() != b.Ref() && safefile.Within(other.WorktreePath, b.WorktreePath) {
+				options.SharedWith = other.ID
+			}
+		}
+		result, err = from.Cleanup(ctx, b, options)
+		return err
+	})
+	return result, err
+}

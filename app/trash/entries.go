@@ -1,0 +1,123 @@
+package trash
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/muster-app/muster/app/action"
+	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/store"
+	"github.com/muster-app/muster/app/worktree"
+)
+
+// Entry is a builder in the trash.
+type Entry struct {
+	builder.Ref
+	// Key tells apart entries that had the same id.
+	Key       string    `json:"key"`
+	Title     string    `json:"title"`
+	Branch    string    `json:"branch,omitempty"`
+	CleanedAt time.Time `json:"cleanedAt"`
+	// Path is the worktree's place in the trash. Without it, only the builder's record is kept.
+	Path     string            `json:"path,omitempty"`
+	Bytes    int64             `json:"bytes"`
+	Holdings worktree.Holdings `json:"holdings"`
+}
+
+// Listing is the trash, newest first.
+type Listing struct {
+	Entries []Entry `json:"trash"`
+	Bytes   int64   `json:"bytes"`
+}
+
+// List lists the trash.
+var List = action.Action[action.None, Listing]{
+	Name: "list-trash",
+	Run: func(ctx context.Context, host *action.Host, _ builder.Snapshot, _ action.None) (Listing, error) {
+		records, err := removed(ctx, host)
+		listing := Listing{Entries: []Entry{}}
+		for _, record := range records {
+			entry := entryOf(record)
+			listing.Entries, listing.Bytes = append(listing.Entries, entry), listing.Bytes+entry.Bytes
+		}
+		return listing, err
+	},
+}
+
+func entryOf(record store.Record) Entry {
+	entry := Entry{Ref: record.Ref(), Key: record.Key, Title: record.Title, CleanedAt: record.Salvage.At, Path: record.Salvage.Path}
+	if record.Worktree != nil {
+		entry.Branch = record.Worktree.Branch
+	}
+	if entry.Path != "" {
+		entry.Holdings, entry.Bytes = record.Salvage.Holdings, record.Salvage.Holdings.Bytes
+	}
+	return entry
+}
+
+// removed returns the records in the trash, newest first.
+func removed(ctx context.Context, host *action.Host) ([]store.Record, error) {
+	state, err := host.Store.Read(ctx)
+	records := slices.DeleteFunc(state.Records, func(record store.Record) bool { return record.Intent != store.Removed || record.Salvage == nil })
+	slices.SortStableFunc(records, func(a, b store.Record) int { return b.Salvage.At.Compare(a.Salvage.At) })
+	return records, err
+}
+
+// Choice names an entry: by key, or else the newest with the name.
+type Choice struct {
+	builder.Ref
+	Key string `json:"key,omitempty"`
+}
+
+func (c Choice) find(ctx context.Context, host *action.Host) (store.Record, error) {
+	records, err := removed(ctx, host)
+	if err != nil {
+		return store.Record{}, err
+	}
+	for _, record := range records {
+		if record.Ref() == c.Ref && (c.Key == "" || c.Key == record.Key) {
+			return record, nil
+		}
+	}
+	return store.Record{}, fmt.Errorf("%q is not in the trash; `muster trash list` shows what is", c.ID)
+}
+
+// Losses names what purging the entry would destroy or leave unwatched, a line for each kind.
+func (e Entry) Losses() []string {
+	lines := Details(e.Holdings)
+	if h := e.Holdings; h.Unpushed > 0 && !h.Detached {
+		lines = append(lines, "(the commits would stay on their branch)")
+	}
+	return lines
+}
+
+// Details names what a worktree holds, a line for each kind.
+func Details(h worktree.Holdings) []string {
+	var lines []string
+	for _, kind := range []struct {
+		name  string
+		paths worktree.Paths
+	}{{"uncommitted", h.Uncommitted}, {"untracked", h.Untracked}, {"ignored", h.Ignored}} {
+		if kind.paths.Count == 0 {
+			continue
+		}
+		line := kind.name + ": " + builder.OneLine(strings.Join(kind.paths.First, ", "))
+		if more := kind.paths.Count - len(kind.paths.First); more > 0 {
+			line += fmt.Sprintf(" and %d more", more)
+		}
+		lines = append(lines, line)
+	}
+	if h.SubmoduleCommits > 0 {
+		lines = append(lines, "unpushed in submodules: "+builder.Count(h.SubmoduleCommits, "commit"))
+	}
+	if h.Unreadable != "" {
+		lines = append(lines, "unknown: "+builder.OneLine(h.Unreadable))
+	}
+	if h.Unpushed > 0 {
+		lines = append(lines, "unpushed: "+builder.Count(h.Unpushed, "commit"))
+	}
+	return lines
+}

@@ -1,0 +1,99 @@
+package trash
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/muster-app/muster/app/action"
+	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/safefile"
+	"github.com/muster-app/muster/app/source"
+	"github.com/muster-app/muster/app/store"
+	"github.com/muster-app/muster/app/worktree"
+)
+
+// RestoreRequest asks for a builder back from the trash.
+type RestoreRequest struct {
+	Choice
+	// As is a new id, for when its own is in use again.
+	As string `json:"as,omitempty"`
+}
+
+// Restore brings a builder back, stopped, with every byte of its worktree where it was.
+var Restore = action.Action[RestoreRequest, builder.Builder]{
+	Name: "restore",
+	Check: func(_ builder.Snapshot, request RestoreRequest) error {
+		if request.As == "" {
+			return nil
+		}
+		return builder.CheckID(request.As)
+	},
+	Run: func(ctx context.Context, host *action.Host, _ builder.Snapshot, request RestoreRequest) (b builder.Builder, err error) {
+		ref := builder.Ref{Workspace: request.Workspace, ID: cmp.Or(request.As, request.ID)}
+		unlock, err := source.LockBuilder(ctx, host.Paths, ref)
+		if err != nil {
+			return b, err
+		}
+		defer unlock()
+		err = withEntry(ctx, host, request.Choice, func(record store.Record) error {
+			_, err := host.Find(ctx, ref)
+			if _, free := errors.AsType[*builder.NotFoundError](err); !free {
+				return cmp.Or(err, fmt.Errorf("the id %q is in use in %s; restore it under another with --as", ref.ID, ref.Workspace))
+			}
+			// The move comes first: if it is cut off, the entry is still there to restore again.
+			if record.Salvage.Path != "" {
+				if err := worktree.Restore(record.Salvage.Path, record.Top); err != nil {
+					return err
+				}
+			}
+			record.ID, record.Intent, record.Salvage = ref.ID, store.Stopped, nil
+			return host.Store.Put(context.WithoutCancel(ctx), record)
+		})
+		if err != nil {
+			return b, err
+		}
+		return host.Find(ctx, ref)
+	},
+}
+
+// PurgeRequest asks for an entry to be deleted for good.
+type PurgeRequest struct {
+	Choice
+	// Confirmed says that the user has seen the entry's losses.
+	Confirmed bool `json:"confirmed,omitempty"`
+}
+
+// Purge is the only action that deletes work. The builder's branch stays.
+var Purge = action.Action[PurgeRequest, Entry]{
+	Name: "purge",
+	Run: func(ctx context.Context, host *action.Host, _ builder.Snapshot, request PurgeRequest) (entry Entry, err error) {
+		err = withEntry(ctx, host, request.Choice, func(record store.Record) error {
+			if entry = entryOf(record); !entry.Holdings.Empty() && !request.Confirmed {
+				return fmt.Errorf("%s holds %s; purging it needs a confirmation", entry.ID, entry.Holdings.Summary())
+			}
+			if safefile.Exists(entry.Path) {
+				if err := worktree.Purge(entry.Path, record.Top); err != nil {
+					return err
+				}
+			}
+			return host.Store.Delete(context.WithoutCancel(ctx), record)
+		})
+		return entry, err
+	},
+}
+
+// withEntry keeps a restore and a purge from meeting.
+func withEntry(ctx context.Context, host *action.Host, choice Choice, work func(store.Record) error) error {
+	unlock, err := safefile.Lock(ctx, host.Paths.Lock("trash"))
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	record, err := choice.find(ctx, host)
+	if err != nil {
+		return err
+	}
+	return work(record)
+}

@@ -1,0 +1,108 @@
+// Package workspace keeps the ordered list of workspaces, and says which one a folder belongs to.
+package workspace
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"unicode/utf8"
+
+	"github.com/muster-app/muster/app/action"
+	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/safefile"
+	"github.com/muster-app/muster/app/worktree"
+)
+
+// Folder is a workspace's path.
+type Folder struct {
+	Path string `json:"path"`
+}
+
+// Canonical gives a folder its one name: absolute, with symlinks resolved.
+// With an error it still returns the absolute path, as a deleted folder may be listed.
+func Canonical(dir string) (string, error) {
+	absolute, err := filepath.Abs(dir)
+	if err != nil {
+		return dir, fmt.Errorf("the current folder cannot be read (%w); change to another", err)
+	}
+	resolved, err := filepath.EvalSymlinks(absolute)
+	if errors.Is(err, fs.ErrNotExist) {
+		return absolute, fmt.Errorf("the folder %s does not exist; check the path", absolute)
+	}
+	if err != nil {
+		return absolute, err
+	}
+	if info, err := os.Stat(resolved); err != nil || !info.IsDir() {
+		return resolved, fmt.Errorf("%s is not a folder; name the folder that holds it", absolute)
+	}
+	if !utf8.ValidString(resolved) {
+		return resolved, fmt.Errorf("the path %q is not UTF-8; rename the folder", resolved)
+	}
+	return resolved, nil
+}
+
+// Known returns the listed workspaces, then any other that has a builder.
+func Known(snapshot builder.Snapshot) []string {
+	known := slices.Clone(snapshot.Workspaces)
+	for _, b := range snapshot.Everyone() {
+		if !slices.Contains(known, b.Workspace) {
+			known = append(known, b.Workspace)
+		}
+	}
+	return known
+}
+
+// Of returns the workspace of a canonical folder: the nearest known one around
+// it within its repository, else the repository, else the folder itself. A
+// linked worktree belongs to its repository's workspace.
+func Of(dir string, known []string) string {
+	if slices.Contains(known, dir) {
+		return dir
+	}
+	location, inRepository := worktree.Locate(dir)
+	nearest := ""
+	for _, candidate := range known {
+		if safefile.Within(dir, candidate) && len(candidate) > len(nearest) && (!inRepository || safefile.Within(candidate, location.Top)) {
+			nearest = candidate
+		}
+	}
+	switch {
+	case nearest != "":
+		return nearest
+	case !inRepository:
+		return dir
+	case location.Top != location.Repository:
+		if below, err := filepath.Rel(location.Top, dir); err == nil {
+			return Of(filepath.Join(location.Repository, below), known)
+		}
+	}
+	return location.Repository
+}
+
+// Add puts a folder at the end of the list.
+var Add = action.Action[Folder, Folder]{
+	Name: "add-workspace",
+	Run: func(ctx context.Context, host *action.Host, _ builder.Snapshot, folder Folder) (Folder, error) {
+		path, err := Canonical(folder.Path)
+		if err != nil {
+			return Folder{}, err
+		}
+		return Folder{Path: path}, host.Store.AddWorkspace(ctx, path)
+	},
+}
+
+// Remove takes a folder off the list. The folder and its builders stay.
+var Remove = action.Action[Folder, Folder]{
+	Name: "remove-workspace",
+	Run: func(ctx context.Context, host *action.Host, snapshot builder.Snapshot, folder Folder) (Folder, error) {
+		path, _ := Canonical(folder.Path)
+		if !slices.Contains(snapshot.Workspaces, path) {
+			return Folder{}, fmt.Errorf("%s is not a listed workspace; `muster workspace list` shows those", path)
+		}
+		return Folder{Path: path}, host.Store.RemoveWorkspace(ctx, path)
+	},
+}

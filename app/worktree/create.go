@@ -1,0 +1,111 @@
+package worktree
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/safefile"
+)
+
+// Worktree is a worktree that Muster made, or is about to make.
+type Worktree struct {
+	Repository string `json:"repository"`
+	Path       string `json:"path"`
+	Branch     string `json:"branch"`
+	// NewBranch is true where Muster made the branch too.
+	NewBranch bool `json:"newBranch,omitempty"`
+	// Base is the commit that the work began at, and BaseRef the name that it had.
+	Base    string `json:"base"`
+	BaseRef string `json:"baseRef,omitempty"`
+}
+
+// Wish is what the user asked of a new worktree.
+type Wish struct {
+	From     Location
+	Path, ID string
+	// Base is where a new branch begins (HEAD if empty). Branch is an existing one to use instead.
+	Base, Branch string
+}
+
+// Plan checks a wish and names the branch. It changes nothing.
+func Plan(ctx context.Context, wish Wish) (Worktree, error) {
+	top := wish.From.Top
+	plan := Worktree{Repository: wish.From.Repository, Path: wish.Path, BaseRef: cmp.Or(wish.Base, Branch(top))}
+	listing, err := git(ctx, top, "for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads")
+	if err != nil {
+		return plan, err
+	}
+	branches := strings.Fields(listing)
+	if plan.Base, err = commitOf(ctx, top, cmp.Or(wish.Base, "HEAD")); err != nil {
+		if wish.Base != "" {
+			return plan, fmt.Errorf("%q is not a branch, tag or commit of %s; check --base", wish.Base, plan.Repository)
+		}
+		return plan, fmt.Errorf("%s has no commit yet, so there is nothing to branch from; make a first commit, or use --no-worktree", top)
+	}
+	if wish.Branch != "" {
+		plan.Branch = wish.Branch
+		return plan, checkBranchExists(ctx, top, wish.Branch, branches)
+	}
+	prefix := "muster/"
+	if slices.Contains(branches, "muster") { // git cannot have both a branch and a folder of that name
+		prefix = "muster-"
+	}
+	plan.NewBranch = true
+	plan.Branch = builder.FreeName(prefix+wish.ID, func(name string) bool {
+		return slices.ContainsFunc(branches, func(branch string) bool { return branch == name || strings.HasPrefix(branch, name+"/") })
+	})
+	return plan, nil
+}
+
+func checkBranchExists(ctx context.Context, top, branch string, local []string) error {
+	if slices.Contains(local, branch) {
+		return nil
+	}
+	// git makes a tracking branch for a name that a remote has.
+	remote, err := git(ctx, top, "for-each-ref", "--format=%(refname:lstrip=3)", "refs/remotes")
+	if err == nil && (strings.HasPrefix(branch, "-") || !slices.Contains(strings.Fields(remote), branch)) {
+		return fmt.Errorf("there is no branch %q; fetch it first, or leave out --branch to make a new one", branch)
+	}
+	return err
+}
+
+func commitOf(ctx context.Context, dir, ref string) (string, error) {
+	return git(ctx, dir, "rev-parse", "--verify", "--quiet", "--end-of-options", ref+"^{commit}")
+}
+
+// Create makes the planned worktree. After an error, call Discard.
+func (w Worktree) Create(ctx context.Context) error {
+	if err := safefile.MakeDir(filepath.Dir(w.Path)); err != nil {
+		return err
+	}
+	args := []string{"worktree", "add", "--quiet", "--", w.Path, w.Branch}
+	if w.NewBranch {
+		args = []string{"worktree", "add", "--quiet", "--no-track", "-b", w.Branch, "--", w.Path, w.Base}
+	}
+	_, err := git(ctx, w.Repository, args...)
+	if err != nil && strings.Contains(err.Error(), "is already") {
+		return fmt.Errorf("%w; a branch can be in only one worktree, so switch that one away or purge it from the trash", err)
+	}
+	return err
+}
+
+// Discard undoes Create. It is only for a worktree in which no agent has run.
+func (w Worktree) Discard(ctx context.Context) error {
+	err := remove(w.Path, w.Path)
+	if w.NewBranch {
+		// Given the base, git deletes the branch only if it has not moved.
+		if tip, missing := commitOf(ctx, w.Repository, "refs/heads/"+w.Branch); missing == nil && tip == w.Base {
+			_, deleteErr := git(ctx, w.Repository, "update-ref", "-d", "refs/heads/"+w.Branch, w.Base)
+			err = errors.Join(err, deleteErr)
+		}
+	}
+	_ = os.Remove(filepath.Dir(w.Path)) // only if that was the repository's last worktree
+	return err
+}

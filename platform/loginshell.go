@@ -1,0 +1,86 @@
+package platform
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"os"
+	"os/exec"
+	"strings"
+	"sync"
+	"syscall"
+	"time"
+)
+
+const (
+	loginShellTimeout = 10 * time.Second
+	// One answer serves a queue of revives, yet an edited start-up file is soon noticed.
+	loginAnswerLife = 30 * time.Second
+	// Start-up files may print greetings; the variables stand between two marks.
+	environmentMark = "--muster-environment--"
+)
+
+var login struct {
+	sync.Mutex
+	env  Environment
+	err  error
+	read time.Time
+}
+
+// LoginEnvironment returns what a new terminal of the user's would have. If the
+// shell does not answer, it returns this process's environment and the cause.
+func LoginEnvironment(ctx context.Context) (Environment, error) {
+	login.Lock()
+	defer login.Unlock()
+	if time.Since(login.read) > loginAnswerLife {
+		login.env, login.err = askLoginShell(context.WithoutCancel(ctx))
+		login.read = time.Now()
+	}
+	return maps.Clone(login.env), login.err
+}
+
+// ForgetLoginEnvironment makes the next call ask the shell again, so that a
+// retry sees the fix that a failure asked for.
+func ForgetLoginEnvironment() {
+	login.Lock()
+	defer login.Unlock()
+	login.read = time.Time{}
+}
+
+func askLoginShell(ctx context.Context) (Environment, error) {
+	ctx, cancel := context.WithTimeout(ctx, loginShellTimeout)
+	defer cancel()
+	shell := cmp.Or(os.Getenv("SHELL"), "/bin/sh")
+	// A login shell, then an interactive one: bash reads its profile only as
+	// the first and .bashrc only as the second.
+	report := fmt.Sprintf("echo %[1]s; /usr/bin/env -0; echo %[1]s", environmentMark)
+	cmd := exec.CommandContext(ctx, shell, "-l", "-c", "exec "+QuoteCommand([]string{shell, "-i", "-c", report}))
+	cmd.Dir, _ = os.UserHomeDir()
+	// With no terminal of its own, the shell cannot seize the caller's.
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
+	// A start-up file may leave a daemon holding the pipe.
+	cmd.WaitDelay = 200 * time.Millisecond
+	output, err := cmd.Output()
+
+	parts := bytes.Split(output, []byte(environmentMark+"\n"))
+	if len(parts) < 3 {
+		cause := cmp.Or(ctx.Err(), err, fmt.Errorf("it printed nothing"))
+		return CurrentEnvironment(), fmt.Errorf("the login shell %s did not give its environment (%w); check its start-up files", shell, cause)
+	}
+	env := ParseEnvironment(strings.Split(string(parts[1]), "\x00"))
+	// Debian's /etc/profile replaces PATH outright.
+	env["PATH"] = JoinPaths(env["PATH"], os.Getenv("PATH"))
+	return env, nil
+}
+
+// QuoteCommand spells a command for a POSIX shell, so that every word stays text.
+func QuoteCommand(words []string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+	}
+	return strings.Join(quoted, " ")
+}

@@ -1,0 +1,94 @@
+// Package platform holds all that differs by operating system: boot and
+// process identity, launch at login, the login environment and the terminal.
+package platform
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"syscall"
+	"time"
+)
+
+// Process names one process for all time. A pid alone is reused, within a boot
+// and across boots, so it proves nothing and is never signalled.
+type Process struct {
+	PID   int    `json:"pid"`
+	Start uint64 `json:"start"` // clock ticks from boot to the process's start
+	Boot  string `json:"boot"`
+}
+
+// ProcessInfo is one row of the process table.
+type ProcessInfo struct {
+	Process
+	Name       string
+	Parent     int
+	Session    int
+	Group      int
+	Foreground int // the process group that reads from this process's terminal
+	CPU        time.Duration
+}
+
+// Alive reports whether this very process still runs. An error means "cannot tell".
+func (p Process) Alive() (bool, error) {
+	boot, err := BootID()
+	if err != nil {
+		return false, err
+	}
+	if p.PID <= 0 || p.Boot != boot {
+		return false, nil
+	}
+	now, err := Inspect(p.PID)
+	if errors.Is(err, fs.ErrNotExist) {
+		return false, nil
+	}
+	return err == nil && now.Start == p.Start, err
+}
+
+// Signal signals the process if it still runs, and otherwise does nothing.
+func (p Process) Signal(signal syscall.Signal) error {
+	// The handle comes before the identity check, so the pid cannot change hands between them.
+	handle, err := os.FindProcess(p.PID)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = handle.Release() }()
+	if alive, err := p.Alive(); !alive {
+		return err
+	}
+	if err := handle.Signal(signal); err != nil && !errors.Is(err, os.ErrProcessDone) {
+		return fmt.Errorf("signal process %d: %w", p.PID, err)
+	}
+	return nil
+}
+
+// Family returns those of the roots that still run, the members of any session
+// that one of them leads, and all their descendants.
+func Family(table []ProcessInfo, roots ...Process) []ProcessInfo {
+	member := map[int]bool{}
+	leader := map[int]bool{}
+	for _, row := range table {
+		for _, root := range roots {
+			if row.Process == root {
+				member[row.PID] = true
+				leader[row.PID] = true
+			}
+		}
+	}
+	for grew := len(member) > 0; grew; {
+		grew = false
+		for _, row := range table {
+			if !member[row.PID] && (member[row.Parent] || leader[row.Session]) {
+				member[row.PID], grew = true, true
+			}
+		}
+	}
+	var family []ProcessInfo
+	for _, row := range table {
+		if member[row.PID] {
+			family = append(family, row)
+		}
+	}
+	return family
+}

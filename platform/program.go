@@ -1,0 +1,97 @@
+package platform
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+)
+
+// MissingProgramError names a program that was not found, and where it was sought.
+type MissingProgramError struct {
+	Name     string
+	Searched string
+}
+
+func (e *MissingProgramError) Error() string {
+	return fmt.Sprintf("%s was not found; install it, or add its folder to PATH in your shell's start-up file (looked in %s)", e.Name, e.Searched)
+}
+
+// FindProgram finds a program as a shell in dir with this PATH would. A script
+// counts only if its interpreter is there too.
+func FindProgram(name, path, dir string) (string, error) {
+	program, err := findExecutable(name, path, dir)
+	if err != nil {
+		return "", err
+	}
+	if interpreter := interpreterOf(program); interpreter != "" {
+		if _, err := findExecutable(interpreter, path, dir); err != nil {
+			return "", fmt.Errorf("%s is a script, and its interpreter %w", program, err)
+		}
+	}
+	return program, nil
+}
+
+// FindTool finds a program that Muster itself runs. Launch at login gives a
+// bare PATH, so a miss is tried again with the login shell's.
+func FindTool(ctx context.Context, name string) (string, error) {
+	if program, err := findExecutable(name, os.Getenv("PATH"), ""); err == nil {
+		return program, nil
+	}
+	env, _ := LoginEnvironment(ctx) // without the shell's answer, the search below fails with the better message
+	return findExecutable(name, env["PATH"], "")
+}
+
+func findExecutable(name, path, dir string) (string, error) {
+	if strings.ContainsRune(name, filepath.Separator) {
+		if !filepath.IsAbs(name) {
+			name = filepath.Join(dir, name)
+		}
+		if _, err := exec.LookPath(name); err != nil {
+			return "", fmt.Errorf("%s is missing or not executable; check the path and its permissions", name)
+		}
+		return name, nil
+	}
+	path = JoinPaths(path)
+	for _, folder := range filepath.SplitList(path) {
+		if program, err := exec.LookPath(filepath.Join(folder, name)); err == nil {
+			return program, nil
+		}
+	}
+	return "", &MissingProgramError{Name: name, Searched: path}
+}
+
+// interpreterOf returns the program on a script's #! line, looking through env.
+func interpreterOf(program string) string {
+	file, err := os.Open(program)
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	head := make([]byte, 256)
+	n, _ := file.Read(head)
+	line, isScript := bytes.CutPrefix(head[:n], []byte("#!"))
+	line, _, _ = bytes.Cut(line, []byte("\n"))
+	words := strings.Fields(string(line))
+	switch {
+	case !isScript || len(words) == 0:
+		return ""
+	case filepath.Base(words[0]) == "env" && len(words) == 2 && !strings.HasPrefix(words[1], "-"):
+		return words[1]
+	}
+	return words[0]
+}
+
+// StartDetached starts a program that must outlive this one.
+func StartDetached(cmd *exec.Cmd) error {
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	if err := cmd.Start(); err != nil {
+		return fmt.Errorf("start %s: %w", cmd.Path, err)
+	}
+	go func() { _ = cmd.Wait() }()
+	return nil
+}
