@@ -64,13 +64,13 @@ func Actions() action.Table {
 // Snapshot implements action.Machine.
 func (a *App) Snapshot(ctx context.Context) (builder.Snapshot, error) { return a.host.Read(ctx, nil) }
 
-// Watch implements action.Machine. It shows nothing unless Follow runs.
+// Watch implements action.Machine. It shows nothing unless Serve runs.
 func (a *App) Watch(ctx context.Context, show func(builder.Snapshot)) error {
 	return a.feed.Watch(ctx, show)
 }
 
-// Follow keeps watchers up to date until ctx ends.
-func (a *App) Follow(ctx context.Context) error { return a.feed.Run(ctx) }
+// OnRevive has tell called as each revive moves on. Call it before any action.
+func (a *App) OnRevive(tell func(builder.Revive)) { a.host.Board.Posted = tell }
 
 // Do implements action.Machine.
 func (a *App) Do(ctx context.Context, name string, request json.RawMessage) (json.RawMessage, error) {

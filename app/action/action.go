@@ -51,9 +51,6 @@ type Handler func(context.Context, *Host, json.RawMessage) (json.RawMessage, err
 // Table is the actions that a machine serves, by name.
 type Table map[string]Handler
 
-// RequestError says that a request is malformed, whatever the machine's state.
-type RequestError struct{ error }
-
 // AddTo enters the action in a table.
 func (a Action[Request, Result]) AddTo(table Table) {
 	table[a.Name] = func(ctx context.Context, host *Host, encoded json.RawMessage) (json.RawMessage, error) {
@@ -61,7 +58,7 @@ func (a Action[Request, Result]) AddTo(table Table) {
 		decoder := json.NewDecoder(bytes.NewReader(encoded))
 		decoder.DisallowUnknownFields()
 		if err := decoder.Decode(&request); err != nil {
-			return nil, &RequestError{fmt.Errorf("the request for %s cannot be read: %w", a.Name, err)}
+			return nil, fmt.Errorf("the request for %s cannot be read: %w", a.Name, err)
 		}
 		snapshot, err := host.Read(ctx, nil)
 		if err == nil && a.Check != nil {

@@ -12,6 +12,8 @@ import (
 type Board struct {
 	// Changed is called after every change.
 	Changed func()
+	// Posted, if set, is also told of each new state.
+	Posted func(builder.Revive)
 
 	mu      sync.Mutex // guards revives
 	revives []builder.Revive
@@ -29,6 +31,9 @@ func (b *Board) Post(revive builder.Revive) builder.Revive {
 		})
 		b.revives = append(b.revives, revive)
 	})
+	if b.Posted != nil {
+		b.Posted(revive)
+	}
 	return revive
 }
 

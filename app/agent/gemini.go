@@ -105,7 +105,9 @@ func (gemini) Follow(files *Files, place Place, run Run, reported Progress) Prog
 	return reported
 }
 
-func geminiHome(place Place) string { return filepath.Join(place.folder("GEMINI_CLI_HOME", ""), ".gemini") }
+func geminiHome(place Place) string {
+	return filepath.Join(place.folder("GEMINI_CLI_HOME", ""), ".gemini")
+}
 
 // geminiProject returns the folder in which Gemini keeps a working folder's chats.
 func geminiProject(files *Files, place Place) string {

@@ -67,6 +67,14 @@ func (s Snapshot) Find(ref Ref) (Builder, error) {
 	return Builder{}, &NotFoundError{Ref: ref}
 }
 
+// ReviveOf returns a builder's latest revive, or the zero Revive.
+func (s Snapshot) ReviveOf(ref Ref) Revive {
+	if i := slices.IndexFunc(s.Revives, func(revive Revive) bool { return revive.Ref == ref }); i >= 0 {
+		return s.Revives[i]
+	}
+	return Revive{}
+}
+
 // NotFoundError says that no builder has a name.
 type NotFoundError struct{ Ref Ref }
 

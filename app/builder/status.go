@@ -18,6 +18,11 @@ const (
 // Running reports whether the builder is known to have a process.
 func (s Status) Running() bool { return s != Stopped && s != Unknown }
 
+// Glyph is the status's shape, for where there is only text.
+func (s Status) Glyph() string {
+	return map[Status]string{Working: "●", Waiting: "◆", Idle: "○", Stalled: "▲", Stopped: "■", Unknown: "?"}[s]
+}
+
 // LiveStatus decides the status of a builder that has a process, from what its
 // agent last reported (empty if it reports nothing) and when it last printed.
 // It also returns when silence would change the answer, or the zero time.

@@ -47,6 +47,10 @@ func (p Paths) Prepare() (Paths, error) {
 	if err := safefile.MakeDir(p.Run()); err != nil {
 		return p, fmt.Errorf("create Muster's data folder: %w", err)
 	}
+	// Children that work in another folder must find the same home.
+	if p.Home != "" {
+		_ = os.Setenv("MUSTER_HOME", p.Home)
+	}
 	data, err := filepath.EvalSymlinks(p.Data)
 	if err != nil {
 		return p, err
@@ -81,8 +85,8 @@ func (p Paths) Trash() string { return filepath.Join(p.Data, "trash") }
 // Support holds the scripts and settings that Muster hands to tmux and the agents.
 func (p Paths) Support() string { return filepath.Join(p.Data, "support") }
 
-// Log is the tray's and the windows' log.
-func (p Paths) Log() string { return filepath.Join(p.Data, "logs", "muster.log") }
+// Logs holds the long-lived roles' logs.
+func (p Paths) Logs() string { return filepath.Join(p.Data, "logs") }
 
 // Run holds sockets and locks. It is not the system's runtime folder, which a
 // logout removes while builders may live on.

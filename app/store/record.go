@@ -61,6 +61,8 @@ type Salvage struct {
 	// Path is the worktree's place in the trash, or empty if the folder was left where it is.
 	Path     string            `json:"path,omitempty"`
 	Holdings worktree.Holdings `json:"holdings"`
+	// Unfinished is true if the user had not ended the builder before the cleanup.
+	Unfinished bool `json:"unfinished,omitempty"`
 }
 
 // NewKey returns a key that no record has.

@@ -19,6 +19,8 @@ type RestoreRequest struct {
 	Choice
 	// As is a new id, for when its own is in use again.
 	As string `json:"as,omitempty"`
+	// Undo also offers it for recovery again, if it was offered when it was cleaned up.
+	Undo bool `json:"undo,omitempty"`
 }
 
 // Restore brings a builder back, stopped, with every byte of its worktree where it was.
@@ -48,7 +50,11 @@ var Restore = action.Action[RestoreRequest, builder.Builder]{
 					return err
 				}
 			}
-			record.ID, record.Intent, record.Salvage = ref.ID, store.Stopped, nil
+			record.Intent = store.Stopped
+			if request.Undo && record.Salvage.Unfinished {
+				record.Intent = store.Running
+			}
+			record.ID, record.Salvage = ref.ID, nil
 			return host.Store.Put(context.WithoutCancel(ctx), record)
 		})
 		if err != nil {

@@ -14,6 +14,9 @@ import (
 	"github.com/muster-app/muster/platform"
 )
 
+// BecomeRole is the first argument with which the supervisor starts its child.
+const BecomeRole = "become-agent"
+
 // lifeLockFD is where the supervisor has opened the life lock.
 const lifeLockFD = 9
 

@@ -41,7 +41,7 @@ func (s *Source) Cleanup(ctx context.Context, b builder.Builder, options source.
 	if options.DryRun {
 		return result, nil
 	}
-	return result, s.MoveToTrash(ctx, record, result)
+	return result, s.moveToTrash(ctx, record, result, b.Ending == "")
 }
 
 func whyLeft(record store.Record, options source.CleanupOptions) string {
@@ -58,10 +58,10 @@ func whyLeft(record store.Record, options source.CleanupOptions) string {
 	return ""
 }
 
-// MoveToTrash records a stopped builder as removed, then moves its worktree as planned.
-func (s *Source) MoveToTrash(ctx context.Context, record store.Record, plan source.Cleanup) error {
+// moveToTrash records a stopped builder as removed, then moves its worktree as planned.
+func (s *Source) moveToTrash(ctx context.Context, record store.Record, plan source.Cleanup, unfinished bool) error {
 	removed := record
-	removed.Intent, removed.Salvage = store.Removed, &store.Salvage{At: time.Now(), Path: plan.TrashPath}
+	removed.Intent, removed.Salvage = store.Removed, &store.Salvage{At: time.Now(), Path: plan.TrashPath, Unfinished: unfinished}
 	if plan.Holdings != nil {
 		removed.Salvage.Holdings = *plan.Holdings
 	}

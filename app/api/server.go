@@ -1,0 +1,130 @@
+// Package api carries a machine over HTTP: the server, and the client that the windows use.
+package api
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"net"
+	"net/http"
+	"time"
+
+	"github.com/muster-app/muster/app/action"
+	"github.com/muster-app/muster/app/builder"
+)
+
+// MaxBody is the largest request.
+const MaxBody = 1 << 20
+
+// Route is one method on one path.
+type Route struct {
+	Method, Path string
+	serve        func(action.Machine, http.ResponseWriter, *http.Request) error
+}
+
+// Routes returns every route.
+func Routes() []Route {
+	return []Route{
+		{http.MethodGet, "/api/snapshot", serveSnapshot},
+		{http.MethodGet, "/api/events", serveEvents},
+		{http.MethodPost, "/api/actions/{name}", serveAction},
+	}
+}
+
+// Handler serves a machine's routes. Every error is JSON, a wrong path or method too.
+func Handler(machine action.Machine) http.Handler {
+	mux := http.NewServeMux()
+	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
+		writeError(w, failure(http.StatusNotFound, "there is no route "+r.URL.Path))
+	})
+	for _, route := range Routes() {
+		mux.HandleFunc(route.Path, func(w http.ResponseWriter, r *http.Request) {
+			if r.Method != route.Method {
+				w.Header().Set("Allow", route.Method)
+				writeError(w, failure(http.StatusMethodNotAllowed, r.URL.Path+" takes only "+route.Method))
+			} else if err := route.serve(machine, w, r); err != nil {
+				writeError(w, err)
+			}
+		})
+	}
+	return mux
+}
+
+// Serve serves on a listener until ctx ends.
+func Serve(ctx context.Context, listener net.Listener, handler http.Handler) error {
+	server := &http.Server{Handler: handler, ReadHeaderTimeout: 10 * time.Second}
+	defer context.AfterFunc(ctx, func() { _ = server.Close() })()
+	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+		return err
+	}
+	return nil
+}
+
+func serveSnapshot(machine action.Machine, w http.ResponseWriter, r *http.Request) error {
+	snapshot, err := machine.Snapshot(r.Context())
+	if err != nil {
+		return failure(http.StatusInternalServerError, err.Error())
+	}
+	return writeJSON(w, http.StatusOK, snapshot)
+}
+
+func serveAction(machine action.Machine, w http.ResponseWriter, r *http.Request) error {
+	request, err := readBody(w, r)
+	if err != nil {
+		return err
+	}
+	// A view is only a view: closing a window must not cut an action short.
+	result, err := machine.Do(context.WithoutCancel(r.Context()), r.PathValue("name"), request)
+	if err != nil {
+		return err
+	}
+	return writeJSON(w, http.StatusOK, result)
+}
+
+func readBody(w http.ResponseWriter, r *http.Request) ([]byte, error) {
+	tooLarge := failure(http.StatusRequestEntityTooLarge, "the body is larger than 1 MiB")
+	if r.ContentLength > MaxBody {
+		return nil, tooLarge
+	}
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, MaxBody))
+	if _, over := errors.AsType[*http.MaxBytesError](err); over {
+		return nil, tooLarge
+	}
+	if err != nil {
+		return nil, failure(http.StatusBadRequest, "the body cannot be read: "+err.Error())
+	}
+	return body, nil
+}
+
+// Error is an error as the API sends it.
+type Error struct {
+	Status  int    `json:"-"`
+	Message string `json:"error"`
+}
+
+func (e *Error) Error() string { return e.Message }
+
+func failure(status int, message string) *Error { return &Error{Status: status, Message: message} }
+
+func writeError(w http.ResponseWriter, err error) {
+	reply, known := errors.AsType[*Error](err)
+	if !known {
+		reply = failure(http.StatusBadRequest, err.Error())
+		if _, absent := errors.AsType[*builder.NotFoundError](err); absent || errors.Is(err, action.ErrUnknown) {
+			reply.Status = http.StatusNotFound
+		}
+	}
+	_ = writeJSON(w, reply.Status, reply)
+}
+
+func writeJSON[T any](w http.ResponseWriter, status int, value T) error {
+	content, err := json.Marshal(value)
+	if err != nil {
+		return failure(http.StatusInternalServerError, err.Error())
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	_, _ = w.Write(append(content, '\n')) // a client that has gone cannot be told
+	return nil
+}

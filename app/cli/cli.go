@@ -1,0 +1,107 @@
+// Package cli is the command line. A command parses, asks an action, and prints.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/muster-app/muster/app"
+	"github.com/muster-app/muster/app/config"
+)
+
+// Version is this release.
+const Version = "0.1.0"
+
+// The exit statuses.
+const (
+	exitDone   = 0
+	exitFailed = 1
+	exitUsage  = 2
+)
+
+// Desktop is the roles that need a screen, which this package may not import.
+type Desktop struct {
+	Tray   func(ctx context.Context, machine *app.App, options TrayOptions) error
+	Window func(ctx context.Context, paths config.Paths, name string) error
+}
+
+// TrayOptions say how the tray was started.
+type TrayOptions struct {
+	// AtLogin opens no window.
+	AtLogin bool
+}
+
+// usageError is a mistake in the command line that only the command itself can see.
+type usageError struct{ error }
+
+func usage(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+// Main runs a command line and returns the exit status.
+func Main(args []string, stdout, stderr io.Writer, desktop Desktop) int {
+	// SIGHUP too: a builder that cleans itself up loses its terminal on the way.
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	inv := &invocation{stdout: stdout, stderr: stderr}
+	root := inv.rootCommand(desktop)
+	root.SetArgs(args)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	command, err := root.ExecuteContextC(ctx)
+	inv.flushWarnings(err)
+	if err == nil {
+		return exitDone
+	}
+	fmt.Fprintln(stderr, "muster:", err)
+	if _, misuse := errors.AsType[usageError](err); misuse || !inv.began {
+		fmt.Fprintf(stderr, "Run `%s --help` for the usage.\n", command.CommandPath())
+		return exitUsage
+	}
+	return exitFailed
+}
+
+func (inv *invocation) rootCommand(desktop Desktop) *cobra.Command {
+	var options TrayOptions
+	root := &cobra.Command{
+		Use:   "muster",
+		Short: "Muster brings your coding agents back after a restart",
+		Long: "Muster runs coding agents, each in a git worktree, and offers to bring them back after a restart.\n\n" +
+			"With no command it runs the tray. A second start opens the window instead.",
+		Version: Version, SilenceErrors: true, SilenceUsage: true,
+		RunE: inv.run(func(ctx context.Context, _ []string) error { return desktop.Tray(ctx, inv.app, options) }),
+	}
+	root.SetVersionTemplate("muster {{.Version}}\n")
+	root.Flags().BoolVar(&options.AtLogin, "login", false, "open no window (what launch at login runs)")
+	root.PersistentFlags().BoolVar(&inv.json, "json", false, "print one JSON object")
+	root.PersistentFlags().StringVar(&inv.workspace, "workspace", "", "act in the workspace at `DIR`")
+	root.AddCommand(
+		inv.spawnCommand(), inv.listCommand(), inv.recoverCommand(),
+		inv.stopCommand(), inv.startCommand(), inv.attachCommand(), inv.sendCommand(),
+		inv.cleanupCommand(), inv.restoreCommand(), inv.trashCommand(),
+		inv.workspaceCommand(), inv.architectCommand(), inv.autostartCommand(),
+		inv.openCommand(), inv.windowCommand(desktop),
+	)
+	return root
+}
+
+// group returns a command that only holds others.
+func group(use, short string, members ...*cobra.Command) *cobra.Command {
+	command := &cobra.Command{
+		Use: use, Short: short, Args: cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			names := ""
+			for _, member := range members {
+				names += "|" + member.Name()
+			}
+			return usage("say what to do: %s %s", command.CommandPath(), names[1:])
+		},
+	}
+	command.AddCommand(members...)
+	return command
+}

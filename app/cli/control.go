@@ -1,0 +1,88 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"syscall"
+
+	"github.com/mattn/go-isatty"
+	"github.com/spf13/cobra"
+
+	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/lifecycle"
+)
+
+// builderCommand returns a command that takes one id.
+func (inv *invocation) builderCommand(name, short string, body func(ctx context.Context, ref builder.Ref) error) *cobra.Command {
+	return &cobra.Command{
+		Use: name + " ID", Short: short, Args: cobra.ExactArgs(1), ValidArgsFunction: completeIDs,
+		RunE: inv.withBuilder(func(ctx context.Context, ref builder.Ref, _ []string) error { return body(ctx, ref) }),
+	}
+}
+
+func (inv *invocation) answerOutcome(outcome lifecycle.Outcome, err error, state string) error {
+	if err != nil {
+		return err
+	}
+	inv.warn(outcome.Warnings...)
+	return answer(inv, outcome.Builder, func(out io.Writer) { fmt.Fprintf(out, "%s is %s.\n", outcome.ID, state) })
+}
+
+func (inv *invocation) stopCommand() *cobra.Command {
+	return inv.builderCommand("stop", "Stop a builder; it is not offered for recovery", func(ctx context.Context, ref builder.Ref) error {
+		outcome, err := lifecycle.Stop.Do(ctx, inv.app, ref)
+		return inv.answerOutcome(outcome, err, "stopped")
+	})
+}
+
+func (inv *invocation) startCommand() *cobra.Command {
+	var fresh bool
+	command := inv.builderCommand("start", "Start a stopped builder in its conversation", func(ctx context.Context, ref builder.Ref) error {
+		outcome, err := lifecycle.Start.Do(ctx, inv.app, lifecycle.StartRequest{Ref: ref, Fresh: fresh})
+		return inv.answerOutcome(outcome, err, "running")
+	})
+	command.Flags().BoolVar(&fresh, "fresh", false, "start a new conversation if the old one is gone")
+	return command
+}
+
+func (inv *invocation) attachCommand() *cobra.Command {
+	return inv.builderCommand("attach", "Show a builder in this terminal; Ctrl-b d leaves it running", func(ctx context.Context, ref builder.Ref) error {
+		command, err := lifecycle.Attach.Do(ctx, inv.app, lifecycle.AttachRequest{Ref: ref, Tmux: os.Getenv("TMUX")})
+		if err != nil {
+			return err
+		}
+		if !isatty.IsTerminal(os.Stdin.Fd()) {
+			return errors.New("attach needs a terminal; run it in one")
+		}
+		inv.flushWarnings(nil)
+		// Waiting inside the worktree, the client would keep it from being cleaned up.
+		if err := os.Chdir("/"); err != nil {
+			return err
+		}
+		return syscall.Exec(command.Argv[0], command.Argv, os.Environ())
+	})
+}
+
+func (inv *invocation) sendCommand() *cobra.Command {
+	var force bool
+	command := &cobra.Command{
+		Use: "send ID TEXT", Short: "Give a builder a message, unless it would answer a dialog",
+		Args: cobra.MinimumNArgs(2), ValidArgsFunction: completeIDs,
+		RunE: inv.withBuilder(func(ctx context.Context, ref builder.Ref, words []string) error {
+			text := strings.Join(words, " ")
+			if _, err := lifecycle.Send.Do(ctx, inv.app, lifecycle.SendRequest{Ref: ref, Text: text, Force: force}); err != nil {
+				if len(text) > lifecycle.MaxText || strings.TrimSpace(text) == "" {
+					return err
+				}
+				return fmt.Errorf("%w\nYour message was:\n%s", err, text)
+			}
+			return answer(inv, ref, func(out io.Writer) { fmt.Fprintf(out, "Sent to %s.\n", ref.ID) })
+		}),
+	}
+	command.Flags().BoolVar(&force, "force", false, "type it though the screen looks like a dialog or a shell")
+	return command
+}

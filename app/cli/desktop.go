@@ -1,0 +1,57 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/muster-app/muster/app/autostart"
+	"github.com/muster-app/muster/app/instance"
+	"github.com/muster-app/muster/platform"
+)
+
+func (inv *invocation) autostartCommand() *cobra.Command {
+	show := func(setting autostart.Setting, err error) error {
+		if err != nil {
+			return err
+		}
+		word := map[bool]string{true: "on", false: "off"}[setting.Enabled]
+		return answer(inv, setting, func(out io.Writer) { fmt.Fprintln(out, word) })
+	}
+	set := func(use, short string, enabled bool) *cobra.Command {
+		return &cobra.Command{Use: use, Short: short, Args: cobra.NoArgs, RunE: inv.run(func(ctx context.Context, _ []string) error {
+			return show(autostart.Set.Do(ctx, inv.app, autostart.Setting{Enabled: enabled}))
+		})}
+	}
+	status := &cobra.Command{Use: "status", Short: "Print on or off", Args: cobra.NoArgs, RunE: inv.run(func(context.Context, []string) error {
+		enabled, err := platform.AutostartEnabled()
+		return show(autostart.Setting{Enabled: enabled}, err)
+	})}
+	return group("autostart", "Switch launch at login", set("on", "Launch Muster at login", true), set("off", "Do not launch Muster at login", false), status)
+}
+
+func (inv *invocation) openCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "open " + instance.RecoverWindow, Short: "Open and raise a window",
+		ValidArgs: []string{instance.RecoverWindow}, Args: cobra.MatchAll(cobra.ExactArgs(1), cobra.OnlyValidArgs),
+		RunE: inv.run(func(_ context.Context, args []string) error {
+			// A window is a client of the tray.
+			if !instance.Answers(inv.app.Paths, instance.API) && platform.HasDisplay() {
+				if err := instance.StartSelf("--login"); err != nil {
+					return err
+				}
+			}
+			return instance.OpenWindow(inv.app.Paths, args[0])
+		}),
+	}
+}
+
+// windowCommand is the role of the windows' process, which Muster starts itself.
+func (inv *invocation) windowCommand(desktop Desktop) *cobra.Command {
+	return &cobra.Command{
+		Use: "window NAME", Hidden: true, Args: cobra.ExactArgs(1),
+		RunE: inv.run(func(ctx context.Context, args []string) error { return desktop.Window(ctx, inv.app.Paths, args[0]) }),
+	}
+}

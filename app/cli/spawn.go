@@ -1,0 +1,116 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/muster-app/muster/app/action"
+	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/lifecycle"
+	"github.com/muster-app/muster/app/trash"
+	"github.com/muster-app/muster/platform"
+)
+
+// spawnOptions are the flags that spawn and architect add share.
+type spawnOptions struct {
+	request  lifecycle.SpawnRequest
+	settings []string
+}
+
+func (o *spawnOptions) addTo(command *cobra.Command, names int) {
+	flags := command.Flags()
+	flags.StringVar(&o.request.Title, "title", "", "what it works on (default: the prompt's first line)")
+	flags.StringVar(&o.request.Agent, "agent", "", "claude, codex, gemini, opencode, or one declared in config.toml")
+	flags.StringVar(&o.request.Prompt, "prompt", "", "the opening prompt, sent once")
+	flags.StringArrayVar(&o.settings, "env", nil, "set `NAME=VALUE`, now and at every revive")
+	command.Args = func(command *cobra.Command, args []string) error {
+		if dash := command.ArgsLenAtDash(); dash >= 0 {
+			args = args[:dash]
+		}
+		if len(args) > names {
+			return fmt.Errorf("%q is out of place; a command goes after --", args[names])
+		}
+		return cobra.ExactArgs(names)(command, args)
+	}
+}
+
+func (inv *invocation) spawn(ctx context.Context, which action.Action[lifecycle.SpawnRequest, lifecycle.Outcome], options spawnOptions, command []string) error {
+	for _, setting := range options.settings {
+		if name, _, found := strings.Cut(setting, "="); !found || name == "" {
+			return usage("--env takes NAME=VALUE, not %q", setting)
+		}
+	}
+	request := options.request
+	request.Dir, request.Command, request.FromTerminal = cmp.Or(inv.workspace, "."), command, true
+	request.Settings = platform.ParseEnvironment(options.settings)
+	outcome, err := which.Do(ctx, inv.app, request)
+	if err != nil {
+		return err
+	}
+	inv.warn(outcome.Warnings...)
+	return answer(inv, outcome.Builder, func(out io.Writer) {
+		fmt.Fprintf(out, "Started %s (%s) in %s\n`muster attach %[1]s` shows it.\n", outcome.ID, outcome.Agent, outcome.WorktreePath)
+	})
+}
+
+func (inv *invocation) spawnCommand() *cobra.Command {
+	var options spawnOptions
+	command := &cobra.Command{
+		Use:   "spawn [flags] [-- COMMAND…]",
+		Short: "Start a builder in a new worktree and branch",
+		Example: `  muster spawn --id fix-login --prompt "Fix the redirect after login"
+  muster spawn --agent codex --issue 42 -- --model o3     # flags for the agent
+  muster spawn --id tests --no-worktree -- npm run watch  # any other command`,
+	}
+	command.RunE = inv.withView(func(ctx context.Context, _ view, args []string) error {
+		if command.Flags().Changed("id") {
+			if err := builder.CheckID(options.request.ID); err != nil {
+				return err
+			}
+		}
+		return inv.spawn(ctx, lifecycle.Spawn, options, args)
+	})
+	options.addTo(command, 0)
+	flags := command.Flags()
+	flags.StringVar(&options.request.ID, "id", "", "its name (default: made from the issue or the title)")
+	flags.StringVar(&options.request.Architect, "architect", os.Getenv("MUSTER_ARCHITECT"), "the architect that it works for (default: the one that runs this, else main)")
+	flags.StringVar(&options.request.Issue, "issue", "", "the issue that it works on")
+	flags.StringVar(&options.request.Base, "base", "", "begin the branch at `REF` (default: HEAD)")
+	flags.StringVar(&options.request.Branch, "branch", "", "work on this `EXISTING` branch instead of a new one")
+	flags.BoolVar(&options.request.NoWorktree, "no-worktree", false, "run in this folder itself")
+	return command
+}
+
+func (inv *invocation) architectCommand() *cobra.Command {
+	var options spawnOptions
+	add := &cobra.Command{
+		Use:   "add NAME [flags] [-- COMMAND…]",
+		Short: "Start an architect in the workspace's root",
+		RunE: inv.withView(func(ctx context.Context, _ view, args []string) error {
+			options.request.ID = args[0]
+			return inv.spawn(ctx, lifecycle.AddArchitect, options, args[1:])
+		}),
+	}
+	options.addTo(add, 1)
+	remove := &cobra.Command{
+		Use: "remove NAME", Short: "Stop an architect and take it off the list; its builders stay", Args: cobra.ExactArgs(1),
+		RunE: inv.withView(func(ctx context.Context, seen view, args []string) error {
+			ref, err := seen.resolve(builder.Refs(seen.Architects), args[0])
+			if err != nil {
+				return err
+			}
+			result, err := trash.RemoveArchitect.Do(ctx, inv.app, ref)
+			if err != nil {
+				return err
+			}
+			return answer(inv, result, func(out io.Writer) { fmt.Fprintf(out, "Removed the architect %s.\n", ref.ID) })
+		}),
+	}
+	return group("architect", "Manage architects: long-lived agents that come back by themselves at login", add, remove)
+}

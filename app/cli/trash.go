@@ -1,0 +1,222 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"github.com/mattn/go-isatty"
+	"github.com/spf13/cobra"
+
+	"github.com/muster-app/muster/app/action"
+	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/source"
+	"github.com/muster-app/muster/app/trash"
+)
+
+func (inv *invocation) cleanupCommand() *cobra.Command {
+	var request trash.CleanupRequest
+	command := inv.builderCommand("cleanup", "Stop a builder and move its worktree to the trash", func(ctx context.Context, ref builder.Ref) error {
+		request.Ref = ref
+		result, err := trash.Cleanup.Do(ctx, inv.app, request)
+		if err != nil {
+			return err
+		}
+		return answer(inv, result, func(out io.Writer) { printCleanup(out, result, request.DryRun) })
+	})
+	command.Flags().BoolVar(&request.DryRun, "dry-run", false, "only say what the worktree holds")
+	command.Flags().BoolVar(&request.KeepWorktree, "keep-worktree", false, "leave the worktree where it is")
+	return command
+}
+
+func printCleanup(out io.Writer, result source.Cleanup, dryRun bool) {
+	switch {
+	case !dryRun:
+		fmt.Fprintf(out, "Cleaned up %s. %s\n", result.ID, result.Summary())
+	case result.Refusal() != nil:
+		fmt.Fprintf(out, "%s cannot be cleaned up now: %v.\n", result.ID, result.Refusal())
+	case result.TrashPath == "":
+		fmt.Fprintf(out, "%s would be taken off the list. %s\n", result.ID, result.Summary())
+	default:
+		fmt.Fprintf(out, "%s would go to the trash, with %s.\n", result.ID, result.Holdings.Summary())
+	}
+	if result.Holdings != nil {
+		for _, line := range trash.Details(*result.Holdings) {
+			row(out, line)
+		}
+	}
+	if result.Restorable && !dryRun {
+		fmt.Fprintf(out, "`muster restore %s` brings it back.\n", result.ID)
+	}
+}
+
+// trashed returns the entries within the command's scope.
+func (inv *invocation) trashed(ctx context.Context, seen view) (trash.Listing, error) {
+	listing, err := trash.List.Do(ctx, inv.app, action.None{})
+	listing.Entries = slices.DeleteFunc(listing.Entries, func(entry trash.Entry) bool {
+		elsewhere := seen.only != "" && entry.Workspace != seen.only
+		if elsewhere {
+			listing.Bytes -= entry.Bytes
+		}
+		return elsewhere
+	})
+	return listing, err
+}
+
+// choose returns the entry with this key, or the newest with this id.
+func (v view) choose(entries []trash.Entry, name string) (trash.Entry, error) {
+	var refs []builder.Ref
+	for _, entry := range entries {
+		if entry.Key == name {
+			return entry, nil
+		}
+		refs = append(refs, entry.Ref)
+	}
+	if !slices.ContainsFunc(refs, func(ref builder.Ref) bool { return ref.ID == name }) {
+		return trash.Entry{}, fmt.Errorf("%q is not in the trash; `muster trash list` shows what is", name)
+	}
+	ref, err := v.resolve(refs, name)
+	if err != nil {
+		return trash.Entry{}, err
+	}
+	return entries[slices.Index(refs, ref)], nil
+}
+
+func (inv *invocation) restoreCommand() *cobra.Command {
+	var request trash.RestoreRequest
+	command := &cobra.Command{
+		Use: "restore ID", Short: "Bring a builder back from the trash, stopped", Args: cobra.ExactArgs(1),
+		RunE: inv.withView(func(ctx context.Context, seen view, args []string) error {
+			listing, err := inv.trashed(ctx, seen)
+			if err != nil {
+				return err
+			}
+			entry, err := seen.choose(listing.Entries, args[0])
+			if err != nil {
+				return err
+			}
+			request.Choice = trash.Choice{Ref: entry.Ref, Key: entry.Key}
+			b, err := trash.Restore.Do(ctx, inv.app, request)
+			if err != nil {
+				return err
+			}
+			return answer(inv, b, func(out io.Writer) {
+				fmt.Fprintf(out, "Restored %s to %s\n`muster start %[1]s` starts it.\n", b.ID, b.WorktreePath)
+			})
+		}),
+	}
+	command.Flags().StringVar(&request.As, "as", "", "give it a new `ID`, if its own is in use again")
+	return command
+}
+
+func (inv *invocation) trashCommand() *cobra.Command {
+	list := &cobra.Command{
+		Use: "list", Short: "List the trash, with its size", Args: cobra.NoArgs,
+		RunE: inv.withView(func(ctx context.Context, seen view, _ []string) error {
+			listing, err := inv.trashed(ctx, seen)
+			if err != nil {
+				return err
+			}
+			return answer(inv, listing, func(out io.Writer) { printTrash(out, listing) })
+		}),
+	}
+	var yes bool
+	purge := &cobra.Command{
+		Use:   "purge [ID…]",
+		Short: "Delete entries for good: all, or those named",
+		Long: "Delete entries for good: all, or those named by id or key. An entry that holds work of its own\n" +
+			"is named with that work, and goes only if you confirm it. Branches are kept.",
+		RunE: inv.withView(func(ctx context.Context, seen view, names []string) error { return inv.purge(ctx, seen, names, yes) }),
+	}
+	purge.Flags().BoolVarP(&yes, "yes", "y", false, "also purge entries that hold work, without asking")
+	return group("trash", "Manage the worktrees of cleaned-up builders", list, purge)
+}
+
+func printTrash(out io.Writer, listing trash.Listing) {
+	if len(listing.Entries) == 0 {
+		fmt.Fprintln(out, "The trash is empty.")
+		return
+	}
+	row(out, "ID", "WORKSPACE", "KEY", "CLEANED UP", "SIZE", "HOLDS")
+	for _, entry := range listing.Entries {
+		age, _ := builder.Ago(entry.CleanedAt, time.Now())
+		holds := entry.Holdings.Summary()
+		if entry.Path == "" {
+			holds = "only the builder's record"
+		}
+		row(out, entry.ID, filepath.Base(entry.Workspace), entry.Key, age, size(entry.Bytes), holds)
+	}
+	fmt.Fprintf(out, "The trash holds %s.\n", size(listing.Bytes))
+}
+
+func size(bytes int64) string { return humanize.Bytes(uint64(max(bytes, 0))) }
+
+type purgeResult struct {
+	Purged []trash.Entry `json:"purged"`
+	Kept   []trash.Entry `json:"kept"`
+}
+
+func (inv *invocation) purge(ctx context.Context, seen view, names []string, yes bool) error {
+	listing, err := inv.trashed(ctx, seen)
+	if err != nil {
+		return err
+	}
+	entries := listing.Entries
+	if len(names) > 0 {
+		entries = nil
+	}
+	for _, name := range names {
+		entry, err := seen.choose(listing.Entries, name)
+		if err != nil {
+			return err
+		}
+		entries = append(entries, entry)
+	}
+	result := purgeResult{Purged: []trash.Entry{}, Kept: []trash.Entry{}}
+	for _, entry := range entries {
+		if !entry.Holdings.Empty() && !inv.confirmLoss(entry, yes) {
+			result.Kept = append(result.Kept, entry)
+			continue
+		}
+		if _, err := trash.Purge.Do(ctx, inv.app, trash.PurgeRequest{Choice: trash.Choice{Ref: entry.Ref, Key: entry.Key}, Confirmed: true}); err != nil {
+			return err
+		}
+		result.Purged = append(result.Purged, entry)
+	}
+	err = answer(inv, result, func(out io.Writer) {
+		for _, entry := range result.Purged {
+			fmt.Fprintf(out, "Purged %s (%s).\n", entry.ID, size(entry.Bytes))
+		}
+		if len(entries) == 0 {
+			fmt.Fprintln(out, "The trash is empty.")
+		}
+	})
+	if len(result.Kept) > 0 {
+		return fmt.Errorf("kept %s with work that would be lost; add --yes to purge all the same", builder.Count(len(result.Kept), "worktree"))
+	}
+	return err
+}
+
+// confirmLoss names what purging an entry would lose, and asks if there is somebody to ask.
+func (inv *invocation) confirmLoss(entry trash.Entry, yes bool) bool {
+	out := inv.stderr
+	if yes {
+		out = inv.stdout
+	}
+	if !inv.json || !yes {
+		fmt.Fprintf(out, "Purging %s loses:\n  %s\n", entry.ID, strings.Join(entry.Losses(), "\n  "))
+	}
+	if yes || !isatty.IsTerminal(os.Stdin.Fd()) {
+		return yes
+	}
+	fmt.Fprintf(out, "Purge %s? [y/N] ", entry.ID)
+	reply, _ := bufio.NewReader(os.Stdin).ReadString('\n')
+	return strings.HasPrefix(strings.ToLower(strings.TrimSpace(reply)), "y")
+}

@@ -1,0 +1,37 @@
+package recovery
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/muster-app/muster/app/builder"
+)
+
+// Troubles words what needs the user and is no offer: the snapshot's problems,
+// builders whose state is unknown, and architects that did not come back.
+func Troubles(snapshot builder.Snapshot) []string {
+	var troubles []string
+	for _, problem := range snapshot.Problems {
+		troubles = append(troubles, problem.Message)
+	}
+	// One frozen tmux is one trouble, not sixty.
+	var causes []string
+	unknown := map[string][]string{}
+	for _, b := range snapshot.Everyone() {
+		switch {
+		case b.Status == builder.Unknown:
+			if !slices.Contains(causes, b.Problem) {
+				causes = append(causes, b.Problem)
+			}
+			unknown[b.Problem] = append(unknown[b.Problem], b.ID)
+		case b.Role == builder.RoleArchitect && b.LastError != "":
+			troubles = append(troubles, fmt.Sprintf("The architect %s of %s did not come back: %s", b.ID, filepath.Base(b.Workspace), b.LastError))
+		}
+	}
+	for _, cause := range causes {
+		troubles = append(troubles, fmt.Sprintf("State unknown for %s: %s", builder.Shorten(strings.Join(unknown[cause], ", "), 80), cause))
+	}
+	return troubles
+}

@@ -1,0 +1,51 @@
+// Package notify raises the desktop's notifications, with buttons where they can be had.
+package notify
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"strings"
+
+	"github.com/gen2brain/beeep"
+)
+
+const appName = "Muster"
+
+// Notice is one notification.
+type Notice struct {
+	Title, Body string
+	Buttons     []Button
+	// Stays keeps it on screen until the user answers.
+	Stays bool
+}
+
+// Button is a choice on a notification. Pressed may be nil, for one that only closes it.
+type Button struct {
+	Key, Label string
+	Pressed    func()
+}
+
+// PlainRole is the first argument of the process that runs ShowPlain.
+const PlainRole = "plain-notice"
+
+// ShowPlain raises a notification without buttons.
+func ShowPlain(title, body, icon string) error {
+	beeep.AppName = appName
+	return beeep.Notify(title, body, icon)
+}
+
+// showPlainApart runs ShowPlain in a process of its own. beeep subscribes to
+// signals on the bus connection that it shares with systray, and the first of
+// them would stop the icon from returning when the panel restarts.
+func showPlainApart(ctx context.Context, title, body, icon string) error {
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	if output, err := exec.CommandContext(ctx, self, PlainRole, title, body, icon).CombinedOutput(); err != nil {
+		return fmt.Errorf("%w: %s", err, strings.TrimSpace(string(output)))
+	}
+	return nil
+}

@@ -1,0 +1,108 @@
+package tray
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+
+	"github.com/muster-app/muster/app/autostart"
+	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/instance"
+	"github.com/muster-app/muster/app/lifecycle"
+	"github.com/muster-app/muster/app/recovery"
+	"github.com/muster-app/muster/app/trash"
+	"github.com/muster-app/muster/notify"
+)
+
+// verb is what a menu entry does.
+type verb int
+
+const (
+	noVerb verb = iota
+	verbRecover
+	verbContinue
+	verbStartFresh
+	verbCleanup
+	verbTerminal
+	verbWindow
+	verbAutostartOn
+	verbAutostartOff
+	verbQuit
+)
+
+// choice is a verb, and the builders that the entry stood for when it was drawn.
+type choice struct {
+	verb     verb
+	builders []builder.Ref
+}
+
+func (t *tray) choose(ctx context.Context, chosen choice) {
+	switch chosen.verb {
+	case noVerb:
+	case verbRecover, verbContinue, verbStartFresh:
+		t.recover(ctx, recovery.Request{Builders: chosen.builders, Continue: chosen.verb == verbContinue, Fresh: chosen.verb == verbStartFresh})
+	case verbCleanup:
+		t.cleanup(ctx, chosen.builders[0])
+	case verbTerminal:
+		_, err := lifecycle.OpenTerminal.Do(ctx, t.machine, chosen.builders[0])
+		t.complain(ctx, "The terminal did not open", err)
+	case verbWindow:
+		t.openWindow(ctx)
+	case verbAutostartOn, verbAutostartOff:
+		_, err := autostart.Set.Do(ctx, t.machine, autostart.Setting{Enabled: chosen.verb == verbAutostartOn})
+		t.complain(ctx, "Launch at Login was not changed", err)
+	case verbQuit:
+		_ = instance.TellWindows(t.machine.Paths, instance.CloseWindows) // there may be none
+		t.quit()
+	}
+}
+
+func (t *tray) recover(ctx context.Context, request recovery.Request) {
+	results, err := recovery.Recover.Do(ctx, t.machine, request)
+	slog.Info("recovered", "results", results.Results)
+	t.complain(ctx, "Nothing was recovered", err)
+	// Success shows in the menu. Only what needs the user earns a notification.
+	if failures := results.Failures(); len(failures) > 0 && failures[0].State != builder.Cancelled {
+		t.tell(ctx, notify.Notice{
+			Title: builder.Count(len(failures), "builder") + " did not come back", Stays: true,
+			Body:    builder.Shorten(failures[0].ID+": "+builder.OneLine(failures[0].Error), 200),
+			Buttons: []notify.Button{{Key: "view", Label: "View", Pressed: func() { t.openWindow(ctx) }}},
+		})
+	}
+}
+
+func (t *tray) cleanup(ctx context.Context, ref builder.Ref) {
+	result, err := trash.Cleanup.Do(ctx, t.machine, trash.CleanupRequest{Ref: ref})
+	if t.complain(ctx, ref.ID+" was not cleaned up", err); err != nil {
+		return
+	}
+	notice := notify.Notice{Title: "Cleaned up " + ref.ID, Body: result.Summary()}
+	if result.Restorable {
+		notice.Buttons = []notify.Button{{Key: "undo", Label: "Undo", Pressed: func() {
+			_, err := trash.Restore.Do(ctx, t.machine, trash.RestoreRequest{Choice: trash.Choice{Ref: ref}, Undo: true})
+			t.complain(ctx, ref.ID+" was not restored", err)
+		}}}
+	}
+	t.tell(ctx, notice)
+}
+
+func (t *tray) openWindow(ctx context.Context) {
+	t.complain(ctx, "The window did not open", instance.OpenWindow(t.machine.Paths, instance.RecoverWindow))
+}
+
+// complain shows an error, if there is one: a failed click must never pass in silence.
+func (t *tray) complain(ctx context.Context, title string, err error) {
+	if err != nil && ctx.Err() == nil {
+		slog.Error(title, "error", err)
+		t.tell(ctx, notify.Notice{Title: title, Body: fmt.Sprint(err)})
+	}
+}
+
+func (t *tray) tell(ctx context.Context, notice notify.Notice) {
+	if t.notifier == nil {
+		return
+	}
+	if _, err := t.notifier.Show(ctx, notice); err != nil {
+		slog.Warn("a notification could not be shown", "title", notice.Title, "error", err)
+	}
+}

@@ -1,0 +1,148 @@
+package tray
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/recovery"
+)
+
+// maxInline is how many running builders stand in the menu itself; more go in a submenu.
+const maxInline = 10
+
+// entry is one line of the menu. The zero entry is a separator.
+type entry struct {
+	label             string
+	disabled          bool
+	checkbox, checked bool
+	choice            choice
+	children          []entry
+}
+
+// face is all that the tray shows.
+type face struct {
+	menu        []entry
+	tooltip     string
+	attention   bool
+	recoverable int
+	// until is when time alone changes it.
+	until time.Time
+}
+
+// describe is pure: the tray draws its result and decides nothing.
+func describe(snapshot builder.Snapshot, now time.Time) face {
+	offer := recovery.Plan(snapshot, now, recovery.Policy{})
+	f := face{recoverable: len(offer.Recoverable)}
+	if f.recoverable > 0 {
+		f.menu = append(f.menu, f.recoverableMenu(snapshot, offer.Recoverable, now), entry{})
+	}
+	running := slices.DeleteFunc(slices.Concat(snapshot.Architects, snapshot.Builders), func(b builder.Builder) bool { return !b.Status.Running() })
+	f.menu = append(f.menu, runningMenu(running)...)
+
+	troubles := len(recovery.Troubles(snapshot))
+	if troubles > 0 {
+		f.menu = append(f.menu, entry{label: "Show " + builder.Count(troubles, "Problem") + "…", choice: choice{verb: verbWindow}})
+	}
+	launch := entry{label: "Launch at Login", checkbox: true, checked: snapshot.Autostart, choice: choice{verb: verbAutostartOn}}
+	if snapshot.Autostart {
+		launch.choice.verb = verbAutostartOff
+	}
+	f.menu = append(f.menu, entry{}, entry{label: "Recovery Window…", choice: choice{verb: verbWindow}},
+		entry{}, launch, entry{label: "Quit", choice: choice{verb: verbQuit}})
+
+	waiting := len(slices.DeleteFunc(slices.Clone(running), func(b builder.Builder) bool { return b.Status != builder.Waiting }))
+	f.attention = f.recoverable+waiting+troubles > 0
+	f.tooltip = fmt.Sprintf("Muster: %d running", len(running))
+	for _, part := range []struct {
+		count int
+		words string
+	}{{waiting, "waiting for you"}, {f.recoverable, "to recover"}, {troubles, "in trouble"}} {
+		if part.count > 0 {
+			f.tooltip += fmt.Sprintf(", %d %s", part.count, part.words)
+		}
+	}
+	return f
+}
+
+func (f *face) recoverableMenu(snapshot builder.Snapshot, offered []recovery.Verdict, now time.Time) entry {
+	all := recovery.Refs(offered)
+	var builders []builder.Builder
+	for _, verdict := range offered {
+		builders = append(builders, verdict.Builder)
+	}
+	children := []entry{{label: "Recover All", choice: choice{verb: verbRecover, builders: all}}}
+	if slices.ContainsFunc(builders, func(b builder.Builder) bool { return b.MidTurn }) {
+		children = append(children, entry{label: "Recover and Continue", choice: choice{verb: verbContinue, builders: all}})
+	}
+	children = append(children, entry{})
+	children = append(children, underWorkspaces(builders, func(b builder.Builder) entry {
+		age, changes := builder.Ago(b.LastActivity, now)
+		f.until = builder.Sooner(f.until, changes)
+		return recoverableRow(b, age, snapshot.ReviveOf(b.Ref()).State.Pending())
+	})...)
+	return entry{label: fmt.Sprintf("Recoverable Builders (%d)", len(offered)), children: children}
+}
+
+func recoverableRow(b builder.Builder, age string, pending bool) entry {
+	one := []builder.Ref{b.Ref()}
+	row := entry{label: name(b, 40) + " · " + age}
+	if b.LastError != "" {
+		row.label += " · failed"
+		row.children = append(row.children, entry{label: builder.Shorten(builder.OneLine(b.LastError), 90), disabled: true})
+	} else if b.Notice != "" {
+		row.children = append(row.children, entry{label: builder.Shorten(builder.OneLine(b.Notice), 90), disabled: true})
+	}
+	revive := entry{label: "Recover", disabled: pending, choice: choice{verb: verbRecover, builders: one}}
+	if b.NeedsFresh {
+		revive.label, revive.choice.verb = "Start Fresh", verbStartFresh
+	}
+	row.children = append(row.children, revive, entry{label: "Cleanup", disabled: pending, choice: choice{verb: verbCleanup, builders: one}})
+	return row
+}
+
+func runningMenu(running []builder.Builder) []entry {
+	if len(running) == 0 {
+		return []entry{{label: "No builders running", disabled: true}}
+	}
+	slices.SortStableFunc(running, byWorkspace(running))
+	rows := underWorkspaces(running, func(b builder.Builder) entry {
+		return entry{label: b.Status.Glyph() + " " + name(b, 40) + " · " + string(b.Status), choice: choice{verb: verbTerminal, builders: []builder.Ref{b.Ref()}}}
+	})
+	if len(running) <= maxInline {
+		return rows
+	}
+	return []entry{{label: fmt.Sprintf("Running Builders (%d)", len(running)), children: rows}}
+}
+
+// byWorkspace orders builders by where their workspace first appears.
+func byWorkspace(builders []builder.Builder) func(a, b builder.Builder) int {
+	first := map[string]int{}
+	for i, b := range slices.Backward(builders) {
+		first[b.Workspace] = i
+	}
+	return func(a, b builder.Builder) int { return first[a.Workspace] - first[b.Workspace] }
+}
+
+// underWorkspaces heads each workspace's rows with its name, since ids repeat across workspaces.
+func underWorkspaces(builders []builder.Builder, row func(builder.Builder) entry) []entry {
+	several := builders[0].Workspace != builders[len(builders)-1].Workspace
+	var rows []entry
+	for i, b := range builders {
+		if several && (i == 0 || builders[i-1].Workspace != b.Workspace) {
+			rows = append(rows, entry{label: builder.OneLine(filepath.Base(b.Workspace)), disabled: true})
+		}
+		rows = append(rows, row(b))
+	}
+	return rows
+}
+
+// name is "id · title", or the id alone.
+func name(b builder.Builder, titleLength int) string {
+	if b.Title == "" {
+		return builder.OneLine(b.ID)
+	}
+	return builder.OneLine(b.ID + " · " + builder.Shorten(b.Title, titleLength))
+}

@@ -1,0 +1,138 @@
+// Package tray is the role that lives for the whole login: the icon, its menu
+// and the one notification. It never starts Fyne, which would wake 60 times a second.
+package tray
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"runtime/debug"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/muster-app/muster/app"
+	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/cli"
+	"github.com/muster-app/muster/app/instance"
+	"github.com/muster-app/muster/app/safefile"
+	"github.com/muster-app/muster/assets"
+	"github.com/muster-app/muster/notify"
+	"github.com/muster-app/muster/platform"
+)
+
+// restAfter is the quiet after which the tray gives back the memory that it used for work.
+const restAfter = 2 * time.Second
+
+// tray is one running tray.
+type tray struct {
+	machine  *app.App
+	notifier *notify.Notifier
+	login    string
+	quit     func()
+	// withdrawOffer takes down the login notification, once it is up.
+	withdrawOffer atomic.Pointer[func()]
+}
+
+// Run runs the tray until ctx ends, the user quits or the login is over. If a
+// tray is running already, it opens that one's window instead.
+func Run(ctx context.Context, machine *app.App, options cli.TrayOptions) error {
+	// A state from a newer release is refused before anything is claimed.
+	if _, err := machine.Store.Read(ctx); err != nil {
+		return err
+	}
+	login := platform.LoginID(ctx)
+	release, err := instance.ClaimTray(ctx, machine.Paths, login, options.AtLogin)
+	if errors.Is(err, instance.ErrRunning) {
+		return secondStart(machine, options)
+	}
+	if err != nil {
+		return err
+	}
+	defer release()
+	instance.StartLog(machine.Paths, "tray")
+	slog.Info("started", "version", cli.Version, "login", login)
+	_ = os.Chdir("/") // in a worktree, the tray would keep it from being cleaned up
+
+	ctx, quit := context.WithCancel(ctx)
+	defer quit()
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error { return machine.Serve(ctx) })
+	t := &tray{machine: machine, login: login, quit: quit}
+	if t.notifier, err = notify.Connect(iconFile(machine)); err != nil {
+		slog.Warn("no icon and no notifications", "error", err)
+		fmt.Fprintln(os.Stderr, "muster: warning: no icon and no notifications:", err)
+	} else {
+		defer t.notifier.Close()
+		group.Go(func() error { t.offerOnce(ctx); return nil })
+		group.Go(func() error { t.draw(ctx); return nil })
+	}
+	if !options.AtLogin && platform.HasDisplay() {
+		t.openWindow(ctx)
+	}
+	return group.Wait()
+}
+
+func secondStart(machine *app.App, options cli.TrayOptions) error {
+	if options.AtLogin {
+		return nil
+	}
+	err := instance.OpenWindow(machine.Paths, instance.RecoverWindow)
+	if errors.Is(err, instance.ErrNoDisplay) {
+		fmt.Fprintln(os.Stderr, "muster: warning: Muster is already running, and", err)
+		return nil
+	}
+	return err
+}
+
+// iconFile returns a path for the icon, which is how notification servers take it.
+func iconFile(machine *app.App) string {
+	path := filepath.Join(machine.Paths.Support(), "muster.png")
+	if safefile.Ensure(path, assets.Icon) != nil {
+		return "muster"
+	}
+	return path
+}
+
+// draw keeps the icon and the menu current. systray's items have no lock, so only this goroutine touches them.
+func (t *tray) draw(ctx context.Context) {
+	snapshots := make(chan builder.Snapshot)
+	go func() {
+		_ = t.machine.Watch(ctx, func(snapshot builder.Snapshot) {
+			select {
+			case snapshots <- snapshot:
+			case <-ctx.Done():
+			}
+		})
+	}()
+	icon := newIcon(func(clicked choice) { t.choose(ctx, clicked) })
+	rest := time.AfterFunc(restAfter, debug.FreeOSMemory)
+	defer rest.Stop()
+	var snapshot builder.Snapshot
+	var outdated <-chan time.Time
+	for {
+		select {
+		case snapshot = <-snapshots:
+			rest.Reset(restAfter)
+		case <-outdated:
+		case <-t.notifier.Lost():
+			slog.Info("the session bus has gone, so the login is over")
+			t.quit()
+			return
+		case <-ctx.Done():
+			return
+		}
+		face := describe(snapshot, time.Now())
+		icon.show(face)
+		if withdraw := t.withdrawOffer.Load(); withdraw != nil && face.recoverable == 0 {
+			(*withdraw)()
+		}
+		if outdated = nil; !face.until.IsZero() {
+			outdated = time.After(time.Until(face.until))
+		}
+	}
+}

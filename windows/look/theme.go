@@ -1,0 +1,100 @@
+// Package look is Muster's theme: calm, dense and legible, in light and dark.
+package look
+
+import (
+	"image/color"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/theme"
+)
+
+// The palette's names. Ground and text are Fyne's Background and Foreground.
+const (
+	Card  fyne.ThemeColorName = "chalk"
+	Moss  fyne.ThemeColorName = "moss"
+	Ochre fyne.ThemeColorName = "ochre"
+	// Rust marks a gate and nothing else: not errors, not buttons.
+	Rust  fyne.ThemeColorName = "rust"
+	Muted fyne.ThemeColorName = "muted"
+)
+
+// shade is a colour in light and in dark, as 0xRRGGBBAA.
+type shade struct{ light, dark uint32 }
+
+var (
+	bone  = shade{0xEDE8DEFF, 0x2A251EFF}
+	chalk = shade{0xF6F3EBFF, 0x353027FF}
+	ink   = shade{0x221F1AFF, 0xEDE4D4FF}
+	moss  = shade{0x5C6B4FFF, 0x9AAA86FF}
+	ochre = shade{0xC08A2EFF, 0xD9A84CFF}
+	muted = shade{0x6B6357FF, 0xB0A693FF}
+	line  = shade{0xDDD6C7FF, 0x474035FF}
+	// berry is for failures, and is far enough from rust not to be read as a gate.
+	berry = shade{0x8E2F58FF, 0xEE9CBFFF}
+)
+
+var palette = map[fyne.ThemeColorName]shade{
+	Card: chalk, Moss: moss, Ochre: ochre, Rust: {0xB5502AFF, 0xED7C48FF}, Muted: muted,
+
+	theme.ColorNameBackground:          bone,
+	theme.ColorNameForeground:          ink,
+	theme.ColorNamePrimary:             moss,
+	theme.ColorNameForegroundOnPrimary: {chalk.light, bone.dark},
+	theme.ColorNameSuccess:             moss,
+	theme.ColorNameWarning:             ochre,
+	theme.ColorNameError:               berry,
+	theme.ColorNameForegroundOnError:   {chalk.light, bone.dark},
+	theme.ColorNameHyperlink:           moss,
+	theme.ColorNameButton:              {0xE0D9CAFF, 0x4A4337FF},
+	theme.ColorNameDisabledButton:      {0xE8E3D8FF, 0x3C362CFF},
+	theme.ColorNameDisabled:            {0x9A9284FF, 0x7D7566FF},
+	theme.ColorNamePlaceHolder:         muted,
+	theme.ColorNameSeparator:           line,
+	theme.ColorNameInputBackground:     chalk,
+	theme.ColorNameInputBorder:         muted,
+	theme.ColorNameMenuBackground:      chalk,
+	theme.ColorNameOverlayBackground:   chalk,
+	theme.ColorNameHeaderBackground:    bone,
+	theme.ColorNameHover:               {0x221F1A14, 0xEDE4D418},
+	theme.ColorNamePressed:             {0x221F1A28, 0xEDE4D430},
+	theme.ColorNameFocus:               {0x5C6B4F60, 0x9AAA8660},
+	theme.ColorNameSelection:           {0x5C6B4F38, 0x9AAA8638},
+	theme.ColorNameScrollBar:           {0x221F1A60, 0xEDE4D460},
+	theme.ColorNameScrollBarBackground: {0x221F1A10, 0xEDE4D410},
+	theme.ColorNameShadow:              {0x221F1A1C, 0x00000050},
+}
+
+var sizes = map[fyne.ThemeSizeName]float32{
+	theme.SizeNameText: 13.5, theme.SizeNameCaptionText: 12, theme.SizeNameSubHeadingText: 15, theme.SizeNameHeadingText: 22,
+	theme.SizeNameInnerPadding: 6, theme.SizeNameInlineIcon: 17, theme.SizeNameInputRadius: 6, theme.SizeNameLineSpacing: 2,
+}
+
+// Theme implements fyne.Theme. Fyne picks the variant that the desktop asks for.
+type Theme struct{}
+
+// Color implements fyne.Theme.
+func (Theme) Color(name fyne.ThemeColorName, variant fyne.ThemeVariant) color.Color {
+	pair, ours := palette[name]
+	if !ours {
+		return theme.DefaultTheme().Color(name, variant)
+	}
+	value := pair.light
+	if variant == theme.VariantDark {
+		value = pair.dark
+	}
+	return color.NRGBA{R: uint8(value >> 24), G: uint8(value >> 16), B: uint8(value >> 8), A: uint8(value)}
+}
+
+// Size implements fyne.Theme.
+func (Theme) Size(name fyne.ThemeSizeName) float32 {
+	if size, ours := sizes[name]; ours {
+		return size
+	}
+	return theme.DefaultTheme().Size(name)
+}
+
+// Font implements fyne.Theme.
+func (Theme) Font(style fyne.TextStyle) fyne.Resource { return theme.DefaultTheme().Font(style) }
+
+// Icon implements fyne.Theme.
+func (Theme) Icon(name fyne.ThemeIconName) fyne.Resource { return theme.DefaultTheme().Icon(name) }

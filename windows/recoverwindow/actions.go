@@ -1,0 +1,124 @@
+package recoverwindow
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/muster-app/muster/app/action"
+	"github.com/muster-app/muster/app/autostart"
+	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/lifecycle"
+	"github.com/muster-app/muster/app/recovery"
+	"github.com/muster-app/muster/app/source"
+	"github.com/muster-app/muster/app/trash"
+)
+
+const (
+	firstReconnect = 50 * time.Millisecond
+	lastReconnect  = 2 * time.Second
+)
+
+// Follow draws the machine's snapshots until ctx ends. A lost connection keeps what is drawn, and says so.
+func (v *View) Follow(ctx context.Context) {
+	for pause := firstReconnect; ctx.Err() == nil; pause = min(2*pause, lastReconnect) {
+		_ = v.machine.Watch(ctx, func(snapshot builder.Snapshot) {
+			pause = firstReconnect
+			v.toUI(func() { v.snapshot, v.lost = &snapshot, ""; v.draw() })
+		})
+		// A tray that has only just been started needs a moment.
+		if pause > 4*firstReconnect && ctx.Err() == nil {
+			v.toUI(func() {
+				v.lost = "Muster's tray is not running, so this may be out of date. Run `muster` to start it; your builders are not affected."
+				v.draw()
+			})
+		}
+		select {
+		case <-ctx.Done():
+		case <-time.After(pause):
+		}
+	}
+}
+
+// ask does an action off Fyne's goroutine, and shows its error above the rows.
+func ask[Request, Result any](v *View, which action.Action[Request, Result], request Request) {
+	v.fault = ""
+	go func() {
+		if _, err := which.Do(context.Background(), v.machine, request); err != nil {
+			v.toUI(func() { v.fault = err.Error(); v.draw() })
+		}
+	}()
+}
+
+// askForRow is ask for one builder, whose row is busy meanwhile and shows the error.
+func askForRow[Request, Result any](v *View, ref builder.Ref, which action.Action[Request, Result], request Request, done func(Result)) {
+	v.memory.busy[ref] = true
+	delete(v.memory.errors, ref)
+	v.draw()
+	go func() {
+		result, err := which.Do(context.Background(), v.machine, request)
+		v.toUI(func() {
+			if delete(v.memory.busy, ref); err != nil {
+				v.memory.errors[ref] = err.Error()
+			} else if done != nil {
+				done(result)
+			}
+			v.draw()
+		})
+	}()
+}
+
+func (v *View) act(chosen verb, b builder.Builder) {
+	ref := b.Ref()
+	switch chosen {
+	case verbRecover, verbRetry, verbFresh:
+		v.beginRecovery()
+		// A row that the user can see and press is not too old.
+		request := recovery.Request{Builders: []builder.Ref{ref}, Fresh: chosen == verbFresh, Policy: recovery.Policy{IncludeStale: true}}
+		askForRow(v, ref, recovery.Recover, request, nil)
+	case verbCleanup:
+		v.cleanup(b)
+	case verbUndo:
+		askForRow(v, ref, trash.Restore, trash.RestoreRequest{Choice: trash.Choice{Ref: ref}, Undo: true}, func(builder.Builder) { v.forgetCleaned(ref) })
+	case verbTerminal:
+		askForRow(v, ref, lifecycle.OpenTerminal, ref, nil)
+	}
+}
+
+func (v *View) cleanup(b builder.Builder) {
+	gone := cleaned{builder: b}
+	if at := slices.IndexFunc(v.page.main, func(r row) bool { return r.builder.Ref() == b.Ref() }); at > 0 {
+		gone.after = v.page.main[at-1].builder.Ref()
+	}
+	askForRow(v, b.Ref(), trash.Cleanup, trash.CleanupRequest{Ref: b.Ref()}, func(result source.Cleanup) {
+		v.forgetCleaned(b.Ref())
+		gone.summary, gone.restorable = result.Summary(), result.Restorable
+		v.memory.cleaned = append(v.memory.cleaned, gone)
+	})
+}
+
+func (v *View) forgetCleaned(ref builder.Ref) {
+	v.memory.cleaned = slices.DeleteFunc(v.memory.cleaned, func(gone cleaned) bool { return gone.builder.Ref() == ref })
+}
+
+// beginRecovery clears the errors that a new attempt outdates.
+func (v *View) beginRecovery() { clear(v.memory.errors) }
+
+func (v *View) recover(refs []builder.Ref, carryOn bool) {
+	v.beginRecovery()
+	ask(v, recovery.Recover, recovery.Request{Builders: refs, Continue: carryOn, Policy: recovery.Policy{IncludeStale: true}})
+}
+
+func (v *View) recoverStale() {
+	var refs []builder.Ref
+	for _, r := range v.page.stale {
+		refs = append(refs, r.builder.Ref())
+	}
+	v.recover(refs, false)
+}
+
+func (v *View) cancelRecovery() { ask(v, recovery.Cancel, action.None{}) }
+
+func (v *View) setAutostart(on bool) { ask(v, autostart.Set, autostart.Setting{Enabled: on}) }
+
+func (v *View) declineAutostart() { ask(v, autostart.Decline, action.None{}) }

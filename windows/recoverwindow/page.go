@@ -1,0 +1,214 @@
+package recoverwindow
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/recovery"
+	"github.com/muster-app/muster/windows/look"
+)
+
+// verb is what a row's button does. Its value is the label.
+type verb string
+
+const (
+	verbRecover  verb = "Recover"
+	verbRetry    verb = "Try Again"
+	verbFresh    verb = "Start Fresh"
+	verbCleanup  verb = "Cleanup"
+	verbUndo     verb = "Undo"
+	verbTerminal verb = "Open Terminal"
+)
+
+// row is one builder as the window shows it.
+type row struct {
+	builder builder.Builder
+	mark    look.Mark
+	word    string
+	facts   string
+	note    string
+	// failure sets the note in the colour of an error.
+	failure            bool
+	primary, secondary verb
+	busy               bool
+}
+
+// page is all that the window shows of a snapshot.
+type page struct {
+	title, subtitle        string
+	main, stale, running   []row
+	offered                []builder.Ref
+	midTurn                bool
+	pending, done, paused  int
+	troubles               []string
+	staleLine, runningLine string
+	// until is when time alone changes it.
+	until time.Time
+}
+
+// memory is what the window knows that no snapshot does.
+type memory struct {
+	// since is the time from which results are shown.
+	since time.Time
+	// cleaned are the builders cleaned up from this window, which can be undone.
+	cleaned []cleaned
+	errors  map[builder.Ref]string
+	busy    map[builder.Ref]bool
+}
+
+type cleaned struct {
+	builder    builder.Builder
+	summary    string
+	restorable bool
+	// after is the builder that its row followed.
+	after builder.Ref
+}
+
+// describe is pure: the widgets draw its result and decide nothing.
+func describe(snapshot builder.Snapshot, kept memory, now time.Time) page {
+	p := page{troubles: recovery.Troubles(snapshot)}
+	for _, b := range snapshot.Everyone() {
+		verdict := recovery.Decide(b, now, snapshot.MaxAgeDays)
+		revive := snapshot.ReviveOf(b.Ref())
+		if b.Role == builder.RoleArchitect || !revive.State.Pending() && revive.At.Before(kept.since) {
+			revive = builder.Revive{}
+		}
+		p.add(p.describeRow(b, revive, kept, now), verdict, revive)
+	}
+	for _, gone := range kept.cleaned {
+		if _, err := snapshot.Find(gone.builder.Ref()); err != nil {
+			p.addCleaned(gone, kept)
+		}
+	}
+	p.words(snapshot)
+	return p
+}
+
+func (p *page) add(r row, verdict recovery.Verdict, revive builder.Revive) {
+	b := r.builder
+	switch {
+	case revive.State.Pending():
+		p.pending++
+	case revive.State == builder.Paused && verdict.Offered():
+		p.paused++
+	case revive.State == builder.Recovered, revive.State == builder.Failed:
+		p.done++
+	}
+	switch {
+	case b.Role == builder.RoleArchitect:
+		if b.Status.Running() {
+			p.running = append(p.running, r)
+		}
+	case verdict.Offered():
+		p.main = append(p.main, r)
+		if !revive.State.Pending() {
+			p.offered, p.midTurn = append(p.offered, b.Ref()), p.midTurn || b.MidTurn
+		}
+	case verdict.Reason == recovery.Stale:
+		p.stale = append(p.stale, r)
+	case revive.State != "" && b.Status.Running():
+		p.main = append(p.main, r)
+	case b.Status.Running():
+		p.running = append(p.running, r)
+	}
+}
+
+func (p *page) describeRow(b builder.Builder, revive builder.Revive, kept memory, now time.Time) row {
+	r := row{builder: b, mark: look.StatusMark(b.Status), word: string(b.Status), busy: kept.busy[b.Ref()]}
+	facts := []string{b.Agent, b.Branch}
+	if b.Role == builder.RoleArchitect {
+		facts = []string{"architect", b.Agent}
+	}
+	if b.Status.Running() {
+		r.secondary = verbTerminal
+	} else {
+		age, changes := builder.Ago(b.LastActivity, now)
+		p.until, facts = builder.Sooner(p.until, changes), append(facts, age)
+		if b.MidTurn {
+			facts = append(facts, "in mid-turn")
+		}
+		r.describeStopped()
+	}
+	r.facts = strings.Join(slices.DeleteFunc(facts, func(fact string) bool { return fact == "" }), " · ")
+	r.describeRevive(revive)
+	if cause := kept.errors[b.Ref()]; cause != "" {
+		r.note, r.failure = cause, true
+	}
+	return r
+}
+
+func (r *row) describeStopped() {
+	b := r.builder
+	r.primary, r.secondary, r.note = verbRecover, verbCleanup, b.Notice
+	switch {
+	case b.NeedsFresh:
+		r.primary = verbFresh
+	case b.LastError != "":
+		r.primary, r.mark, r.word, r.note, r.failure = verbRetry, look.Failed, "failed", b.LastError, true
+	}
+}
+
+func (r *row) describeRevive(revive builder.Revive) {
+	running := r.builder.Status.Running()
+	switch {
+	case revive.State.Pending():
+		r.mark, r.word, r.primary, r.secondary = look.Queued, string(revive.State), "", ""
+		if revive.State == builder.Starting {
+			r.mark = look.Starting
+		}
+		r.note, r.failure = "", false
+	case revive.State == builder.Recovered && running:
+		r.mark, r.word, r.note = look.Done, "recovered", strings.Join(revive.Warnings, "; ")
+	case revive.State == builder.Failed && !r.builder.NeedsFresh:
+		r.mark, r.word, r.note, r.failure = look.Failed, "failed", revive.Error, true
+		if running {
+			r.word = "needs you"
+		}
+	case revive.State == builder.Paused && !running:
+		r.mark, r.word = look.Paused, "paused"
+	}
+}
+
+// addCleaned keeps a cleaned-up builder's row in its place, so that nothing moves under the pointer.
+func (p *page) addCleaned(gone cleaned, kept memory) {
+	ref := gone.builder.Ref()
+	r := row{builder: gone.builder, mark: look.Removed, word: "cleaned up", note: cmp.Or(kept.errors[ref], gone.summary), failure: kept.errors[ref] != "", busy: kept.busy[ref]}
+	if gone.restorable {
+		r.secondary = verbUndo
+	}
+	at := 1 + slices.IndexFunc(p.main, func(other row) bool { return other.builder.Ref() == gone.after })
+	p.main = slices.Insert(p.main, at, r)
+}
+
+func (p *page) words(snapshot builder.Snapshot) {
+	stopped := len(p.offered)
+	recovered := len(slices.DeleteFunc(slices.Clone(p.main), func(r row) bool { return r.mark != look.Done }))
+	switch {
+	case p.pending > 0:
+		p.title, p.subtitle = "Recovering…", fmt.Sprintf("%d of %d done. They start a few at a time, and go on if you close this window.", p.done, p.done+p.pending)
+	case p.paused > 0:
+		p.title, p.subtitle = "Recovery is paused", "Three failed in a row. Fix the cause that they show, then resume."
+	case stopped > 0 && recovered > 0:
+		p.title, p.subtitle = builder.Count(stopped, "builder")+" still stopped", fmt.Sprintf("%d recovered so far.", recovered)
+	case stopped > 0:
+		p.title, p.subtitle = builder.Count(stopped, "builder")+" stopped", "Each comes back in its own worktree and its own conversation."
+	case recovered > 0:
+		p.title, p.subtitle = builder.Count(recovered, "builder")+" recovered", "Nothing else is waiting to be recovered."
+	default:
+		p.title, p.subtitle = "Nothing to recover", "After a restart, the builders that were at work appear here."
+	}
+	if len(p.stale) > 0 {
+		days := fmt.Sprintf("%g days", snapshot.MaxAgeDays)
+		if snapshot.MaxAgeDays == 1 {
+			days = "a day"
+		}
+		p.staleLine = fmt.Sprintf("%s left out: inactive for more than %s", builder.Count(len(p.stale), "older builder"), days)
+	}
+	if len(p.running) > 0 {
+		p.runningLine = fmt.Sprintf("%d running", len(p.running))
+	}
+}

@@ -1,0 +1,140 @@
+package recoverwindow
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/layout"
+	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/windows/look"
+	"github.com/muster-app/muster/windows/widgets"
+)
+
+const (
+	statusWidth = 100
+	// lineGap closes up the padding that Fyne puts around each line of text.
+	lineGap = -11
+)
+
+// rowView is a row's widgets. They are kept between snapshots, and the focus with them.
+type rowView struct {
+	*fyne.Container
+	shown                        row
+	mark                         *widget.Icon
+	word, id, title, facts, note *widgets.Text
+	primary, secondary           *widgets.Button
+}
+
+func newRowView(scroll *container.Scroll, act func(verb, builder.Builder)) *rowView {
+	v := &rowView{
+		mark: widget.NewIcon(nil), word: widgets.NewText("", widgets.Caption, widgets.Whole),
+		id: widgets.NewText("", widgets.Strong, widgets.Whole), title: widgets.NewText("", widgets.Body, widgets.Cut),
+		facts: widgets.NewText("", widgets.Caption, widgets.Cut), note: widgets.NewText("", widgets.Caption, widgets.Wrap),
+	}
+	v.primary = widgets.NewButton("", widget.MediumImportance, func() { act(v.shown.primary, v.shown.builder) })
+	v.secondary = widgets.NewButton("", widget.LowImportance, func() { act(v.shown.secondary, v.shown.builder) })
+	v.primary.Within, v.secondary.Within = scroll, scroll
+
+	status := container.NewGridWrap(fyne.NewSize(statusWidth, 30), container.New(layout.NewCustomPaddedHBoxLayout(-2), widgets.Row(0, v.mark), widgets.Row(0, v.word)))
+	name := container.New(layout.NewBorderLayout(nil, nil, v.id, nil), v.id, container.New(layout.NewCustomPaddedLayout(0, 0, -8, 0), v.title))
+	text := widgets.Column(lineGap, name, v.facts, v.note)
+	buttons := widgets.Row(4, v.secondary, v.primary)
+	// The order of the objects is that of the Tab key.
+	v.Container = widgets.Inset(2, 10, container.New(layout.NewBorderLayout(nil, nil, status, buttons), status, text, buttons))
+	return v
+}
+
+func (v *rowView) show(r row) {
+	if r.mark != v.shown.mark {
+		v.mark.SetResource(r.mark.Icon())
+	}
+	v.shown = r
+	wordColor := r.mark.Color
+	if wordColor == look.Ochre {
+		wordColor = theme.ColorNameForeground // ochre is too pale for small text
+	}
+	v.word.SetColored(r.word, wordColor)
+	v.id.Set(builder.Shorten(builder.OneLine(r.builder.ID), 32))
+	v.title.Set(builder.OneLine(r.builder.Title))
+	v.facts.Set(builder.OneLine(r.facts))
+	noteColor := theme.ColorNameForeground
+	if r.failure {
+		noteColor = theme.ColorNameError
+	}
+	v.note.SetColored(sentence(r.note, r.failure), noteColor)
+	v.primary.Set(string(r.primary), !r.busy)
+	v.secondary.Set(string(r.secondary), !r.busy)
+}
+
+// sentence sets a message as one line. An error may begin with a program's name, whose case matters.
+func sentence(text string, isError bool) string {
+	text = builder.Shorten(builder.OneLine(text), 600)
+	if first, size := utf8.DecodeRuneInString(text); size > 0 && !isError {
+		return string(unicode.ToUpper(first)) + text[size:]
+	}
+	return text
+}
+
+// list shows rows on one card for each workspace.
+type list struct {
+	*fyne.Container
+	newRow func() *rowView
+	order  []builder.Ref
+	rows   map[builder.Ref]*rowView
+}
+
+func newList(newRow func() *rowView) *list {
+	return &list{Container: widgets.Column(8), newRow: newRow}
+}
+
+func (l *list) show(rows []row) {
+	var order []builder.Ref
+	views := map[builder.Ref]*rowView{}
+	for _, r := range rows {
+		ref := r.builder.Ref()
+		if views[ref] = l.rows[ref]; views[ref] == nil {
+			views[ref] = l.newRow()
+		}
+		views[ref].show(r)
+		order = append(order, ref)
+	}
+	if l.rows = views; !slices.Equal(order, l.order) {
+		l.order = order
+		l.deal()
+	}
+	widgets.SetVisible(l.Container, len(rows) > 0)
+}
+
+// deal lays the rows out on cards.
+func (l *list) deal() {
+	l.Objects = nil
+	cards := map[string]*fyne.Container{}
+	for _, ref := range l.order {
+		card := cards[ref.Workspace]
+		if card == nil {
+			card = widgets.Column(0, heading(ref.Workspace))
+			cards[ref.Workspace] = card
+			l.Objects = append(l.Objects, widgets.NewCard(card))
+		}
+		card.Objects = append(card.Objects, widgets.Inset(0, 1, widget.NewSeparator()), l.rows[ref].Container)
+	}
+	l.Refresh()
+}
+
+func heading(workspace string) fyne.CanvasObject {
+	path := workspace
+	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(path, home+"/") {
+		path = "~" + strings.TrimPrefix(path, home)
+	}
+	name := widgets.NewText(builder.Shorten(builder.OneLine(filepath.Base(workspace)), 40), widgets.Strong, widgets.Whole)
+	return widgets.Inset(1, 6, container.NewBorder(nil, nil, name, nil, widgets.NewText(builder.OneLine(path), widgets.Quiet, widgets.Cut)))
+}

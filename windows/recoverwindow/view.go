@@ -1,0 +1,183 @@
+// Package recoverwindow is the recovery window: who stopped, by workspace, and how each one's revive went.
+package recoverwindow
+
+import (
+	"strings"
+	"time"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/layout"
+	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/muster-app/muster/app/action"
+	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/windows/look"
+	"github.com/muster-app/muster/windows/widgets"
+)
+
+// DefaultSize is the window's size at first.
+var DefaultSize = fyne.NewSize(820, 620)
+
+// recentResults is how long before the window opened a revive may have ended and still be shown.
+const recentResults = 5 * time.Minute
+
+// View is the window's content. Its fields belong to Fyne's goroutine.
+type View struct {
+	machine action.Machine
+	// toUI runs a function on Fyne's goroutine.
+	toUI func(func())
+
+	snapshot *builder.Snapshot
+	// fault is a lost connection, or an action's error that belongs to no row.
+	lost, fault string
+	memory      memory
+	page        page
+	redraw      *time.Timer
+
+	title, subtitle, troubles      *widgets.Text
+	recoverAll, carryOn, cancel    *widgets.Button
+	progress                       *widgets.Progress
+	troubleCard, offerCard, advice fyne.CanvasObject
+	main                           *list
+	stale, running                 *fold
+	launchAtLogin                  *widget.Check
+	scroll                         *container.Scroll
+	root                           *fyne.Container
+}
+
+// New fills a window. quit ends Muster, and is called off Fyne's goroutine.
+func New(window fyne.Window, machine action.Machine, quit func()) *View {
+	v := &View{
+		machine: machine, toUI: fyne.Do, scroll: container.NewVScroll(layout.NewSpacer()),
+		memory: memory{since: time.Now().Add(-recentResults), errors: map[builder.Ref]string{}, busy: map[builder.Ref]bool{}},
+	}
+	header, body, footer := v.header(), v.body(), v.footer(quit)
+	v.scroll.Content = body
+	v.scroll.SetMinSize(fyne.NewSize(620, 220))
+	v.root = container.New(layout.NewBorderLayout(header, footer, nil, nil), header, v.scroll, footer)
+	window.SetContent(v.root)
+	v.bindKeys(window)
+	v.draw()
+	return v
+}
+
+func (v *View) header() fyne.CanvasObject {
+	v.title, v.subtitle = widgets.NewText("Muster", widgets.Heading, widgets.Cut), widgets.NewText("", widgets.Quiet, widgets.Cut)
+	v.recoverAll = widgets.NewButton("", widget.HighImportance, func() { v.recover(v.page.offered, false) })
+	v.carryOn = widgets.NewButton("", widget.MediumImportance, func() { v.recover(v.page.offered, true) })
+	v.cancel = widgets.NewButton("", widget.MediumImportance, v.cancelRecovery)
+	v.progress = widgets.NewProgress()
+	buttons := widgets.Row(8, v.recoverAll, v.carryOn, v.cancel)
+	top := container.NewBorder(nil, nil, nil, widgets.Inset(0, 6, buttons), v.title)
+	return container.New(layout.NewCustomPaddedLayout(10, 0, 10, 10), widgets.Column(-4, widgets.Column(-10, top, v.subtitle), widgets.Inset(4, 6, v.progress)))
+}
+
+func (v *View) body() fyne.CanvasObject {
+	newRow := func() *rowView { return newRowView(v.scroll, v.act) }
+	v.main = newList(newRow)
+	v.stale, v.running = newFold(newList(newRow), v.scroll, v.draw), newFold(newList(newRow), v.scroll, v.draw)
+	v.stale.all.OnTapped = v.recoverStale
+
+	v.troubles = widgets.NewText("", widgets.Body, widgets.Wrap)
+	v.troubleCard = banner(widget.NewIcon(look.Failed.Icon()), v.troubles, widgets.Row(0))
+	offer := widgets.NewText("Launch Muster at login? That is how it can offer your builders back after a restart.", widgets.Body, widgets.Wrap)
+	v.offerCard = banner(widget.NewIcon(theme.LoginIcon()), offer, widgets.Row(4,
+		widgets.NewButton("Not Now", widget.LowImportance, v.declineAutostart),
+		widgets.NewButton("Launch at Login", widget.MediumImportance, func() { v.setAutostart(true) })))
+	v.advice = firstSteps()
+	return container.New(layout.NewCustomPaddedLayout(2, 12, 12, 12),
+		widgets.Column(8, v.troubleCard, v.offerCard, v.main.Container, v.advice, v.stale.Container, v.running.Container))
+}
+
+func banner(icon, text, buttons fyne.CanvasObject) fyne.CanvasObject {
+	card := widgets.NewCard(widgets.Inset(6, 10, container.NewBorder(nil, nil, widgets.Row(0, icon), buttons, text)))
+	card.Hide()
+	return card
+}
+
+// firstSteps is the empty state.
+func firstSteps() fyne.CanvasObject {
+	command := widget.NewLabelWithStyle(`muster spawn --agent claude --prompt "Fix the flaky login test"`, fyne.TextAlignLeading, fyne.TextStyle{Monospace: true})
+	command.Selectable = true
+	return widgets.NewCard(widgets.Inset(14, 14, widgets.Column(-2,
+		widgets.NewText("Start a builder", widgets.Strong, widgets.Whole),
+		widgets.NewText("A builder is a coding agent with a worktree and a branch of its own. In a git repository, run:", widgets.Quiet, widgets.Wrap),
+		command,
+		widgets.NewText("It keeps running when you close its terminal or quit Muster.", widgets.Quiet, widgets.Wrap))))
+}
+
+func (v *View) footer(quit func()) fyne.CanvasObject {
+	v.launchAtLogin = widget.NewCheck("Launch at login", func(on bool) {
+		if v.snapshot != nil && on != v.snapshot.Autostart {
+			v.setAutostart(on)
+		}
+	})
+	leave := widgets.NewButton("Quit Muster", widget.LowImportance, func() { go quit() })
+	return widgets.Column(0, widget.NewSeparator(), widgets.Inset(2, 8, container.NewHBox(v.launchAtLogin, layout.NewSpacer(), leave)))
+}
+
+func (v *View) bindKeys(window fyne.Window) {
+	window.Canvas().SetOnTypedKey(func(event *fyne.KeyEvent) {
+		page := v.scroll.Size().Height - 60
+		distances := map[fyne.KeyName]float32{fyne.KeyDown: 48, fyne.KeyUp: -48, fyne.KeyPageDown: page, fyne.KeyPageUp: -page, fyne.KeyEnd: 1e9, fyne.KeyHome: -1e9}
+		if distance, scrolls := distances[event.Name]; scrolls {
+			widgets.ScrollBy(v.scroll, distance)
+		} else if event.Name == fyne.KeyEscape {
+			window.Close()
+		}
+	})
+}
+
+// draw brings the widgets up to date. It keeps the scroll position and the focus.
+func (v *View) draw() {
+	p := page{title: "Muster", subtitle: "Connecting…"}
+	if v.snapshot != nil {
+		p = describe(*v.snapshot, v.memory, time.Now())
+		v.launchAtLogin.SetChecked(v.snapshot.Autostart)
+	}
+	v.page = p
+	v.title.Set(p.title)
+	v.subtitle.Set(p.subtitle)
+	v.drawButtons(p)
+	v.progress.Set(p.done, p.pending)
+
+	troubles := strings.TrimSpace(strings.Join(append([]string{v.lost, v.fault}, p.troubles...), "\n"))
+	v.troubles.Set(strings.ReplaceAll(troubles, "\n\n", "\n"))
+	widgets.SetVisible(v.troubleCard, troubles != "")
+	widgets.SetVisible(v.offerCard, v.snapshot != nil && v.snapshot.OfferAutostart)
+	widgets.SetVisible(v.advice, v.snapshot != nil && len(p.main)+len(p.running) == 0)
+	v.main.show(p.main)
+	v.stale.show(p.staleLine, p.stale, "Recover These")
+	// With nothing else to show, the running builders need no click.
+	v.running.openByDefault = len(p.main) == 0
+	v.running.show(p.runningLine, p.running, "")
+	widgets.Relayout(v.root)
+
+	if v.redraw != nil {
+		v.redraw.Stop()
+	}
+	if !p.until.IsZero() {
+		v.redraw = time.AfterFunc(time.Until(p.until), func() { v.toUI(v.draw) })
+	}
+}
+
+func (v *View) drawButtons(p page) {
+	var recoverAll, carryOn, cancel string
+	switch {
+	case p.pending > 0:
+		cancel = "Cancel"
+	case p.paused > 0:
+		recoverAll = "Resume"
+	case len(p.offered) > 0:
+		recoverAll = "Recover All"
+	}
+	if recoverAll != "" && p.midTurn {
+		carryOn = "Recover and Continue"
+	}
+	connected := v.lost == ""
+	v.recoverAll.Set(recoverAll, connected)
+	v.carryOn.Set(carryOn, connected)
+	v.cancel.Set(cancel, connected)
+}

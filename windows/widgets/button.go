@@ -1,0 +1,73 @@
+package widgets
+
+import (
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/widget"
+)
+
+// Button is a button for the keyboard too: Enter presses it, and focus scrolls it into view.
+type Button struct {
+	widget.Button
+	// Within is the scroller that holds it, if one does.
+	Within *container.Scroll
+}
+
+// NewButton returns a button. One with no label is hidden.
+func NewButton(label string, importance widget.Importance, pressed func()) *Button {
+	button := &Button{}
+	button.Text, button.Importance, button.OnTapped, button.Hidden = label, importance, pressed, label == ""
+	button.ExtendBaseWidget(button)
+	return button
+}
+
+// Set changes the label, hiding the button if that is empty, and enables or disables it.
+func (b *Button) Set(label string, enabled bool) {
+	if b.Text != label {
+		b.SetText(label)
+	}
+	SetVisible(b, label != "")
+	if enabled && b.Disabled() {
+		b.Enable()
+	} else if !enabled && !b.Disabled() {
+		b.Disable()
+	}
+}
+
+// MinSize gives the label some room.
+func (b *Button) MinSize() fyne.Size { return b.Button.MinSize().AddWidthHeight(12, 0) }
+
+// TypedKey implements fyne.Focusable.
+func (b *Button) TypedKey(event *fyne.KeyEvent) {
+	switch {
+	case event.Name == fyne.KeyReturn || event.Name == fyne.KeyEnter || event.Name == fyne.KeySpace:
+		b.Tapped(nil)
+	default:
+		// The window's own keys work wherever the focus is.
+		if canvas := fyne.CurrentApp().Driver().CanvasForObject(b); canvas != nil && canvas.OnTypedKey() != nil {
+			canvas.OnTypedKey()(event)
+		}
+	}
+}
+
+// FocusGained implements fyne.Focusable.
+func (b *Button) FocusGained() {
+	b.Button.FocusGained()
+	if b.Within == nil {
+		return
+	}
+	const margin = 40
+	driver := fyne.CurrentApp().Driver()
+	top := driver.AbsolutePositionForObject(b).Y - driver.AbsolutePositionForObject(b.Within).Y
+	if above := top - margin; above < 0 {
+		ScrollBy(b.Within, above)
+	} else if below := top + b.Size().Height + margin - b.Within.Size().Height; below > 0 {
+		ScrollBy(b.Within, below)
+	}
+}
+
+// ScrollBy scrolls down, or up for a negative distance, as far as there is content.
+func ScrollBy(scroll *container.Scroll, distance float32) {
+	limit := max(0, scroll.Content.MinSize().Height-scroll.Size().Height)
+	scroll.ScrollToOffset(fyne.NewPos(0, min(max(0, scroll.Offset.Y+distance), limit)))
+}
