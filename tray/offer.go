@@ -24,6 +24,7 @@ var retryPauses = []time.Duration{time.Second, 2 * time.Second, 5 * time.Second,
 // offerOnce checks for stopped builders, and raises this login's one notification.
 func (t *tray) offerOnce(ctx context.Context) {
 	if t.machine.Store.Mark(store.NotifiedLogin) == t.login {
+		slog.Info("login check", "outcome", "this login has had its notification")
 		return
 	}
 	for attempt := 0; ; attempt++ {
@@ -53,6 +54,7 @@ func (t *tray) offer(ctx context.Context) error {
 	}
 	offered := recovery.Plan(snapshot, time.Now(), recovery.Policy{}).Recoverable
 	if len(offered) == 0 {
+		slog.Info("login check", "outcome", "nothing to recover")
 		return nil
 	}
 	withdraw, err := t.notifier.Show(ctx, notify.Notice{
@@ -67,10 +69,10 @@ func (t *tray) offer(ctx context.Context) error {
 		return err
 	}
 	t.withdrawOffer.Store(&withdraw)
-	slog.Info("offered recovery", "builders", len(offered))
 	if err := t.machine.Store.SetMark(store.NotifiedLogin, t.login); err != nil {
 		slog.Warn("could not note that the offer was shown", "error", err)
 	}
+	slog.Info("login check", "outcome", "offered", "builders", len(offered))
 	return nil
 }
 

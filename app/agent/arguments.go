@@ -61,7 +61,7 @@ func ParseArguments(agent Agent, words []string) Arguments {
 
 // looksLikeID tells an id from "latest", an index or a conversation's name.
 func looksLikeID(word string) bool {
-	return conversationID.MatchString(word) && (len(word) == uuidLength || strings.HasPrefix(word, "ses_"))
+	return validID(word) && (len(word) == uuidLength || strings.HasPrefix(word, "ses_"))
 }
 
 // flagLength counts the words of the flag that words begins with.

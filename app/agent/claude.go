@@ -160,7 +160,7 @@ func claudeHome(place Place) string { return place.folder("CLAUDE_CONFIG_DIR", "
 
 func claudeSlug(dir string) string {
 	return strings.Map(func(r rune) rune {
-		if 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' {
+		if isAlphanumeric(r) {
 			return r
 		}
 		return '-'

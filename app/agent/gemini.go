@@ -77,17 +77,24 @@ func readGeminiTitle(title string) (Event, bool) {
 }
 
 func (gemini) Transcript(files *Files, place Place, id string) (time.Time, error) {
-	project := geminiProject(files, place)
-	for _, name := range files.list(filepath.Join(project, "chats")) {
-		if !strings.Contains(name, "-"+id[:min(8, len(id))]+".json") {
-			continue
-		}
+	for _, path := range geminiChatFiles(files, place, id) {
 		// Gemini writes a file at start, but will not resume one with no message.
-		if chat := readGeminiChat(filepath.Join(project, "chats", name), anyMessage); chat.ID == id && chat.found {
-			return written(chat.path)
+		if chat := readGeminiChat(path, anyMessage); chat.ID == id && chat.found {
+			return written(path)
 		}
 	}
 	return time.Time{}, ErrNoConversation
+}
+
+// geminiChatFiles returns the files that are named after a conversation.
+func geminiChatFiles(files *Files, place Place, id string) (paths []string) {
+	chats := filepath.Join(geminiProject(files, place), "chats")
+	for _, name := range files.list(chats) {
+		if strings.Contains(name, "-"+id[:min(8, len(id))]+".json") {
+			paths = append(paths, filepath.Join(chats, name))
+		}
+	}
+	return paths
 }
 
 // Follow finds the conversation that /clear or /resume led to. Nothing ties a
@@ -95,13 +102,17 @@ func (gemini) Transcript(files *Files, place Place, id string) (time.Time, error
 // that the process began with. Matching the two holds when agents share a folder.
 func (gemini) Follow(files *Files, place Place, run Run, reported Progress) Progress {
 	project := geminiProject(files, place)
-	last, switched := lastTypedAfterSwitch(project, run)
-	if !switched {
-		return reported
+	if last, switched := lastTypedAfterSwitch(project, run); switched {
+		if id := chatThatFollows(files, project, last); id != "" {
+			reported.Conversation, reported.Used = id, !last.clears()
+		}
 	}
-	if id := chatThatFollows(files, project, last); id != "" {
-		reported.Conversation, reported.Used = id, !last.clears()
-	}
+	// The title says "Ready" before the history is loaded, and a message typed then
+	// is sent without it. Gemini writes to the chat file once it has the conversation.
+	reported.Up = reported.Up && slices.ContainsFunc(geminiChatFiles(files, place, reported.Conversation), func(path string) bool {
+		at, err := written(path)
+		return err == nil && at.After(run.Started)
+	})
 	return reported
 }
 

@@ -122,7 +122,7 @@ func chatThatFollows(files *Files, project string, line typedLine) string {
 		if line.clears() {
 			lag = chat.Started.Sub(line.Time)
 		}
-		if chat.Kind != "subagent" && lag >= 0 && lag < shortest && conversationID.MatchString(chat.ID) {
+		if chat.Kind != "subagent" && lag >= 0 && lag < shortest && validID(chat.ID) {
 			id, shortest = chat.ID, lag
 		}
 	}

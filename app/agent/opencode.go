@@ -38,7 +38,9 @@ var opencodeGrammar = grammar{
 
 func (opencode) Traits() Traits {
 	// A resume sends the plugin nothing, but the title changes once the conversation is on screen.
-	readTitle := func(title string) (Event, bool) { return Event{}, strings.HasPrefix(title, "OC") }
+	readTitle := func(title string) (Event, bool) {
+		return Event{Home: title == "OpenCode"}, title == "OpenCode" || strings.HasPrefix(title, "OC")
+	}
 	return Traits{Converses: true, Reports: true, ReadTitle: readTitle, grammar: opencodeGrammar}
 }
 

@@ -1,7 +1,6 @@
 package agent
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/muster-app/muster/app/builder"
@@ -16,6 +15,8 @@ const ReportVariable = "MUSTER_REPORT"
 type Event struct {
 	State        builder.Status
 	Conversation string
+	// Home says that it shows no conversation, which it also does on its way to one.
+	Home bool
 }
 
 // Progress is what is known of an agent's conversation.
@@ -27,7 +28,9 @@ type Progress struct {
 	Used bool `json:"used,omitempty"`
 	// Heard is true once the agent has reported, so that Used can be believed.
 	Heard bool `json:"heard,omitempty"`
-	// Up is true once this run of the agent has shown its conversation.
+	// Spoke is true once this run of the agent has reported, so that State is its own.
+	Spoke bool `json:"-"`
+	// Up is true once this run is in its conversation, and can be given a message.
 	Up bool `json:"-"`
 }
 
@@ -37,8 +40,15 @@ func (p Progress) Blank() bool { return p.Heard && !p.Used }
 // MidTurn reports whether the agent's last turn was unfinished.
 func (p Progress) MidTurn() bool { return p.State == builder.Working || p.State == builder.Waiting }
 
-// conversationID admits only what is safe as a file name and as an argument.
-var conversationID = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_-]{0,127}$`)
+// validID admits only what is safe as a file name and as an argument.
+func validID(id string) bool {
+	return id != "" && len(id) <= 128 && id[0] != '-' &&
+		!strings.ContainsFunc(id, func(r rune) bool { return !isAlphanumeric(r) && r != '-' && r != '_' })
+}
+
+func isAlphanumeric(r rune) bool {
+	return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9'
+}
 
 // Fold applies a run's report to what was known when the run began.
 func (p Progress) Fold(report string, traits Traits) Progress {
@@ -63,16 +73,19 @@ func (p Progress) Fold(report string, traits Traits) Progress {
 }
 
 func (p Progress) apply(event Event) Progress {
-	if conversationID.MatchString(event.Conversation) {
+	if event.Home && (p.Conversation != "" || p.Used) {
+		return p
+	}
+	if validID(event.Conversation) {
 		p = p.movedTo(event.Conversation)
 	}
 	if event.State != "" {
 		p.State = event.State
-	} else if !p.Up {
+	} else if !p.Spoke {
 		p.State = builder.Idle
 	}
 	p.Used = p.Used || p.MidTurn()
-	p.Heard, p.Up = true, true
+	p.Heard, p.Spoke, p.Up = true, true, true
 	return p
 }
 

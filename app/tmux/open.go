@@ -30,7 +30,13 @@ type Window struct {
 // Open runs a window's command, and starts the server if need be. Panes that
 // the user has opened in the session stay as they are.
 func (s Server) Open(ctx context.Context, window Window) error {
-	err := s.open(ctx, window)
+	// Of two clients that start the server at once, one can fail.
+	unlock, err := safefile.Lock(ctx, s.Paths.Lock("tmux"))
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	err = s.open(ctx, window)
 	// A server that has just lost its last session may still take the connection.
 	if errors.Is(err, ErrNoServer) {
 		err = s.open(ctx, window)

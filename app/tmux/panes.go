@@ -70,6 +70,12 @@ func (s Server) PressEnter(ctx context.Context, pane string) error {
 	return err
 }
 
+// Close closes a session, with all its panes.
+func (s Server) Close(ctx context.Context, session string) error {
+	_, err := s.run(ctx, "", command{"kill-session", "-t", "=" + session})
+	return err
+}
+
 // CloseDead closes a session's panes whose command has ended.
 func (s Server) CloseDead(ctx context.Context, session string) error {
 	panes, err := s.Panes(ctx)

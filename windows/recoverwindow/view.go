@@ -82,7 +82,7 @@ func (v *View) body() fyne.CanvasObject {
 
 	v.troubles = widgets.NewText("", widgets.Body, widgets.Wrap)
 	v.troubleCard = banner(widget.NewIcon(look.Failed.Icon()), v.troubles, widgets.Row(0))
-	offer := widgets.NewText("Launch Muster at login? That is how it can offer your builders back after a restart.", widgets.Body, widgets.Wrap)
+	offer := widgets.NewText("Muster must launch at login to offer recovery after a restart.", widgets.Body, widgets.Wrap)
 	v.offerCard = banner(widget.NewIcon(theme.LoginIcon()), offer, widgets.Row(4,
 		widgets.NewButton("Not Now", widget.LowImportance, v.declineAutostart),
 		widgets.NewButton("Launch at Login", widget.MediumImportance, func() { v.setAutostart(true) })))
@@ -126,6 +126,8 @@ func (v *View) bindKeys(window fyne.Window) {
 			widgets.ScrollBy(v.scroll, distance)
 		} else if event.Name == fyne.KeyEscape {
 			window.Close()
+		} else if event.Name == fyne.KeyReturn && v.recoverAll.Visible() {
+			v.recoverAll.Tapped(nil)
 		}
 	})
 }

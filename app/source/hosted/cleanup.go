@@ -30,6 +30,8 @@ func (s *Source) Cleanup(ctx context.Context, b builder.Builder, options source.
 		if err := result.Refusal(); err != nil {
 			return result, err
 		}
+		// From here on it is finished, though the stop may take the caller's own terminal.
+		ctx = context.WithoutCancel(ctx)
 		if record, err = s.stop(ctx, record); err != nil {
 			return result, err
 		}
@@ -69,7 +71,7 @@ func (s *Source) moveToTrash(ctx context.Context, record store.Record, plan sour
 		return err
 	}
 	if err := worktree.Salvage(record.Top, plan.TrashPath); err != nil && !safefile.Exists(plan.TrashPath) {
-		return errors.Join(err, s.store.Put(context.WithoutCancel(ctx), record))
+		return errors.Join(err, s.store.Put(ctx, record))
 	}
 	return nil
 }

@@ -22,7 +22,7 @@ const (
 	// An agent that says nothing is taken to have finished starting once it has
 	// used under quietCPU for quietTime. Users can switch titles and hooks off.
 	quietTime = 8 * time.Second
-	quietCPU  = quietTime / 50
+	quietCPU  = quietTime / 10
 )
 
 // confirm waits until a launched agent is up in the record's conversation.

@@ -175,7 +175,7 @@ func (s *Source) describeLive(b *builder.Builder, report *source.Report, record 
 	switch {
 	case b.PID == 0:
 		reported = builder.Idle // the two seconds in which a quit is told from a shutdown
-	case known.progress.Up:
+	case known.progress.Spoke:
 		reported = known.progress.State
 	}
 	status, deadline := builder.LiveStatus(reported, list[at].LastOutput, query.Now, time.Duration(query.Config.StallAfter))

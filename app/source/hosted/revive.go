@@ -27,8 +27,8 @@ func (s *Source) Revive(ctx context.Context, b builder.Builder, options source.R
 	files.Close()
 	// The next run starts a new report, so what this one says moves into the record.
 	record.Conversation, record.Active = known.progress, known.active
-	record.Conversation.Up = false
-	if b.Ending != "" {
+	record.Conversation.Spoke, record.Conversation.Up = false, false
+	if record.Intent = store.Running; b.Ending != "" {
 		record.Intent = store.Stopped // a failed start must not make it recoverable
 	}
 
@@ -111,6 +111,7 @@ func (s *Source) relaunch(ctx context.Context, record store.Record, known facts,
 // disown forgets what a failed run said, so that it can pass neither for a quit nor for a change of conversation.
 func (s *Source) disown(record store.Record) {
 	dir := s.folder(record.Key)
+	_ = os.Remove(dir.runFile())
 	dir.clearExits("")
 	_ = os.Truncate(dir.reportFile(), 0)
 }

@@ -19,6 +19,9 @@ import (
 // pasteSettle lets an agent take in a paste; an Enter hard on its heels counts as part of it.
 const pasteSettle = 700 * time.Millisecond
 
+// echoPatience is how long a busy agent may take to show a paste.
+const echoPatience = 15 * time.Second
+
 var shells = []string{"sh", "bash", "dash", "zsh", "fish", "ksh", "tcsh", "csh", "nu", "ash"}
 
 // Send implements source.Source.
@@ -45,17 +48,26 @@ func (s *Source) deliver(ctx context.Context, record store.Record, message sourc
 		}
 		return r
 	}, strings.TrimRight(message.Text, "\r\n"))
+	before, _ := s.tmux.Screen(ctx, pane, 0)
 	if err := s.tmux.Paste(ctx, pane, text); err != nil {
 		return err
 	}
-	if record.Agent.Agent().Traits().Converses {
-		time.Sleep(pasteSettle)
-	}
+	s.awaitEcho(ctx, pane, before, record.Agent.Agent().Traits().Reports)
 	// A dialog may have opened meanwhile, and Enter would answer it.
 	if _, err := s.safeToType(ctx, record, message, text); err != nil {
 		return fmt.Errorf("the text is typed but not entered: %w", err)
 	}
 	return s.tmux.PressEnter(ctx, pane)
+}
+
+// awaitEcho waits until a paste has been taken in. Only a known agent is sure to show it.
+func (s *Source) awaitEcho(ctx context.Context, pane, before string, shows bool) {
+	for deadline := time.Now().Add(echoPatience); shows && time.Now().Before(deadline); time.Sleep(confirmTick) {
+		if screen, err := s.tmux.Screen(ctx, pane, 0); err != nil || screen != before {
+			break
+		}
+	}
+	time.Sleep(pasteSettle)
 }
 
 // awaitPrompt waits for an agent that has only just started, which would drop what is typed.
@@ -82,7 +94,7 @@ func (s *Source) safeToType(ctx context.Context, record store.Record, message so
 	if message.Force {
 		return known.run.Pane, nil
 	}
-	if known.progress.Up && known.progress.State == builder.Waiting {
+	if known.progress.Spoke && known.progress.State == builder.Waiting {
 		return "", errors.New("it is waiting at a dialog, which the text would answer; open its terminal and answer first")
 	}
 	if shell := shellInFront(known.run); shell != "" {

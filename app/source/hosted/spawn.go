@@ -154,6 +154,7 @@ func (s *Source) repositoryLock(repository string) string {
 
 // discard undoes a spawn whose agent never ran.
 func (s *Source) discard(ctx context.Context, record store.Record) error {
+	_ = s.tmux.Close(ctx, record.Key) // there is a session only if the launch got that far
 	if record.Worktree != nil {
 		unlock, err := safefile.Lock(ctx, s.repositoryLock(record.Worktree.Repository))
 		if err != nil {

@@ -1,0 +1,152 @@
+package e2e
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/muster-app/muster/e2e/rig"
+)
+
+// realAgent is what differs between the four CLIs for a test.
+var realAgent = map[string]struct {
+	// gateFlags make it ask before it runs a command.
+	gateFlags   []string
+	clear, quit string
+}{
+	"claude":   {[]string{"--permission-mode", "manual"}, "/clear", "/exit"},
+	"codex":    {[]string{"-s", "read-only", "-a", "on-request"}, "/clear", "/quit"},
+	"gemini":   {nil, "/clear", "/quit"},
+	"opencode": {nil, "/new", "/exit"},
+}
+
+func forEachRealAgent(t *testing.T, test func(t *testing.T, name string, m *rig.Machine, model *rig.Model)) {
+	t.Parallel()
+	for _, name := range rig.RealAgents {
+		t.Run(name, func(t *testing.T) {
+			m := newMachine(t)
+			test(t, name, m, m.UseRealAgents())
+		})
+	}
+}
+
+// converse sends words, and returns the first request that holds them once the turn is over.
+func converse(m *rig.Machine, model *rig.Model, id, words string) string {
+	m.T.Helper()
+	m.Muster("send", id, words)
+	return awaitAnswer(m, model, id, words)
+}
+
+func awaitAnswer(m *rig.Machine, model *rig.Model, id, words string) string {
+	m.T.Helper()
+	request := model.AwaitRequest(words)
+	rig.Await(m.T, id+" shows the answer", func() bool {
+		_, below, _ := strings.Cut(m.Screen(id), words)
+		return strings.Contains(below, "The mock has answered.")
+	})
+	m.AwaitStatus(id, "idle")
+	return request
+}
+
+func TestRealAgentsComeBackInTheirConversation(t *testing.T) {
+	forEachRealAgent(t, func(t *testing.T, name string, m *rig.Machine, model *rig.Model) {
+		m.Spawn("a", append([]string{"--agent", name, "--prompt=-the word is aardvark", "--"}, realAgent[name].gateFlags...)...)
+		awaitAnswer(m, model, "a", "the word is aardvark")
+		first := m.Find("a").ConversationID
+
+		// A power cut in the middle of a turn.
+		model.Hold(true)
+		m.Muster("send", "a", "now think of a badger")
+		model.AwaitRequest("now think of a badger")
+		m.AwaitStatus("a", "working")
+		m.Restart()
+		model.Start()
+		m.Configure(`continue_message = "carry on please"`)
+		m.AtLogin().RecoverAll(1, "--continue")
+		awaitAnswer(m, model, "a", "carry on please")
+		contains(t, model.Requests()[0], "the word is aardvark", "now think of a badger", "carry on please")
+		equal(t, "the conversation", m.Find("a").ConversationID, first)
+
+		// F2 with a second restart: the user clears the context, and works on.
+		m.Muster("send", "a", realAgent[name].clear)
+		rig.Await(t, "the screen is cleared", func() bool { return !strings.Contains(m.Screen("a"), "carry on please") })
+		converse(m, model, "a", "the word is now coyote")
+		m.Restart()
+		model.Start()
+		m.AtLogin().RecoverAll(1, "--continue")
+		converse(m, model, "a", "what was the word")
+		request := model.Requests()[0]
+		contains(t, request, "the word is now coyote", "what was the word")
+		equal(t, "old or unasked words", strings.Contains(request, "aardvark") || strings.Contains(request, "carry on please"), false)
+
+		// F13: the flags have survived, so a command still needs approval, and a message must not give it.
+		model.UseTool()
+		m.Muster("send", "a", "make a file")
+		b := m.AwaitStatus("a", "waiting")
+		m.Refused("waiting at a dialog", "send", "a", "yes")
+
+		// A shutdown, at which opencode exits 0.
+		m.Tmux("kill-server")
+		equal(t, "it was in mid-turn", m.AwaitStatus("a", "stopped").MidTurn, true)
+		m.WantOffer("a")
+		m.AtLogin().RecoverAll(1)
+		m.Muster("send", "a", realAgent[name].quit)
+		m.AwaitStatus("a", "stopped")
+		m.WantOffer("a:finished")
+		equal(t, "the command ran", exists(b.WorktreePath+"/made-by-the-mock"), false)
+	})
+}
+
+// F3, and the agent that nobody has spoken to yet.
+func TestRealAgentsThatShareAFolderKeepTheirOwnConversations(t *testing.T) {
+	forEachRealAgent(t, func(t *testing.T, name string, m *rig.Machine, model *rig.Model) {
+		// Claude's hooks must also work beside settings of the user's own.
+		flags := map[string][]string{"claude": {"--", "--settings", `{"model":"haiku"}`}}[name]
+		m.Spawn("author", append([]string{"--no-worktree", "--agent", name, "--prompt", "I am the author"}, flags...)...)
+		awaitAnswer(m, model, "author", "I am the author")
+		m.Spawn("reviewer", "--no-worktree", "--agent", name)
+		m.Muster("send", "author", realAgent[name].clear)
+		rig.Await(t, "the screen is cleared", func() bool { return !strings.Contains(m.Screen("author"), "I am the author") })
+		converse(m, model, "author", "I write the code")
+		converse(m, model, "reviewer", "I read the code")
+		m.Spawn("silent", "--no-worktree", "--agent", name)
+		m.AwaitStatus("silent", "idle")
+
+		m.Tmux("kill-server")
+		for _, id := range []string{"author", "reviewer", "silent"} {
+			m.AwaitStatus(id, "stopped")
+		}
+		m.Restart()
+		model.Start()
+		for id, result := range m.AtLogin().Apply() {
+			equal(t, id+"'s error", result.Error, "")
+		}
+		for id, want := range map[string][2]bool{"author": {true, false}, "reviewer": {false, true}, "silent": {false, false}} {
+			request := converse(m, model, id, "who are you, "+id)
+			equal(t, id+" remembers", [2]bool{strings.Contains(request, "I write the code"), strings.Contains(request, "I read the code")}, want)
+		}
+	})
+}
+
+func TestARealClaudeThatWasInterruptedIsNotToldToContinue(t *testing.T) {
+	m := newMachine(t)
+	model := m.UseRealAgents()
+	model.UseTool()
+	m.Spawn("a", "--prompt", "make a file", "--", "--permission-mode", "manual")
+	m.AwaitStatus("a", "waiting")
+	m.AwaitScreen("a", "Do you want to proceed?")
+	m.Tmux("send-keys", "-t", m.Pane("a"), "Escape")
+	m.AwaitStatus("a", "idle")
+	m.Tmux("kill-server")
+	equal(t, "it was in mid-turn", m.AwaitStatus("a", "stopped").MidTurn, false)
+}
+
+func TestAMessageDoesNotAnswerARealTrustDialog(t *testing.T) {
+	m := newMachine(t)
+	m.UseRealAgents()
+	untrusted := m.In(m.Repository("untrusted"))
+	for _, name := range []string{"claude", "codex", "gemini"} {
+		untrusted.Spawn(name, "--agent", name)
+		m.AwaitScreen(name, "rust")
+		m.Refused("question", "send", name, "yes")
+	}
+}

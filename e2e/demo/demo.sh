@@ -1,0 +1,62 @@
+#!/bin/sh
+# Shows Muster on a scratch home with scripted stand-in agents: spawns builders,
+# ends them as a restart would, and starts the tray. Nothing of yours is touched.
+# Usage: demo.sh MUSTER [BUILDERS [WORKSPACES]]
+set -eu
+
+muster=$(realpath "$1") builders=${2:-7} workspaces=${3:-3}
+scratch=$(mktemp -d "${TMPDIR:-/tmp}/muster-demo.XXXX")
+export MUSTER_HOME="$scratch/home" XDG_CONFIG_HOME="$scratch/config"
+
+end_builders() { tmux -S "$MUSTER_HOME/run/tmux.sock" kill-server 2>/dev/null || true; }
+trap 'end_builders; rm -rf "$scratch"' EXIT
+trap 'exit 0' INT TERM
+
+mkdir -p "$MUSTER_HOME"
+cp "$(dirname "$0")/stand-in" "$scratch/stand-in"
+cat >"$MUSTER_HOME/config.toml" <<EOF
+agent = "stand-in"
+
+[agents.stand-in]
+command = ["$scratch/stand-in"]
+start = ["new", "{conversation}"]
+resume = ["resume", "{conversation}"]
+EOF
+
+names='storefront billing-api docs-site mobile-app search data-pipeline design-system auth-service infra notifications
+analytics admin-console payments sdk-go sdk-python scheduler media-service cli gateway status-page ml-ranking exports'
+tasks='csv-export:Add CSV export to the orders page
+login-loop:Fix the redirect loop after login
+retry-hooks:Retry failed webhooks with back-off
+tax-rounding:Round tax per line, not per invoice
+api-guide:Rewrite the getting-started guide
+dark-theme:Give the settings page a dark theme
+slow-search:Find out why search is slow on Mondays
+rate-limit:Rate-limit the public API
+flaky-upload:Stop the upload test from flaking
+audit-log:Keep an audit log of permission changes
+drop-legacy:Remove the legacy importer'
+
+echo "Spawning $builders scripted stand-in agents in $scratch"
+n=0
+while [ "$n" -lt "$builders" ]; do
+	name=$(echo "$names" | tr ' ' '\n' | sed -n "$((n * workspaces / builders % 22 + 1))p")
+	task=$(echo "$tasks" | sed -n "$((n % 11 + 1))p")
+	repository=$scratch/$name
+	if [ ! -d "$repository" ]; then
+		git init -q "$repository"
+		git -C "$repository" -c user.name=Demo -c user.email=demo@example.invalid -c commit.gpgsign=false commit -q --allow-empty -m "Begin"
+	fi
+	id=${task%%:*}
+	[ "$n" -ge 11 ] && id=$id-$((n / 11 + 1))
+	"$muster" spawn --workspace "$repository" --id "$id" --prompt "${task#*:}" >/dev/null
+	n=$((n + 1))
+done
+
+echo "Ending them all, as a restart would"
+end_builders
+while "$muster" list --json | grep -q '"pid"\|"unknown"'; do sleep 0.1; done
+
+echo "Starting the tray. Try the notification, the menu and the window; Quit or Ctrl-C ends the demo."
+echo "For the commands, in another terminal: MUSTER_HOME=$MUSTER_HOME $muster list"
+"$muster"

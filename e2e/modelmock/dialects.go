@@ -1,0 +1,73 @@
+package main
+
+import (
+	"crypto/rand"
+	"fmt"
+	"strings"
+)
+
+// dialect turns an answer into one API's stream of events.
+type dialect func(answer) []string
+
+const shellInput = `{"command":"touch made-by-the-mock","description":"Make a file"}`
+
+func dialectOf(path string) dialect {
+	switch {
+	case strings.HasSuffix(path, "/messages"):
+		return anthropic
+	case strings.HasSuffix(path, "/responses"):
+		return openAIResponses
+	case strings.HasSuffix(path, "/chat/completions"):
+		return openAIChat
+	case strings.HasSuffix(strings.ToLower(path), "generatecontent"):
+		return gemini
+	}
+	return nil
+}
+
+func anthropic(a answer) []string {
+	block, delta, stop := `{"type":"text","text":""}`, fmt.Sprintf(`{"type":"text_delta","text":%q}`, a.text), "end_turn"
+	if a.useTool {
+		block = fmt.Sprintf(`{"type":"tool_use","id":"toolu_%s","name":"Bash","input":{}}`, rand.Text())
+		delta, stop = fmt.Sprintf(`{"type":"input_json_delta","partial_json":%q}`, shellInput), "tool_use"
+	}
+	return []string{
+		fmt.Sprintf(`{"type":"message_start","message":{"id":"msg_%s","type":"message","role":"assistant","model":"mock","content":[],"usage":{"input_tokens":1,"output_tokens":1}}}`, rand.Text()),
+		`{"type":"content_block_start","index":0,"content_block":` + block + `}`,
+		`{"type":"content_block_delta","index":0,"delta":` + delta + `}`,
+		`{"type":"content_block_stop","index":0}`,
+		`{"type":"message_delta","delta":{"stop_reason":"` + stop + `"},"usage":{"output_tokens":1}}`,
+		`{"type":"message_stop"}`,
+	}
+}
+
+func openAIResponses(a answer) []string {
+	id := rand.Text()
+	item := fmt.Sprintf(`{"type":"message","id":"msg_%s","role":"assistant","content":[{"type":"output_text","text":%q}]}`, id, a.text)
+	if a.useTool {
+		const input = `{"cmd":"touch made-by-the-mock","sandbox_permissions":"require_escalated","justification":"Make a file"}`
+		item = fmt.Sprintf(`{"type":"function_call","id":"fc_%s","call_id":"call_%[1]s","name":"exec_command","arguments":%q}`, id, input)
+	}
+	return []string{
+		`{"type":"response.created","response":{"id":"resp_` + id + `"}}`,
+		`{"type":"response.output_item.done","output_index":0,"item":` + item + `}`,
+		`{"type":"response.completed","response":{"id":"resp_` + id + `"}}`,
+	}
+}
+
+func openAIChat(a answer) []string {
+	delta, finish := fmt.Sprintf(`{"role":"assistant","content":%q}`, a.text), "stop"
+	if a.useTool {
+		delta = fmt.Sprintf(`{"role":"assistant","tool_calls":[{"index":0,"id":"call_%s","type":"function","function":{"name":"bash","arguments":%q}}]}`, rand.Text(), shellInput)
+		finish = "tool_calls"
+	}
+	return []string{`{"id":"chat","choices":[{"index":0,"delta":` + delta + `,"finish_reason":"` + finish + `"}]}`, "[DONE]"}
+}
+
+func gemini(a answer) []string {
+	part := fmt.Sprintf(`{"text":%q}`, a.text)
+	if a.useTool {
+		part = `{"functionCall":{"name":"run_shell_command","args":` + shellInput + `}}`
+	}
+	return []string{`{"candidates":[{"content":{"role":"model","parts":[` + part + `]},"finishReason":"STOP"}]}`}
+}

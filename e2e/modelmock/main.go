@@ -1,0 +1,94 @@
+// Modelmock stands in, on loopback, for the model APIs of the four agent CLIs.
+//
+//	modelmock ADDRESS FOLDER
+//
+// It appends every request that is a turn of a conversation to FOLDER/requests.
+// While FOLDER/hold exists it answers no turn. If FOLDER/use-tool exists it
+// removes that file, and asks to run a shell command.
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"log"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"time"
+)
+
+// answer is what the model says: text, or a call of the agent's shell tool.
+type answer struct {
+	text    string
+	useTool bool
+}
+
+type mock struct {
+	folder string
+	mu     sync.Mutex // guards the log
+}
+
+func main() {
+	if len(os.Args) != 3 {
+		log.Fatal("usage: modelmock ADDRESS FOLDER")
+	}
+	server := &http.Server{Addr: os.Args[1], Handler: &mock{folder: os.Args[2]}, ReadHeaderTimeout: time.Minute}
+	log.Fatal(server.ListenAndServe())
+}
+
+func (m *mock) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	body, _ := io.ReadAll(r.Body)
+	var request struct {
+		Tools []json.RawMessage `json:"tools"`
+	}
+	_ = json.Unmarshal(body, &request)
+	speak := dialectOf(r.URL.Path)
+	if speak == nil {
+		http.NotFound(w, r)
+		return
+	}
+	// With no tools it is a side request, for a title or a choice of model.
+	reply := answer{text: "Side answer"}
+	if len(request.Tools) > 0 && !bytes.Equal(request.Tools[0], []byte(`{"functionDeclarations":[]}`)) {
+		m.record(body)
+		for m.has("hold") && r.Context().Err() == nil {
+			time.Sleep(20 * time.Millisecond)
+		}
+		reply = answer{text: "The mock has answered.", useTool: os.Remove(filepath.Join(m.folder, "use-tool")) == nil}
+	}
+	if strings.HasSuffix(r.URL.Path, ":generateContent") {
+		w.Header().Set("Content-Type", "application/json")
+		fmt.Fprint(w, speak(reply)[0])
+		return
+	}
+	w.Header().Set("Content-Type", "text/event-stream")
+	for _, event := range speak(reply) {
+		var typed struct {
+			Type string `json:"type"`
+		}
+		if json.Unmarshal([]byte(event), &typed) == nil && typed.Type != "" {
+			fmt.Fprintf(w, "event: %s\n", typed.Type)
+		}
+		fmt.Fprintf(w, "data: %s\n\n", event)
+	}
+}
+
+func (m *mock) has(name string) bool {
+	_, err := os.Stat(filepath.Join(m.folder, name))
+	return err == nil
+}
+
+func (m *mock) record(body []byte) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	file, err := os.OpenFile(filepath.Join(m.folder, "requests"), os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600)
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer file.Close()
+	fmt.Fprintf(file, "%s\n", bytes.ReplaceAll(body, []byte("\n"), nil))
+}

@@ -1,0 +1,144 @@
+package rig
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"net"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/muster-app/muster/platform"
+)
+
+// RealAgents are the four CLIs that `make test` installs from npm.
+var RealAgents = []string{"claude", "codex", "gemini", "opencode"}
+
+// Model is the loopback mock behind the real agents.
+type Model struct {
+	m               *Machine
+	address, folder string
+}
+
+// toolsDir is where `make test` installs what it needs.
+func toolsDir() string {
+	cache, _ := os.UserCacheDir()
+	return filepath.Join(cache, "muster-dev")
+}
+
+// UseRealAgents puts the real CLIs on the machine's PATH, past their onboarding,
+// trusting the present repository, with dummy keys and a mock for a model.
+func (m *Machine) UseRealAgents() *Model {
+	m.T.Helper()
+	Must(m.T, os.Remove(m.Bin+"/claude"))
+	// By full path only: a CLI on the developer's own PATH may be signed in.
+	for _, name := range RealAgents {
+		Must(m.T, os.Symlink(Need(m.T, filepath.Join(toolsDir(), "agents/node_modules/.bin", name)), filepath.Join(m.Bin, name)))
+	}
+	Must(m.T, os.Symlink(Need(m.T, filepath.Join(toolsDir(), "agents/node_modules/.bin/node"), "node"), m.Bin+"/node"))
+	model := &Model{m: m, address: FreeAddress(m), folder: m.Root + "/model"}
+	Must(m.T, os.Mkdir(model.folder, 0o755))
+	fill := strings.NewReplacer("@URL@", "http://"+model.address, "@REPOSITORY@", m.Dir)
+	for path, content := range agentSettings {
+		WriteFile(m.T, filepath.Join(m.Home, path), fill.Replace(content))
+	}
+	maps.Copy(m.Env, platform.ParseEnvironment(strings.Fields(fill.Replace(agentVariables))))
+	// After a restart the keys come from the login shell, and the rest from Muster's record.
+	WriteFile(m.T, m.Home+"/.bashrc", "export "+agentKeys+"\n")
+	maps.Copy(m.Env, platform.ParseEnvironment(strings.Fields(agentKeys)))
+	model.Start()
+	return model
+}
+
+// FreeAddress returns a loopback address that nothing listens on.
+func FreeAddress(m *Machine) string {
+	m.T.Helper()
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	Must(m.T, err)
+	defer listener.Close()
+	return listener.Addr().String()
+}
+
+// AtLogin returns a view of the machine without the agents' variables, as a program has it at login.
+func (m *Machine) AtLogin() *Machine {
+	var none []string
+	for name := range platform.ParseEnvironment(strings.Fields(agentVariables + " " + agentKeys)) {
+		none = append(none, name+"=")
+	}
+	return m.With(none...)
+}
+
+const (
+	agentKeys      = "ANTHROPIC_AUTH_TOKEN=dummy MOCK_KEY=dummy GEMINI_API_KEY=dummy"
+	agentVariables = `ANTHROPIC_BASE_URL=@URL@ CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1 DISABLE_AUTOUPDATER=1
+		GOOGLE_GEMINI_BASE_URL=@URL@ GEMINI_MODEL=mock npm_config_offline=true
+		OPENCODE_DISABLE_AUTOUPDATE=1 OPENCODE_DISABLE_MODELS_FETCH=1 OPENCODE_DISABLE_DEFAULT_PLUGINS=1 OPENCODE_DISABLE_LSP_DOWNLOAD=1`
+)
+
+var agentSettings = map[string]string{
+	".claude.json": `{"projects": {"@REPOSITORY@": {"hasTrustDialogAccepted": true}}, "hasCompletedOnboarding": true}`,
+	".codex/config.toml": `model_provider = "loopback"
+model = "mock"
+check_for_update_on_startup = false
+analytics = { enabled = false }
+model_providers.loopback = { name = "loopback", base_url = "@URL@/v1", wire_api = "responses", env_key = "MOCK_KEY" }
+projects."@REPOSITORY@".trust_level = "trusted"
+`,
+	".gemini/trustedFolders.json": `{"@REPOSITORY@": "TRUST_FOLDER"}`,
+	".gemini/settings.json": `{"privacy": {"usageStatisticsEnabled": false}, "security": {"auth": {"selectedType": "gemini-api-key"}},
+		"general": {"enableAutoUpdateNotification": false, "enableAutoUpdate": false}}`,
+	".config/opencode/opencode.json": `{"share": "disabled", "permission": {"bash": "ask"}, "model": "loopback/mock", "provider": {"loopback":
+		{"models": {"mock": {}}, "npm": "@ai-sdk/openai-compatible", "options": {"apiKey": "dummy", "baseURL": "@URL@/v1"}}}}`,
+}
+
+// Start starts the mock with an empty log. A restart ends it, like everything else.
+func (model *Model) Start() {
+	m := model.m
+	m.T.Helper()
+	model.Hold(false)
+	WriteFile(m.T, model.folder+"/requests", "")
+	m.In("/").Start(Binary("modelmock"), model.address, model.folder)
+	probe := "exec 3<>/dev/tcp/" + strings.Replace(model.address, ":", "/", 1)
+	Await(m.T, "the mock listens", func() bool { return m.Try("bash", "-c", probe).Status == 0 })
+}
+
+// Hold makes the model keep every turn waiting, or answer again.
+func (model *Model) Hold(on bool) {
+	if on {
+		WriteFile(model.m.T, model.folder+"/hold", "")
+	} else if err := os.Remove(model.folder + "/hold"); !errors.Is(err, os.ErrNotExist) {
+		Must(model.m.T, err)
+	}
+}
+
+// UseTool makes the model's next answer a shell command.
+func (model *Model) UseTool() { WriteFile(model.m.T, model.folder+"/use-tool", "") }
+
+// Requests returns the turns since the mock started.
+func (model *Model) Requests() []string {
+	log := ReadFile(model.folder + "/requests")
+	lines := strings.Split(log, "\n")
+	return lines[:len(lines)-1]
+}
+
+// AwaitRequest waits for the first turn that holds some words.
+func (model *Model) AwaitRequest(words string) (request string) {
+	model.m.T.Helper()
+	defer func() {
+		if !strings.Contains(request, words) {
+			for _, b := range model.m.List().Builders {
+				model.m.T.Logf("%s shows:\n%s", b.ID, model.m.Screen(b.ID))
+			}
+		}
+	}()
+	Await(model.m.T, fmt.Sprintf("the model is told %q", words), func() bool {
+		for _, request = range model.Requests() {
+			if strings.Contains(request, words) {
+				return true
+			}
+		}
+		return false
+	})
+	return request
+}
