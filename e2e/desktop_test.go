@@ -280,9 +280,12 @@ func TestF14TheTrayIsLateOrNeverComes(t *testing.T) {
 
 	desktop.Muster()
 	window := desktop.AwaitWindow("Muster")
-	desktop.X("windowminimize", "--sync", window)
+	rig.Await(t, "the window has the focus", func() bool { return desktop.X("getactivewindow") == window })
+	other := desktop.Start(rig.Need(t, "xterm"), "-T", "other")
+	rig.Await(t, "another has the focus", func() bool { return desktop.X("getactivewindow") == desktop.AwaitWindow("other") })
 	desktop.Muster()
 	rig.Await(t, "the same window is raised", func() bool { return desktop.X("getactivewindow") == window })
+	m.Signal("KILL", other.PID)
 
 	for range 2 {
 		stopPanel := desktop.StartPanel()

@@ -61,6 +61,9 @@ func Load(path string) (config Config, warnings []string, err error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return Default(), nil, nil
 	}
+	if err == nil {
+		err = checkNesting(path, text)
+	}
 	if err != nil {
 		return Default(), nil, err
 	}

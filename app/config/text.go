@@ -5,8 +5,10 @@ import (
 	"io"
 	"os"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/BurntSushi/toml"
 	"github.com/agnivade/levenshtein"
@@ -48,13 +50,54 @@ func unknownKey(path string, key toml.Key) string {
 	if len(key) == 3 && strings.EqualFold(key[0], "agents") {
 		table = reflect.TypeFor[Agent]()
 	}
-	var known []string
-	for field := range table.Fields() {
-		known = append(known, field.Tag.Get("toml"))
-	}
 	typed := strings.ToLower(key[len(key)-1])
-	nearest := slices.MinFunc(known, func(a, b string) int {
-		return levenshtein.ComputeDistance(typed, a) - levenshtein.ComputeDistance(typed, b)
-	})
+	if len(key) > 1 && slices.Contains(keysOf(reflect.TypeFor[Config]()), typed) {
+		return fmt.Sprintf("%s: %s is ignored where it stands; move it above the first [table]", path, key)
+	}
+	// As a share of the length, or the shortest key would be near to everything.
+	distance := func(known string) int {
+		return 100 * levenshtein.ComputeDistance(typed, known) / max(len(typed), len(known))
+	}
+	nearest := slices.MinFunc(keysOf(table), func(a, b string) int { return distance(a) - distance(b) })
 	return fmt.Sprintf("%s: unknown key %s is ignored; the nearest known key is %s", path, key, nearest)
 }
+
+func keysOf(table reflect.Type) (keys []string) {
+	for field := range table.Fields() {
+		keys = append(keys, field.Tag.Get("toml"))
+	}
+	return keys
+}
+
+// maxNesting bounds the brackets and dots of TOML, whose parser takes quadratic time and memory in either.
+const maxNesting = 64
+
+// checkNesting refuses text that is nested too deeply. It passes over strings and comments.
+func checkNesting(path, text string) error {
+	depth := 0
+	for n, line := range strings.Split(quotedOrComment().ReplaceAllStringFunc(text, keepLineBreaks), "\n") {
+		dots := 0
+		for _, r := range line {
+			switch r {
+			case '[', '{':
+				depth++
+			case ']', '}':
+				depth = max(0, depth-1)
+			case '.':
+				dots++
+			case ',':
+				dots = 0
+			}
+			if depth+dots > maxNesting {
+				return fmt.Errorf("%s, line %d: it is nested more than %d deep; correct that line", path, n+1, maxNesting)
+			}
+		}
+	}
+	return nil
+}
+
+var quotedOrComment = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?s)"""(\\.|.)*?"""|'''.*?'''|"(\\.|[^"\\\n])*"|'[^'\n]*'|#[^\n]*`)
+})
+
+func keepLineBreaks(text string) string { return strings.Repeat("\n", strings.Count(text, "\n")) }

@@ -66,8 +66,6 @@ func Decide(b builder.Builder, now time.Time, maxAgeDays float64) Verdict {
 		verdict.Reason, verdict.Detail = HandedOff, "it is owned by @"+b.HandedOffTo
 	case b.Status == builder.Unknown:
 		verdict.Reason, verdict.Detail = Unreadable, b.Problem
-	case b.Status != builder.Stopped:
-		verdict.Reason, verdict.Detail = Running, "it is running"
 	case b.Ending == builder.Finished:
 		verdict.Reason, verdict.Detail = Finished, "it has finished, or you quit it"
 	case b.Ending == builder.StoppedByUser:
@@ -76,6 +74,8 @@ func Decide(b builder.Builder, now time.Time, maxAgeDays float64) Verdict {
 		verdict.Reason, verdict.Detail = Unsupported, b.Unsupported
 	case b.WorktreeMissing:
 		verdict.Reason, verdict.Detail = WorktreeMissing, "its worktree "+b.WorktreePath+" is gone"
+	case b.Status != builder.Stopped:
+		verdict.Reason, verdict.Detail = Running, "it is running"
 	case verdict.AgeDays > maxAgeDays:
 		verdict.Reason, verdict.Detail = Stale, fmt.Sprintf("it was last active %.1f days ago, and the limit is %g", verdict.AgeDays, maxAgeDays)
 	}

@@ -36,7 +36,7 @@ func (m *Machine) UseRealAgents() *Model {
 	for _, name := range RealAgents {
 		Must(m.T, os.Symlink(Need(m.T, filepath.Join(toolsDir(), "agents/node_modules/.bin", name)), filepath.Join(m.Bin, name)))
 	}
-	Must(m.T, os.Symlink(Need(m.T, filepath.Join(toolsDir(), "agents/node_modules/.bin/node"), "node"), m.Bin+"/node"))
+	Must(m.T, os.Symlink(Need(m.T, "node"), m.Bin+"/node"))
 	model := &Model{m: m, address: FreeAddress(m), folder: m.Root + "/model"}
 	Must(m.T, os.Mkdir(model.folder, 0o755))
 	fill := strings.NewReplacer("@URL@", "http://"+model.address, "@REPOSITORY@", m.Dir)

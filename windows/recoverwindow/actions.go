@@ -90,10 +90,15 @@ func (v *View) cleanup(b builder.Builder) {
 	if at := slices.IndexFunc(v.page.main, func(r row) bool { return r.builder.Ref() == b.Ref() }); at > 0 {
 		gone.after = v.page.main[at-1].builder.Ref()
 	}
-	askForRow(v, b.Ref(), trash.Cleanup, trash.CleanupRequest{Ref: b.Ref()}, func(result source.Cleanup) {
+	// Noted at once, since the snapshot without it may come before the answer.
+	remember := func() {
 		v.forgetCleaned(b.Ref())
-		gone.summary, gone.restorable = result.Summary(), result.Restorable
 		v.memory.cleaned = append(v.memory.cleaned, gone)
+	}
+	remember()
+	askForRow(v, b.Ref(), trash.Cleanup, trash.CleanupRequest{Ref: b.Ref()}, func(result source.Cleanup) {
+		gone.summary, gone.restorable = result.Summary(), result.Restorable
+		remember()
 	})
 }
 

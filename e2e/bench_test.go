@@ -1,0 +1,181 @@
+package e2e
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/muster-app/muster/e2e/rig"
+	"github.com/muster-app/muster/platform"
+)
+
+// Each benchmark measures its baseline in the same run, in turns with Muster, and reports medians.
+
+// fleet spawns stand-ins for Claude over 22 workspaces, and waits until all are idle.
+func fleet(b *testing.B, n int) *rig.Machine {
+	b.Helper()
+	m := rig.NewPlainMachine(b)
+	var workspaces []string
+	for i := range 22 {
+		workspaces = append(workspaces, m.Repository(fmt.Sprint("workspace", i)))
+	}
+	for i := range n {
+		m.In(workspaces[i%22]).Spawn(fmt.Sprint("b", i), "--agent", "claude", "--prompt", "hello")
+		// Stopped as they go, so that 600 need neither 600 terminals nor one slow tmux.
+		if n > 60 && i%60 == 59 {
+			awaitAtRest(m)
+			m.Restart()
+		}
+	}
+	awaitAtRest(m)
+	return m
+}
+
+func awaitAtRest(m *rig.Machine) {
+	m.T.Helper()
+	rig.Await(m.T, "no builder works", func() bool { return !strings.Contains(m.Muster("list", "--json"), `"working"`) })
+}
+
+// timed runs commands one after another, and returns the milliseconds that they took.
+func timed(commands ...*exec.Cmd) float64 {
+	start := time.Now()
+	for _, command := range commands {
+		_ = command.Run() // tmux has-session fails for a stopped builder
+	}
+	return milliseconds(time.Since(start))
+}
+
+func milliseconds(d time.Duration) float64 { return float64(d.Microseconds()) / 1000 }
+
+func median(values []float64) float64 {
+	slices.Sort(values)
+	return values[len(values)/2]
+}
+
+func report(b *testing.B, metrics map[string]float64) {
+	b.Helper()
+	b.ReportMetric(0, "ns/op")
+	for unit, value := range metrics {
+		b.ReportMetric(value, unit)
+	}
+}
+
+func BenchmarkRecover(b *testing.B) {
+	for _, n := range []int{60, 600} {
+		b.Run(fmt.Sprint(n), func(b *testing.B) {
+			m := fleet(b, n)
+			m.Restart()
+			offered := m.Offer().Recoverable
+			if len(offered) != n {
+				b.Fatalf("%d are offered, want %d", len(offered), n)
+			}
+			var ours, start, baseline []float64
+			for range 5 {
+				var probes []*exec.Cmd
+				for _, verdict := range offered {
+					probes = append(probes, m.Command("tmux", "-S", m.Root+"/none.sock", "has-session", "-t", verdict.ID),
+						m.Command("git", "-C", verdict.WorktreePath, "status", "--porcelain"))
+				}
+				baseline = append(baseline, timed(probes...))
+				for range 9 {
+					ours = append(ours, timed(m.Command(rig.Binary("muster"), "recover", "--json")))
+					start = append(start, timed(m.Command(rig.Binary("muster"), "--version")))
+				}
+			}
+			report(b, map[string]float64{
+				"ms": median(ours), "ms-to-start": median(start), "ms-baseline": median(baseline), "times-faster": median(baseline) / median(ours),
+			})
+		})
+	}
+}
+
+func BenchmarkStartToNotification(b *testing.B) {
+	m := fleet(b, 60)
+	m.Restart()
+	var ours, baseline []float64
+	for range 9 {
+		desktop := m.LogInFully()
+		untilNotice := func(n int, title string, commands ...*exec.Cmd) float64 {
+			start := time.Now()
+			go timed(commands...)
+			return milliseconds(desktop.AwaitNotice(n, title).At.Sub(start))
+		}
+		notifySend := rig.Need(b, "notify-send")
+		untilNotice(1, "warm", desktop.Command(notifySend, "warm"))
+		time.Sleep(time.Second) // lets the desktop finish starting, which is no part of either figure
+		baseline = append(baseline, untilNotice(2, "baseline", desktop.Command(rig.Binary("muster"), "recover"), desktop.Command(notifySend, "baseline")))
+		time.Sleep(time.Second)
+		ours = append(ours, untilNotice(3, "60 builders stopped — Recover?", desktop.Command(rig.Binary("muster"), "--login")))
+		m.Restart()
+	}
+	report(b, map[string]float64{"ms": median(ours), "ms-baseline": median(baseline), "times-as-long": median(ours) / median(baseline)})
+}
+
+func BenchmarkIdleTray(b *testing.B) {
+	const settle, span = 8 * time.Second, 60 * time.Second
+	m := fleet(b, 60)
+	bare := m.Root + "/baretray"
+	build := exec.Command("go", "build", "-o", bare, "./tray/testdata/baretray")
+	build.Dir = rig.Checkout()
+	rig.Must(b, build.Run())
+	// A copy, so that no other process shares its pages.
+	m.Run("cp", rig.Binary("muster"), m.Root+"/tray")
+	desktop := m.LogInFully()
+	tray := desktop.Start(m.Root+"/tray", "--login")
+	desktop.AwaitMenu("Running Builders (60)")
+	// On a desktop of its own, in the same seconds.
+	baseline := rig.NewPlainMachine(b).LogInFully().Start(bare)
+
+	time.Sleep(settle)
+	trayBefore, baseBefore := usageOf(b, tray.PID), usageOf(b, baseline.PID)
+	time.Sleep(span)
+	trayAfter, baseAfter := usageOf(b, tray.PID), usageOf(b, baseline.PID)
+	report(b, map[string]float64{
+		"%core": 100 * float64(trayAfter.cpu-trayBefore.cpu) / float64(span), "MB-PSS": trayAfter.megabytes,
+		"%core-baseline": 100 * float64(baseAfter.cpu-baseBefore.cpu) / float64(span), "MB-PSS-baseline": baseAfter.megabytes,
+		"children": float64(trayAfter.children), "faults-in-ended-children": float64(trayAfter.childFaults - trayBefore.childFaults),
+	})
+}
+
+// usage is what a process and its living children have used.
+type usage struct {
+	cpu       time.Duration
+	megabytes float64
+	children  int
+	// childFaults rises with every subprocess that ends, however short its life.
+	childFaults int
+}
+
+func usageOf(b *testing.B, pid int) (used usage) {
+	b.Helper()
+	root, err := platform.Inspect(pid)
+	rig.Must(b, err)
+	table, err := platform.Processes()
+	rig.Must(b, err)
+	family := platform.Family(table, root.Process)
+	for _, process := range family {
+		threads, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/schedstat", process.PID))
+		for _, thread := range threads {
+			used.cpu += time.Duration(number(b, rig.ReadFile(thread)))
+		}
+		_, pss, _ := strings.Cut(rig.ReadFile(fmt.Sprintf("/proc/%d/smaps_rollup", process.PID)), "\nPss:")
+		used.megabytes += float64(number(b, pss)) * 1024 / 1e6
+	}
+	stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
+	rig.Must(b, err)
+	used.children, used.childFaults = len(family)-1, number(b, strings.Fields(string(stat))[10])
+	return used
+}
+
+// number reads the number that a text begins with.
+func number(b *testing.B, text string) (n int) {
+	b.Helper()
+	_, err := fmt.Sscan(text, &n)
+	rig.Must(b, err)
+	return n
+}

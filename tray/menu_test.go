@@ -1,0 +1,65 @@
+package tray
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/muster-app/muster/app/builder"
+)
+
+var now = time.Date(2026, 3, 1, 12, 0, 0, 0, time.UTC)
+
+func outline(entries []entry, indent string) (text string) {
+	for _, e := range entries {
+		if e.label != "" {
+			text += indent + e.label + "\n" + outline(e.children, indent+"  ")
+		}
+	}
+	return text
+}
+
+func TestTheMenuShowsOnlyThoseWhoAreOfferedOrRunning(t *testing.T) {
+	stopped := func(workspace, id string, age time.Duration) builder.Builder {
+		return builder.Builder{Workspace: workspace, ID: id, Title: "Do\n" + id, Status: builder.Stopped, LastActivity: now.Add(-age)}
+	}
+	quit, cut, lost := stopped("/shop", "quit", 0), stopped("/shop", "cut", 150*time.Minute), stopped("/docs", "lost", 72*time.Hour)
+	quit.Ending, cut.MidTurn, lost.NeedsFresh, lost.Notice = builder.Finished, true, true, "no conversation"
+	f := describe(builder.Snapshot{MaxAgeDays: 7, Builders: []builder.Builder{
+		quit, cut, stopped("/shop", "old", 200*time.Hour), lost,
+		{Workspace: "/docs", ID: "gated", Status: builder.Waiting}, {Workspace: "/docs", ID: "dark", Status: builder.Unknown},
+	}}, now)
+	const want = `Recoverable Builders (2)
+  Recover All
+  Recover and Continue
+  shop
+  cut · Do cut · 2h ago
+    Recover
+    Cleanup
+  docs
+  lost · Do lost · 3d ago
+    no conversation
+    Start Fresh
+    Cleanup
+◆ gated · waiting
+Show 1 Problem…
+Recovery Window…
+Launch at Login
+Quit
+`
+	if got := outline(f.menu, ""); got != want || !f.attention || !f.until.Equal(now.Add(30*time.Minute)) {
+		t.Fatalf("attention %v until %v, with:\n%s", f.attention, f.until, got)
+	}
+}
+
+func TestManyRunningBuildersFoldAwayAndNeedNoTimer(t *testing.T) {
+	var snapshot builder.Snapshot
+	for i := range 60 {
+		snapshot.Builders = append(snapshot.Builders, builder.Builder{Workspace: fmt.Sprint("/w", i/3), ID: fmt.Sprint("b", i), Status: builder.Idle})
+	}
+	f := describe(snapshot, now)
+	if text := outline(f.menu, ""); !strings.HasPrefix(text, "Running Builders (60)\n") || len(f.menu) > 8 || f.attention || !f.until.IsZero() {
+		t.Fatalf("attention %v until %v, with:\n%s", f.attention, f.until, text)
+	}
+}
