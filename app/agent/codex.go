@@ -76,9 +76,8 @@ func (c codex) Follow(files *Files, place Place, _ Run, reported Progress) Progr
 	names := files.list(filepath.Join(codexHome(place), "thread-writer-locks"))
 	if i := slices.IndexFunc(names, func(name string) bool { return strings.HasPrefix(name, part) }); i >= 0 {
 		reported.Conversation = strings.TrimSuffix(names[i], ".lock")
-	} else if name := filepath.Base(c.find(files, place, part)); strings.Contains(name, part) {
-		id := name[strings.Index(name, part):]
-		reported.Conversation = id[:min(len(id), uuidLength)]
+	} else if _, rest, found := strings.Cut(filepath.Base(c.find(files, place, part)), part); found {
+		reported.Conversation = part + rest[:min(len(rest), uuidLength-codexTitleID)]
 	}
 	return reported
 }

@@ -87,7 +87,7 @@ func (m *mock) record(body []byte) {
 	defer m.mu.Unlock()
 	file, err := os.OpenFile(filepath.Join(m.folder, "requests"), os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600)
 	if err != nil {
-		log.Fatal(err)
+		log.Panic(err)
 	}
 	defer file.Close()
 	fmt.Fprintf(file, "%s\n", bytes.ReplaceAll(body, []byte("\n"), nil))

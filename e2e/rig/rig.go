@@ -25,7 +25,7 @@ func Main(m *testing.M) int {
 		fmt.Fprintln(os.Stderr, err)
 		return 1
 	}
-	defer os.RemoveAll(dir)
+	defer func() { _ = os.RemoveAll(dir) }()
 	build := exec.Command("go", "build", "-o", dir+"/", ".", "./e2e/modelmock")
 	build.Dir = Checkout()
 	if output, err := build.CombinedOutput(); err != nil {

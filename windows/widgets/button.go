@@ -39,8 +39,8 @@ func (b *Button) MinSize() fyne.Size { return b.Button.MinSize().AddWidthHeight(
 
 // TypedKey implements fyne.Focusable.
 func (b *Button) TypedKey(event *fyne.KeyEvent) {
-	switch {
-	case event.Name == fyne.KeyReturn || event.Name == fyne.KeyEnter || event.Name == fyne.KeySpace:
+	switch event.Name {
+	case fyne.KeyReturn, fyne.KeyEnter, fyne.KeySpace:
 		b.Tapped(nil)
 	default:
 		// The window's own keys work wherever the focus is.

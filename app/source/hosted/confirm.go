@@ -29,16 +29,11 @@ const (
 func (s *Source) confirm(ctx context.Context, record store.Record, resumed bool) (note string, err error) {
 	ctx, cancel := context.WithTimeout(ctx, confirmTimeout)
 	defer cancel()
-	reports, wanted := record.Agent.Agent().Traits().Reports, record.Conversation.Conversation
 	tick := time.NewTicker(confirmTick)
 	defer tick.Stop()
-	upSince, nextLook := time.Now(), time.Now().Add(settleTime)
-	quiet := quietWatch{since: time.Now()}
-	dialog := ""
-	for {
-		files := agent.NewFiles()
-		known := s.readFacts(record, files)
-		files.Close()
+	watch := startWatch{upSince: time.Now(), nextLook: time.Now().Add(settleTime), quiet: quietWatch{since: time.Now()}}
+	for wanted := record.Conversation.Conversation; ; {
+		known := s.freshFacts(record)
 		switch {
 		case known.doubt != nil:
 			return "", &leftRunningError{known.doubt}
@@ -49,26 +44,13 @@ func (s *Source) confirm(ctx context.Context, record store.Record, resumed bool)
 				return "", &leftRunningError{err}
 			}
 			return "", fmt.Errorf("%s opened the conversation %s instead of %s, so it was stopped again", record.Agent.Name, known.progress.Conversation, wanted)
-		case reports && !known.progress.Up:
-			upSince = time.Now()
 		}
-
-		settled := time.Since(upSince) >= settleTime
-		if settled && !reports {
-			return "", nil
+		screen := func() string {
+			text, _ := s.tmux.Screen(ctx, known.run.Pane, 0) // without the screen, the agent's own word decides
+			return text
 		}
-		if reports && (settled && dialog == "" || time.Now().After(nextLook)) {
-			screen, _ := s.tmux.Screen(ctx, known.run.Pane, 0)
-			earlier := dialog
-			dialog, nextLook = agent.FindDialog(screen), time.Now().Add(settleTime)
-			switch {
-			case dialog != "" && earlier != "":
-				return "", &leftRunningError{fmt.Errorf("%s is running, but waits at a question (%q); open its terminal and answer it", record.Agent.Name, dialog)}
-			case dialog == "" && settled:
-				return "", nil
-			case dialog == "" && quiet.longEnough(known.run):
-				return record.Agent.Name + " is running, but has not confirmed its conversation; open its terminal to check", nil
-			}
+		if done, note, err := watch.judge(record.Agent, known, screen); done {
+			return note, err
 		}
 		select {
 		case <-ctx.Done():
@@ -76,6 +58,39 @@ func (s *Source) confirm(ctx context.Context, record store.Record, resumed bool)
 		case <-tick.C:
 		}
 	}
+}
+
+// startWatch follows a living agent through its start.
+type startWatch struct {
+	upSince, nextLook time.Time
+	// dialog is what the last look at the screen found.
+	dialog string
+	quiet  quietWatch
+}
+
+func (w *startWatch) judge(spec agent.Spec, known facts, screen func() string) (done bool, note string, err error) {
+	reports := spec.Agent().Traits().Reports
+	if reports && !known.progress.Up {
+		w.upSince = time.Now()
+	}
+	settled := time.Since(w.upSince) >= settleTime
+	if !reports {
+		return settled, "", nil
+	}
+	if firstSettled := settled && w.dialog == ""; !firstSettled && time.Now().Before(w.nextLook) {
+		return false, "", nil
+	}
+	earlier := w.dialog
+	w.dialog, w.nextLook = agent.FindDialog(screen()), time.Now().Add(settleTime)
+	switch {
+	case w.dialog != "" && earlier != "":
+		return true, "", &leftRunningError{fmt.Errorf("%s is running, but waits at a question (%q); open its terminal and answer it", spec.Name, w.dialog)}
+	case w.dialog != "":
+		return false, "", nil
+	case settled:
+		return true, "", nil
+	}
+	return w.quiet.longEnough(known.run), spec.Name + " is running, but has not confirmed its conversation; open its terminal to check", nil
 }
 
 // quietWatch tells an agent that has come to rest from one that is slow to start.

@@ -32,8 +32,13 @@ const (
 	startingReply = "starting\n"
 )
 
-// errLaunchUnknown says that the agent may have started.
-var errLaunchUnknown = errors.New("its pane did not say whether the agent started; `muster list` will show")
+// leftRunningError is a start that did not succeed, though an agent may be running. Nothing is undone after one.
+type leftRunningError struct{ error }
+
+func leftRunning(err error) bool {
+	_, running := errors.AsType[*leftRunningError](err)
+	return running
+}
 
 // orders is what a pane needs to become the agent. They travel over a private
 // socket: a process list would show arguments, and a file would store secrets.
@@ -119,10 +124,12 @@ func handOver(conn net.Conn, given orders) error {
 	reply, err := io.ReadAll(conn)
 	cause, starting := strings.CutPrefix(string(reply), startingReply)
 	switch {
+	case cause == errAlreadyRunning.Error():
+		return &leftRunningError{errAlreadyRunning}
 	case cause != "":
 		return errors.New(cause)
 	case errors.Is(err, os.ErrDeadlineExceeded):
-		return errLaunchUnknown
+		return &leftRunningError{errors.New("its pane did not say whether the agent started; `muster list` will show")}
 	case !starting:
 		return errors.Join(errors.New("its pane ended before the agent started"), sendErr)
 	}

@@ -70,6 +70,13 @@ func (s *Source) readFacts(record store.Record, files *agent.Files) facts {
 	return known
 }
 
+// freshFacts is readFacts for one builder.
+func (s *Source) freshFacts(record store.Record) facts {
+	files := agent.NewFiles()
+	defer files.Close()
+	return s.readFacts(record, files)
+}
+
 func (r run) forAgent() agent.Run {
 	return agent.Run{Process: r.Agent, Started: r.Started, Conversation: r.Conversation}
 }

@@ -22,9 +22,7 @@ func (s *Source) Revive(ctx context.Context, b builder.Builder, options source.R
 	if err != nil {
 		return nil, err
 	}
-	files := agent.NewFiles()
-	known := s.readFacts(record, files)
-	files.Close()
+	known := s.freshFacts(record)
 	// The next run starts a new report, so what this one says moves into the record.
 	record.Conversation, record.Active = known.progress, known.active
 	record.Conversation.Spoke, record.Conversation.Up = false, false
@@ -48,7 +46,7 @@ func (s *Source) Revive(ctx context.Context, b builder.Builder, options source.R
 
 	platform.ForgetLoginEnvironment()
 	cause := agent.SecretsOf(env).Redact(strings.Join(append([]string{err.Error()}, warnings...), "; "))
-	if _, up := errors.AsType[*leftRunningError](err); !up {
+	if !leftRunning(err) {
 		// Back to how it was, so that it is offered exactly as before.
 		record.LastError = cause
 		_ = s.store.Put(context.WithoutCancel(ctx), record) // the cause reaches the user through the result too
@@ -56,45 +54,47 @@ func (s *Source) Revive(ctx context.Context, b builder.Builder, options source.R
 	return nil, errors.New(cause)
 }
 
-// leftRunningError is a revive that did not succeed, though its agent may be running.
-type leftRunningError struct{ error }
-
-func (s *Source) relaunch(ctx context.Context, record store.Record, known facts, env platform.Environment, options source.ReviveOptions) (notes []string, err error) {
-	if known.needsFresh() && !options.Fresh {
-		return nil, fmt.Errorf("%s; to start it in a new conversation, choose Start Fresh or add --fresh", noConversation(record, known.progress))
+// planLaunch says how a builder's agent starts again, or why it cannot.
+func planLaunch(record store.Record, known facts, env platform.Environment, fresh bool) (launch agent.Launch, err error) {
+	if known.needsFresh() && !fresh {
+		return launch, fmt.Errorf("%s; to start it in a new conversation, choose Start Fresh or add --fresh", noConversation(record, known.progress))
 	}
 	if !safefile.Exists(record.Dir) {
-		return nil, fmt.Errorf("its folder %s is gone, and a conversation resumes only where it began; make the folder again", record.Dir)
+		return launch, fmt.Errorf("its folder %s is gone, and a conversation resumes only where it began; make the folder again", record.Dir)
 	}
-	launch := agent.Launch{Place: agent.Place{Dir: record.Dir, Workspace: record.Workspace, Env: env}}
-	if launch.Program, err = agent.FillSecrets(record.Agent.Program, env); err != nil {
-		return nil, err
-	}
-	if launch.Flags, err = agent.FillSecrets(record.Agent.Flags, env); err != nil {
-		return nil, err
-	}
-	launch.Resume = record.Agent.Agent().Traits().Converses && !known.lost
+	launch.Place = agent.Place{Dir: record.Dir, Workspace: record.Workspace, Env: env}
+	launch.Resume, launch.Conversation = record.Agent.Agent().Traits().Converses && !known.lost, known.progress.Conversation
 	if known.lost {
-		record.Conversation = agent.Progress{Conversation: newConversation(record.Agent), Heard: true}
-		notes = append(notes, "it had no conversation to resume, and is in a new one")
+		launch.Conversation = newConversation(record.Agent)
 	}
-	launch.Conversation = record.Conversation.Conversation
+	if launch.Program, err = agent.FillSecrets(record.Agent.Program, env); err == nil {
+		launch.Flags, err = agent.FillSecrets(record.Agent.Flags, env)
+	}
+	return launch, err
+}
+
+func (s *Source) relaunch(ctx context.Context, record store.Record, known facts, env platform.Environment, options source.ReviveOptions) (notes []string, err error) {
+	launch, err := planLaunch(record, known, env, options.Fresh)
+	if err != nil {
+		return nil, err
+	}
 	given, err := s.prepare(record, launch)
 	if err != nil {
 		return nil, err
 	}
-
+	if known.lost {
+		record.Conversation = agent.Progress{Conversation: launch.Conversation, Heard: true}
+		notes = append(notes, "it had no conversation to resume, and is in a new one")
+	}
 	record.Intent, record.LastError, record.Active = store.Running, "", time.Now()
 	if err := s.store.Put(ctx, record); err != nil {
 		return nil, err
 	}
-	if err := s.launch(ctx, record, given); errors.Is(err, errLaunchUnknown) || err != nil && err.Error() == errAlreadyRunning.Error() {
-		return nil, &leftRunningError{err}
-	} else if err != nil {
+	if err := s.launch(ctx, record, given); err != nil {
 		return nil, err
 	}
 	note, err := s.confirm(ctx, record, launch.Resume)
-	if _, up := errors.AsType[*leftRunningError](err); err != nil && !up {
+	if err != nil && !leftRunning(err) {
 		s.disown(record)
 	}
 	if note != "" {

@@ -72,9 +72,7 @@ func (s *Source) awaitEcho(ctx context.Context, pane, before string, shows bool)
 
 // awaitPrompt waits for an agent that has only just started, which would drop what is typed.
 func (s *Source) awaitPrompt(ctx context.Context, record store.Record) error {
-	files := agent.NewFiles()
-	defer files.Close()
-	known := s.readFacts(record, files)
+	known := s.freshFacts(record)
 	if !record.Agent.Agent().Traits().Reports || known.progress.Up || time.Since(known.run.Started) > confirmTimeout {
 		return nil
 	}
@@ -85,9 +83,7 @@ func (s *Source) awaitPrompt(ctx context.Context, record store.Record) error {
 // safeToType returns the agent's pane, or why text must not go there now.
 // typed is what has been typed already, and is no dialog whatever it looks like.
 func (s *Source) safeToType(ctx context.Context, record store.Record, message source.Message, typed string) (string, error) {
-	files := agent.NewFiles()
-	defer files.Close()
-	known := s.readFacts(record, files)
+	known := s.freshFacts(record)
 	if !slices.Contains(known.living, known.run.Agent) {
 		return "", errors.New("its agent has ended")
 	}

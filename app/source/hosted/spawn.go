@@ -57,7 +57,7 @@ func (s *Source) Spawn(ctx context.Context, spawn Spawn) (warnings []string, err
 		}
 	}
 	needed, err := s.firstLaunch(ctx, &record, spawn)
-	if err != nil && !errors.Is(err, errLaunchUnknown) {
+	if err != nil && !leftRunning(err) {
 		return nil, errors.Join(err, s.discard(context.WithoutCancel(ctx), record))
 	}
 	for _, name := range needed {
