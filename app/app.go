@@ -13,6 +13,8 @@ import (
 	"github.com/muster-app/muster/app/live"
 	"github.com/muster-app/muster/app/recovery"
 	"github.com/muster-app/muster/app/source"
+	"github.com/muster-app/muster/app/source/adopted"
+	"github.com/muster-app/muster/app/source/codev"
 	"github.com/muster-app/muster/app/source/hosted"
 	"github.com/muster-app/muster/app/store"
 	"github.com/muster-app/muster/app/trash"
@@ -27,6 +29,7 @@ type App struct {
 	host    *action.Host
 	actions action.Table
 	feed    *live.Feed
+	adopted *adopted.Source
 }
 
 // Open wires the product to the folders that the environment names.
@@ -40,11 +43,12 @@ func Open() (*App, error) {
 	}
 	state := store.New(paths)
 	own := hosted.New(paths, state)
-	host := &action.Host{Paths: paths, Store: state, Hosted: own, Sources: []source.Source{own}, Board: &action.Board{}}
+	byHand := adopted.New(paths, state, own)
+	host := &action.Host{Paths: paths, Store: state, Hosted: own, Sources: []source.Source{own, codev.New(paths, state), byHand}, Board: &action.Board{}}
 	reader := live.Reader{Paths: paths, Store: state, Sources: host.Sources, Revives: host.Board.List}
 	feed := live.NewFeed(reader)
 	host.Read, host.Board.Changed = reader.Snapshot, feed.Refresh
-	return &App{Paths: paths, Store: state, host: host, actions: Actions(), feed: feed}, nil
+	return &App{Paths: paths, Store: state, host: host, actions: Actions(), feed: feed, adopted: byHand}, nil
 }
 
 // Actions returns everything that a machine can be asked to do.

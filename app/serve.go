@@ -3,7 +3,10 @@ package app
 import (
 	"context"
 	"errors"
+	"fmt"
+	"io"
 	"log/slog"
+	"net"
 
 	"golang.org/x/sync/errgroup"
 
@@ -11,11 +14,25 @@ import (
 	"github.com/muster-app/muster/app/api"
 	"github.com/muster-app/muster/app/instance"
 	"github.com/muster-app/muster/app/recovery"
+	"github.com/muster-app/muster/app/safefile"
 )
 
-// Serve watches the machine and serves the API until ctx ends. It first brings
-// back the architects; it never revives a builder.
-func (a *App) Serve(ctx context.Context) error {
+// ListenTCP opens the API's loopback port and says so, or returns nil for no address.
+func (*App) ListenTCP(address string, out io.Writer) (net.Listener, error) {
+	if address == "" {
+		return nil, nil
+	}
+	listener, err := api.ListenTCP(address)
+	if err == nil {
+		fmt.Fprintf(out, "Listening on http://%s\n", listener.Addr())
+	}
+	return listener, err
+}
+
+// Serve watches the machine and serves the API until ctx ends. It brings back
+// the architects, and never a builder. Without a private listener it takes the
+// private socket as soon as no other Muster has it; public may be nil.
+func (a *App) Serve(ctx context.Context, private, public net.Listener) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return a.feed.Run(ctx) })
 	group.Go(func() error {
@@ -26,15 +43,39 @@ func (a *App) Serve(ctx context.Context) error {
 		return nil
 	})
 	group.Go(func() error {
+		if private == nil {
+			if private = a.awaitSocket(ctx); private == nil {
+				return nil
+			}
+		}
+		// The socket's holder is also the one Muster that adopts.
+		group.Go(func() error { return a.adopted.Watch(ctx) })
+		return api.Serve(ctx, private, api.Handler(a))
+	})
+	if public != nil {
+		group.Go(func() error {
+			key, err := api.Key(ctx, a.Paths)
+			if err != nil {
+				return err
+			}
+			return api.Serve(ctx, public, api.Guard(key, api.Handler(a)))
+		})
+	}
+	return group.Wait()
+}
+
+// awaitSocket returns nil if the socket cannot be had. The offer at login does not need it.
+func (a *App) awaitSocket(ctx context.Context) net.Listener {
+	for {
 		listener, err := instance.Listen(a.Paths, instance.API)
 		if errors.Is(err, instance.ErrRunning) {
-			return nil
+			if err = safefile.AwaitFree(ctx, a.Paths.Lock(instance.API)); err == nil {
+				continue
+			}
 		}
-		if err != nil {
+		if err != nil && ctx.Err() == nil {
 			slog.Error("the API cannot be served, so no window can open", "error", err)
-			return nil
 		}
-		return api.Serve(ctx, listener, api.Handler(a))
-	})
-	return group.Wait()
+		return listener
+	}
 }

@@ -128,3 +128,16 @@ func (p Process) pollExit(ctx context.Context) error {
 }
 
 func procPath(pid int, name string) string { return "/proc/" + strconv.Itoa(pid) + "/" + name }
+
+// Started returns when a process of this boot started, by the clock as it is now.
+func (p Process) Started() time.Time {
+	var sinceBoot unix.Timespec
+	_ = unix.ClockGettime(unix.CLOCK_BOOTTIME, &sinceBoot) // it fails only for an unknown clock
+	return time.Now().Round(0).Add(time.Duration(p.Start)*clockTick - time.Duration(sinceBoot.Nano()))
+}
+
+// ReadsTerminal reports whether the process's standard input is a terminal.
+func (p Process) ReadsTerminal() bool {
+	input, _ := os.Readlink(procPath(p.PID, "fd/0"))
+	return strings.HasPrefix(input, "/dev/pts/") || strings.HasPrefix(input, "/dev/tty")
+}

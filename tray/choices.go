@@ -34,13 +34,17 @@ const (
 type choice struct {
 	verb     verb
 	builders []builder.Ref
+	// conversation is the one chosen, for a builder whose own is a guess.
+	conversation string
 }
 
 func (t *tray) choose(ctx context.Context, chosen choice) {
 	switch chosen.verb {
 	case noVerb:
 	case verbRecover, verbContinue, verbStartFresh:
-		t.recover(ctx, recovery.Request{Builders: chosen.builders, Continue: chosen.verb == verbContinue, Fresh: chosen.verb == verbStartFresh})
+		t.recover(ctx, recovery.Request{
+			Builders: chosen.builders, Conversation: chosen.conversation, Continue: chosen.verb == verbContinue, Fresh: chosen.verb == verbStartFresh,
+		})
 	case verbCleanup:
 		t.cleanup(ctx, chosen.builders[0])
 	case verbTerminal:

@@ -53,7 +53,7 @@ func (i *icon) show(next face) {
 func sameShape(a, b []entry) bool {
 	return slices.EqualFunc(a, b, func(a, b entry) bool {
 		return (a.label == "") == (b.label == "") && a.checkbox == b.checkbox &&
-			slices.Equal(a.choice.builders, b.choice.builders) && sameShape(a.children, b.children)
+			slices.Equal(a.choice.builders, b.choice.builders) && a.choice.conversation == b.choice.conversation && sameShape(a.children, b.children)
 	})
 }
 

@@ -1,6 +1,7 @@
 package tray
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -93,13 +94,21 @@ func recoverableRow(b builder.Builder, age string, pending bool) entry {
 		row.label += " · failed"
 		row.children = append(row.children, entry{label: builder.Shorten(builder.OneLine(b.LastError), 90), disabled: true})
 	} else if b.Notice != "" {
+		row.label += " · see note"
 		row.children = append(row.children, entry{label: builder.Shorten(builder.OneLine(b.Notice), 90), disabled: true})
 	}
 	revive := entry{label: "Recover", disabled: pending, choice: choice{verb: verbRecover, builders: one}}
 	if b.NeedsFresh {
 		revive.label, revive.choice.verb = "Start Fresh", verbStartFresh
 	}
-	row.children = append(row.children, revive, entry{label: "Cleanup", disabled: pending, choice: choice{verb: verbCleanup, builders: one}})
+	if !b.MustChoose {
+		row.children = append(row.children, revive)
+	}
+	for _, conversation := range b.Conversations {
+		label := "Recover in “" + builder.Shorten(cmp.Or(conversation.Opening, conversation.ID), 50) + "”"
+		row.children = append(row.children, entry{label: label, disabled: pending, choice: choice{verb: verbRecover, builders: one, conversation: conversation.ID}})
+	}
+	row.children = append(row.children, entry{label: "Cleanup", disabled: pending, choice: choice{verb: verbCleanup, builders: one}})
 	return row
 }
 
@@ -109,7 +118,10 @@ func runningMenu(running []builder.Builder) []entry {
 	}
 	slices.SortStableFunc(running, byWorkspace(running))
 	rows := underWorkspaces(running, func(b builder.Builder) entry {
-		return entry{label: b.Status.Glyph() + " " + name(b, 40) + " · " + string(b.Status), choice: choice{verb: verbTerminal, builders: []builder.Ref{b.Ref()}}}
+		return entry{
+			label: b.Status.Glyph() + " " + name(b, 40) + " · " + string(b.Status), disabled: b.Elsewhere != "",
+			choice: choice{verb: verbTerminal, builders: []builder.Ref{b.Ref()}},
+		}
 	})
 	if len(running) <= maxInline {
 		return rows

@@ -38,7 +38,7 @@ func TestTheMenuShowsOnlyThoseWhoAreOfferedOrRunning(t *testing.T) {
     Recover
     Cleanup
   docs
-  lost · Do lost · 3d ago
+  lost · Do lost · 3d ago · see note
     no conversation
     Start Fresh
     Cleanup

@@ -54,6 +54,10 @@ func Run(ctx context.Context, machine *app.App, options cli.TrayOptions) error {
 		return err
 	}
 	defer release()
+	public, err := machine.ListenTCP(options.Listen, os.Stdout)
+	if err != nil {
+		return err
+	}
 	instance.StartLog(machine.Paths, "tray")
 	slog.Info("started", "version", cli.Version, "login", login)
 	_ = os.Chdir("/") // in a worktree, the tray would keep it from being cleaned up
@@ -61,7 +65,7 @@ func Run(ctx context.Context, machine *app.App, options cli.TrayOptions) error {
 	ctx, quit := context.WithCancel(ctx)
 	defer quit()
 	group, ctx := errgroup.WithContext(ctx)
-	group.Go(func() error { return machine.Serve(ctx) })
+	group.Go(func() error { return machine.Serve(ctx, nil, public) })
 	t := &tray{machine: machine, login: login, quit: quit}
 	if t.notifier, err = notify.Connect(iconFile(machine)); err != nil {
 		slog.Warn("no icon and no notifications", "error", err)
@@ -78,6 +82,9 @@ func Run(ctx context.Context, machine *app.App, options cli.TrayOptions) error {
 }
 
 func secondStart(machine *app.App, options cli.TrayOptions) error {
+	if options.Listen != "" {
+		return errors.New("the tray is already running; quit it first to add --listen")
+	}
 	if options.AtLogin {
 		return nil
 	}

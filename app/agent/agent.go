@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/platform"
 )
 
@@ -22,6 +23,8 @@ type Agent interface {
 	Transcript(files *Files, place Place, id string) (time.Time, error)
 	// Follow corrects what was reported with what the agent's own files say.
 	Follow(files *Files, place Place, run Run, reported Progress) Progress
+	// Recent returns the interactive conversations of a folder that were written since a time.
+	Recent(files *Files, place Place, since time.Time) []builder.Conversation
 }
 
 // Traits are an agent's constants.
@@ -36,6 +39,9 @@ type Traits struct {
 	ReadTitle func(title string) (Event, bool)
 	// StatusFile, if set, names a file in which a running agent keeps its status.
 	StatusFile func(Place, Run) string
+
+	// StateFiles, if set, names the files that change when the agent starts or changes its conversation.
+	StateFiles func(*Files, Place) []string
 
 	grammar grammar
 }

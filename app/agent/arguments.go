@@ -19,6 +19,7 @@ type grammar struct {
 	unrepeatable []string // pick "the latest" conversation, fork one, or make a worktree
 	headless     []string // flags that run no interactive agent
 	subcommands  []string // and subcommands that run none
+	folder       []string // take the folder to work in
 	takesFolder  bool     // a bare word is a folder, not a prompt
 }
 
@@ -26,9 +27,11 @@ type grammar struct {
 type Arguments struct {
 	// Flags are given at every start, OpeningFlags at the first only.
 	Flags, OpeningFlags []string
-	Prompt              string
-	Conversation        string
-	Resume              bool
+	// Folder is the words that name a folder to work in; the last one is that folder.
+	Folder       []string
+	Prompt       string
+	Conversation string
+	Resume       bool
 	// Unrepeatable are the words that would mean something else at the next start.
 	Unrepeatable []string
 	Headless     bool
@@ -90,6 +93,8 @@ func (a *Arguments) addFlag(g grammar, words []string) {
 		a.Prompt = value
 	case slices.Contains(g.withPrompt, name):
 		a.OpeningFlags = append(a.OpeningFlags, words...)
+	case slices.Contains(g.folder, name):
+		a.Folder = []string{name, value}
 	case slices.Contains(g.newID, name):
 		a.Conversation = value
 	case slices.Contains(g.resume, name):
@@ -109,7 +114,7 @@ func (a *Arguments) addBareWords(g grammar, bare []string) {
 	case slices.Contains(g.unrepeatable, bare[0]):
 		a.Unrepeatable = append(a.Unrepeatable, bare[0])
 	case g.takesFolder:
-		a.Flags = slices.Concat(bare, a.Flags)
+		a.Folder = bare
 	case bare[0] == g.resumeWord && g.resumeWord != "":
 		a.Resume = true
 		if len(bare) > 1 {

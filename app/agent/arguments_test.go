@@ -29,7 +29,7 @@ func TestOnlyFlagsSurviveFromACommandLine(t *testing.T) {
 		"gemini -y -i hello":                            {Flags: []string{"-y"}, Prompt: "hello"},
 		"gemini --resume latest":                        {Unrepeatable: []string{"resume latest"}},
 		"gemini --prompt=hello":                         {Headless: true},
-		"opencode web/app --prompt hello -s ses_abc123": {Flags: []string{"web/app"}, Prompt: "hello", Conversation: "ses_abc123", Resume: true},
+		"opencode web/app --prompt hello -s ses_abc123": {Folder: []string{"web/app"}, Prompt: "hello", Conversation: "ses_abc123", Resume: true},
 		"opencode run hello":                            {Headless: true},
 	} {
 		words := strings.Fields(line)

@@ -26,13 +26,16 @@ var claudeGrammar = grammar{
 	resume:       []string{"-r", "--resume"},
 	unrepeatable: strings.Fields(`-c --continue --fork-session --from-pr --teleport -w --worktree --tmux`),
 	headless: strings.Fields(`-p --print -h --help -v --version --bg --background --cloud --desktop --output-format
-		--input-format`),
+		--input-format --parent-session-id`),
 	subcommands: strings.Fields(`accept-program agents attach auth auto-mode config doctor gateway import install kill logs mcp plugin
 		plugins purge respawn rm setup-token stop ultrareview update upgrade`),
 }
 
 func (claude) Traits() Traits {
-	return Traits{Converses: true, TakesID: true, Reports: true, StatusFile: claudeSessionFile, grammar: claudeGrammar}
+	stateFiles := func(_ *Files, place Place) []string {
+		return []string{filepath.Join(claudeHome(place), "sessions", "*")}
+	}
+	return Traits{Converses: true, TakesID: true, Reports: true, StatusFile: claudeSessionFile, StateFiles: stateFiles, grammar: claudeGrammar}
 }
 
 func (claude) Command(launch Launch) (Command, error) {
@@ -154,6 +157,29 @@ func (c claude) endsInterrupted(files *Files, place Place, id string) bool {
 		}
 	}
 	return false
+}
+
+func (claude) Recent(files *Files, place Place, since time.Time) (recent []builder.Conversation) {
+	type line struct {
+		IsMeta  bool `json:"isMeta"`
+		Message struct {
+			Role    string          `json:"role"`
+			Content json.RawMessage `json:"content"`
+		} `json:"message"`
+	}
+	project := filepath.Join(claudeHome(place), "projects", claudeSlug(place.Dir))
+	for _, name := range files.list(project) {
+		id, isTranscript := strings.CutSuffix(name, ".jsonl")
+		if at, err := written(filepath.Join(project, name)); isTranscript && err == nil && at.After(since) {
+			recent = append(recent, builder.Conversation{ID: id, Updated: at, Opening: firstWords(filepath.Join(project, name), func(l line) string {
+				if l.Message.Role != "user" || l.IsMeta {
+					return ""
+				}
+				return textOf(l.Message.Content)
+			})})
+		}
+	}
+	return recent
 }
 
 func claudeHome(place Place) string { return place.folder("CLAUDE_CONFIG_DIR", ".claude") }

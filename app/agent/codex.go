@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"encoding/json"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -17,6 +18,7 @@ const (
 	uuidLength = 36
 	// codexTitleID is how much of the conversation's id the title shows.
 	codexTitleID = 29
+	codexLocks   = "thread-writer-locks"
 )
 
 var codexGrammar = grammar{
@@ -26,6 +28,7 @@ var codexGrammar = grammar{
 	lists:        []string{"-i", "--image"},
 	withPrompt:   []string{"-i", "--image"},
 	resumeWord:   "resume",
+	folder:       []string{"-C", "--cd"},
 	unrepeatable: strings.Fields(`fork --last --all --worktree --include-non-interactive`),
 	headless:     strings.Fields(`-h --help -V --version --cloud`),
 	subcommands: strings.Fields(`agents exec e review login logout mcp mcp-server plugin app-server remote-control completion update
@@ -33,7 +36,10 @@ var codexGrammar = grammar{
 }
 
 func (codex) Traits() Traits {
-	return Traits{Converses: true, Reports: true, ReadTitle: readCodexTitle, grammar: codexGrammar}
+	stateFiles := func(_ *Files, place Place) []string {
+		return []string{filepath.Join(codexHome(place), codexLocks, "*"), filepath.Join(codexHome(place), "history.jsonl")}
+	}
+	return Traits{Converses: true, Reports: true, ReadTitle: readCodexTitle, StateFiles: stateFiles, grammar: codexGrammar}
 }
 
 func (codex) Command(launch Launch) (Command, error) {
@@ -73,7 +79,7 @@ func (c codex) Follow(files *Files, place Place, _ Run, reported Progress) Progr
 		return reported
 	}
 	reported.Conversation = ""
-	names := files.list(filepath.Join(codexHome(place), "thread-writer-locks"))
+	names := files.list(filepath.Join(codexHome(place), codexLocks))
 	if i := slices.IndexFunc(names, func(name string) bool { return strings.HasPrefix(name, part) }); i >= 0 {
 		reported.Conversation = strings.TrimSuffix(names[i], ".lock")
 	} else if _, rest, found := strings.Cut(filepath.Base(c.find(files, place, part)), part); found {
@@ -92,26 +98,53 @@ func (codex) find(files *Files, place Place, id string) string {
 	// The id begins with the time that it was made, which names the folder.
 	if len(id) >= 13 {
 		if millis, err := strconv.ParseInt(id[:8]+id[9:13], 16, 64); err == nil {
-			if path := findBelow(files, filepath.Join(sessions, time.UnixMilli(millis).Format("2006/01/02")), 0, id); path != "" {
+			if path := named(files.below(filepath.Join(sessions, time.UnixMilli(millis).Format("2006/01/02")), 0), id); path != "" {
 				return path
 			}
 		}
 	}
-	return findBelow(files, sessions, 3, id)
+	return named(files.below(sessions, 3), id)
 }
 
-// findBelow searches the files that lie depth folders below dir, newest first.
-func findBelow(files *Files, dir string, depth int, id string) string {
-	for _, name := range slices.Backward(files.list(dir)) {
-		if depth > 0 {
-			if path := findBelow(files, filepath.Join(dir, name), depth-1, id); path != "" {
-				return path
-			}
-		} else if strings.Contains(name, id) {
-			return filepath.Join(dir, name)
-		}
+func named(paths []string, id string) string {
+	if i := slices.IndexFunc(paths, func(path string) bool { return strings.Contains(filepath.Base(path), id) }); i >= 0 {
+		return paths[i]
 	}
 	return ""
+}
+
+// codexLine is a line of a transcript: the first describes it, and the others are its events.
+type codexLine struct {
+	Payload struct {
+		ID      string          `json:"id"`
+		Dir     string          `json:"cwd"`
+		Source  json.RawMessage `json:"source"`
+		Role    string          `json:"role"`
+		Content json.RawMessage `json:"content"`
+	} `json:"payload"`
+}
+
+func (codex) Recent(files *Files, place Place, since time.Time) (recent []builder.Conversation) {
+	// A resumed conversation stays in the folder of the day that it began.
+	for _, path := range files.below(filepath.Join(codexHome(place), "sessions"), 3) {
+		at, err := written(path)
+		if err != nil || !at.After(since) {
+			continue
+		}
+		var header codexLine
+		eachLine(path, func(l codexLine) bool { header = l; return false })
+		// A sub-agent's source is an object.
+		if source := string(header.Payload.Source); header.Payload.Dir != place.Dir || source == `"exec"` || strings.HasPrefix(source, "{") {
+			continue
+		}
+		recent = append(recent, builder.Conversation{ID: header.Payload.ID, Updated: at, Opening: firstWords(path, func(l codexLine) string {
+			if l.Payload.Role != "user" {
+				return ""
+			}
+			return textOf(l.Payload.Content)
+		})})
+	}
+	return recent
 }
 
 func codexHome(place Place) string { return place.folder("CODEX_HOME", ".codex") }

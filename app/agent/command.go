@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/config"
 )
 
@@ -42,5 +43,7 @@ func namesPrompt(word string) bool { return strings.Contains(word, "{prompt}") }
 
 // Transcript takes the conversation on trust: only the agent knows where it is.
 func (command) Transcript(*Files, Place, string) (time.Time, error) { return time.Time{}, nil }
+
+func (command) Recent(*Files, Place, time.Time) []builder.Conversation { return nil }
 
 func (command) Follow(_ *Files, _ Place, _ Run, reported Progress) Progress { return reported }

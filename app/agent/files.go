@@ -6,6 +6,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"time"
 
 	"github.com/muster-app/muster/app/safefile"
@@ -15,14 +16,14 @@ import (
 // what it has read, so that many builders cost one reading; use it for one
 // snapshot, from one goroutine, and close it.
 type Files struct {
-	listings       map[string][]string
-	databases      map[string]*sql.DB
-	geminiProjects map[string]map[string]string
+	listings, trees map[string][]string
+	databases       map[string]*sql.DB
+	geminiProjects  map[string]map[string]string
 }
 
 // NewFiles returns a Files that has read nothing yet.
 func NewFiles() *Files {
-	return &Files{listings: map[string][]string{}, databases: map[string]*sql.DB{}, geminiProjects: map[string]map[string]string{}}
+	return &Files{listings: map[string][]string{}, trees: map[string][]string{}, databases: map[string]*sql.DB{}, geminiProjects: map[string]map[string]string{}}
 }
 
 // Close closes the databases that were read.
@@ -43,6 +44,22 @@ func (f *Files) list(dir string) []string {
 		f.listings[dir] = names
 	}
 	return names
+}
+
+// below returns the paths that lie depth folders below dir.
+func (f *Files) below(dir string, depth int) []string {
+	paths, known := f.trees[dir]
+	if !known {
+		for _, name := range f.list(dir) {
+			if depth == 0 {
+				paths = append(paths, filepath.Join(dir, name))
+			} else {
+				paths = append(paths, f.below(filepath.Join(dir, name), depth-1)...)
+			}
+		}
+		f.trees[dir] = paths
+	}
+	return paths
 }
 
 func (f *Files) database(path string) (*sql.DB, error) {

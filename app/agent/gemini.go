@@ -28,7 +28,7 @@ var geminiGrammar = grammar{
 }
 
 func (gemini) Traits() Traits {
-	return Traits{Converses: true, TakesID: true, Reports: true, ReadTitle: readGeminiTitle, grammar: geminiGrammar}
+	return Traits{Converses: true, TakesID: true, Reports: true, ReadTitle: readGeminiTitle, StateFiles: geminiStateFiles, grammar: geminiGrammar}
 }
 
 func (gemini) Command(launch Launch) (Command, error) {
@@ -79,7 +79,7 @@ func readGeminiTitle(title string) (Event, bool) {
 func (gemini) Transcript(files *Files, place Place, id string) (time.Time, error) {
 	for _, path := range geminiChatFiles(files, place, id) {
 		// Gemini writes a file at start, but will not resume one with no message.
-		if chat := readGeminiChat(path, anyMessage); chat.ID == id && chat.found {
+		if chat := readGeminiChat(path, anyMessage); chat.ID == id && chat.found != nil {
 			return written(path)
 		}
 	}
@@ -114,6 +114,26 @@ func (gemini) Follow(files *Files, place Place, run Run, reported Progress) Prog
 		return err == nil && at.After(run.Started)
 	})
 	return reported
+}
+
+func (gemini) Recent(files *Files, place Place, since time.Time) (recent []builder.Conversation) {
+	for _, path := range files.below(filepath.Join(geminiProject(files, place), "chats"), 0) {
+		if at, err := written(path); err == nil && at.After(since) {
+			if chat := readGeminiChat(path, anyMessage); chat.found != nil && chat.Kind != "subagent" {
+				recent = append(recent, builder.Conversation{ID: chat.ID, Updated: at, Opening: chat.found.text()})
+			}
+		}
+	}
+	return recent
+}
+
+func geminiStateFiles(files *Files, place Place) []string {
+	projects := filepath.Join(geminiHome(place), "tmp")
+	paths := []string{filepath.Join(projects, "*")}
+	for _, project := range files.below(projects, 0) {
+		paths = append(paths, filepath.Join(project, "chats", "*"))
+	}
+	return paths
 }
 
 func geminiHome(place Place) string {

@@ -19,10 +19,8 @@ type geminiChat struct {
 	Started time.Time `json:"startTime"`
 	Kind    string    `json:"kind"`
 
-	path string
-	// found says that a sought message is in the chat, at the time foundAt.
-	found   bool
-	foundAt time.Time
+	// found is the first of the sought messages, if the chat has one.
+	found *geminiMessage
 }
 
 type geminiMessage struct {
@@ -31,18 +29,7 @@ type geminiMessage struct {
 	Content json.RawMessage `json:"content"`
 }
 
-// text returns the first part of a message, which is what the user typed.
-func (m geminiMessage) text() string {
-	var parts []struct {
-		Text string `json:"text"`
-	}
-	if json.Unmarshal(m.Content, &parts) == nil && len(parts) > 0 {
-		return parts[0].Text
-	}
-	var plain string
-	_ = json.Unmarshal(m.Content, &plain)
-	return plain
-}
+func (m geminiMessage) text() string { return textOf(m.Content) }
 
 func anyMessage(m geminiMessage) bool {
 	return m.Type == "gemini" || m.Type == "user" && !strings.HasPrefix(m.text(), "<session_context>")
@@ -50,7 +37,7 @@ func anyMessage(m geminiMessage) bool {
 
 // readGeminiChat reads a chat's header, then on to the first sought message.
 func readGeminiChat(path string, sought func(geminiMessage) bool) geminiChat {
-	chat := geminiChat{path: path}
+	chat := geminiChat{}
 	file, err := os.Open(path)
 	if err != nil {
 		return chat
@@ -66,7 +53,7 @@ func readGeminiChat(path string, sought func(geminiMessage) bool) geminiChat {
 			break
 		}
 		if sought(message) {
-			chat.found, chat.foundAt = true, message.Time
+			chat.found = &message
 			break
 		}
 	}
@@ -118,9 +105,11 @@ func chatThatFollows(files *Files, project string, line typedLine) string {
 			continue
 		}
 		chat := readGeminiChat(path, sought)
-		lag := chat.foundAt.Sub(line.Time)
+		lag := geminiLag
 		if line.clears() {
 			lag = chat.Started.Sub(line.Time)
+		} else if chat.found != nil {
+			lag = chat.found.Time.Sub(line.Time)
 		}
 		if chat.Kind != "subagent" && lag >= 0 && lag < shortest && validID(chat.ID) {
 			id, shortest = chat.ID, lag

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/safefile"
 )
 
@@ -41,7 +42,10 @@ func (opencode) Traits() Traits {
 	readTitle := func(title string) (Event, bool) {
 		return Event{Home: title == "OpenCode"}, title == "OpenCode" || strings.HasPrefix(title, "OC")
 	}
-	return Traits{Converses: true, Reports: true, ReadTitle: readTitle, grammar: opencodeGrammar}
+	stateFiles := func(_ *Files, place Place) []string {
+		return []string{filepath.Join(opencodeHome(place), "opencode.db-wal"), filepath.Join(opencodeHome(place), "log", "*")}
+	}
+	return Traits{Converses: true, Reports: true, ReadTitle: readTitle, StateFiles: stateFiles, grammar: opencodeGrammar}
 }
 
 func (opencode) Command(launch Launch) (Command, error) {
@@ -99,6 +103,30 @@ func (opencode) Transcript(files *Files, place Place, id string) (time.Time, err
 }
 
 func (opencode) Follow(_ *Files, _ Place, _ Run, reported Progress) Progress { return reported }
+
+func (opencode) Recent(files *Files, place Place, since time.Time) (recent []builder.Conversation) {
+	db, err := opencodeDatabase(files, place)
+	if err != nil {
+		return nil
+	}
+	rows, err := db.Query(`SELECT id, time_updated, title FROM session WHERE directory = ? AND parent_id IS NULL AND time_updated > ?`, place.Dir, since.UnixMilli())
+	if err != nil {
+		return nil
+	}
+	defer rows.Close()
+	for rows.Next() {
+		var conversation builder.Conversation
+		var updated int64
+		if rows.Scan(&conversation.ID, &updated, &conversation.Opening) == nil {
+			conversation.Updated = time.UnixMilli(updated)
+			recent = append(recent, conversation)
+		}
+	}
+	if rows.Err() != nil {
+		return nil // half a list would make a guess look certain
+	}
+	return recent
+}
 
 func opencodeDatabase(files *Files, place Place) (*sql.DB, error) {
 	path := cmp.Or(place.Env["OPENCODE_DB"], "opencode.db")

@@ -92,7 +92,7 @@ func chooseBuiltIn(name string, agent Agent, words []string) (Spec, Arguments, e
 	case parsed.Conversation != "" && !validID(parsed.Conversation):
 		return Spec{}, parsed, fmt.Errorf("%q is not a conversation id; leave it out, and Muster chooses one", parsed.Conversation)
 	}
-	return Spec{Name: name, BuiltIn: true, Program: words[:length], Flags: parsed.Flags}, parsed, nil
+	return Spec{Name: name, BuiltIn: true, Program: words[:length], Flags: slices.Concat(parsed.Folder, parsed.Flags)}, parsed, nil
 }
 
 func firstBase(words []string) string {

@@ -17,6 +17,8 @@ import (
 // MaxBody is the largest request.
 const MaxBody = 1 << 20
 
+var errTooLarge = failure(http.StatusRequestEntityTooLarge, "the body is larger than 1 MiB")
+
 // Route is one method on one path.
 type Route struct {
 	Method, Path string
@@ -29,6 +31,9 @@ func Routes() []Route {
 		{http.MethodGet, "/api/snapshot", serveSnapshot},
 		{http.MethodGet, "/api/events", serveEvents},
 		{http.MethodPost, "/api/actions/{name}", serveAction},
+		{http.MethodGet, "/api/recover-preview", servePreview},
+		{http.MethodPost, "/api/recover", serveRecover},
+		{http.MethodPost, "/api/cleanup-builder", serveCleanup},
 	}
 }
 
@@ -40,10 +45,17 @@ func Handler(machine action.Machine) http.Handler {
 	})
 	for _, route := range Routes() {
 		mux.HandleFunc(route.Path, func(w http.ResponseWriter, r *http.Request) {
-			if r.Method != route.Method {
+			var err error
+			switch {
+			case r.Method != route.Method:
 				w.Header().Set("Allow", route.Method)
-				writeError(w, failure(http.StatusMethodNotAllowed, r.URL.Path+" takes only "+route.Method))
-			} else if err := route.serve(machine, w, r); err != nil {
+				err = failure(http.StatusMethodNotAllowed, r.URL.Path+" takes only "+route.Method)
+			case r.ContentLength > MaxBody:
+				err = errTooLarge
+			default:
+				err = route.serve(machine, w, r)
+			}
+			if err != nil {
 				writeError(w, err)
 			}
 		})
@@ -62,11 +74,19 @@ func Serve(ctx context.Context, listener net.Listener, handler http.Handler) err
 }
 
 func serveSnapshot(machine action.Machine, w http.ResponseWriter, r *http.Request) error {
-	snapshot, err := machine.Snapshot(r.Context())
+	snapshot, err := snapshotFor(machine, r)
 	if err != nil {
-		return failure(http.StatusInternalServerError, err.Error())
+		return err
 	}
 	return writeJSON(w, http.StatusOK, snapshot)
+}
+
+func snapshotFor(machine action.Machine, r *http.Request) (builder.Snapshot, error) {
+	snapshot, err := machine.Snapshot(r.Context())
+	if err != nil {
+		return snapshot, failure(http.StatusInternalServerError, err.Error())
+	}
+	return snapshot, nil
 }
 
 func serveAction(machine action.Machine, w http.ResponseWriter, r *http.Request) error {
@@ -83,13 +103,9 @@ func serveAction(machine action.Machine, w http.ResponseWriter, r *http.Request)
 }
 
 func readBody(w http.ResponseWriter, r *http.Request) ([]byte, error) {
-	tooLarge := failure(http.StatusRequestEntityTooLarge, "the body is larger than 1 MiB")
-	if r.ContentLength > MaxBody {
-		return nil, tooLarge
-	}
 	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, MaxBody))
 	if _, over := errors.AsType[*http.MaxBytesError](err); over {
-		return nil, tooLarge
+		return nil, errTooLarge
 	}
 	if err != nil {
 		return nil, failure(http.StatusBadRequest, "the body cannot be read: "+err.Error())

@@ -12,6 +12,7 @@ const (
 	LocalMachine  = "local"
 	MainArchitect = "main"
 	NoProtocol    = "none"
+	OwnSource     = "muster"
 )
 
 // Role tells builders from architects.
@@ -49,10 +50,14 @@ type Builder struct {
 	ConversationID string `json:"conversationId,omitempty"`
 	HandedOffTo    string `json:"handedOffTo,omitempty"`
 
-	Role         Role      `json:"role"`
-	Protocol     string    `json:"protocol"`
-	IssueID      string    `json:"issueId,omitempty"`
-	IssueTitle   string    `json:"issueTitle,omitempty"`
+	Role       Role   `json:"role"`
+	Protocol   string `json:"protocol"`
+	IssueID    string `json:"issueId,omitempty"`
+	IssueTitle string `json:"issueTitle,omitempty"`
+	// Phase, Gate and HeldMessages are Codev's: the protocol's phase, the gate that waits, and mail not yet delivered.
+	Phase        string    `json:"phase,omitempty"`
+	Gate         string    `json:"gate,omitempty"`
+	HeldMessages int       `json:"heldMessages,omitempty"`
 	LastActivity time.Time `json:"lastActivity,omitzero"`
 	Ending       Ending    `json:"ending,omitempty"`
 	// MidTurn marks a builder that stopped before its turn was over.
@@ -62,7 +67,13 @@ type Builder struct {
 	NeedsFresh bool `json:"needsFresh,omitempty"`
 	// Unsupported is why the source cannot revive this builder.
 	Unsupported string `json:"unsupported,omitempty"`
-	// Problem is why the status is unknown.
+	// Conversations are those to choose from, likeliest first, where ConversationID is a guess.
+	Conversations []Conversation `json:"conversations,omitempty"`
+	// MustChoose marks a guess too weak to act on without the user.
+	MustChoose bool `json:"mustChoose,omitempty"`
+	// Elsewhere is why Muster cannot show the builder's terminal.
+	Elsewhere string `json:"elsewhere,omitempty"`
+	// Problem is why the builder cannot be read whole, or its status is unknown.
 	Problem string `json:"problem,omitempty"`
 	// Notice is what the user should know before reviving it.
 	Notice string `json:"notice,omitempty"`
@@ -73,6 +84,14 @@ type Builder struct {
 	Handle string `json:"-"`
 	// Processes are those whose end changes the builder's status.
 	Processes []platform.Process `json:"-"`
+}
+
+// Conversation is one of an agent's conversations.
+type Conversation struct {
+	ID      string    `json:"id"`
+	Updated time.Time `json:"updated"`
+	// Opening is its title, or the start of its first message.
+	Opening string `json:"opening"`
 }
 
 // Ref names a builder. Ids repeat across workspaces.

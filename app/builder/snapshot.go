@@ -9,7 +9,9 @@ import (
 
 // Snapshot is all that Muster knows at one moment. It is never changed once made.
 type Snapshot struct {
+	// Workspaces is the user's list. Discovered are those that only a source knows.
 	Workspaces []string  `json:"workspaces"`
+	Discovered []string  `json:"discovered"`
 	Builders   []Builder `json:"builders"`
 	Architects []Builder `json:"architects"`
 	// Problems are faults that belong to no one builder.

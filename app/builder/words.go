@@ -60,3 +60,20 @@ func Sooner(a, b time.Time) time.Time {
 	}
 	return a
 }
+
+// Details words what a builder's source adds to it: who hosts it, its phase, its gate and its held mail.
+func (b Builder) Details() (details []string) {
+	if b.Source != OwnSource {
+		details = append(details, b.Source)
+	}
+	if b.Phase != "" {
+		details = append(details, b.Phase)
+	}
+	if b.Gate != "" {
+		details = append(details, "awaits "+b.Gate)
+	}
+	if b.HeldMessages > 0 {
+		details = append(details, Count(b.HeldMessages, "held message"))
+	}
+	return details
+}

@@ -36,6 +36,8 @@ type Desktop struct {
 type TrayOptions struct {
 	// AtLogin opens no window.
 	AtLogin bool
+	// Listen is a loopback address on which to serve the API too.
+	Listen string
 }
 
 // usageError is a mistake in the command line that only the command itself can see.
@@ -78,6 +80,7 @@ func (inv *invocation) rootCommand(desktop Desktop) *cobra.Command {
 	}
 	root.SetVersionTemplate("muster {{.Version}}\n")
 	root.Flags().BoolVar(&options.AtLogin, "login", false, "open no window (what launch at login runs)")
+	addListenFlag(root, &options.Listen)
 	root.PersistentFlags().BoolVar(&inv.json, "json", false, "print one JSON object")
 	root.PersistentFlags().StringVar(&inv.workspace, "workspace", "", "act in the workspace at `DIR`")
 	root.AddCommand(
@@ -85,7 +88,7 @@ func (inv *invocation) rootCommand(desktop Desktop) *cobra.Command {
 		inv.stopCommand(), inv.startCommand(), inv.attachCommand(), inv.sendCommand(),
 		inv.cleanupCommand(), inv.restoreCommand(), inv.trashCommand(),
 		inv.workspaceCommand(), inv.architectCommand(), inv.autostartCommand(),
-		inv.openCommand(), inv.windowCommand(desktop),
+		inv.openCommand(), inv.windowCommand(desktop), inv.serveCommand(), inv.apiKeyCommand(),
 	)
 	return root
 }

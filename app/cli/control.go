@@ -74,13 +74,20 @@ func (inv *invocation) sendCommand() *cobra.Command {
 		Args: cobra.MinimumNArgs(2), ValidArgsFunction: completeIDs,
 		RunE: inv.withBuilder(func(ctx context.Context, ref builder.Ref, words []string) error {
 			text := strings.Join(words, " ")
-			if _, err := lifecycle.Send.Do(ctx, inv.app, lifecycle.SendRequest{Ref: ref, Text: text, Force: force}); err != nil {
+			delivery, err := lifecycle.Send.Do(ctx, inv.app, lifecycle.SendRequest{Ref: ref, Text: text, Force: force})
+			if err != nil {
 				if len(text) > lifecycle.MaxText || strings.TrimSpace(text) == "" {
 					return err
 				}
 				return fmt.Errorf("%w\nYour message was:\n%s", err, text)
 			}
-			return answer(inv, ref, func(out io.Writer) { fmt.Fprintf(out, "Sent to %s.\n", ref.ID) })
+			return answer(inv, delivery, func(out io.Writer) {
+				if delivery.Held == "" {
+					fmt.Fprintf(out, "Sent to %s.\n", ref.ID)
+				} else {
+					fmt.Fprintf(out, "Not delivered yet: the message is held for %s (%s), and is tried again by itself.\n", ref.ID, delivery.Held)
+				}
+			})
 		}),
 	}
 	command.Flags().BoolVar(&force, "force", false, "type it though the screen looks like a dialog or a shell")

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -69,6 +70,9 @@ func remark(b builder.Builder) string {
 		return "(architect; " + b.LastError + ")"
 	case b.Role == builder.RoleArchitect:
 		return "(architect) " + b.Title
+	}
+	if state := strings.Join(b.Details(), ", "); state != "" {
+		return builder.Shorten(b.Title, 60) + " (" + state + ")"
 	}
 	return builder.Shorten(b.Title, 60)
 }

@@ -28,8 +28,8 @@ func (inv *invocation) recoverCommand() *cobra.Command {
 			if apply {
 				return inv.applyRecovery(ctx, seen, request, ids)
 			}
-			if request.Continue || request.Fresh || len(ids) > 0 {
-				return usage("ids, --continue and --fresh go with --apply")
+			if request.Continue || request.Fresh || request.Conversation != "" || len(ids) > 0 {
+				return usage("ids, --continue, --fresh and --conversation go with --apply")
 			}
 			offer := recovery.Plan(seen.Snapshot, time.Now(), request.Policy)
 			return answer(inv, offer.Preview(), func(out io.Writer) { printOffer(out, offer) })
@@ -40,6 +40,7 @@ func (inv *invocation) recoverCommand() *cobra.Command {
 	flags.BoolVar(&apply, "apply", false, "revive all that are recoverable, or those named")
 	flags.BoolVar(&request.Continue, "continue", false, "also tell those that were in mid-turn to carry on")
 	flags.BoolVar(&request.Fresh, "fresh", false, "start a new conversation where the old one is gone")
+	flags.StringVar(&request.Conversation, "conversation", "", "resume the conversation `ID`, for one builder whose own is a guess")
 	flags.BoolVar(&request.IncludeStale, "include-stale", false, "include builders of any age")
 	flags.Func("max-age", "leave out those inactive for more than `DAYS` (default: max_age_days, 7)", func(text string) error {
 		days, err := config.ParseDays(text)
@@ -63,6 +64,10 @@ func printOffer(out io.Writer, offer recovery.Offer) {
 			words += " (" + note + ")"
 		}
 		row(out, b.ID, filepath.Base(b.Workspace), age, words)
+		for _, conversation := range b.Conversations {
+			age, _ := builder.Ago(conversation.Updated, time.Now())
+			row(out, "", "", age, "--conversation "+conversation.ID+": "+conversation.Opening)
+		}
 	}
 	if len(offer.Skipped) > 0 {
 		fmt.Fprintln(out, "\nLeft out:")

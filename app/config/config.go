@@ -27,6 +27,12 @@ type Config struct {
 	StallAfter Duration `toml:"stall_after"`
 	// KeepEnv names further variables to store with a builder; * is a wildcard.
 	KeepEnv Words `toml:"keep_env"`
+	// Adopt makes the tray notice agents that were started by hand.
+	Adopt bool `toml:"adopt"`
+	// AdoptGrace is how long the tray must outlive such an agent for its end to count as the user's doing.
+	AdoptGrace Duration `toml:"adopt_grace"`
+	// CodevDir is Codev's folder, where it is not ~/.agent-farm and the login has no CODEV_AGENT_FARM_DIR.
+	CodevDir string `toml:"codev_dir"`
 	// Terminal is the terminal program, with the words that precede its command.
 	Terminal Words            `toml:"terminal"`
 	Agents   map[string]Agent `toml:"agents"`
@@ -50,6 +56,8 @@ func Default() Config {
 		MaxAgeDays:      7,
 		ReviveAtOnce:    3,
 		ContinueMessage: "You were interrupted before you finished. Check where you left off, then carry on.",
+		Adopt:           true,
+		AdoptGrace:      Duration(2 * time.Minute),
 		StallAfter:      Duration(5 * time.Minute),
 	}
 }

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"encoding/json"
 	"fmt"
 	"math"
 	"strconv"
@@ -61,6 +62,15 @@ func (d *Duration) UnmarshalTOML(value any) error {
 
 // Words is a command line, or part of one.
 type Words []string
+
+// UnmarshalJSON takes what UnmarshalTOML does.
+func (w *Words) UnmarshalJSON(text []byte) error {
+	var value any
+	if err := json.Unmarshal(text, &value); err != nil || value == nil {
+		return err
+	}
+	return w.UnmarshalTOML(value)
+}
 
 // UnmarshalTOML takes a list of words, or one string that is split as a shell
 // would split it. Nothing is expanded.

@@ -2,6 +2,7 @@ package lifecycle
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/muster-app/muster/app/action"
 	"github.com/muster-app/muster/app/builder"
@@ -21,7 +22,7 @@ type AttachRequest struct {
 var Attach = action.Action[AttachRequest, source.Command]{
 	Name: "attach",
 	Check: func(snapshot builder.Snapshot, request AttachRequest) error {
-		return check(snapshot, request.Ref, reachable)
+		return check(snapshot, request.Ref, showable)
 	},
 	Run: attachCommand,
 }
@@ -29,7 +30,7 @@ var Attach = action.Action[AttachRequest, source.Command]{
 // OpenTerminal shows a builder in a new window of the user's terminal.
 var OpenTerminal = action.Action[builder.Ref, action.None]{
 	Name:  "open-terminal",
-	Check: func(snapshot builder.Snapshot, ref builder.Ref) error { return check(snapshot, ref, reachable) },
+	Check: func(snapshot builder.Snapshot, ref builder.Ref) error { return check(snapshot, ref, showable) },
 	Run: func(ctx context.Context, host *action.Host, snapshot builder.Snapshot, ref builder.Ref) (action.None, error) {
 		command, err := attachCommand(ctx, host, snapshot, AttachRequest{Ref: ref})
 		if err != nil {
@@ -38,6 +39,13 @@ var OpenTerminal = action.Action[builder.Ref, action.None]{
 		conf, _ := host.Config() // with a broken file, the terminal is detected
 		return action.None{}, platform.OpenTerminal(ctx, conf.Terminal, command.Argv)
 	},
+}
+
+func showable(b builder.Builder) error {
+	if err := reachable(b); err != nil || b.Elsewhere == "" {
+		return err
+	}
+	return fmt.Errorf("%s cannot be shown: %s", b.ID, b.Elsewhere)
 }
 
 func attachCommand(ctx context.Context, host *action.Host, snapshot builder.Snapshot, request AttachRequest) (source.Command, error) {

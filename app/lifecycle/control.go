@@ -74,8 +74,15 @@ type SendRequest struct {
 	Force bool `json:"force,omitempty"`
 }
 
+// Delivery is what became of a message.
+type Delivery struct {
+	builder.Ref
+	// Held is why the builder's source keeps the message, to deliver later.
+	Held string `json:"held,omitempty"`
+}
+
 // Send types a message and enters it, unless it could answer a dialog or reach a shell.
-var Send = action.Action[SendRequest, action.None]{
+var Send = action.Action[SendRequest, Delivery]{
 	Name: "send",
 	Check: func(snapshot builder.Snapshot, request SendRequest) error {
 		switch {
@@ -86,13 +93,15 @@ var Send = action.Action[SendRequest, action.None]{
 		}
 		return check(snapshot, request.Ref, reachable)
 	},
-	Run: func(ctx context.Context, host *action.Host, _ builder.Snapshot, request SendRequest) (action.None, error) {
-		return action.None{}, host.WithBuilder(ctx, request.Ref, func(b builder.Builder, from source.Source) error {
-			if err := from.Send(ctx, b, source.Message{Text: request.Text, Force: request.Force}); err != nil {
+	Run: func(ctx context.Context, host *action.Host, _ builder.Snapshot, request SendRequest) (Delivery, error) {
+		delivery := Delivery{Ref: request.Ref}
+		err := host.WithBuilder(ctx, request.Ref, func(b builder.Builder, from source.Source) (err error) {
+			if delivery.Held, err = from.Send(ctx, b, source.Message{Text: request.Text, Force: request.Force}); err != nil {
 				return fmt.Errorf("not sent to %s: %w", b.ID, err)
 			}
 			return nil
 		})
+		return delivery, err
 	},
 }
 

@@ -7,32 +7,55 @@ import (
 	"github.com/muster-app/muster/platform"
 )
 
-// alarms turns a snapshot's triggers into calls of wake, and costs nothing between them.
-type alarms struct {
+// Triggers are the events that would outdate a reading.
+type Triggers struct {
+	Files     []string
+	Processes []platform.Process
+	Deadline  time.Time
+}
+
+// Bell receives once for any number of rings since it last did.
+type Bell chan struct{}
+
+// NewBell returns a bell that has not rung.
+func NewBell() Bell { return make(Bell, 1) }
+
+// Ring never blocks.
+func (b Bell) Ring() {
+	select {
+	case b <- struct{}{}:
+	default:
+	}
+}
+
+// Alarms turns triggers into calls of wake, and costs nothing between them.
+type Alarms struct {
 	ctx   context.Context // the life of the goroutines that wait for exits
 	wake  func()
-	files *FileWatch
+	files *fileWatch
 	exits map[platform.Process]context.CancelFunc
 	timer *time.Timer
 }
 
-func newAlarms(ctx context.Context, wake func()) (*alarms, error) {
-	files, err := NewFileWatch(wake)
+// NewAlarms returns alarms with no triggers.
+func NewAlarms(ctx context.Context, wake func()) (*Alarms, error) {
+	files, err := newFileWatch(wake)
 	if err != nil {
 		return nil, err
 	}
 	timer := time.AfterFunc(time.Hour, wake)
 	timer.Stop()
-	return &alarms{ctx: ctx, wake: wake, files: files, exits: map[platform.Process]context.CancelFunc{}, timer: timer}, nil
+	return &Alarms{ctx: ctx, wake: wake, files: files, exits: map[platform.Process]context.CancelFunc{}, timer: timer}, nil
 }
 
-func (a *alarms) set(wanted triggers) {
+// Set replaces the triggers.
+func (a *Alarms) Set(wanted Triggers) {
 	// A file may have changed between the reading and its first watch.
-	if a.files.Set(wanted.files) {
+	if a.files.Set(wanted.Files) {
 		a.wake()
 	}
 	exits := map[platform.Process]context.CancelFunc{}
-	for _, process := range wanted.processes {
+	for _, process := range wanted.Processes {
 		if exits[process] != nil {
 			continue
 		}
@@ -45,12 +68,12 @@ func (a *alarms) set(wanted triggers) {
 		cancel()
 	}
 	a.exits = exits
-	if a.timer.Stop(); !wanted.deadline.IsZero() {
-		a.timer.Reset(time.Until(wanted.deadline))
+	if a.timer.Stop(); !wanted.Deadline.IsZero() {
+		a.timer.Reset(time.Until(wanted.Deadline))
 	}
 }
 
-func (a *alarms) awaitExit(process platform.Process) context.CancelFunc {
+func (a *Alarms) awaitExit(process platform.Process) context.CancelFunc {
 	ctx, cancel := context.WithCancel(a.ctx)
 	go func() {
 		if process.WaitExit(ctx) == nil {
@@ -60,7 +83,8 @@ func (a *alarms) awaitExit(process platform.Process) context.CancelFunc {
 	return cancel
 }
 
-func (a *alarms) close() {
-	a.set(triggers{})
+// Close ends every wait.
+func (a *Alarms) Close() {
+	a.Set(Triggers{})
 	a.files.Close()
 }

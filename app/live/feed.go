@@ -16,7 +16,7 @@ const restBetween = 50 * time.Millisecond
 // Feed pushes snapshots to any number of watchers.
 type Feed struct {
 	reader Reader
-	wake   chan struct{}
+	wake   Bell
 
 	mu     sync.Mutex // guards latest and newer
 	latest *builder.Snapshot
@@ -26,24 +26,19 @@ type Feed struct {
 
 // NewFeed returns a feed that is not yet running.
 func NewFeed(reader Reader) *Feed {
-	return &Feed{reader: reader, wake: make(chan struct{}, 1), newer: make(chan struct{})}
+	return &Feed{reader: reader, wake: NewBell(), newer: make(chan struct{})}
 }
 
 // Refresh asks for a new reading. It never blocks.
-func (f *Feed) Refresh() {
-	select {
-	case f.wake <- struct{}{}:
-	default:
-	}
-}
+func (f *Feed) Refresh() { f.wake.Ring() }
 
 // Run reads whenever a trigger fires, until ctx ends.
 func (f *Feed) Run(ctx context.Context) error {
-	alarms, err := newAlarms(ctx, f.Refresh)
+	alarms, err := NewAlarms(ctx, f.Refresh)
 	if err != nil {
 		return err
 	}
-	defer alarms.close()
+	defer alarms.Close()
 	var last builder.Snapshot
 	for {
 		snapshot, triggers, err := f.reader.read(ctx, nil)
@@ -59,7 +54,7 @@ func (f *Feed) Run(ctx context.Context) error {
 			last = snapshot
 			f.publish(snapshot)
 		}
-		alarms.set(triggers)
+		alarms.Set(triggers)
 		select {
 		case <-ctx.Done():
 			return nil

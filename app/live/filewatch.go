@@ -1,7 +1,9 @@
 package live
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
 	"log/slog"
 	"path/filepath"
 	"slices"
@@ -12,22 +14,22 @@ import (
 	"github.com/muster-app/muster/app/safefile"
 )
 
-// FileWatch calls a function when one of a set of files changes. It watches
+// fileWatch calls a function when one of a set of files changes. It watches
 // their folders, so a file may be replaced by a rename, or not exist yet.
-type FileWatch struct {
+type fileWatch struct {
 	watcher *fsnotify.Watcher
 
 	mu    sync.Mutex // guards paths
 	paths map[string]bool
 }
 
-// NewFileWatch returns a watch on no files.
-func NewFileWatch(changed func()) (*FileWatch, error) {
+// newFileWatch returns a watch on no files.
+func newFileWatch(changed func()) (*fileWatch, error) {
 	watcher, err := fsnotify.NewWatcher()
 	if err != nil {
 		return nil, fmt.Errorf("cannot watch files (%w); raise fs.inotify.max_user_instances", err)
 	}
-	w := &FileWatch{watcher: watcher}
+	w := &fileWatch{watcher: watcher}
 	go func() {
 		for {
 			select {
@@ -49,17 +51,16 @@ func NewFileWatch(changed func()) (*FileWatch, error) {
 	return w, nil
 }
 
-func (w *FileWatch) concerns(event fsnotify.Event) bool {
+func (w *fileWatch) concerns(event fsnotify.Event) bool {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	dir := filepath.Dir(event.Name)
-	return w.paths[event.Name] || w.paths[filepath.Join(dir, "*")] ||
-		event.Has(fsnotify.Create) && w.paths[filepath.Join(dir, "+")]
+	// SQLite sets a journal's owner even when it only reads, so a reading would wake the next.
+	return event.Op != fsnotify.Chmod && (w.paths[event.Name] || w.paths[filepath.Join(filepath.Dir(event.Name), "*")])
 }
 
 // Set replaces the files, and reports whether any is new. The name "*" stands
-// for every file in its folder, and "+" for the making of one.
-func (w *FileWatch) Set(files []string) (grew bool) {
+// for every file in its folder.
+func (w *fileWatch) Set(files []string) (grew bool) {
 	paths, dirs := map[string]bool{}, map[string]bool{}
 	for _, path := range files {
 		if !filepath.IsAbs(path) {
@@ -89,7 +90,7 @@ func (w *FileWatch) Set(files []string) (grew bool) {
 		if _, known := slices.BinarySearch(watched, dir); known {
 			continue
 		}
-		if err := w.watcher.Add(dir); err != nil {
+		if err := w.watcher.Add(dir); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			slog.Warn("cannot watch a folder", "folder", dir, "error", err)
 		}
 	}
@@ -97,4 +98,4 @@ func (w *FileWatch) Set(files []string) (grew bool) {
 }
 
 // Close ends the watch.
-func (w *FileWatch) Close() { _ = w.watcher.Close() }
+func (w *fileWatch) Close() { _ = w.watcher.Close() }

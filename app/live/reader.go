@@ -28,23 +28,16 @@ type Reader struct {
 	Revives func() []builder.Revive
 }
 
-// triggers are the events that would outdate a snapshot.
-type triggers struct {
-	files     []string
-	processes []platform.Process
-	deadline  time.Time
-}
-
 // Snapshot reads everyone, or one builder only.
 func (r Reader) Snapshot(ctx context.Context, only *builder.Ref) (builder.Snapshot, error) {
 	snapshot, _, err := r.read(ctx, only)
 	return snapshot, err
 }
 
-func (r Reader) read(ctx context.Context, only *builder.Ref) (builder.Snapshot, triggers, error) {
+func (r Reader) read(ctx context.Context, only *builder.Ref) (builder.Snapshot, Triggers, error) {
 	conf, warnings, confErr := config.Load(r.Paths.ConfigFile())
 	snapshot := builder.Snapshot{
-		Workspaces: []string{}, Builders: []builder.Builder{}, Architects: []builder.Builder{}, Problems: []builder.Problem{},
+		Workspaces: []string{}, Discovered: []string{}, Builders: []builder.Builder{}, Architects: []builder.Builder{}, Problems: []builder.Problem{},
 		// Read first: a revive shown as over must come with the builder as it is afterwards.
 		Revives: r.Revives(), MaxAgeDays: float64(conf.MaxAgeDays),
 	}
@@ -57,7 +50,7 @@ func (r Reader) read(ctx context.Context, only *builder.Ref) (builder.Snapshot, 
 		problem(ConfigProblem, confErr.Error())
 	}
 	autostartFile, _ := platform.AutostartFile()
-	wake := triggers{files: []string{r.Paths.Changed(), r.Paths.ConfigFile(), autostartFile}}
+	wake := Triggers{Files: []string{r.Paths.Changed(), r.Paths.ConfigFile(), autostartFile}}
 	snapshot.Autostart, _ = platform.AutostartEnabled()
 	snapshot.OfferAutostart = !snapshot.Autostart && r.Store.Mark(store.AutostartAnswered) == ""
 
@@ -74,10 +67,15 @@ func (r Reader) read(ctx context.Context, only *builder.Ref) (builder.Snapshot, 
 		report := from.Report(ctx, source.Query{Config: conf, State: state, Now: time.Now(), Only: only})
 		problem(from.Name(), report.Problems...)
 		everyone = append(everyone, report.Builders...)
-		wake.files, wake.deadline = append(wake.files, report.Files...), builder.Sooner(wake.deadline, report.Deadline)
+		for _, path := range report.Workspaces {
+			if !slices.Contains(snapshot.Workspaces, path) && !slices.Contains(snapshot.Discovered, path) {
+				snapshot.Discovered = append(snapshot.Discovered, path)
+			}
+		}
+		wake.Files, wake.Deadline = append(wake.Files, report.Files...), builder.Sooner(wake.Deadline, report.Deadline)
 	}
-	for _, b := range byWorkspace(everyone, state.Workspaces) {
-		wake.processes = append(wake.processes, b.Processes...)
+	for _, b := range byWorkspace(reconcile(everyone), state.Workspaces) {
+		wake.Processes = append(wake.Processes, b.Processes...)
 		if b.Role == builder.RoleArchitect {
 			snapshot.Architects = append(snapshot.Architects, b)
 		} else {
@@ -85,6 +83,27 @@ func (r Reader) read(ctx context.Context, only *builder.Ref) (builder.Snapshot, 
 		}
 	}
 	return snapshot, wake, ctx.Err()
+}
+
+// reconcile settles what no one source can see: two builders with one id, and
+// a stopped builder whose conversation somebody has opened elsewhere.
+func reconcile(builders []builder.Builder) []builder.Builder {
+	taken, openIn := map[builder.Ref]bool{}, map[string]string{}
+	for i, b := range builders {
+		if taken[b.Ref()] {
+			builders[i].ID += "@" + b.Source
+		}
+		taken[builders[i].Ref()] = true
+		if b.Status.Running() && b.ConversationID != "" && len(b.Conversations) == 0 {
+			openIn[b.ConversationID] = builders[i].ID
+		}
+	}
+	for i, b := range builders {
+		if other := openIn[b.ConversationID]; other != "" && b.Status == builder.Stopped && b.Ending == "" && !b.MustChoose {
+			builders[i].Status, builders[i].Problem = builder.Unknown, "its conversation is open in "+other+"; quit that one first"
+		}
+	}
+	return builders
 }
 
 // byWorkspace orders builders as their workspaces are listed; the unlisted follow.

@@ -64,7 +64,7 @@ func Decide(b builder.Builder, now time.Time, maxAgeDays float64) Verdict {
 	switch {
 	case b.HandedOffTo != "":
 		verdict.Reason, verdict.Detail = HandedOff, "it is owned by @"+b.HandedOffTo
-	case b.Status == builder.Unknown:
+	case b.Status == builder.Unknown, b.Problem != "":
 		verdict.Reason, verdict.Detail = Unreadable, b.Problem
 	case b.Ending == builder.Finished:
 		verdict.Reason, verdict.Detail = Finished, "it has finished, or you quit it"
@@ -83,11 +83,14 @@ func Decide(b builder.Builder, now time.Time, maxAgeDays float64) Verdict {
 }
 
 // Offer is the verdicts on a snapshot's builders.
-type Offer struct{ Recoverable, Skipped []Verdict }
+type Offer struct {
+	Recoverable, Skipped []Verdict
+	Problems             []builder.Problem
+}
 
 // Plan decides on every builder of a snapshot.
 func Plan(snapshot builder.Snapshot, now time.Time, policy Policy) Offer {
-	var offer Offer
+	offer := Offer{Problems: snapshot.Problems}
 	for _, b := range snapshot.Builders {
 		if verdict := Decide(b, now, policy.Limit(snapshot)); verdict.Offered() {
 			offer.Recoverable = append(offer.Recoverable, verdict)

@@ -10,6 +10,8 @@ import (
 type Preview struct {
 	Recoverable []Recoverable `json:"recoverable"`
 	Skipped     []Skipped     `json:"skipped"`
+	// Problems name what could not be read at all, and may hide builders.
+	Problems []builder.Problem `json:"problems,omitempty"`
 }
 
 // Recoverable is a builder that is offered.
@@ -26,6 +28,9 @@ type Recoverable struct {
 	NeedsFresh   bool    `json:"needsFresh,omitempty"`
 	Notice       string  `json:"notice,omitempty"`
 	LastError    string  `json:"lastError,omitempty"`
+
+	Conversations []builder.Conversation `json:"conversations,omitempty"`
+	MustChoose    bool                   `json:"mustChoose,omitempty"`
 }
 
 // Skipped is a builder that is not.
@@ -37,13 +42,14 @@ type Skipped struct {
 
 // Preview returns the offer as scripts read it.
 func (o Offer) Preview() Preview {
-	preview := Preview{Recoverable: []Recoverable{}, Skipped: []Skipped{}}
+	preview := Preview{Recoverable: []Recoverable{}, Skipped: []Skipped{}, Problems: o.Problems}
 	for _, verdict := range o.Recoverable {
 		b := verdict.Builder
 		preview.Recoverable = append(preview.Recoverable, Recoverable{
 			Ref: b.Ref(), Source: b.Source, IssueID: b.IssueID, IssueTitle: b.IssueTitle, Protocol: b.Protocol,
 			WorktreePath: b.WorktreePath, AgeDays: math.Round(verdict.AgeDays*1e4) / 1e4,
 			Title: b.Title, MidTurn: b.MidTurn, NeedsFresh: b.NeedsFresh, Notice: b.Notice, LastError: b.LastError,
+			Conversations: b.Conversations, MustChoose: b.MustChoose,
 		})
 	}
 	for _, verdict := range o.Skipped {

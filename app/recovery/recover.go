@@ -26,6 +26,8 @@ type Request struct {
 	Continue bool `json:"continue,omitempty"`
 	// Fresh accepts a new conversation for those whose own is gone.
 	Fresh bool `json:"fresh,omitempty"`
+	// Conversation is the user's choice for the one builder named, where its own is a guess.
+	Conversation string `json:"conversation,omitempty"`
 }
 
 // Results has one result for each builder asked for, in that order.
@@ -41,6 +43,19 @@ func (r Results) Failures() []builder.Revive {
 // Recover revives the builders named. One that cannot be revived fails alone.
 var Recover = action.Action[Request, Results]{
 	Name: "recover",
+	Check: func(snapshot builder.Snapshot, request Request) error {
+		if request.Conversation == "" {
+			return nil
+		}
+		if len(request.Builders) != 1 {
+			return errors.New("a conversation can be chosen for one builder at a time; name one")
+		}
+		b, err := snapshot.Find(request.Builders[0])
+		if err == nil && !slices.ContainsFunc(b.Conversations, func(c builder.Conversation) bool { return c.ID == request.Conversation }) {
+			return fmt.Errorf("%s is not among the conversations that %s may have been in; `muster recover` lists them", request.Conversation, b.ID)
+		}
+		return err
+	},
 	Run: func(ctx context.Context, host *action.Host, snapshot builder.Snapshot, request Request) (Results, error) {
 		return newBatch(host, request, request.Limit(snapshot)).run(ctx, snapshot), nil
 	},
@@ -108,8 +123,8 @@ func (r batch) run(ctx context.Context, snapshot builder.Snapshot) Results {
 	tried := runQueue(len(queue), int(r.conf.ReviveAtOnce), func(i int) bool {
 		result := r.host.Board.Post(r.revive(ctx, queue[i].Ref()))
 		results[place[result.Ref]] = result
-		// A lost conversation is that builder's own fault, known beforehand.
-		return result.State != builder.Failed || queue[i].NeedsFresh && !r.request.Fresh
+		// A lost or doubtful conversation is that builder's own fault, known beforehand.
+		return result.State != builder.Failed || queue[i].NeedsFresh && !r.request.Fresh || queue[i].MustChoose
 	})
 	for _, b := range queue[tried:] {
 		cause := fmt.Sprintf("not tried: the queue paused after %d failures in a row; fix their cause and recover again", pauseAfter)
@@ -119,7 +134,7 @@ func (r batch) run(ctx context.Context, snapshot builder.Snapshot) Results {
 }
 
 func doubts(b builder.Builder) int {
-	if b.LastError != "" || b.NeedsFresh {
+	if b.LastError != "" || b.NeedsFresh || b.MustChoose {
 		return 1
 	}
 	return 0
@@ -158,7 +173,7 @@ func (r batch) revive(ctx context.Context, ref builder.Ref) builder.Revive {
 			return errCancelled
 		}
 		r.host.Board.Post(builder.Revive{Ref: ref, State: builder.Starting})
-		options := source.ReviveOptions{Fresh: r.request.Fresh}
+		options := source.ReviveOptions{Fresh: r.request.Fresh, Conversation: r.request.Conversation}
 		if r.request.Continue {
 			options.Continue = r.conf.ContinueMessage
 		}

@@ -21,7 +21,7 @@ func Troubles(snapshot builder.Snapshot) []string {
 	unknown := map[string][]string{}
 	for _, b := range snapshot.Everyone() {
 		switch {
-		case b.Status == builder.Unknown:
+		case b.Status == builder.Unknown, b.Problem != "":
 			if !slices.Contains(causes, b.Problem) {
 				causes = append(causes, b.Problem)
 			}
@@ -31,7 +31,7 @@ func Troubles(snapshot builder.Snapshot) []string {
 		}
 	}
 	for _, cause := range causes {
-		troubles = append(troubles, fmt.Sprintf("State unknown for %s: %s", builder.Shorten(strings.Join(unknown[cause], ", "), 80), cause))
+		troubles = append(troubles, fmt.Sprintf("Cannot tell the state of %s: %s", builder.Shorten(strings.Join(unknown[cause], ", "), 80), cause))
 	}
 	return troubles
 }

@@ -18,4 +18,10 @@ func OpenDatabase(path, options string) (*sql.DB, error) {
 }
 
 // OpenDatabaseReadOnly opens a SQLite file that must not be changed.
-func OpenDatabaseReadOnly(path string) (*sql.DB, error) { return OpenDatabase(path, "mode=ro") }
+func OpenDatabaseReadOnly(path string) (*sql.DB, error) {
+	// With no journal nobody has it open, and even a reader would leave a new one behind.
+	if !Exists(path+"-wal") && !Exists(path+"-journal") {
+		return OpenDatabase(path, "mode=ro&immutable=1")
+	}
+	return OpenDatabase(path, "mode=ro")
+}

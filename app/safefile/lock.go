@@ -2,6 +2,7 @@ package safefile
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -35,6 +36,22 @@ func TryLock(path string) (Unlock, error) {
 		return nil, nil
 	}
 	return unlocker(lock, err)
+}
+
+// AwaitFree blocks, at no cost, until nobody has sole use of a lock file (nil) or ctx ends.
+func AwaitFree(ctx context.Context, path string) error {
+	free := make(chan error, 1)
+	go func() {
+		lock := flock.New(path)
+		err := lock.RLock()
+		free <- errors.Join(err, lock.Unlock())
+	}()
+	select {
+	case err := <-free:
+		return err
+	case <-ctx.Done():
+		return ctx.Err()
+	}
 }
 
 // Held reports whether somebody has sole use of a lock file now.

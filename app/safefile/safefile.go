@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"syscall"
+	"time"
 )
 
 // Write replaces a file whole, privately and durably: after a power cut it
@@ -74,6 +75,14 @@ func ReadJSON[T any](path string) (T, error) {
 		return value, fmt.Errorf("%s is damaged: %w", path, err)
 	}
 	return value, nil
+}
+
+// Touch makes a file look written to whoever watches it, also on a full disk.
+// A lost wake-up delays a view and loses nothing, so it has no error.
+func Touch(path string) {
+	if os.Chtimes(path, time.Time{}, time.Now()) != nil {
+		_ = os.WriteFile(path, nil, 0o600)
+	}
 }
 
 // MakeDir creates a folder, and its parents, for the user alone.

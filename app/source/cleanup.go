@@ -5,8 +5,10 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/muster-app/muster/app/safefile"
+	"github.com/muster-app/muster/app/store"
 	"github.com/muster-app/muster/platform"
 )
 
@@ -42,4 +44,13 @@ func (c Cleanup) Summary() string {
 		return "Its folder stays where it is: " + c.Left + "."
 	}
 	return "Its worktree is in the trash, with " + c.Holdings.Summary() + "."
+}
+
+// Salvage is the cleanup as the builder's record keeps it.
+func (c Cleanup) Salvage(unfinished bool) *store.Salvage {
+	salvage := &store.Salvage{At: time.Now(), Path: c.TrashPath, Unfinished: unfinished}
+	if c.Holdings != nil {
+		salvage.Holdings = *c.Holdings
+	}
+	return salvage
 }

@@ -3,6 +3,7 @@ package source
 
 import (
 	"context"
+	"strings"
 	"time"
 
 	"github.com/muster-app/muster/app/builder"
@@ -21,7 +22,8 @@ type Source interface {
 	// Revive returns once the agent is up in its conversation.
 	Revive(context.Context, builder.Builder, ReviveOptions) (warnings []string, err error)
 	Stop(context.Context, builder.Builder) error
-	Send(context.Context, builder.Builder, Message) error
+	// Send returns why the message is held, if the source keeps it to deliver later.
+	Send(context.Context, builder.Builder, Message) (held string, err error)
 	// Attach returns the command that shows the builder in a terminal whose TMUX variable is given.
 	Attach(ctx context.Context, b builder.Builder, callerTmux string) (Command, error)
 	Cleanup(context.Context, builder.Builder, CleanupOptions) (Cleanup, error)
@@ -37,12 +39,21 @@ type Query struct {
 }
 
 // Wants reports whether the query is interested in a builder.
-func (q Query) Wants(ref builder.Ref) bool { return q.Only == nil || *q.Only == ref }
+func (q Query) Wants(ref builder.Ref) bool {
+	if q.Only == nil {
+		return true
+	}
+	// Where two sources have one id, the snapshot tells them apart as ID@SOURCE.
+	id, _, _ := strings.Cut(q.Only.ID, "@")
+	return ref == builder.Ref{Workspace: q.Only.Workspace, ID: id}
+}
 
 // Report is a source's builders and architects at one moment, and what would change them.
 type Report struct {
 	Builders []builder.Builder
-	Problems []string
+	// Workspaces are those that the source knows, with or without a builder.
+	Workspaces []string
+	Problems   []string
 	// Files are the files, present or not, whose change calls for a new report.
 	Files []string
 	// Deadline is when the report will be outdated though nothing happens.
@@ -55,6 +66,8 @@ type ReviveOptions struct {
 	Continue string
 	// Fresh accepts a new conversation where the old one is gone.
 	Fresh bool
+	// Conversation is the one chosen among the builder's Conversations.
+	Conversation string
 }
 
 // Message is text for an agent.

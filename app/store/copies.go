@@ -63,12 +63,12 @@ func (s *Store) removeCopies(record Record) error {
 // readCopies gathers the state from the small files. One that is damaged is named, and hides no other.
 func (s *Store) readCopies() (State, error) {
 	var paths []string
-	for _, dir := range subfolders(s.paths.Builders()) {
+	for _, dir := range pathsIn(s.paths.Builders()) {
 		paths = append(paths, filepath.Join(dir, ownCopy))
 	}
-	tops := subfolders(s.paths.Trash())
-	for _, repository := range subfolders(s.paths.Worktrees()) {
-		tops = append(tops, subfolders(repository)...)
+	tops := pathsIn(s.paths.Trash())
+	for _, repository := range pathsIn(s.paths.Worktrees()) {
+		tops = append(tops, pathsIn(repository)...)
 	}
 	for _, top := range tops {
 		if gitDir, err := worktree.GitDir(top); err == nil {
@@ -103,7 +103,7 @@ func (s *Store) readCopies() (State, error) {
 	return state, nil
 }
 
-func subfolders(dir string) []string {
+func pathsIn(dir string) []string {
 	entries, _ := os.ReadDir(dir)
 	var paths []string
 	for _, entry := range entries {

@@ -9,10 +9,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"sync"
-	"time"
 
 	"github.com/muster-app/muster/app/config"
 	"github.com/muster-app/muster/app/safefile"
@@ -123,12 +121,7 @@ func (s *Store) changeWorkspaces(ctx context.Context, statement, path string) er
 }
 
 // Touch wakes whoever watches the state.
-func (s *Store) Touch() {
-	now := time.Now()
-	if os.Chtimes(s.paths.Changed(), now, now) != nil {
-		_ = os.WriteFile(s.paths.Changed(), nil, 0o600) // a lost wake-up delays a view, and loses nothing
-	}
-}
+func (s *Store) Touch() { safefile.Touch(s.paths.Changed()) }
 
 // Notices returns what this process has had to do about a damaged database.
 func (s *Store) Notices() []string {

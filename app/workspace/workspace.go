@@ -45,9 +45,9 @@ func Canonical(dir string) (string, error) {
 	return resolved, nil
 }
 
-// Known returns the listed workspaces, then any other that has a builder.
+// Known returns the listed workspaces, then any other that a source knows or that has a builder.
 func Known(snapshot builder.Snapshot) []string {
-	known := slices.Clone(snapshot.Workspaces)
+	known := slices.Concat(snapshot.Workspaces, snapshot.Discovered)
 	for _, b := range snapshot.Everyone() {
 		if !slices.Contains(known, b.Workspace) {
 			known = append(known, b.Workspace)

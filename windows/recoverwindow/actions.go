@@ -72,10 +72,9 @@ func (v *View) act(chosen verb, b builder.Builder) {
 	ref := b.Ref()
 	switch chosen {
 	case verbRecover, verbRetry, verbFresh:
-		v.beginRecovery()
-		// A row that the user can see and press is not too old.
-		request := recovery.Request{Builders: []builder.Ref{ref}, Fresh: chosen == verbFresh, Policy: recovery.Policy{IncludeStale: true}}
-		askForRow(v, ref, recovery.Recover, request, nil)
+		v.recoverOne(ref, recovery.Request{Fresh: chosen == verbFresh})
+	case verbChoose:
+		chooseConversation(v.window, b, func(id string) { v.recoverOne(ref, recovery.Request{Conversation: id}) })
 	case verbCleanup:
 		v.cleanup(b)
 	case verbUndo:
@@ -106,11 +105,14 @@ func (v *View) forgetCleaned(ref builder.Ref) {
 	v.memory.cleaned = slices.DeleteFunc(v.memory.cleaned, func(gone cleaned) bool { return gone.builder.Ref() == ref })
 }
 
-// beginRecovery clears the errors that a new attempt outdates.
-func (v *View) beginRecovery() { clear(v.memory.errors) }
+func (v *View) recoverOne(ref builder.Ref, request recovery.Request) {
+	// A row that the user can see and press is not too old.
+	request.Builders, request.IncludeStale = []builder.Ref{ref}, true
+	askForRow(v, ref, recovery.Recover, request, nil)
+}
 
 func (v *View) recover(refs []builder.Ref, carryOn bool) {
-	v.beginRecovery()
+	clear(v.memory.errors)
 	ask(v, recovery.Recover, recovery.Request{Builders: refs, Continue: carryOn, Policy: recovery.Policy{IncludeStale: true}})
 }
 

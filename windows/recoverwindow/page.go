@@ -19,6 +19,7 @@ const (
 	verbRecover  verb = "Recover"
 	verbRetry    verb = "Try Again"
 	verbFresh    verb = "Start Fresh"
+	verbChoose   verb = "Choose…"
 	verbCleanup  verb = "Cleanup"
 	verbUndo     verb = "Undo"
 	verbTerminal verb = "Open Terminal"
@@ -123,8 +124,11 @@ func (p *page) describeRow(b builder.Builder, revive builder.Revive, kept memory
 	if b.Role == builder.RoleArchitect {
 		facts = []string{"architect", b.Agent}
 	}
+	facts = append(facts, b.Details()...)
 	if b.Status.Running() {
-		r.secondary = verbTerminal
+		if b.Elsewhere == "" {
+			r.secondary = verbTerminal
+		}
 	} else {
 		age, changes := builder.Ago(b.LastActivity, now)
 		p.until, facts = builder.Sooner(p.until, changes), append(facts, age)
@@ -145,6 +149,8 @@ func (r *row) describeStopped() {
 	b := r.builder
 	r.primary, r.secondary, r.note = verbRecover, verbCleanup, b.Notice
 	switch {
+	case len(b.Conversations) > 0:
+		r.primary = verbChoose
 	case b.NeedsFresh:
 		r.primary = verbFresh
 	case b.LastError != "":
@@ -163,7 +169,7 @@ func (r *row) describeRevive(revive builder.Revive) {
 		r.note, r.failure = "", false
 	case revive.State == builder.Recovered && running:
 		r.mark, r.word, r.note = look.Done, "recovered", strings.Join(revive.Warnings, "; ")
-	case revive.State == builder.Failed && !r.builder.NeedsFresh:
+	case revive.State == builder.Failed && !r.builder.NeedsFresh && !r.builder.MustChoose:
 		r.mark, r.word, r.note, r.failure = look.Failed, "failed", revive.Error, true
 		if running {
 			r.word = "needs you"
@@ -196,6 +202,9 @@ func (p *page) words(snapshot builder.Snapshot) {
 		p.title, p.subtitle = builder.Count(stopped, "builder")+" still stopped", fmt.Sprintf("%d recovered so far.", recovered)
 	case stopped > 0:
 		p.title, p.subtitle = builder.Count(stopped, "builder")+" stopped", "Each comes back in its own worktree and its own conversation."
+		if slices.ContainsFunc(p.main, func(r row) bool { return r.builder.Notice != "" }) {
+			p.subtitle = "Each comes back in its own worktree and, unless its row says otherwise, its own conversation."
+		}
 	case recovered > 0:
 		p.title, p.subtitle = builder.Count(recovered, "builder")+" recovered", "Nothing else is waiting to be recovered."
 	default:

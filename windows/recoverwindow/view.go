@@ -25,6 +25,7 @@ const recentResults = 5 * time.Minute
 
 // View is the window's content. Its fields belong to Fyne's goroutine.
 type View struct {
+	window  fyne.Window
 	machine action.Machine
 	// toUI runs a function on Fyne's goroutine.
 	toUI func(func())
@@ -50,7 +51,7 @@ type View struct {
 // New fills a window. quit ends Muster, and is called off Fyne's goroutine.
 func New(window fyne.Window, machine action.Machine, quit func()) *View {
 	v := &View{
-		machine: machine, toUI: fyne.Do, scroll: container.NewVScroll(layout.NewSpacer()),
+		window: window, machine: machine, toUI: fyne.Do, scroll: container.NewVScroll(layout.NewSpacer()),
 		memory: memory{since: time.Now().Add(-recentResults), errors: map[builder.Ref]string{}, busy: map[builder.Ref]bool{}},
 	}
 	header, body, footer := v.header(), v.body(), v.footer(quit)
@@ -120,6 +121,12 @@ func (v *View) footer(quit func()) fyne.CanvasObject {
 
 func (v *View) bindKeys(window fyne.Window) {
 	window.Canvas().SetOnTypedKey(func(event *fyne.KeyEvent) {
+		if overlay := window.Canvas().Overlays().Top(); overlay != nil {
+			if event.Name == fyne.KeyEscape {
+				overlay.Hide()
+			}
+			return
+		}
 		page := v.scroll.Size().Height - 60
 		distances := map[fyne.KeyName]float32{fyne.KeyDown: 48, fyne.KeyUp: -48, fyne.KeyPageDown: page, fyne.KeyPageUp: -page, fyne.KeyEnd: 1e9, fyne.KeyHome: -1e9}
 		if distance, scrolls := distances[event.Name]; scrolls {

@@ -76,7 +76,7 @@ func recordRun(dir folder, token string, given orders) error {
 		return err
 	}
 	dir.clearExits(token)
-	_ = os.Chtimes(given.Changed, current.Started, current.Started)
+	safefile.Touch(given.Changed)
 	return nil
 }
 

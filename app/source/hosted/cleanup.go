@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
-	"time"
 
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/safefile"
@@ -63,10 +62,7 @@ func whyLeft(record store.Record, options source.CleanupOptions) string {
 // moveToTrash records a stopped builder as removed, then moves its worktree as planned.
 func (s *Source) moveToTrash(ctx context.Context, record store.Record, plan source.Cleanup, unfinished bool) error {
 	removed := record
-	removed.Intent, removed.Salvage = store.Removed, &store.Salvage{At: time.Now(), Path: plan.TrashPath, Unfinished: unfinished}
-	if plan.Holdings != nil {
-		removed.Salvage.Holdings = *plan.Holdings
-	}
+	removed.Intent, removed.Salvage = store.Removed, plan.Salvage(unfinished)
 	if err := s.store.Put(ctx, removed); err != nil || plan.TrashPath == "" {
 		return err
 	}

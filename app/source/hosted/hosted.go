@@ -15,7 +15,7 @@ import (
 )
 
 // Name is the source's name in a snapshot.
-const Name = "muster"
+const Name = builder.OwnSource
 
 // Source hosts builders in tmux.
 type Source struct {

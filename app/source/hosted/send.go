@@ -25,12 +25,12 @@ const echoPatience = 15 * time.Second
 var shells = []string{"sh", "bash", "dash", "zsh", "fish", "ksh", "tcsh", "csh", "nu", "ash"}
 
 // Send implements source.Source.
-func (s *Source) Send(ctx context.Context, b builder.Builder, message source.Message) error {
+func (s *Source) Send(ctx context.Context, b builder.Builder, message source.Message) (held string, err error) {
 	record, err := s.store.Get(ctx, b.Handle)
 	if err != nil {
-		return err
+		return "", err
 	}
-	return s.deliver(ctx, record, message)
+	return "", s.deliver(ctx, record, message)
 }
 
 func (s *Source) deliver(ctx context.Context, record store.Record, message source.Message) error {

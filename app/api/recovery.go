@@ -1,0 +1,118 @@
+package api
+
+import (
+	"context"
+	"encoding/json"
+	"net/http"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/muster-app/muster/app/action"
+	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/recovery"
+	"github.com/muster-app/muster/app/trash"
+	"github.com/muster-app/muster/app/workspace"
+)
+
+// scoped returns the request's workspace, and the snapshot with only that workspace's builders.
+func scoped(machine action.Machine, r *http.Request) (string, builder.Snapshot, error) {
+	given := r.URL.Query().Get("workspace")
+	if !filepath.IsAbs(given) {
+		return "", builder.Snapshot{}, failure(http.StatusBadRequest, "give ?workspace= with an absolute path, percent-encoded")
+	}
+	snapshot, err := snapshotFor(machine, r)
+	if err != nil {
+		return "", snapshot, err
+	}
+	path, _ := workspace.Canonical(given) // a workspace whose folder is gone may still have builders
+	if !slices.Contains(workspace.Known(snapshot), path) {
+		message := path + " is not a workspace that Muster knows; `muster workspace add` adds it"
+		for _, problem := range snapshot.Problems {
+			message += "; " + problem.Message
+		}
+		return "", snapshot, failure(http.StatusNotFound, message)
+	}
+	snapshot.Builders = slices.DeleteFunc(snapshot.Builders, func(b builder.Builder) bool { return b.Workspace != path })
+	return path, snapshot, nil
+}
+
+func decodeBody[T any](w http.ResponseWriter, r *http.Request) (value T, err error) {
+	body, err := readBody(w, r)
+	if err != nil {
+		return value, err
+	}
+	if err := json.Unmarshal(body, &value); err != nil {
+		return value, failure(http.StatusBadRequest, "the body is not the JSON that this route takes: "+err.Error())
+	}
+	return value, nil
+}
+
+func servePreview(machine action.Machine, w http.ResponseWriter, r *http.Request) error {
+	_, snapshot, err := scoped(machine, r)
+	if err != nil {
+		return err
+	}
+	preview := recovery.Plan(snapshot, time.Now(), recovery.Policy{}).Preview()
+	return writeJSON(w, http.StatusOK, struct {
+		Recoverable []recovery.Recoverable `json:"recoverable"`
+		Problems    []builder.Problem      `json:"problems,omitempty"`
+	}{preview.Recoverable, preview.Problems})
+}
+
+type outcome struct {
+	OK       bool     `json:"ok"`
+	Error    string   `json:"error,omitempty"`
+	Warnings []string `json:"warnings,omitempty"`
+}
+
+func serveRecover(machine action.Machine, w http.ResponseWriter, r *http.Request) error {
+	body, err := decodeBody[struct {
+		IDs      []string `json:"ids"`
+		Continue bool     `json:"continue"`
+	}](w, r)
+	if err != nil {
+		return err
+	}
+	path, _, err := scoped(machine, r)
+	if err != nil {
+		return err
+	}
+	if body.IDs == nil {
+		return failure(http.StatusBadRequest, `the body must be {"ids": [ID…]}`)
+	}
+	request := recovery.Request{Continue: body.Continue}
+	for _, id := range body.IDs {
+		request.Builders = append(request.Builders, builder.Ref{Workspace: path, ID: id})
+	}
+	results, err := recovery.Recover.Do(context.WithoutCancel(r.Context()), machine, request)
+	if err != nil {
+		return err
+	}
+	outcomes := map[string]outcome{}
+	for _, result := range results.Results {
+		outcomes[result.ID] = outcome{OK: result.OK, Error: result.Error, Warnings: result.Warnings}
+	}
+	return writeJSON(w, http.StatusOK, map[string]map[string]outcome{"results": outcomes})
+}
+
+func serveCleanup(machine action.Machine, w http.ResponseWriter, r *http.Request) error {
+	body, err := decodeBody[struct {
+		ID string `json:"id"`
+	}](w, r)
+	if err != nil {
+		return err
+	}
+	path, _, err := scoped(machine, r)
+	if err != nil {
+		return err
+	}
+	if body.ID == "" {
+		return failure(http.StatusBadRequest, `the body must be {"id": ID}`)
+	}
+	request := trash.CleanupRequest{Ref: builder.Ref{Workspace: path, ID: body.ID}}
+	if _, err := trash.Cleanup.Do(context.WithoutCancel(r.Context()), machine, request); err != nil {
+		return err
+	}
+	return writeJSON(w, http.StatusOK, outcome{OK: true})
+}

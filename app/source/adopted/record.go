@@ -1,0 +1,193 @@
+package adopted
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"time"
+
+	"github.com/muster-app/muster/app/agent"
+	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/config"
+	"github.com/muster-app/muster/app/source"
+	"github.com/muster-app/muster/app/store"
+	"github.com/muster-app/muster/app/workspace"
+	"github.com/muster-app/muster/app/worktree"
+	"github.com/muster-app/muster/platform"
+)
+
+// record notes the agents that run and forgets those that the user has ended.
+// It returns when the next of those will have been outlived for long enough.
+func (w *watcher) record(ctx context.Context, conf config.Config, seen []sighting) (next time.Time, err error) {
+	unlock, err := w.lock(ctx)
+	if err != nil {
+		return next, err
+	}
+	defer unlock()
+	notes, _ := w.notes.All() // a damaged one is in the snapshot's problems
+	var state store.State
+	if len(seen) > 0 {
+		if state, err = w.store.Read(ctx); err != nil {
+			return next, err
+		}
+		settle(seen, w.hostedConversations(ctx, conf, state, seen))
+	}
+	for _, one := range seen {
+		key := keyFor(one, notes)
+		old, known := notes[key]
+		n := w.update(old, one, conf, state, seen)
+		if !known {
+			n.Record.Key, n.Record.ID = key, one.name+"-"+key[:4]
+		}
+		if notes[key] = n; !sameNote(old, n) {
+			err = errors.Join(err, w.notes.Put(key, n))
+		}
+		// An agent that reports nothing shows as working while its transcript grows.
+		if len(one.recent) > 0 && one.recent[0].Updated.Sub(w.written[key]) > workingFor/2 {
+			w.written[key] = one.recent[0].Updated
+			w.store.Touch()
+		}
+	}
+	next, forgetErr := w.forgetEnded(notes, time.Duration(conf.AdoptGrace))
+	return next, errors.Join(err, forgetErr)
+}
+
+// hostedConversations are those of Muster's own builders, which no guess may take.
+func (w *watcher) hostedConversations(ctx context.Context, conf config.Config, state store.State, seen []sighting) (ids []string) {
+	state.Records = slices.DeleteFunc(slices.Clone(state.Records), func(record store.Record) bool {
+		return !slices.ContainsFunc(seen, func(one sighting) bool { return one.guessed && one.beside(record.Agent.Name, record.Dir) })
+	})
+	for _, b := range w.hosted.Report(ctx, source.Query{Config: conf, State: state, Now: time.Now()}).Builders {
+		if b.Status != builder.Stopped {
+			ids = append(ids, b.ConversationID)
+		}
+	}
+	return ids
+}
+
+// keyFor returns the note of this process, else that of an ended one whose
+// conversation it has resumed, else a new key.
+func keyFor(one sighting, notes map[string]note) string {
+	resumed := ""
+	for key, n := range notes {
+		if n.Process == one.process {
+			return key
+		}
+		if alive, _ := n.Process.Alive(); !alive && one.resumes(n) {
+			resumed = key
+		}
+	}
+	if resumed != "" {
+		return resumed
+	}
+	return store.NewKey()
+}
+
+func (s sighting) resumes(n note) bool {
+	return s.progress.Conversation != "" && s.progress.Conversation == n.Record.Conversation.Conversation && !n.doubtful()
+}
+
+// update returns a note as a sighting leaves it.
+func (w *watcher) update(n note, one sighting, conf config.Config, state store.State, seen []sighting) note {
+	if n.Process != one.process {
+		n = note{Record: firstRecord(n.Record, one, conf, state), Process: one.process}
+	}
+	n.Watcher = w.self
+	n.Shared = n.Shared || slices.ContainsFunc(seen, func(other sighting) bool {
+		return other.process != one.process && other.beside(one.name, one.place.Dir) && (other.guessed || other.progress.Conversation == "")
+	})
+	was := n.Record.Conversation
+	// At a shutdown an agent takes its status file away before it ends. What that said still holds.
+	if one.progress.Conversation == "" || was.State != "" && !one.progress.Spoke {
+		return n
+	}
+	at := slices.IndexFunc(one.recent, func(c builder.Conversation) bool { return c.ID == one.progress.Conversation })
+	n.Record.Conversation = agent.Progress{
+		Conversation: one.progress.Conversation, State: one.progress.State,
+		Used: at >= 0 || one.progress.Used || was.Used && was.Conversation == one.progress.Conversation,
+	}
+	if n.Guessed, n.Candidates = one.guessed, nil; one.guessed {
+		n.Candidates = one.recent[:min(len(one.recent), maxCandidates)]
+	}
+	if n.doubtful() {
+		n.Record.Title = startedByHand
+	} else if at >= 0 && one.recent[at].Opening != "" {
+		n.Record.Title = one.recent[at].Opening
+	}
+	return n
+}
+
+const (
+	maxCandidates = 10
+	startedByHand = "Started by hand"
+)
+
+// firstRecord is how a process would be started again. It keeps the names of the record that it continues.
+func firstRecord(earlier store.Record, one sighting, conf config.Config, state store.State) store.Record {
+	dir := one.place.Dir
+	record := store.Record{
+		Version: store.Version, Key: earlier.Key, ID: earlier.ID, Title: earlier.Title, Role: builder.RoleBuilder, Architect: builder.MainArchitect,
+		Workspace: workspace.Of(dir, state.Workspaces), Intent: store.Running, Created: one.process.Started(), Top: dir, Dir: dir,
+	}
+	if record.Title == "" {
+		record.Title = startedByHand
+	}
+	if location, inRepository := worktree.Locate(dir); inRepository {
+		record.Top = location.Top
+	}
+	// By name where that works: a path may be that of one version, which the next update removes.
+	program := one.name
+	if _, err := platform.FindProgram(program, one.place.Env["PATH"], dir); err != nil && filepath.IsAbs(one.program) {
+		program = one.program
+	}
+	spec := agent.Spec{Name: one.name, BuiltIn: true, Program: []string{program}, Flags: one.arguments.Flags}
+	record.Agent, _ = spec.Remember(one.place.Env, conf.KeepEnv)
+	return record
+}
+
+// sameNote passes over the candidates' times, which would cost a durable write for every line of a transcript.
+func sameNote(a, b note) bool {
+	same := slices.EqualFunc(a.Candidates, b.Candidates, func(x, y builder.Conversation) bool {
+		return x.ID == y.ID && x.Opening == y.Opening && x.Updated.Sub(y.Updated).Abs() < time.Minute
+	})
+	a.Candidates, b.Candidates = nil, nil
+	return same && reflect.DeepEqual(a, b)
+}
+
+// forgetEnded drops the agents whose end was the user's doing. A shutdown closes
+// terminals too, so the proof is that this watcher has lived on for the grace.
+func (w *watcher) forgetEnded(notes map[string]note, grace time.Duration) (next time.Time, err error) {
+	for key, n := range notes {
+		if alive, doubt := n.Process.Alive(); alive || doubt != nil {
+			delete(w.ended, key)
+			continue
+		}
+		if w.ended[key].IsZero() {
+			w.ended[key] = time.Now()
+		}
+		due, mine := w.ended[key].Add(grace), n.Watcher == w.self && n.Record.Intent != store.Stopped
+		switch {
+		case n.Forgotten, n.Record.Conversation.Conversation == "", mine && !time.Now().Before(due), resumedElsewhere(n, notes):
+			err = errors.Join(err, w.notes.Delete(key))
+			delete(w.ended, key)
+			delete(w.written, key)
+		case mine:
+			next = builder.Sooner(next, due)
+		}
+	}
+	return next, err
+}
+
+// resumedElsewhere reports whether an agent that had a note of its own has since gone into n's conversation.
+func resumedElsewhere(n note, notes map[string]note) bool {
+	for _, other := range notes {
+		if other.Record.Conversation.Conversation == n.Record.Conversation.Conversation && !n.doubtful() && !other.doubtful() {
+			if alive, _ := other.Process.Alive(); alive {
+				return true
+			}
+		}
+	}
+	return false
+}

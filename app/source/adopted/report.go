@@ -1,0 +1,135 @@
+package adopted
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/muster-app/muster/app/agent"
+	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/safefile"
+	"github.com/muster-app/muster/app/source"
+	"github.com/muster-app/muster/app/store"
+	"github.com/muster-app/muster/app/worktree"
+	"github.com/muster-app/muster/platform"
+)
+
+// Report implements source.Source. It adopts nobody: only a watcher can tell later how an agent ended.
+func (s *Source) Report(_ context.Context, query source.Query) (report source.Report) {
+	if !query.Config.Adopt {
+		return report
+	}
+	notes, faults := s.notes.All()
+	report.Problems = faults
+	files := agent.NewFiles()
+	defer files.Close()
+	running := sync.OnceValues(func() ([]sighting, error) { return sight(files) })
+	for _, n := range slices.SortedFunc(maps.Values(notes), func(a, b note) int {
+		return cmp.Or(a.Record.Created.Compare(b.Record.Created), cmp.Compare(a.Record.Key, b.Record.Key))
+	}) {
+		// A record with its key is a revive that was cut off before it could delete the note.
+		hosted := slices.ContainsFunc(query.State.Records, func(record store.Record) bool { return record.Key == n.Record.Key })
+		if n.Forgotten || hosted || !query.Wants(n.Record.Ref()) {
+			continue
+		}
+		b, lost := describe(n, files)
+		switch alive, err := n.Process.Alive(); {
+		case err != nil:
+			b.Status, b.Problem = builder.Unknown, err.Error()
+		case alive:
+			report.Deadline = builder.Sooner(report.Deadline, describeLive(&b, n.Process, n.Record.Conversation, query.Now))
+		case lost && !n.Record.Conversation.Used:
+			continue // nothing was ever said to it
+		default:
+			describeEnded(&b, n, lost, query.State)
+			if b.Ending == "" {
+				describeResumed(&b, n, running, query.Now)
+			}
+		}
+		report.Builders = append(report.Builders, b)
+	}
+	return report
+}
+
+func describe(n note, files *agent.Files) (b builder.Builder, lost bool) {
+	record := n.Record
+	b = builder.Builder{
+		ID: record.ID, Machine: builder.LocalMachine, Workspace: record.Workspace, Architect: record.Architect, Source: Name,
+		Agent: record.Agent.Name, Title: record.Title, Status: builder.Stopped, WorktreePath: record.Top, Branch: worktree.Branch(record.Top),
+		ConversationID: record.Conversation.Conversation, Role: record.Role, Protocol: builder.NoProtocol, LastActivity: record.Created,
+		WorktreeMissing: !safefile.Exists(record.Dir), Handle: record.Key,
+	}
+	if n.Guessed && (n.Shared || len(n.Candidates) > 1) {
+		b.Conversations, b.MustChoose = n.Candidates, n.Shared
+	}
+	if b.ConversationID == "" {
+		return b, true
+	}
+	written, err := record.Agent.Agent().Transcript(files, record.Place(), b.ConversationID)
+	if written.After(b.LastActivity) {
+		b.LastActivity = written
+	}
+	return b, errors.Is(err, agent.ErrNoConversation)
+}
+
+// describeLive returns when time alone would change the status.
+func describeLive(b *builder.Builder, process platform.Process, progress agent.Progress, now time.Time) time.Time {
+	b.PID, b.Processes, b.Elsewhere = process.PID, []platform.Process{process}, inOwnTerminal
+	b.Status, b.MidTurn, b.Notice, b.NeedsFresh = cmp.Or(progress.State, builder.Idle), false, "", false
+	if rests := b.LastActivity.Add(workingFor); progress.State == "" && progress.Used && now.Before(rests) {
+		b.Status = builder.Working
+		return rests
+	}
+	return time.Time{}
+}
+
+func describeEnded(b *builder.Builder, n note, lost bool, state store.State) {
+	watched, _ := n.Watcher.Alive()
+	if watched {
+		b.Processes = []platform.Process{n.Watcher}
+	}
+	if watched || n.Record.Intent == store.Stopped {
+		b.Ending = builder.StoppedByUser
+	}
+	b.MidTurn = n.Record.Conversation.MidTurn()
+	// A conversation that has been given to another is no longer a choice.
+	b.Conversations = slices.DeleteFunc(slices.Clone(b.Conversations), func(c builder.Conversation) bool {
+		return slices.ContainsFunc(state.Records, func(record store.Record) bool { return record.Conversation.Conversation == c.ID })
+	})
+	switch {
+	case b.MustChoose && len(b.Conversations) == 0:
+		b.MustChoose, b.ConversationID, b.Ending = false, "", builder.Finished
+	case b.MustChoose:
+		b.Notice = "its conversation is a guess, since another " + b.Agent + " worked in the same folder"
+	case lost:
+		b.NeedsFresh, b.Notice = true, "no conversation to resume: "+b.Agent+" has no transcript of "+b.ConversationID
+	case len(b.Conversations) > 0:
+		b.Notice = fmt.Sprintf("its conversation is a guess: the newest of %d in its folder", len(b.Conversations))
+	}
+}
+
+// describeResumed looks for the agent among those that run, so that one resumed by hand is not started twice.
+func describeResumed(b *builder.Builder, n note, running func() ([]sighting, error), now time.Time) {
+	seen, err := running()
+	if err != nil {
+		b.Status, b.Problem = builder.Unknown, err.Error()
+	}
+	for _, one := range seen {
+		switch {
+		case one.progress.Conversation == b.ConversationID && !b.MustChoose:
+			b.Problem = ""
+			describeLive(b, one.process, one.progress, now)
+			return
+		case b.MustChoose:
+			b.Conversations = slices.DeleteFunc(b.Conversations, func(c builder.Conversation) bool { return c.ID == one.progress.Conversation })
+		case one.progress.Conversation == "" && len(one.arguments.Unrepeatable) > 0 && one.beside(b.Agent, n.Record.Dir):
+			b.Status, b.Processes = builder.Unknown, append(b.Processes, one.process)
+			b.Problem = fmt.Sprintf("the %s that runs in its folder (pid %d) may have resumed it", b.Agent, one.process.PID)
+		}
+	}
+}

@@ -1,0 +1,154 @@
+package adopted
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/muster-app/muster/app/agent"
+	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/platform"
+)
+
+// sighting is an interactive agent that runs now, and that no source hosts.
+type sighting struct {
+	process       platform.Process
+	name, program string
+	arguments     agent.Arguments
+	place         agent.Place
+	// progress has the conversation, if there is one yet. With guessed, it is the first of recent.
+	progress agent.Progress
+	guessed  bool
+	// recent are the conversations of its folder since it started.
+	recent []builder.Conversation
+}
+
+// sight finds the agents that this user has started by hand.
+func sight(files *agent.Files) ([]sighting, error) {
+	table, err := platform.Processes()
+	if err != nil {
+		return nil, err
+	}
+	byPID := make(map[int]platform.ProcessInfo, len(table))
+	for _, process := range table {
+		byPID[process.PID] = process
+	}
+	var seen []sighting
+	for _, process := range table {
+		// A process with no terminal has no foreground group.
+		if process.Foreground <= 0 {
+			continue
+		}
+		name, program, words := agent.Recognize(process.Argv())
+		if name == "" || !process.Mine() || !process.ReadsTerminal() || belongsToAnother(process, byPID) {
+			continue
+		}
+		kind, _ := agent.BuiltIn(name)
+		one := sighting{process: process.Process, name: name, program: program, arguments: agent.ParseArguments(kind, words)}
+		if one.locate() && !one.arguments.Headless && one.place.Env["MUSTER_BUILDER"] == "" {
+			one.identify(kind, files, platform.Family(table, process.Process))
+			seen = append(seen, one)
+		}
+	}
+	return seen, nil
+}
+
+// belongsToAnother reports whether an agent or Codev started the process. That
+// also covers the child in which an npm launcher runs the agent proper.
+func belongsToAnother(process platform.ProcessInfo, byPID map[int]platform.ProcessInfo) bool {
+	for range len(byPID) {
+		parent, known := byPID[process.Parent]
+		if !known {
+			break
+		}
+		argv := parent.Argv()
+		if name, _, _ := agent.Recognize(argv); name != "" || slices.ContainsFunc(argv[:min(len(argv), 3)], isCodevs) {
+			return true
+		}
+		process = parent
+	}
+	return false
+}
+
+func isCodevs(word string) bool {
+	return slices.Contains([]string{"shellper-main.js", "tower-server.js", ".builder-start.sh"}, filepath.Base(word))
+}
+
+// locate reads the agent's folder and environment, and reports whether it could.
+func (s *sighting) locate() bool {
+	dir, err := platform.WorkingDir(s.process.PID)
+	s.place = agent.Place{Dir: dir, Env: s.process.Environment()}
+	if s.place.Env["HOME"] == "" {
+		s.place.Env["HOME"], _ = os.UserHomeDir()
+	}
+	if named := s.arguments.Folder; len(named) > 0 {
+		folder := named[len(named)-1]
+		if !filepath.IsAbs(folder) {
+			folder = filepath.Join(dir, folder)
+		}
+		// If it is not there, the agent has already gone into it.
+		if resolved, err := filepath.EvalSymlinks(folder); err == nil {
+			s.place.Dir = resolved
+		}
+	}
+	return err == nil && !strings.HasSuffix(dir, " (deleted)")
+}
+
+// identify finds the conversation, by the best evidence that the agent gives.
+func (s *sighting) identify(kind agent.Agent, files *agent.Files, family []platform.ProcessInfo) {
+	run := agent.Run{Process: s.process, Started: s.process.Started(), Conversation: s.arguments.Conversation}
+	s.progress = agent.Progress{Conversation: run.Conversation, Used: s.arguments.Resume}
+	s.recent = agent.Recent(kind, files, s.place, run.Started.Add(-time.Second))
+	if statusFile := kind.Traits().StatusFile; statusFile != nil {
+		// A launcher's child is the one that keeps the file.
+		for _, member := range family {
+			if run.Process = member.Process; member.PID == s.process.PID || member.Parent == s.process.PID {
+				if own := kind.Follow(files, s.place, run, s.progress); own.Spoke {
+					s.progress = own
+					return
+				}
+			}
+		}
+	}
+	var held []string
+	for _, member := range family {
+		if member.PID == s.process.PID || member.Parent == s.process.PID {
+			held = append(held, agent.HeldConversations(member.OpenFiles())...)
+		}
+	}
+	if len(held) > 0 {
+		// After /clear it holds the old conversation too. With no message, none has a transcript.
+		s.recent = slices.DeleteFunc(s.recent, func(c builder.Conversation) bool { return !slices.Contains(held, c.ID) })
+	}
+	if len(s.recent) > 0 {
+		newest := s.recent[0].ID
+		s.guessed = len(held) == 0 && newest != run.Conversation
+		s.progress = agent.Progress{Conversation: newest, Used: true}
+	}
+}
+
+// settle takes from each guess the conversations that are known to be another's.
+func settle(seen []sighting, others []string) {
+	for _, one := range seen {
+		if !one.guessed {
+			others = append(others, one.progress.Conversation)
+		}
+	}
+	for i := range seen {
+		one := &seen[i]
+		if !one.guessed {
+			continue
+		}
+		one.recent = slices.DeleteFunc(one.recent, func(c builder.Conversation) bool { return slices.Contains(others, c.ID) })
+		own := one.arguments.Conversation
+		if one.guessed = len(one.recent) > 0 && one.recent[0].ID != own; one.guessed {
+			own = one.recent[0].ID
+		}
+		one.progress = agent.Progress{Conversation: own, Used: one.guessed || one.arguments.Resume}
+	}
+}
+
+// beside reports whether two agents of one kind work in one folder.
+func (s sighting) beside(name, dir string) bool { return s.name == name && s.place.Dir == dir }

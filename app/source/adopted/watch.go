@@ -1,0 +1,105 @@
+package adopted
+
+import (
+	"context"
+	"log/slog"
+	"os"
+	"time"
+
+	"github.com/muster-app/muster/app/agent"
+	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/config"
+	"github.com/muster-app/muster/app/live"
+	"github.com/muster-app/muster/platform"
+)
+
+const (
+	// restBetween bounds the cost of agents that write all the time.
+	restBetween = 500 * time.Millisecond
+	// lookAgainAfter follows a change: an agent's files do not all appear at once.
+	lookAgainAfter = 3 * time.Second
+)
+
+// watcher is the one process that adopts.
+type watcher struct {
+	*Source
+	self platform.Process
+	// ended has, by key, when this watcher first found an agent of its own gone.
+	ended map[string]time.Time
+	// written has, by key, the last write to a transcript that the snapshot was told of.
+	written map[string]time.Time
+	// homes are environments whose agents' folders are watched.
+	homes []platform.Environment
+}
+
+// Watch adopts agents until ctx ends. The agents' own state folders wake it.
+func (s *Source) Watch(ctx context.Context) error {
+	self, err := platform.Inspect(os.Getpid())
+	if err != nil {
+		return err
+	}
+	w := &watcher{Source: s, self: self.Process, ended: map[string]time.Time{}, written: map[string]time.Time{}}
+	wake := live.NewBell()
+	alarms, err := live.NewAlarms(ctx, wake.Ring)
+	if err != nil {
+		return err
+	}
+	defer alarms.Close()
+	for changed := true; ; {
+		triggers := w.look(ctx)
+		alarms.Set(triggers)
+		var again <-chan time.Time
+		if changed {
+			again = time.After(lookAgainAfter)
+		}
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-time.After(restBetween):
+		}
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-wake:
+			changed = true
+		case <-again:
+			changed = false
+			w.learnLoginHome(ctx)
+		}
+	}
+}
+
+// learnLoginHome adds the folders that the user's shell moves the agents to. It
+// waits for the first quiet moment, since the login has more urgent work.
+func (w *watcher) learnLoginHome(ctx context.Context) {
+	if conf, _, _ := config.Load(w.paths.ConfigFile()); conf.Adopt && len(w.homes) == 0 {
+		login, _ := platform.LoginEnvironment(ctx) // without the shell's answer, it is this process's own
+		w.homes = append(w.homes, login)
+	}
+}
+
+// look brings the notes up to date, and returns what should make it look again.
+func (w *watcher) look(ctx context.Context) live.Triggers {
+	triggers := live.Triggers{Files: []string{w.paths.ConfigFile()}}
+	conf, _, _ := config.Load(w.paths.ConfigFile())
+	if !conf.Adopt {
+		return triggers
+	}
+	files := agent.NewFiles()
+	defer files.Close()
+	seen, err := sight(files)
+	if err == nil {
+		triggers.Deadline, err = w.record(ctx, conf, seen)
+	}
+	if err != nil && ctx.Err() == nil {
+		slog.Warn("agents started by hand could not be noted", "error", err)
+		triggers.Deadline = builder.Sooner(triggers.Deadline, time.Now().Add(time.Minute))
+	}
+	for _, env := range append([]platform.Environment{platform.CurrentEnvironment()}, w.homes...) {
+		triggers.Files = append(triggers.Files, agent.StateFiles(files, agent.Place{Dir: "/", Env: env})...)
+	}
+	for _, one := range seen {
+		triggers.Files, triggers.Processes = append(triggers.Files, agent.StateFiles(files, one.place)...), append(triggers.Processes, one.process)
+	}
+	return triggers
+}

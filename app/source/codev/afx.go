@@ -1,0 +1,106 @@
+package codev
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/muster-app/muster/app/agent"
+	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/safefile"
+	"github.com/muster-app/muster/platform"
+)
+
+const (
+	afxTimeout        = 3 * time.Minute
+	architectVariable = "CODEV_ARCHITECT_NAME"
+)
+
+// afx is the one doorway to Codev's command, in one workspace.
+type afx struct {
+	program, dir string
+	env          platform.Environment
+}
+
+// findAfx uses the login's environment, since every agent inherits that of the Tower that afx starts.
+func (f farm) findAfx(ctx context.Context, workspace string) (afx, error) {
+	// afx looks upwards for its workspace, and would act on the same id in another.
+	if !safefile.Exists(filepath.Join(workspace, "codev")) && !safefile.Exists(filepath.Join(workspace, ".git")) {
+		return afx{}, fmt.Errorf("its workspace %s is gone or no longer a repository; put it back", workspace)
+	}
+	login, _ := platform.LoginEnvironment(ctx) // without the shell's answer, this process's own serves
+	env := agent.WithoutCaller(login)
+	delete(env, architectVariable)
+	env["TERM"] = "xterm-256color"
+	if string(f) != filepath.Join(env["HOME"], ".agent-farm") || env[farmVariable] != "" {
+		env[farmVariable] = string(f)
+	}
+	program, err := platform.FindProgram("afx", env["PATH"], workspace)
+	if err != nil {
+		platform.ForgetLoginEnvironment()
+	}
+	return afx{program: program, dir: workspace, env: env}, err
+}
+
+// as returns afx acting for an architect. Without one, Codev gives a builder to main.
+func (a afx) as(architect string) afx {
+	if architect != "" {
+		a.env = maps.Clone(a.env)
+		a.env[architectVariable] = architect
+	}
+	return a
+}
+
+func (a afx) run(ctx context.Context, args ...string) error { return a.runAfter(ctx, nil, args) }
+
+// startTower starts Tower so that it does not end with the tray.
+func (a afx) startTower(ctx context.Context) error {
+	args := []string{"tower", "start"}
+	if scope := platform.OwnScope(); scope != nil && a.runAfter(ctx, scope, args) == nil {
+		return nil
+	}
+	return a.run(ctx, args...)
+}
+
+func (a afx) runAfter(ctx context.Context, prefix, args []string) error {
+	// Cut off midway, afx could leave a terminal that Codev has no row for.
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), afxTimeout)
+	defer cancel()
+	argv := slices.Concat(prefix, []string{a.program}, args)
+	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
+	cmd.Dir, cmd.Env, cmd.WaitDelay = a.dir, a.env.List(), 200*time.Millisecond
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	output, err := cmd.CombinedOutput()
+	if err == nil || cmd.ProcessState != nil && cmd.ProcessState.Success() {
+		return nil
+	}
+	platform.ForgetLoginEnvironment()
+	cause := cmp.Or(agent.SecretsOf(a.env).Redact(complaint(string(output))), cmp.Or(ctx.Err(), err).Error())
+	if strings.Contains(cause, "Failed to fetch issue") {
+		return fmt.Errorf("the forge is unreachable, and Codev needs it to resume a builder; check the network and `gh auth status` (afx: %s)", cause)
+	}
+	return fmt.Errorf("afx %s: %s", args[0], cause)
+}
+
+// complaint picks afx's errors out of its output, or else its last line.
+func complaint(output string) string {
+	output = regexp.MustCompile(`\x1b\[[0-9;]*m`).ReplaceAllString(output, "")
+	var errs []string
+	for line := range strings.Lines(output) {
+		if _, text, isError := strings.Cut(line, "[error]"); isError {
+			errs = append(errs, text)
+		}
+	}
+	if len(errs) == 0 {
+		errs = agent.LastLines(output, 1)
+	}
+	return builder.Shorten(builder.OneLine(strings.Join(errs, " ")), 600)
+}

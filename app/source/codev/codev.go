@@ -1,0 +1,64 @@
+// Package codev is the source for builders that Codev's Tower hosts. It only
+// reads Codev's files, and changes things through afx and Tower's API.
+package codev
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/muster-app/muster/app/config"
+	"github.com/muster-app/muster/app/store"
+)
+
+// Name is the source's name in a snapshot.
+const Name = "codev"
+
+const farmVariable = "CODEV_AGENT_FARM_DIR"
+
+// Source reads one Codev installation, if there is one.
+type Source struct {
+	paths config.Paths
+	store *store.Store
+	notes store.Notes[note]
+}
+
+// note is what Codev does not record of a builder. It holds for one terminal: a respawn outdates it.
+type note struct {
+	Terminal  string `json:"terminal"`
+	Stopped   bool   `json:"stopped,omitempty"`
+	LastError string `json:"lastError,omitempty"`
+}
+
+// New returns the source.
+func New(paths config.Paths, state *store.Store) *Source {
+	return &Source{paths: paths, store: state, notes: store.NotesOf[note](state, Name)}
+}
+
+// Name implements source.Source.
+func (*Source) Name() string { return Name }
+
+// farm is Codev's own folder, with its database, its key and its logs.
+type farm string
+
+func findFarm(conf config.Config) farm {
+	home, _ := os.UserHomeDir()
+	dir := cmp.Or(conf.CodevDir, os.Getenv(farmVariable), "~/.agent-farm")
+	if below, inHome := strings.CutPrefix(dir, "~/"); inHome {
+		dir = filepath.Join(home, below)
+	}
+	return farm(dir)
+}
+
+// farm is findFarm for an action, which is not handed the configuration.
+func (s *Source) farm() farm {
+	conf, _, _ := config.Load(s.paths.ConfigFile()) // a broken file is among the snapshot's problems
+	return findFarm(conf)
+}
+
+func (f farm) database() string { return filepath.Join(string(f), "global.db") }
+
+func (f farm) terminalLog(id string) string {
+	return filepath.Join(string(f), "logs", filepath.Base(id)+".log")
+}

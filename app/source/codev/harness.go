@@ -1,0 +1,71 @@
+package codev
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/muster-app/muster/app/agent"
+	"github.com/muster-app/muster/app/config"
+	"github.com/muster-app/muster/app/safefile"
+)
+
+// harnesses remembers each workspace's configured builder command, for one report.
+type harnesses map[string][]string
+
+// command returns the agent's command that a resume would run.
+func (h harnesses) command(m *member) []string {
+	if m.kind == architectKind {
+		return append(strings.Fields(m.command), "claude")[:1]
+	}
+	configured, read := h[m.workspace]
+	if !read {
+		configured = configuredCommand(m.workspace)
+		h[m.workspace] = configured
+	}
+	if len(configured) > 0 {
+		return configured
+	}
+	// Codev has further layers of configuration; what they came to is in the launch script.
+	script, _ := config.ReadText(filepath.Join(m.worktree, ".builder-start.sh"))
+	for line := range strings.Lines(script) {
+		if name, _, _ := agent.Recognize(strings.Fields(line)); name != "" {
+			return []string{name}
+		}
+	}
+	return []string{"claude"}
+}
+
+func configuredCommand(workspace string) []string {
+	type settings struct {
+		Shell struct {
+			Builder config.Words `json:"builder"`
+		} `json:"shell"`
+	}
+	for _, name := range []string{"config.local.json", "config.json"} {
+		if read, err := safefile.ReadJSON[settings](filepath.Join(workspace, ".codev", name)); err == nil && len(read.Shell.Builder) > 0 {
+			return read.Shell.Builder
+		}
+	}
+	return nil
+}
+
+// resumable returns the conversation that Codev would resume: the newest of Claude's in the worktree.
+func resumable(worktree string) string {
+	home, _ := os.UserHomeDir()
+	// Codev's own spelling of the folder, which differs from Claude's for some characters.
+	dir := filepath.Join(home, ".claude", "projects", strings.NewReplacer("/", "-", ".", "-").Replace(worktree))
+	entries, _ := os.ReadDir(dir)
+	var transcripts []os.FileInfo
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && strings.HasSuffix(entry.Name(), ".jsonl") {
+			transcripts = append(transcripts, info)
+		}
+	}
+	if len(transcripts) == 0 {
+		return ""
+	}
+	newest := slices.MaxFunc(transcripts, func(a, b os.FileInfo) int { return a.ModTime().Compare(b.ModTime()) })
+	return strings.TrimSuffix(newest.Name(), ".jsonl")
+}

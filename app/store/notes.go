@@ -1,0 +1,65 @@
+package store
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/muster-app/muster/app/safefile"
+)
+
+// Notes are what a source remembers of builders that Muster does not host: one small file each.
+type Notes[T any] struct {
+	store *Store
+	dir   string
+}
+
+// NotesOf returns a source's notes.
+func NotesOf[T any](store *Store, source string) Notes[T] {
+	return Notes[T]{store: store, dir: filepath.Join(store.paths.Data, "notes", source)}
+}
+
+// All returns the notes by key. One that is damaged is named among the faults, and hides no other.
+func (n Notes[T]) All() (notes map[string]T, faults []string) {
+	notes = map[string]T{}
+	for _, path := range pathsIn(n.dir) {
+		key, isNote := strings.CutSuffix(filepath.Base(path), ".json")
+		if !isNote {
+			continue
+		}
+		if note, err := n.Get(key); err == nil {
+			notes[key] = note
+		} else if !errors.Is(err, fs.ErrNotExist) {
+			faults = append(faults, err.Error()+"; remove it")
+		}
+	}
+	return notes, faults
+}
+
+// Get returns one note.
+func (n Notes[T]) Get(key string) (T, error) { return safefile.ReadJSON[T](n.file(key)) }
+
+// Put stores a note durably.
+func (n Notes[T]) Put(key string, note T) error {
+	defer n.store.Touch()
+	if err := safefile.MakeDir(n.dir); err != nil {
+		return err
+	}
+	return safefile.WriteJSON(n.file(key), note)
+}
+
+// Delete forgets a note, if there is one.
+func (n Notes[T]) Delete(key string) error {
+	if err := os.Remove(n.file(key)); err != nil {
+		if errors.Is(err, fs.ErrNotExist) {
+			return nil
+		}
+		return err
+	}
+	n.store.Touch()
+	return nil
+}
+
+func (n Notes[T]) file(key string) string { return filepath.Join(n.dir, key+".json") }
