@@ -94,6 +94,42 @@ func BenchmarkRecover(b *testing.B) {
 	}
 }
 
+func BenchmarkRecoverCodev(b *testing.B) {
+	install := func(inherited int, named bool) *rig.Machine {
+		m := rig.NewPlainMachine(b)
+		codev := m.InstallCodev()
+		statements := "BEGIN;"
+		for i := range 600 {
+			worktree := fmt.Sprintf("%s/.builders/spir-%d", m.Dir, 1000+i)
+			statements += codev.Describe(m.Dir, filepath.Base(worktree), "main")
+			rig.WriteFile(b, worktree+"/.git", "gitdir: elsewhere\n")
+			for n := range inherited {
+				// Empty: Muster opens none of them, and 150,000 files would take minutes to write.
+				rig.Must(b, os.Mkdir(fmt.Sprintf("%s/codev/projects/%d-merged-long-ago", worktree, n), 0o755))
+			}
+		}
+		if !named {
+			statements += "UPDATE builders SET name = 'no help';"
+		}
+		rig.WriteFile(b, m.Root+"/rows.sql", statements+"COMMIT;")
+		codev.SQL(".read " + m.Root + "/rows.sql")
+		if offered := len(m.Offer().Recoverable); offered != 600 {
+			b.Fatalf("%d are offered, want 600", offered)
+		}
+		return m
+	}
+	// In the third, no row's name gives its project's folder, so every worktree's projects must be listed.
+	machines := []*rig.Machine{install(0, true), install(250, true), install(250, false)}
+	times := make([][]float64, len(machines))
+	for range 21 {
+		for i, m := range machines {
+			times[i] = append(times[i], timed(m.Command(rig.Binary("muster"), "recover", "--json")))
+		}
+	}
+	none, inherited, listed := median(times[0]), median(times[1]), median(times[2])
+	report(b, map[string]float64{"ms": inherited, "ms-baseline": none, "times-as-long": inherited / none, "times-as-long-if-listed": listed / none})
+}
+
 func BenchmarkStartToNotification(b *testing.B) {
 	m := fleet(b, 60)
 	m.Restart()
@@ -118,7 +154,15 @@ func BenchmarkStartToNotification(b *testing.B) {
 
 func BenchmarkIdleTray(b *testing.B) {
 	const settle, span = 8 * time.Second, 60 * time.Second
-	m := fleet(b, 60)
+	// All three sources are on: 40 builders of Muster's own, 10 of Codev's and 10 started by hand.
+	m := fleet(b, 40)
+	codev := m.InstallCodev()
+	for i := range 10 {
+		codev.AddBuilder(m.Dir, fmt.Sprint("spir-", i), "main")
+		codev.SQL(fmt.Sprintf(`INSERT INTO terminal_sessions VALUES ('t%d', '%s', 'builder', 'builder-spir-%[1]d', 0, %[3]d, %d, '', '')`,
+			i, m.Dir, m.Start("sleep", "1000").PID, time.Now().UnixMilli()))
+		byHand(m, "claude -- hello")
+	}
 	bare := m.Root + "/baretray"
 	build := exec.Command("go", "build", "-o", bare, "./tray/testdata/baretray")
 	build.Dir = rig.Checkout()

@@ -63,7 +63,7 @@ func NewPlainMachine(t testing.TB) *Machine {
 	}
 	t.Cleanup(func() {
 		if t.Failed() {
-			t.Logf("tray log:\n%s%s", ReadFile(m.MusterHome+"/logs/tray.log"), ReadFile(m.MusterHome+"/logs/crash.log"))
+			t.Logf("tray log:\n%s%s", ReadFile(m.MusterHome+"/logs/tray.log")+ReadFile(m.MusterHome+"/logs/serve.log"), ReadFile(m.MusterHome+"/logs/crash.log"))
 		}
 		m.powerOff()
 		_ = exec.Command("chmod", "-R", "u+rwX", root).Run()

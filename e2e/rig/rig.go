@@ -26,7 +26,7 @@ func Main(m *testing.M) int {
 		return 1
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
-	build := exec.Command("go", "build", "-o", dir+"/", ".", "./e2e/modelmock")
+	build := exec.Command("go", "build", "-o", dir+"/", ".", "./e2e/modelmock", "./e2e/towermock")
 	build.Dir = Checkout()
 	if output, err := build.CombinedOutput(); err != nil {
 		fmt.Fprintf(os.Stderr, "build: %v\n%s", err, output)
@@ -42,7 +42,7 @@ func Checkout() string {
 	return filepath.Join(filepath.Dir(file), "..", "..")
 }
 
-// Binary is a built program: "muster" or "modelmock".
+// Binary is a built program: "muster", "modelmock" or "towermock".
 func Binary(name string) string { return filepath.Join(binaries, name) }
 
 // Await waits for a condition, and fails the test if it never holds.

@@ -59,10 +59,14 @@ func (s *Source) respawn(ctx context.Context, f farm, b builder.Builder) (warnin
 	if living, err := m.living(); err != nil || len(living) > 0 {
 		return warnings, err
 	}
-	if err := tool.as(m.architect).run(ctx, "spawn", projectOf(m.worktree).number, "--resume", "--protocol", b.Protocol); err != nil {
+	if err := tool.as(m.architect).run(ctx, resumeArguments(b)...); err != nil {
 		return nil, err
 	}
 	return warnings, f.confirm(ctx, b.Handle)
+}
+
+func resumeArguments(b builder.Builder) []string {
+	return []string{"spawn", projectOf(b.WorktreePath).number, "--resume", "--protocol", b.Protocol}
 }
 
 // wake starts Tower if it is down, and the workspace's architects if any is. One revive does it for all.

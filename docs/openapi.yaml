@@ -1,0 +1,205 @@
+openapi: 3.0.3
+info:
+  title: Muster
+  version: 0.1.0
+  description: >
+    Served on the private socket run/api.sock in Muster's data folder, and on a loopback port with --listen.
+    A route asked with another method answers 405, and an unknown route 404, both with an Error.
+    Replies may gain fields.
+servers:
+  - url: http://127.0.0.1:{port}
+    variables: { port: { default: "7411" } }
+security:
+  - key: []
+paths:
+  /api/recover-preview:
+    get:
+      summary: The builders of a workspace that can be recovered
+      parameters: [$ref: "#/components/parameters/workspace"]
+      responses:
+        "200":
+          description: The eligible only
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [recoverable]
+                properties:
+                  recoverable: { type: array, items: { $ref: "#/components/schemas/Recoverable" } }
+                  problems: { type: array, items: { $ref: "#/components/schemas/Problem" } }
+        "400": { $ref: "#/components/responses/Refused" }
+        "401": { $ref: "#/components/responses/NoKey" }
+        "403": { $ref: "#/components/responses/Foreign" }
+        "404": { $ref: "#/components/responses/Unknown" }
+        "500": { $ref: "#/components/responses/NoState" }
+  /api/recover:
+    post:
+      summary: Revive the builders named, and answer once all have been tried
+      parameters: [$ref: "#/components/parameters/workspace"]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [ids]
+              properties:
+                ids: { type: array, items: { type: string }, description: An empty list revives nobody }
+                continue: { type: boolean, description: Also tell those that were in mid-turn to carry on }
+      responses:
+        "200":
+          description: One result for each id. An ineligible or unknown id fails alone.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [results]
+                properties:
+                  results: { type: object, additionalProperties: { $ref: "#/components/schemas/Outcome" } }
+        "400": { $ref: "#/components/responses/Refused" }
+        "401": { $ref: "#/components/responses/NoKey" }
+        "403": { $ref: "#/components/responses/Foreign" }
+        "404": { $ref: "#/components/responses/Unknown" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "500": { $ref: "#/components/responses/NoState" }
+  /api/cleanup-builder:
+    post:
+      summary: Take a builder off the list and keep its work; it starts nothing
+      parameters: [$ref: "#/components/parameters/workspace"]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: { type: object, required: [id], properties: { id: { type: string } } }
+      responses:
+        "200":
+          description: Done
+          content: { application/json: { schema: { $ref: "#/components/schemas/Outcome" } } }
+        "400": { $ref: "#/components/responses/Refused" }
+        "401": { $ref: "#/components/responses/NoKey" }
+        "403": { $ref: "#/components/responses/Foreign" }
+        "404": { $ref: "#/components/responses/Unknown" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "500": { $ref: "#/components/responses/NoState" }
+  /api/snapshot:
+    get:
+      summary: All that Muster knows now
+      responses:
+        "200":
+          description: The snapshot
+          content: { application/json: { schema: { $ref: "#/components/schemas/Snapshot" } } }
+        "401": { $ref: "#/components/responses/NoKey" }
+        "403": { $ref: "#/components/responses/Foreign" }
+        "500": { $ref: "#/components/responses/NoState" }
+  /api/events:
+    get:
+      summary: The snapshot, and a new one at each change
+      responses:
+        "200":
+          description: Server-sent events, each with {type, streamId, seq, snapshot} as its data. Pass over an unknown type.
+          content: { text/event-stream: { schema: { type: string } } }
+        "401": { $ref: "#/components/responses/NoKey" }
+        "403": { $ref: "#/components/responses/Foreign" }
+  /api/actions/{name}:
+    post:
+      summary: Any action that a command, the menu or a window can ask for; api.md lists the requests
+      parameters:
+        - name: name
+          in: path
+          required: true
+          schema:
+            type: string
+            enum: [spawn, add-architect, remove-architect, start, stop, send, attach, open-terminal, recover, revive-architects,
+              cancel-recover, cleanup, list-trash, restore, purge, add-workspace, remove-workspace, set-autostart, decline-autostart]
+      requestBody:
+        required: true
+        content: { application/json: { schema: { type: object } } }
+      responses:
+        "200":
+          description: The action's result
+          content: { application/json: { schema: { type: object } } }
+        "400": { $ref: "#/components/responses/Refused" }
+        "401": { $ref: "#/components/responses/NoKey" }
+        "403": { $ref: "#/components/responses/Foreign" }
+        "404": { $ref: "#/components/responses/Unknown" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+components:
+  securitySchemes:
+    key: { type: http, scheme: bearer, description: What `muster api-key` prints. The private socket needs none. }
+  parameters:
+    workspace:
+      name: workspace
+      in: query
+      required: true
+      description: An absolute path. A trailing slash or a symlink names the same workspace.
+      schema: { type: string }
+  responses:
+    Refused:
+      description: The request is malformed, or the action was refused or failed
+      content: &error { application/json: { schema: { $ref: "#/components/schemas/Error" } } }
+    NoKey: { description: The key is missing or wrong, content: *error }
+    Foreign: { description: The Origin or the Host is foreign, content: *error }
+    Unknown: { description: "No such workspace, builder or action", content: *error }
+    TooLarge: { description: The body is over 1 MiB, content: *error }
+    NoState: { description: "Muster's state cannot be read, as when a newer release wrote it", content: *error }
+  schemas:
+    Error:
+      type: object
+      required: [error]
+      properties: { error: { type: string } }
+    Outcome:
+      type: object
+      required: [ok]
+      properties:
+        ok: { type: boolean }
+        error: { type: string }
+        warnings: { type: array, items: { type: string } }
+    Problem:
+      type: object
+      required: [source, message]
+      properties: { source: { type: string }, message: { type: string } }
+    Recoverable:
+      type: object
+      required: [id, protocol, worktreePath, ageDays]
+      properties:
+        id: { type: string }
+        issueId: { type: string }
+        issueTitle: { type: string }
+        protocol: { type: string, description: "Codev's, or none" }
+        worktreePath: { type: string }
+        ageDays: { type: number, minimum: 0 }
+        workspace: { type: string }
+        source: { $ref: "#/components/schemas/Source" }
+        notice: { type: string, description: What to show the user before reviving it }
+        lastError: { type: string }
+    Source: { type: string, enum: [muster, codev, adopted] }
+    Builder:
+      type: object
+      required: [id, machine, workspace, architect, source, agent, title, status, worktreePath, branch]
+      properties:
+        id: { type: string }
+        machine: { type: string }
+        workspace: { type: string }
+        architect: { type: string }
+        source: { $ref: "#/components/schemas/Source" }
+        agent: { type: string }
+        title: { type: string }
+        status: { type: string, enum: [working, waiting, idle, stalled, stopped, unknown] }
+        pid: { type: integer }
+        worktreePath: { type: string }
+        branch: { type: string }
+        conversationId: { type: string }
+        lastActivity: { type: string, format: date-time }
+        phase: { type: string }
+        gate: { type: string }
+        heldMessages: { type: integer }
+        problem: { type: string }
+    Snapshot:
+      type: object
+      required: [workspaces, discovered, builders, architects, problems]
+      properties:
+        workspaces: { type: array, items: { type: string } }
+        discovered: { type: array, items: { type: string }, description: Workspaces that only a source knows }
+        builders: { type: array, items: { $ref: "#/components/schemas/Builder" } }
+        architects: { type: array, items: { $ref: "#/components/schemas/Builder" } }
+        problems: { type: array, items: { $ref: "#/components/schemas/Problem" } }
