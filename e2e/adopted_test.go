@@ -17,16 +17,16 @@ func byHand(m *rig.Machine, command string) terminal {
 	return term
 }
 
-// say types a line once the terminal shows ready, as a person would.
-func (term terminal) say(ready, line string) {
+// say types a line into the stand-in for Claude, as a person would.
+func (term terminal) say(line string) {
 	term.m.T.Helper()
-	rig.Await(term.m.T, "the terminal shows "+ready, func() bool { return strings.Contains(term.Screen(), ready) })
+	rig.Await(term.m.T, "the stand-in is ready", func() bool { return strings.Contains(term.Screen(), "conversation") })
 	term.tmux("send-keys", "-t", term.window, "-l", line, ";", "send-keys", "-t", term.window, "Enter")
 }
 
-func serve(m *rig.Machine, args ...string) *rig.Background {
+func serve(m *rig.Machine) *rig.Background {
 	m.T.Helper()
-	server := m.Start(append([]string{rig.Binary("muster"), "serve"}, args...)...)
+	server := m.Start(rig.Binary("muster"), "serve")
 	rig.Await(m.T, "the API is served", func() bool {
 		return m.Try(rig.Need(m.T, "curl"), "-sf", "--unix-socket", m.MusterHome+"/run/api.sock", "http://localhost/api/snapshot").Status == 0
 	})
@@ -56,8 +56,8 @@ func TestAnAgentStartedByHandComesBackInMustersTmux(t *testing.T) {
 	m := newMachine(t)
 	// One was running before Muster was, and one comes later, in an account of its own.
 	early := byHand(m.In(m.Dir+"/web"), "ANTHROPIC_MODEL=small ANTHROPIC_API_KEY=secret-27182 claude --model opus -- hello")
-	early.say("conversation", "/clear")
-	early.say("conversation", "work")
+	early.say("/clear")
+	early.say("work")
 	awaitTyped(m, "by-hand", "work")
 	rig.WriteFile(t, m.Home+"/.bashrc", "export CLAUDE_CONFIG_DIR=$HOME/other ANTHROPIC_API_KEY=secret-27182\n")
 	serve(m)
@@ -102,7 +102,7 @@ func TestAnEndingIsTheUsersOnlyIfMusterOutlivesIt(t *testing.T) {
 	server := serve(m)
 	quit, closed := byHand(m, "claude -- quit"), byHand(m, "claude -- closed")
 	awaitAdopted(m, 2)
-	quit.say("conversation", "/exit")
+	quit.say("/exit")
 	closed.tmux("kill-pane", "-t", closed.window)
 	awaitAdopted(m, 0)
 
@@ -123,7 +123,7 @@ func TestAnEndingIsTheUsersOnlyIfMusterOutlivesIt(t *testing.T) {
 	serve(m)
 	witness := byHand(m, "claude -- witness")
 	awaitAdopted(m, 2)
-	witness.say("conversation", "/exit")
+	witness.say("/exit")
 	awaitAdopted(m, 1)
 	m.WantOffer(id)
 }
@@ -152,7 +152,7 @@ func TestCleanupOnlyForgetsAnAdoptedAgentAndAdoptionCanBeOff(t *testing.T) {
 	first := byHand(m, "claude -- first")
 	b := awaitAdopted(m, 1)[0]
 	contains(t, m.Muster("cleanup", b.ID), "stays where it is")
-	first.say("conversation", "still here")
+	first.say("still here")
 	awaitTyped(m, "by-hand", "still here")
 	byHand(m, "claude -- second")
 	second := awaitAdopted(m, 1)[0]

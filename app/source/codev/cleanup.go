@@ -24,7 +24,7 @@ func (m *member) destroyedByCleanup() bool { return m.kind == "bugfix" || m.kind
 // Cleanup implements source.Source. What afx would destroy is in the trash before afx runs.
 func (s *Source) Cleanup(ctx context.Context, b builder.Builder, options source.CleanupOptions) (source.Cleanup, error) {
 	f := s.farm()
-	m, _, err := f.find(ctx, b.Handle)
+	m, err := f.find(ctx, b.Handle)
 	if err != nil {
 		return source.Cleanup{}, err
 	}
@@ -126,12 +126,12 @@ func (s *Source) salvageAndRemove(ctx context.Context, f farm, tool afx, m *memb
 	}
 	// The row is checked last and named in full: afx takes an id that it lacks for a part of any builder's name.
 	if err == nil {
-		_, _, err = f.find(ctx, m.handle())
+		_, err = f.find(ctx, m.handle())
 	}
 	if err == nil {
 		err = tool.run(ctx, "cleanup", "-p", m.id)
 	}
-	if _, _, stillThere := f.find(ctx, m.handle()); errors.Is(stillThere, errNoRow) {
+	if _, stillThere := f.find(ctx, m.handle()); errors.Is(stillThere, errNoRow) {
 		return nil
 	}
 	err = cmp.Or(err, errors.New("afx reported success, but Codev still has the builder"))

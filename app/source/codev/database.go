@@ -159,17 +159,17 @@ func roleOf(kind string) string {
 }
 
 // find reads one member afresh.
-func (f farm) find(ctx context.Context, handle string) (*member, roster, error) {
+func (f farm) find(ctx context.Context, handle string) (*member, error) {
 	r, err := f.read(ctx)
 	if err != nil {
-		return nil, r, err
+		return nil, err
 	}
 	for _, m := range r.members {
 		if m.handle() == handle {
-			return m, r, nil
+			return m, nil
 		}
 	}
-	return nil, r, errNoRow
+	return nil, errNoRow
 }
 
 var errNoRow = errors.New("it is no longer among Codev's builders")

@@ -26,7 +26,7 @@ func (s *Source) Revive(ctx context.Context, b builder.Builder, options source.R
 	warnings, err := s.respawn(ctx, f, b)
 	if err != nil {
 		// Read again: a spawn that failed late has changed the terminal's id.
-		if m, _, findErr := f.find(context.WithoutCancel(ctx), b.Handle); findErr == nil {
+		if m, findErr := f.find(context.WithoutCancel(ctx), b.Handle); findErr == nil {
 			_ = s.notes.Put(b.Handle, note{Terminal: m.terminal, Stopped: b.Ending == builder.StoppedByUser, LastError: err.Error()})
 		}
 		return nil, err
@@ -52,7 +52,7 @@ func (s *Source) respawn(ctx context.Context, f farm, b builder.Builder) (warnin
 		return nil, err
 	}
 	// Asked to resume a live builder, Codev starts a second agent.
-	m, _, err := f.find(ctx, b.Handle)
+	m, err := f.find(ctx, b.Handle)
 	if err != nil {
 		return nil, err
 	}
@@ -126,7 +126,7 @@ func (f farm) confirm(ctx context.Context, handle string) error {
 }
 
 func (f farm) checkUp(ctx context.Context, handle string) error {
-	m, _, err := f.find(ctx, handle)
+	m, err := f.find(ctx, handle)
 	if err != nil {
 		return err
 	}

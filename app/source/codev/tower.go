@@ -19,7 +19,7 @@ import (
 // towerURL is fixed: afx calls this port whatever Tower was told.
 const towerURL = "http://127.0.0.1:4100"
 
-var errTowerDown = errors.New("Tower is not running; start it with `afx tower start`")
+var errTowerDown = errors.New("no Tower is running; start it with `afx tower start`")
 
 // towerClient uses no proxy and follows no redirect, so that the key stays on this machine.
 var towerClient = &http.Client{
@@ -54,12 +54,12 @@ func (f farm) askTower(ctx context.Context, method, path string, body map[string
 		return reply, errTowerDown
 	}
 	if err != nil {
-		return reply, fmt.Errorf("Tower does not answer: %w", errors.Unwrap(err))
+		return reply, fmt.Errorf("no answer from Tower: %w", errors.Unwrap(err))
 	}
 	defer response.Body.Close()
 	_ = json.NewDecoder(io.LimitReader(response.Body, 1<<20)).Decode(&reply) // some replies have no body
 	if response.StatusCode >= http.StatusMultipleChoices {
-		return reply, fmt.Errorf("Tower answered %s: %s", response.Status, cmp.Or(reply.Message, reply.Error, "no reason given"))
+		return reply, fmt.Errorf("refused by Tower with %s: %s", response.Status, cmp.Or(reply.Message, reply.Error, "no reason given"))
 	}
 	return reply, nil
 }
@@ -68,7 +68,7 @@ func (f farm) askTower(ctx context.Context, method, path string, body map[string
 func (f farm) awaitTower(ctx context.Context) error {
 	return poll(ctx, 30*time.Second, func() error {
 		if reply, _ := f.askTower(ctx, http.MethodGet, "/health", nil); reply.Ready != nil && !*reply.Ready {
-			return errors.New("Tower is still starting; try again")
+			return errors.New("gave up waiting for Tower to start; try again")
 		}
 		return nil
 	})
