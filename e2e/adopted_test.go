@@ -166,6 +166,22 @@ func TestCleanupOnlyForgetsAnAdoptedAgentAndAdoptionCanBeOff(t *testing.T) {
 	m.WantOffer(second.ID)
 }
 
+func TestStopEndsOnlyTheAdoptedAgent(t *testing.T) {
+	m := newMachine(t)
+	server := serve(m)
+	term := byHand(m, "claude -- hello")
+	b := awaitAdopted(m, 1)[0]
+	for range 2 {
+		m.Muster("stop", b.ID)
+	}
+	equal(t, "what is alive", [2]bool{m.Alive(b.PID), m.Alive(server.PID)}, [2]bool{false, true})
+	equal(t, "its terminal is dead", term.tmux("display-message", "-p", "-t", term.window, "#{pane_dead}"), "0")
+	m.Restart()
+	m.WantOffer(b.ID + ":stopped-by-user")
+	m.Muster("start", b.ID)
+	equal(t, "the conversation", after(m.AwaitStarts(b.ID, 1).Args, "--resume"), b.ConversationID)
+}
+
 // openingFlags give a real agent its first message on the command line.
 var openingFlags = map[string]string{"claude": "--", "codex": "--no-daemon --", "gemini": "-i", "opencode": "--prompt"}
 

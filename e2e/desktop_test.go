@@ -169,8 +169,9 @@ func TestViewOpensTheWindowWhichRecoversByMouseAndKeyboard(t *testing.T) {
 	desktop.Muster("open", "recover")
 	window = desktop.AwaitWindow("Muster")
 	contains(t, desktop.X("getwindowgeometry", window), "900x500")
-	rig.Await(t, "Enter has recovered it", func() bool {
-		desktop.X("windowactivate", "--sync", window, "key", "Return")
+	rig.Await(t, "Tab and Enter have recovered it", func() bool {
+		desktop.ClickFromCorner(window, 400, 30) // on the title, to take the focus from any button
+		desktop.X("windowactivate", "--sync", window, "key", "Tab", "Return")
 		return len(m.Starts("a")) == 3
 	})
 }

@@ -111,6 +111,15 @@ func TestAnIDIsFreeAgainAfterCleanup(t *testing.T) {
 	m.Refused("not in the trash", "restore", "a")
 }
 
+func TestPurgeSparesANewWorktreeInTheOldPlace(t *testing.T) {
+	m := newMachine(t)
+	path := m.SpawnWorkers("a")[0].WorktreePath
+	m.Muster("cleanup", "a")
+	m.Shell("git worktree unlock " + path + " && git worktree prune && git worktree add -q -b mine " + path)
+	m.Muster("trash", "purge")
+	equal(t, "the new worktree's branch", m.In(path).Run("git", "branch", "--show-current"), "mine")
+}
+
 func TestCleanupOutlivesTheRepositoryAndTheWorktree(t *testing.T) {
 	m := newMachine(t)
 	builders := m.SpawnWorkers("orphan", "homeless")

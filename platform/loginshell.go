@@ -8,6 +8,7 @@ import (
 	"maps"
 	"os"
 	"os/exec"
+	"strconv"
 	"strings"
 	"sync"
 	"syscall"
@@ -52,7 +53,7 @@ func ForgetLoginEnvironment() {
 func askLoginShell(ctx context.Context) (Environment, error) {
 	ctx, cancel := context.WithTimeout(ctx, loginShellTimeout)
 	defer cancel()
-	shell := cmp.Or(os.Getenv("SHELL"), "/bin/sh")
+	shell := cmp.Or(os.Getenv("SHELL"), accountShell(), "/bin/sh")
 	// A login shell, then an interactive one: bash reads its profile only as
 	// the first and .bashrc only as the second.
 	report := fmt.Sprintf("echo %[1]s; /usr/bin/env -0; echo %[1]s", environmentMark)
@@ -74,6 +75,17 @@ func askLoginShell(ctx context.Context) (Environment, error) {
 	// Debian's /etc/profile replaces PATH outright.
 	env["PATH"] = JoinPaths(env["PATH"], os.Getenv("PATH"))
 	return env, nil
+}
+
+// accountShell is the shell in the user's account, for a start at login that was given no SHELL.
+func accountShell() string {
+	accounts, _ := os.ReadFile("/etc/passwd")
+	for line := range strings.Lines(string(accounts)) {
+		if fields := strings.Split(strings.TrimSpace(line), ":"); len(fields) == 7 && fields[2] == strconv.Itoa(os.Getuid()) {
+			return fields[6]
+		}
+	}
+	return ""
 }
 
 // QuoteCommand spells a command for a POSIX shell, so that every word stays text.

@@ -28,6 +28,9 @@ import (
 // restAfter is the quiet after which the tray gives back the memory that it used for work.
 const restAfter = 2 * time.Second
 
+// redrawGap bounds the cost of a queue of revives, each step of which may rebuild the menu.
+const redrawGap = 300 * time.Millisecond
+
 // tray is one running tray.
 type tray struct {
 	machine  *app.App
@@ -112,6 +115,7 @@ func (t *tray) draw(ctx context.Context) {
 		_ = t.machine.Watch(ctx, func(snapshot builder.Snapshot) {
 			select {
 			case snapshots <- snapshot:
+				time.Sleep(redrawGap) // Watch passes over the snapshots of the meantime
 			case <-ctx.Done():
 			}
 		})

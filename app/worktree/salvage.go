@@ -82,7 +82,8 @@ func linkedGitDir(dir, path string) (string, bool) {
 // remove deletes the worktree now at dir and git's folder for it. It does not
 // use `git worktree prune`, which would reach the user's other worktrees too.
 func remove(dir, path string) error {
-	if gitDir, ok := linkedGitDir(dir, path); ok {
+	// If the user pruned git's folder, a new worktree at the old path may have got its name.
+	if gitDir, ok := linkedGitDir(dir, path); ok && (dir == path || !safefile.Exists(path)) {
 		if err := os.RemoveAll(gitDir); err != nil {
 			return err
 		}

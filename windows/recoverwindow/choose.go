@@ -7,7 +7,8 @@ import (
 	"time"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/dialog"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/muster-app/muster/app/builder"
@@ -23,7 +24,7 @@ func chooseConversation(window fyne.Window, b builder.Builder, chosen func(id st
 		tail := conversation.ID[max(0, len(conversation.ID)-6):]
 		labels = append(labels, fmt.Sprintf("%s · %s · …%s", builder.Shorten(cmp.Or(conversation.Opening, "Untitled"), 56), age, tail))
 	}
-	var box *dialog.CustomDialog
+	var box *widget.PopUp
 	options := widget.NewRadioGroup(labels, nil)
 	accept := widgets.NewButton("Recover", widget.HighImportance, func() {
 		box.Hide()
@@ -35,7 +36,9 @@ func chooseConversation(window fyne.Window, b builder.Builder, chosen func(id st
 		options.SetSelected(labels[0])
 	}
 	why := widgets.NewText(sentence(b.Notice, false)+".", widgets.Quiet, widgets.Whole)
-	box = dialog.NewCustomWithoutButtons("Which conversation was "+b.ID+" in?", widgets.Inset(0, 8, widgets.Column(4, why, options)), window)
-	box.SetButtons([]fyne.CanvasObject{widgets.NewButton("Cancel", widget.MediumImportance, box.Hide), accept})
+	question := widgets.NewText("Which conversation was "+b.ID+" in?", widgets.Strong, widgets.Whole)
+	cancel := widgets.NewButton("Cancel", widget.LowImportance, func() { box.Hide() })
+	buttons := container.NewHBox(layout.NewSpacer(), widgets.Row(6, cancel, accept))
+	box = widget.NewModalPopUp(widgets.Inset(10, 12, widgets.Column(12, widgets.Column(-8, question, why), options, buttons)), window.Canvas())
 	box.Show()
 }

@@ -124,7 +124,6 @@ func (p *page) describeRow(b builder.Builder, revive builder.Revive, kept memory
 	if b.Role == builder.RoleArchitect {
 		facts = []string{"architect", b.Agent}
 	}
-	facts = append(facts, b.Details()...)
 	if b.Status.Running() {
 		if b.Elsewhere == "" {
 			r.secondary = verbTerminal
@@ -137,6 +136,7 @@ func (p *page) describeRow(b builder.Builder, revive builder.Revive, kept memory
 		}
 		r.describeStopped()
 	}
+	facts = append(facts, b.Details()...)
 	r.facts = strings.Join(slices.DeleteFunc(facts, func(fact string) bool { return fact == "" }), " · ")
 	r.describeRevive(revive)
 	if cause := kept.errors[b.Ref()]; cause != "" {
@@ -207,6 +207,8 @@ func (p *page) words(snapshot builder.Snapshot) {
 		}
 	case recovered > 0:
 		p.title, p.subtitle = builder.Count(recovered, "builder")+" recovered", "Nothing else is waiting to be recovered."
+	case len(p.stale) > 0:
+		p.title, p.subtitle = "Nothing recent to recover", "Older builders are not offered by themselves, but they are all still here."
 	default:
 		p.title, p.subtitle = "Nothing to recover", "After a restart, the builders that were at work appear here."
 	}

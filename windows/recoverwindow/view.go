@@ -119,6 +119,7 @@ func (v *View) footer(quit func()) fyne.CanvasObject {
 	return widgets.Column(0, widget.NewSeparator(), widgets.Inset(2, 8, container.NewHBox(v.launchAtLogin, layout.NewSpacer(), leave)))
 }
 
+// bindKeys gives Enter no meaning of its own: the window may take the focus while the user types elsewhere.
 func (v *View) bindKeys(window fyne.Window) {
 	window.Canvas().SetOnTypedKey(func(event *fyne.KeyEvent) {
 		if overlay := window.Canvas().Overlays().Top(); overlay != nil {
@@ -133,8 +134,6 @@ func (v *View) bindKeys(window fyne.Window) {
 			widgets.ScrollBy(v.scroll, distance)
 		} else if event.Name == fyne.KeyEscape {
 			window.Close()
-		} else if event.Name == fyne.KeyReturn && v.recoverAll.Visible() {
-			v.recoverAll.Tapped(nil)
 		}
 	})
 }
@@ -156,11 +155,11 @@ func (v *View) draw() {
 	v.troubles.Set(strings.ReplaceAll(troubles, "\n\n", "\n"))
 	widgets.SetVisible(v.troubleCard, troubles != "")
 	widgets.SetVisible(v.offerCard, v.snapshot != nil && v.snapshot.OfferAutostart)
-	widgets.SetVisible(v.advice, v.snapshot != nil && len(p.main)+len(p.running) == 0)
+	widgets.SetVisible(v.advice, v.snapshot != nil && len(p.main)+len(p.stale)+len(p.running) == 0)
 	v.main.show(p.main)
+	// With nothing else to show, they need no click.
+	v.stale.openByDefault, v.running.openByDefault = len(p.main) == 0, len(p.main) == 0
 	v.stale.show(p.staleLine, p.stale, "Recover These")
-	// With nothing else to show, the running builders need no click.
-	v.running.openByDefault = len(p.main) == 0
 	v.running.show(p.runningLine, p.running, "")
 	widgets.Relayout(v.root)
 

@@ -108,7 +108,8 @@ func (s *Source) Stop(ctx context.Context, b builder.Builder) error {
 		n.Record.Intent = store.Stopped
 		return s.notes.Put(b.Handle, *n)
 	})
-	if err != nil {
+	// For one that has ended, the processes that bear on it are others'.
+	if err != nil || !b.Status.Running() {
 		return err
 	}
 	return platform.EndFamily(ctx, b.Processes...)

@@ -33,7 +33,7 @@ type afx struct {
 // findAfx uses the login's environment, since every agent inherits that of the Tower that afx starts.
 func (f farm) findAfx(ctx context.Context, workspace string) (afx, error) {
 	// afx looks upwards for its workspace, and would act on the same id in another.
-	if !safefile.Exists(filepath.Join(workspace, "codev")) && !safefile.Exists(filepath.Join(workspace, ".git")) {
+	if root := rootAround(workspace); !safefile.Exists(workspace) || root != "" && root != workspace {
 		return afx{}, fmt.Errorf("its workspace %s is gone or no longer a repository; put it back", workspace)
 	}
 	login, _ := platform.LoginEnvironment(ctx) // without the shell's answer, this process's own serves
@@ -48,6 +48,16 @@ func (f farm) findAfx(ctx context.Context, workspace string) (afx, error) {
 		platform.ForgetLoginEnvironment()
 	}
 	return afx{program: program, dir: workspace, env: env}, err
+}
+
+// rootAround returns the nearest folder that afx would take for a workspace, or "".
+func rootAround(dir string) string {
+	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if safefile.Exists(filepath.Join(dir, "codev")) || safefile.Exists(filepath.Join(dir, ".git")) {
+			return dir
+		}
+	}
+	return ""
 }
 
 // as returns afx acting for an architect. Without one, Codev gives a builder to main.
