@@ -14,8 +14,8 @@ import (
 	"github.com/muster-app/muster/notify"
 )
 
-// maxNamed is how many builders a notification names.
-const maxNamed = 4
+// maxLines is how many lines a notification gives to its builders.
+const maxLines = 5
 
 // retryPauses follow failed attempts: a service that is on the bus may not be
 // ready yet. After the last, only the arrival of a service brings another try.
@@ -78,7 +78,11 @@ func (t *tray) offer(ctx context.Context) error {
 
 func offerBody(offered []recovery.Verdict) string {
 	var lines []string
-	for _, verdict := range offered[:min(len(offered), maxNamed)] {
+	named := offered
+	if len(offered) > maxLines {
+		named = offered[:maxLines-1]
+	}
+	for _, verdict := range named {
 		lines = append(lines, name(verdict.Builder, 44))
 	}
 	if more := len(offered) - len(lines); more > 0 {

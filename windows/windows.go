@@ -30,6 +30,10 @@ const appID = "io.github.muster_app.Muster"
 
 // Run shows a window until it is closed. If the role is taken, it has that process raise the window.
 func Run(ctx context.Context, paths config.Paths, name string) error {
+	if name == instance.CloseWindows {
+		_ = instance.TellWindows(paths, name) // there may be none
+		return nil
+	}
 	if name != instance.RecoverWindow {
 		return fmt.Errorf("there is no window named %q", name)
 	}

@@ -37,15 +37,17 @@ func scoped(machine action.Machine, r *http.Request) (string, builder.Snapshot, 
 	return path, snapshot, nil
 }
 
-func decodeBody[T any](w http.ResponseWriter, r *http.Request) (value T, err error) {
+// scopedBody returns the request's body and its workspace.
+func scopedBody[T any](machine action.Machine, w http.ResponseWriter, r *http.Request) (value T, path string, err error) {
 	body, err := readBody(w, r)
 	if err != nil {
-		return value, err
+		return value, "", err
 	}
 	if err := json.Unmarshal(body, &value); err != nil {
-		return value, failure(http.StatusBadRequest, "the body is not the JSON that this route takes: "+err.Error())
+		return value, "", failure(http.StatusBadRequest, "the body is not the JSON that this route takes: "+err.Error())
 	}
-	return value, nil
+	path, _, err = scoped(machine, r)
+	return value, path, err
 }
 
 func servePreview(machine action.Machine, w http.ResponseWriter, r *http.Request) error {
@@ -67,14 +69,10 @@ type outcome struct {
 }
 
 func serveRecover(machine action.Machine, w http.ResponseWriter, r *http.Request) error {
-	body, err := decodeBody[struct {
+	body, path, err := scopedBody[struct {
 		IDs      []string `json:"ids"`
 		Continue bool     `json:"continue"`
-	}](w, r)
-	if err != nil {
-		return err
-	}
-	path, _, err := scoped(machine, r)
+	}](machine, w, r)
 	if err != nil {
 		return err
 	}
@@ -97,13 +95,9 @@ func serveRecover(machine action.Machine, w http.ResponseWriter, r *http.Request
 }
 
 func serveCleanup(machine action.Machine, w http.ResponseWriter, r *http.Request) error {
-	body, err := decodeBody[struct {
+	body, path, err := scopedBody[struct {
 		ID string `json:"id"`
-	}](w, r)
-	if err != nil {
-		return err
-	}
-	path, _, err := scoped(machine, r)
+	}](machine, w, r)
 	if err != nil {
 		return err
 	}

@@ -28,6 +28,21 @@ func (b Bell) Ring() {
 	}
 }
 
+// Await rests, then waits for a ring, so that rings which come close together count as one. It is false once ctx ends.
+func (b Bell) Await(ctx context.Context, rest time.Duration) bool {
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(rest):
+	}
+	select {
+	case <-ctx.Done():
+		return false
+	case <-b:
+		return true
+	}
+}
+
 // Alarms turns triggers into calls of wake, and costs nothing between them.
 type Alarms struct {
 	ctx   context.Context // the life of the goroutines that wait for exits

@@ -55,15 +55,8 @@ func (f *Feed) Run(ctx context.Context) error {
 			f.publish(snapshot)
 		}
 		alarms.Set(triggers)
-		select {
-		case <-ctx.Done():
+		if !f.wake.Await(ctx, restBetween) {
 			return nil
-		case <-time.After(restBetween):
-		}
-		select {
-		case <-ctx.Done():
-			return nil
-		case <-f.wake:
 		}
 	}
 }

@@ -9,13 +9,17 @@ scratch=$(mktemp -d "${TMPDIR:-/tmp}/muster-demo.XXXX")
 export MUSTER_HOME="$scratch/home" XDG_CONFIG_HOME="$scratch/config"
 
 end_builders() { tmux -S "$MUSTER_HOME/run/tmux.sock" kill-server 2>/dev/null || true; }
-trap 'end_builders; rm -rf "$scratch"' EXIT
+close_window() { "$muster" window close && flock "$MUSTER_HOME/run/windows.lock" true; }
+trap 'close_window; end_builders; rm -rf "$scratch"' EXIT
 trap 'exit 0' INT TERM
 
 mkdir -p "$MUSTER_HOME"
 cp "$(dirname "$0")/stand-in" "$scratch/stand-in"
 cat >"$MUSTER_HOME/config.toml" <<EOF
 agent = "stand-in"
+# Your own agents and your Codev stay out of the demo.
+adopt = false
+codev_dir = "$scratch/no-codev"
 
 [agents.stand-in]
 command = ["$scratch/stand-in"]

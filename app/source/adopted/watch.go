@@ -45,25 +45,17 @@ func (s *Source) Watch(ctx context.Context) error {
 		return err
 	}
 	defer alarms.Close()
-	for changed := true; ; {
+	for second := false; ; {
 		triggers := w.look(ctx)
+		again := time.Now().Add(lookAgainAfter)
+		if !second {
+			triggers.Deadline = builder.Sooner(triggers.Deadline, again)
+		}
 		alarms.Set(triggers)
-		var again <-chan time.Time
-		if changed {
-			again = time.After(lookAgainAfter)
-		}
-		select {
-		case <-ctx.Done():
+		if !wake.Await(ctx, restBetween) {
 			return nil
-		case <-time.After(restBetween):
 		}
-		select {
-		case <-ctx.Done():
-			return nil
-		case <-wake:
-			changed = true
-		case <-again:
-			changed = false
+		if second = !second && !time.Now().Before(again); second {
 			w.learnLoginHome(ctx)
 		}
 	}
