@@ -118,7 +118,7 @@ func BenchmarkRecoverCodev(b *testing.B) {
 		}
 		return m
 	}
-	// In the third, no row's name gives its project's folder, so every worktree's projects must be listed.
+	// In the third, no row's name gives its project's folder, so the first run must list every worktree's projects.
 	machines := []*rig.Machine{install(0, true), install(250, true), install(250, false)}
 	times := make([][]float64, len(machines))
 	for range 21 {
@@ -127,7 +127,7 @@ func BenchmarkRecoverCodev(b *testing.B) {
 		}
 	}
 	none, inherited, listed := median(times[0]), median(times[1]), median(times[2])
-	report(b, map[string]float64{"ms": inherited, "ms-baseline": none, "times-as-long": inherited / none, "times-as-long-if-listed": listed / none})
+	report(b, map[string]float64{"ms": inherited, "ms-baseline": none, "times-as-long": inherited / none, "times-as-long-if-unnamed": listed / none})
 }
 
 func BenchmarkStartToNotification(b *testing.B) {

@@ -25,8 +25,9 @@ import (
 	"github.com/muster-app/muster/platform"
 )
 
-// restAfter is the quiet after which the tray gives back the memory that it used for work.
-const restAfter = 2 * time.Second
+// restAfter is the quiet after which the tray gives back the memory that it used
+// for work. It outlasts the second look for agents that follows each change.
+const restAfter = 5 * time.Second
 
 // redrawGap bounds the cost of a queue of revives, each step of which may rebuild the menu.
 const redrawGap = 300 * time.Millisecond

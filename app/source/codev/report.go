@@ -32,7 +32,8 @@ func (s *Source) Report(ctx context.Context, query source.Query) source.Report {
 		r.Deadline = query.Now.Add(commitLag)
 	}
 	roster, err := r.farm.read(ctx)
-	r.Workspaces = roster.workspaces
+	r.Workspaces, r.listed = roster.workspaces, loadListings(s.paths)
+	defer r.listed.save(roster)
 	r.notes, r.Problems = s.notes.All()
 	if err != nil {
 		r.Problems = append(r.Problems, "Codev: "+err.Error())
@@ -56,6 +57,7 @@ type reporter struct {
 	farm      farm
 	query     source.Query
 	harnesses harnesses
+	listed    *listings
 	notes     map[string]note
 }
 
@@ -96,7 +98,7 @@ func (r *reporter) describeProject(b *builder.Builder, m *member) {
 	}
 	b.WorktreeMissing = m.worktree != "" && !safefile.Exists(filepath.Join(m.worktree, ".git"))
 	if b.Protocol != "task" && m.worktree != "" && !b.WorktreeMissing {
-		own, err := m.ownStatus()
+		own, err := m.ownStatus(r.listed)
 		// Until there is a file, its folder is awaited.
 		r.Files = append(r.Files, cmp.Or(own.path, filepath.Join(m.worktree, "codev", "projects", "*")))
 		switch {

@@ -109,8 +109,9 @@ func (p project) owns(name string) bool {
 }
 
 // ownStatus reads the builder's own status.yaml: the one in its worktree with
-// its number. The others there are inherited, and may be hundreds.
-func (m *member) ownStatus() (status, error) {
+// its number. The others there are inherited, and may be hundreds, so they are
+// listed only if neither the row's name nor an earlier listing gives the folder.
+func (m *member) ownStatus(listed *listings) (status, error) {
 	p, projects := projectOf(m.worktree), filepath.Join(m.worktree, "codev", "projects")
 	read := func(folder string) (status, error) {
 		s, err := readStatus(filepath.Join(projects, folder, "status.yaml"))
@@ -119,7 +120,11 @@ func (m *member) ownStatus() (status, error) {
 		}
 		return s, err
 	}
-	// The row's name usually gives the folder, and saves listing the rest.
+	if folder := listed.folder(m); folder != "" {
+		if s, err := read(folder); err == nil {
+			return s, nil
+		}
+	}
 	if s, err := read(m.likelyFolder(p)); err == nil && s.Protocol == p.protocol {
 		return s, nil
 	}
@@ -141,6 +146,7 @@ func (m *member) ownStatus() (status, error) {
 			return s, readErr
 		case s.updated.After(own.updated):
 			own, err = s, nil
+			listed.remember(m, name)
 		}
 	}
 	return own, err

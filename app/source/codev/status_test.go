@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/muster-app/muster/app/config"
 	"github.com/muster-app/muster/e2e/rig"
 )
 
@@ -56,8 +57,16 @@ func TestABuildersOwnStatusIsNeverAnInheritedOne(t *testing.T) {
 			id := project[:strings.LastIndex(project, "-")]
 			rig.WriteFile(t, m.worktree+"/codev/projects/"+project+"/status.yaml", fmt.Sprintf("{id: '%s', protocol: any, phase: %s, updated_at: 2026-03-0%d}", id, project, day))
 		}
-		if s, err := m.ownStatus(); s.Phase != want || errors.Is(err, fs.ErrNotExist) != (want == "") {
-			t.Errorf("%s: got %q, %v; want %q", folder, s.Phase, err, want)
+		paths := config.Paths{Data: t.TempDir()}
+		for _, known := range []string{"", want} {
+			listed := loadListings(paths)
+			if listed.folder(&m) != known {
+				t.Errorf("%s: %q is remembered, want %q", folder, listed.folder(&m), known)
+			}
+			if s, err := m.ownStatus(listed); s.Phase != want || errors.Is(err, fs.ErrNotExist) != (want == "") {
+				t.Errorf("%s: got %q, %v; want %q", folder, s.Phase, err, want)
+			}
+			listed.save(roster{members: []*member{&m}})
 		}
 	}
 }
