@@ -90,6 +90,8 @@ func TestOnlyInteractiveAgentsOfTheUsersOwnAreAdopted(t *testing.T) {
 		byHand(m, command)
 	}
 	m.AwaitStarts("by-hand", 3)
+	sandboxed := byHand(m, "HOME="+m.Root+"/sandbox claude -- sandboxed")
+	rig.Await(t, "the sandboxed one is up", func() bool { return strings.Contains(sandboxed.Screen(), "conversation") })
 	onStart(m, "by-hand", `[ $n = 4 ] && { exec 3<&0; claude -- sub-agent <&3 & until [ -e "$HOME/starts/by-hand/5" ]; do sleep 0.01; done; }`)
 	byHand(m, "claude -- mine")
 	m.AwaitStarts("by-hand", 5)

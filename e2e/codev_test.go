@@ -39,6 +39,8 @@ func TestCodevsBuildersComeBackThroughAfxUnderTheirOwnArchitect(t *testing.T) {
 		ID: "spir-101", Workspace: m.Dir, Source: "codev", IssueID: "101", IssueTitle: "Add export", Protocol: "spir",
 		WorktreePath: m.Dir + "/.builders/spir-101", AgeDays: offer[1].AgeDays,
 	})
+	codev.SQL(fmt.Sprintf("INSERT INTO mailbox VALUES ('%s', 'builder-bugfix-103', 'held'), ('%[1]s', 'builder-bugfix-103', 'delivered')", m.Dir))
+	contains(t, m.Muster("list", "--json"), `"phase":"implement","gate":"pr","heldMessages":1`)
 	equal(t, "calls for a dry run", codev.Calls(), "")
 
 	// Whoever asks, and under whatever architect's name.

@@ -1,6 +1,7 @@
 package adopted
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -76,12 +77,15 @@ func isCodevs(word string) bool {
 	return slices.Contains([]string{"shellper-main.js", "tower-server.js", ".builder-start.sh"}, filepath.Base(word))
 }
 
-// locate reads the agent's folder and environment, and reports whether it could.
+// locate reads the agent's folder and environment, and reports whether it works in a place of this user's.
 func (s *sighting) locate() bool {
 	dir, err := platform.WorkingDir(s.process.PID)
 	s.place = agent.Place{Dir: dir, Env: s.process.Environment()}
-	if s.place.Env["HOME"] == "" {
-		s.place.Env["HOME"], _ = os.UserHomeDir()
+	home, _ := os.UserHomeDir()
+	s.place.Env["HOME"] = cmp.Or(s.place.Env["HOME"], home)
+	// An agent with another home is in some sandbox or test, whose owner is not this Muster's user.
+	if filepath.Clean(s.place.Env["HOME"]) != filepath.Clean(home) {
+		return false
 	}
 	if named := s.arguments.Folder; len(named) > 0 {
 		folder := named[len(named)-1]
