@@ -17,11 +17,15 @@ func OpenDatabase(path, options string) (*sql.DB, error) {
 	return db, err
 }
 
-// OpenDatabaseReadOnly opens a SQLite file that must not be changed.
+// OpenDatabaseReadOnly opens another program's SQLite file, without changing it or getting in its way.
 func OpenDatabaseReadOnly(path string) (*sql.DB, error) {
 	// With no journal nobody has it open, and even a reader would leave a new one behind.
 	if !Exists(path+"-wal") && !Exists(path+"-journal") {
 		return OpenDatabase(path, "mode=ro&immutable=1")
+	}
+	// A reader that may write the log's index rebuilds it under sole locks, and its owner, if starting just then, fails.
+	if Exists(path + "-shm") {
+		return OpenDatabase(path, "mode=ro&readonly_shm=1")
 	}
 	return OpenDatabase(path, "mode=ro")
 }

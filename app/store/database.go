@@ -127,7 +127,7 @@ func (s *Store) version(ctx context.Context) (version int, err error) {
 }
 
 func loggedVersion(ctx context.Context, path string) (version int, err error) {
-	db, err := safefile.OpenDatabaseReadOnly(path)
+	db, err := safefile.OpenDatabase(path, "mode=ro")
 	if err != nil {
 		return 0, err
 	}

@@ -62,7 +62,9 @@ func belongsToAnother(process platform.ProcessInfo, byPID map[int]platform.Proce
 	for range len(byPID) {
 		parent, known := byPID[process.Parent]
 		if !known {
-			break
+			// If the parent has only just ended, this is some passing child of its.
+			now, err := platform.Inspect(process.PID)
+			return err != nil || now.Parent != process.Parent
 		}
 		argv := parent.Argv()
 		if name, _, _ := agent.Recognize(argv); name != "" || slices.ContainsFunc(argv[:min(len(argv), 3)], isCodevs) {
@@ -115,6 +117,7 @@ func (s *sighting) identify(kind agent.Agent, files *agent.Files, family []platf
 				}
 			}
 		}
+		return // it has yet to write the file, and a guess meanwhile could be another's conversation
 	}
 	var held []string
 	for _, member := range family {

@@ -57,8 +57,9 @@ func (s *Source) readFacts(record store.Record, files *agent.Files) facts {
 	report, reported := agent.ReadTail(dir.reportFile(), reportTail)
 	known.progress = known.progress.Fold(report, traits)
 	known.progress = kind.Follow(files, record.Place(), known.run.forAgent(), known.progress)
+	// A running agent's transcript is left alone: it is needed only to resume.
 	written := time.Time{}
-	if known.lost = known.progress.Conversation == ""; !known.lost {
+	if known.lost = known.progress.Conversation == ""; !known.lost && len(known.living) == 0 {
 		written, err = kind.Transcript(files, record.Place(), known.progress.Conversation)
 		known.lost = errors.Is(err, agent.ErrNoConversation)
 	}
