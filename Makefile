@@ -28,7 +28,7 @@ bench: ## each figure beside its baseline
 	go test ./e2e -run '^$$' -bench . -benchtime 1x -timeout 30m
 
 demo: build ## scripted stand-in agents on a scratch home; BUILDERS=60 WORKSPACES=22 for volume
-	e2e/demo/demo.sh ./muster $(or $(BUILDERS),7) $(or $(WORKSPACES),3)
+	e2e/demo/demo.sh ./muster $(or $(BUILDERS),14) $(or $(WORKSPACES),6)
 
 install: build
 	install -Dm755 muster "$(DESTDIR)$(PREFIX)/bin/muster"
@@ -44,3 +44,5 @@ icons: ## needs rsvg-convert
 	rsvg-convert -w 256 assets/icon.svg -o assets/icon.png
 	rsvg-convert -w 64 assets/icon.svg -o assets/tray.png
 	rsvg-convert -w 64 assets/icon-attention.svg -o assets/tray-attention.png
+	for n in 1 2 3 4 5 6 7 8 9; do sed "s/>1</>$$n</" assets/icon-waiting.svg | rsvg-convert -w 64 -o assets/waiting/$$n.png; done
+	sed 's/>1</>9+</; s/size="29"/size="21"/; s/y="31.5"/y="28.5"/' assets/icon-waiting.svg | rsvg-convert -w 64 -o assets/waiting/10.png

@@ -9,14 +9,20 @@ import (
 	"github.com/muster-app/muster/app/autostart"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/config"
+	"github.com/muster-app/muster/app/finish"
+	"github.com/muster-app/muster/app/gate"
+	"github.com/muster-app/muster/app/inspect"
 	"github.com/muster-app/muster/app/lifecycle"
 	"github.com/muster-app/muster/app/live"
+	"github.com/muster-app/muster/app/project"
 	"github.com/muster-app/muster/app/recovery"
+	"github.com/muster-app/muster/app/settings"
 	"github.com/muster-app/muster/app/source"
 	"github.com/muster-app/muster/app/source/adopted"
 	"github.com/muster-app/muster/app/source/codev"
 	"github.com/muster-app/muster/app/source/hosted"
 	"github.com/muster-app/muster/app/store"
+	"github.com/muster-app/muster/app/survey"
 	"github.com/muster-app/muster/app/trash"
 	"github.com/muster-app/muster/app/workspace"
 )
@@ -29,6 +35,7 @@ type App struct {
 	host    *action.Host
 	actions action.Table
 	feed    *live.Feed
+	survey  *survey.Survey
 	adopted *adopted.Source
 }
 
@@ -43,12 +50,12 @@ func Open() (*App, error) {
 	}
 	state := store.New(paths)
 	own := hosted.New(paths, state)
-	byHand := adopted.New(paths, state, own)
-	host := &action.Host{Paths: paths, Store: state, Hosted: own, Sources: []source.Source{own, codev.New(paths, state), byHand}, Board: &action.Board{}}
-	reader := live.Reader{Paths: paths, Store: state, Sources: host.Sources, Revives: host.Board.List}
+	byHand, codevs := adopted.New(paths, state, own), codev.New(paths, state)
+	host := &action.Host{Paths: paths, Store: state, Hosted: own, Codev: codevs, Sources: []source.Source{own, codevs, byHand}, Board: &action.Board{}}
+	reader := live.Reader{Paths: paths, Store: state, Sources: host.Sources, Revives: host.Board.List, Overlays: []live.Overlay{own.MarkDevServers}}
 	feed := live.NewFeed(reader)
 	host.Read, host.Board.Changed = reader.Snapshot, feed.Refresh
-	return &App{Paths: paths, Store: state, host: host, actions: Actions(), feed: feed, adopted: byHand}, nil
+	return &App{Paths: paths, Store: state, host: host, actions: Actions(), feed: feed, survey: survey.New(feed, state), adopted: byHand}, nil
 }
 
 // Actions returns everything that a machine can be asked to do.
@@ -56,9 +63,12 @@ func Actions() action.Table {
 	table := action.Table{}
 	for _, declared := range []interface{ AddTo(action.Table) }{
 		lifecycle.Spawn, lifecycle.AddArchitect, lifecycle.Start, lifecycle.Stop, lifecycle.Send, lifecycle.Attach, lifecycle.OpenTerminal,
+		lifecycle.OpenDevTerminal, lifecycle.DiscardHeld, gate.Approve, gate.RequestChanges, finish.Finish, finish.CleanupMerged,
+		inspect.Peek, inspect.Diff, inspect.MarkRead, inspect.Open, inspect.OpenShell,
+		project.Review, project.Trust, project.Setup, project.StartDev, project.StopDev,
 		recovery.Recover, recovery.ReviveArchitects, recovery.Cancel,
-		trash.Cleanup, trash.RemoveArchitect, trash.List, trash.Restore, trash.Purge,
-		workspace.Add, workspace.Remove, autostart.Set, autostart.Decline,
+		trash.Cleanup, trash.RemoveArchitect, trash.List, trash.Restore, trash.Purge, trash.CleanupLeftover,
+		workspace.Add, workspace.Remove, autostart.Set, autostart.Decline, settings.Get, settings.Set,
 	} {
 		declared.AddTo(table)
 	}
@@ -72,6 +82,19 @@ func (a *App) Snapshot(ctx context.Context) (builder.Snapshot, error) { return a
 func (a *App) Watch(ctx context.Context, show func(builder.Snapshot)) error {
 	return a.feed.Watch(ctx, show)
 }
+
+// Held implements api.Holder. What nothing watches, such as a deleted worktree, is read for the next to ask.
+func (a *App) Held() (builder.Snapshot, bool) {
+	snapshot := a.feed.Current()
+	if snapshot == nil {
+		return builder.Snapshot{}, false
+	}
+	a.feed.Nudge()
+	return *snapshot, true
+}
+
+// Deliver is the role of the process that delivers one builder's held messages.
+func (a *App) Deliver(ctx context.Context, key string) error { return a.host.Hosted.Deliver(ctx, key) }
 
 // OnRevive has tell called as each revive moves on. Call it before any action.
 func (a *App) OnRevive(tell func(builder.Revive)) { a.host.Board.Posted = tell }

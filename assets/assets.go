@@ -1,7 +1,10 @@
 // Package assets holds the icons and the desktop entry.
 package assets
 
-import _ "embed" // for the files below
+import (
+	"embed"
+	"fmt"
+)
 
 // DesktopEntry is the entry for the desktop's menu, and the template for launch at login.
 //
@@ -23,3 +26,12 @@ var (
 	//go:embed tray-attention.png
 	TrayAttentionIcon []byte
 )
+
+//go:embed waiting/*.png
+var waitingIcons embed.FS
+
+// TrayWaitingIcon is the tray's icon with the number of builders at a gate, from 1 to 9 and then "9+".
+func TrayWaitingIcon(count int) []byte {
+	icon, _ := waitingIcons.ReadFile(fmt.Sprintf("waiting/%d.png", min(max(count, 1), 10)))
+	return icon
+}

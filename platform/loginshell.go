@@ -53,7 +53,7 @@ func ForgetLoginEnvironment() {
 func askLoginShell(ctx context.Context) (Environment, error) {
 	ctx, cancel := context.WithTimeout(ctx, loginShellTimeout)
 	defer cancel()
-	shell := cmp.Or(os.Getenv("SHELL"), accountShell(), "/bin/sh")
+	shell := UserShell()
 	// A login shell, then an interactive one: bash reads its profile only as
 	// the first and .bashrc only as the second.
 	report := fmt.Sprintf("echo %[1]s; /usr/bin/env -0; echo %[1]s", environmentMark)
@@ -76,6 +76,9 @@ func askLoginShell(ctx context.Context) (Environment, error) {
 	env["PATH"] = JoinPaths(env["PATH"], os.Getenv("PATH"))
 	return env, nil
 }
+
+// UserShell returns the user's shell.
+func UserShell() string { return cmp.Or(os.Getenv("SHELL"), accountShell(), "/bin/sh") }
 
 // accountShell is the shell in the user's account, for a start at login that was given no SHELL.
 func accountShell() string {

@@ -95,3 +95,15 @@ func StartDetached(cmd *exec.Cmd) error {
 	go func() { _ = cmd.Wait() }()
 	return nil
 }
+
+// CancelWithFamily gives a command a session of its own, with no terminal to ask at, and has its context end all of that.
+func CancelWithFamily(cmd *exec.Cmd) {
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	cmd.Cancel = func() error {
+		root, err := Inspect(cmd.Process.Pid)
+		if err != nil {
+			return os.ErrProcessDone
+		}
+		return EndFamily(context.Background(), root.Process)
+	}
+}

@@ -36,6 +36,8 @@ type choice struct {
 	builders []builder.Ref
 	// conversation is the one chosen, for a builder whose own is a guess.
 	conversation string
+	// window is the word for the windows' process.
+	window string
 }
 
 func (t *tray) choose(ctx context.Context, chosen choice) {
@@ -51,7 +53,7 @@ func (t *tray) choose(ctx context.Context, chosen choice) {
 		_, err := lifecycle.OpenTerminal.Do(ctx, t.machine, chosen.builders[0])
 		t.complain(ctx, "The terminal did not open", err)
 	case verbWindow:
-		t.openWindow(ctx)
+		t.openWindow(ctx, chosen.window)
 	case verbAutostartOn, verbAutostartOff:
 		_, err := autostart.Set.Do(ctx, t.machine, autostart.Setting{Enabled: chosen.verb == verbAutostartOn})
 		t.complain(ctx, "Launch at Login was not changed", err)
@@ -70,7 +72,7 @@ func (t *tray) recover(ctx context.Context, request recovery.Request) {
 		t.tell(ctx, notify.Notice{
 			Title: builder.Count(len(failures), "builder") + " did not come back", Stays: true,
 			Body:    builder.Shorten(failures[0].ID+": "+builder.OneLine(failures[0].Error), 200),
-			Buttons: []notify.Button{{Key: "view", Label: "View", Pressed: func() { t.openWindow(ctx) }}},
+			Buttons: []notify.Button{{Key: "view", Label: "View", Pressed: func() { t.openWindow(ctx, instance.RecoverWindow) }}},
 		})
 	}
 }
@@ -90,8 +92,8 @@ func (t *tray) cleanup(ctx context.Context, ref builder.Ref) {
 	t.tell(ctx, notice)
 }
 
-func (t *tray) openWindow(ctx context.Context) {
-	t.complain(ctx, "The window did not open", instance.OpenWindow(t.machine.Paths, instance.RecoverWindow))
+func (t *tray) openWindow(ctx context.Context, word string) {
+	t.complain(ctx, "The window did not open", instance.OpenWindow(t.machine.Paths, word))
 }
 
 // complain shows an error, if there is one: a failed click must never pass in silence.
@@ -102,11 +104,15 @@ func (t *tray) complain(ctx context.Context, title string, err error) {
 	}
 }
 
-func (t *tray) tell(ctx context.Context, notice notify.Notice) {
+// tell raises a notification, if it can, and returns what takes it down.
+func (t *tray) tell(ctx context.Context, notice notify.Notice) (withdraw func()) {
 	if t.notifier == nil {
-		return
+		return func() {}
 	}
-	if _, err := t.notifier.Show(ctx, notice); err != nil {
+	withdraw, err := t.notifier.Show(ctx, notice)
+	if err != nil {
 		slog.Warn("a notification could not be shown", "title", notice.Title, "error", err)
+		return func() {}
 	}
+	return withdraw
 }

@@ -33,8 +33,8 @@ func newIcon(clicked func(choice)) *icon {
 }
 
 func (i *icon) show(next face) {
-	if next.attention != i.shown.attention {
-		systray.SetIcon(map[bool][]byte{false: assets.TrayIcon, true: assets.TrayAttentionIcon}[next.attention])
+	if next.attention != i.shown.attention || next.waiting != i.shown.waiting {
+		systray.SetIcon(next.icon())
 	}
 	if next.tooltip != i.shown.tooltip {
 		systray.SetTooltip(next.tooltip)
@@ -47,6 +47,16 @@ func (i *icon) show(next face) {
 		i.items = i.build(nil, next.menu)
 	}
 	i.shown = next
+}
+
+func (f face) icon() []byte {
+	switch {
+	case f.waiting > 0:
+		return assets.TrayWaitingIcon(f.waiting)
+	case f.attention:
+		return assets.TrayAttentionIcon
+	}
+	return assets.TrayIcon
 }
 
 // sameShape also demands the same builders in each place, so that a click never lands on another.

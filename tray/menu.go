@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/instance"
 	"github.com/muster-app/muster/app/recovery"
 )
 
@@ -25,10 +26,10 @@ type entry struct {
 
 // face is all that the tray shows.
 type face struct {
-	menu        []entry
-	tooltip     string
-	attention   bool
-	recoverable int
+	menu                 []entry
+	tooltip              string
+	attention            bool
+	recoverable, waiting int
 	// until is when time alone changes it.
 	until time.Time
 }
@@ -41,31 +42,53 @@ func describe(snapshot builder.Snapshot, now time.Time) face {
 		f.menu = append(f.menu, f.recoverableMenu(snapshot, offer.Recoverable, now), entry{})
 	}
 	running := slices.DeleteFunc(slices.Concat(snapshot.Architects, snapshot.Builders), func(b builder.Builder) bool { return !b.Status.Running() })
+	waiting := slices.DeleteFunc(slices.Clone(running), func(b builder.Builder) bool { return b.Status != builder.Waiting })
+	if f.waiting = len(waiting); f.waiting > 0 {
+		f.menu = append(f.menu, waitingMenu(waiting), entry{})
+	}
 	f.menu = append(f.menu, runningMenu(running)...)
 
 	troubles := len(recovery.Troubles(snapshot))
 	if troubles > 0 {
-		f.menu = append(f.menu, entry{label: "Show " + builder.Count(troubles, "Problem") + "…", choice: choice{verb: verbWindow}})
+		f.menu = append(f.menu, entry{label: "Show " + builder.Count(troubles, "Problem") + "…", choice: window(instance.RecoverWindow)})
 	}
 	launch := entry{label: "Launch at Login", checkbox: true, checked: snapshot.Autostart, choice: choice{verb: verbAutostartOn}}
 	if snapshot.Autostart {
 		launch.choice.verb = verbAutostartOff
 	}
-	f.menu = append(f.menu, entry{}, entry{label: "Recovery Window…", choice: choice{verb: verbWindow}},
+	f.menu = append(f.menu, entry{}, entry{label: "Open Muster", choice: window(instance.HierarchyWindow)},
+		entry{label: "Recovery Window…", choice: window(instance.RecoverWindow)}, entry{label: "Settings…", choice: window(instance.SettingsWindow)},
 		entry{}, launch, entry{label: "Quit", choice: choice{verb: verbQuit}})
 
-	waiting := len(slices.DeleteFunc(slices.Clone(running), func(b builder.Builder) bool { return b.Status != builder.Waiting }))
-	f.attention = f.recoverable+waiting+troubles > 0
+	f.attention = f.recoverable+f.waiting+troubles > 0
 	f.tooltip = fmt.Sprintf("Muster: %d running", len(running))
 	for _, part := range []struct {
 		count int
 		words string
-	}{{waiting, "waiting for you"}, {f.recoverable, "to recover"}, {troubles, "in trouble"}} {
+	}{{f.waiting, "waiting for you"}, {f.recoverable, "to recover"}, {troubles, "in trouble"}} {
 		if part.count > 0 {
 			f.tooltip += fmt.Sprintf(", %d %s", part.count, part.words)
 		}
 	}
 	return f
+}
+
+func window(word string) choice { return choice{verb: verbWindow, window: word} }
+
+func waitingMenu(waiting []builder.Builder) entry {
+	slices.SortStableFunc(waiting, byWorkspace(waiting))
+	return entry{label: fmt.Sprintf("Waiting for You (%d)", len(waiting)), children: underWorkspaces(waiting, func(b builder.Builder) entry {
+		return entry{label: b.Status.Glyph() + " " + name(b, 40), choice: answer(b)}
+	})}
+}
+
+// answer leads to where a builder can be answered: a dialog is in its terminal, and a gate of Codev's in the window.
+func answer(b builder.Builder) choice {
+	chosen := choice{verb: verbTerminal, builders: []builder.Ref{b.Ref()}}
+	if b.Gate != "" || b.Elsewhere != "" {
+		chosen.verb, chosen.window = verbWindow, instance.Showing(b.Ref())
+	}
+	return chosen
 }
 
 func (f *face) recoverableMenu(snapshot builder.Snapshot, offered []recovery.Verdict, now time.Time) entry {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/instance"
 	"github.com/muster-app/muster/app/recovery"
 	"github.com/muster-app/muster/app/store"
 	"github.com/muster-app/muster/notify"
@@ -61,7 +62,7 @@ func (t *tray) offer(ctx context.Context) error {
 		Title: recovery.Headline(len(offered)), Body: offerBody(offered), Stays: true,
 		Buttons: []notify.Button{
 			{Key: "recover-all", Label: "Recover All", Pressed: func() { t.recoverOffered(ctx, recovery.Refs(offered)) }},
-			{Key: "view", Label: "View", Pressed: func() { t.openWindow(ctx) }},
+			{Key: "view", Label: "View", Pressed: func() { t.openWindow(ctx, instance.RecoverWindow) }},
 			{Key: "dismiss", Label: "Dismiss"},
 		},
 	})
@@ -78,21 +79,22 @@ func (t *tray) offer(ctx context.Context) error {
 
 func offerBody(offered []recovery.Verdict) string {
 	var lines []string
-	named := offered
-	if len(offered) > maxLines {
-		named = offered[:maxLines-1]
-	}
-	for _, verdict := range named {
+	for _, verdict := range offered {
 		lines = append(lines, name(verdict.Builder, 44))
 	}
-	if more := len(offered) - len(lines); more > 0 {
-		lines = append(lines, fmt.Sprintf("and %d more", more))
-	}
+	lines = fewLines(lines)
 	noted := slices.DeleteFunc(slices.Clone(offered), func(verdict recovery.Verdict) bool { return verdict.Builder.Notice == "" })
 	if len(noted) > 0 {
 		lines = append(lines, fmt.Sprintf("%d may not get %s conversation back; see View.", len(noted), map[bool]string{true: "its", false: "their"}[len(noted) == 1]))
 	}
 	return strings.Join(lines, "\n")
+}
+
+func fewLines(lines []string) []string {
+	if len(lines) <= maxLines {
+		return lines
+	}
+	return append(lines[:maxLines-1], fmt.Sprintf("and %d more", len(lines)-maxLines+1))
 }
 
 // recoverOffered revives those of the offer that still need it. The notification may be hours old.

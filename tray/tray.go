@@ -77,10 +77,11 @@ func Run(ctx context.Context, machine *app.App, options cli.TrayOptions) error {
 	} else {
 		defer t.notifier.Close()
 		group.Go(func() error { t.offerOnce(ctx); return nil })
+		group.Go(func() error { t.announce(ctx); return nil })
 		group.Go(func() error { t.draw(ctx); return nil })
 	}
 	if !options.AtLogin && platform.HasDisplay() {
-		t.openWindow(ctx)
+		t.openWindow(ctx, instance.HierarchyWindow)
 	}
 	return group.Wait()
 }
@@ -92,7 +93,7 @@ func secondStart(machine *app.App, options cli.TrayOptions) error {
 	if options.AtLogin {
 		return nil
 	}
-	err := instance.OpenWindow(machine.Paths, instance.RecoverWindow)
+	err := instance.OpenWindow(machine.Paths, instance.HierarchyWindow)
 	if errors.Is(err, instance.ErrNoDisplay) {
 		fmt.Fprintln(os.Stderr, "muster: warning: Muster is already running, and", err)
 		return nil
@@ -109,18 +110,24 @@ func iconFile(machine *app.App) string {
 	return path
 }
 
-// draw keeps the icon and the menu current. systray's items have no lock, so only this goroutine touches them.
-func (t *tray) draw(ctx context.Context) {
+// snapshots follows the machine, with at least a gap between two. Those of the meantime are passed over.
+func (t *tray) snapshots(ctx context.Context, gap time.Duration) <-chan builder.Snapshot {
 	snapshots := make(chan builder.Snapshot)
 	go func() {
 		_ = t.machine.Watch(ctx, func(snapshot builder.Snapshot) {
 			select {
 			case snapshots <- snapshot:
-				time.Sleep(redrawGap) // Watch passes over the snapshots of the meantime
+				time.Sleep(gap)
 			case <-ctx.Done():
 			}
 		})
 	}()
+	return snapshots
+}
+
+// draw keeps the icon and the menu current. systray's items have no lock, so only this goroutine touches them.
+func (t *tray) draw(ctx context.Context) {
+	snapshots := t.snapshots(ctx, redrawGap)
 	icon := newIcon(func(clicked choice) { t.choose(ctx, clicked) })
 	rest := time.AfterFunc(restAfter, debug.FreeOSMemory)
 	defer rest.Stop()

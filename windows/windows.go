@@ -3,14 +3,10 @@
 package windows
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"fmt"
-	"net"
-	"path/filepath"
-	"strings"
-	"time"
+	"slices"
 
 	"fyne.io/fyne/v2"
 	fyneapp "fyne.io/fyne/v2/app"
@@ -19,22 +15,21 @@ import (
 	"github.com/muster-app/muster/app/cli"
 	"github.com/muster-app/muster/app/config"
 	"github.com/muster-app/muster/app/instance"
-	"github.com/muster-app/muster/app/safefile"
 	"github.com/muster-app/muster/assets"
 	"github.com/muster-app/muster/platform"
+	"github.com/muster-app/muster/windows/desk"
 	"github.com/muster-app/muster/windows/look"
-	"github.com/muster-app/muster/windows/recoverwindow"
 )
 
 const appID = "io.github.muster_app.Muster"
 
-// Run shows a window until it is closed. If the role is taken, it has that process raise the window.
-func Run(ctx context.Context, paths config.Paths, name string) error {
-	if name == instance.CloseWindows {
-		_ = instance.TellWindows(paths, name) // there may be none
+// Run shows a window, and any that are asked for meanwhile, until the last is closed. If the role is taken, it has that process raise the window.
+func Run(ctx context.Context, paths config.Paths, word string) error {
+	if word == instance.CloseWindows {
+		_ = instance.TellWindows(paths, word) // there may be none
 		return nil
 	}
-	if name != instance.RecoverWindow {
+	if name, _ := instance.ParseWord(word); !slices.Contains(instance.WindowNames, name) {
 		return fmt.Errorf("there is no window named %q", name)
 	}
 	if !platform.HasDisplay() {
@@ -42,7 +37,7 @@ func Run(ctx context.Context, paths config.Paths, name string) error {
 	}
 	listener, err := instance.Listen(paths, instance.Windows)
 	if errors.Is(err, instance.ErrRunning) {
-		_ = instance.TellWindows(paths, name) // if it is not listening yet, it is about to show the window anyway
+		_ = instance.TellWindows(paths, word) // if it is not listening yet, it is about to show a window anyway
 		return nil
 	}
 	if err != nil {
@@ -62,47 +57,17 @@ func Run(ctx context.Context, paths config.Paths, name string) error {
 	})
 	application := fyneapp.NewWithID(appID)
 	application.Settings().SetTheme(look.Theme{})
-	window := application.NewWindow("Muster")
-	keepSize(window, filepath.Join(paths.Data, "window-"+name+".json"), recoverwindow.DefaultSize)
-	view := recoverwindow.New(window, api.NewClient(socket), func() {
-		_ = instance.QuitTray(paths)
-		fyne.Do(window.Close)
-	})
-	application.Lifecycle().SetOnStarted(func() {
-		go view.Follow(ctx)
-		go obey(listener, window)
-		context.AfterFunc(ctx, func() { fyne.Do(window.Close) })
-	})
-	window.ShowAndRun()
+	all := &shelf{ctx: ctx, open: map[string]shown{}, started: make(chan struct{})}
+	all.desk = &desk.Desk{Machine: api.NewClient(socket), ToUI: all.toUI, Open: all.obey, Data: paths.Data, Quit: func() {
+		go func() {
+			_ = instance.QuitTray(paths)
+			all.toUI(func() { all.obey(instance.CloseWindows) })
+		}()
+	}}
+	all.obey(word)
+	application.Lifecycle().SetOnStarted(func() { close(all.started) })
+	go all.listen(listener)
+	context.AfterFunc(ctx, func() { all.toUI(func() { all.obey(instance.CloseWindows) }) })
+	application.Run()
 	return nil
-}
-
-// obey takes the words of other processes.
-func obey(listener net.Listener, window fyne.Window) {
-	for {
-		conn, err := listener.Accept()
-		if err != nil {
-			return
-		}
-		_ = conn.SetDeadline(time.Now().Add(time.Second))
-		word, _ := bufio.NewReader(conn).ReadString('\n')
-		_ = conn.Close()
-		switch strings.TrimSpace(word) {
-		case instance.RecoverWindow:
-			fyne.Do(window.RequestFocus)
-		case instance.CloseWindows:
-			fyne.Do(window.Close)
-		}
-	}
-}
-
-// keepSize opens a window at the size that it was closed at.
-func keepSize(window fyne.Window, file string, usual fyne.Size) {
-	size, err := safefile.ReadJSON[fyne.Size](file)
-	if err != nil || min(size.Width, size.Height) < 200 || max(size.Width, size.Height) > 8000 {
-		size = usual
-	}
-	window.Resize(size)
-	window.CenterOnScreen()
-	window.SetOnClosed(func() { _ = safefile.WriteJSON(file, window.Canvas().Size()) })
 }

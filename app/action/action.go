@@ -19,6 +19,17 @@ type Machine interface {
 	Do(ctx context.Context, name string, request json.RawMessage) (json.RawMessage, error)
 }
 
+// Detailer is a machine that can add builder.Detail and the plots' details to its snapshots.
+type Detailer interface{ Detailed() Machine }
+
+// Detailed returns a machine's detailed view, or the machine itself if it has none.
+func Detailed(machine Machine) Machine {
+	if detailer, can := machine.(Detailer); can {
+		return detailer.Detailed()
+	}
+	return machine
+}
+
 // Action is something that a user can ask for.
 type Action[Request, Result any] struct {
 	Name string

@@ -1,11 +1,14 @@
 package action
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/config"
+	"github.com/muster-app/muster/app/safefile"
 	"github.com/muster-app/muster/app/source"
 	"github.com/muster-app/muster/app/source/hosted"
 	"github.com/muster-app/muster/app/store"
@@ -16,6 +19,7 @@ type Host struct {
 	Paths   config.Paths
 	Store   *store.Store
 	Hosted  *hosted.Source
+	Codev   source.Gated
 	Sources []source.Source
 	Board   *Board
 	// Read makes a snapshot, of everyone or of one builder only.
@@ -65,4 +69,45 @@ func (h *Host) SourceOf(b builder.Builder) (source.Source, error) {
 		}
 	}
 	return nil, fmt.Errorf("%s is hosted by %q, which this Muster does not know", b.ID, b.Source)
+}
+
+// Look returns a builder with its source, for an action that only shows it. That counts as reading its turn.
+func (h *Host) Look(ctx context.Context, snapshot builder.Snapshot, ref builder.Ref) (builder.Builder, source.Source, error) {
+	b, err := snapshot.Find(ref)
+	if err != nil {
+		return b, nil, err
+	}
+	_ = h.MarkRead(ctx, b) // a full disk must not keep a builder from being looked at
+	from, err := h.SourceOf(b)
+	return b, from, err
+}
+
+// MarkRead clears a builder's unread mark, if it has one.
+func (h *Host) MarkRead(ctx context.Context, b builder.Builder) error {
+	from, err := h.SourceOf(b)
+	if err != nil || !b.Unread {
+		return err
+	}
+	return from.MarkRead(ctx, b)
+}
+
+// TakenError says that a builder has an id already.
+type TakenError struct{ Ref builder.Ref }
+
+func (e *TakenError) Error() string {
+	return fmt.Sprintf("the id %q is in use in %s; choose another, or clean that builder up first", e.Ref.ID, e.Ref.Workspace)
+}
+
+// ClaimID locks an id that no builder has.
+func (h *Host) ClaimID(ctx context.Context, ref builder.Ref) (safefile.Unlock, error) {
+	unlock, err := source.LockBuilder(ctx, h.Paths, ref)
+	if err != nil {
+		return nil, err
+	}
+	_, err = h.Find(ctx, ref)
+	if _, free := errors.AsType[*builder.NotFoundError](err); free {
+		return unlock, nil
+	}
+	unlock()
+	return nil, cmp.Or[error](err, &TakenError{Ref: ref})
 }

@@ -9,13 +9,13 @@ import (
 	"github.com/muster-app/muster/app/config"
 )
 
-// command is an agent that reports nothing: one declared in config.toml or, with
+// command is an agent that Muster does not know: one declared in config.toml or, with
 // an empty declaration, any command at all, which is started again as it was.
 type command struct{ declared config.Agent }
 
 func (c command) Traits() Traits {
 	takesID := strings.Contains(strings.Join(c.declared.Start, " "), "{conversation}")
-	return Traits{Converses: len(c.declared.Resume) > 0, TakesID: takesID}
+	return Traits{Converses: len(c.declared.Resume) > 0, TakesID: takesID, Reports: c.declared.Reports}
 }
 
 func (c command) Command(launch Launch) (Command, error) {

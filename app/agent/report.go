@@ -11,6 +11,9 @@ import (
 // and the supervisor "ending" when it is told to end.
 const ReportVariable = "MUSTER_REPORT"
 
+// ReadLine is what Muster appends to the report once the user has seen a finished turn.
+const ReadLine = "read\n"
+
 // Event is one thing that an agent said of itself. Either part may be empty.
 type Event struct {
 	State        builder.Status
@@ -28,6 +31,8 @@ type Progress struct {
 	Used bool `json:"used,omitempty"`
 	// Heard is true once the agent has reported, so that Used can be believed.
 	Heard bool `json:"heard,omitempty"`
+	// Unread is true from the end of a turn until the user acts on it.
+	Unread bool `json:"unread,omitempty"`
 	// Spoke is true once this run of the agent has reported, so that State is its own.
 	Spoke bool `json:"-"`
 	// Up is true once this run is in its conversation, and can be given a message.
@@ -52,13 +57,18 @@ func isAlphanumeric(r rune) bool {
 
 // Fold applies a run's report to what was known when the run began.
 func (p Progress) Fold(report string, traits Traits) Progress {
+	ending := false
 	for line := range strings.Lines(report) {
+		if line == ReadLine {
+			p.Unread = false
+		}
+		inTurn := p.Spoke && p.MidTurn()
 		line, whole := strings.CutSuffix(line, "\n")
 		word, rest, _ := strings.Cut(line, " ")
 		switch state := builder.Status(word); {
-		case !whole, word == "ending":
+		case !whole, ending, word == "ending":
 			// An agent that is told to end calls its cut turn "idle".
-			return p
+			ending = true
 		case word == "title" && traits.ReadTitle != nil:
 			if event, ok := traits.ReadTitle(rest); ok {
 				p = p.apply(event)
@@ -68,6 +78,7 @@ func (p Progress) Fold(report string, traits Traits) Progress {
 		case word == "loaded":
 			p.Heard = true
 		}
+		p.Unread = p.Unread || inTurn && p.State == builder.Idle
 	}
 	return p
 }
@@ -84,7 +95,7 @@ func (p Progress) apply(event Event) Progress {
 	} else if !p.Spoke {
 		p.State = builder.Idle
 	}
-	p.Used = p.Used || p.MidTurn()
+	p.Used, p.Unread = p.Used || p.MidTurn(), p.Unread && !p.MidTurn()
 	p.Heard, p.Spoke, p.Up = true, true, true
 	return p
 }
@@ -95,7 +106,7 @@ func (p Progress) movedTo(id string) Progress {
 		return p
 	}
 	if p.Conversation != "" {
-		p.Used = false
+		p.Used, p.Unread = false, false
 	}
 	p.Conversation = id
 	return p

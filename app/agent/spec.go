@@ -38,6 +38,15 @@ func (s Spec) Agent() Agent {
 	return command{}
 }
 
+// Names returns the agents that can be chosen by name, with the default first.
+func Names(conf config.Config) []string {
+	names := slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(slices.Collect(maps.Keys(builtIn)), maps.Keys(conf.Agents)))))
+	if i := slices.Index(names, conf.Agent); i > 0 {
+		names = slices.Insert(slices.Delete(names, i, i+1), 0, conf.Agent)
+	}
+	return names
+}
+
 // Choose works out what the user asked to run from --agent and the words after
 // "--", which are a whole command or, if they begin with a dash, an agent's flags.
 func Choose(name string, words []string, conf config.Config) (Spec, Arguments, error) {
@@ -56,9 +65,7 @@ func Choose(name string, words []string, conf config.Config) (Spec, Arguments, e
 	agent, isBuiltIn := builtIn[name]
 	switch {
 	case len(program) == 0 && !isBuiltIn && !isDeclared:
-		known := slices.Sorted(maps.Keys(builtIn))
-		known = append(known, slices.Sorted(maps.Keys(conf.Agents))...)
-		return Spec{}, Arguments{}, fmt.Errorf("%q is not a known agent; choose one of %s, declare it in config.toml, or give a command after --", name, strings.Join(known, ", "))
+		return Spec{}, Arguments{}, fmt.Errorf("%q is not a known agent; choose one of %s, declare it in config.toml, or give a command after --", name, strings.Join(Names(conf), ", "))
 	case len(program) == 0 && len(declared.Command) > 0:
 		program = declared.Command
 	case len(program) == 0:

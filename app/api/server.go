@@ -27,10 +27,12 @@ type Route struct {
 
 // Routes returns every route.
 func Routes() []Route {
+	events, actions := &streams{evict: map[string]func(){}}, &calls{cancels: map[string]context.CancelFunc{}}
 	return []Route{
 		{http.MethodGet, "/api/snapshot", serveSnapshot},
-		{http.MethodGet, "/api/events", serveEvents},
-		{http.MethodPost, "/api/actions/{name}", serveAction},
+		{http.MethodGet, "/api/events", events.serve},
+		{http.MethodPost, "/api/actions/{name}", actions.serveAction},
+		{http.MethodDelete, "/api/requests/{request}", actions.serveCancel},
 		{http.MethodGet, "/api/recover-preview", servePreview},
 		{http.MethodPost, "/api/recover", serveRecover},
 		{http.MethodPost, "/api/cleanup-builder", serveCleanup},
@@ -73,12 +75,29 @@ func Serve(ctx context.Context, listener net.Listener, handler http.Handler) err
 	return nil
 }
 
+// Holder is a machine that may have a snapshot at hand, which nothing that it watches has outdated.
+type Holder interface {
+	Held() (builder.Snapshot, bool)
+}
+
 func serveSnapshot(machine action.Machine, w http.ResponseWriter, r *http.Request) error {
-	snapshot, err := snapshotFor(machine, r)
+	wanted, err := scopeOf(r)
 	if err != nil {
 		return err
 	}
-	return writeJSON(w, http.StatusOK, snapshot)
+	var snapshot builder.Snapshot
+	held := false
+	if wanted.detail {
+		machine = action.Detailed(machine)
+	} else if holder, holds := machine.(Holder); holds {
+		snapshot, held = holder.Held()
+	}
+	if !held {
+		if snapshot, err = snapshotFor(machine, r); err != nil {
+			return err
+		}
+	}
+	return writeJSON(w, http.StatusOK, snapshot.Within(wanted.workspaces))
 }
 
 func snapshotFor(machine action.Machine, r *http.Request) (builder.Snapshot, error) {
@@ -87,19 +106,6 @@ func snapshotFor(machine action.Machine, r *http.Request) (builder.Snapshot, err
 		return snapshot, failure(http.StatusInternalServerError, err.Error())
 	}
 	return snapshot, nil
-}
-
-func serveAction(machine action.Machine, w http.ResponseWriter, r *http.Request) error {
-	request, err := readBody(w, r)
-	if err != nil {
-		return err
-	}
-	// A view is only a view: closing a window must not cut an action short.
-	result, err := machine.Do(context.WithoutCancel(r.Context()), r.PathValue("name"), request)
-	if err != nil {
-		return err
-	}
-	return writeJSON(w, http.StatusOK, result)
 }
 
 func readBody(w http.ResponseWriter, r *http.Request) ([]byte, error) {

@@ -13,6 +13,7 @@ const (
 	MainArchitect = "main"
 	NoProtocol    = "none"
 	OwnSource     = "muster"
+	AdoptedSource = "adopted"
 )
 
 // Role tells builders from architects.
@@ -54,7 +55,7 @@ type Builder struct {
 	Protocol   string `json:"protocol"`
 	IssueID    string `json:"issueId,omitempty"`
 	IssueTitle string `json:"issueTitle,omitempty"`
-	// Phase, Gate and HeldMessages are Codev's: the protocol's phase, the gate that waits, and mail not yet delivered.
+	// Phase and Gate are Codev's: the protocol's phase, and the gate that waits.
 	Phase        string    `json:"phase,omitempty"`
 	Gate         string    `json:"gate,omitempty"`
 	HeldMessages int       `json:"heldMessages,omitempty"`
@@ -80,10 +81,27 @@ type Builder struct {
 	// LastError is why the latest revive failed.
 	LastError string `json:"lastError,omitempty"`
 
+	// Unread marks a finished turn that the user has not acted on.
+	Unread bool `json:"unread,omitempty"`
+	// Dark is why its source cannot be read, and LastKnown its status before that.
+	Dark      string `json:"dark,omitempty"`
+	LastKnown Status `json:"lastKnown,omitempty"`
+	// DevServer is true while its dev server runs.
+	DevServer bool `json:"devServer,omitempty"`
+	// Base is the branch that its own began from, where that is known.
+	Base string `json:"base,omitempty"`
+	// SharedFolder marks a builder that has no worktree of its own.
+	SharedFolder bool    `json:"sharedFolder,omitempty"`
+	Detail       *Detail `json:"detail,omitempty"`
+
 	// Handle is the source's own name for the builder.
 	Handle string `json:"-"`
 	// Processes are those whose end changes the builder's status.
 	Processes []platform.Process `json:"-"`
+	// Dev are its dev server's processes.
+	Dev []platform.Process `json:"-"`
+	// LastOutput is when it last printed.
+	LastOutput time.Time `json:"-"`
 }
 
 // Conversation is one of an agent's conversations.
@@ -102,3 +120,6 @@ type Ref struct {
 
 // Ref returns the builder's name.
 func (b Builder) Ref() Ref { return Ref{Workspace: b.Workspace, ID: b.ID} }
+
+// NeedsUser reports whether the builder is at a gate, or has a finished turn to be read.
+func (b Builder) NeedsUser() bool { return b.Status == Waiting || b.Unread }

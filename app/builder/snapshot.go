@@ -14,6 +14,14 @@ type Snapshot struct {
 	Discovered []string  `json:"discovered"`
 	Builders   []Builder `json:"builders"`
 	Architects []Builder `json:"architects"`
+	// Plots has every known workspace, in order.
+	Plots []Plot `json:"plots"`
+	// Host is the machine's own name.
+	Host string `json:"host"`
+	// Agents are those that can be spawned by name, the default first.
+	Agents []string `json:"agents"`
+	// Trash changes whenever the trash does.
+	Trash string `json:"trash"`
 	// Problems are faults that belong to no one builder.
 	Problems []Problem `json:"problems"`
 	// Revives are the revives that this process has been asked for, with their results.
@@ -28,6 +36,8 @@ type Snapshot struct {
 type Problem struct {
 	Source  string `json:"source"`
 	Message string `json:"message"`
+	// Dark is true where the source cannot be read at all.
+	Dark bool `json:"dark,omitempty"`
 }
 
 // ReviveState is how far a revive has come.
@@ -58,6 +68,49 @@ type Revive struct {
 
 // Everyone returns the builders, then the architects.
 func (s Snapshot) Everyone() []Builder { return slices.Concat(s.Builders, s.Architects) }
+
+// Known returns the listed workspaces, then any other that a source knows or that has a builder.
+func (s Snapshot) Known() []string {
+	known := slices.Concat(s.Workspaces, s.Discovered)
+	for _, list := range [][]Builder{s.Builders, s.Architects} {
+		for i := range list {
+			if path := list[i].Workspace; (i == 0 || path != list[i-1].Workspace) && !slices.Contains(known, path) {
+				known = append(known, path)
+			}
+		}
+	}
+	return known
+}
+
+// Within returns the part of the snapshot that is in some workspaces. With none named, that is all of it.
+func (s Snapshot) Within(workspaces []string) Snapshot {
+	if len(workspaces) == 0 {
+		return s
+	}
+	s.Workspaces = within(s.Workspaces, workspaces, func(path string) string { return path })
+	s.Discovered = within(s.Discovered, workspaces, func(path string) string { return path })
+	s.Builders = within(s.Builders, workspaces, func(b Builder) string { return b.Workspace })
+	s.Architects = within(s.Architects, workspaces, func(b Builder) string { return b.Workspace })
+	s.Plots = within(s.Plots, workspaces, func(plot Plot) string { return plot.Path })
+	s.Revives = within(s.Revives, workspaces, func(revive Revive) string { return revive.Workspace })
+	return s
+}
+
+func within[T any](list []T, workspaces []string, workspaceOf func(T) string) []T {
+	return slices.DeleteFunc(append([]T{}, list...), func(item T) bool { return !slices.Contains(workspaces, workspaceOf(item)) })
+}
+
+// Public returns the snapshot without the fields that JSON leaves out.
+func (s Snapshot) Public() Snapshot {
+	s.Builders, s.Architects = slices.Clone(s.Builders), slices.Clone(s.Architects)
+	for _, list := range [][]Builder{s.Builders, s.Architects} {
+		for i := range list {
+			b := &list[i]
+			b.Handle, b.Processes, b.Dev, b.LastOutput = "", nil, nil, time.Time{}
+		}
+	}
+	return s
+}
 
 // Find returns the builder or architect with this name.
 func (s Snapshot) Find(ref Ref) (Builder, error) {

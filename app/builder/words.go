@@ -5,6 +5,8 @@ import (
 	"strings"
 	"time"
 	"unicode"
+
+	"github.com/dustin/go-humanize"
 )
 
 // Count words a number of things: "1 builder", "3 builders".
@@ -32,6 +34,9 @@ func Ago(then, now time.Time) (words string, changes time.Time) {
 	}
 	return fmt.Sprintf("%d%s ago", age/unit, letter), then.Add(age.Truncate(unit) + unit)
 }
+
+// Size words a number of bytes.
+func Size(bytes int64) string { return humanize.Bytes(uint64(max(bytes, 0))) }
 
 // OneLine makes text safe for a row, a menu or a terminal: no line breaks and no control characters.
 func OneLine(text string) string {
@@ -61,7 +66,7 @@ func Sooner(a, b time.Time) time.Time {
 	return a
 }
 
-// Details words what a builder's source adds to it: who hosts it, its phase, its gate and its held mail.
+// Details words what a builder has beside its status, such as its phase, its held mail and its branch's standing.
 func (b Builder) Details() (details []string) {
 	if b.Source != OwnSource {
 		details = append(details, b.Source)
@@ -74,6 +79,15 @@ func (b Builder) Details() (details []string) {
 	}
 	if b.HeldMessages > 0 {
 		details = append(details, Count(b.HeldMessages, "held message"))
+	}
+	if b.Unread {
+		details = append(details, "unread")
+	}
+	if b.DevServer {
+		details = append(details, "dev server")
+	}
+	if b.Detail != nil {
+		details = append(details, b.Detail.Standing.Words()...)
 	}
 	return details
 }

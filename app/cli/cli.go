@@ -14,6 +14,7 @@ import (
 
 	"github.com/muster-app/muster/app"
 	"github.com/muster-app/muster/app/config"
+	"github.com/muster-app/muster/app/gate"
 )
 
 // Version is this release.
@@ -87,6 +88,10 @@ func (inv *invocation) rootCommand(desktop Desktop) *cobra.Command {
 		inv.spawnCommand(), inv.listCommand(), inv.recoverCommand(),
 		inv.stopCommand(), inv.startCommand(), inv.attachCommand(), inv.sendCommand(),
 		inv.cleanupCommand(), inv.restoreCommand(), inv.trashCommand(),
+		inv.peekCommand(), inv.diffCommand(), inv.discardCommand(), inv.courierCommand(), inv.finishCommand(), inv.leftoverCommand(),
+		inv.trustCommand(), inv.setupCommand(), inv.devCommand(),
+		inv.gateCommand("approve ID", "Approve the gate of Codev's that a builder waits at", "Approved", cobra.ExactArgs(1), gate.Approve),
+		inv.gateCommand("request-changes ID TEXT", "Tell a builder at a gate of Codev's what to change", "Asked for changes at", cobra.MinimumNArgs(2), gate.RequestChanges),
 		inv.workspaceCommand(), inv.architectCommand(), inv.autostartCommand(),
 		inv.openCommand(), inv.windowCommand(desktop), inv.serveCommand(), inv.apiKeyCommand(),
 	)

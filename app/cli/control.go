@@ -12,8 +12,11 @@ import (
 	"github.com/mattn/go-isatty"
 	"github.com/spf13/cobra"
 
+	"github.com/muster-app/muster/app/action"
 	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/gate"
 	"github.com/muster-app/muster/app/lifecycle"
+	"github.com/muster-app/muster/app/source/hosted"
 )
 
 // builderCommand returns a command that takes one id.
@@ -50,8 +53,12 @@ func (inv *invocation) startCommand() *cobra.Command {
 }
 
 func (inv *invocation) attachCommand() *cobra.Command {
-	return inv.builderCommand("attach", "Show a builder in this terminal; Ctrl-b d leaves it running", func(ctx context.Context, ref builder.Ref) error {
-		command, err := lifecycle.Attach.Do(ctx, inv.app, lifecycle.AttachRequest{Ref: ref, Tmux: os.Getenv("TMUX")})
+	return inv.builderCommand("attach", "Show a builder in this terminal; Ctrl-b d leaves it running", inv.attach(false))
+}
+
+func (inv *invocation) attach(dev bool) func(context.Context, builder.Ref) error {
+	return func(ctx context.Context, ref builder.Ref) error {
+		command, err := lifecycle.Attach.Do(ctx, inv.app, lifecycle.AttachRequest{Ref: ref, Tmux: os.Getenv("TMUX"), Dev: dev})
 		if err != nil {
 			return err
 		}
@@ -64,13 +71,13 @@ func (inv *invocation) attachCommand() *cobra.Command {
 			return err
 		}
 		return syscall.Exec(command.Argv[0], command.Argv, os.Environ())
-	})
+	}
 }
 
 func (inv *invocation) sendCommand() *cobra.Command {
 	var force bool
 	command := &cobra.Command{
-		Use: "send ID TEXT", Short: "Give a builder a message, unless it would answer a dialog",
+		Use: "send ID TEXT", Short: "Give a builder a message; at a dialog it is held until that clears",
 		Args: cobra.MinimumNArgs(2), ValidArgsFunction: completeIDs,
 		RunE: inv.withBuilder(func(ctx context.Context, ref builder.Ref, words []string) error {
 			text := strings.Join(words, " ")
@@ -81,15 +88,41 @@ func (inv *invocation) sendCommand() *cobra.Command {
 				}
 				return fmt.Errorf("%w\nYour message was:\n%s", err, text)
 			}
-			return answer(inv, delivery, func(out io.Writer) {
-				if delivery.Held == "" {
-					fmt.Fprintf(out, "Sent to %s.\n", ref.ID)
-				} else {
-					fmt.Fprintf(out, "Not delivered yet: the message is held for %s (%s), and is tried again by itself.\n", ref.ID, delivery.Held)
-				}
-			})
+			return say(inv, delivery, delivery.Summary())
 		}),
 	}
 	command.Flags().BoolVar(&force, "force", false, "type it though the screen looks like a dialog or a shell")
 	return command
+}
+
+func (inv *invocation) discardCommand() *cobra.Command {
+	return inv.builderCommand("discard", "Take back the messages that are held for a builder", func(ctx context.Context, ref builder.Ref) error {
+		discarded, err := lifecycle.DiscardHeld.Do(ctx, inv.app, ref)
+		if err != nil {
+			return err
+		}
+		return say(inv, discarded, "Discarded:\n"+strings.Join(discarded.Messages, "\n"))
+	})
+}
+
+// courierCommand is the role that delivers held messages, which Muster starts itself.
+func (inv *invocation) courierCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: hosted.CourierRole + " KEY", Hidden: true, Args: cobra.ExactArgs(1),
+		RunE: inv.run(func(ctx context.Context, args []string) error { return inv.app.Deliver(ctx, args[0]) }),
+	}
+}
+
+func (inv *invocation) gateCommand(use, short, done string, args cobra.PositionalArgs, which action.Action[gate.Answer, gate.Outcome]) *cobra.Command {
+	return &cobra.Command{
+		Use: use, Short: short, Args: args, ValidArgsFunction: completeIDs,
+		RunE: inv.withBuilder(func(ctx context.Context, ref builder.Ref, words []string) error {
+			outcome, err := which.Do(ctx, inv.app, gate.Answer{Ref: ref, Text: strings.Join(words, " ")})
+			if err != nil {
+				return err
+			}
+			inv.warn(outcome.Warnings...)
+			return say(inv, outcome, fmt.Sprintf("%s %s of %s.", done, outcome.Gate, ref.ID))
+		}),
+	}
 }

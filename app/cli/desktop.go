@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -34,8 +35,8 @@ func (inv *invocation) autostartCommand() *cobra.Command {
 
 func (inv *invocation) openCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "open " + instance.RecoverWindow, Short: "Open and raise a window",
-		ValidArgs: []string{instance.RecoverWindow}, Args: cobra.MatchAll(cobra.ExactArgs(1), cobra.OnlyValidArgs),
+		Use: "open " + strings.Join(instance.WindowNames, "|"), Short: "Open and raise a window",
+		ValidArgs: instance.WindowNames, Args: cobra.MatchAll(cobra.ExactArgs(1), cobra.OnlyValidArgs),
 		RunE: inv.run(func(_ context.Context, args []string) error {
 			// A window is a client of the tray.
 			if !instance.Answers(inv.app.Paths, instance.API) && platform.HasDisplay() {

@@ -1,15 +1,18 @@
 package cli
 
 import (
+	"bufio"
 	"context"
 	"encoding/json"
 	"fmt"
 	"io"
+	"os"
 	"slices"
 	"strings"
 	"text/tabwriter"
 	"unicode/utf8"
 
+	"github.com/mattn/go-isatty"
 	"github.com/spf13/cobra"
 
 	"github.com/muster-app/muster/app"
@@ -89,9 +92,7 @@ func (inv *invocation) withBuilder(body func(ctx context.Context, ref builder.Re
 
 func (v view) resolve(known []builder.Ref, id string) (builder.Ref, error) {
 	scope := builder.Scope{Only: v.only}
-	if here, err := workspace.Canonical("."); err == nil {
-		scope.Nearby = workspace.Of(here, workspace.Known(v.Snapshot))
-	}
+	scope.Nearby, _ = v.here() // the current folder may be gone
 	return builder.Resolve(known, id, scope)
 }
 
@@ -146,6 +147,34 @@ func answer[T any](inv *invocation, result T, words func(out io.Writer)) error {
 	}
 	_, err := io.WriteString(inv.stdout, strings.Join(lines, "\n"))
 	return err
+}
+
+// say is answer for words that are no table.
+func say[T any](inv *invocation, result T, words string) error {
+	if inv.json {
+		return answer(inv, result, nil)
+	}
+	_, err := fmt.Fprintln(inv.stdout, words)
+	return err
+}
+
+// confirm asks a question, if there is somebody to ask.
+func (inv *invocation) confirm(question string) bool {
+	if !isatty.IsTerminal(os.Stdin.Fd()) {
+		return false
+	}
+	fmt.Fprint(inv.stderr, question+" [y/N] ")
+	reply, _ := bufio.NewReader(os.Stdin).ReadString('\n')
+	return strings.HasPrefix(strings.ToLower(strings.TrimSpace(reply)), "y")
+}
+
+// here returns the workspace that the command is scoped to, or else the current folder's.
+func (v view) here() (string, error) {
+	if v.only != "" {
+		return v.only, nil
+	}
+	dir, err := workspace.Canonical(".")
+	return workspace.Of(dir, v.Known()), err
 }
 
 // row prints one indented line of a table.

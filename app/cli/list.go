@@ -12,6 +12,7 @@ import (
 
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/recovery"
+	"github.com/muster-app/muster/app/survey"
 	"github.com/muster-app/muster/app/workspace"
 )
 
@@ -28,13 +29,19 @@ type listing struct {
 }
 
 func (inv *invocation) listCommand() *cobra.Command {
-	return &cobra.Command{
+	var detail bool
+	command := &cobra.Command{
 		Use: "list", Aliases: []string{"ls"}, Short: "List every builder of every workspace", Args: cobra.NoArgs,
-		RunE: inv.withView(func(_ context.Context, seen view, _ []string) error {
+		RunE: inv.withView(func(ctx context.Context, seen view, _ []string) error {
+			if detail {
+				seen.Snapshot = survey.Once(ctx, inv.app.Store, seen.Snapshot)
+			}
 			result := listing{Builders: seen.Builders, Architects: seen.Architects, Machines: []machineState{{Name: builder.LocalMachine}}, Problems: seen.Problems}
 			return answer(inv, result, func(out io.Writer) { printBuilders(out, seen.Snapshot) })
 		}),
 	}
+	command.Flags().BoolVar(&detail, "detail", false, "also ask git how each branch stands to its base")
+	return command
 }
 
 func printBuilders(out io.Writer, snapshot builder.Snapshot) {

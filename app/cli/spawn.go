@@ -68,11 +68,14 @@ func (inv *invocation) spawnCommand() *cobra.Command {
   muster spawn --agent codex --issue 42 -- --model o3     # flags for the agent
   muster spawn --id tests --no-worktree -- npm run watch  # any other command`,
 	}
-	command.RunE = inv.withView(func(ctx context.Context, _ view, args []string) error {
+	command.RunE = inv.withView(func(ctx context.Context, seen view, args []string) error {
 		if command.Flags().Changed("id") {
 			if err := builder.CheckID(options.request.ID); err != nil {
 				return err
 			}
+		}
+		if here, err := seen.here(); err == nil && !options.request.NoSetup && !options.request.NoWorktree {
+			inv.offerTrust(ctx, here)
 		}
 		return inv.spawn(ctx, lifecycle.Spawn, options, args)
 	})
@@ -84,6 +87,7 @@ func (inv *invocation) spawnCommand() *cobra.Command {
 	flags.StringVar(&options.request.Base, "base", "", "begin the branch at `REF` (default: HEAD)")
 	flags.StringVar(&options.request.Branch, "branch", "", "work on this `EXISTING` branch instead of a new one")
 	flags.BoolVar(&options.request.NoWorktree, "no-worktree", false, "run in this folder itself")
+	flags.BoolVar(&options.request.NoSetup, "no-setup", false, "leave out the files and the setup commands of .muster.toml")
 	return command
 }
 

@@ -1,18 +1,14 @@
 package cli
 
 import (
-	"bufio"
 	"context"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/dustin/go-humanize"
-	"github.com/mattn/go-isatty"
 	"github.com/spf13/cobra"
 
 	"github.com/muster-app/muster/app/action"
@@ -29,10 +25,25 @@ func (inv *invocation) cleanupCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		inv.warn(result.Warnings...)
 		return answer(inv, result, func(out io.Writer) { printCleanup(out, result, request.DryRun) })
 	})
+	one, merged := command.RunE, command.Flags().Bool("merged", false, "clean up every builder whose branch is merged, instead of one")
+	command.Use = "cleanup ID|--merged"
+	command.Args = func(command *cobra.Command, args []string) error {
+		return cobra.ExactArgs(map[bool]int{false: 1}[*merged])(command, args)
+	}
+	command.RunE = func(command *cobra.Command, args []string) error {
+		if !*merged {
+			return one(command, args)
+		}
+		return inv.withView(func(ctx context.Context, seen view, _ []string) error {
+			return inv.cleanupMerged(ctx, seen, request.DryRun)
+		})(command, args)
+	}
 	command.Flags().BoolVar(&request.DryRun, "dry-run", false, "only say what the worktree holds")
 	command.Flags().BoolVar(&request.KeepWorktree, "keep-worktree", false, "leave the worktree where it is")
+	command.MarkFlagsMutuallyExclusive("merged", "keep-worktree")
 	return command
 }
 
@@ -108,7 +119,9 @@ func (inv *invocation) restoreCommand() *cobra.Command {
 				return err
 			}
 			return answer(inv, b, func(out io.Writer) {
-				fmt.Fprintf(out, "Restored %s to %s\n`muster start %[1]s` starts it.\n", b.ID, b.WorktreePath)
+				if fmt.Fprintf(out, "Restored %s to %s\n", b.ID, b.WorktreePath); b.Status != "" {
+					fmt.Fprintf(out, "`muster start %s` starts it.\n", b.ID)
+				}
 			})
 		}),
 	}
@@ -151,12 +164,10 @@ func printTrash(out io.Writer, listing trash.Listing) {
 		if entry.Path == "" {
 			holds = "only the builder's record"
 		}
-		row(out, entry.ID, filepath.Base(entry.Workspace), entry.Key, age, size(entry.Bytes), holds)
+		row(out, entry.ID, filepath.Base(entry.Workspace), entry.Key, age, builder.Size(entry.Bytes), holds)
 	}
-	fmt.Fprintf(out, "The trash holds %s.\n", size(listing.Bytes))
+	fmt.Fprintf(out, "The trash holds %s.\n", builder.Size(listing.Bytes))
 }
-
-func size(bytes int64) string { return humanize.Bytes(uint64(max(bytes, 0))) }
 
 type purgeResult struct {
 	Purged []trash.Entry `json:"purged"`
@@ -192,7 +203,7 @@ func (inv *invocation) purge(ctx context.Context, seen view, names []string, yes
 	}
 	err = answer(inv, result, func(out io.Writer) {
 		for _, entry := range result.Purged {
-			fmt.Fprintf(out, "Purged %s (%s).\n", entry.ID, size(entry.Bytes))
+			fmt.Fprintf(out, "Purged %s (%s).\n", entry.ID, builder.Size(entry.Bytes))
 		}
 		if len(entries) == 0 {
 			fmt.Fprintln(out, "The trash is empty.")
@@ -213,10 +224,5 @@ func (inv *invocation) confirmLoss(entry trash.Entry, yes bool) bool {
 	if !inv.json || !yes {
 		fmt.Fprintf(out, "Purging %s loses:\n  %s\n", entry.ID, strings.Join(entry.Losses(), "\n  "))
 	}
-	if yes || !isatty.IsTerminal(os.Stdin.Fd()) {
-		return yes
-	}
-	fmt.Fprintf(out, "Purge %s? [y/N] ", entry.ID)
-	reply, _ := bufio.NewReader(os.Stdin).ReadString('\n')
-	return strings.HasPrefix(strings.ToLower(strings.TrimSpace(reply)), "y")
+	return yes || inv.confirm("Purge "+entry.ID+"?")
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -34,8 +35,13 @@ type Config struct {
 	// CodevDir is Codev's folder, where it is not ~/.agent-farm and the login has no CODEV_AGENT_FARM_DIR.
 	CodevDir string `toml:"codev_dir"`
 	// Terminal is the terminal program, with the words that precede its command.
-	Terminal Words            `toml:"terminal"`
-	Agents   map[string]Agent `toml:"agents"`
+	Terminal Words `toml:"terminal"`
+	// Editor is the editor, with the words that precede a path.
+	Editor Words `toml:"editor"`
+	// NotifyGates and NotifyTurns raise a notification when a builder reaches a gate, and when it finishes a turn.
+	NotifyGates bool             `toml:"notify_gates"`
+	NotifyTurns bool             `toml:"notify_turns"`
+	Agents      map[string]Agent `toml:"agents"`
 }
 
 // Agent declares an agent that Muster does not know by itself.
@@ -47,6 +53,8 @@ type Agent struct {
 	Resume Words `toml:"resume" json:"resume,omitempty"`
 	// Prompt follows Start when there is an opening prompt, for which {prompt} stands.
 	Prompt Words `toml:"prompt" json:"prompt,omitempty"`
+	// Reports says that it appends its status to the file that MUSTER_REPORT names.
+	Reports bool `toml:"reports" json:"reports,omitempty"`
 }
 
 // Default is the configuration with no file.
@@ -57,6 +65,7 @@ func Default() Config {
 		ReviveAtOnce:    3,
 		ContinueMessage: "You were interrupted before you finished. Check where you left off, then carry on.",
 		Adopt:           true,
+		NotifyGates:     true,
 		AdoptGrace:      Duration(2 * time.Minute),
 		StallAfter:      Duration(5 * time.Minute),
 	}
@@ -65,26 +74,12 @@ func Default() Config {
 // Load reads a config file. With an error it still returns the defaults, so
 // that a typing mistake hides no builder.
 func Load(path string) (config Config, warnings []string, err error) {
-	text, err := ReadText(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return Default(), nil, nil
-	}
-	if err == nil {
-		err = checkNesting(path, text)
-	}
-	if err != nil {
-		return Default(), nil, err
-	}
 	config = Default()
-	meta, err := toml.Decode(text, &config)
-	if err != nil {
-		return Default(), nil, explainTOML(path, err)
+	if warnings, err = decodeFile(path, &config); err != nil {
+		return Default(), nil, err
 	}
 	if strings.TrimSpace(config.ContinueMessage) == "" {
 		config.ContinueMessage = Default().ContinueMessage
-	}
-	for _, key := range meta.Undecoded() {
-		warnings = append(warnings, unknownKey(path, key))
 	}
 	for _, name := range slices.Sorted(maps.Keys(config.Agents)) {
 		if agent := config.Agents[name]; mentions(agent.Resume, "{conversation}") && !mentions(agent.Start, "{conversation}") {
@@ -92,6 +87,28 @@ func Load(path string) (config Config, warnings []string, err error) {
 		}
 	}
 	return config, warnings, nil
+}
+
+// decodeFile reads a TOML file that a person typed into a value, which an absent file leaves as it is.
+func decodeFile[T any](path string, value *T) (warnings []string, err error) {
+	text, err := ReadText(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	if err == nil {
+		err = checkNesting(path, text)
+	}
+	if err != nil {
+		return nil, err
+	}
+	meta, err := toml.Decode(text, value)
+	if err != nil {
+		return nil, explainTOML(path, err)
+	}
+	for _, key := range meta.Undecoded() {
+		warnings = append(warnings, unknownKey(path, key, reflect.TypeFor[T]()))
+	}
+	return warnings, nil
 }
 
 func mentions(words Words, placeholder string) bool {

@@ -98,6 +98,12 @@ func (p Paths) Lock(name string) string { return filepath.Join(p.Run(), name+".l
 // Changed is the file that every writer touches, to wake whoever watches.
 func (p Paths) Changed() string { return filepath.Join(p.Run(), "changed") }
 
+// Printed is the file that tmux writes to when a silent pane prints again.
+func (p Paths) Printed() string { return filepath.Join(p.Run(), "printed") }
+
+// DevServers holds one folder of small files for each dev server.
+func (p Paths) DevServers() string { return filepath.Join(p.Data, "dev") }
+
 // maxSocketPath is the shortest limit among the systems, macOS's.
 const maxSocketPath = 103
 

@@ -45,13 +45,13 @@ func ReadText(path string) (string, error) {
 }
 
 // unknownKey words a warning that names the nearest key that Muster knows.
-func unknownKey(path string, key toml.Key) string {
-	table := reflect.TypeFor[Config]()
+func unknownKey(path string, key toml.Key, file reflect.Type) string {
+	table := file
 	if len(key) == 3 && strings.EqualFold(key[0], "agents") {
 		table = reflect.TypeFor[Agent]()
 	}
 	typed := strings.ToLower(key[len(key)-1])
-	if len(key) > 1 && slices.Contains(keysOf(reflect.TypeFor[Config]()), typed) {
+	if len(key) > 1 && slices.Contains(keysOf(file), typed) {
 		return fmt.Sprintf("%s: %s is ignored where it stands; move it above the first [table]", path, key)
 	}
 	// As a share of the length, or the shortest key would be near to everything.

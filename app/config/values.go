@@ -4,11 +4,14 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/mattn/go-shellwords"
+
+	"github.com/muster-app/muster/platform"
 )
 
 // Each value checks itself while it is decoded, so that its error has a line number.
@@ -85,15 +88,40 @@ func (w *Words) UnmarshalTOML(value any) error {
 		*w = words
 		return nil
 	case []any:
-		*w = nil
-		for _, item := range value {
-			word, ok := item.(string)
-			if !ok {
-				return fmt.Errorf("%v must be in quotes", item)
-			}
-			*w = append(*w, word)
-		}
-		return nil
+		return (*Texts)(w).UnmarshalTOML(value)
 	}
 	return fmt.Errorf(`%v is not a list of words, such as ["one", "two"]`, value)
+}
+
+// String spells the words so that UnmarshalTOML reads them back.
+func (w Words) String() string {
+	quoted := slices.Clone(w)
+	for i, word := range w {
+		if word == "" || strings.ContainsAny(word, " \t\n\"'\\`$;&|<>()#") {
+			quoted[i] = platform.QuoteCommand([]string{word})
+		}
+	}
+	return strings.Join(quoted, " ")
+}
+
+// Texts is a list of strings. One may stand alone, without brackets.
+type Texts []string
+
+// UnmarshalTOML takes a string or a list of them.
+func (t *Texts) UnmarshalTOML(value any) error {
+	list, isList := value.([]any)
+	if !isList {
+		list = []any{value}
+	}
+	*t = nil
+	for _, item := range list {
+		text, ok := item.(string)
+		if !ok {
+			return fmt.Errorf("%v must be in quotes", item)
+		}
+		if isList || strings.TrimSpace(text) != "" {
+			*t = append(*t, text)
+		}
+	}
+	return nil
 }

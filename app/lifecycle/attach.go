@@ -2,7 +2,6 @@ package lifecycle
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/muster-app/muster/app/action"
 	"github.com/muster-app/muster/app/builder"
@@ -15,6 +14,8 @@ type AttachRequest struct {
 	builder.Ref
 	// Tmux is the caller's TMUX variable.
 	Tmux string `json:"tmux,omitempty"`
+	// Dev shows its dev server instead.
+	Dev bool `json:"dev,omitempty"`
 }
 
 // Attach returns the command that shows a builder's terminal. It takes no lock,
@@ -22,38 +23,57 @@ type AttachRequest struct {
 var Attach = action.Action[AttachRequest, source.Command]{
 	Name: "attach",
 	Check: func(snapshot builder.Snapshot, request AttachRequest) error {
-		return check(snapshot, request.Ref, showable)
+		if request.Dev {
+			return action.Require(snapshot, request.Ref, hasDevServer)
+		}
+		return action.Require(snapshot, request.Ref, showable)
 	},
 	Run: attachCommand,
 }
 
 // OpenTerminal shows a builder in a new window of the user's terminal.
-var OpenTerminal = action.Action[builder.Ref, action.None]{
-	Name:  "open-terminal",
-	Check: func(snapshot builder.Snapshot, ref builder.Ref) error { return check(snapshot, ref, showable) },
-	Run: func(ctx context.Context, host *action.Host, snapshot builder.Snapshot, ref builder.Ref) (action.None, error) {
-		command, err := attachCommand(ctx, host, snapshot, AttachRequest{Ref: ref})
-		if err != nil {
-			return action.None{}, err
-		}
-		conf, _ := host.Config() // with a broken file, the terminal is detected
-		return action.None{}, platform.OpenTerminal(ctx, conf.Terminal, command.Argv)
-	},
+var OpenTerminal = inTerminal("open-terminal", false)
+
+// OpenDevTerminal does so for its dev server.
+var OpenDevTerminal = inTerminal("open-dev-terminal", true)
+
+func inTerminal(name string, dev bool) action.Action[builder.Ref, action.None] {
+	return action.Action[builder.Ref, action.None]{
+		Name: name,
+		Check: func(snapshot builder.Snapshot, ref builder.Ref) error {
+			return Attach.Check(snapshot, AttachRequest{Ref: ref, Dev: dev})
+		},
+		Run: func(ctx context.Context, host *action.Host, snapshot builder.Snapshot, ref builder.Ref) (action.None, error) {
+			command, err := attachCommand(ctx, host, snapshot, AttachRequest{Ref: ref, Dev: dev})
+			if err != nil {
+				return action.None{}, err
+			}
+			conf, _ := host.Config() // with a broken file, the terminal is detected
+			return action.None{}, platform.OpenTerminal(ctx, conf.Terminal, command.Argv)
+		},
+	}
 }
 
 func showable(b builder.Builder) error {
-	if err := reachable(b); err != nil || b.Elsewhere == "" {
+	if err := action.Running(b); err != nil || b.Elsewhere == "" {
 		return err
 	}
-	return fmt.Errorf("%s cannot be shown: %s", b.ID, b.Elsewhere)
+	return action.Refuse("it is shown elsewhere", "%s cannot be shown: %s", b.ID, b.Elsewhere)
+}
+
+func hasDevServer(b builder.Builder) error {
+	if !b.DevServer {
+		return action.Refuse("it is not running", "%s has no dev server running; `muster dev start %[1]s` starts it", b.ID)
+	}
+	return nil
 }
 
 func attachCommand(ctx context.Context, host *action.Host, snapshot builder.Snapshot, request AttachRequest) (source.Command, error) {
-	b, err := snapshot.Find(request.Ref)
-	if err != nil {
-		return source.Command{}, err
+	if request.Dev {
+		b, _ := snapshot.Find(request.Ref)
+		return host.Hosted.AttachDev(ctx, b, request.Tmux)
 	}
-	from, err := host.SourceOf(b)
+	b, from, err := host.Look(ctx, snapshot, request.Ref)
 	if err != nil {
 		return source.Command{}, err
 	}

@@ -8,13 +8,14 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/muster-app/muster/app/action"
 	"github.com/muster-app/muster/app/agent"
 	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/project"
 	"github.com/muster-app/muster/app/safefile"
-	"github.com/muster-app/muster/app/source"
 	"github.com/muster-app/muster/app/source/hosted"
 	"github.com/muster-app/muster/app/store"
 	"github.com/muster-app/muster/app/workspace"
@@ -44,6 +45,8 @@ type SpawnRequest struct {
 	// Settings are variables to set and, unless secret, to store.
 	Settings   platform.Environment `json:"settings,omitempty"`
 	NoWorktree bool                 `json:"noWorktree,omitempty"`
+	// NoSetup leaves out the workspace's files to copy and its setup commands.
+	NoSetup bool `json:"noSetup,omitempty"`
 	// FromTerminal gives the agent this process's environment instead of the login shell's.
 	FromTerminal bool `json:"fromTerminal,omitempty"`
 }
@@ -75,7 +78,7 @@ var AddArchitect = action.Action[SpawnRequest, Outcome]{
 	},
 }
 
-func checkSpawn(_ builder.Snapshot, request SpawnRequest) error {
+func checkSpawn(snapshot builder.Snapshot, request SpawnRequest) error {
 	for _, name := range []string{request.ID, request.Architect} {
 		if err := builder.CheckID(name); name != "" && err != nil {
 			return err
@@ -89,16 +92,24 @@ func checkSpawn(_ builder.Snapshot, request SpawnRequest) error {
 	case request.NoWorktree && request.Base+request.Branch != "":
 		return errors.New("--base and --branch choose a new worktree's branch; leave them out, or --no-worktree")
 	}
-	return nil
+	return action.Lit(snapshot, request.Dir)
 }
 
 func spawn(ctx context.Context, host *action.Host, snapshot builder.Snapshot, request SpawnRequest, role builder.Role) (Outcome, error) {
-	plan, err := planAgent(ctx, host, request)
+	dir, err := workspace.Canonical(request.Dir)
 	if err != nil {
 		return Outcome{}, err
 	}
-	plan.Record.Role = role
-	if err := planPlace(&plan, snapshot, request); err != nil {
+	settings, err := project.Load(workspace.Of(dir, snapshot.Known()))
+	if err != nil {
+		return Outcome{}, err
+	}
+	plan, err := planAgent(ctx, host, request, settings.Agent)
+	if err != nil {
+		return Outcome{}, err
+	}
+	plan.Record.Role, plan.Record.Workspace = role, settings.Workspace
+	if err := planPlace(&plan, dir, request); err != nil {
 		return Outcome{}, err
 	}
 	unlock, err := claimID(ctx, host, &plan.Record, request)
@@ -106,6 +117,11 @@ func spawn(ctx context.Context, host *action.Host, snapshot builder.Snapshot, re
 		return Outcome{}, err
 	}
 	defer unlock()
+	if !request.NoSetup {
+		plan.Prepare = func(ctx context.Context, top string) ([]string, error) {
+			return settings.Prepare(ctx, host.Store, plan.Record.Ref(), top, plan.Env)
+		}
+	}
 	warnings, err := host.Hosted.Spawn(ctx, plan)
 	if err != nil {
 		return Outcome{}, err
@@ -115,16 +131,17 @@ func spawn(ctx context.Context, host *action.Host, snapshot builder.Snapshot, re
 		warnings = append(warnings, err.Error())
 	}
 	b, err := host.Find(ctx, plan.Record.Ref())
-	return Outcome{Builder: b, Warnings: warnings}, err
+	return Outcome{Builder: b, Warnings: append(settings.Warnings, warnings...)}, err
 }
 
 // planAgent settles what runs, and with which environment.
-func planAgent(ctx context.Context, host *action.Host, request SpawnRequest) (hosted.Spawn, error) {
+func planAgent(ctx context.Context, host *action.Host, request SpawnRequest, workspaceAgent string) (hosted.Spawn, error) {
 	// The defaults might start the wrong agent, or store too little of it.
 	conf, err := host.Config()
 	if err != nil {
 		return hosted.Spawn{}, err
 	}
+	conf.Agent = cmp.Or(workspaceAgent, conf.Agent)
 	plan := hosted.Spawn{Env: platform.CurrentEnvironment(), Keep: slices.AppendSeq(conf.KeepEnv, maps.Keys(request.Settings))}
 	if plan.Agent, plan.Arguments, err = agent.Choose(request.Agent, request.Command, conf); err != nil {
 		return plan, err
@@ -150,13 +167,8 @@ func planAgent(ctx context.Context, host *action.Host, request SpawnRequest) (ho
 }
 
 // planPlace settles where it runs.
-func planPlace(plan *hosted.Spawn, snapshot builder.Snapshot, request SpawnRequest) error {
-	dir, err := workspace.Canonical(request.Dir)
-	if err != nil {
-		return err
-	}
+func planPlace(plan *hosted.Spawn, dir string, request SpawnRequest) error {
 	record := &plan.Record
-	record.Workspace = workspace.Of(dir, workspace.Known(snapshot))
 	if record.Role == builder.RoleArchitect {
 		dir = record.Workspace
 	}
@@ -181,23 +193,13 @@ func claimID(ctx context.Context, host *action.Host, record *store.Record, reque
 	if request.ID == "" && record.Issue != "" {
 		wanted = builder.Slug("issue " + record.Issue)
 	}
-	var unlock safefile.Unlock
-	var err error
-	record.ID = builder.FreeName(wanted, func(id string) bool {
-		ref := builder.Ref{Workspace: record.Workspace, ID: id}
-		if unlock, err = source.LockBuilder(ctx, host.Paths, ref); err != nil {
-			return false
+	for n := 1; ; n++ {
+		if record.ID = wanted; n > 1 {
+			record.ID += "-" + strconv.Itoa(n)
 		}
-		_, err = host.Find(ctx, ref)
-		if _, free := errors.AsType[*builder.NotFoundError](err); free {
-			err = nil
-			return false
+		unlock, err := host.ClaimID(ctx, record.Ref())
+		if _, taken := errors.AsType[*action.TakenError](err); !taken || request.ID != "" {
+			return unlock, err
 		}
-		unlock()
-		if err == nil && request.ID != "" {
-			err = fmt.Errorf("the id %q is in use in %s; choose another, or clean that builder up first", id, record.Workspace)
-		}
-		return err == nil
-	})
-	return unlock, err
+	}
 }

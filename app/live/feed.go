@@ -2,35 +2,56 @@ package live
 
 import (
 	"context"
-	"reflect"
-	"sync"
+	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/source"
 )
 
 // restBetween is the least time between two readings. Changes that come within
 // it, or during a slow reading, collapse into one.
-const restBetween = 50 * time.Millisecond
+const restBetween = 30 * time.Millisecond
 
 // Feed pushes snapshots to any number of watchers.
 type Feed struct {
+	Latest
 	reader Reader
 	wake   Bell
-
-	mu     sync.Mutex // guards latest and newer
-	latest *builder.Snapshot
-	// newer is closed when latest is replaced.
-	newer chan struct{}
+	viewed atomic.Bool
+	// asked counts the calls for a reading, and answered those that the latest snapshot came after.
+	asked, answered atomic.Uint64
+	// whole is false while the state cannot be read.
+	whole atomic.Bool
 }
 
 // NewFeed returns a feed that is not yet running.
-func NewFeed(reader Reader) *Feed {
-	return &Feed{reader: reader, wake: NewBell(), newer: make(chan struct{})}
-}
+func NewFeed(reader Reader) *Feed { return &Feed{reader: reader, wake: NewBell()} }
 
 // Refresh asks for a new reading. It never blocks.
-func (f *Feed) Refresh() { f.wake.Ring() }
+func (f *Feed) Refresh() {
+	f.asked.Add(1)
+	f.wake.Ring()
+}
+
+// Nudge asks for a new reading, though nothing is known to have changed.
+func (f *Feed) Nudge() { f.wake.Ring() }
+
+// SetViewed says whether a window shows the feed, which is worth more looking.
+func (f *Feed) SetViewed(viewed bool) {
+	f.viewed.Store(viewed)
+	f.Refresh()
+}
+
+// Current returns the latest snapshot if nothing is known to have outdated it, else nil.
+func (f *Feed) Current() *builder.Snapshot {
+	if !f.whole.Load() || f.asked.Load() != f.answered.Load() {
+		return nil
+	}
+	snapshot, _ := f.Get()
+	return snapshot
+}
 
 // Run reads whenever a trigger fires, until ctx ends.
 func (f *Feed) Run(ctx context.Context) error {
@@ -39,49 +60,40 @@ func (f *Feed) Run(ctx context.Context) error {
 		return err
 	}
 	defer alarms.Close()
+
 	var last builder.Snapshot
 	for {
-		snapshot, triggers, err := f.reader.read(ctx, nil)
+		asked, viewed := f.asked.Load(), f.viewed.Load()
+		snapshot, triggers, err := f.reader.read(ctx, source.Query{Watched: true, Viewed: viewed})
 		if ctx.Err() != nil {
 			return nil
 		}
 		if err != nil {
-			// What cannot be read is not gone.
-			snapshot.Builders, snapshot.Architects = append(snapshot.Builders, last.Builders...), append(snapshot.Architects, last.Architects...)
-			snapshot.Problems = append(snapshot.Problems, builder.Problem{Source: StateProblem, Message: err.Error()})
+			snapshot.Problems = append(snapshot.Problems, builder.Problem{Source: StateProblem, Message: err.Error(), Dark: true})
 		}
-		if !reflect.DeepEqual(snapshot, last) {
-			last = snapshot
-			f.publish(snapshot)
+		keepLastKnown(&snapshot, last)
+		if viewed {
+			watchPlots(snapshot, &triggers)
 		}
+		last = snapshot
+		f.Publish(&snapshot)
+		f.whole.Store(err == nil)
+		f.answered.Store(asked)
 		alarms.Set(triggers)
+
 		if !f.wake.Await(ctx, restBetween) {
 			return nil
 		}
 	}
 }
 
-func (f *Feed) publish(snapshot builder.Snapshot) {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	close(f.newer)
-	f.latest, f.newer = &snapshot, make(chan struct{})
-}
-
-// Watch calls show with the latest snapshot, then with each newer one, until
-// ctx ends. A slow watcher skips snapshots, and holds nobody up.
-func (f *Feed) Watch(ctx context.Context, show func(builder.Snapshot)) error {
-	for {
-		f.mu.Lock()
-		latest, newer := f.latest, f.newer
-		f.mu.Unlock()
-		if latest != nil {
-			show(*latest)
-		}
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-newer:
-		}
+// watchPlots is for a window only: a workspace's parent may be as busy as the home folder.
+func watchPlots(snapshot builder.Snapshot, wake *Triggers) {
+	dark := slices.ContainsFunc(snapshot.Problems, func(problem builder.Problem) bool { return problem.Dark })
+	for _, plot := range snapshot.Plots {
+		wake.Files, dark = append(wake.Files, plot.Path), dark || plot.Dark != ""
+	}
+	if dark {
+		wake.Deadline = builder.Sooner(wake.Deadline, time.Now().Add(source.RetryDarkAfter))
 	}
 }

@@ -4,9 +4,12 @@ package live
 import (
 	"cmp"
 	"context"
+	"os"
 	"slices"
+	"strings"
 	"time"
 
+	"github.com/muster-app/muster/app/agent"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/config"
 	"github.com/muster-app/muster/app/source"
@@ -22,22 +25,27 @@ const (
 
 // Reader makes snapshots.
 type Reader struct {
-	Paths   config.Paths
-	Store   *store.Store
-	Sources []source.Source
-	Revives func() []builder.Revive
+	Paths    config.Paths
+	Store    *store.Store
+	Sources  []source.Source
+	Revives  func() []builder.Revive
+	Overlays []Overlay
 }
+
+// Overlay adds to a snapshot in the making what no one source knows.
+type Overlay func(source.Query, *builder.Snapshot, *Triggers)
 
 // Snapshot reads everyone, or one builder only.
 func (r Reader) Snapshot(ctx context.Context, only *builder.Ref) (builder.Snapshot, error) {
-	snapshot, _, err := r.read(ctx, only)
+	snapshot, _, err := r.read(ctx, source.Query{Only: only})
 	return snapshot, err
 }
 
-func (r Reader) read(ctx context.Context, only *builder.Ref) (builder.Snapshot, Triggers, error) {
+func (r Reader) read(ctx context.Context, query source.Query) (builder.Snapshot, Triggers, error) {
 	conf, warnings, confErr := config.Load(r.Paths.ConfigFile())
 	snapshot := builder.Snapshot{
 		Workspaces: []string{}, Discovered: []string{}, Builders: []builder.Builder{}, Architects: []builder.Builder{}, Problems: []builder.Problem{},
+		Plots: []builder.Plot{}, Agents: agent.Names(conf),
 		// Read first: a revive shown as over must come with the builder as it is afterwards.
 		Revives: r.Revives(), MaxAgeDays: float64(conf.MaxAgeDays),
 	}
@@ -51,6 +59,7 @@ func (r Reader) read(ctx context.Context, only *builder.Ref) (builder.Snapshot, 
 	}
 	autostartFile, _ := platform.AutostartFile()
 	wake := Triggers{Files: []string{r.Paths.Changed(), r.Paths.ConfigFile(), autostartFile}}
+	snapshot.Host, _ = os.Hostname()
 	snapshot.Autostart, _ = platform.AutostartEnabled()
 	snapshot.OfferAutostart = !snapshot.Autostart && r.Store.Mark(store.AutostartAnswered) == ""
 
@@ -62,10 +71,14 @@ func (r Reader) read(ctx context.Context, only *builder.Ref) (builder.Snapshot, 
 		problem(StateProblem, state.Fault.Error())
 	}
 	snapshot.Workspaces = append(snapshot.Workspaces, state.Workspaces...)
+	snapshot.Trash = trashStamp(state)
 	var everyone []builder.Builder
 	for _, from := range r.Sources {
-		report := from.Report(ctx, source.Query{Config: conf, State: state, Now: time.Now(), Only: only})
-		problem(from.Name(), report.Problems...)
+		query.Config, query.State, query.Now = conf, state, time.Now()
+		report := from.Report(ctx, query)
+		if problem(from.Name(), report.Problems...); report.Dark != "" {
+			snapshot.Problems = append(snapshot.Problems, builder.Problem{Source: from.Name(), Message: report.Dark, Dark: true})
+		}
 		everyone = append(everyone, report.Builders...)
 		for _, path := range report.Workspaces {
 			if !slices.Contains(snapshot.Workspaces, path) && !slices.Contains(snapshot.Discovered, path) {
@@ -75,14 +88,32 @@ func (r Reader) read(ctx context.Context, only *builder.Ref) (builder.Snapshot, 
 		wake.Files, wake.Deadline = append(wake.Files, report.Files...), builder.Sooner(wake.Deadline, report.Deadline)
 	}
 	for _, b := range byWorkspace(reconcile(everyone), state.Workspaces) {
-		wake.Processes = append(wake.Processes, b.Processes...)
 		if b.Role == builder.RoleArchitect {
 			snapshot.Architects = append(snapshot.Architects, b)
 		} else {
 			snapshot.Builders = append(snapshot.Builders, b)
 		}
 	}
+	for _, overlay := range r.Overlays {
+		overlay(query, &snapshot, &wake)
+	}
+	if query.Watched {
+		for _, b := range snapshot.Everyone() {
+			wake.Processes = append(append(wake.Processes, b.Processes...), b.Dev...)
+		}
+	}
+	snapshot.Plots = plotsOf(snapshot)
 	return snapshot, wake, ctx.Err()
+}
+
+func trashStamp(state store.State) string {
+	var entries strings.Builder
+	for _, record := range state.Records {
+		if record.Salvage != nil {
+			entries.WriteString(record.Key + record.Salvage.Path)
+		}
+	}
+	return config.ShortHash(entries.String())
 }
 
 // reconcile settles what no one source can see: two builders with one id, and

@@ -3,10 +3,12 @@ package source
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/muster-app/muster/app/config"
 	"github.com/muster-app/muster/app/safefile"
 	"github.com/muster-app/muster/app/store"
 	"github.com/muster-app/muster/platform"
@@ -53,4 +55,20 @@ func (c Cleanup) Salvage(unfinished bool) *store.Salvage {
 		salvage.Holdings = *c.Holdings
 	}
 	return salvage
+}
+
+// AfterStop calls Stopped, if it is set.
+func (o CleanupOptions) AfterStop() {
+	if o.Stopped != nil {
+		o.Stopped()
+	}
+}
+
+// TrashPlace returns where a worktree goes: to the trash or, since it moves only whole, beside itself if that is on another filesystem.
+func TrashPlace(paths config.Paths, top, key string) string {
+	trash := paths.Trash()
+	if !platform.SameFilesystem(top, paths.Data) {
+		trash = filepath.Join(filepath.Dir(top), ".muster-trash")
+	}
+	return filepath.Join(trash, filepath.Base(top)+"-"+key)
 }

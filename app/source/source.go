@@ -26,7 +26,17 @@ type Source interface {
 	Send(context.Context, builder.Builder, Message) (held string, err error)
 	// Attach returns the command that shows the builder in a terminal whose TMUX variable is given.
 	Attach(ctx context.Context, b builder.Builder, callerTmux string) (Command, error)
+	// Peek returns the builder's last screen, as text. Like Attach, it is called with no lock.
+	Peek(context.Context, builder.Builder) (string, error)
+	// MarkRead notes that the user has seen the builder's finished turn.
+	MarkRead(context.Context, builder.Builder) error
 	Cleanup(context.Context, builder.Builder, CleanupOptions) (Cleanup, error)
+}
+
+// Gated is a source whose builders follow a protocol with gates, in worktrees that it sets up itself.
+type Gated interface {
+	Approve(context.Context, builder.Builder) error
+	Setup(context.Context, builder.Builder) error
 }
 
 // Query is what a source is given to report from.
@@ -36,6 +46,8 @@ type Query struct {
 	Now    time.Time
 	// Only, if set, is the one builder of interest.
 	Only *builder.Ref
+	// Watched is true where the report's triggers will be waited on, and Viewed where a window shows it too.
+	Watched, Viewed bool
 }
 
 // Wants reports whether the query is interested in a builder.
@@ -54,10 +66,37 @@ type Report struct {
 	// Workspaces are those that the source knows, with or without a builder.
 	Workspaces []string
 	Problems   []string
+	// Dark is why the source cannot be read, so that builders may be missing.
+	Dark string
 	// Files are the files, present or not, whose change calls for a new report.
 	Files []string
 	// Deadline is when the report will be outdated though nothing happens.
 	Deadline time.Time
+}
+
+// OutdatedAt brings the report's deadline forward.
+func (r *Report) OutdatedAt(deadline time.Time) { r.Deadline = builder.Sooner(r.Deadline, deadline) }
+
+// RetryDarkAfter is how often a window's dark parts are tried again. Nothing announces a mount, a permission or a thaw.
+const RetryDarkAfter = 3 * time.Second
+
+// RetryIfViewed asks for another try soon, if a window would show its result.
+func (r *Report) RetryIfViewed(query Query) {
+	if query.Viewed {
+		r.OutdatedAt(query.Now.Add(RetryDarkAfter))
+	}
+}
+
+// SamplesAgain asks for the next sample of a builder that is printing, and reports
+// whether it did. For a silent one, the source awaits its output instead.
+func (r *Report) SamplesAgain(query Query, lastOutput time.Time) bool {
+	printing := query.Now.Sub(lastOutput).Abs() < 2*builder.ActivitySample
+	if printing {
+		// Just before a sample ends, so that its output is counted in it.
+		const early = 100 * time.Millisecond
+		r.OutdatedAt(query.Now.Add(early).Truncate(builder.ActivitySample).Add(builder.ActivitySample - early))
+	}
+	return printing
 }
 
 // ReviveOptions are the user's choices for a revive.
@@ -88,6 +127,8 @@ type CleanupOptions struct {
 	KeepWorktree bool
 	// SharedWith names another builder that works in the same folder.
 	SharedWith string
+	// Stopped, if set, is called once the agent has stopped, before its folder is counted and moved.
+	Stopped func()
 }
 
 // Cleanup is what a cleanup did, or would do.
@@ -102,7 +143,8 @@ type Cleanup struct {
 	// InUseBy names processes that work in the folder, and so bar its move.
 	InUseBy []string `json:"inUseBy,omitempty"`
 	// Restorable is true where the builder is in the trash afterwards.
-	Restorable bool `json:"restorable"`
+	Restorable bool     `json:"restorable"`
+	Warnings   []string `json:"warnings,omitempty"`
 }
 
 // LockBuilder waits until no other action, in any process, has the builder.
@@ -113,4 +155,9 @@ func LockBuilder(ctx context.Context, paths config.Paths, ref builder.Ref) (safe
 // BuilderLock is the file that LockBuilder locks.
 func BuilderLock(paths config.Paths, ref builder.Ref) string {
 	return paths.Lock("builder-" + config.ShortHash(ref.Workspace+"\x00"+ref.ID))
+}
+
+// RepositoryLock is the file to lock while adding or removing a worktree, or moving a branch that others share.
+func RepositoryLock(paths config.Paths, repository string) string {
+	return paths.Lock("repository-" + config.ShortHash(repository))
 }

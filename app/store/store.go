@@ -123,6 +123,9 @@ func (s *Store) changeWorkspaces(ctx context.Context, statement, path string) er
 // Touch wakes whoever watches the state.
 func (s *Store) Touch() { safefile.Touch(s.paths.Changed()) }
 
+// Changed returns the file that Touch touches.
+func (s *Store) Changed() string { return s.paths.Changed() }
+
 // Notices returns what this process has had to do about a damaged database.
 func (s *Store) Notices() []string {
 	s.mu.Lock()

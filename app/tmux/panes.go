@@ -19,11 +19,13 @@ type Pane struct {
 	PID        int
 	Dead       bool
 	LastOutput time.Time
+	// Alerts is true until it prints, after AlertOnOutput.
+	Alerts bool
 }
 
 // Panes lists every pane.
 func (s Server) Panes(ctx context.Context) ([]Pane, error) {
-	output, err := s.run(ctx, "", command{"list-panes", "-a", "-F", "#{pane_id} #{pane_pid} #{pane_dead} #{window_activity} #{session_name}"})
+	output, err := s.run(ctx, "", command{"list-panes", "-a", "-F", "#{pane_id} #{pane_pid} #{pane_dead} #{window_activity} #{monitor-activity} #{session_name}"})
 	if err != nil && strings.Contains(err.Error(), "no current target") {
 		return nil, nil // a server with no session
 	}
@@ -32,14 +34,14 @@ func (s Server) Panes(ctx context.Context) ([]Pane, error) {
 	}
 	var panes []Pane
 	for line := range strings.Lines(output) {
-		fields := strings.SplitN(strings.TrimSuffix(line, "\n"), " ", 5)
-		if len(fields) != 5 {
+		fields := strings.SplitN(strings.TrimSuffix(line, "\n"), " ", 6)
+		if len(fields) != 6 {
 			return nil, fmt.Errorf("tmux listed a pane as %q, which Muster cannot read", line)
 		}
 		pid, _ := strconv.Atoi(fields[1])
 		seconds, _ := strconv.ParseInt(fields[3], 10, 64)
 		// tmux counts whole seconds; the end of that second never calls a builder silent too soon.
-		panes = append(panes, Pane{ID: fields[0], PID: pid, Dead: fields[2] == "1", LastOutput: time.Unix(seconds+1, 0), Session: fields[4]})
+		panes = append(panes, Pane{ID: fields[0], PID: pid, Dead: fields[2] == "1", LastOutput: time.Unix(seconds+1, 0), Alerts: fields[4] == "1", Session: fields[5]})
 	}
 	return panes, nil
 }
@@ -47,6 +49,25 @@ func (s Server) Panes(ctx context.Context) ([]Pane, error) {
 // Screen returns the text that a pane shows, after that many lines of its history.
 func (s Server) Screen(ctx context.Context, pane string, history int) (string, error) {
 	return s.run(ctx, "", command{"capture-pane", "-p", "-J", "-S", strconv.Itoa(-history), "-t", pane})
+}
+
+// Screens returns what several panes show, by pane, without a process for each.
+func (s Server) Screens(ctx context.Context, panes []string) (map[string]string, error) {
+	screens, end := map[string]string{}, rand.Text()
+	for batch := range slices.Chunk(panes, commandsAtOnce/2) {
+		var commands []command
+		for _, pane := range batch {
+			commands = append(commands, command{"capture-pane", "-p", "-J", "-t", pane}, command{"display-message", "-p", end})
+		}
+		output, err := s.run(ctx, "", commands...)
+		if err != nil {
+			return screens, err
+		}
+		for _, pane := range batch {
+			screens[pane], output, _ = strings.Cut(output, end+"\n")
+		}
+	}
+	return screens, nil
 }
 
 // Paste gives a pane text, as a paste, so that none of it is read as keys.

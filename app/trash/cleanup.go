@@ -7,6 +7,7 @@ import (
 
 	"github.com/muster-app/muster/app/action"
 	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/project"
 	"github.com/muster-app/muster/app/safefile"
 	"github.com/muster-app/muster/app/source"
 )
@@ -45,14 +46,31 @@ var RemoveArchitect = action.Action[builder.Ref, source.Cleanup]{
 
 func cleanup(ctx context.Context, host *action.Host, snapshot builder.Snapshot, request CleanupRequest) (result source.Cleanup, err error) {
 	err = host.WithBuilder(ctx, request.Ref, func(b builder.Builder, from source.Source) (err error) {
-		options := source.CleanupOptions{DryRun: request.DryRun, KeepWorktree: request.KeepWorktree}
-		for _, other := range snapshot.Everyone() {
-			if other.Ref() != b.Ref() && safefile.Within(other.WorktreePath, b.WorktreePath) {
-				options.SharedWith = other.ID
-			}
-		}
-		result, err = from.Cleanup(ctx, b, options)
+		result, err = CleanUp(ctx, host, snapshot, b, from, request)
 		return err
 	})
+	return result, err
+}
+
+// CleanUp is Cleanup for an action that has locked the builder.
+func CleanUp(ctx context.Context, host *action.Host, snapshot builder.Snapshot, b builder.Builder, from source.Source, request CleanupRequest) (source.Cleanup, error) {
+	var warnings []string
+	options := source.CleanupOptions{DryRun: request.DryRun, KeepWorktree: request.KeepWorktree}
+	for _, other := range snapshot.Everyone() {
+		if other.Ref() != b.Ref() && safefile.Within(other.WorktreePath, b.WorktreePath) {
+			options.SharedWith = other.ID
+		}
+	}
+	options.Stopped = func() {
+		ctx := context.WithoutCancel(ctx)
+		if err := host.Hosted.StopDev(ctx, b); err != nil {
+			warnings = append(warnings, "its dev server is still running: "+err.Error())
+		}
+		if options.SharedWith == "" {
+			warnings = append(warnings, project.Teardown(ctx, host.Store, b)...)
+		}
+	}
+	result, err := from.Cleanup(ctx, b, options)
+	result.Warnings = warnings
 	return result, err
 }

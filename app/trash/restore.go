@@ -24,6 +24,7 @@ type RestoreRequest struct {
 }
 
 // Restore brings a builder back, stopped, with every byte of its worktree where it was.
+// A leftover is a leftover again, and its result has no status.
 var Restore = action.Action[RestoreRequest, builder.Builder]{
 	Name: "restore",
 	Check: func(_ builder.Snapshot, request RestoreRequest) error {
@@ -41,7 +42,7 @@ var Restore = action.Action[RestoreRequest, builder.Builder]{
 		defer unlock()
 		err = withEntry(ctx, host, request.Choice, func(record store.Record) error {
 			_, err := host.Find(ctx, ref)
-			if _, free := errors.AsType[*builder.NotFoundError](err); !free {
+			if _, free := errors.AsType[*builder.NotFoundError](err); !free && !record.Leftover {
 				return cmp.Or(err, fmt.Errorf("the id %q is in use in %s; restore it under another with --as", ref.ID, ref.Workspace))
 			}
 			// The move comes first: if it is cut off, the entry is still there to restore again.
@@ -50,6 +51,10 @@ var Restore = action.Action[RestoreRequest, builder.Builder]{
 					return err
 				}
 			}
+			if record.Leftover {
+				b = builder.Builder{ID: record.ID, Workspace: record.Workspace, WorktreePath: record.Top, Branch: record.Worktree.Branch}
+				return host.Store.Delete(context.WithoutCancel(ctx), record)
+			}
 			record.Intent = store.Stopped
 			if request.Undo && record.Salvage.Unfinished {
 				record.Intent = store.Running
@@ -57,7 +62,7 @@ var Restore = action.Action[RestoreRequest, builder.Builder]{
 			record.ID, record.Salvage = ref.ID, nil
 			return host.Store.Put(context.WithoutCancel(ctx), record)
 		})
-		if err != nil {
+		if err != nil || b.ID != "" {
 			return b, err
 		}
 		return host.Find(ctx, ref)

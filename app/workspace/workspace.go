@@ -46,15 +46,7 @@ func Canonical(dir string) (string, error) {
 }
 
 // Known returns the listed workspaces, then any other that a source knows or that has a builder.
-func Known(snapshot builder.Snapshot) []string {
-	known := slices.Concat(snapshot.Workspaces, snapshot.Discovered)
-	for _, b := range snapshot.Everyone() {
-		if !slices.Contains(known, b.Workspace) {
-			known = append(known, b.Workspace)
-		}
-	}
-	return known
-}
+func Known(snapshot builder.Snapshot) []string { return snapshot.Known() }
 
 // Of returns the workspace of a canonical folder: the nearest known one around
 // it within its repository, else the repository, else the folder itself. A
@@ -98,6 +90,12 @@ var Add = action.Action[Folder, Folder]{
 // Remove takes a folder off the list. The folder and its builders stay.
 var Remove = action.Action[Folder, Folder]{
 	Name: "remove-workspace",
+	Check: func(snapshot builder.Snapshot, folder Folder) error {
+		if slices.Contains(snapshot.Known(), folder.Path) && !slices.Contains(snapshot.Workspaces, folder.Path) {
+			return action.Refuse("not on your list", "%s is not a listed workspace; `muster workspace list` shows those", folder.Path)
+		}
+		return nil
+	},
 	Run: func(ctx context.Context, host *action.Host, snapshot builder.Snapshot, folder Folder) (Folder, error) {
 		path, _ := Canonical(folder.Path)
 		if !slices.Contains(snapshot.Workspaces, path) {

@@ -1,23 +1,63 @@
-// Package worktree is the one doorway to git: it creates, inspects, salvages and restores worktrees.
+// Package worktree is the one doorway to git: it creates, inspects, merges, salvages and restores worktrees.
 package worktree
 
 import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"io"
+	"maps"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"time"
 
+	"github.com/muster-app/muster/app/safefile"
 	"github.com/muster-app/muster/platform"
 )
 
 // git runs git in a folder and returns its output, without the final line break.
 func git(ctx context.Context, dir string, args ...string) (string, error) {
+	return call{dir: dir}.text(ctx, args...)
+}
+
+// call is how git is run, where the folder does not say it all.
+type call struct {
+	dir    string
+	env    platform.Environment
+	input  io.Reader
+	output io.Writer
+}
+
+// exitError is git's refusal.
+type exitError struct {
+	message string
+	status  int
+}
+
+func (e *exitError) Error() string { return e.message }
+
+// exited reports whether git ran, and ended with a status.
+func exited(err error, status int) bool {
+	exit, ran := errors.AsType[*exitError](err)
+	return ran && exit.status == status
+}
+
+// text returns git's output, without the final line break, also with an error.
+func (c call) text(ctx context.Context, args ...string) (string, error) {
+	var output strings.Builder
+	c.output = &output
+	err := c.run(ctx, args...)
+	return strings.TrimSuffix(output.String(), "\n"), err
+}
+
+func (c call) run(ctx context.Context, args ...string) error {
 	program, err := platform.FindTool(ctx, "git")
 	if err != nil {
-		return "", err
+		return err
 	}
 	env := platform.CurrentEnvironment()
 	// Set by a git hook that runs Muster, these would point git at another worktree.
@@ -26,16 +66,36 @@ func git(ctx context.Context, dir string, args ...string) (string, error) {
 	}
 	// Looking must not rewrite the index, and nobody is there to type a password.
 	env["GIT_OPTIONAL_LOCKS"], env["GIT_TERMINAL_PROMPT"], env["LC_ALL"] = "0", "0", "C"
-	cmd := exec.CommandContext(ctx, program, append([]string{"-C", dir}, args...)...)
+	maps.Copy(env, c.env)
+
+	cmd := exec.CommandContext(ctx, program, append([]string{"-C", c.dir}, args...)...)
 	cmd.Env, cmd.WaitDelay = env.List(), time.Second
-	var stdout, stderr bytes.Buffer
-	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	platform.CancelWithFamily(cmd) // which also keeps ssh from asking at the caller's terminal
+	var stderr bytes.Buffer
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = c.input, c.output, &stderr
 	if err := cmd.Run(); err != nil && (cmd.ProcessState == nil || !cmd.ProcessState.Success()) {
-		cause := cmp.Or(strings.TrimSpace(stderr.String()), err.Error())
+		cause := cmp.Or(strings.TrimSpace(stderr.String()), cmp.Or(context.Cause(ctx), err).Error())
 		if strings.Contains(cause, "No space left") || strings.Contains(cause, "unable to write") || strings.Contains(cause, "couldn't write") {
 			cause += "; if the disk is full, free some space and try again"
 		}
-		return "", fmt.Errorf("git %s: %s", args[0], cause)
+		return &exitError{message: fmt.Sprintf("git %s: %s", args[0], cause), status: cmd.ProcessState.ExitCode()}
 	}
-	return strings.TrimSuffix(stdout.String(), "\n"), nil
+	return nil
+}
+
+// scratch returns a call whose new objects and index go to a temporary folder, so that looking leaves no trace.
+func scratch(top string) (c call, remove func(), err error) {
+	common, err := CommonDir(top)
+	if err != nil {
+		return call{}, nil, err
+	}
+	dir, err := os.MkdirTemp("", "muster-git")
+	if err != nil {
+		return call{}, nil, safefile.Explain(err)
+	}
+	return call{dir: top, env: platform.Environment{
+		"GIT_OBJECT_DIRECTORY": dir, "GIT_INDEX_FILE": filepath.Join(dir, "index"),
+		// In quotes, a colon is part of the path.
+		"GIT_ALTERNATE_OBJECT_DIRECTORIES": `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(filepath.Join(common, "objects")) + `"`,
+	}}, func() { _ = os.RemoveAll(dir) }, nil
 }

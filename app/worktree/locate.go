@@ -5,6 +5,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/muster-app/muster/app/safefile"
 )
 
 // Location says where a folder lies in a repository.
@@ -71,4 +73,37 @@ func readPointer(file, prefix string) (string, error) {
 		path = filepath.Join(filepath.Dir(file), path)
 	}
 	return filepath.Clean(path), nil
+}
+
+// CommonDir returns the folder of git's that all of a repository's worktrees share.
+func CommonDir(top string) (string, error) {
+	gitDir, err := GitDir(top)
+	if err != nil {
+		return "", err
+	}
+	if common, err := readPointer(filepath.Join(gitDir, "commondir"), ""); err == nil {
+		return common, nil
+	}
+	return gitDir, nil
+}
+
+// Linked returns the tops of a repository's linked worktrees that are in their place. It does not start git.
+func Linked(repository string) (tops []string) {
+	common, err := CommonDir(repository)
+	if err != nil {
+		return nil
+	}
+	entries, _ := os.ReadDir(filepath.Join(common, "worktrees"))
+	for _, entry := range entries {
+		if dotGit, err := readPointer(filepath.Join(common, "worktrees", entry.Name(), "gitdir"), ""); err == nil && safefile.Exists(dotGit) {
+			tops = append(tops, filepath.Dir(dotGit))
+		}
+	}
+	return tops
+}
+
+// Locked reports whether somebody has locked a linked worktree against being moved.
+func Locked(top string) bool {
+	gitDir, err := GitDir(top)
+	return err == nil && safefile.Exists(filepath.Join(gitDir, "locked"))
 }

@@ -1,10 +1,10 @@
 #!/bin/sh
 # Shows Muster on a scratch home with scripted stand-in agents: spawns builders,
-# ends them as a restart would, and starts the tray. Nothing of yours is touched.
+# ends four of them as a restart would, and starts the tray. Nothing of yours is touched.
 # Usage: demo.sh MUSTER [BUILDERS [WORKSPACES]]
 set -eu
 
-muster=$(realpath "$1") builders=${2:-7} workspaces=${3:-3}
+muster=$(realpath "$1") builders=${2:-14} workspaces=${3:-6}
 scratch=$(mktemp -d "${TMPDIR:-/tmp}/muster-demo.XXXX")
 export MUSTER_HOME="$scratch/home" XDG_CONFIG_HOME="$scratch/config"
 
@@ -17,6 +17,7 @@ mkdir -p "$MUSTER_HOME"
 cp "$(dirname "$0")/stand-in" "$scratch/stand-in"
 cat >"$MUSTER_HOME/config.toml" <<EOF
 agent = "stand-in"
+stall_after = "20s"
 # Your own agents and your Codev stay out of the demo.
 adopt = false
 codev_dir = "$scratch/no-codev"
@@ -25,6 +26,7 @@ codev_dir = "$scratch/no-codev"
 command = ["$scratch/stand-in"]
 start = ["new", "{conversation}"]
 resume = ["resume", "{conversation}"]
+reports = true
 EOF
 
 names='storefront billing-api docs-site mobile-app search data-pipeline design-system auth-service infra notifications
@@ -44,22 +46,32 @@ drop-legacy:Remove the legacy importer'
 echo "Spawning $builders scripted stand-in agents in $scratch"
 n=0
 while [ "$n" -lt "$builders" ]; do
-	name=$(echo "$names" | tr ' ' '\n' | sed -n "$((n * workspaces / builders % 22 + 1))p")
+	# One for each workspace, and then most of the rest in the first few.
+	place=$n
+	[ "$n" -ge "$workspaces" ] && place=$(((n * 7 % 19) * (n * 5 % 17) * workspaces / 400))
+	name=$(echo "$names" | tr ' ' '\n' | sed -n "$((place % 22 + 1))p")
 	task=$(echo "$tasks" | sed -n "$((n % 11 + 1))p")
 	repository=$scratch/$name
 	if [ ! -d "$repository" ]; then
 		git init -q "$repository"
-		git -C "$repository" -c user.name=Demo -c user.email=demo@example.invalid -c commit.gpgsign=false commit -q --allow-empty -m "Begin"
+		git -C "$repository" config user.name Demo
+		git -C "$repository" config user.email demo@example.invalid
+		git -C "$repository" config commit.gpgsign false
+		git -C "$repository" commit -q --allow-empty -m "Begin"
 	fi
 	id=${task%%:*}
 	[ "$n" -ge 11 ] && id=$id-$((n / 11 + 1))
-	"$muster" spawn --workspace "$repository" --id "$id" --prompt "${task#*:}" >/dev/null
+	architect=main
+	[ "$place" -eq 0 ] && [ "$n" -gt 0 ] && [ $((n % 2)) -eq 0 ] && architect=checkout
+	"$muster" spawn --workspace "$repository" --id "$id" --architect "$architect" --env "PART=$n" --prompt "${task#*:}" >/dev/null
 	n=$((n + 1))
+	[ "$n" -eq 4 ] || continue
+	end_builders
+	while "$muster" list --json | grep -q '"pid"\|"unknown"'; do sleep 0.1; done
 done
-
-echo "Ending them all, as a restart would"
-end_builders
-while "$muster" list --json | grep -q '"pid"\|"unknown"'; do sleep 0.1; done
+"$muster" architect add checkout --workspace "$scratch/storefront" --env PART=4 >/dev/null
+git -C "$scratch/storefront" worktree add -q -b try-vite "$scratch/try-vite"
+echo "An experiment that nobody came back to" >"$scratch/try-vite/notes.txt"
 
 echo "Starting the tray. Try the notification, the menu and the window; Quit or Ctrl-C ends the demo."
 echo "For the commands, in another terminal: MUSTER_HOME=$MUSTER_HOME $muster list"

@@ -1,8 +1,14 @@
 package look
 
 import (
+	"fmt"
+	"image"
+	"strings"
+
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/theme"
+	"github.com/fyne-io/oksvg"
+	"github.com/srwiley/rasterx"
 
 	"github.com/muster-app/muster/app/builder"
 )
@@ -25,6 +31,11 @@ var (
 	Done     = Mark{"done", "M6.4 12.8 2 8.4l1.6-1.6 2.8 2.8 6-6L14 5.2z", Moss}
 	Failed   = Mark{"failed", "M4.6 3 8 6.4 11.4 3 13 4.6 9.6 8l3.4 3.4-1.6 1.6L8 9.6 4.6 13 3 11.4 6.4 8 3 4.6z", theme.ColorNameError}
 	Paused   = Mark{"paused", "M4 3.5h3v9H4zM9 3.5h3v9H9z", Muted}
+	Held     = Mark{"held", "M1 3h14v1.2L8 9 1 4.2zM1 5.8l7 4.8 7-4.8V13H1z", theme.ColorNameForeground}
+	Leftover = Mark{"leftover", "M1.5 3h5L8 4.6h6.5V13h-13zM2.9 6v5.6h10.2V6z", Muted}
+	Plus     = Mark{"plus", "M7.2 3h1.6v4.2H13v1.6H8.8V13H7.2V8.8H3V7.2h4.2z", Muted}
+	Machine  = Mark{"machine", "M1 2.5h14v9H9.5v1.2h2V14h-7v-1.3h2v-1.2H1zM2.4 3.9v6.2h11.2V3.9z", Muted}
+	More     = Queued
 	Removed  = Mark{"removed", "M3 6.9h10v2.2H3z", Muted}
 )
 
@@ -40,8 +51,30 @@ var statusMarks = map[builder.Status]Mark{
 // StatusMark returns a status's mark.
 func StatusMark(status builder.Status) Mark { return statusMarks[status] }
 
+// WordColor is the colour of the word beside the mark. Ochre is too pale for small text.
+func (m Mark) WordColor() fyne.ThemeColorName {
+	if m.Color == Ochre {
+		return theme.ColorNameForeground
+	}
+	return m.Color
+}
+
+func (m Mark) svg(fill string) string {
+	return `<svg xmlns="http://www.w3.org/2000/svg" width="16" height="16" viewBox="0 0 16 16"><path fill="` + fill + `" d="` + m.path + `"/></svg>`
+}
+
 // Icon returns the mark as an icon that follows the theme.
 func (m Mark) Icon() fyne.Resource {
-	svg := `<svg xmlns="http://www.w3.org/2000/svg" width="16" height="16" viewBox="0 0 16 16"><path fill="#000" d="` + m.path + `"/></svg>`
-	return theme.NewColoredResource(fyne.NewStaticResource("mark-"+m.name+".svg", []byte(svg)), m.Color)
+	return theme.NewColoredResource(fyne.NewStaticResource("mark-"+m.name+".svg", []byte(m.svg("#000"))), m.Color)
+}
+
+// Image draws the mark in the present theme. Fyne would parse an icon again at each refresh.
+func (m Mark) Image(pixels int) image.Image {
+	red, green, blue, _ := theme.Color(m.Color).RGBA()
+	picture := image.NewRGBA(image.Rect(0, 0, pixels, pixels))
+	if icon, err := oksvg.ReadIconStream(strings.NewReader(m.svg(fmt.Sprintf("#%02x%02x%02x", red>>8, green>>8, blue>>8)))); err == nil {
+		icon.SetTarget(0, 0, float64(pixels), float64(pixels))
+		icon.Draw(rasterx.NewDasher(pixels, pixels, rasterx.NewScannerGV(pixels, pixels, picture, picture.Bounds())), 1)
+	}
+	return picture
 }

@@ -16,6 +16,14 @@ const (
 	// Rust marks a gate and nothing else: not errors, not buttons.
 	Rust  fyne.ThemeColorName = "rust"
 	Muted fyne.ThemeColorName = "muted"
+	// Lot is a machine's ground, and Dark that of what cannot be read.
+	Lot  fyne.ThemeColorName = "lot"
+	Dark fyne.ThemeColorName = "dark"
+	// GateWash lies behind a row at a gate.
+	GateWash fyne.ThemeColorName = "gate-wash"
+	// Added and Deleted lie behind a diff's lines.
+	Added   fyne.ThemeColorName = "added"
+	Deleted fyne.ThemeColorName = "deleted"
 )
 
 // shade is a colour in light and in dark, as 0xRRGGBBAA.
@@ -35,6 +43,8 @@ var (
 
 var palette = map[fyne.ThemeColorName]shade{
 	Card: chalk, Moss: moss, Ochre: ochre, Rust: {0xB5502AFF, 0xED7C48FF}, Muted: muted,
+	Lot: {0xE5DFD2FF, 0x24201AFF}, Dark: {0xC4BDAFFF, 0x14120FFF}, GateWash: {0xF4E6DBFF, 0x47382AFF},
+	Added: {0xDDE8CEFF, 0x37432CFF}, Deleted: {0xF3DBE1FF, 0x4C3038FF},
 
 	theme.ColorNameBackground:          bone,
 	theme.ColorNameForeground:          ink,

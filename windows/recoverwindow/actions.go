@@ -3,7 +3,6 @@ package recoverwindow
 import (
 	"context"
 	"slices"
-	"time"
 
 	"github.com/muster-app/muster/app/action"
 	"github.com/muster-app/muster/app/autostart"
@@ -12,32 +11,14 @@ import (
 	"github.com/muster-app/muster/app/recovery"
 	"github.com/muster-app/muster/app/source"
 	"github.com/muster-app/muster/app/trash"
-)
-
-const (
-	firstReconnect = 50 * time.Millisecond
-	lastReconnect  = 2 * time.Second
+	"github.com/muster-app/muster/windows/desk"
 )
 
 // Follow draws the machine's snapshots until ctx ends. A lost connection keeps what is drawn, and says so.
 func (v *View) Follow(ctx context.Context) {
-	for pause := firstReconnect; ctx.Err() == nil; pause = min(2*pause, lastReconnect) {
-		_ = v.machine.Watch(ctx, func(snapshot builder.Snapshot) {
-			pause = firstReconnect
-			v.toUI(func() { v.snapshot, v.lost = &snapshot, ""; v.draw() })
-		})
-		// A tray that has only just been started needs a moment.
-		if pause > 4*firstReconnect && ctx.Err() == nil {
-			v.toUI(func() {
-				v.lost = "Muster's tray is not running, so this may be out of date. Run `muster` to start it; your builders are not affected."
-				v.draw()
-			})
-		}
-		select {
-		case <-ctx.Done():
-		case <-time.After(pause):
-		}
-	}
+	desk.Follow(ctx, v.machine, func(snapshot builder.Snapshot) {
+		v.toUI(func() { v.snapshot, v.lost = &snapshot, ""; v.draw() })
+	}, func() { v.toUI(func() { v.lost = desk.Lost; v.draw() }) })
 }
 
 // ask does an action off Fyne's goroutine, and shows its error above the rows.

@@ -1,12 +1,8 @@
 package recoverwindow
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
-	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -15,7 +11,6 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/windows/look"
 	"github.com/muster-app/muster/windows/widgets"
 )
 
@@ -58,11 +53,7 @@ func (v *rowView) show(r row) {
 		v.mark.SetResource(r.mark.Icon())
 	}
 	v.shown = r
-	wordColor := r.mark.Color
-	if wordColor == look.Ochre {
-		wordColor = theme.ColorNameForeground // ochre is too pale for small text
-	}
-	v.word.SetColored(r.word, wordColor)
+	v.word.SetColored(r.word, r.mark.WordColor())
 	v.id.Set(builder.Shorten(builder.OneLine(r.builder.ID), 32))
 	v.title.Set(builder.OneLine(r.builder.Title))
 	v.facts.Set(builder.OneLine(r.facts))
@@ -77,11 +68,10 @@ func (v *rowView) show(r row) {
 
 // sentence sets a message as one line. An error may begin with a program's name, whose case matters.
 func sentence(text string, isError bool) string {
-	text = builder.Shorten(builder.OneLine(text), 600)
-	if first, size := utf8.DecodeRuneInString(text); size > 0 && !isError {
-		return string(unicode.ToUpper(first)) + text[size:]
+	if isError {
+		return builder.Shorten(builder.OneLine(text), 600)
 	}
-	return text
+	return widgets.Sentence(text)
 }
 
 // list shows rows on one card for each workspace.
@@ -131,10 +121,6 @@ func (l *list) deal() {
 }
 
 func heading(workspace string) fyne.CanvasObject {
-	path := workspace
-	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(path, home+"/") {
-		path = "~" + strings.TrimPrefix(path, home)
-	}
 	name := widgets.NewText(builder.Shorten(builder.OneLine(filepath.Base(workspace)), 40), widgets.Strong, widgets.Whole)
-	return widgets.Inset(1, 6, container.NewBorder(nil, nil, name, nil, widgets.NewText(builder.OneLine(path), widgets.Quiet, widgets.Cut)))
+	return widgets.Inset(1, 6, container.NewBorder(nil, nil, name, nil, widgets.NewText(widgets.HomePath(workspace), widgets.Quiet, widgets.Cut)))
 }

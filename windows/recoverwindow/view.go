@@ -13,6 +13,7 @@ import (
 
 	"github.com/muster-app/muster/app/action"
 	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/windows/desk"
 	"github.com/muster-app/muster/windows/look"
 	"github.com/muster-app/muster/windows/widgets"
 )
@@ -48,18 +49,18 @@ type View struct {
 	root                           *fyne.Container
 }
 
-// New fills a window. quit ends Muster, and is called off Fyne's goroutine.
-func New(window fyne.Window, machine action.Machine, quit func()) *View {
+// New fills a window.
+func New(window fyne.Window, at *desk.Desk) *View {
 	v := &View{
-		window: window, machine: machine, toUI: fyne.Do, scroll: container.NewVScroll(layout.NewSpacer()),
+		window: window, machine: at.Machine, toUI: at.ToUI, scroll: container.NewVScroll(layout.NewSpacer()),
 		memory: memory{since: time.Now().Add(-recentResults), errors: map[builder.Ref]string{}, busy: map[builder.Ref]bool{}},
 	}
-	header, body, footer := v.header(), v.body(), v.footer(quit)
+	header, body, footer := v.header(), v.body(), v.footer(at.Quit)
 	v.scroll.Content = body
 	v.scroll.SetMinSize(fyne.NewSize(620, 220))
 	v.root = container.New(layout.NewBorderLayout(header, footer, nil, nil), header, v.scroll, footer)
 	window.SetContent(v.root)
-	v.bindKeys(window)
+	widgets.BindScrollKeys(window, v.scroll)
 	v.draw()
 	return v
 }
@@ -82,20 +83,14 @@ func (v *View) body() fyne.CanvasObject {
 	v.stale.all.OnTapped = v.recoverStale
 
 	v.troubles = widgets.NewText("", widgets.Body, widgets.Wrap)
-	v.troubleCard = banner(widget.NewIcon(look.Failed.Icon()), v.troubles, widgets.Row(0))
+	v.troubleCard = widgets.Banner(widget.NewIcon(look.Failed.Icon()), v.troubles, widgets.Row(0))
 	offer := widgets.NewText("Muster must launch at login to offer recovery after a restart.", widgets.Body, widgets.Wrap)
-	v.offerCard = banner(widget.NewIcon(theme.LoginIcon()), offer, widgets.Row(4,
+	v.offerCard = widgets.Banner(widget.NewIcon(theme.LoginIcon()), offer, widgets.Row(4,
 		widgets.NewButton("Not Now", widget.LowImportance, v.declineAutostart),
 		widgets.NewButton("Launch at Login", widget.MediumImportance, func() { v.setAutostart(true) })))
 	v.advice = firstSteps()
 	return container.New(layout.NewCustomPaddedLayout(2, 12, 12, 12),
 		widgets.Column(8, v.troubleCard, v.offerCard, v.main.Container, v.advice, v.stale.Container, v.running.Container))
-}
-
-func banner(icon, text, buttons fyne.CanvasObject) fyne.CanvasObject {
-	card := widgets.NewCard(widgets.Inset(6, 10, container.NewBorder(nil, nil, widgets.Row(0, icon), buttons, text)))
-	card.Hide()
-	return card
 }
 
 // firstSteps is the empty state.
@@ -115,27 +110,8 @@ func (v *View) footer(quit func()) fyne.CanvasObject {
 			v.setAutostart(on)
 		}
 	})
-	leave := widgets.NewButton("Quit Muster", widget.LowImportance, func() { go quit() })
+	leave := widgets.NewButton("Quit Muster", widget.LowImportance, quit)
 	return widgets.Column(0, widget.NewSeparator(), widgets.Inset(2, 8, container.NewHBox(v.launchAtLogin, layout.NewSpacer(), leave)))
-}
-
-// bindKeys gives Enter no meaning of its own: the window may take the focus while the user types elsewhere.
-func (v *View) bindKeys(window fyne.Window) {
-	window.Canvas().SetOnTypedKey(func(event *fyne.KeyEvent) {
-		if overlay := window.Canvas().Overlays().Top(); overlay != nil {
-			if event.Name == fyne.KeyEscape {
-				overlay.Hide()
-			}
-			return
-		}
-		page := v.scroll.Size().Height - 60
-		distances := map[fyne.KeyName]float32{fyne.KeyDown: 48, fyne.KeyUp: -48, fyne.KeyPageDown: page, fyne.KeyPageUp: -page, fyne.KeyEnd: 1e9, fyne.KeyHome: -1e9}
-		if distance, scrolls := distances[event.Name]; scrolls {
-			widgets.ScrollBy(v.scroll, distance)
-		} else if event.Name == fyne.KeyEscape {
-			window.Close()
-		}
-	})
 }
 
 // draw brings the widgets up to date. It keeps the scroll position and the focus.

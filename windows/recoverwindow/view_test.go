@@ -15,6 +15,7 @@ import (
 	"fyne.io/fyne/v2/theme"
 
 	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/windows/desk"
 	"github.com/muster-app/muster/windows/look"
 )
 
@@ -42,8 +43,7 @@ func open(t *testing.T, builders ...builder.Builder) fixture {
 	t.Helper()
 	test.NewTempApp(t).Settings().SetTheme(look.Theme{})
 	f := fixture{window: test.NewTempWindow(t, nil), asked: make(chan string, 8), queued: make(chan func(), 8)}
-	f.View = New(f.window, recorder{asked: f.asked}, func() {})
-	f.toUI = func(work func()) { f.queued <- work }
+	f.View = New(f.window, &desk.Desk{Machine: recorder{asked: f.asked}, ToUI: func(work func()) { f.queued <- work }})
 	f.window.Resize(DefaultSize)
 	f.push(builders, nil)
 	return f

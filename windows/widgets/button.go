@@ -43,10 +43,7 @@ func (b *Button) TypedKey(event *fyne.KeyEvent) {
 	case fyne.KeyReturn, fyne.KeyEnter, fyne.KeySpace:
 		b.Tapped(nil)
 	default:
-		// The window's own keys work wherever the focus is.
-		if canvas := fyne.CurrentApp().Driver().CanvasForObject(b); canvas != nil && canvas.OnTypedKey() != nil {
-			canvas.OnTypedKey()(event)
-		}
+		passKey(b, event)
 	}
 }
 
@@ -59,15 +56,5 @@ func (b *Button) FocusGained() {
 	const margin = 40
 	driver := fyne.CurrentApp().Driver()
 	top := driver.AbsolutePositionForObject(b).Y - driver.AbsolutePositionForObject(b.Within).Y
-	if above := top - margin; above < 0 {
-		ScrollBy(b.Within, above)
-	} else if below := top + b.Size().Height + margin - b.Within.Size().Height; below > 0 {
-		ScrollBy(b.Within, below)
-	}
-}
-
-// ScrollBy scrolls down, or up for a negative distance, as far as there is content.
-func ScrollBy(scroll *container.Scroll, distance float32) {
-	limit := max(0, scroll.Content.MinSize().Height-scroll.Size().Height)
-	scroll.ScrollToOffset(fyne.NewPos(0, min(max(0, scroll.Offset.Y+distance), limit)))
+	Reveal(b.Within, Box{Y: b.Within.Offset.Y + top - margin, H: b.Size().Height + 2*margin})
 }

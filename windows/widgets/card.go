@@ -47,6 +47,13 @@ func (r cardRenderer) paint() {
 	r.sheet.FillColor, r.sheet.StrokeColor = theme.Color(look.Card), theme.Color(theme.ColorNameSeparator)
 }
 
+// Banner is a card with an icon, a text and buttons. It begins hidden.
+func Banner(icon, text, buttons fyne.CanvasObject) fyne.CanvasObject {
+	card := NewCard(Inset(6, 10, container.NewBorder(nil, nil, Row(0, icon), buttons, text)))
+	card.Hide()
+	return card
+}
+
 // Inset gives content a margin.
 func Inset(vertical, horizontal float32, content fyne.CanvasObject) *fyne.Container {
 	return container.New(layout.NewCustomPaddedLayout(vertical, vertical, horizontal, horizontal), content)
@@ -79,7 +86,9 @@ func Relayout(object fyne.CanvasObject) {
 		if object.Hidden {
 			return
 		}
-		object.Layout.Layout(object.Objects, object.Size())
+		if object.Layout != nil {
+			object.Layout.Layout(object.Objects, object.Size())
+		}
 		for _, child := range object.Objects {
 			Relayout(child)
 		}

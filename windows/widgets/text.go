@@ -2,7 +2,9 @@ package widgets
 
 import (
 	"cmp"
-	"sort"
+	"os"
+	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"fyne.io/fyne/v2"
@@ -15,9 +17,9 @@ import (
 
 // Style is how a Text is set.
 type Style struct {
-	Color fyne.ThemeColorName
-	Size  fyne.ThemeSizeName
-	Bold  bool
+	Color      fyne.ThemeColorName
+	Size       fyne.ThemeSizeName
+	Bold, Mono bool
 }
 
 // The styles.
@@ -26,6 +28,7 @@ var (
 	Strong  = Style{Bold: true}
 	Body    = Style{}
 	Quiet   = Style{Color: look.Muted}
+	Code    = Style{Mono: true, Size: theme.SizeNameCaptionText}
 	Caption = Style{Color: look.Muted, Size: theme.SizeNameCaptionText}
 )
 
@@ -50,7 +53,7 @@ type Text struct {
 // NewText returns a text.
 func NewText(text string, style Style, fit Fit) *Text {
 	t := &Text{whole: text, segment: &widget.TextSegment{Text: text, Style: widget.RichTextStyle{
-		ColorName: style.Color, SizeName: style.Size, TextStyle: fyne.TextStyle{Bold: style.Bold},
+		ColorName: style.Color, SizeName: style.Size, TextStyle: style.face(),
 	}}}
 	t.Segments, t.Hidden, t.Scroll = []widget.RichTextSegment{t.segment}, text == "", fyne.ScrollNone
 	switch fit {
@@ -84,17 +87,64 @@ func (t *Text) Resize(size fyne.Size) {
 	t.RichText.Resize(size)
 }
 
-// fitted cuts the text to a width. Fyne's own ellipsis measures with one font
-// only, so a script that needs another runs over its neighbour.
 func (t *Text) fitted(width float32) string {
-	style := t.segment.Style
-	fits := func(text string) bool {
-		size := theme.Size(cmp.Or(style.SizeName, theme.SizeNameText))
-		return fyne.MeasureText(text, size, style.TextStyle).Width <= width-2*theme.InnerPadding()-1
-	}
-	if t.Truncation != fyne.TextTruncateClip || width == 0 || fits(t.whole) {
+	if t.Truncation != fyne.TextTruncateClip || width == 0 {
 		return t.whole
 	}
-	tooLong := sort.Search(utf8.RuneCountInString(t.whole), func(n int) bool { return !fits(builder.Shorten(t.whole, n+1)) })
-	return builder.Shorten(t.whole, max(1, tooLong))
+	style := t.segment.Style
+	return Style{Size: style.SizeName, Bold: style.TextStyle.Bold}.Cut(t.whole, width-2*theme.InnerPadding()-1)
+}
+
+// In returns the style in another colour.
+func (s Style) In(color fyne.ThemeColorName) Style {
+	s.Color = color
+	return s
+}
+
+func (s Style) points() float32 { return theme.Size(cmp.Or(s.Size, theme.SizeNameText)) }
+
+func (s Style) face() fyne.TextStyle { return fyne.TextStyle{Bold: s.Bold, Monospace: s.Mono} }
+
+// Measure returns the size of a line of text.
+func (s Style) Measure(text string) fyne.Size { return fyne.MeasureText(text, s.points(), s.face()) }
+
+// Cut shortens a text to a width. Fyne's own ellipsis measures with one font
+// only, so a script that needs another runs over its neighbour.
+func (s Style) Cut(text string, width float32) string {
+	// Each try shapes the text, so it begins with a guess instead of halving.
+	for measured := s.Measure(text).Width; measured > width; measured = s.Measure(text).Width {
+		length := utf8.RuneCountInString(text)
+		if length <= 1 || width <= 0 {
+			return ""
+		}
+		text = builder.Shorten(text, max(1, min(length-1, int(float32(length)*width/measured))))
+	}
+	return text
+}
+
+// Wrap breaks a text into at most some lines of a width, and cuts the last.
+func (s Style) Wrap(text string, width float32, most int) (lines []string) {
+	line := ""
+	for word := range strings.FieldsSeq(text) {
+		if line != "" && len(lines) < most-1 && s.Measure(line+" "+word).Width > width {
+			lines, line = append(lines, s.Cut(line, width)), ""
+		}
+		line = strings.TrimPrefix(line+" "+word, " ")
+	}
+	return append(lines, s.Cut(line, width))
+}
+
+// Sentence sets a message as one line that begins with a capital.
+func Sentence(text string) string {
+	text = builder.Shorten(builder.OneLine(text), 600)
+	first, size := utf8.DecodeRuneInString(text)
+	return strings.Map(unicode.ToUpper, string(first)[:size]) + text[size:]
+}
+
+// HomePath spells a path as people do, with ~ for their home.
+func HomePath(path string) string {
+	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(path, home+"/") {
+		path = "~" + strings.TrimPrefix(path, home)
+	}
+	return builder.OneLine(path)
 }

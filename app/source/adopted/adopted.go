@@ -19,7 +19,7 @@ import (
 )
 
 // Name is the source's name in a snapshot.
-const Name = "adopted"
+const Name = builder.AdoptedSource
 
 const inOwnTerminal = "it runs in the terminal that you started it in"
 
@@ -46,6 +46,8 @@ type note struct {
 	Guessed bool `json:"guessed,omitempty"`
 	// Forgotten keeps a cleaned-up agent that still runs from being adopted again.
 	Forgotten bool `json:"forgotten,omitempty"`
+	// Read is when the user last saw its finished turn.
+	Read time.Time `json:"read,omitzero"`
 }
 
 // doubtful reports whether the conversation could as well be another agent's.
@@ -125,12 +127,26 @@ func (*Source) Attach(context.Context, builder.Builder, string) (source.Command,
 	return source.Command{}, errors.New(inOwnTerminal)
 }
 
+// Peek implements source.Source.
+func (*Source) Peek(context.Context, builder.Builder) (string, error) {
+	return "", errors.New(inOwnTerminal)
+}
+
+// MarkRead implements source.Source.
+func (s *Source) MarkRead(ctx context.Context, b builder.Builder) error {
+	return s.change(ctx, b.Handle, func(n *note) error {
+		n.Read = time.Now()
+		return s.notes.Put(b.Handle, *n)
+	})
+}
+
 // Cleanup implements source.Source. It only forgets: the folder and the process are the user's.
 func (s *Source) Cleanup(ctx context.Context, b builder.Builder, options source.CleanupOptions) (source.Cleanup, error) {
 	result := source.Cleanup{Ref: b.Ref(), WorktreePath: b.WorktreePath, Left: "it is yours"}
 	if options.DryRun {
 		return result, nil
 	}
+	options.AfterStop()
 	return result, s.change(ctx, b.Handle, func(n *note) error {
 		if alive, _ := n.Process.Alive(); !alive {
 			return s.notes.Delete(b.Handle)

@@ -43,6 +43,8 @@ func (s *Source) Report(_ context.Context, query source.Query) (report source.Re
 			b.Status, b.Problem = builder.Unknown, err.Error()
 		case alive:
 			report.Deadline = builder.Sooner(report.Deadline, describeLive(&b, n.Process, n.Record.Conversation, query.Now))
+			b.LastOutput = b.LastActivity
+			b.Unread = b.Status == builder.Idle && b.LastActivity.After(n.Record.Created) && b.LastActivity.After(n.Read)
 		case lost && !n.Record.Conversation.Used:
 			continue // nothing was ever said to it
 		default:
@@ -62,7 +64,7 @@ func describe(n note, files *agent.Files) (b builder.Builder, lost bool) {
 		ID: record.ID, Machine: builder.LocalMachine, Workspace: record.Workspace, Architect: record.Architect, Source: Name,
 		Agent: record.Agent.Name, Title: record.Title, Status: builder.Stopped, WorktreePath: record.Top, Branch: worktree.Branch(record.Top),
 		ConversationID: record.Conversation.Conversation, Role: record.Role, Protocol: builder.NoProtocol, LastActivity: record.Created,
-		WorktreeMissing: !safefile.Exists(record.Dir), Handle: record.Key,
+		WorktreeMissing: !safefile.Exists(record.Dir), Handle: record.Key, SharedFolder: true,
 	}
 	if n.Guessed && (n.Shared || len(n.Candidates) > 1) {
 		b.Conversations, b.MustChoose = n.Candidates, n.Shared

@@ -97,10 +97,10 @@ func (a afx) runAfter(ctx context.Context, prefix, args []string) error {
 	if strings.Contains(cause, "Failed to fetch issue") {
 		return fmt.Errorf("the forge is unreachable, and Codev needs it to resume a builder; check the network and `gh auth status` (afx: %s)", cause)
 	}
-	return fmt.Errorf("afx %s: %s", args[0], cause)
+	return fmt.Errorf("%s %s: %s", filepath.Base(a.program), args[0], cause)
 }
 
-// complaint picks afx's errors out of its output, or else its last line.
+// complaint picks afx's errors out of its output, or else its last lines.
 func complaint(output string) string {
 	output = regexp.MustCompile(`\x1b\[[0-9;]*m`).ReplaceAllString(output, "")
 	var errs []string
@@ -110,7 +110,8 @@ func complaint(output string) string {
 		}
 	}
 	if len(errs) == 0 {
-		errs = agent.LastLines(output, 1)
+		errs = agent.LastLines(output, 3)
+		slices.Reverse(errs)
 	}
 	return builder.Shorten(builder.OneLine(strings.Join(errs, " ")), 600)
 }

@@ -5,7 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/muster-app/muster/app/agent"
@@ -15,7 +15,6 @@ import (
 	"github.com/muster-app/muster/app/source"
 	"github.com/muster-app/muster/app/store"
 	"github.com/muster-app/muster/app/worktree"
-	"github.com/muster-app/muster/platform"
 )
 
 // destroyedByCleanup reports whether afx removes the builder's worktree and branch, by force.
@@ -50,6 +49,7 @@ func (s *Source) Cleanup(ctx context.Context, b builder.Builder, options source.
 	if err := s.Stop(ctx, b); err != nil {
 		return result, err
 	}
+	options.AfterStop()
 	inspect()
 	record := ownRecord(m, b, key, tool)
 	record.Salvage = result.Salvage(b.Ending == "")
@@ -78,12 +78,8 @@ func (s *Source) planCleanup(m *member, b builder.Builder, key string, options s
 	case options.KeepWorktree:
 		return result, errors.New("its worktree cannot stay, since Codev would delete it; clean up without --keep-worktree, then restore it")
 	default:
-		trash := s.paths.Trash()
-		if !platform.SameFilesystem(m.worktree, s.paths.Data) {
-			trash = filepath.Join(filepath.Dir(m.worktree), ".muster-trash")
-		}
-		result.TrashPath = filepath.Join(trash, filepath.Base(m.worktree)+"-"+key)
-		result.InUseBy, err = source.WorkingIn(m.worktree, b.Processes...)
+		result.TrashPath = source.TrashPlace(s.paths, m.worktree, key)
+		result.InUseBy, err = source.WorkingIn(m.worktree, slices.Concat(b.Processes, b.Dev)...)
 	}
 	return result, err
 }

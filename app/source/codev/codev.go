@@ -29,6 +29,8 @@ type note struct {
 	Terminal  string `json:"terminal"`
 	Stopped   bool   `json:"stopped,omitempty"`
 	LastError string `json:"lastError,omitempty"`
+	// Read is true once the user has seen that its project is done.
+	Read bool `json:"read,omitempty"`
 }
 
 // New returns the source.

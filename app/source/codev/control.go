@@ -76,8 +76,6 @@ func (s *Source) Attach(ctx context.Context, b builder.Builder, _ string) (sourc
 	if err != nil {
 		return source.Command{}, err
 	}
-	return source.Command{Argv: []string{
-		"/usr/bin/env", "PATH=" + tool.env["PATH"], farmVariable + "=" + string(f),
-		"/bin/sh", "-c", `cd -- "$0" && exec "$@"`, m.workspace, tool.program, "attach", "-p", m.id,
-	}}, nil
+	attach := platform.InFolder(m.workspace, tool.program, "attach", "-p", m.id)
+	return source.Command{Argv: append([]string{"/usr/bin/env", "PATH=" + tool.env["PATH"], farmVariable + "=" + string(f)}, attach...)}, nil
 }

@@ -8,7 +8,6 @@ import (
 
 	"github.com/muster-app/muster/app/agent"
 	"github.com/muster-app/muster/app/config"
-	"github.com/muster-app/muster/app/safefile"
 )
 
 // harnesses remembers each workspace's configured builder command, for one report.
@@ -21,7 +20,8 @@ func (h harnesses) command(m *member) []string {
 	}
 	configured, read := h[m.workspace]
 	if !read {
-		configured = configuredCommand(m.workspace)
+		settings, _ := LoadSettings(m.workspace) // the launch script stands in for a damaged file
+		configured = settings.Shell.Builder
 		h[m.workspace] = configured
 	}
 	if len(configured) > 0 {
@@ -35,20 +35,6 @@ func (h harnesses) command(m *member) []string {
 		}
 	}
 	return []string{"claude"}
-}
-
-func configuredCommand(workspace string) []string {
-	type settings struct {
-		Shell struct {
-			Builder config.Words `json:"builder"`
-		} `json:"shell"`
-	}
-	for _, name := range []string{"config.local.json", "config.json"} {
-		if read, err := safefile.ReadJSON[settings](filepath.Join(workspace, ".codev", name)); err == nil && len(read.Shell.Builder) > 0 {
-			return read.Shell.Builder
-		}
-	}
-	return nil
 }
 
 // resumable returns the conversation that Codev would resume: the newest of Claude's in the worktree.

@@ -36,7 +36,7 @@ func (s *Source) Report(ctx context.Context, query source.Query) source.Report {
 	defer r.listed.save(roster)
 	r.notes, r.Problems = s.notes.All()
 	if err != nil {
-		r.Problems = append(r.Problems, "Codev: "+err.Error())
+		r.Dark = "Codev: " + err.Error()
 	}
 	for _, m := range roster.members {
 		if !query.Wants(m.ref()) {
@@ -44,7 +44,7 @@ func (s *Source) Report(ctx context.Context, query source.Query) source.Report {
 		}
 		b := r.describe(m)
 		if err != nil {
-			b.Status, b.Problem = builder.Unknown, err.Error()
+			b.Status, b.Problem, b.Dark = builder.Unknown, err.Error(), r.Dark
 		}
 		r.Builders = append(r.Builders, b)
 	}
@@ -66,7 +66,7 @@ func (r *reporter) describe(m *member) builder.Builder {
 		ID: m.ref().ID, Machine: builder.LocalMachine, Workspace: m.workspace, Architect: cmp.Or(m.architect, builder.MainArchitect),
 		Source: Name, Agent: filepath.Base(r.harnesses.command(m)[0]), Title: builder.OneLine(m.title()), Status: builder.Stopped,
 		WorktreePath: cmp.Or(m.worktree, m.workspace), Branch: m.branch, ConversationID: m.conversation, Role: builder.Role(roleOf(m.kind)),
-		Protocol: builder.NoProtocol, IssueID: m.issue, HeldMessages: m.held, Handle: m.handle(),
+		Protocol: builder.NoProtocol, IssueID: m.issue, HeldMessages: m.held, Handle: m.handle(), SharedFolder: m.worktree == "",
 	}
 	b.LastActivity, _ = parseTime(m.started)
 	if m.issue != "" {
@@ -85,6 +85,8 @@ func (r *reporter) describe(m *member) builder.Builder {
 		b.Status, b.Problem = builder.Unknown, err.Error()
 	case len(living) > 0:
 		r.describeLive(&b, living)
+		noted := r.notes[b.Handle]
+		b.Unread = b.Ending == builder.Finished && b.Gate == "" && (!noted.Read || noted.Terminal != m.terminal)
 	default:
 		r.describeStopped(&b, m)
 	}
@@ -138,14 +140,15 @@ func (r *reporter) describeLive(b *builder.Builder, living []liveTerminal) {
 		reported = builder.Idle
 	}
 	status, deadline := builder.LiveStatus(reported, lastOutput, r.query.Now, time.Duration(r.query.Config.StallAfter))
-	if status == builder.Stalled {
+	if status == builder.Stalled || r.query.Viewed && !r.SamplesAgain(r.query, lastOutput) {
 		r.Files = append(r.Files, log)
-		// An architect is meant to wait for its user.
-		if b.Role == builder.RoleArchitect {
-			status = builder.Idle
-		}
 	}
-	b.Status, r.Deadline = status, builder.Sooner(r.Deadline, deadline)
+	// An architect is meant to wait for its user.
+	if status == builder.Stalled && b.Role == builder.RoleArchitect {
+		status = builder.Idle
+	}
+	b.Status, b.LastOutput = status, lastOutput
+	r.OutdatedAt(deadline)
 }
 
 func (r *reporter) describeStopped(b *builder.Builder, m *member) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
+	"slices"
 
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/safefile"
@@ -21,7 +22,7 @@ func (s *Source) Cleanup(ctx context.Context, b builder.Builder, options source.
 	result := source.Cleanup{Ref: b.Ref(), WorktreePath: record.Top, Left: whyLeft(record, options), Restorable: true}
 	if result.Left == "" {
 		result.TrashPath = filepath.Join(s.paths.Trash(), record.ID+"-"+record.Key)
-		if result.InUseBy, err = source.WorkingIn(record.Top, b.Processes...); err != nil {
+		if result.InUseBy, err = source.WorkingIn(record.Top, slices.Concat(b.Processes, b.Dev)...); err != nil {
 			return result, err
 		}
 	}
@@ -34,6 +35,7 @@ func (s *Source) Cleanup(ctx context.Context, b builder.Builder, options source.
 		if record, err = s.stop(ctx, record); err != nil {
 			return result, err
 		}
+		options.AfterStop()
 	}
 	// Read after the stop, so that the agent's last writes are counted.
 	if record.Worktree != nil {

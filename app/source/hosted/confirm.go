@@ -25,6 +25,8 @@ const (
 	quietCPU  = quietTime / 10
 )
 
+var errAtQuestion = errors.New("waits at a question")
+
 // confirm waits until a launched agent is up in the record's conversation.
 func (s *Source) confirm(ctx context.Context, record store.Record, resumed bool) (note string, err error) {
 	ctx, cancel := context.WithTimeout(ctx, confirmTimeout)
@@ -84,7 +86,7 @@ func (w *startWatch) judge(spec agent.Spec, known facts, screen func() string) (
 	w.dialog, w.nextLook = agent.FindDialog(screen()), time.Now().Add(settleTime)
 	switch {
 	case w.dialog != "" && earlier != "":
-		return true, "", &leftRunningError{fmt.Errorf("%s is running, but waits at a question (%q); open its terminal and answer it", spec.Name, w.dialog)}
+		return true, "", &leftRunningError{fmt.Errorf("%s is running, but %w (%q); open its terminal and answer it", spec.Name, errAtQuestion, w.dialog)}
 	case w.dialog != "":
 		return false, "", nil
 	case settled:

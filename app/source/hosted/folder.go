@@ -15,7 +15,12 @@ import (
 // is derived from them on reading, so nothing needs saving at shutdown.
 type folder string
 
-func (s *Source) folder(key string) folder { return folder(s.paths.Builder(key)) }
+func (s *Source) folder(key string) folder {
+	if strings.HasPrefix(key, devPrefix) { // no builder's key has a zero
+		return folder(filepath.Join(s.paths.DevServers(), key))
+	}
+	return folder(s.paths.Builder(key))
+}
 
 func (f folder) file(name string) string { return filepath.Join(string(f), name) }
 

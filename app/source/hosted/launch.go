@@ -35,6 +35,8 @@ const (
 // leftRunningError is a start that did not succeed, though an agent may be running. Nothing is undone after one.
 type leftRunningError struct{ error }
 
+func (e *leftRunningError) Unwrap() error { return e.error }
+
 func leftRunning(err error) bool {
 	_, running := errors.AsType[*leftRunningError](err)
 	return running

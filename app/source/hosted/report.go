@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"slices"
-	"sync"
 	"time"
 
 	"github.com/muster-app/muster/app/agent"
@@ -14,7 +12,6 @@ import (
 	"github.com/muster-app/muster/app/safefile"
 	"github.com/muster-app/muster/app/source"
 	"github.com/muster-app/muster/app/store"
-	"github.com/muster-app/muster/app/tmux"
 	"github.com/muster-app/muster/app/worktree"
 	"github.com/muster-app/muster/platform"
 )
@@ -97,15 +94,15 @@ func (s *Source) Report(ctx context.Context, query source.Query) source.Report {
 			records, known = append(records, record), append(known, s.readFacts(record, files))
 		}
 	}
-	panes := sync.OnceValues(func() ([]tmux.Pane, error) { return s.tmux.Panes(ctx) })
-	var report source.Report
+	report := s.newLiveReport(ctx, query)
 	for i, record := range records {
 		b := describe(record, known[i])
+		b.HeldMessages = len(s.folder(record.Key).mail())
 		switch {
 		case known[i].doubt != nil:
 			b.Status, b.Problem = builder.Unknown, known[i].doubt.Error()
 		case len(known[i].living) > 0:
-			s.describeLive(&b, &report, record, known[i], query, panes)
+			report.describe(&b, record, known[i])
 		case record.Intent == store.Creating && !known[i].launched:
 			if busy, _ := safefile.Held(source.BuilderLock(s.paths, record.Ref())); busy && query.Only == nil {
 				continue
@@ -116,7 +113,7 @@ func (s *Source) Report(ctx context.Context, query source.Query) source.Report {
 		}
 		report.Builders = append(report.Builders, b)
 	}
-	return report
+	return report.finish(ctx)
 }
 
 func describe(record store.Record, known facts) builder.Builder {
@@ -125,6 +122,10 @@ func describe(record store.Record, known facts) builder.Builder {
 		Source: Name, Agent: record.Agent.Name, Title: record.Title, Role: record.Role, Protocol: builder.NoProtocol,
 		WorktreePath: record.Top, Branch: worktree.Branch(record.Top), ConversationID: known.progress.Conversation,
 		IssueID: record.Issue, LastActivity: known.active, Handle: record.Key, Processes: known.living,
+		Unread: known.progress.Unread, SharedFolder: record.Worktree == nil,
+	}
+	if record.Worktree != nil {
+		b.Base = record.Worktree.BaseRef
 	}
 	if b.Branch == "" {
 		b.WorktreeMissing = !safefile.Exists(record.Top)
@@ -156,50 +157,6 @@ func noConversation(record store.Record, progress agent.Progress) string {
 	}
 	return "no conversation to resume: " + record.Agent.Name + " has no transcript of " + progress.Conversation
 }
-
-func (s *Source) describeLive(b *builder.Builder, report *source.Report, record store.Record, known facts, query source.Query, panes func() ([]tmux.Pane, error)) {
-	dir, traits := s.folder(record.Key), record.Agent.Agent().Traits()
-	if slices.Contains(known.living, known.run.Agent) {
-		b.PID = known.run.Agent.PID
-	}
-	list, err := panes()
-	at := slices.IndexFunc(list, func(pane tmux.Pane) bool { return pane.PID == known.run.Supervisor.PID && !pane.Dead })
-	if at < 0 {
-		if living, doubt := known.run.living(); len(living) == 0 && doubt == nil {
-			b.PID, b.Processes = 0, nil
-			s.describeStopped(b, record, known)
-			return
-		}
-		b.Status, b.Problem = builder.Unknown, "its process runs, but its pane is gone; stop it, then start it again"
-		if err != nil {
-			b.Problem = "its process runs, but " + err.Error()
-		}
-		// Nothing announces that tmux answers again.
-		report.Deadline = builder.Sooner(report.Deadline, query.Now.Add(retryTmuxAfter))
-		return
-	}
-
-	var reported builder.Status
-	switch {
-	case b.PID == 0:
-		reported = builder.Idle // the two seconds in which a quit is told from a shutdown
-	case known.progress.Spoke:
-		reported = known.progress.State
-	}
-	status, deadline := builder.LiveStatus(reported, list[at].LastOutput, query.Now, time.Duration(query.Config.StallAfter))
-	b.Status, report.Deadline = status, builder.Sooner(report.Deadline, deadline)
-	if traits.Reports {
-		report.Files = append(report.Files, dir.reportFile())
-		if traits.StatusFile != nil {
-			report.Files = append(report.Files, traits.StatusFile(record.Place(), known.run.forAgent()))
-		}
-	} else {
-		b.LastActivity = later(b.LastActivity, list[at].LastOutput.Add(-time.Second))
-		dir.noteOutput(b.LastActivity)
-	}
-}
-
-const retryTmuxAfter = 15 * time.Second
 
 func later(a, b time.Time) time.Time {
 	if b.After(a) {

@@ -40,6 +40,9 @@ func (s *Source) Revive(ctx context.Context, b builder.Builder, options source.R
 		warnings = append(warnings, "secrets that it began with are not in your login shell: "+strings.Join(missing, ", "))
 	}
 	notes, err := s.relaunch(ctx, record, known, env, options)
+	if err := s.callCourier(record.Key); err != nil {
+		warnings = append(warnings, "its held messages wait: "+err.Error())
+	}
 	if err == nil {
 		return append(warnings, notes...), nil
 	}

@@ -24,15 +24,6 @@ const echoPatience = 15 * time.Second
 
 var shells = []string{"sh", "bash", "dash", "zsh", "fish", "ksh", "tcsh", "csh", "nu", "ash"}
 
-// Send implements source.Source.
-func (s *Source) Send(ctx context.Context, b builder.Builder, message source.Message) (held string, err error) {
-	record, err := s.store.Get(ctx, b.Handle)
-	if err != nil {
-		return "", err
-	}
-	return "", s.deliver(ctx, record, message)
-}
-
 func (s *Source) deliver(ctx context.Context, record store.Record, message source.Message) error {
 	if err := s.awaitPrompt(ctx, record); err != nil {
 		return err
@@ -55,7 +46,7 @@ func (s *Source) deliver(ctx context.Context, record store.Record, message sourc
 	s.awaitEcho(ctx, pane, before, record.Agent.Agent().Traits().Reports)
 	// A dialog may have opened meanwhile, and Enter would answer it.
 	if _, err := s.safeToType(ctx, record, message, text); err != nil {
-		return fmt.Errorf("the text is typed but not entered: %w", err)
+		return errors.New("the text is typed but not entered: " + err.Error())
 	}
 	return s.tmux.PressEnter(ctx, pane)
 }
@@ -77,6 +68,9 @@ func (s *Source) awaitPrompt(ctx context.Context, record store.Record) error {
 		return nil
 	}
 	_, err := s.confirm(ctx, record, false)
+	if errors.Is(err, errAtQuestion) {
+		return &dialogError{err.Error()}
+	}
 	return err
 }
 
@@ -91,7 +85,7 @@ func (s *Source) safeToType(ctx context.Context, record store.Record, message so
 		return known.run.Pane, nil
 	}
 	if known.progress.Spoke && known.progress.State == builder.Waiting {
-		return "", errors.New("it is waiting at a dialog, which the text would answer; open its terminal and answer first")
+		return "", &dialogError{"it is waiting at a dialog, which the text would answer"}
 	}
 	if shell := shellInFront(known.run); shell != "" {
 		return "", fmt.Errorf("a shell (%s) has its terminal, and would run the text as a command; add --force if that is meant", shell)
@@ -102,7 +96,7 @@ func (s *Source) safeToType(ctx context.Context, record store.Record, message so
 	}
 	dialog := agent.FindDialog(screen)
 	if dialog != "" && !echoes(dialog, typed) {
-		return "", fmt.Errorf("its screen shows a question (%q), which the text would answer; open its terminal and answer first, or add --force", dialog)
+		return "", &dialogError{fmt.Sprintf("its screen shows a question (%q), which the text would answer", dialog)}
 	}
 	return known.run.Pane, nil
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/config"
 	"github.com/muster-app/muster/app/safefile"
+	"github.com/muster-app/muster/app/source"
 	"github.com/muster-app/muster/app/store"
 	"github.com/muster-app/muster/app/worktree"
 	"github.com/muster-app/muster/platform"
@@ -32,6 +33,8 @@ type Spawn struct {
 	Env       platform.Environment
 	// Keep names variables to store beside the allow-listed ones.
 	Keep []string
+	// Prepare, if set, readies the new worktree before the agent starts.
+	Prepare func(ctx context.Context, top string) (warnings []string, err error)
 }
 
 // Spawn makes a builder and returns once its command runs. If it fails, it
@@ -50,6 +53,12 @@ func (s *Source) Spawn(ctx context.Context, spawn Spawn) (warnings []string, err
 	if spawn.Worktree != nil {
 		if warnings, err = s.createWorktree(ctx, &record, *spawn.Worktree); err != nil {
 			return nil, err
+		}
+		if spawn.Prepare != nil {
+			more, err := spawn.Prepare(ctx, record.Top)
+			if warnings = append(warnings, more...); err != nil {
+				return nil, errors.Join(err, s.discard(context.WithoutCancel(ctx), record))
+			}
 		}
 		// A script beside the user that git does not track is not in the new worktree.
 		if _, err := platform.FindProgram(spawn.Agent.Program[0], spawn.Env["PATH"], record.Dir); err != nil {
@@ -74,7 +83,7 @@ func (s *Source) Spawn(ctx context.Context, spawn Spawn) (warnings []string, err
 // createWorktree records the builder, makes its worktree and moves the record there.
 func (s *Source) createWorktree(ctx context.Context, record *store.Record, wish worktree.Wish) (warnings []string, err error) {
 	// git stumbles over a sibling worktree that is half made.
-	unlock, err := safefile.Lock(ctx, s.repositoryLock(wish.From.Repository))
+	unlock, err := safefile.Lock(ctx, source.RepositoryLock(s.paths, wish.From.Repository))
 	if err != nil {
 		return nil, err
 	}
@@ -148,15 +157,11 @@ func newConversation(spec agent.Spec) string {
 	return ""
 }
 
-func (s *Source) repositoryLock(repository string) string {
-	return s.paths.Lock("repository-" + config.ShortHash(repository))
-}
-
 // discard undoes a spawn whose agent never ran.
 func (s *Source) discard(ctx context.Context, record store.Record) error {
 	_ = s.tmux.Close(ctx, record.Key) // there is a session only if the launch got that far
 	if record.Worktree != nil {
-		unlock, err := safefile.Lock(ctx, s.repositoryLock(record.Worktree.Repository))
+		unlock, err := safefile.Lock(ctx, source.RepositoryLock(s.paths, record.Worktree.Repository))
 		if err != nil {
 			return err
 		}

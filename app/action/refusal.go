@@ -1,0 +1,95 @@
+package action
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/muster-app/muster/app/builder"
+)
+
+// Refusal is why an action does not apply, in full for a command and in brief for a menu.
+type Refusal struct{ Brief, Full string }
+
+func (r *Refusal) Error() string { return r.Full }
+
+// Refuse returns a Refusal.
+func Refuse(brief, format string, args ...any) error {
+	return &Refusal{Brief: brief, Full: fmt.Sprintf(format, args...)}
+}
+
+// WhyNot says in a few words why the action cannot be done now, or "" if it can.
+func (a Action[Request, Result]) WhyNot(snapshot builder.Snapshot, request Request) string {
+	if a.Check == nil {
+		return ""
+	}
+	err := a.Check(snapshot, request)
+	if refusal, brief := errors.AsType[*Refusal](err); brief {
+		return refusal.Brief
+	}
+	if err != nil {
+		return err.Error()
+	}
+	return ""
+}
+
+// Rule says why an action does not apply to a builder.
+type Rule func(builder.Builder) error
+
+// Require finds a builder, and returns the first rule's refusal of it.
+func Require(snapshot builder.Snapshot, ref builder.Ref, rules ...Rule) error {
+	b, err := snapshot.Find(ref)
+	for _, rule := range rules {
+		if err == nil {
+			err = rule(b)
+		}
+	}
+	return err
+}
+
+// Readable refuses a builder whose state is unknown.
+func Readable(b builder.Builder) error {
+	if b.Status == builder.Unknown {
+		return Refuse("its state is unknown", "the state of %s is unknown: %s", b.ID, b.Problem)
+	}
+	return nil
+}
+
+// Running refuses a builder that is not known to run.
+func Running(b builder.Builder) error {
+	if b.Status == builder.Stopped {
+		return Refuse("it is stopped", "%s is stopped; `muster start %[1]s` starts it", b.ID)
+	}
+	return Readable(b)
+}
+
+// HasFolder refuses a builder whose worktree is gone.
+func HasFolder(b builder.Builder) error {
+	if b.WorktreeMissing {
+		return Refuse("its worktree is gone", "the worktree of %s, %s, is gone; put it back, or clean the builder up", b.ID, b.WorktreePath)
+	}
+	return nil
+}
+
+// OwnWorktree refuses a builder that has no worktree of its own.
+func OwnWorktree(b builder.Builder) error {
+	if b.SharedFolder {
+		return Refuse("no worktree of its own", "%s has no worktree of its own: it works in %s, which is yours", b.ID, b.WorktreePath)
+	}
+	return HasFolder(b)
+}
+
+// Hosted refuses a builder whose terminal is the user's own.
+func Hosted(b builder.Builder) error {
+	if b.Source == builder.AdoptedSource {
+		return Refuse("it is in your own terminal", "%s runs in the terminal that you started it in; look or type it there", b.ID)
+	}
+	return nil
+}
+
+// Lit refuses a workspace that cannot be read.
+func Lit(snapshot builder.Snapshot, workspace string) error {
+	if dark := snapshot.Plot(workspace).Dark; dark != "" {
+		return Refuse("its folder cannot be read", "%s: %s", workspace, dark)
+	}
+	return nil
+}

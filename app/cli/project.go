@@ -1,0 +1,82 @@
+package cli
+
+import (
+	"context"
+	"os"
+
+	"github.com/mattn/go-isatty"
+	"github.com/spf13/cobra"
+
+	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/project"
+	"github.com/muster-app/muster/app/workspace"
+)
+
+func (inv *invocation) trustCommand() *cobra.Command {
+	var show, revoke bool
+	command := &cobra.Command{
+		Use: "trust", Short: "Show a workspace's setup, teardown and dev commands, and let them run", Args: cobra.NoArgs,
+		Long: "Show a workspace's setup, teardown and dev commands, and let them run for as long as their text stays the same.",
+		RunE: inv.withView(func(ctx context.Context, seen view, _ []string) error {
+			here, err := seen.here()
+			if err != nil {
+				return err
+			}
+			commands, err := project.Review.Do(ctx, inv.app, workspace.Folder{Path: here})
+			if err == nil && !show {
+				commands, err = project.Trust.Do(ctx, inv.app, project.TrustRequest{Path: here, Digest: commands.Digest, Revoke: revoke})
+			}
+			if err != nil {
+				return err
+			}
+			if commands.Digest == "" {
+				return say(inv, commands, here+" has no commands.")
+			}
+			return say(inv, commands, commands.String()+map[bool]string{true: "These are trusted.", false: "These are not trusted."}[commands.Trusted])
+		}),
+	}
+	command.Flags().BoolVar(&show, "show", false, "only show them")
+	command.Flags().BoolVar(&revoke, "revoke", false, "take the trust back")
+	command.MarkFlagsMutuallyExclusive("show", "revoke")
+	return command
+}
+
+// offerTrust asks somebody at a terminal about a workspace's commands. Its faults are left to the action that follows.
+func (inv *invocation) offerTrust(ctx context.Context, path string) {
+	if !isatty.IsTerminal(os.Stdin.Fd()) || inv.json {
+		return
+	}
+	commands, err := project.Review.Do(ctx, inv.app, workspace.Folder{Path: path})
+	if err == nil && !commands.Trusted && inv.confirm(path+" has commands to run as you:\n"+commands.String()+"Trust them?") {
+		_, _ = project.Trust.Do(ctx, inv.app, project.TrustRequest{Path: path, Digest: commands.Digest})
+	}
+}
+
+func (inv *invocation) setupCommand() *cobra.Command {
+	return inv.builderCommand("setup", "Run the workspace's setup in a builder's worktree again", func(ctx context.Context, ref builder.Ref) error {
+		inv.offerTrust(ctx, ref.Workspace)
+		result, err := project.Setup.Do(ctx, inv.app, ref)
+		if err != nil {
+			return err
+		}
+		inv.warn(result.Warnings...)
+		return say(inv, result, result.Output+"The worktree of "+ref.ID+" is set up.")
+	})
+}
+
+func (inv *invocation) devCommand() *cobra.Command {
+	start := inv.builderCommand("start", "Run the workspace's dev command in a builder's worktree", func(ctx context.Context, ref builder.Ref) error {
+		inv.offerTrust(ctx, ref.Workspace)
+		if _, err := project.StartDev.Do(ctx, inv.app, ref); err != nil {
+			return err
+		}
+		return say(inv, ref, "Started. `muster dev attach "+ref.ID+"` shows it.")
+	})
+	stop := inv.builderCommand("stop", "Stop it", func(ctx context.Context, ref builder.Ref) error {
+		if _, err := project.StopDev.Do(ctx, inv.app, ref); err != nil {
+			return err
+		}
+		return say(inv, ref, "The dev server of "+ref.ID+" is stopped.")
+	})
+	return group("dev", "Manage a builder's dev server", start, stop, inv.builderCommand("attach", "Show it in this terminal", inv.attach(true)))
+}

@@ -1,0 +1,74 @@
+package finish
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"github.com/muster-app/muster/app/action"
+	"github.com/muster-app/muster/app/agent"
+	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/source"
+	"github.com/muster-app/muster/app/trash"
+	"github.com/muster-app/muster/app/worktree"
+)
+
+// Merged returns the builders of a detailed snapshot that can be cleaned up together.
+// An agent in mid-turn may be at more work; a command that only prints says nothing of that.
+func Merged(snapshot builder.Snapshot) (merged []builder.Builder) {
+	for _, b := range snapshot.Builders {
+		_, reports := agent.BuiltIn(b.Agent)
+		busy := b.Status == builder.Waiting || b.Status == builder.Working && reports
+		if b.Detail != nil && b.Detail.Standing != nil && b.Detail.Standing.Merged && !busy && b.Status != builder.Unknown {
+			merged = append(merged, b)
+		}
+	}
+	return merged
+}
+
+// Batch names the builders that the user was shown as merged.
+type Batch struct {
+	Builders []builder.Ref `json:"builders"`
+}
+
+// Swept is what became of a batch.
+type Swept struct {
+	Cleaned []source.Cleanup `json:"cleaned"`
+	// Kept says why each of the others stays.
+	Kept []string `json:"kept"`
+}
+
+// CleanupMerged cleans up those of the builders named that are still merged and have nothing uncommitted.
+var CleanupMerged = action.Action[Batch, Swept]{
+	Name: "cleanup-merged",
+	Run: func(ctx context.Context, host *action.Host, snapshot builder.Snapshot, batch Batch) (Swept, error) {
+		swept := Swept{Cleaned: []source.Cleanup{}, Kept: []string{}}
+		for _, ref := range batch.Builders {
+			err := host.WithBuilder(ctx, ref, func(b builder.Builder, from source.Source) error {
+				if err := checkMerged(ctx, b); err != nil {
+					return err
+				}
+				done, err := trash.CleanUp(ctx, host, snapshot, b, from, trash.CleanupRequest{Ref: ref})
+				if err == nil {
+					swept.Cleaned = append(swept.Cleaned, done)
+				}
+				return err
+			})
+			if err != nil {
+				swept.Kept = append(swept.Kept, ref.ID+" stays: "+err.Error())
+			}
+		}
+		return swept, nil
+	},
+}
+
+func checkMerged(ctx context.Context, b builder.Builder) error {
+	pair, err := worktree.PairOf(ctx, b)
+	if err != nil {
+		return err
+	}
+	if standing, err := pair.Standing(ctx); !standing.Merged {
+		return cmp.Or(err, errors.New("it is not merged"))
+	}
+	return checkCommitted(ctx, b.WorktreePath)
+}

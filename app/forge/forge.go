@@ -1,0 +1,68 @@
+// Package forge is the one doorway to gh, GitHub's command.
+package forge
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"strings"
+	"time"
+
+	"github.com/muster-app/muster/app/agent"
+	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/platform"
+)
+
+const timeout = time.Minute
+
+// GH is gh in one repository.
+type GH struct {
+	program, dir string
+	env          platform.Environment
+}
+
+// Find finds gh, with the login's environment, which has its token.
+func Find(ctx context.Context, repository string) (GH, error) {
+	env, _ := platform.LoginEnvironment(ctx) // without the shell's answer, this process's own serves
+	env["GH_PROMPT_DISABLED"], env["GH_NO_UPDATE_NOTIFIER"], env["NO_COLOR"] = "1", "1", "1"
+	program, err := platform.FindProgram("gh", platform.JoinPaths(os.Getenv("PATH"), env["PATH"]), repository)
+	return GH{program: program, dir: repository, env: env}, err
+}
+
+func (g GH) run(ctx context.Context, args ...string) (string, error) {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, g.program, args...)
+	var stderr strings.Builder
+	cmd.Dir, cmd.Env, cmd.Stderr, cmd.WaitDelay = g.dir, g.env.List(), &stderr, time.Second
+	platform.CancelWithFamily(cmd)
+	output, err := cmd.Output()
+	if err != nil {
+		cause := agent.SecretsOf(g.env).Redact(cmp.Or(builder.OneLine(stderr.String()), cmp.Or(ctx.Err(), err).Error()))
+		return "", fmt.Errorf("gh %s: %s", args[0], builder.Shorten(cause, 600))
+	}
+	return strings.TrimSpace(string(output)), nil
+}
+
+// CheckSignedIn fails if gh has no account.
+func (g GH) CheckSignedIn(ctx context.Context) error {
+	if _, err := g.run(ctx, "auth", "status"); err != nil {
+		return fmt.Errorf("%w; sign in with `gh auth login`", err)
+	}
+	return nil
+}
+
+// OpenPullRequest opens a pull request for a pushed branch, or finds the one that it has, and returns its address.
+func (g GH) OpenPullRequest(ctx context.Context, branch, base, title, body string) (string, error) {
+	output, err := g.run(ctx, "pr", "create", "--head", branch, "--base", base, "--title", title, "--body", body)
+	if err != nil {
+		var exists bool
+		if _, output, exists = strings.Cut(err.Error(), "already exists:"); !exists {
+			return "", err
+		}
+	}
+	words := append([]string{""}, strings.Fields(output)...)
+	return words[len(words)-1], nil
+}

@@ -1,0 +1,155 @@
+package hosted
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/instance"
+	"github.com/muster-app/muster/app/live"
+	"github.com/muster-app/muster/app/safefile"
+	"github.com/muster-app/muster/app/source"
+)
+
+// CourierRole is the command that runs Deliver for one builder's key.
+const CourierRole = "deliver-held"
+
+const (
+	maxHeld = 100
+	// clearFor is how long a dialog must have been gone. One often leads to the next.
+	clearFor = time.Second
+)
+
+// dialogError is a message that was not typed, since it would answer a dialog.
+type dialogError struct{ reason string }
+
+func (e *dialogError) Error() string { return e.reason }
+
+// mail returns the files of the held messages, oldest first.
+func (f folder) mail() (paths []string) {
+	entries, _ := os.ReadDir(f.file("mail"))
+	for _, entry := range entries {
+		if !strings.HasPrefix(entry.Name(), ".") {
+			paths = append(paths, filepath.Join(f.file("mail"), entry.Name()))
+		}
+	}
+	return paths
+}
+
+// Send implements source.Source. A message that would answer a dialog is held, as is any that would overtake a held one.
+func (s *Source) Send(ctx context.Context, b builder.Builder, message source.Message) (held string, err error) {
+	record, err := s.store.Get(ctx, b.Handle)
+	if err != nil {
+		return "", err
+	}
+	if held = "an earlier message is still held"; message.Force || b.HeldMessages == 0 {
+		err = s.deliver(ctx, record, message)
+		dialog, atDialog := errors.AsType[*dialogError](err)
+		if !atDialog {
+			return "", err
+		}
+		held = dialog.reason
+	}
+	return held, s.hold(record.Key, message.Text)
+}
+
+func (s *Source) hold(key, text string) error {
+	dir, number := s.folder(key), 0
+	mail := dir.mail()
+	if len(mail) >= maxHeld {
+		return fmt.Errorf("%d messages are held for it already; answer its dialog, or discard them", len(mail))
+	}
+	if len(mail) > 0 {
+		number, _ = strconv.Atoi(filepath.Base(mail[len(mail)-1]))
+	}
+	if err := safefile.Ensure(filepath.Join(dir.file("mail"), fmt.Sprintf("%09d", number+1)), []byte(text)); err != nil {
+		return err
+	}
+	return s.callCourier(key)
+}
+
+// callCourier starts a process that delivers the held messages, so that they need no tray.
+func (s *Source) callCourier(key string) error {
+	if busy, _ := safefile.Held(s.courierLock(key)); busy || len(s.folder(key).mail()) == 0 {
+		return nil
+	}
+	return instance.StartSelf(CourierRole, key)
+}
+
+func (s *Source) courierLock(key string) string { return s.paths.Lock("courier-" + key) }
+
+// DiscardHeld takes back a builder's held messages, and returns them. The caller holds the builder's lock.
+func (s *Source) DiscardHeld(b builder.Builder) (texts []string, err error) {
+	for _, path := range s.folder(b.Handle).mail() {
+		text, readErr := os.ReadFile(path)
+		texts, err = append(texts, string(text)), errors.Join(err, readErr, os.Remove(path))
+	}
+	return texts, err
+}
+
+// Deliver types a builder's held messages as its dialogs clear. It returns once
+// none is left or the agent has ended; the next start takes up the rest.
+func (s *Source) Deliver(ctx context.Context, key string) error {
+	resign, err := safefile.TryLock(s.courierLock(key))
+	if resign == nil {
+		return err
+	}
+	defer resign()
+	bell := live.NewBell()
+	alarms, err := live.NewAlarms(ctx, bell.Ring)
+	if err != nil {
+		return err
+	}
+	defer alarms.Close()
+	for bell.Ring(); bell.Await(ctx, clearFor); {
+		wake, err := s.deliverNext(ctx, key, resign)
+		if wake == nil {
+			return err
+		}
+		alarms.Set(*wake)
+	}
+	return nil
+}
+
+// deliverNext tries the oldest message. It returns what calls for another try, or nil if nothing will.
+func (s *Source) deliverNext(ctx context.Context, key string, resign safefile.Unlock) (*live.Triggers, error) {
+	record, err := s.store.Get(ctx, key)
+	if err != nil {
+		return nil, err
+	}
+	// Armed before the look, so that no change falls between them.
+	known := s.freshFacts(record)
+	wake := &live.Triggers{Processes: known.living, Files: append(statusFiles(s.folder(key), record, known.run), s.paths.Printed(), s.paths.Changed())}
+	if len(known.living) > 0 && s.tmux.AlertOnOutput(ctx, []string{known.run.Pane}) != nil {
+		wake.Deadline = time.Now().Add(retryTmuxAfter)
+	}
+	if _, err := s.safeToType(ctx, record, source.Message{}, ""); err == nil {
+		time.Sleep(clearFor)
+	}
+
+	unlock, err := source.LockBuilder(ctx, s.paths, record.Ref())
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
+	mail := s.folder(key).mail()
+	if len(mail) == 0 || len(s.freshFacts(record).living) == 0 {
+		resign() // under the builder's lock, so that the next sender calls another courier
+		return nil, nil
+	}
+	text, err := os.ReadFile(mail[0])
+	if err == nil && s.deliver(ctx, record, source.Message{Text: string(text)}) == nil {
+		err, wake.Deadline = os.Remove(mail[0]), time.Now()
+		s.store.Touch()
+	}
+	if err != nil {
+		return nil, err
+	}
+	return wake, nil
+}

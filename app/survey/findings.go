@@ -1,0 +1,170 @@
+package survey
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/inspect"
+	"github.com/muster-app/muster/app/project"
+	"github.com/muster-app/muster/app/store"
+	"github.com/muster-app/muster/app/trash"
+	"github.com/muster-app/muster/app/worktree"
+)
+
+// findings are what git and the disk said of one snapshot's builders and workspaces.
+type findings struct {
+	details map[builder.Ref]builder.Detail
+	plots   map[string]builder.Plot
+}
+
+// addTo returns a snapshot with the findings, and with each builder's activity.
+func (f findings) addTo(snapshot builder.Snapshot, activity map[builder.Ref]builder.Activity) builder.Snapshot {
+	snapshot.Builders, snapshot.Architects, snapshot.Plots = slices.Clone(snapshot.Builders), slices.Clone(snapshot.Architects), slices.Clone(snapshot.Plots)
+	owned := map[string]bool{}
+	for _, list := range [][]builder.Builder{snapshot.Builders, snapshot.Architects} {
+		for i, b := range list {
+			detail := f.details[b.Ref()]
+			detail.Activity, owned[b.WorktreePath] = activity[b.Ref()], true
+			list[i].Detail = &detail
+		}
+	}
+	for i, plot := range snapshot.Plots {
+		found := f.plots[plot.Path]
+		snapshot.Plots[i].Setup = found.Setup
+		snapshot.Plots[i].Leftovers = slices.DeleteFunc(slices.Clone(found.Leftovers), func(l builder.Leftover) bool { return owned[l.Path] })
+	}
+	return snapshot
+}
+
+// finder asks git only about what has changed since it last did.
+type finder struct {
+	store        *store.Store
+	repositories map[string]listing
+	standings    map[worktree.Pair]builder.Standing
+	holdings     map[string]counted
+	// watch are the files whose change would outdate the latest findings.
+	watch []string
+}
+
+// listing is a repository's branches, and the state of their files before they were listed.
+type listing struct {
+	branches worktree.Branches
+	stamp    string
+}
+
+type counted struct {
+	holdings worktree.Holdings
+	stamp    string
+}
+
+// stampOf sums files up, so that a change to any of them shows.
+func stampOf(files []string) string {
+	var stamp strings.Builder
+	for _, file := range files {
+		if info, err := os.Stat(file); err == nil {
+			fmt.Fprintln(&stamp, file, info.ModTime().UnixNano(), info.Size())
+		}
+	}
+	return stamp.String()
+}
+
+// find surveys a snapshot. It tells of its progress before the slow part, which is counting the leftovers' files.
+func (f *finder) find(ctx context.Context, snapshot builder.Snapshot, tell func(findings)) {
+	f.watch = nil
+	found := findings{details: f.findDetails(ctx, snapshot), plots: map[string]builder.Plot{}}
+	state, _ := f.store.Read(ctx) // a fault is among the snapshot's problems
+	leftovers := trash.Leftovers(snapshot, state)
+	describe := func(count bool) (whole bool) {
+		found.plots, whole = map[string]builder.Plot{}, true
+		for _, plot := range snapshot.Plots {
+			plot.Setup = project.Summary(f.store, plot.Path)
+			for _, top := range leftovers[plot.Path] {
+				leftover := f.describeLeftover(ctx, top, count)
+				plot.Leftovers, whole = append(plot.Leftovers, leftover), whole && leftover.Holds != ""
+			}
+			found.plots[plot.Path] = plot
+		}
+		tell(found)
+		return whole
+	}
+	if !describe(false) {
+		describe(true)
+	}
+	for _, plot := range snapshot.Plots {
+		f.watch = append(f.watch, project.Files(plot.Path)...)
+		if common, err := worktree.CommonDir(plot.Path); err == nil {
+			f.watch = append(f.watch, filepath.Join(common, "worktrees", "*"))
+		}
+	}
+}
+
+func (f *finder) findDetails(ctx context.Context, snapshot builder.Snapshot) map[builder.Ref]builder.Detail {
+	details, byRepository := map[builder.Ref]builder.Detail{}, map[string][]builder.Builder{}
+	for _, b := range snapshot.Everyone() {
+		if b.WorktreeMissing {
+			continue
+		}
+		spec, plan, watch := inspect.Papers(b)
+		details[b.Ref()], f.watch = builder.Detail{Spec: spec, Plan: plan}, append(f.watch, watch...)
+		if location, found := worktree.Locate(b.WorktreePath); found && !b.SharedFolder {
+			byRepository[location.Repository] = append(byRepository[location.Repository], b)
+		}
+	}
+	standings, repositories := map[worktree.Pair]builder.Standing{}, map[string]listing{}
+	for repository, builders := range byRepository {
+		repositories[repository] = f.list(ctx, repository, builders)
+		for _, b := range builders {
+			pair, err := repositories[repository].branches.Pair(worktree.Branch(b.WorktreePath), b.Base)
+			standing, known := f.standings[pair]
+			if err == nil && !known {
+				standing, err = pair.Standing(ctx)
+			}
+			if detail := details[b.Ref()]; err == nil {
+				standings[pair], detail.Standing = standing, &standing
+				details[b.Ref()] = detail
+			}
+		}
+	}
+	f.standings, f.repositories = standings, repositories
+	return details
+}
+
+// list returns a repository's branches, and asks git only if a file of theirs has changed.
+func (f *finder) list(ctx context.Context, repository string, builders []builder.Builder) listing {
+	filesOf := func(branches worktree.Branches) (files []string) {
+		for _, b := range builders {
+			pair, _ := branches.Pair(worktree.Branch(b.WorktreePath), b.Base)
+			pair.Repository = repository
+			gitDir, _ := worktree.GitDir(b.WorktreePath)
+			files = append(append(files, pair.Files()...), filepath.Join(gitDir, "HEAD"))
+		}
+		return files
+	}
+	known, listed := f.repositories[repository]
+	// The first listing names the files, so it cannot have been stamped beforehand: the next look lists again.
+	if stamp := stampOf(filesOf(known.branches)); !listed || stamp != known.stamp {
+		known.stamp = stamp
+		known.branches, _ = worktree.ListBranches(ctx, repository) // with none, its builders have no standing
+	}
+	f.watch = append(f.watch, filesOf(known.branches)...)
+	return known
+}
+
+func (f *finder) describeLeftover(ctx context.Context, top string, count bool) builder.Leftover {
+	leftover := builder.Leftover{Path: top, Branch: worktree.Branch(top)}
+	gitDir, _ := worktree.GitDir(top)
+	f.watch = append(f.watch, filepath.Join(top, "*"), filepath.Join(gitDir, "index"))
+	stamp := stampOf([]string{top, filepath.Join(gitDir, "index")})
+	if count && f.holdings[top].stamp != stamp {
+		f.holdings[top] = counted{holdings: worktree.Inspect(ctx, top), stamp: stamp}
+	}
+	if known := f.holdings[top]; known.stamp == stamp {
+		leftover.Bytes, leftover.Holds = known.holdings.Bytes, known.holdings.Summary()
+	}
+	return leftover
+}

@@ -1,0 +1,88 @@
+package worktree
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/muster-app/muster/app/safefile"
+)
+
+// MaxDiff is the most of a diff that is read.
+const MaxDiff = 16 << 20
+
+// Diff returns a worktree's patch against where it left a commit, with its
+// uncommitted and untracked files. It changes nothing, not even the index.
+func Diff(ctx context.Context, top, base string) (patch string, cut bool, err error) {
+	trial, remove, err := scratch(top)
+	if err != nil {
+		return "", false, fmt.Errorf("%s is not a git worktree, so it has no diff", top)
+	}
+	defer remove()
+	fork, err := git(ctx, top, "merge-base", base, "HEAD")
+	if err != nil {
+		return "", false, errors.New("it has no commit in common with its base, so it has no diff")
+	}
+	if err := copyIndex(top, trial.env["GIT_INDEX_FILE"]); err != nil {
+		return "", false, err
+	}
+	untracked, err := git(ctx, top, "ls-files", "-z", "--others", "--exclude-standard")
+	if err != nil {
+		return "", false, err
+	}
+	// A name that ends in a slash is a nested repository.
+	names := slices.DeleteFunc(strings.Split(untracked, "\x00"), func(name string) bool { return name == "" || strings.HasSuffix(name, "/") || scaffolding(top, name) })
+	if len(names) > 0 {
+		add := trial
+		add.input, add.env["GIT_LITERAL_PATHSPECS"] = strings.NewReader(strings.Join(names, "\x00")), "1"
+		// A file that has gone meanwhile costs only the untracked part.
+		_ = add.run(ctx, "-c", "core.splitIndex=false", "add", "--intent-to-add", "--ignore-errors", "--pathspec-from-file=-", "--pathspec-file-nul")
+	}
+	output := &limitedText{limit: MaxDiff}
+	trial.output = output
+	if err = trial.run(ctx, "diff-index", "-p", "-M", fork); output.cut {
+		text := output.text.String()
+		return text[:strings.LastIndexByte(text, '\n')+1], true, nil
+	}
+	return output.text.String(), false, err
+}
+
+// copyIndex keeps the time too, by which git knows which entries it cannot trust.
+func copyIndex(top, to string) error {
+	gitDir, err := GitDir(top)
+	if err != nil {
+		return err
+	}
+	from := filepath.Join(gitDir, "index")
+	info, err := os.Stat(from)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	index, readErr := os.ReadFile(from)
+	if err = cmp.Or(err, readErr); err != nil {
+		return err
+	}
+	return safefile.Explain(cmp.Or(os.WriteFile(to, index, 0o600), os.Chtimes(to, time.Time{}, info.ModTime())))
+}
+
+// limitedText refuses what would pass its limit, which ends the writer.
+type limitedText struct {
+	text  strings.Builder
+	limit int
+	cut   bool
+}
+
+func (l *limitedText) Write(p []byte) (int, error) {
+	if l.cut = l.cut || l.text.Len()+len(p) > l.limit; l.cut {
+		return 0, io.ErrShortWrite
+	}
+	return l.text.Write(p)
+}

@@ -1,0 +1,137 @@
+package tray
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/config"
+	"github.com/muster-app/muster/app/instance"
+	"github.com/muster-app/muster/notify"
+)
+
+// gatherFor is how long a notification waits for others, and for a gate that the user is answering already.
+const gatherFor = 1500 * time.Millisecond
+
+// need is one reason to call the user. A builder's next gate is another need.
+type need struct {
+	ref builder.Ref
+	// gate is Codev's name for it. It is empty for a dialog and for a finished turn.
+	gate     string
+	finished bool
+}
+
+func needOf(b builder.Builder) need {
+	return need{ref: b.Ref(), gate: b.Gate, finished: b.Status != builder.Waiting}
+}
+
+// herald remembers which needs the user has been told of.
+type herald struct {
+	told map[need]bool
+	// untold are the builders whose need is new.
+	untold []builder.Builder
+}
+
+// see takes in a snapshot. What the first one shows is no news: a login has one notification.
+func (h *herald) see(snapshot builder.Snapshot) {
+	told, unknown := map[need]bool{}, map[builder.Ref]bool{}
+	h.untold = nil
+	for _, b := range snapshot.Everyone() {
+		switch n := needOf(b); {
+		case b.Status == builder.Unknown:
+			unknown[b.Ref()] = true
+		case !b.NeedsUser():
+		case h.told == nil || h.told[n]:
+			told[n] = true
+		case b.Status.Running():
+			h.untold = append(h.untold, b)
+		}
+	}
+	// A source that was dark for a while has no new gates for that.
+	for n := range h.told {
+		if unknown[n.ref] {
+			told[n] = true
+		}
+	}
+	h.told = told
+}
+
+// tell returns the untold builders that the user wants to hear of, gates first.
+func (h *herald) tell(conf config.Config) (gates, turns []builder.Builder) {
+	for _, b := range h.untold {
+		h.told[needOf(b)] = true
+		if b.Status == builder.Waiting && conf.NotifyGates {
+			gates = append(gates, b)
+		} else if b.Status != builder.Waiting && conf.NotifyTurns {
+			turns = append(turns, b)
+		}
+	}
+	h.untold = nil
+	return gates, turns
+}
+
+// announcement is a notification on screen.
+type announcement struct {
+	builders []builder.Builder
+	withdraw func()
+}
+
+// announce tells the user, once, of builders that reach a gate or finish a turn.
+func (t *tray) announce(ctx context.Context) {
+	snapshots := t.snapshots(ctx, 0)
+	var h herald
+	var due <-chan time.Time
+	var shown []announcement
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case snapshot := <-snapshots:
+			if h.see(snapshot); len(h.untold) > 0 && due == nil {
+				due = time.After(gatherFor)
+			}
+			shown = slices.DeleteFunc(shown, func(a announcement) bool {
+				answered := !slices.ContainsFunc(a.builders, func(b builder.Builder) bool { return h.told[needOf(b)] })
+				if answered {
+					a.withdraw()
+				}
+				return answered
+			})
+		case <-due:
+			due = nil
+			conf, _, _ := config.Load(t.machine.Paths.ConfigFile()) // with a broken file, the defaults serve
+			gates, turns := h.tell(conf)
+			if builders := slices.Concat(gates, turns); len(builders) > 0 {
+				shown = append(shown, announcement{builders, t.tell(ctx, t.needNotice(ctx, builders, len(gates)))})
+			}
+		}
+	}
+}
+
+func (t *tray) needNotice(ctx context.Context, builders []builder.Builder, gates int) notify.Notice {
+	first := builders[0]
+	chosen, who := answer(first), builder.OneLine(first.ID)
+	if len(builders) > 1 {
+		chosen, who = window(instance.Showing(first.Ref())), builder.Count(len(builders), "builder")
+	}
+	title := who + " need you"
+	switch {
+	case gates == 0:
+		title = who + " finished a turn"
+	case len(builders) == 1:
+		title = who + " is waiting for you"
+	case gates == len(builders):
+		title = who + " are waiting for you"
+	}
+	var lines []string
+	for _, b := range builders {
+		lines = append(lines, strings.TrimSuffix(builder.OneLine(filepath.Base(b.Workspace))+" · "+name(b, 36)+" · "+builder.OneLine(b.Gate), " · "))
+	}
+	return notify.Notice{
+		Title: title, Body: strings.Join(fewLines(lines), "\n"),
+		Buttons: []notify.Button{{Key: "open", Label: "Open", Pressed: func() { t.choose(ctx, chosen) }}},
+	}
+}

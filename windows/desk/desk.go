@@ -1,0 +1,74 @@
+// Package desk is what every window has: its machine, its size, and a bar for the work that it has asked for.
+package desk
+
+import (
+	"context"
+	"path/filepath"
+	"time"
+
+	"fyne.io/fyne/v2"
+
+	"github.com/muster-app/muster/app/action"
+	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/safefile"
+)
+
+// Desk is the windows' process, as one window sees it.
+type Desk struct {
+	Machine action.Machine
+	// ToUI runs a function on Fyne's goroutine.
+	ToUI func(func())
+	// Open raises another window by its name, and Quit ends Muster.
+	Open func(name string)
+	Quit func()
+	// Data is the folder that keeps the windows' sizes.
+	Data string
+}
+
+// NewWindow returns a window at the size that the last of its kind was closed at. closed may be nil.
+func (d *Desk) NewWindow(kind, title string, usual fyne.Size, closed func()) fyne.Window {
+	window, file := fyne.CurrentApp().NewWindow(title), filepath.Join(d.Data, "window-"+kind+".json")
+	size, err := safefile.ReadJSON[fyne.Size](file)
+	if err != nil || min(size.Width, size.Height) < 200 || max(size.Width, size.Height) > 8000 {
+		size = usual
+	}
+	window.Resize(size)
+	window.CenterOnScreen()
+	window.SetOnClosed(func() {
+		if now := window.Canvas().Size(); now != size {
+			_ = safefile.WriteJSON(file, now)
+		}
+		if closed != nil {
+			closed()
+		}
+	})
+	return window
+}
+
+// Lost is what a window says while it has no connection.
+const Lost = "The connection to Muster's tray is lost, so this may be out of date. Run `muster` to start it; your builders are not affected."
+
+const (
+	firstReconnect = 50 * time.Millisecond
+	lastReconnect  = 2 * time.Second
+)
+
+// Follow shows a machine's snapshots until ctx ends, and connects again whenever it must.
+func Follow(ctx context.Context, machine action.Machine, show func(builder.Snapshot), lost func()) {
+	told := false
+	for pause := firstReconnect; ctx.Err() == nil; pause = min(2*pause, lastReconnect) {
+		_ = machine.Watch(ctx, func(snapshot builder.Snapshot) {
+			pause, told = firstReconnect, false
+			show(snapshot)
+		})
+		// A tray that has only just been started needs a moment.
+		if pause > 4*firstReconnect && ctx.Err() == nil && !told {
+			told = true
+			lost()
+		}
+		select {
+		case <-ctx.Done():
+		case <-time.After(pause):
+		}
+	}
+}

@@ -1,0 +1,121 @@
+package hierarchy
+
+import (
+	"fmt"
+	"net/url"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"fyne.io/fyne/v2"
+
+	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/finish"
+	"github.com/muster-app/muster/app/source"
+	"github.com/muster-app/muster/app/trash"
+	"github.com/muster-app/muster/windows/desk"
+	"github.com/muster-app/muster/windows/widgets"
+)
+
+func (v *View) askCleanup(b builder.Builder) {
+	run(v, "Looking at what "+b.ID+" holds", trash.Cleanup, trash.CleanupRequest{Ref: b.Ref(), DryRun: true}, func(plan source.Cleanup) {
+		v.confirmCleanup(b.ID, plan, b.Status.Running() && b.Source != builder.AdoptedSource, func() {
+			run(v, "Cleaning up "+b.ID, trash.Cleanup, trash.CleanupRequest{Ref: b.Ref()}, v.cleaned)
+		})
+	})
+}
+
+func (v *View) askCleanupLeftover(request trash.LeftoverRequest) {
+	name := builder.OneLine(filepath.Base(request.Path))
+	run(v, "Looking at what "+name+" holds", trash.CleanupLeftover, trash.LeftoverRequest{Path: request.Path, DryRun: true}, func(plan source.Cleanup) {
+		v.confirmCleanup(name, plan, false, func() { run(v, "Cleaning up "+name, trash.CleanupLeftover, request, v.cleaned) })
+	})
+}
+
+// confirmCleanup shows what will be salvaged.
+func (v *View) confirmCleanup(name string, plan source.Cleanup, stops bool, cleanup func()) {
+	box := widgets.NewDialog(v.window, "Clean up "+name+"?", "Clean Up", cleanup)
+	text := map[bool]string{true: "Its agent is stopped. "}[stops]
+	switch {
+	case len(plan.InUseBy) > 0:
+		text = "Its folder is in use by " + builder.Shorten(strings.Join(plan.InUseBy, ", "), 200) + ". Leave the folder, and try again."
+		box.Accept.Disable()
+	case plan.TrashPath == "":
+		text += "It is taken off the list. " + plan.Summary()
+	default:
+		text += fmt.Sprintf("Its worktree (%s) goes to the trash whole, with %s. Nothing is deleted.", builder.Size(plan.Holdings.Bytes), plan.Holdings.Summary())
+	}
+	content := []fyne.CanvasObject{box.Note(text)}
+	if plan.Holdings != nil && !plan.Holdings.Empty() {
+		pane, _ := box.Pane(strings.Join(trash.Details(*plan.Holdings), "\n"), 12)
+		content = append(content, pane)
+	}
+	box.Open(box.Accept, content...)
+}
+
+func (v *View) cleaned(result source.Cleanup) {
+	v.offerUndo("Cleaned up "+result.ID+". "+result.Summary(), result.Warnings, result)
+}
+
+// offerUndo tells of cleanups, with the way back.
+func (v *View) offerUndo(text string, warnings []string, results ...source.Cleanup) {
+	notice := desk.Notice{Text: text}
+	if results = slices.DeleteFunc(results, func(result source.Cleanup) bool { return !result.Restorable }); len(results) > 0 {
+		notice.Button, notice.Pressed = undo, func() {
+			for _, result := range results {
+				run(v, "Restoring "+result.ID, trash.Restore, trash.RestoreRequest{Choice: trash.Choice{Ref: result.Ref}, Undo: true}, nil)
+			}
+		}
+	}
+	v.bar.Say(desk.Warned(notice, warnings))
+}
+
+func (v *View) askCleanupMerged() {
+	merged := finish.Merged(v.snapshot)
+	var names []string
+	for _, b := range merged {
+		names = append(names, filepath.Base(b.Workspace)+" / "+b.ID+"  "+b.Title)
+	}
+	box := widgets.NewDialog(v.window, "Clean up "+builder.Count(len(merged), "merged builder")+"?", "Clean Up", func() {
+		run(v, "Cleaning up", finish.CleanupMerged, finish.Batch{Builders: builder.Refs(merged)}, func(swept finish.Swept) {
+			for _, result := range swept.Cleaned {
+				swept.Kept = append(swept.Kept, result.Warnings...)
+			}
+			v.offerUndo("Cleaned up "+builder.Count(len(swept.Cleaned), "builder")+".", swept.Kept, swept.Cleaned...)
+		})
+	})
+	pane, _ := box.Pane(strings.Join(names, "\n"), 14)
+	box.Open(box.Accept, box.Note("Their agents are stopped, and their worktrees go to the trash. One with uncommitted work stays."), pane)
+}
+
+func (v *View) askFinish(b builder.Builder) {
+	base := "its base"
+	if b.Detail != nil && b.Detail.Standing != nil {
+		base = b.Detail.Standing.Base
+	}
+	methods := []finish.Method{finish.Merge, finish.Squash, finish.PullRequest}
+	notes := []string{
+		"Merges " + b.Branch + " into " + base + ".", "Adds the work of " + b.Branch + " to " + base + " as one commit.",
+		"Pushes " + b.Branch + ", and opens a pull request against " + base + " with gh.",
+	}
+	var submit func()
+	box := widgets.NewDialog(v.window, "Finish "+b.ID, "Finish", func() { submit() })
+	method, message, note := box.Choice("Merge", "Squash", "Pull Request"), box.Field("Made from its title and its commits", 3), box.Note("")
+	method.OnChanged = func() {
+		note.Set(notes[method.Selected] + " Then it is cleaned up. A conflict or uncommitted work stops this with nothing changed.")
+	}
+	method.OnChanged()
+	submit = func() {
+		request := finish.Request{Ref: b.Ref(), Method: methods[method.Selected], Message: message.Text}
+		desk.Run(v.bar, desk.Task[finish.Request, finish.Result]{Doing: "Finishing " + b.ID, Action: finish.Finish, Request: request, Edit: box.Reopen, Done: v.finished})
+	}
+	box.Open(method, widgets.Form(widgets.FormRow{Label: "How", Input: method}, widgets.FormRow{Label: "Message", Input: message}), note)
+}
+
+func (v *View) finished(result finish.Result) {
+	notice := desk.Notice{Text: result.Summary()}
+	if address, err := url.Parse(result.PullRequest); err == nil && address.Scheme == "https" {
+		notice.Button, notice.Pressed = "Open", func() { _ = fyne.CurrentApp().OpenURL(address) }
+	}
+	v.bar.Say(desk.Warned(notice, result.Warnings))
+}

@@ -1,0 +1,277 @@
+package hierarchy
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/theme"
+
+	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/windows/look"
+	"github.com/muster-app/muster/windows/widgets"
+)
+
+const (
+	rowIndent   = widgets.MarkSize + 7
+	buttonWidth = 26
+	barWidth    = 3
+	sparkWidth  = builder.ActivityBuckets * barWidth
+	sparkHeight = 14
+)
+
+var captionStrong = widgets.Style{Bold: true, Size: theme.SizeNameCaptionText}
+
+// painter paints one frame of the board.
+type painter struct {
+	*widgets.Sketch
+	*board
+	now time.Time
+}
+
+func (b *board) paint(s *widgets.Sketch) {
+	b.fit()
+	p, view, lot := painter{s, b, time.Now()}, widgets.Visible(b.scroll), b.arranged.lot
+	s.Rect(lot, 10, look.Lot, "")
+	if header := (widgets.Box{X: lot.X + lotPadding + 4, W: lot.W - 2*lotPadding - 8, H: lotHeader}); header.Meets(view) {
+		p.lotHeader(header)
+	}
+	for _, plot := range b.arranged.plots {
+		if !plot.box.Meets(view) {
+			continue
+		}
+		s.Rect(plot.box, 8, map[bool]fyne.ThemeColorName{false: look.Card, true: look.Dark}[plot.dark], theme.ColorNameSeparator)
+		for _, one := range plot.items {
+			if one.box.Meets(view) {
+				p.item(one, plot.dark)
+			}
+		}
+	}
+}
+
+// from returns the part of a box that lies right of x.
+func from(box widgets.Box, x float32) widgets.Box {
+	return widgets.Box{X: x, Y: box.Y, W: box.X + box.W - x, H: box.H}
+}
+
+// upTo returns the part of a box that lies left of x.
+func upTo(box widgets.Box, x float32) widgets.Box {
+	return widgets.Box{X: box.X, Y: box.Y, W: x - box.X, H: box.H}
+}
+
+func (p painter) lotHeader(box widgets.Box) {
+	p.Mark(box, look.Machine)
+	right := p.Text(from(box, box.X+rowIndent), builder.Shorten(cmp.Or(p.page.host, builder.LocalMachine), 40), widgets.Strong)
+	p.Text(from(box, right+8), "this machine", widgets.Caption)
+	if !p.page.filtered {
+		return
+	}
+	p.TextRight(box, fmt.Sprintf("%d of %s shown", p.page.shown, builder.Count(p.page.builders, "builder")), widgets.Caption)
+	if box.Y += lotHeader; len(p.page.plots) == 0 {
+		p.Text(box, p.nothing, widgets.Quiet)
+	}
+}
+
+func (p painter) item(one placed, inDarkPlot bool) {
+	band := widgets.Box{X: one.box.X + 4, Y: one.box.Y, W: one.box.W - 8, H: one.box.H}
+	if one.kind == plotItem {
+		band.Y, band.H = band.Y+4, band.H-6
+	}
+	switch {
+	case one.dark && !inDarkPlot:
+		p.Rect(band, 0, look.Dark, "")
+	case one.builder.Status == builder.Waiting && !one.dark:
+		p.Rect(widgets.Box{X: band.X, Y: band.Y + 1, W: band.W, H: band.H - 2}, 5, look.GateWash, "")
+	}
+	switch {
+	case !one.selectable():
+	case one.key == p.selected:
+		p.Rect(band, 5, theme.ColorNameSelection, map[bool]fyne.ThemeColorName{true: theme.ColorNamePrimary}[p.focused])
+	case one.key == p.hovered:
+		p.Rect(band, 5, theme.ColorNameHover, "")
+	}
+	inner := widgets.Box{X: one.box.X + plotPadding, Y: band.Y, W: one.box.W - 2*plotPadding, H: band.H}
+	switch one.kind {
+	case plotItem:
+		p.plotHeader(inner, one)
+	case architectItem:
+		p.architect(inner, one)
+	case labelItem:
+		p.rule(from(inner, p.Text(inner, builder.OneLine(one.text), captionStrong.In(look.Muted))+8))
+	case builderItem:
+		p.row(inner, one)
+	case leftoverItem:
+		p.leftover(inner, one.leftover)
+	case noteItem:
+		p.note(inner, one)
+	case noItem:
+	}
+}
+
+func (p painter) rule(box widgets.Box) {
+	if box.W > 0 {
+		p.Rect(widgets.Box{X: box.X, Y: box.Y + box.H/2, W: box.W, H: 1}, 0, theme.ColorNameSeparator, "")
+	}
+}
+
+// headerButtons returns where a plot's header has its buttons.
+func headerButtons(header widgets.Box) (spawn, more widgets.Box) {
+	more = from(header, header.X+header.W-buttonWidth-6)
+	return widgets.Box{X: more.X - buttonWidth, Y: more.Y, W: buttonWidth, H: more.H}, more
+}
+
+func (p painter) plotHeader(box widgets.Box, one placed) {
+	spawn, more := headerButtons(widgets.Box{X: one.box.X, Y: box.Y, W: one.box.W, H: box.H})
+	p.Mark(from(spawn, spawn.X+6), look.Plus)
+	p.Mark(from(more, more.X+6), look.More)
+	box = upTo(box, spawn.X)
+	right := p.Text(box, builder.OneLine(filepath.Base(one.Workspace)), widgets.Strong)
+	if parent := from(box, right+8); parent.W > 50 {
+		p.Text(parent, strings.TrimSuffix(widgets.HomePath(filepath.Dir(one.Workspace)+"/"), "/"), quiet(one.dark))
+	}
+}
+
+// quiet is the style of small print, which needs more ink on a dark plot.
+func quiet(dark bool) widgets.Style {
+	if dark {
+		return widgets.Caption.In(theme.ColorNameForeground)
+	}
+	return widgets.Caption
+}
+
+// statusOf returns a row's mark and word. A dark row's are grey: they are only the last that was known.
+func statusOf(one item) (look.Mark, string) {
+	b := one.builder
+	mark, word := look.StatusMark(b.Status), string(b.Status)
+	switch {
+	case b.Dark != "" && b.LastKnown != "" && b.LastKnown != builder.Unknown:
+		mark, word = look.StatusMark(b.LastKnown), "was "+string(b.LastKnown)
+		mark.Color = look.Muted
+	case one.reviving == builder.Queued:
+		mark, word = look.Queued, string(one.reviving)
+	case one.reviving == builder.Starting:
+		mark, word = look.Starting, string(one.reviving)
+	}
+	return mark, word
+}
+
+func wordStyle(mark look.Mark, dark bool) widgets.Style {
+	if dark && mark.Color == look.Muted {
+		return quiet(dark)
+	}
+	return widgets.Style{Color: mark.WordColor(), Size: theme.SizeNameCaptionText, Bold: mark.Color == look.Rust || mark.Color == look.Ochre}
+}
+
+func (p painter) architect(box widgets.Box, one placed) {
+	mark, word := statusOf(*one.item)
+	left := p.TextRight(box, word, wordStyle(mark, one.dark)) - widgets.MarkSize - 3
+	p.Mark(from(box, left), mark)
+	box = upTo(box, p.badges(upTo(box, left-8), one.builder))
+	right := p.Text(box, builder.OneLine(one.builder.ID), captionStrong)
+	p.rule(from(box, p.Text(from(box, right+6), "architect · "+one.builder.Agent, quiet(one.dark))+8))
+}
+
+func lines(box widgets.Box) (first, second widgets.Box) {
+	return widgets.Box{X: box.X, Y: box.Y + 4, W: box.W, H: 18}, widgets.Box{X: box.X + rowIndent, Y: box.Y + 22, W: box.W - rowIndent, H: 16}
+}
+
+func (p painter) row(box widgets.Box, one placed) {
+	b := one.builder
+	first, second := lines(box)
+	mark, word := statusOf(*one.item)
+	p.Mark(first, mark)
+
+	id, title := widgets.Strong, widgets.Body
+	if b.Status == builder.Stopped && !one.dark {
+		id, title = id.In(look.Muted), widgets.Quiet
+	}
+	first = upTo(from(first, first.X+rowIndent), p.badges(first, b))
+	name := first
+	if b.Title != "" {
+		name.W *= 0.62
+	}
+	p.Text(from(first, p.Text(name, builder.OneLine(b.ID), id)+7), builder.OneLine(b.Title), title)
+
+	if b.Status.Running() {
+		spark := widgets.Box{X: second.X + second.W - sparkWidth, Y: second.Y, W: sparkWidth, H: sparkHeight}
+		p.Image(spark, p.sparkline(b))
+		second = upTo(second, spark.X-6)
+	}
+	right := p.Text(second, word, wordStyle(mark, one.dark))
+	p.Text(from(second, right), " · "+builder.OneLine(strings.Join(facts(b), " · ")), quiet(one.dark))
+}
+
+// facts are the small print of a row, the most telling first.
+func facts(b builder.Builder) []string {
+	facts := []string{b.Gate, b.Agent, b.Phase}
+	if b.Detail != nil && b.Detail.Standing != nil && !b.Detail.Standing.Merged {
+		facts = append(facts, b.Detail.Standing.Words()...)
+	}
+	if b.Source != builder.OwnSource {
+		facts = append(facts, b.Source)
+	}
+	switch {
+	case b.Dark != "":
+	case b.WorktreeMissing:
+		facts = slices.Insert(facts, 0, "its worktree is gone")
+	case b.Problem != "" || b.LastError != "":
+		facts = append(facts, cmp.Or(b.Problem, b.LastError))
+	}
+	return slices.DeleteFunc(facts, func(fact string) bool { return fact == "" })
+}
+
+// badges paints a builder's marks from the right of a box, and returns where they begin.
+func (p painter) badges(box widgets.Box, b builder.Builder) float32 {
+	left := box.X + box.W
+	pill := func(text string, ink, fill, stroke fyne.ThemeColorName) {
+		style := widgets.Caption.In(ink)
+		width := style.Measure(text).Width + 12
+		left -= width
+		shape := widgets.Box{X: left, Y: box.Y + box.H/2 - 8, W: width, H: 17}
+		p.Rect(shape, 8, fill, stroke)
+		p.Text(widgets.Box{X: left + 6, Y: shape.Y, W: width, H: 16}, text, style)
+		left -= 4
+	}
+	if b.Unread {
+		pill("unread", look.Card, theme.ColorNameForeground, "")
+	}
+	if b.Detail != nil && b.Detail.Standing != nil && b.Detail.Standing.Merged {
+		pill("merged", look.Moss, "", look.Moss)
+	}
+	if b.DevServer {
+		pill("dev", look.Muted, "", look.Muted)
+	}
+	if b.HeldMessages > 0 {
+		left = p.TextRight(upTo(box, left), strconv.Itoa(b.HeldMessages), captionStrong) - widgets.MarkSize - 3
+		p.Mark(from(box, left), look.Held)
+		left -= 6
+	}
+	return left
+}
+
+func (p painter) leftover(box widgets.Box, leftover builder.Leftover) {
+	first, second := lines(box)
+	p.Mark(first, look.Leftover)
+	if leftover.Holds != "" {
+		first = upTo(first, p.TextRight(first, builder.Size(leftover.Bytes), widgets.Caption)-6)
+	}
+	right := p.Text(from(first, first.X+rowIndent), builder.OneLine(filepath.Base(leftover.Path)), widgets.Body)
+	p.Text(from(first, right+7), builder.OneLine(leftover.Branch), widgets.Caption)
+	p.Text(second, cmp.Or(leftover.Holds, "counting…"), widgets.Caption)
+}
+
+func (p painter) note(box widgets.Box, one placed) {
+	line := widgets.Box{X: box.X, Y: box.Y + 3, W: box.W, H: noteLine}
+	if one.fault {
+		p.Mark(line, look.Failed)
+	}
+	for _, text := range one.lines {
+		p.Text(from(line, line.X+noteIndent(*one.item)), text, quiet(one.fault))
+		line.Y += noteLine
+	}
+}

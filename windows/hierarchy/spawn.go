@@ -1,0 +1,97 @@
+package hierarchy
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"fyne.io/fyne/v2"
+
+	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/lifecycle"
+	"github.com/muster-app/muster/windows/desk"
+	"github.com/muster-app/muster/windows/widgets"
+)
+
+// askSpawn asks what a new builder or architect should do.
+func (v *View) askSpawn(path string, architect bool) {
+	if path == "" && len(v.snapshot.Plots) != 1 {
+		v.bar.Tell("Select a workspace to spawn a builder in.")
+		return
+	}
+	if path == "" {
+		path = v.snapshot.Plots[0].Path
+	}
+	which, title, verb := lifecycle.Spawn, "Spawn a builder in ", "Spawn"
+	if architect {
+		which, title, verb = lifecycle.AddArchitect, "Add an architect to ", "Add Architect"
+	}
+	var submit func()
+	box := widgets.NewDialog(v.window, title+builder.OneLine(filepath.Base(path)), verb, func() { submit() })
+	task, id, base := box.Field("What should it do? Ctrl+Enter starts it.", 5), box.Field("Made from the task", 1), box.Field("The branch that is checked out", 1)
+	issue := box.Field("Optional", 1)
+	agent, chosenAgent := v.agentInput(box, path)
+	owner, owners := box.Field(builder.MainArchitect, 1), v.architectsOf(path)
+
+	rows := []widgets.FormRow{{Label: "Task", Input: task}, {Label: "Agent", Input: agent}, {Label: "Id", Input: id}, {Label: "Issue", Input: issue}, {Label: "Base", Input: base}}
+	if len(owners) > 0 {
+		owner.PlaceHolder += ", or " + builder.Shorten(strings.Join(owners, ", "), 40)
+		rows = append(rows, widgets.FormRow{Label: "Architect", Input: owner})
+	}
+	var focus fyne.Focusable = task
+	if architect {
+		id.PlaceHolder, task.PlaceHolder, focus = "Such as main or billing", "Its opening prompt, if any", id
+		box.Require(id)
+		rows = []widgets.FormRow{{Label: "Name", Input: id}, rows[1], {Label: "Prompt", Input: task}}
+	}
+	submit = func() {
+		trimmed := func(field *widgets.Field) string { return strings.TrimSpace(field.Text) }
+		request := lifecycle.SpawnRequest{
+			Dir: path, ID: trimmed(id), Prompt: trimmed(task), Agent: chosenAgent(), Issue: trimmed(issue), Base: trimmed(base), Architect: trimmed(owner),
+		}
+		spawn := func() {
+			desk.Run(v.bar, desk.Task[lifecycle.SpawnRequest, lifecycle.Outcome]{
+				Doing: "Spawning " + cmp.Or(request.ID, "a builder"), Action: which, Request: request, Edit: box.Reopen, Done: v.spawned,
+			})
+		}
+		if architect {
+			spawn()
+		} else {
+			v.whenTrusted(path, spawn, spawn)
+		}
+	}
+	box.Open(focus, widgets.Form(rows...))
+}
+
+// agentInput offers the agents that Muster knows, with the workspace's default first.
+func (v *View) agentInput(box *widgets.Dialog, path string) (input fyne.CanvasObject, chosen func() string) {
+	names := slices.Clone(v.snapshot.Agents)
+	if own := v.snapshot.Plot(path).Setup.Agent; own != "" {
+		names = slices.Insert(slices.DeleteFunc(names, func(name string) bool { return name == own }), 0, own)
+	}
+	const fitInARow = 6
+	if len(names) == 0 || len(names) > fitInARow {
+		field := box.Field(strings.Join(names, ", "), 1)
+		return field, func() string { return strings.TrimSpace(field.Text) }
+	}
+	choice := box.Choice(names...)
+	return choice, func() string { return names[choice.Selected] }
+}
+
+func (v *View) architectsOf(path string) (names []string) {
+	for _, architect := range v.snapshot.Within([]string{path}).Architects {
+		if architect.ID != builder.MainArchitect {
+			names = append(names, architect.ID)
+		}
+	}
+	return names
+}
+
+func (v *View) spawned(outcome lifecycle.Outcome) {
+	v.Select(outcome.Ref())
+	notice := desk.Notice{Text: "Started " + outcome.ID + ".", Button: "Open Terminal", Pressed: func() {
+		run(v, "Opening a terminal", lifecycle.OpenTerminal, outcome.Ref(), nil)
+	}}
+	v.bar.Say(desk.Warned(notice, outcome.Warnings))
+}

@@ -1,0 +1,117 @@
+// Package settingswindow edits config.toml.
+package settingswindow
+
+import (
+	"context"
+	"strconv"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/layout"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/muster-app/muster/app/action"
+	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/settings"
+	"github.com/muster-app/muster/windows/desk"
+	"github.com/muster-app/muster/windows/widgets"
+)
+
+// DefaultSize is the window's size at first.
+var DefaultSize = fyne.NewSize(640, 720)
+
+// View is the window's content. Its fields belong to Fyne's goroutine.
+type View struct {
+	desk   *desk.Desk
+	bar    *desk.Bar
+	sheet  settings.Sheet
+	values map[string]func() string
+
+	subtitle *widgets.Text
+	save     *widgets.Button
+	groups   *fyne.Container
+	root     *fyne.Container
+}
+
+// New fills a window.
+func New(window fyne.Window, at *desk.Desk) *View {
+	v := &View{desk: at, bar: at.NewBar(), groups: widgets.Column(8), subtitle: widgets.NewText("Reading…", widgets.Quiet, widgets.Cut)}
+	v.save = widgets.NewButton("Save", widget.HighImportance, v.write)
+	v.save.Disable()
+	scroll := container.NewVScroll(widgets.Inset(4, 12, v.groups))
+	scroll.SetMinSize(fyne.NewSize(520, 240))
+	header := widgets.Header("Settings", v.subtitle, v.save)
+	v.root = container.New(layout.NewBorderLayout(header, nil, nil, nil), container.NewStack(scroll, v.bar.Container), header)
+	window.SetContent(v.root)
+	widgets.BindScrollKeys(window, scroll)
+	return v
+}
+
+// Follow reads the settings once there is a connection, and until that has worked, again whenever the file's faults change.
+func (v *View) Follow(ctx context.Context) {
+	faults := -1
+	desk.Follow(ctx, v.desk.Machine, func(snapshot builder.Snapshot) {
+		if len(snapshot.Problems) != faults {
+			faults = len(snapshot.Problems)
+			v.desk.ToUI(v.read)
+		}
+	}, func() { v.desk.ToUI(func() { v.subtitle.Set(desk.Lost) }) })
+}
+
+func (v *View) read() {
+	if v.sheet.Path == "" {
+		desk.Run(v.bar, desk.Task[action.None, settings.Sheet]{Doing: "Reading the settings", Action: settings.Get, Done: v.build})
+	}
+}
+
+func (v *View) build(sheet settings.Sheet) {
+	v.sheet, v.values, v.groups.Objects = sheet, map[string]func() string{}, nil
+	v.subtitle.Set("Saved in " + widgets.HomePath(sheet.Path) + ", with your comments kept.")
+	var card *fyne.Container
+	for i, field := range sheet.Fields {
+		if i == 0 || field.Group != sheet.Fields[i-1].Group {
+			card = widgets.Column(0, widgets.NewText(field.Group, widgets.Strong, widgets.Whole))
+			v.groups.Add(widgets.NewCard(widgets.Inset(4, 8, card)))
+		}
+		card.Add(v.input(field))
+	}
+	widgets.Relayout(v.root)
+}
+
+func (v *View) input(field settings.Field) fyne.CanvasObject {
+	if field.Kind == settings.Switch {
+		check := widgets.NewCheck(field.Label, field.Value == "true")
+		check.OnChanged = func(bool) { v.edited() }
+		v.values[field.Key] = func() string { return strconv.FormatBool(check.Checked) }
+		return check
+	}
+	entry := widgets.NewField("")
+	entry.SetText(field.Value)
+	entry.OnChanged, entry.OnSubmitted = func(string) { v.edited() }, func(string) { v.save.Tapped(nil) }
+	v.values[field.Key] = func() string { return entry.Text }
+	label := container.NewGridWrap(fyne.NewSize(130, entry.MinSize().Height), widgets.NewText(field.Label, widgets.Body, widgets.Whole))
+	help := container.New(layout.NewCustomPaddedLayout(0, 0, -4, 0), widgets.NewText(field.Help, widgets.Caption, widgets.Cut))
+	return container.NewBorder(nil, nil, label, nil, container.New(layout.NewCustomPaddedLayout(0, -2, 0, 6), widgets.Column(-4, entry, help)))
+}
+
+// changes are only the values that were edited, so that the file keeps following the defaults in the rest.
+func (v *View) changes() settings.Changes {
+	changes := settings.Changes{Values: map[string]string{}}
+	for _, field := range v.sheet.Fields {
+		if value := v.values[field.Key](); value != field.Value {
+			changes.Values[field.Key] = value
+		}
+	}
+	return changes
+}
+
+func (v *View) edited() { v.save.Set("Save", len(v.changes().Values) > 0) }
+
+func (v *View) write() {
+	v.bar.Dismiss()
+	desk.Run(v.bar, desk.Task[settings.Changes, settings.Sheet]{Doing: "Saving", Action: settings.Set, Request: v.changes(), Done: func(sheet settings.Sheet) {
+		v.build(sheet)
+		v.edited()
+		v.bar.Tell("Saved. It is in effect now.")
+	}})
+}

@@ -1,0 +1,110 @@
+package windows
+
+import (
+	"bufio"
+	"context"
+	"net"
+	"slices"
+	"strings"
+	"time"
+
+	"fyne.io/fyne/v2"
+
+	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/instance"
+	"github.com/muster-app/muster/windows/desk"
+	"github.com/muster-app/muster/windows/hierarchy"
+	"github.com/muster-app/muster/windows/recoverwindow"
+	"github.com/muster-app/muster/windows/settingswindow"
+	"github.com/muster-app/muster/windows/trashwindow"
+)
+
+// firstSnapshotWait bounds the wait for a snapshot to draw the first frame from.
+const firstSnapshotWait = 100 * time.Millisecond
+
+// shelf is the open windows, one of each name. It belongs to Fyne's goroutine.
+type shelf struct {
+	ctx  context.Context // the process's life
+	desk *desk.Desk
+	open map[string]shown
+	// started is closed once Fyne's loop runs.
+	started chan struct{}
+}
+
+type shown struct {
+	window fyne.Window
+	// choose selects a builder, in a window that has them.
+	choose func(builder.Ref)
+}
+
+// toUI waits for the loop: before that, fyne.Do would run the function on the caller's goroutine.
+func (s *shelf) toUI(work func()) {
+	<-s.started
+	fyne.Do(work)
+}
+
+// listen takes the words of other processes.
+func (s *shelf) listen(listener net.Listener) {
+	for {
+		conn, err := listener.Accept()
+		if err != nil {
+			return
+		}
+		_ = conn.SetDeadline(time.Now().Add(time.Second))
+		word, _ := bufio.NewReader(conn).ReadString('\n')
+		_ = conn.Close()
+		s.toUI(func() { s.obey(strings.TrimSpace(word)) })
+	}
+}
+
+func (s *shelf) obey(word string) {
+	name, selected := instance.ParseWord(word)
+	one, isOpen := s.open[name]
+	switch {
+	case name == instance.CloseWindows:
+		for _, window := range slices.Clone(fyne.CurrentApp().Driver().AllWindows()) {
+			window.Close()
+		}
+		return
+	case !slices.Contains(instance.WindowNames, name):
+		return
+	case isOpen:
+		one.window.RequestFocus()
+	default:
+		one = s.build(name)
+		s.open[name] = one
+		one.window.Show()
+	}
+	if one.choose != nil && selected.ID != "" {
+		one.choose(selected)
+	}
+}
+
+func (s *shelf) build(name string) (one shown) {
+	ctx, cancel := context.WithCancel(s.ctx)
+	newWindow := func(title string, size fyne.Size) fyne.Window {
+		one.window = s.desk.NewWindow(name, title, size, func() { cancel(); delete(s.open, name) })
+		return one.window
+	}
+	switch name {
+	case instance.HierarchyWindow:
+		view := hierarchy.New(newWindow("Muster", hierarchy.DefaultSize), s.desk)
+		// Only while no other window could be kept waiting.
+		if len(s.open) == 0 {
+			soon, stop := context.WithTimeout(ctx, firstSnapshotWait)
+			defer stop()
+			if snapshot, err := s.desk.Machine.Snapshot(soon); err == nil {
+				view.Show(snapshot)
+			}
+		}
+		one.choose = view.Select
+		go view.Follow(ctx)
+	case instance.RecoverWindow:
+		go recoverwindow.New(newWindow("Muster: Recover", recoverwindow.DefaultSize), s.desk).Follow(ctx)
+	case instance.TrashWindow:
+		go trashwindow.New(newWindow("Muster: Trash", trashwindow.DefaultSize), s.desk).Follow(ctx)
+	case instance.SettingsWindow:
+		go settingswindow.New(newWindow("Muster: Settings", settingswindow.DefaultSize), s.desk).Follow(ctx)
+	}
+	return one
+}

@@ -1,0 +1,74 @@
+package widgets
+
+import (
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/theme"
+)
+
+// Choice is one of a few options in a row. Unlike Fyne's radio group, it is one stop for Tab, and the arrows move it.
+type Choice struct {
+	Drawing
+	Options  []string
+	Selected int
+	// OnChanged and OnSubmitted may be nil.
+	OnChanged, OnSubmitted func()
+	focused                bool
+}
+
+// NewChoice returns a choice of the first option.
+func NewChoice(options ...string) *Choice {
+	c := &Choice{Options: options}
+	c.Paint, c.Least = c.paint, func() fyne.Size { return fyne.NewSize(0, 30) }
+	c.ExtendBaseWidget(c)
+	return c
+}
+
+func (c *Choice) paint(s *Sketch) {
+	size := c.Size()
+	s.Rect(Box{0, 0, size.Width, size.Height}, 6, theme.ColorNameBackground, map[bool]fyne.ThemeColorName{true: theme.ColorNamePrimary}[c.focused])
+	for i, option := range c.Options {
+		box, style := Box{size.Width / float32(len(c.Options)) * float32(i), 0, size.Width / float32(len(c.Options)), size.Height}, Body
+		if i == c.Selected {
+			s.Rect(Box{box.X + 3, 3, box.W - 6, box.H - 6}, 4, theme.ColorNamePrimary, "")
+			style = Strong.In(theme.ColorNameForegroundOnPrimary)
+		}
+		margin := max(6, (box.W-style.Measure(option).Width)/2)
+		s.Text(Box{box.X + margin, 0, box.W - margin - 4, box.H}, option, style)
+	}
+}
+
+// Select chooses an option.
+func (c *Choice) Select(i int) {
+	c.Selected = min(max(0, i), len(c.Options)-1)
+	if c.Refresh(); c.OnChanged != nil {
+		c.OnChanged()
+	}
+}
+
+// Tapped implements fyne.Tappable.
+func (c *Choice) Tapped(event *fyne.PointEvent) {
+	c.Select(int(event.Position.X / c.Size().Width * float32(len(c.Options))))
+}
+
+// FocusGained implements fyne.Focusable.
+func (c *Choice) FocusGained() { c.focused = true; c.Refresh() }
+
+// FocusLost implements fyne.Focusable.
+func (c *Choice) FocusLost() { c.focused = false; c.Refresh() }
+
+// TypedRune implements fyne.Focusable.
+func (*Choice) TypedRune(rune) {}
+
+// TypedKey implements fyne.Focusable.
+func (c *Choice) TypedKey(event *fyne.KeyEvent) {
+	switch {
+	case event.Name == fyne.KeyLeft:
+		c.Select(c.Selected - 1)
+	case event.Name == fyne.KeyRight:
+		c.Select(c.Selected + 1)
+	case event.Name == fyne.KeyReturn && c.OnSubmitted != nil:
+		c.OnSubmitted()
+	default:
+		passKey(c, event)
+	}
+}

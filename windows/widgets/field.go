@@ -1,0 +1,56 @@
+package widgets
+
+import (
+	"slices"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/driver/desktop"
+	"fyne.io/fyne/v2/widget"
+)
+
+// Field is a text input that leaves Tab, Esc and the keys that it has no use for to its window.
+type Field struct{ widget.Entry }
+
+// NewField returns an empty input of one row.
+func NewField(hint string) *Field {
+	field := &Field{}
+	field.PlaceHolder, field.Wrapping = hint, fyne.TextWrap(fyne.TextTruncateClip)
+	field.ExtendBaseWidget(field)
+	return field
+}
+
+// AcceptsTab implements fyne.Tabbable.
+func (*Field) AcceptsTab() bool { return false }
+
+// TypedKey implements fyne.Focusable.
+func (f *Field) TypedKey(event *fyne.KeyEvent) {
+	vertical := slices.Contains([]fyne.KeyName{fyne.KeyUp, fyne.KeyDown, fyne.KeyPageUp, fyne.KeyPageDown}, event.Name)
+	if event.Name == fyne.KeyEscape || event.Name == fyne.KeyF3 || vertical && !f.MultiLine {
+		passKey(f, event)
+		return
+	}
+	f.Entry.TypedKey(event)
+}
+
+// TypedShortcut submits on Ctrl+Enter.
+func (f *Field) TypedShortcut(shortcut fyne.Shortcut) {
+	if keys, custom := shortcut.(*desktop.CustomShortcut); custom && keys.KeyName == fyne.KeyReturn && f.OnSubmitted != nil {
+		f.OnSubmitted(f.Text)
+		return
+	}
+	f.Entry.TypedShortcut(shortcut)
+}
+
+// Check is a check box that leaves other keys than Space to its window.
+type Check struct{ widget.Check }
+
+// NewCheck returns a check box.
+func NewCheck(label string, checked bool) *Check {
+	check := &Check{}
+	check.Text, check.Checked = label, checked
+	check.ExtendBaseWidget(check)
+	return check
+}
+
+// TypedKey implements fyne.Focusable.
+func (c *Check) TypedKey(event *fyne.KeyEvent) { passKey(c, event) }

@@ -1,0 +1,165 @@
+package widgets
+
+import (
+	"cmp"
+	"image"
+	"image/color"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
+	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/muster-app/muster/windows/look"
+)
+
+// Box is a rectangle.
+type Box struct{ X, Y, W, H float32 }
+
+// Holds reports whether a point is in the box.
+func (b Box) Holds(p fyne.Position) bool {
+	return p.X >= b.X && p.X < b.X+b.W && p.Y >= b.Y && p.Y < b.Y+b.H
+}
+
+// Meets reports whether two boxes share some height.
+func (b Box) Meets(other Box) bool { return b.Y < other.Y+other.H && other.Y < b.Y+b.H }
+
+// Drawing is a widget that is painted from scratch at each refresh. With a widget
+// for each part of each row, Fyne would build and lay out all that is scrolled away too.
+type Drawing struct {
+	widget.BaseWidget
+	Paint func(*Sketch)
+	Least func() fyne.Size
+}
+
+// NewDrawing returns a drawing of a least size.
+func NewDrawing(least fyne.Size, paint func(*Sketch)) *Drawing {
+	d := &Drawing{Paint: paint, Least: func() fyne.Size { return least }}
+	d.ExtendBaseWidget(d)
+	return d
+}
+
+// CreateRenderer implements fyne.Widget.
+func (d *Drawing) CreateRenderer() fyne.WidgetRenderer {
+	return &Sketch{drawing: d, marks: map[markKey]image.Image{}, anchor: canvas.NewRectangle(nil)}
+}
+
+// Sketch is what a Drawing paints on. It uses the same canvas objects again and again.
+type Sketch struct {
+	drawing *Drawing
+	objects []fyne.CanvasObject
+	// anchor is always on the canvas, so that refreshing it asks for a new frame.
+	anchor *canvas.Rectangle
+	texts  pool[canvas.Text]
+	rects  pool[canvas.Rectangle]
+	images pool[canvas.Image]
+	marks  map[markKey]image.Image
+	// Scale is the pixels to a unit.
+	Scale float32
+}
+
+type markKey struct {
+	mark   look.Mark
+	color  color.Color
+	pixels int
+}
+
+type pool[T any] struct {
+	all  []*T
+	used int
+}
+
+func (p *pool[T]) next() *T {
+	if p.used++; p.used > len(p.all) {
+		p.all = append(p.all, new(T))
+	}
+	return p.all[p.used-1]
+}
+
+// Layout implements fyne.WidgetRenderer.
+func (s *Sketch) Layout(fyne.Size) { s.Refresh() }
+
+// Refresh implements fyne.WidgetRenderer.
+func (s *Sketch) Refresh() {
+	s.objects, s.texts.used, s.rects.used, s.images.used, s.Scale = append(s.objects[:0], s.anchor), 0, 0, 0, 1
+	for _, window := range fyne.CurrentApp().Driver().AllWindows() {
+		// A screen's own density is not in Scale.
+		pixels, _ := window.Canvas().PixelCoordinateForPosition(fyne.NewPos(100, 0))
+		s.Scale = max(s.Scale, float32(pixels)/100)
+	}
+	if !s.drawing.Size().IsZero() {
+		s.drawing.Paint(s)
+	}
+	canvas.Refresh(s.anchor)
+}
+
+// MinSize implements fyne.WidgetRenderer.
+func (s *Sketch) MinSize() fyne.Size { return s.drawing.Least() }
+
+// Objects implements fyne.WidgetRenderer.
+func (s *Sketch) Objects() []fyne.CanvasObject { return s.objects }
+
+// Destroy implements fyne.WidgetRenderer.
+func (*Sketch) Destroy() {}
+
+func (s *Sketch) place(object fyne.CanvasObject, box Box) {
+	object.Move(fyne.NewPos(box.X, box.Y))
+	object.Resize(fyne.NewSize(box.W, box.H))
+	s.objects = append(s.objects, object)
+}
+
+// Rect paints a box. Either colour may be empty.
+func (s *Sketch) Rect(box Box, radius float32, fill, stroke fyne.ThemeColorName) {
+	rect := s.rects.next()
+	rect.CornerRadius, rect.FillColor, rect.StrokeColor, rect.StrokeWidth = radius, color.Transparent, color.Transparent, 0
+	if fill != "" {
+		rect.FillColor = theme.Color(fill)
+	}
+	if stroke != "" {
+		rect.StrokeColor, rect.StrokeWidth = theme.Color(stroke), 1
+	}
+	s.place(rect, box)
+}
+
+// Text paints a line at the left of a box, cut to fit, and returns where it ends.
+func (s *Sketch) Text(box Box, text string, style Style) (right float32) {
+	if text = style.Cut(text, box.W); text == "" {
+		return box.X
+	}
+	size := style.Measure(text)
+	line := s.texts.next()
+	line.Text, line.TextSize, line.TextStyle = text, style.points(), style.face()
+	line.Color = theme.Color(cmp.Or(style.Color, theme.ColorNameForeground))
+	s.place(line, Box{box.X, box.Y + (box.H-size.Height)/2, size.Width, size.Height})
+	return box.X + size.Width
+}
+
+// TextRight paints a line at the right of a box, and returns where it begins.
+func (s *Sketch) TextRight(box Box, text string, style Style) (left float32) {
+	text = style.Cut(text, box.W)
+	left = box.X + box.W - style.Measure(text).Width
+	s.Text(Box{left, box.Y, box.W, box.H}, text, style)
+	return left
+}
+
+// Image paints a picture, which must not be changed afterwards.
+func (s *Sketch) Image(box Box, picture image.Image) {
+	shown := s.images.next()
+	s.place(shown, box)
+	if shown.Image != picture {
+		shown.Image, shown.ScaleMode = picture, canvas.ImageScaleFastest
+		shown.Refresh()
+	}
+}
+
+// MarkSize is the width and the height of a mark.
+const MarkSize = 14
+
+// Mark paints a mark at the left of a box.
+func (s *Sketch) Mark(box Box, mark look.Mark) {
+	key := markKey{mark, theme.Color(mark.Color), int(MarkSize*s.Scale + 0.5)}
+	if s.marks[key] == nil {
+		s.marks[key] = mark.Image(key.pixels)
+	}
+	s.Image(Box{box.X, box.Y + (box.H-MarkSize)/2, MarkSize, MarkSize}, s.marks[key])
+}
