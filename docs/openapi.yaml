@@ -84,20 +84,27 @@ paths:
   /api/snapshot:
     get:
       summary: All that Muster knows now
+      parameters: [$ref: "#/components/parameters/scope", $ref: "#/components/parameters/detail"]
       responses:
         "200":
           description: The snapshot
           content: { application/json: { schema: { $ref: "#/components/schemas/Snapshot" } } }
+        "400": { $ref: "#/components/responses/Refused" }
         "401": { $ref: "#/components/responses/NoKey" }
         "403": { $ref: "#/components/responses/Foreign" }
         "500": { $ref: "#/components/responses/NoState" }
   /api/events:
     get:
-      summary: The snapshot, and a new one at each change
+      summary: The snapshot, then each change
+      parameters:
+        - $ref: "#/components/parameters/scope"
+        - $ref: "#/components/parameters/detail"
+        - { name: Last-Event-ID, in: header, description: The id of the last event received, schema: { type: string } }
       responses:
         "200":
-          description: Server-sent events, each with {type, streamId, seq, snapshot} as its data. Pass over an unknown type.
+          description: Server-sent events, each with an Event as its data. Pass over an unknown type.
           content: { text/event-stream: { schema: { type: string } } }
+        "400": { $ref: "#/components/responses/Refused" }
         "401": { $ref: "#/components/responses/NoKey" }
         "403": { $ref: "#/components/responses/Foreign" }
   /api/actions/{name}:
@@ -110,7 +117,13 @@ paths:
           schema:
             type: string
             enum: [spawn, add-architect, remove-architect, start, stop, send, attach, open-terminal, recover, revive-architects,
-              cancel-recover, cleanup, list-trash, restore, purge, add-workspace, remove-workspace, set-autostart, decline-autostart]
+              cancel-recover, cleanup, list-trash, restore, purge, add-workspace, remove-workspace, set-autostart, decline-autostart,
+              open-dev-terminal, discard-held, approve, request-changes, finish, cleanup-merged, cleanup-leftover, peek, diff,
+              mark-read, open, open-shell, review-commands, trust, setup, start-dev, stop-dev, get-settings, set-settings]
+        - name: Muster-Request
+          in: header
+          description: A name of the client's choosing, by which it can cancel the action
+          schema: { type: string }
       requestBody:
         required: true
         content: { application/json: { schema: { type: object } } }
@@ -123,6 +136,17 @@ paths:
         "403": { $ref: "#/components/responses/Foreign" }
         "404": { $ref: "#/components/responses/Unknown" }
         "413": { $ref: "#/components/responses/TooLarge" }
+  /api/requests/{request}:
+    delete:
+      summary: Ask for an action to be cancelled. Its own reply says what became of it.
+      parameters: [{ name: request, in: path, required: true, schema: { type: string } }]
+      responses:
+        "200":
+          description: It was told
+          content: { application/json: { schema: { $ref: "#/components/schemas/Outcome" } } }
+        "401": { $ref: "#/components/responses/NoKey" }
+        "403": { $ref: "#/components/responses/Foreign" }
+        "404": { $ref: "#/components/responses/Unknown" }
 components:
   securitySchemes:
     key: { type: http, scheme: bearer, description: What `muster api-key` prints. The private socket needs none. }
@@ -133,6 +157,16 @@ components:
       required: true
       description: An absolute path. A trailing slash or a symlink names the same workspace.
       schema: { type: string }
+    scope:
+      name: workspace
+      in: query
+      description: Absolute paths of the workspaces to show. Without any, all are.
+      schema: { type: array, items: { type: string } }
+    detail:
+      name: detail
+      in: query
+      description: Adds each builder's detail, and each plot's setup and leftovers
+      schema: { type: boolean }
   responses:
     Refused:
       description: The request is malformed, or the action was refused or failed
@@ -157,7 +191,7 @@ components:
     Problem:
       type: object
       required: [source, message]
-      properties: { source: { type: string }, message: { type: string } }
+      properties: { source: { type: string }, message: { type: string }, dark: { type: boolean } }
     Recoverable:
       type: object
       required: [id, protocol, worktreePath, ageDays]
@@ -194,6 +228,49 @@ components:
         gate: { type: string }
         heldMessages: { type: integer }
         problem: { type: string }
+        unread: { type: boolean }
+        devServer: { type: boolean }
+        dark: { type: string, description: Why its source cannot be read }
+        lastKnown: { type: string, description: Its status before that }
+        detail:
+          type: object
+          properties:
+            standing:
+              type: object
+              properties: { base: { type: string }, ahead: { type: integer }, behind: { type: integer }, merged: { type: boolean } }
+            spec: { type: string }
+            plan: { type: string }
+            activity:
+              type: object
+              description: 20 buckets of 30 s, each counting up to 6 samples with output. The last bucket holds the time latest.
+              properties: { latest: { type: string, format: date-time }, buckets: { type: array, items: { type: integer } } }
+    Plot:
+      type: object
+      required: [path]
+      properties:
+        path: { type: string }
+        dark: { type: string, description: Why its folder cannot be read }
+        setup: { type: object }
+        leftovers:
+          type: array
+          items:
+            type: object
+            properties: { path: { type: string }, branch: { type: string }, bytes: { type: integer }, holds: { type: string } }
+    Event:
+      type: object
+      required: [type, streamId, seq]
+      properties:
+        type: { type: string }
+        streamId: { type: string }
+        seq: { type: integer }
+        more: { type: boolean, description: The next event is part of the same change }
+        snapshot: { $ref: "#/components/schemas/Snapshot" }
+        machine: { type: object, description: "The snapshot without its builders, architects and plots" }
+        builder: { $ref: "#/components/schemas/Builder" }
+        plot: { $ref: "#/components/schemas/Plot" }
+        index: { type: integer }
+        workspace: { type: string }
+        id: { type: string }
     Snapshot:
       type: object
       required: [workspaces, discovered, builders, architects, problems]
@@ -203,3 +280,4 @@ components:
         builders: { type: array, items: { $ref: "#/components/schemas/Builder" } }
         architects: { type: array, items: { $ref: "#/components/schemas/Builder" } }
         problems: { type: array, items: { $ref: "#/components/schemas/Problem" } }
+        plots: { type: array, items: { $ref: "#/components/schemas/Plot" } }

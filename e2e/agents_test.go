@@ -51,13 +51,14 @@ func TestRealAgentsComeBackInTheirConversation(t *testing.T) {
 	forEachRealAgent(t, func(t *testing.T, name string, m *rig.Machine, model *rig.Model) {
 		m.Spawn("a", append([]string{"--agent", name, "--prompt=-the word is aardvark", "--"}, realAgent[name].gateFlags...)...)
 		awaitAnswer(m, model, "a", "the word is aardvark")
+		rig.Await(t, "the turn is unread", func() bool { return m.Find("a").Unread })
 		first := m.Find("a").ConversationID
 
 		// A power cut in the middle of a turn.
 		model.Hold(true)
 		m.Muster("send", "a", "now think of a badger")
 		model.AwaitRequest("now think of a badger")
-		m.AwaitStatus("a", "working")
+		equal(t, "unread in the next turn", m.AwaitStatus("a", "working").Unread, false)
 		m.Restart()
 		model.Start()
 		m.Configure(`continue_message = "carry on please"`)
@@ -82,7 +83,8 @@ func TestRealAgentsComeBackInTheirConversation(t *testing.T) {
 		model.UseTool()
 		m.Muster("send", "a", "make a file")
 		b := m.AwaitStatus("a", "waiting")
-		m.Refused("waiting at a dialog", "send", "a", "yes")
+		contains(t, m.Muster("send", "a", "yes"), "held", "waiting at a dialog")
+		contains(t, m.Muster("discard", "a"), "yes")
 
 		// A shutdown, at which opencode exits 0.
 		m.Tmux("kill-server")
@@ -140,13 +142,18 @@ func TestARealClaudeThatWasInterruptedIsNotToldToContinue(t *testing.T) {
 	equal(t, "it was in mid-turn", m.AwaitStatus("a", "stopped").MidTurn, false)
 }
 
-func TestAMessageDoesNotAnswerARealTrustDialog(t *testing.T) {
+func TestAMessageIsHeldAtARealTrustDialog(t *testing.T) {
 	m := newMachine(t)
-	m.UseRealAgents()
+	model := m.UseRealAgents()
 	untrusted := m.In(m.Repository("untrusted"))
 	for _, name := range []string{"claude", "codex", "gemini"} {
 		untrusted.Spawn(name, "--agent", name)
 		m.AwaitScreen(name, "rust")
-		m.Refused("question", "send", name, "yes")
+		m.AwaitStatus(name, "waiting")
+		contains(t, m.Muster("send", name, "yes, "+name), "held", "question")
+		equal(t, "held messages", m.Find(name).HeldMessages, 1)
 	}
+	equal(t, "turns", len(model.Requests()), 0)
+	m.Tmux("send-keys", "-t", m.Pane("codex"), "Enter")
+	awaitAnswer(m, model, "codex", "yes, codex")
 }

@@ -136,6 +136,9 @@ func TestRecoveryOverHTTP(t *testing.T) {
 	contains(t, c.want(200, http.MethodPost, "/api/actions/list-trash", "{}"), `"id":"b"`)
 	c.want(400, http.MethodPost, "/api/actions/stop", `{"ID":"a","typo":1}`)
 	c.want(404, http.MethodPost, "/api/actions/explode", "{}")
+	contains(t, c.want(200, http.MethodGet, "/api/snapshot"+here+"&detail=true", ""), `"standing":{"base":"main"`)
+	c.want(400, http.MethodGet, "/api/events?workspace=relative", "")
+	c.want(404, http.MethodDelete, "/api/requests/nothing", "")
 }
 
 func TestTCPNeedsTheKeyAndStaysOnLoopback(t *testing.T) {

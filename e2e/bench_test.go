@@ -163,10 +163,7 @@ func BenchmarkIdleTray(b *testing.B) {
 			i, m.Dir, m.Start("sleep", "1000").PID, time.Now().UnixMilli()))
 		byHand(m, "claude -- hello")
 	}
-	bare := m.Root + "/baretray"
-	build := exec.Command("go", "build", "-o", bare, "./tray/testdata/baretray")
-	build.Dir = rig.Checkout()
-	rig.Must(b, build.Run())
+	bare := buildBaseline(m, "./tray/testdata/baretray")
 	// A copy, so that no other process shares its pages.
 	m.Run("cp", rig.Binary("muster"), m.Root+"/tray")
 	desktop := m.LogInFully()
@@ -222,4 +219,13 @@ func number(b *testing.B, text string) (n int) {
 	_, err := fmt.Sscan(text, &n)
 	rig.Must(b, err)
 	return n
+}
+
+func buildBaseline(m *rig.Machine, source string) string {
+	m.T.Helper()
+	program := filepath.Join(m.Root, filepath.Base(source))
+	build := exec.Command("go", "build", "-o", program, source)
+	build.Dir = rig.Checkout()
+	rig.Must(m.T, build.Run())
+	return program
 }

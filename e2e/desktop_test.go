@@ -49,7 +49,7 @@ func TestOneClickBringsEveryBuilderBack(t *testing.T) {
 		contains(t, request, "remember "+name+"-pebble")
 		equal(t, "conversations in "+name+"'s request", strings.Count(request, "remember ") > 0 && strings.Count(request, "-pebble") == strings.Count(request, name+"-pebble"), true)
 	}
-	equal(t, "notifications and windows", len(desktop.Notices())+len(desktop.Windows("Muster")), 1)
+	equal(t, "notifications and windows", len(desktop.Notices())+len(desktop.Windows("Muster.*")), 1)
 }
 
 // awaitCheck waits until the tray has made its nth check at login.
@@ -147,7 +147,7 @@ func TestViewOpensTheWindowWhichRecoversByMouseAndKeyboard(t *testing.T) {
 	desktop.StartWindowManager()
 	desktop.StartTray()
 	desktop.Press(desktop.AwaitNotice(1, "2 builders stopped — Recover?"), "View")
-	window := desktop.AwaitWindow("Muster")
+	window := desktop.AwaitWindow("Muster: Recover")
 	m.WantOffer("a b")
 
 	rig.Await(t, "the first start's offer of launch at login is taken", func() bool {
@@ -160,14 +160,14 @@ func TestViewOpensTheWindowWhichRecoversByMouseAndKeyboard(t *testing.T) {
 	desktop.X("windowsize", "--sync", window, "900", "500")
 	desktop.X("windowactivate", "--sync", window, "key", "Escape")
 	rig.Await(t, "the window's process has ended", func() bool {
-		return len(desktop.Windows("Muster")) == 0 && !exists(m.MusterHome+"/run/windows.sock")
+		return len(desktop.Windows("Muster.*")) == 0 && !exists(m.MusterHome+"/run/windows.sock")
 	})
 	m.WantOffer("a:running b:running")
 
 	m.Signal("KILL", m.Find("a").PID)
 	m.AwaitStatus("a", "stopped")
 	desktop.Muster("open", "recover")
-	window = desktop.AwaitWindow("Muster")
+	window = desktop.AwaitWindow("Muster: Recover")
 	contains(t, desktop.X("getwindowgeometry", window), "900x500")
 	rig.Await(t, "Tab and Enter have recovered it", func() bool {
 		desktop.ClickFromCorner(window, 400, 30) // on the title, to take the focus from any button
@@ -277,7 +277,7 @@ func TestF14TheTrayIsLateOrNeverComes(t *testing.T) {
 	desktop.StartNotifications()
 	tray := desktop.StartTray()
 	desktop.Press(desktop.AwaitNotice(1, "1 builder stopped — Recover?"), "Dismiss")
-	equal(t, "windows at login", len(desktop.Windows("Muster")), 0)
+	equal(t, "windows at login", len(desktop.Windows("Muster.*")), 0)
 
 	desktop.Muster()
 	window := desktop.AwaitWindow("Muster")
@@ -294,7 +294,7 @@ func TestF14TheTrayIsLateOrNeverComes(t *testing.T) {
 		stopPanel()
 	}
 	// With no icon, the window is also the way out.
-	desktop.ClickFromCorner(window, 60, -22)
+	desktop.Keys(window, "F10", "q", "Return")
 	rig.Await(t, "the tray has quit", tray.Ended)
 }
 

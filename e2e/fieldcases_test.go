@@ -225,7 +225,12 @@ func TestF13AMessageMeetsADialog(t *testing.T) {
 	m.AwaitStatus("dead", "stopped")
 
 	text := fmt.Sprintf("touch %s/ran", m.Home)
-	for id, reason := range map[string]string{"gated": "waiting at a dialog", "asking": "Delete everything?", "shell": "a shell (bash)", "dead": "is stopped"} {
+	for id, reason := range map[string]string{"gated": "waiting at a dialog", "asking": "Delete everything?"} {
+		contains(t, m.Muster("send", id, text), "held", reason)
+		equal(t, "typed into "+id, strings.Contains(m.Screen(id), "touch"), false)
+		contains(t, m.Muster("discard", id), text)
+	}
+	for id, reason := range map[string]string{"shell": "a shell (bash)", "dead": "is stopped"} {
 		contains(t, m.Refused(reason, "send", id, text).Stderr, text)
 		equal(t, "typed into "+id, strings.Contains(m.Screen(id), "touch"), false)
 	}

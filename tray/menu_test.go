@@ -42,9 +42,13 @@ func TestTheMenuShowsOnlyThoseWhoAreOfferedOrRunning(t *testing.T) {
     no conversation
     Start Fresh
     Cleanup
+Waiting for You (1)
+  ◆ gated
 ◆ gated · waiting
 Show 1 Problem…
+Open Muster
 Recovery Window…
+Settings…
 Launch at Login
 Quit
 `

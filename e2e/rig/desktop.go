@@ -44,13 +44,13 @@ func (m *Machine) LogIn() *Desktop {
 	m.life.desktop = d
 	WriteFile(m.T, dir+"/bus.conf", fmt.Sprintf(busConfig, dir))
 	WriteFile(m.T, dir+"/.config/xfce4/xfconf/xfce-perchannel-xml/xfce4-panel.xml", ReadFile(Checkout()+"/e2e/testdata/xfce4-panel.xml"))
-	d.env["DISPLAY"] = ":" + d.startAndRead(Need(m.T, "Xvfb"), "-displayfd", "1", "-screen", "0", "1280x800x24", "-nolisten", "tcp", "-noreset")
+	d.env["DISPLAY"] = ":" + d.startAndRead(Need(m.T, "Xvfb"), "-displayfd", "1", "-screen", "0", "1280x800x24", "-nolisten", "tcp", "-noreset", "-fbdir", dir)
 	address := d.startAndRead(Need(m.T, "dbus-daemon"), "--config-file", dir+"/bus.conf", "--nofork", "--print-address")
 	d.env["DBUS_SESSION_BUS_ADDRESS"] = address
 	d.Bus, err = dbus.Connect(address)
 	Must(m.T, err)
 	d.notices = watchNotices(m.T, address)
-	d.Machine = m.With("DISPLAY="+d.env["DISPLAY"], "DBUS_SESSION_BUS_ADDRESS="+address)
+	d.Machine = m.With("FYNE_THEME=light", "DISPLAY="+d.env["DISPLAY"], "DBUS_SESSION_BUS_ADDRESS="+address)
 	d.startService("org.xfce.Xfconf", Need(m.T, "/usr/lib/*/xfce4/xfconf/xfconfd"))
 	return d
 }

@@ -2,6 +2,7 @@ package rig
 
 import (
 	"bytes"
+	"encoding/binary"
 	"fmt"
 	"slices"
 	"strings"
@@ -116,11 +117,14 @@ func (d *Desktop) IconInPanel() bool {
 }
 
 // IconCallsForAttention reports whether the icon has its ochre badge.
-func (d *Desktop) IconCallsForAttention() bool {
+func (d *Desktop) IconCallsForAttention() bool { return d.IconHas(0xD9A84C) }
+
+// IconHas reports whether the icon has a colour, given as 0xRRGGBB.
+func (d *Desktop) IconHas(color uint32) bool {
 	var pixmaps []struct {
 		Width, Height int32
 		ARGB          []byte
 	}
 	_ = d.Bus.Object(d.trayName(), "/StatusNotifierItem").StoreProperty(trayItem+".IconPixmap", &pixmaps)
-	return len(pixmaps) == 1 && bytes.Contains(pixmaps[0].ARGB, []byte{0xFF, 0xD9, 0xA8, 0x4C})
+	return len(pixmaps) == 1 && bytes.Contains(pixmaps[0].ARGB, binary.BigEndian.AppendUint32(nil, 0xFF<<24|color))
 }

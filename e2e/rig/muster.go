@@ -29,6 +29,20 @@ type Builder struct {
 	ConversationID string `json:"conversationId"`
 	Problem        string `json:"problem"`
 	MidTurn        bool   `json:"midTurn"`
+	Unread         bool   `json:"unread"`
+	HeldMessages   int    `json:"heldMessages"`
+	DevServer      bool   `json:"devServer"`
+	Gate           string `json:"gate"`
+	Dark           string `json:"dark"`
+	LastKnown      string `json:"lastKnown"`
+	Detail         struct {
+		Standing struct {
+			Ahead, Behind int
+			Merged        bool
+		}
+		Spec, Plan string
+		Activity   struct{ Buckets [20]int }
+	} `json:"detail"`
 }
 
 // Listing is `list --json`.

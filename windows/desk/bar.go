@@ -82,12 +82,7 @@ func (b *Bar) Say(notice Notice) *Notice {
 		time.AfterFunc(map[bool]time.Duration{true: noticeLife, false: offerLife}[n.Button == ""], func() { b.desk.ToUI(func() { b.remove(n) }) })
 	}
 	text := widgets.NewText(builder.Shorten(builder.OneLine(n.Text), 600), widgets.Body, widgets.Wrap)
-	sheet := widgets.NewDrawing(fyne.Size{}, nil)
-	sheet.Paint = func(s *widgets.Sketch) {
-		size := sheet.Size()
-		s.Rect(widgets.Box{X: -2, Y: -1, W: size.Width + 4, H: size.Height + 5}, 10, theme.ColorNameShadow, "")
-		s.Rect(widgets.Box{W: size.Width, H: size.Height}, 8, look.Card, look.Muted)
-	}
+	sheet := container.NewStack(widgets.Inset(-3, -3, widgets.NewSheet(theme.ColorNameShadow, "", 11)), widgets.NewSheet(look.Card, look.Muted, 8))
 	buttons := widgets.Row(4, button, dismiss)
 	n.card = container.NewStack(sheet, widgets.Inset(6, 10, container.New(layout.NewBorderLayout(nil, nil, nil, buttons), container.NewBorder(nil, nil, widgets.Row(0, icon), nil, text), buttons)))
 	if i := slices.IndexFunc(b.Notices, func(old *Notice) bool { return !old.working }); i >= 0 && len(b.Notices) >= maxNotices {

@@ -61,10 +61,7 @@ func fill(window fyne.Window, patch Patch, parsed document) *view {
 
 	v.list = newFileList(v)
 	v.lines.Scroll.SetMinSize(fyne.NewSize(400, 240))
-	sheet := widgets.NewDrawing(fyne.Size{}, nil)
-	sheet.Paint = func(s *widgets.Sketch) {
-		s.Rect(widgets.Box{W: sheet.Size().Width, H: sheet.Size().Height}, 0, look.Card, "")
-	}
+	sheet := widgets.NewSheet(look.Card, "", 0)
 	var body fyne.CanvasObject = container.NewBorder(nil, nil, v.list.frame, nil, container.NewStack(sheet, v.lines.Container))
 	if len(v.files) == 0 {
 		body = container.NewCenter(widgets.NewText("No changes yet. They show here once a file is edited.", widgets.Quiet, widgets.Whole))

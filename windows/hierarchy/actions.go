@@ -105,6 +105,8 @@ func (v *View) askWorkspace() {
 		}
 	}, v.window)
 	picker.SetConfirmText("Add Workspace")
+	picker.SetTitleText("Choose a workspace")
+	picker.SetView(dialog.ListView)
 	picker.Show()
 	picker.Resize(v.window.Canvas().Size().SubtractWidthHeight(60, 60).Min(fyne.NewSize(860, 600)))
 }

@@ -35,7 +35,7 @@ func (v *View) askCleanupLeftover(request trash.LeftoverRequest) {
 // confirmCleanup shows what will be salvaged.
 func (v *View) confirmCleanup(name string, plan source.Cleanup, stops bool, cleanup func()) {
 	box := widgets.NewDialog(v.window, "Clean up "+name+"?", "Clean Up", cleanup)
-	text := map[bool]string{true: "Its agent is stopped. "}[stops]
+	text := map[bool]string{true: "Its agent will be stopped. "}[stops]
 	switch {
 	case len(plan.InUseBy) > 0:
 		text = "Its folder is in use by " + builder.Shorten(strings.Join(plan.InUseBy, ", "), 200) + ". Leave the folder, and try again."
@@ -85,7 +85,7 @@ func (v *View) askCleanupMerged() {
 		})
 	})
 	pane, _ := box.Pane(strings.Join(names, "\n"), 14)
-	box.Open(box.Accept, box.Note("Their agents are stopped, and their worktrees go to the trash. One with uncommitted work stays."), pane)
+	box.Open(box.Accept, box.Note("Their agents will be stopped, and their worktrees go to the trash. One with uncommitted work stays."), pane)
 }
 
 func (v *View) askFinish(b builder.Builder) {

@@ -16,6 +16,7 @@ const (
 	plotFoot       = 6
 	plotPadding    = 12
 	leastPlotWidth = 320
+	roomyPlotWidth = 480
 	noteLine       = 16
 	maxNoteLines   = 4
 )
@@ -51,6 +52,8 @@ type arrangement struct {
 func arrange(p page, width float32, before arrangement) arrangement {
 	inner := width - 2*margin - 2*lotPadding
 	columns := max(1, int((inner+plotGap)/(leastPlotWidth+plotGap)))
+	// A few plots take the room that more would share.
+	columns = min(columns, max(1, p.workspaces, int(inner/roomyPlotWidth)))
 	plotWidth := float32(int((inner+plotGap)/float32(columns))) - plotGap
 	plots := make([]placedPlot, len(p.plots))
 	for i := range p.plots {

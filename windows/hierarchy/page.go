@@ -145,13 +145,14 @@ func groups(members []builder.Builder, passes func(builder.Builder) bool) (rows 
 
 func describePlot(state builder.Plot, members []builder.Builder, rows []item) plot {
 	p := plot{path: state.Path, items: []item{{key: key{plotItem, builder.Ref{Workspace: state.Path}}}}}
-	p.dark = state.Dark != "" || len(members) > 0 && !slices.ContainsFunc(members, func(b builder.Builder) bool { return b.Dark == "" })
 	reasons := []string{state.Dark}
 	for _, b := range members {
 		if !slices.Contains(reasons, b.Dark) {
 			reasons = append(reasons, b.Dark)
 		}
 	}
+	lit := slices.ContainsFunc(members, func(b builder.Builder) bool { return b.Dark == "" && b.Status != builder.Stopped })
+	p.dark = state.Dark != "" || !lit && slices.ContainsFunc(members, func(b builder.Builder) bool { return b.Dark != "" })
 	for _, reason := range reasons {
 		if reason != "" {
 			p.items = append(p.items, item{key: key{kind: noteItem}, text: reason, dark: true, fault: true})

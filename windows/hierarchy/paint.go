@@ -22,7 +22,7 @@ const (
 	buttonWidth = 26
 	barWidth    = 3
 	sparkWidth  = builder.ActivityBuckets * barWidth
-	sparkHeight = 14
+	sparkHeight = 12
 )
 
 var captionStrong = widgets.Style{Bold: true, Size: theme.SizeNameCaptionText}
@@ -82,16 +82,18 @@ func (p painter) item(one placed, inDarkPlot bool) {
 	if one.kind == plotItem {
 		band.Y, band.H = band.Y+4, band.H-6
 	}
+	wash := theme.ColorNameSelection
 	switch {
 	case one.dark && !inDarkPlot:
 		p.Rect(band, 0, look.Dark, "")
 	case one.builder.Status == builder.Waiting && !one.dark:
 		p.Rect(widgets.Box{X: band.X, Y: band.Y + 1, W: band.W, H: band.H - 2}, 5, look.GateWash, "")
+		wash = ""
 	}
 	switch {
 	case !one.selectable():
 	case one.key == p.selected:
-		p.Rect(band, 5, theme.ColorNameSelection, map[bool]fyne.ThemeColorName{true: theme.ColorNamePrimary}[p.focused])
+		p.Rect(band, 5, wash, map[bool]fyne.ThemeColorName{true: theme.ColorNamePrimary, false: theme.ColorNameInputBorder}[p.focused])
 	case one.key == p.hovered:
 		p.Rect(band, 5, theme.ColorNameHover, "")
 	}
@@ -198,7 +200,7 @@ func (p painter) row(box widgets.Box, one placed) {
 	p.Text(from(first, p.Text(name, builder.OneLine(b.ID), id)+7), builder.OneLine(b.Title), title)
 
 	if b.Status.Running() {
-		spark := widgets.Box{X: second.X + second.W - sparkWidth, Y: second.Y, W: sparkWidth, H: sparkHeight}
+		spark := widgets.Box{X: second.X + second.W - sparkWidth, Y: second.Y + 2, W: sparkWidth, H: sparkHeight}
 		p.Image(spark, p.sparkline(b))
 		second = upTo(second, spark.X-6)
 	}

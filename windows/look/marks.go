@@ -21,7 +21,7 @@ type Mark struct {
 
 const (
 	disc = "M8 3a5 5 0 1 0 0 10A5 5 0 0 0 8 3z"
-	ring = disc + "M8 4.8a3.2 3.2 0 1 1 0 6.4 3.2 3.2 0 0 1 0-6.4z"
+	ring = disc + "M8 4.6A3.4 3.4 0 0 1 8 11.4A3.4 3.4 0 0 1 8 4.6z"
 )
 
 // The marks that are no status.

@@ -61,7 +61,7 @@ var palette = map[fyne.ThemeColorName]shade{
 	theme.ColorNamePlaceHolder:         muted,
 	theme.ColorNameSeparator:           line,
 	theme.ColorNameInputBackground:     chalk,
-	theme.ColorNameInputBorder:         muted,
+	theme.ColorNameInputBorder:         {0xB5AC9AFF, 0x6A6152FF},
 	theme.ColorNameMenuBackground:      chalk,
 	theme.ColorNameOverlayBackground:   chalk,
 	theme.ColorNameHeaderBackground:    bone,

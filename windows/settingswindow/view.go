@@ -18,7 +18,7 @@ import (
 )
 
 // DefaultSize is the window's size at first.
-var DefaultSize = fyne.NewSize(640, 720)
+var DefaultSize = fyne.NewSize(640, 750)
 
 // View is the window's content. Its fields belong to Fyne's goroutine.
 type View struct {
@@ -30,6 +30,7 @@ type View struct {
 	subtitle *widgets.Text
 	save     *widgets.Button
 	groups   *fyne.Container
+	scroll   *container.Scroll
 	root     *fyne.Container
 }
 
@@ -38,12 +39,12 @@ func New(window fyne.Window, at *desk.Desk) *View {
 	v := &View{desk: at, bar: at.NewBar(), groups: widgets.Column(8), subtitle: widgets.NewText("Reading…", widgets.Quiet, widgets.Cut)}
 	v.save = widgets.NewButton("Save", widget.HighImportance, v.write)
 	v.save.Disable()
-	scroll := container.NewVScroll(widgets.Inset(4, 12, v.groups))
-	scroll.SetMinSize(fyne.NewSize(520, 240))
+	v.scroll = container.NewVScroll(widgets.Inset(4, 12, v.groups))
+	v.scroll.SetMinSize(fyne.NewSize(520, 240))
 	header := widgets.Header("Settings", v.subtitle, v.save)
-	v.root = container.New(layout.NewBorderLayout(header, nil, nil, nil), container.NewStack(scroll, v.bar.Container), header)
+	v.root = container.New(layout.NewBorderLayout(header, nil, nil, nil), container.NewStack(v.scroll, v.bar.Container), header)
 	window.SetContent(v.root)
-	widgets.BindScrollKeys(window, scroll)
+	widgets.BindScrollKeys(window, v.scroll)
 	return v
 }
 
@@ -86,7 +87,7 @@ func (v *View) input(field settings.Field) fyne.CanvasObject {
 		return check
 	}
 	entry := widgets.NewField("")
-	entry.SetText(field.Value)
+	entry.Text, entry.Within = field.Value, v.scroll
 	entry.OnChanged, entry.OnSubmitted = func(string) { v.edited() }, func(string) { v.save.Tapped(nil) }
 	v.values[field.Key] = func() string { return entry.Text }
 	label := container.NewGridWrap(fyne.NewSize(130, entry.MinSize().Height), widgets.NewText(field.Label, widgets.Body, widgets.Whole))

@@ -50,11 +50,5 @@ func (b *Button) TypedKey(event *fyne.KeyEvent) {
 // FocusGained implements fyne.Focusable.
 func (b *Button) FocusGained() {
 	b.Button.FocusGained()
-	if b.Within == nil {
-		return
-	}
-	const margin = 40
-	driver := fyne.CurrentApp().Driver()
-	top := driver.AbsolutePositionForObject(b).Y - driver.AbsolutePositionForObject(b.Within).Y
-	Reveal(b.Within, Box{Y: b.Within.Offset.Y + top - margin, H: b.Size().Height + 2*margin})
+	revealWithin(b.Within, b)
 }

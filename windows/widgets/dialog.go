@@ -73,10 +73,7 @@ func (d *Dialog) Pane(text string, mostLines int) (fyne.CanvasObject, *Lines) {
 	}
 	lines.Scroll.SetMinSize(fyne.NewSize(0, min(float32(min(rows, mostLines))*lineHeight+linesMargin, d.window.Canvas().Size().Height-220)))
 	lines.Set(content)
-	sheet := NewDrawing(fyne.Size{}, nil)
-	sheet.Paint = func(s *Sketch) {
-		s.Rect(Box{0, 0, sheet.Size().Width, sheet.Size().Height}, 6, theme.ColorNameBackground, "")
-	}
+	sheet := NewSheet(theme.ColorNameBackground, "", 6)
 	return Inset(0, 6, container.NewStack(sheet, container.New(layout.NewCustomPaddedLayout(6, 0, 0, 0), lines.Container))), lines
 }
 

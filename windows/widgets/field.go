@@ -4,12 +4,17 @@ import (
 	"slices"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/widget"
 )
 
 // Field is a text input that leaves Tab, Esc and the keys that it has no use for to its window.
-type Field struct{ widget.Entry }
+type Field struct {
+	widget.Entry
+	// Within is the scroller that holds it, if one does.
+	Within *container.Scroll
+}
 
 // NewField returns an empty input of one row.
 func NewField(hint string) *Field {
@@ -17,6 +22,12 @@ func NewField(hint string) *Field {
 	field.PlaceHolder, field.Wrapping = hint, fyne.TextWrap(fyne.TextTruncateClip)
 	field.ExtendBaseWidget(field)
 	return field
+}
+
+// FocusGained implements fyne.Focusable.
+func (f *Field) FocusGained() {
+	f.Entry.FocusGained()
+	revealWithin(f.Within, f)
 }
 
 // AcceptsTab implements fyne.Tabbable.

@@ -46,7 +46,10 @@ func ShowMenu(on fyne.Canvas, at fyne.Position, entries []Entry) *Menu {
 	m.ExtendBaseWidget(m)
 	m.scroll = container.NewVScroll(m)
 	m.scroll.SetMinSize(m.Least().Min(on.Size().SubtractWidthHeight(24, 24)))
-	m.popUp = widget.NewPopUp(m.scroll, on)
+	// Fyne's shadow alone is lost on a card of the same colour.
+	edge := NewSheet("", theme.ColorNameInputBorder, 0)
+	reach := -theme.InnerPadding() / 2
+	m.popUp = widget.NewPopUp(container.NewStack(Inset(reach, reach, edge), m.scroll), on)
 	m.popUp.ShowAtPosition(at)
 	on.Focus(m)
 	return m

@@ -26,6 +26,17 @@ func Reveal(scroll *container.Scroll, box Box) {
 	}
 }
 
+// revealWithin scrolls to an object that has gained the focus, if it is within a scroller.
+func revealWithin(scroll *container.Scroll, object fyne.CanvasObject) {
+	if scroll == nil {
+		return
+	}
+	const margin = 40
+	driver := fyne.CurrentApp().Driver()
+	top := driver.AbsolutePositionForObject(object).Y - driver.AbsolutePositionForObject(scroll).Y
+	Reveal(scroll, Box{Y: scroll.Offset.Y + top - margin, H: object.Size().Height + 2*margin})
+}
+
 // ScrollByKey scrolls for the arrows and the page keys, and reports whether the key is one of them.
 func ScrollByKey(scroll *container.Scroll, key fyne.KeyName) bool {
 	page := scroll.Size().Height - 60

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"image"
 	"image/color"
+	"math"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
@@ -37,6 +38,13 @@ func NewDrawing(least fyne.Size, paint func(*Sketch)) *Drawing {
 	d := &Drawing{Paint: paint, Least: func() fyne.Size { return least }}
 	d.ExtendBaseWidget(d)
 	return d
+}
+
+// NewSheet returns a drawing that is one box, to lie behind something. Either colour may be empty.
+func NewSheet(fill, stroke fyne.ThemeColorName, radius float32) *Drawing {
+	sheet := NewDrawing(fyne.Size{}, nil)
+	sheet.Paint = func(s *Sketch) { s.Rect(Box{W: sheet.Size().Width, H: sheet.Size().Height}, radius, fill, stroke) }
+	return sheet
 }
 
 // CreateRenderer implements fyne.Widget.
@@ -103,7 +111,9 @@ func (s *Sketch) Objects() []fyne.CanvasObject { return s.objects }
 func (*Sketch) Destroy() {}
 
 func (s *Sketch) place(object fyne.CanvasObject, box Box) {
-	object.Move(fyne.NewPos(box.X, box.Y))
+	// Between two pixels, text is blurred.
+	snap := func(units float32) float32 { return float32(math.Round(float64(units*s.Scale))) / s.Scale }
+	object.Move(fyne.NewPos(snap(box.X), snap(box.Y)))
 	object.Resize(fyne.NewSize(box.W, box.H))
 	s.objects = append(s.objects, object)
 }
@@ -161,5 +171,5 @@ func (s *Sketch) Mark(box Box, mark look.Mark) {
 	if s.marks[key] == nil {
 		s.marks[key] = mark.Image(key.pixels)
 	}
-	s.Image(Box{box.X, box.Y + (box.H-MarkSize)/2, MarkSize, MarkSize}, s.marks[key])
+	s.Image(Box{box.X, box.Y + (box.H-MarkSize)/2 + 0.5, MarkSize, MarkSize}, s.marks[key])
 }

@@ -1,0 +1,159 @@
+package e2e
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/muster-app/muster/e2e/rig"
+)
+
+// spawnWithCommit spawns a worker, and commits a file in its worktree.
+func spawnWithCommit(m *rig.Machine, id, file, content string) *rig.Machine {
+	m.T.Helper()
+	inside := m.In(m.Spawn(id, "--title", "Work of "+id, "--", "worker").WorktreePath)
+	rig.WriteFile(m.T, inside.Dir+"/"+file, content)
+	inside.Shell("git add . && git commit -qm 'Commit of " + id + "'")
+	return inside
+}
+
+// repositoryState sums up all of a repository that a refused finish must leave alone.
+func repositoryState(m *rig.Machine) string {
+	m.T.Helper()
+	return m.Shell("git for-each-ref; git status --porcelain --ignored; git diff; git worktree list; git status")
+}
+
+func TestFinishMergesOrSquashesAndCleansUp(t *testing.T) {
+	m := newMachine(t)
+	for _, id := range []string{"forward", "merged", "squashed", "aside"} {
+		spawnWithCommit(m, id, id+".txt", id)
+	}
+	equal(t, "the first", m.Muster("finish", "forward"), "Merged muster/forward into main, and cleaned up forward.")
+	m.Muster("finish", "merged", "--merge")
+	m.Muster("finish", "squashed", "--squash", "-m", "-n One commit")
+	equal(t, "the main line", m.Run("git", "log", "--first-parent", "--format=%s"), "-n One commit\nMerge branch 'muster/merged'\nCommit of forward\nBegin")
+	equal(t, "the files", m.Shell("git status --porcelain; cat forward.txt merged.txt squashed.txt"), "forwardmergedsquashed")
+
+	// The base need not be checked out, and the user's own branch is left alone.
+	m.Shell("git switch -qc mine && echo mine >> README.md")
+	m.Muster("finish", "aside", "--keep")
+	equal(t, "the base's file", m.Run("git", "show", "main:aside.txt"), "aside")
+	equal(t, "the user's folder", m.Shell("git branch --show-current; git status --porcelain"), "mine\n M README.md")
+	contains(t, m.Muster("finish", "aside"), "was in main already, and cleaned up")
+	equal(t, "builders", len(m.List().Builders), 0)
+	m.Muster("restore", "squashed")
+	equal(t, "both ways at once", m.TryMuster("finish", "squashed", "--squash", "--pr").Status, 2)
+}
+
+func TestFinishStopsWithNothingChanged(t *testing.T) {
+	m := newMachine(t)
+	inside := spawnWithCommit(m, "a", "README.md", "the builder's\n")
+	refused := func(words string) {
+		t.Helper()
+		before := repositoryState(m) + repositoryState(inside)
+		for _, method := range []string{"--merge", "--squash"} {
+			m.Refused(words, "finish", "a", method)
+		}
+		equal(t, "the repository", repositoryState(m)+repositoryState(inside), before)
+		equal(t, "the builder", m.Find("a").Status, "working")
+	}
+	inside.Shell("touch notes")
+	refused("uncommitted work (notes)")
+	inside.Shell("rm notes && touch new.ignored && git add -f new.ignored && git commit -qm More")
+	m.Shell("echo mine > new.ignored")
+	refused("new.ignored")
+	m.Shell("rm new.ignored && echo mine > README.md")
+	refused("is checked out, has uncommitted work (README.md)")
+	m.Shell("git commit -qam Mine")
+	refused("conflicts with its base in README.md")
+	inside.Shell("git merge -q main || true")
+	refused("a merge is under way")
+
+	m.SpawnWorkers("empty")
+	m.Refused("no commits of its own", "finish", "empty")
+	m.Spawn("shared", "--no-worktree", "--", "worker")
+	m.Refused("no worktree of its own", "finish", "shared")
+}
+
+func TestFinishOpensAPullRequest(t *testing.T) {
+	m := newMachine(t)
+	spawnWithCommit(m, "a", "a.txt", "a")
+	rig.WriteFile(t, m.Bin+"/gh", "#!/bin/sh\n[ -e ~/signed-in ] || { echo 'not logged in' >&2; exit 1; }\nprintf '%s|' \"$@\" >> ~/gh.log\necho https://forge.invalid/pull/9\n")
+	m.Refused("gh auth login", "finish", "a", "--pr")
+	rig.WriteFile(t, m.Home+"/signed-in", "")
+	m.Refused("has no remote", "finish", "a", "--pr")
+	m.Shell("git init -q --bare ../remote.git && git remote add origin ../remote.git")
+	equal(t, "the result", m.Muster("finish", "a", "--pr"), "Opened https://forge.invalid/pull/9, and cleaned up a.")
+	contains(t, rig.ReadFile(m.Home+"/gh.log"), "pr|create|--head|muster/a|--base|main|--title|Work of a|--body|- Commit of a|")
+	equal(t, "the pushed file", m.Run("git", "-C", "../remote.git", "show", "muster/a:a.txt"), "a")
+	equal(t, "the base's commits", m.Run("git", "rev-list", "--count", "main"), "1")
+}
+
+func TestMergedBuildersAreKnownAndCleanedUpTogether(t *testing.T) {
+	m := newMachine(t)
+	m.Shell("git init -q --bare ../remote.git && git remote add origin ../remote.git && git push -qu origin main")
+	for _, id := range []string{"merged", "squashed", "rewritten", "open", "dirty", "more", "upstream"} {
+		spawnWithCommit(m, id, id+".txt", id+"\n").Shell("echo again >> " + id + ".txt && git commit -qam Again")
+	}
+	fresh := m.SpawnWorkers("fresh", "follower")
+	m.Shell(`git merge -q muster/merged && git merge -q --no-edit muster/dirty
+		for id in squashed rewritten more; do git merge -q --squash muster/$id && git commit -qm $id; done
+		echo later > rewritten.txt && git commit -qam Later
+		git switch -qc forge && git merge -q --squash muster/upstream && git commit -qm upstream && git push -q origin forge:main && git switch -q main`)
+	m.In(fresh[1].WorktreePath).Shell("git merge -q main")
+	m.In(m.Find("more").WorktreePath).Shell("echo more >> more.txt && git commit -qam More")
+	m.In(m.Find("dirty").WorktreePath).Shell("touch unsaved")
+
+	objects := m.Run("git", "count-objects")
+	var merged []string
+	for _, b := range rig.Decode[rig.Listing](m, m.Muster("list", "--json", "--detail")).Builders {
+		if b.Detail.Standing.Merged {
+			merged = append(merged, b.ID)
+		}
+	}
+	equal(t, "the merged", strings.Join(merged, " "), "merged squashed rewritten dirty upstream")
+	equal(t, "objects after looking", m.Run("git", "count-objects"), objects)
+	contains(t, m.TryMuster("cleanup", "--merged").Stderr, "dirty stays: it has uncommitted work")
+	m.WantOffer("dirty:running follower:running fresh:running more:running open:running")
+}
+
+func TestDiffShowsTheBranchWithUncommittedWork(t *testing.T) {
+	m := newMachine(t)
+	inside := spawnWithCommit(m, "a", "committed.txt", "committed\n")
+	m.Shell("echo later > later.txt && git add . && git commit -qm Later && git config diff.noprefix true && git config color.ui always")
+	inside.Shell(`echo staged > staged.txt && git add staged.txt && echo edited >> README.md && echo new > ':odd [name]' && touch x.ignored
+		git init -q nested && git mv web/index.html web/home.html && touch .gitignore`)
+	index := func() string { return inside.Shell("cksum < $(git rev-parse --git-path index); git count-objects") }
+	before := index()
+	diff := m.Muster("diff", "a")
+	contains(t, diff, "+committed", "+staged", "+edited", "+++ b/:odd [name]", "rename to web/home.html")
+	equal(t, "files", strings.Count(diff, "diff --git"), 5)
+	equal(t, "the index and the objects", index(), before)
+}
+
+func TestALeftoverIsSalvagedAndRestored(t *testing.T) {
+	m := newMachine(t)
+	kept := m.SpawnWorkers("owned", "kept")[1]
+	m.Muster("cleanup", "--keep-worktree", "kept")
+	m.Shell("for name in forgotten locked listed; do git worktree add -q ../$name; done; git worktree lock ../locked; echo work > ../forgotten/notes")
+	m.Muster("workspace", "add", "../listed")
+	listing := m.Muster("leftover", "list")
+	contains(t, listing, kept.WorktreePath, m.Root+"/forgotten", "1 untracked file", m.Root+"/locked")
+	equal(t, "leftovers", strings.Count(listing, "\n")+1, 3)
+
+	m.Refused("is locked", "leftover", "cleanup", "../locked")
+	m.Refused("not a leftover", "leftover", "cleanup", m.Find("owned").WorktreePath)
+	m.Refused("not a leftover", "leftover", "cleanup", ".")
+	user := m.In(m.Root+"/forgotten").Start("sleep", "1000")
+	m.Refused("in use by sleep", "leftover", "cleanup", "../forgotten")
+	m.Signal("KILL", user.PID)
+	rig.Await(t, "the user has left", user.Ended)
+
+	m.Muster("leftover", "cleanup", "../forgotten")
+	m.Muster("leftover", "cleanup", kept.WorktreePath)
+	equal(t, "the folders", exists(m.Root+"/forgotten") || exists(kept.WorktreePath), false)
+	m.Muster("restore", "forgotten")
+	m.Muster("restore", "kept")
+	equal(t, "the work", m.Shell("git -C ../forgotten status --porcelain"), "?? notes")
+	m.WantOffer("kept:stopped-by-user owned:running")
+	equal(t, "the trash", m.Muster("trash", "list"), "The trash is empty.")
+}

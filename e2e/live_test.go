@@ -1,0 +1,178 @@
+package e2e
+
+import (
+	"fmt"
+	"net/url"
+	"strings"
+	"testing"
+
+	"github.com/muster-app/muster/e2e/rig"
+)
+
+// press types a line into a builder's terminal, as its user would.
+func press(m *rig.Machine, id, line string) {
+	m.T.Helper()
+	m.Tmux("send-keys", "-t", m.Pane(id), line, "Enter")
+}
+
+func TestTheStreamPushesABuildersWholeLife(t *testing.T) {
+	m := newMachine(t)
+	m.Configure(`stall_after = "2s"`)
+	other := m.In(m.Repository("other"))
+	serve(m)
+	stream := m.Stream("?workspace=" + url.QueryEscape(m.Dir) + "&workspace=/nowhere")
+	first := stream.AwaitText("")
+	equal(t, "the first event", fmt.Sprint(first.Type, first.Seq), "snapshot1")
+
+	other.SpawnWorkers("elsewhere")
+	m.SpawnWorkers("a")
+	stream.AwaitStatus("a", "working")
+	for range 2 {
+		stream.AwaitStatus("a", "stalled")
+		equal(t, "the listed status", m.Find("a").Status, "stalled")
+		press(m, "a", "echoed")
+		stream.AwaitStatus("a", "working")
+	}
+	other.Muster("cleanup", "elsewhere")
+	m.Muster("cleanup", "a")
+	removed := stream.Await("a is removed", func(event rig.Event) bool {
+		rig.Must(t, loadOpenAPI(t).Components.Schemas["Event"].Value.VisitJSON(rig.Decode[map[string]any](m, event.Data)))
+		equal(t, "another workspace's builder in "+event.Data, strings.Contains(event.Data, "elsewhere"), false)
+		return event.Type == "builder-removed"
+	})
+	equal(t, "the removal", removed.Workspace+" "+removed.ID+" "+removed.StreamID, m.Dir+" a "+first.StreamID)
+}
+
+func TestDetailsFollowGitAndOutput(t *testing.T) {
+	m := newMachine(t)
+	b := m.Spawn("a", "--issue", "7", "--", "worker")
+	serve(m)
+	stream, inside := m.Stream("?detail=true"), m.In(b.WorktreePath)
+	awaitStanding := func(want string) {
+		t.Helper()
+		stream.AwaitBuilder("a", "stands "+want, func(b rig.Builder) bool { return fmt.Sprint(b.Detail.Standing) == want })
+	}
+	stream.AwaitText(`"standing"`)
+	inside.Shell("echo one > one && git add . && git commit -qm One")
+	awaitStanding("{1 0 false}")
+	m.Shell("git commit -q --allow-empty -m Other && git pack-refs --all")
+	awaitStanding("{1 1 false}")
+	m.Shell("git merge -q --squash muster/a && git commit -qm Squashed")
+	awaitStanding("{1 2 true}")
+
+	inside.Shell("mkdir -p codev/specs && touch codev/specs/70-other.md codev/specs/0007-own.md PLAN.md")
+	stream.AwaitBuilder("a", "has its papers", func(now rig.Builder) bool {
+		return now.Detail.Spec == b.WorktreePath+"/codev/specs/0007-own.md" && now.Detail.Plan == b.WorktreePath+"/PLAN.md"
+	})
+	m.Shell("git worktree add -q ../by-hand && echo x > ../by-hand/notes")
+	stream.AwaitText(`"holds":"1 untracked file"`)
+
+	m.Spawn("busy", "--", "sh", "-c", "while sleep 0.2; do echo more; done")
+	stream.AwaitBuilder("busy", "has printed in two samples", func(b rig.Builder) bool {
+		buckets := b.Detail.Activity.Buckets
+		return buckets[18]+buckets[19] >= 2
+	})
+}
+
+func TestADarkSourceKeepsItsRowsAndClearsByItself(t *testing.T) {
+	m := newMachine(t)
+	codev := m.InstallCodev()
+	codev.AddBuilder(m.Dir, "spir-1", "main")
+	away := m.Repository("away")
+	m.In(away).SpawnWorkers("own")
+	serve(m)
+	stream := m.Stream("?detail=true")
+	stream.AwaitStatus("spir-1", "stopped")
+
+	m.Shell(fmt.Sprintf("cd %s && cp global.db whole && echo 'this is no database, though it is long enough to be one' > broken && mv broken global.db", codev.Farm))
+	dark := stream.AwaitStatus("spir-1", "unknown").Builder
+	equal(t, "what was last known", dark.LastKnown, "stopped")
+	contains(t, dark.Dark, "global.db cannot be read")
+	equal(t, "leftovers while their owners are unknown", m.Muster("leftover", "list"), "No leftovers.")
+	m.Run("mv", codev.Farm+"/whole", codev.Farm+"/global.db")
+	equal(t, "the reason afterwards", stream.AwaitStatus("spir-1", "stopped").Builder.Dark, "")
+
+	m.Run("mv", away, away+"-unmounted")
+	stream.AwaitText(`"path":"` + away + `","dark":"its folder is gone`)
+	equal(t, "its builder", m.Find("own").Status, "working")
+	m.Run("mv", away+"-unmounted", away)
+	stream.AwaitText(`"plot":{"path":"` + away + `"}`)
+}
+
+func TestAHeldMessageIsDeliveredWhenTheDialogClears(t *testing.T) {
+	m := newMachine(t)
+	m.SpawnClaude("gated")
+	m.SpawnWorkers("asking")
+	say(m, "gated", "gate")
+	say(m, "asking", "ask")
+	m.AwaitScreen("asking", "[y/N]")
+	for _, id := range []string{"gated", "asking"} {
+		m.Muster("send", id, "first")
+		contains(t, m.Muster("send", id, "second"), "earlier message")
+		equal(t, "held messages", m.Find(id).HeldMessages, 2)
+	}
+	press(m, "asking", "n")
+	m.Tmux("send-keys", "-t", m.Pane("asking"), "ask-no-more", "Enter")
+	awaitTyped(m, "asking", "ask\nn\nask-no-more\nfirst\nsecond\n")
+
+	// They also outlast a restart, and need no tray.
+	m.Restart()
+	equal(t, "held messages after a restart", m.Find("gated").HeldMessages, 2)
+	m.RecoverAll(2)
+	awaitTyped(m, "gated", "gate\nfirst\nsecond\n")
+	rig.Await(t, "none is held, and the courier has gone", func() bool {
+		return m.Find("gated").HeldMessages == 0 && (!m.Isolated() || !strings.Contains(m.Shell("cat /proc/[0-9]*/cmdline 2>/dev/null || true"), "deliver-held\x00"))
+	})
+}
+
+func TestAFinishedTurnIsUnreadUntilTheUserActs(t *testing.T) {
+	m := newMachine(t)
+	equal(t, "unread at the start", m.SpawnClaude("a").Unread, false)
+	finishTurn := func() {
+		t.Helper()
+		press(m, "a", "work")
+		equal(t, "unread in a turn", m.AwaitStatus("a", "working").Unread, false)
+		press(m, "a", "done")
+		rig.Await(t, "it is unread", func() bool { return m.Find("a").Unread })
+	}
+	finishTurn()
+	m.Restart()
+	m.RecoverAll(1)
+	equal(t, "unread after a restart", m.Find("a").Unread, true)
+	contains(t, m.Muster("peek", "a"), "conversation ")
+	equal(t, "unread after a peek", m.Find("a").Unread, false)
+	finishTurn()
+	say(m, "a", "thanks")
+	m.Restart()
+	m.RecoverAll(1)
+	equal(t, "unread after a message", m.Find("a").Unread, false)
+}
+
+// atGate makes a live builder of Codev's that waits at a gate, with a stand-in for porch.
+func atGate(m *rig.Machine, codev rig.Codev) (worktree string) {
+	m.T.Helper()
+	codev.InstallAfx()
+	worktree = codev.AddBuilder(m.Dir, "spir-1", "main")
+	m.RecoverAll(1)
+	rig.WriteFile(m.T, m.Bin+"/porch", "#!/bin/sh\necho \"$PWD $*\" >> ~/porch.log\nsed -i s/pending/approved/ codev/projects/1-*/status.yaml\n")
+	m.In(worktree).Shell(`sed -i "s/gates: {}/gates: {plan-approval: {status: pending, requested_at: '2026-01-01'}}/" codev/projects/1-*/status.yaml`)
+	m.AwaitStatus("spir-1", "waiting")
+	return worktree
+}
+
+func TestAGateOfCodevsIsAnswered(t *testing.T) {
+	m := newMachine(t)
+	codev := m.InstallCodev()
+	worktree := atGate(m, codev)
+	m.Muster("request-changes", "spir-1", "Split", "step two")
+	contains(t, rig.ReadFile(codev.Farm+"/sent"), "plan-approval is not approved", "Split step two")
+	equal(t, "porch's calls", rig.ReadFile(m.Home+"/porch.log"), "")
+
+	equal(t, "the approval", m.Muster("approve", "spir-1"), "Approved plan-approval of spir-1.")
+	equal(t, "porch's calls", rig.ReadFile(m.Home+"/porch.log"), worktree+" approve 1 plan-approval --a-human-explicitly-approved-this\n")
+	contains(t, rig.ReadFile(codev.Farm+"/sent"), "plan-approval is approved")
+	m.Refused("is at no gate", "approve", "spir-1")
+
+	rig.WriteFile(t, codev.Farm+"/logs/"+codev.SQL("SELECT terminal_id FROM builders")+".log", "old\r\n\x1b[2J\x1b[H\x1b[1mone\x1b[0m\r\ntwo\rTW")
+	equal(t, "the screen", m.Muster("peek", "spir-1"), "one\nTWo")
+}
