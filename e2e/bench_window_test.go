@@ -74,12 +74,15 @@ func measureWindow(b *testing.B, desktop *rig.Desktop, tray int, metrics map[str
 	const white, settle, span = 0xFFFFFF, 15 * time.Second, 30 * time.Second
 	ours, empty := []string{rig.Binary("muster"), "window", "hierarchy"}, []string{buildBaseline(desktop.Machine, "./windows/testdata/emptywindow")}
 	// A frame is put on the screen whole, so one line of it tells.
-	line := desktop.WholeScreen().Part(image.Rect(100, 700, 1100, 701))
+	line := desktop.WholeScreen().Part(image.Rect(100, 140, 1100, 141))
 	// open returns the milliseconds until a program's first frame, and what closes it.
 	open := func(argv []string, color uint32) (float64, int, func()) {
 		start := time.Now()
 		program := desktop.Start(argv...)
-		for !line.Has(color) && !program.Ended() {
+		for !line.Has(color) {
+			if program.Ended() || time.Since(start) > time.Minute {
+				b.Fatalf("%s drew no frame", argv[0])
+			}
 			time.Sleep(time.Millisecond)
 		}
 		return milliseconds(time.Since(start)), program.PID, func() {

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"context"
 	"net"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"time"
@@ -88,15 +89,7 @@ func (s *shelf) build(name string) (one shown) {
 	}
 	switch name {
 	case instance.HierarchyWindow:
-		view := hierarchy.New(newWindow("Muster", hierarchy.DefaultSize), s.desk)
-		// Only while no other window could be kept waiting.
-		if len(s.open) == 0 {
-			soon, stop := context.WithTimeout(ctx, firstSnapshotWait)
-			defer stop()
-			if snapshot, err := s.desk.Machine.Snapshot(soon); err == nil {
-				view.Show(snapshot)
-			}
-		}
+		view := s.buildHierarchy(ctx, func() fyne.Window { return newWindow("Muster", hierarchy.DefaultSize) })
 		one.choose = view.Select
 		go view.Follow(ctx)
 	case instance.RecoverWindow:
@@ -107,4 +100,33 @@ func (s *shelf) build(name string) (one shown) {
 		go settingswindow.New(newWindow("Muster: Settings", settingswindow.DefaultSize), s.desk).Follow(ctx)
 	}
 	return one
+}
+
+// buildHierarchy uses both of two processors for the first window: one makes the
+// GL context, while the other loads the fonts and gets a snapshot.
+func (s *shelf) buildHierarchy(ctx context.Context, newWindow func() fyne.Window) *hierarchy.View {
+	// Fyne's fonts are for one goroutine at a time, and another window may be using them.
+	if len(fyne.CurrentApp().Driver().AllWindows()) > 0 {
+		return hierarchy.New(newWindow(), s.desk)
+	}
+	defer debug.SetGCPercent(debug.SetGCPercent(-1))
+	first := make(chan *builder.Snapshot)
+	go func() {
+		soon, stop := context.WithTimeout(ctx, firstSnapshotWait)
+		defer stop()
+		snapshot, err := s.desk.Machine.Snapshot(soon)
+		if hierarchy.Warm(snapshot); err != nil {
+			close(first)
+			return
+		}
+		first <- &snapshot
+	}()
+	window := newWindow()
+	window.Show()
+	snapshot := <-first
+	view := hierarchy.New(window, s.desk)
+	if snapshot != nil {
+		view.Show(*snapshot)
+	}
+	return view
 }

@@ -37,7 +37,7 @@ type painter struct {
 func (b *board) paint(s *widgets.Sketch) {
 	b.fit()
 	p, view, lot := painter{s, b, time.Now()}, widgets.Visible(b.scroll), b.arranged.lot
-	s.Rect(lot, 10, look.Lot, "")
+	s.Panel(lot, 10, look.Lot)
 	if header := (widgets.Box{X: lot.X + lotPadding + 4, W: lot.W - 2*lotPadding - 8, H: lotHeader}); header.Meets(view) {
 		p.lotHeader(header)
 	}
@@ -45,7 +45,7 @@ func (b *board) paint(s *widgets.Sketch) {
 		if !plot.box.Meets(view) {
 			continue
 		}
-		s.Rect(plot.box, 8, map[bool]fyne.ThemeColorName{false: look.Card, true: look.Dark}[plot.dark], theme.ColorNameSeparator)
+		s.Panel(plot.box, 8, map[bool]fyne.ThemeColorName{false: look.Card, true: look.Dark}[plot.dark])
 		for _, one := range plot.items {
 			if one.box.Meets(view) {
 				p.item(one, plot.dark)
@@ -275,5 +275,19 @@ func (p painter) note(box widgets.Box, one placed) {
 	for _, text := range one.lines {
 		p.Text(from(line, line.X+noteIndent(*one.item)), text, quiet(one.fault))
 		line.Y += noteLine
+	}
+}
+
+// Warm loads the fonts, and measures the texts that a first frame is likely to have.
+func Warm(snapshot builder.Snapshot) {
+	const inFirstFrame = 50
+	widgets.Strong.Measure(snapshot.Host + " ")
+	widgets.Body.Measure(" ")
+	for _, plot := range snapshot.Plots[:min(inFirstFrame, len(snapshot.Plots))] {
+		widgets.Strong.Measure(filepath.Base(plot.Path))
+	}
+	for _, b := range snapshot.Builders[:min(inFirstFrame, len(snapshot.Builders))] {
+		widgets.Strong.Measure(b.ID)
+		widgets.Body.Measure(b.Title)
 	}
 }

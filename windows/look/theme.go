@@ -43,7 +43,7 @@ var (
 
 var palette = map[fyne.ThemeColorName]shade{
 	Card: chalk, Moss: moss, Ochre: ochre, Rust: {0xB5502AFF, 0xED7C48FF}, Muted: muted,
-	Lot: {0xE5DFD2FF, 0x24201AFF}, Dark: {0xC4BDAFFF, 0x14120FFF}, GateWash: {0xF4E6DBFF, 0x47382AFF},
+	Lot: {0xE5DFD2FF, 0x24201AFF}, Dark: {0xC4BDAFFF, 0x0E0D0AFF}, GateWash: {0xF4E6DBFF, 0x47382AFF},
 	Added: {0xDDE8CEFF, 0x37432CFF}, Deleted: {0xF3DBE1FF, 0x4C3038FF},
 
 	theme.ColorNameBackground:          bone,

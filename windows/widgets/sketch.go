@@ -131,6 +131,14 @@ func (s *Sketch) Rect(box Box, radius float32, fill, stroke fyne.ThemeColorName)
 	s.place(rect, box)
 }
 
+// Panel is Rect for a large box of an opaque colour. Without a graphics card, the shader for
+// round corners is slow, so it paints only the two ends.
+func (s *Sketch) Panel(box Box, radius float32, fill fyne.ThemeColorName) {
+	s.Rect(Box{box.X, box.Y, box.W, 2 * radius}, radius, fill, "")
+	s.Rect(Box{box.X, box.Y + box.H - 2*radius, box.W, 2 * radius}, radius, fill, "")
+	s.Rect(Box{box.X, box.Y + radius, box.W, box.H - 2*radius}, 0, fill, "")
+}
+
 // Text paints a line at the left of a box, cut to fit, and returns where it ends.
 func (s *Sketch) Text(box Box, text string, style Style) (right float32) {
 	if text = style.Cut(text, box.W); text == "" {
