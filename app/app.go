@@ -11,6 +11,7 @@ import (
 	"github.com/muster-app/muster/app/config"
 	"github.com/muster-app/muster/app/finish"
 	"github.com/muster-app/muster/app/gate"
+	"github.com/muster-app/muster/app/handoff"
 	"github.com/muster-app/muster/app/inspect"
 	"github.com/muster-app/muster/app/lifecycle"
 	"github.com/muster-app/muster/app/live"
@@ -51,8 +52,8 @@ func Open() (*App, error) {
 	state := store.New(paths)
 	own := hosted.New(paths, state)
 	byHand, codevs := adopted.New(paths, state, own), codev.New(paths, state)
-	host := &action.Host{Paths: paths, Store: state, Hosted: own, Codev: codevs, Sources: []source.Source{own, codevs, byHand}, Board: &action.Board{}}
-	reader := live.Reader{Paths: paths, Store: state, Sources: host.Sources, Revives: host.Board.List, Overlays: []live.Overlay{own.MarkDevServers}}
+	host := &action.Host{Paths: paths, Store: state, Hosted: own, Codev: codevs, Sources: []source.Source{own, codevs, byHand}, Board: &action.Board{}, Cleaned: handoff.Close}
+	reader := live.Reader{Paths: paths, Store: state, Sources: host.Sources, Revives: host.Board.List, Overlays: []live.Overlay{own.MarkDevServers, handoff.Overlay(state)}}
 	feed := live.NewFeed(reader)
 	host.Read, host.Board.Changed = reader.Snapshot, feed.Refresh
 	return &App{Paths: paths, Store: state, host: host, actions: Actions(), feed: feed, survey: survey.New(feed, state), adopted: byHand}, nil
@@ -66,6 +67,7 @@ func Actions() action.Table {
 		lifecycle.OpenDevTerminal, lifecycle.DiscardHeld, gate.Approve, gate.RequestChanges, finish.Finish, finish.CleanupMerged,
 		inspect.Peek, inspect.Diff, inspect.MarkRead, inspect.Open, inspect.OpenShell,
 		project.Review, project.Trust, project.Setup, project.StartDev, project.StopDev,
+		handoff.Give, handoff.Check, handoff.Pickup, handoff.TakeBack, handoff.ListPeople, handoff.OpenIssue,
 		recovery.Recover, recovery.ReviveArchitects, recovery.Cancel,
 		trash.Cleanup, trash.RemoveArchitect, trash.List, trash.Restore, trash.Purge, trash.CleanupLeftover,
 		workspace.Add, workspace.Remove, autostart.Set, autostart.Decline, settings.Get, settings.Set,
@@ -95,6 +97,14 @@ func (a *App) Held() (builder.Snapshot, bool) {
 
 // Deliver is the role of the process that delivers one builder's held messages.
 func (a *App) Deliver(ctx context.Context, key string) error { return a.host.Hosted.Deliver(ctx, key) }
+
+// HandOffWhenIdle is the role of the process that waits for the end of one builder's turn.
+func (a *App) HandOffWhenIdle(ctx context.Context, ref builder.Ref) error {
+	ctx, done := context.WithCancel(ctx)
+	defer done()
+	go func() { _ = a.feed.Run(ctx); done() }()
+	return handoff.Await(ctx, a.host, a, ref)
+}
 
 // OnRevive has tell called as each revive moves on. Call it before any action.
 func (a *App) OnRevive(tell func(builder.Revive)) { a.host.Board.Posted = tell }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/muster-app/muster/app/action"
 	"github.com/muster-app/muster/app/api"
+	"github.com/muster-app/muster/app/handoff"
 	"github.com/muster-app/muster/app/instance"
 	"github.com/muster-app/muster/app/recovery"
 	"github.com/muster-app/muster/app/safefile"
@@ -48,7 +49,8 @@ func (a *App) Serve(ctx context.Context, private, public net.Listener) error {
 				return nil
 			}
 		}
-		// The socket's holder is also the one Muster that adopts.
+		// The socket's holder is also the one Muster that adopts, and that asks the remotes.
+		group.Go(func() error { handoff.Watch(ctx, a.host, a); return nil })
 		group.Go(func() error { return a.adopted.Watch(ctx) })
 		return api.Serve(ctx, private, api.Handler(a))
 	})

@@ -119,7 +119,8 @@ paths:
             enum: [spawn, add-architect, remove-architect, start, stop, send, attach, open-terminal, recover, revive-architects,
               cancel-recover, cleanup, list-trash, restore, purge, add-workspace, remove-workspace, set-autostart, decline-autostart,
               open-dev-terminal, discard-held, approve, request-changes, finish, cleanup-merged, cleanup-leftover, peek, diff,
-              mark-read, open, open-shell, review-commands, trust, setup, start-dev, stop-dev, get-settings, set-settings]
+              mark-read, open, open-shell, review-commands, trust, setup, start-dev, stop-dev, get-settings, set-settings,
+              handoff, check-incoming, pickup, takeback, list-people, open-issue]
         - name: Muster-Request
           in: header
           description: A name of the client's choosing, by which it can cancel the action
@@ -230,6 +231,8 @@ components:
         problem: { type: string }
         unread: { type: boolean }
         devServer: { type: boolean }
+        handedOffTo: { type: string, description: The teammate who owns it }
+        handoff: { type: object }
         dark: { type: string, description: Why its source cannot be read }
         lastKnown: { type: string, description: Its status before that }
         detail:

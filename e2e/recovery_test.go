@@ -190,7 +190,7 @@ func TestAnAgentThatReportsNothingIsRecoveredWithAWarning(t *testing.T) {
 	m := newMachine(t)
 	m.SpawnClaude("a")
 	m.Restart()
-	onStart(m, "a", "exec sleep 1000")
+	onStart(m, "a", "echo Welcome; exec sleep 1000")
 	result := m.Apply()["a"]
 	equal(t, "ok", result.OK, true)
 	contains(t, fmt.Sprint(result.Warnings), "has not confirmed its conversation")

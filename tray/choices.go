@@ -7,6 +7,7 @@ import (
 
 	"github.com/muster-app/muster/app/autostart"
 	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/handoff"
 	"github.com/muster-app/muster/app/instance"
 	"github.com/muster-app/muster/app/lifecycle"
 	"github.com/muster-app/muster/app/recovery"
@@ -28,6 +29,10 @@ const (
 	verbAutostartOn
 	verbAutostartOff
 	verbQuit
+	verbStop
+	verbTakeBack
+	verbPickUp
+	verbOpenIssue
 )
 
 // choice is a verb, and the builders that the entry stood for when it was drawn.
@@ -37,7 +42,8 @@ type choice struct {
 	// conversation is the one chosen, for a builder whose own is a guess.
 	conversation string
 	// window is the word for the windows' process.
-	window string
+	window   string
+	incoming handoff.Choice
 }
 
 func (t *tray) choose(ctx context.Context, chosen choice) {
@@ -57,6 +63,17 @@ func (t *tray) choose(ctx context.Context, chosen choice) {
 	case verbAutostartOn, verbAutostartOff:
 		_, err := autostart.Set.Do(ctx, t.machine, autostart.Setting{Enabled: chosen.verb == verbAutostartOn})
 		t.complain(ctx, "Launch at Login was not changed", err)
+	case verbStop:
+		_, err := lifecycle.Stop.Do(ctx, t.machine, chosen.builders[0])
+		t.complain(ctx, "It was not stopped", err)
+	case verbTakeBack:
+		_, err := handoff.TakeBack.Do(ctx, t.machine, chosen.builders[0])
+		t.complain(ctx, "It was not taken back", err)
+	case verbPickUp:
+		t.pickUp(ctx, chosen.incoming)
+	case verbOpenIssue:
+		_, err := handoff.OpenIssue.Do(ctx, t.machine, chosen.incoming)
+		t.complain(ctx, "The issue did not open", err)
 	case verbQuit:
 		_ = instance.TellWindows(t.machine.Paths, instance.CloseWindows) // there may be none
 		t.quit()

@@ -41,12 +41,15 @@ func describe(snapshot builder.Snapshot, now time.Time) face {
 	if f.recoverable > 0 {
 		f.menu = append(f.menu, f.recoverableMenu(snapshot, offer.Recoverable, now), entry{})
 	}
+	if len(snapshot.Incoming) > 0 {
+		f.menu = append(f.menu, incomingMenu(snapshot.Incoming), entry{})
+	}
 	running := slices.DeleteFunc(slices.Concat(snapshot.Architects, snapshot.Builders), func(b builder.Builder) bool { return !b.Status.Running() })
 	waiting := slices.DeleteFunc(slices.Clone(running), func(b builder.Builder) bool { return b.Status != builder.Waiting })
 	if f.waiting = len(waiting); f.waiting > 0 {
 		f.menu = append(f.menu, waitingMenu(waiting), entry{})
 	}
-	f.menu = append(f.menu, runningMenu(running)...)
+	f.menu = append(f.menu, runningMenu(running, snapshot.User != "")...)
 
 	troubles := len(recovery.Troubles(snapshot))
 	if troubles > 0 {
@@ -60,12 +63,12 @@ func describe(snapshot builder.Snapshot, now time.Time) face {
 		entry{label: "Recovery Window…", choice: window(instance.RecoverWindow)}, entry{label: "Settings…", choice: window(instance.SettingsWindow)},
 		entry{}, launch, entry{label: "Quit", choice: choice{verb: verbQuit}})
 
-	f.attention = f.recoverable+f.waiting+troubles > 0
+	f.attention = f.recoverable+f.waiting+troubles+len(snapshot.Incoming) > 0
 	f.tooltip = fmt.Sprintf("Muster: %d running", len(running))
 	for _, part := range []struct {
 		count int
 		words string
-	}{{f.waiting, "waiting for you"}, {f.recoverable, "to recover"}, {troubles, "in trouble"}} {
+	}{{f.waiting, "waiting for you"}, {f.recoverable, "to recover"}, {len(snapshot.Incoming), "incoming"}, {troubles, "in trouble"}} {
 		if part.count > 0 {
 			f.tooltip += fmt.Sprintf(", %d %s", part.count, part.words)
 		}
@@ -131,20 +134,25 @@ func recoverableRow(b builder.Builder, age string, pending bool) entry {
 		label := "Recover in “" + builder.Shorten(cmp.Or(conversation.Opening, conversation.ID), 50) + "”"
 		row.children = append(row.children, entry{label: label, disabled: pending, choice: choice{verb: verbRecover, builders: one, conversation: conversation.ID}})
 	}
-	row.children = append(row.children, entry{label: "Cleanup", disabled: pending, choice: choice{verb: verbCleanup, builders: one}})
+	row.children = append(row.children, handOffEntry(b), entry{label: "Cleanup", disabled: pending, choice: choice{verb: verbCleanup, builders: one}})
 	return row
 }
 
-func runningMenu(running []builder.Builder) []entry {
+// runningMenu's rows open their terminals. Only in a team have they more to offer, which costs a second click.
+func runningMenu(running []builder.Builder, inTeam bool) []entry {
 	if len(running) == 0 {
 		return []entry{{label: "No builders running", disabled: true}}
 	}
 	slices.SortStableFunc(running, byWorkspace(running))
 	rows := underWorkspaces(running, func(b builder.Builder) entry {
-		return entry{
-			label: b.Status.Glyph() + " " + name(b, 40) + " · " + string(b.Status), disabled: b.Elsewhere != "",
+		row := entry{
+			label: b.Status.Glyph() + " " + name(b, 40) + " · " + string(b.Status), disabled: b.Elsewhere != "" || b.HandedOffTo != "",
 			choice: choice{verb: verbTerminal, builders: []builder.Ref{b.Ref()}},
 		}
+		if inTeam && !b.SharedFolder {
+			return entry{label: row.label, children: []entry{{label: "Open Terminal", disabled: row.disabled, choice: row.choice}, handOffEntry(b)}}
+		}
+		return row
 	})
 	if len(running) <= maxInline {
 		return rows

@@ -36,11 +36,13 @@ func TestTheMenuShowsOnlyThoseWhoAreOfferedOrRunning(t *testing.T) {
   shop
   cut · Do cut · 2h ago
     Recover
+    Hand off to…
     Cleanup
   docs
   lost · Do lost · 3d ago · see note
     no conversation
     Start Fresh
+    Hand off to…
     Cleanup
 Waiting for You (1)
   ◆ gated

@@ -78,6 +78,7 @@ func Run(ctx context.Context, machine *app.App, options cli.TrayOptions) error {
 		defer t.notifier.Close()
 		group.Go(func() error { t.offerOnce(ctx); return nil })
 		group.Go(func() error { t.announce(ctx); return nil })
+		group.Go(func() error { t.announceHandoffs(ctx); return nil })
 		group.Go(func() error { t.draw(ctx); return nil })
 	}
 	if !options.AtLogin && platform.HasDisplay() {

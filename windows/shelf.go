@@ -15,6 +15,7 @@ import (
 	"github.com/muster-app/muster/app/instance"
 	"github.com/muster-app/muster/windows/desk"
 	"github.com/muster-app/muster/windows/hierarchy"
+	"github.com/muster-app/muster/windows/incomingwindow"
 	"github.com/muster-app/muster/windows/recoverwindow"
 	"github.com/muster-app/muster/windows/settingswindow"
 	"github.com/muster-app/muster/windows/trashwindow"
@@ -34,8 +35,8 @@ type shelf struct {
 
 type shown struct {
 	window fyne.Window
-	// choose selects a builder, in a window that has them.
-	choose func(builder.Ref)
+	// hear, if set, takes the rest of the word that raised the window.
+	hear func(instance.Word)
 }
 
 // toUI waits for the loop: before that, fyne.Do would run the function on the caller's goroutine.
@@ -59,7 +60,8 @@ func (s *shelf) listen(listener net.Listener) {
 }
 
 func (s *shelf) obey(word string) {
-	name, selected := instance.ParseWord(word)
+	told := instance.ParseWord(word)
+	name := told.Window
 	one, isOpen := s.open[name]
 	switch {
 	case name == instance.CloseWindows:
@@ -76,8 +78,8 @@ func (s *shelf) obey(word string) {
 		s.open[name] = one
 		one.window.Show()
 	}
-	if one.choose != nil && selected.ID != "" {
-		one.choose(selected)
+	if one.hear != nil {
+		one.hear(told)
 	}
 }
 
@@ -90,10 +92,12 @@ func (s *shelf) build(name string) (one shown) {
 	switch name {
 	case instance.HierarchyWindow:
 		view := s.buildHierarchy(ctx, func() fyne.Window { return newWindow("Muster", hierarchy.DefaultSize) })
-		one.choose = view.Select
+		one.hear = view.Hear
 		go view.Follow(ctx)
 	case instance.RecoverWindow:
 		go recoverwindow.New(newWindow("Muster: Recover", recoverwindow.DefaultSize), s.desk).Follow(ctx)
+	case instance.IncomingWindow:
+		go incomingwindow.New(newWindow("Muster: Incoming", incomingwindow.DefaultSize), s.desk).Follow(ctx)
 	case instance.TrashWindow:
 		go trashwindow.New(newWindow("Muster: Trash", trashwindow.DefaultSize), s.desk).Follow(ctx)
 	case instance.SettingsWindow:

@@ -29,7 +29,7 @@ func Run(ctx context.Context, paths config.Paths, word string) error {
 		_ = instance.TellWindows(paths, word) // there may be none
 		return nil
 	}
-	if name, _ := instance.ParseWord(word); !slices.Contains(instance.WindowNames, name) {
+	if name := instance.ParseWord(word).Window; !slices.Contains(instance.WindowNames, name) {
 		return fmt.Errorf("there is no window named %q", name)
 	}
 	if !platform.HasDisplay() {

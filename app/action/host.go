@@ -22,6 +22,8 @@ type Host struct {
 	Codev   source.Gated
 	Sources []source.Source
 	Board   *Board
+	// Cleaned is told of each builder that has been cleaned up, while that is locked.
+	Cleaned func(context.Context, *Host, builder.Builder) (warnings []string)
 	// Read makes a snapshot, of everyone or of one builder only.
 	Read func(ctx context.Context, only *builder.Ref) (builder.Snapshot, error)
 }
@@ -44,6 +46,16 @@ func (h *Host) Find(ctx context.Context, ref builder.Ref) (builder.Builder, erro
 // WithBuilder locks a builder, reads it afresh and hands it to work with its
 // source. What was checked before the lock may no longer hold.
 func (h *Host) WithBuilder(ctx context.Context, ref builder.Ref, work func(builder.Builder, source.Source) error) error {
+	return h.WithAnyBuilder(ctx, ref, func(b builder.Builder, from source.Source) error {
+		if err := Owned(b); err != nil {
+			return err
+		}
+		return work(b, from)
+	})
+}
+
+// WithAnyBuilder is WithBuilder for the few actions that apply to a teammate's builder too.
+func (h *Host) WithAnyBuilder(ctx context.Context, ref builder.Ref, work func(builder.Builder, source.Source) error) error {
 	unlock, err := source.LockBuilder(ctx, h.Paths, ref)
 	if err != nil {
 		return err

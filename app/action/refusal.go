@@ -93,3 +93,12 @@ func Lit(snapshot builder.Snapshot, workspace string) error {
 	}
 	return nil
 }
+
+// Owned refuses a builder that is a teammate's.
+func Owned(b builder.Builder) error {
+	if b.HandedOffTo == "" {
+		return nil
+	}
+	why := "owned by @" + b.HandedOffTo + "; use Take Back to resume control"
+	return Refuse(why, "%s is %s (`muster takeback %[1]s`)", b.ID, why)
+}

@@ -101,6 +101,18 @@ func (s Secrets) cutFrom(words []string) (stored, madeUp []string) {
 	return stored, madeUp
 }
 
+// Shown returns a stored command as somebody else may see it, with each secret's name in its place.
+func (s Spec) Shown() []string {
+	words := slices.Concat(s.Program, s.Flags)
+	for i, word := range words {
+		for strings.Contains(word, secretMark) {
+			word = strings.Replace(strings.Replace(word, secretMark, "${", 1), secretMark, "}", 1)
+		}
+		words[i] = word
+	}
+	return words
+}
+
 // FillSecrets puts the secrets that were cut from a command line back in.
 func FillSecrets(words []string, env platform.Environment) ([]string, error) {
 	filled := make([]string, len(words))

@@ -91,8 +91,9 @@ type Builder struct {
 	// Base is the branch that its own began from, where that is known.
 	Base string `json:"base,omitempty"`
 	// SharedFolder marks a builder that has no worktree of its own.
-	SharedFolder bool    `json:"sharedFolder,omitempty"`
-	Detail       *Detail `json:"detail,omitempty"`
+	SharedFolder bool     `json:"sharedFolder,omitempty"`
+	Handoff      *Handoff `json:"handoff,omitempty"`
+	Detail       *Detail  `json:"detail,omitempty"`
 
 	// Handle is the source's own name for the builder.
 	Handle string `json:"-"`

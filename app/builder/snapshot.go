@@ -22,6 +22,10 @@ type Snapshot struct {
 	Agents []string `json:"agents"`
 	// Trash changes whenever the trash does.
 	Trash string `json:"trash"`
+	// User is the user's name among teammates, if it is set. Incoming waits for them, as the remotes last said.
+	User         string        `json:"user"`
+	Incoming     []Incoming    `json:"incoming"`
+	RemoteFaults []RemoteFault `json:"remoteFaults"`
 	// Problems are faults that belong to no one builder.
 	Problems []Problem `json:"problems"`
 	// Revives are the revives that this process has been asked for, with their results.
@@ -92,6 +96,8 @@ func (s Snapshot) Within(workspaces []string) Snapshot {
 	s.Builders = within(s.Builders, workspaces, func(b Builder) string { return b.Workspace })
 	s.Architects = within(s.Architects, workspaces, func(b Builder) string { return b.Workspace })
 	s.Plots = within(s.Plots, workspaces, func(plot Plot) string { return plot.Path })
+	s.Incoming = within(s.Incoming, workspaces, func(entry Incoming) string { return entry.Workspace })
+	s.RemoteFaults = within(s.RemoteFaults, workspaces, func(fault RemoteFault) string { return fault.Workspace })
 	s.Revives = within(s.Revives, workspaces, func(revive Revive) string { return revive.Workspace })
 	return s
 }

@@ -80,6 +80,9 @@ func (b Builder) Details() (details []string) {
 	if b.HeldMessages > 0 {
 		details = append(details, Count(b.HeldMessages, "held message"))
 	}
+	if words := strings.Trim(b.HandoffWords(), "()"); words != "" {
+		details = append(details, words)
+	}
 	if b.Unread {
 		details = append(details, "unread")
 	}

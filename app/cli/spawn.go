@@ -29,7 +29,12 @@ func (o *spawnOptions) addTo(command *cobra.Command, names int) {
 	flags.StringVar(&o.request.Agent, "agent", "", "claude, codex, gemini, opencode, or one declared in config.toml")
 	flags.StringVar(&o.request.Prompt, "prompt", "", "the opening prompt, sent once")
 	flags.StringArrayVar(&o.settings, "env", nil, "set `NAME=VALUE`, now and at every revive")
-	command.Args = func(command *cobra.Command, args []string) error {
+	command.Args = beforeDash(names)
+}
+
+// beforeDash takes so many names, and then a command after "--".
+func beforeDash(names int) cobra.PositionalArgs {
+	return func(command *cobra.Command, args []string) error {
 		if dash := command.ArgsLenAtDash(); dash >= 0 {
 			args = args[:dash]
 		}

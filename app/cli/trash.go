@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/muster-app/muster/app/action"
 	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/handoff"
 	"github.com/muster-app/muster/app/source"
 	"github.com/muster-app/muster/app/trash"
 )
@@ -22,6 +24,12 @@ func (inv *invocation) cleanupCommand() *cobra.Command {
 	command := inv.builderCommand("cleanup", "Stop a builder and move its worktree to the trash", func(ctx context.Context, ref builder.Ref) error {
 		request.Ref = ref
 		result, err := trash.Cleanup.Do(ctx, inv.app, request)
+		// With no tray, nothing has asked whether its handoff is closed by now.
+		if _, refused := errors.AsType[*action.Refusal](err); refused {
+			if _, checkErr := handoff.Check.Do(ctx, inv.app, handoff.Scope{Workspaces: []string{ref.Workspace}}); checkErr == nil {
+				result, err = trash.Cleanup.Do(ctx, inv.app, request)
+			}
+		}
 		if err != nil {
 			return err
 		}

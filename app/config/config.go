@@ -18,6 +18,8 @@ import (
 type Config struct {
 	// Agent is what spawn runs when given neither an agent nor a command.
 	Agent string `toml:"agent"`
+	// User is the user's name among teammates. Until it is set, no remote is asked for handoffs.
+	User string `toml:"user"`
 	// MaxAgeDays is how long after its last activity a builder is still offered.
 	MaxAgeDays Days `toml:"max_age_days"`
 	// ReviveAtOnce is how many builders may be starting at one time.

@@ -15,6 +15,8 @@ type Project struct {
 	Setup    Texts `toml:"setup"`
 	Teardown Texts `toml:"teardown"`
 	Dev      Texts `toml:"dev"`
+	// Team are the people whom builders are handed to.
+	Team Texts `toml:"team"`
 }
 
 // LoadProject reads a workspace's settings. With no file they are empty.

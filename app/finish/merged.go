@@ -19,7 +19,7 @@ func Merged(snapshot builder.Snapshot) (merged []builder.Builder) {
 	for _, b := range snapshot.Builders {
 		_, reports := agent.BuiltIn(b.Agent)
 		busy := b.Status == builder.Waiting || b.Status == builder.Working && reports
-		if b.Detail != nil && b.Detail.Standing != nil && b.Detail.Standing.Merged && !busy && b.Status != builder.Unknown {
+		if b.Detail != nil && b.Detail.Standing != nil && b.Detail.Standing.Merged && !busy && b.HandedOffTo == "" && b.Status != builder.Unknown {
 			merged = append(merged, b)
 		}
 	}

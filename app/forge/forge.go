@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"strconv"
 	"strings"
 	"time"
 
@@ -65,4 +66,23 @@ func (g GH) OpenPullRequest(ctx context.Context, branch, base, title, body strin
 	}
 	words := append([]string{""}, strings.Fields(output)...)
 	return words[len(words)-1], nil
+}
+
+// Login returns the name of the account that gh is signed in to, or "".
+func (g GH) Login(ctx context.Context) string {
+	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
+	defer cancel()
+	login, _ := g.run(ctx, "api", "user", "--jq", ".login")
+	return login
+}
+
+// Reassign gives an issue from one person to another.
+func (g GH) Reassign(ctx context.Context, issue uint64, from, to string) error {
+	_, err := g.run(ctx, "issue", "edit", strconv.FormatUint(issue, 10), "--add-assignee", to, "--remove-assignee", from)
+	return err
+}
+
+// IssueAddress returns an issue's page.
+func (g GH) IssueAddress(ctx context.Context, issue uint64) (string, error) {
+	return g.run(ctx, "issue", "view", strconv.FormatUint(issue, 10), "--json", "url", "--jq", ".url")
 }

@@ -30,6 +30,8 @@ type Outcome struct {
 
 func (a Answer) fits(b builder.Builder) error {
 	switch {
+	case b.HandedOffTo != "":
+		return action.Owned(b)
 	case b.Gate == "" && b.Status == builder.Waiting:
 		return action.Refuse("answer in its terminal", "%s waits at a dialog of its agent's; answer that in its terminal", b.ID)
 	case b.Gate == "":

@@ -21,7 +21,7 @@ type Screen struct {
 var Peek = action.Action[builder.Ref, Screen]{
 	Name: "peek",
 	Check: func(snapshot builder.Snapshot, ref builder.Ref) error {
-		return action.Require(snapshot, ref, action.Readable, action.Hosted)
+		return action.Require(snapshot, ref, action.Owned, action.Readable, action.Hosted)
 	},
 	Run: func(ctx context.Context, host *action.Host, snapshot builder.Snapshot, ref builder.Ref) (Screen, error) {
 		b, from, err := host.Look(ctx, snapshot, ref)

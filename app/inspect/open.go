@@ -40,6 +40,9 @@ var Open = action.Action[OpenRequest, action.None]{
 			return fmt.Errorf("%q cannot be opened; choose spec, plan, folder or editor", request.Target)
 		}
 		return action.Require(snapshot, request.Ref, action.HasFolder, func(b builder.Builder) (err error) {
+			if request.Target == Editor {
+				return action.Owned(b)
+			}
 			if b.Detail != nil {
 				_, err = request.Target.path(b, b.Detail.Spec, b.Detail.Plan)
 			}

@@ -17,24 +17,36 @@ import (
 const (
 	HierarchyWindow = "hierarchy"
 	RecoverWindow   = "recover"
+	IncomingWindow  = "incoming"
 	TrashWindow     = "trash"
 	SettingsWindow  = "settings"
 	CloseWindows    = "close"
 )
 
 // WindowNames are the windows that can be opened.
-var WindowNames = []string{HierarchyWindow, RecoverWindow, TrashWindow, SettingsWindow}
+var WindowNames = []string{HierarchyWindow, RecoverWindow, IncomingWindow, TrashWindow, SettingsWindow}
 
 // Showing returns the word that opens the hierarchy with a builder selected.
 func Showing(ref builder.Ref) string {
 	return HierarchyWindow + "?" + url.Values{"workspace": {ref.Workspace}, "id": {ref.ID}}.Encode()
 }
 
-// ParseWord returns the window that a word names, and the builder to select, if any.
-func ParseWord(word string) (name string, selected builder.Ref) {
+// HandingOff returns the word that also asks whom the builder should go to.
+func HandingOff(ref builder.Ref) string { return Showing(ref) + "&handoff" }
+
+// Word is what the windows' process has been told.
+type Word struct {
+	Window string
+	// Selected, if it has an id, is the builder to show, and HandOff asks whom that should go to.
+	Selected builder.Ref
+	HandOff  bool
+}
+
+// ParseWord reads a word.
+func ParseWord(word string) Word {
 	name, query, _ := strings.Cut(word, "?")
 	values, _ := url.ParseQuery(query)
-	return name, builder.Ref{Workspace: values.Get("workspace"), ID: values.Get("id")}
+	return Word{Window: name, Selected: builder.Ref{Workspace: values.Get("workspace"), ID: values.Get("id")}, HandOff: values.Has("handoff")}
 }
 
 // ErrNoDisplay says that a window has nowhere to open.
@@ -64,12 +76,22 @@ func TellWindows(paths config.Paths, word string) error {
 
 // StartSelf starts Muster in another role, to outlive this process.
 func StartSelf(args ...string) error {
+	_, err := StartHelper(args...)
+	return err
+}
+
+// StartHelper is StartSelf for a caller that must know the process again.
+func StartHelper(args ...string) (platform.Process, error) {
 	self, err := os.Executable()
 	if err != nil {
-		return err
+		return platform.Process{}, err
 	}
 	cmd := exec.Command(self, args...)
 	// In the caller's folder, it would keep a worktree from being cleaned up.
 	cmd.Dir = "/"
-	return platform.StartDetached(cmd)
+	if err := platform.StartDetached(cmd); err != nil {
+		return platform.Process{}, err
+	}
+	started, _ := platform.Inspect(cmd.Process.Pid) // one that has ended already is never alive
+	return started.Process, nil
 }

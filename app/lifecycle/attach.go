@@ -26,7 +26,7 @@ var Attach = action.Action[AttachRequest, source.Command]{
 		if request.Dev {
 			return action.Require(snapshot, request.Ref, hasDevServer)
 		}
-		return action.Require(snapshot, request.Ref, showable)
+		return action.Require(snapshot, request.Ref, action.Owned, showable)
 	},
 	Run: attachCommand,
 }

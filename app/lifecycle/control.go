@@ -1,6 +1,7 @@
 package lifecycle
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -20,11 +21,11 @@ type StartRequest struct {
 var Start = action.Action[StartRequest, Outcome]{
 	Name: "start",
 	Check: func(snapshot builder.Snapshot, request StartRequest) error {
-		return action.Require(snapshot, request.Ref, startable)
+		return action.Require(snapshot, request.Ref, action.Owned, startable)
 	},
 	Run: func(ctx context.Context, host *action.Host, _ builder.Snapshot, request StartRequest) (Outcome, error) {
 		return change(ctx, host, request.Ref, func(b builder.Builder, from source.Source) ([]string, error) {
-			if err := startable(b); err != nil || b.Status.Running() {
+			if err := cmp.Or(action.Owned(b), startable(b)); err != nil || b.Status.Running() {
 				return nil, err
 			}
 			warnings, err := from.Revive(ctx, b, source.ReviveOptions{Fresh: request.Fresh})
@@ -67,7 +68,7 @@ var Stop = action.Action[builder.Ref, Outcome]{
 // change acts on a locked builder, and returns it as it is afterwards.
 func change(ctx context.Context, host *action.Host, ref builder.Ref, act func(builder.Builder, source.Source) ([]string, error)) (Outcome, error) {
 	var outcome Outcome
-	err := host.WithBuilder(ctx, ref, func(b builder.Builder, from source.Source) (err error) {
+	err := host.WithAnyBuilder(ctx, ref, func(b builder.Builder, from source.Source) (err error) {
 		if outcome.Warnings, err = act(b, from); err == nil {
 			outcome.Builder, err = host.Find(ctx, ref)
 		}

@@ -50,7 +50,7 @@ func CheckMessage(text string) error {
 var Send = action.Action[SendRequest, Delivery]{
 	Name: "send",
 	Check: func(snapshot builder.Snapshot, request SendRequest) error {
-		return cmp.Or(CheckMessage(request.Text), action.Require(snapshot, request.Ref, action.Running, action.Hosted))
+		return cmp.Or(CheckMessage(request.Text), action.Require(snapshot, request.Ref, action.Owned, action.Running, action.Hosted))
 	},
 	Run: func(ctx context.Context, host *action.Host, _ builder.Snapshot, request SendRequest) (Delivery, error) {
 		delivery := Delivery{Ref: request.Ref}

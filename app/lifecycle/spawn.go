@@ -104,7 +104,7 @@ func spawn(ctx context.Context, host *action.Host, snapshot builder.Snapshot, re
 	if err != nil {
 		return Outcome{}, err
 	}
-	plan, err := planAgent(ctx, host, request, settings.Agent)
+	plan, err := PlanAgent(ctx, host, request, settings.Agent)
 	if err != nil {
 		return Outcome{}, err
 	}
@@ -134,8 +134,8 @@ func spawn(ctx context.Context, host *action.Host, snapshot builder.Snapshot, re
 	return Outcome{Builder: b, Warnings: append(settings.Warnings, warnings...)}, err
 }
 
-// planAgent settles what runs, and with which environment.
-func planAgent(ctx context.Context, host *action.Host, request SpawnRequest, workspaceAgent string) (hosted.Spawn, error) {
+// PlanAgent settles what runs, and with which environment.
+func PlanAgent(ctx context.Context, host *action.Host, request SpawnRequest, workspaceAgent string) (hosted.Spawn, error) {
 	// The defaults might start the wrong agent, or store too little of it.
 	conf, err := host.Config()
 	if err != nil {

@@ -23,7 +23,7 @@ type Result struct {
 var Setup = action.Action[builder.Ref, Result]{
 	Name: "setup",
 	Check: func(snapshot builder.Snapshot, ref builder.Ref) error {
-		return action.Require(snapshot, ref, action.OwnWorktree, func(b builder.Builder) error {
+		return action.Require(snapshot, ref, action.Owned, action.OwnWorktree, func(b builder.Builder) error {
 			if b.Detail != nil && !snapshot.Plot(b.Workspace).Setup.Prepares {
 				return noCommand("setup", b)
 			}
@@ -55,7 +55,7 @@ var Setup = action.Action[builder.Ref, Result]{
 var StartDev = action.Action[builder.Ref, action.None]{
 	Name: "start-dev",
 	Check: func(snapshot builder.Snapshot, ref builder.Ref) error {
-		return action.Require(snapshot, ref, action.HasFolder, func(b builder.Builder) error {
+		return action.Require(snapshot, ref, action.Owned, action.HasFolder, func(b builder.Builder) error {
 			switch {
 			case b.Role == builder.RoleArchitect:
 				return action.Refuse("it is an architect", "%s is an architect; a dev server belongs to a builder", b.ID)

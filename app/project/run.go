@@ -41,6 +41,21 @@ func (s Settings) Prepare(ctx context.Context, state *store.Store, ref builder.R
 	return warnings, nil
 }
 
+// BringFiles is Prepare for somebody else's work. The setup commands would run that work's scripts, so they are left to the user.
+func BringFiles(ctx context.Context, ref builder.Ref, top string) (warnings []string) {
+	s, err := Load(ref.Workspace)
+	if err == nil {
+		warnings, err = s.bringFiles(ctx, top)
+	}
+	if err != nil {
+		warnings = append(warnings, "the workspace's files were not copied: "+err.Error())
+	}
+	if len(s.Setup) > 0 {
+		warnings = append(warnings, "the setup was not run on your teammate's work; `muster setup "+ref.ID+"` runs it")
+	}
+	return warnings
+}
+
 // Teardown runs a workspace's teardown commands in a worktree that is being cleaned up. Its faults do not stop that.
 func Teardown(ctx context.Context, state *store.Store, b builder.Builder) (warnings []string) {
 	if b.SharedFolder || b.WorktreeMissing {

@@ -18,6 +18,7 @@ import (
 	"github.com/muster-app/muster/app/agent"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/config"
+	"github.com/muster-app/muster/app/handoff"
 	"github.com/muster-app/muster/app/safefile"
 )
 
@@ -55,6 +56,7 @@ func fieldsOf(conf config.Config) []Field {
 		{"agent", "Builders", "Default agent", "claude, codex, gemini, opencode or one of your own", Text, conf.Agent},
 		{"stall_after", "Builders", "Stalled after", "The silence after which a working builder counts as stalled", Text, duration(conf.StallAfter)},
 		{"adopt", "Builders", "Notice agents that I start by hand", "", Switch, strconv.FormatBool(conf.Adopt)},
+		{"user", "Handoffs", "My name", "As your teammates write it. Once it is set, remotes are asked for handoffs", Text, conf.User},
 		{"terminal", "Programs", "Terminal", "Such as alacritty -e. If empty, it is detected", Text, conf.Terminal.String()},
 		{"editor", "Programs", "Editor", "Such as code. If empty, $VISUAL or $EDITOR", Text, conf.Editor.String()},
 		{"notify_gates", "Notify me", "When a builder reaches a gate", "", Switch, strconv.FormatBool(conf.NotifyGates)},
@@ -118,6 +120,9 @@ func (c Changes) apply(text string) (string, error) {
 		}
 		if err == nil && key == "agent" {
 			_, _, err = agent.Choose(conf.Agent, nil, conf)
+		}
+		if err == nil && key == "user" && conf.User != "" {
+			_, err = handoff.Name(conf.User)
 		}
 		if err != nil {
 			return "", fmt.Errorf("%s: %w", fields[i].Label, err)

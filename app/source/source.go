@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/muster-app/muster/app/agent"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/config"
 	"github.com/muster-app/muster/app/safefile"
@@ -37,6 +38,13 @@ type Source interface {
 type Gated interface {
 	Approve(context.Context, builder.Builder) error
 	Setup(context.Context, builder.Builder) error
+	// IDFor returns the id that a builder would get in a workspace, or "" if the source cannot host it there.
+	IDFor(ctx context.Context, workspace, protocol, issue string) string
+	// SpawnOn spawns such a builder on an existing branch.
+	SpawnOn(ctx context.Context, workspace, protocol, issue, branch string) error
+	// Import gives a stopped builder a conversation from elsewhere, to resume in.
+	Import(context.Context, builder.Builder, []agent.Turn) error
+	AddToThread(b builder.Builder, entry string) error
 }
 
 // Query is what a source is given to report from.

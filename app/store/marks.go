@@ -17,6 +17,9 @@ const (
 	NotifiedLogin Mark = "notified-login"
 	// AutostartAnswered is set once the user has said yes or no to launch at login.
 	AutostartAnswered Mark = "autostart-answered"
+	// ToldHandoffs holds the changes of handoffs that have had their notification, and Teammates the people of earlier ones.
+	ToldHandoffs Mark = "told-handoffs"
+	Teammates    Mark = "teammates"
 )
 
 // Mark returns a mark's value, or "".

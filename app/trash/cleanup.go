@@ -24,8 +24,7 @@ type CleanupRequest struct {
 var Cleanup = action.Action[CleanupRequest, source.Cleanup]{
 	Name: "cleanup",
 	Check: func(snapshot builder.Snapshot, request CleanupRequest) error {
-		_, err := snapshot.Find(request.Ref)
-		return err
+		return action.Require(snapshot, request.Ref, action.Owned)
 	},
 	Run: cleanup,
 }
@@ -71,6 +70,8 @@ func CleanUp(ctx context.Context, host *action.Host, snapshot builder.Snapshot, 
 		}
 	}
 	result, err := from.Cleanup(ctx, b, options)
-	result.Warnings = warnings
+	if result.Warnings = warnings; err == nil && !request.DryRun {
+		result.Warnings = append(warnings, host.Cleaned(context.WithoutCancel(ctx), host, b)...)
+	}
 	return result, err
 }

@@ -109,13 +109,18 @@ func leftoverRecord(ctx context.Context, host *action.Host, snapshot builder.Sna
 				return record, nil
 			}
 		}
-		return store.Record{
-			Key: store.NewKey(), ID: cmp.Or(builder.Slug(filepath.Base(top)), "leftover"), Workspace: repository, Role: builder.RoleBuilder,
-			Title: "A worktree that no builder owned", Intent: store.Removed, Created: time.Now(), Top: top, Dir: top, Leftover: true,
-			Worktree: &worktree.Worktree{Repository: repository, Path: top, Branch: worktree.Branch(top)}, Agent: agent.Spec{Program: []string{"true"}},
-		}, nil
+		return LeftoverRecord(repository, top, "A worktree that no builder owned"), nil
 	}
 	return store.Record{}, fmt.Errorf("%s is not a leftover; `muster leftover list` shows those", top)
+}
+
+// LeftoverRecord returns the trash's entry for a worktree that is no builder's, and that a restore takes to top.
+func LeftoverRecord(workspace, top, title string) store.Record {
+	return store.Record{
+		Key: store.NewKey(), ID: cmp.Or(builder.Slug(filepath.Base(top)), "leftover"), Workspace: workspace, Role: builder.RoleBuilder,
+		Title: title, Intent: store.Removed, Created: time.Now(), Top: top, Dir: top, Leftover: true,
+		Worktree: &worktree.Worktree{Repository: workspace, Path: top, Branch: worktree.Branch(top)}, Agent: agent.Spec{Program: []string{"true"}},
+	}
 }
 
 func salvageLeftover(ctx context.Context, state *store.Store, before store.Record, plan source.Cleanup) error {

@@ -24,6 +24,7 @@ type Worktree struct {
 	// Base is the commit that the work began at, and BaseRef the name that it had.
 	Base    string `json:"base"`
 	BaseRef string `json:"baseRef,omitempty"`
+	foreign bool
 }
 
 // Wish is what the user asked of a new worktree.
@@ -32,12 +33,16 @@ type Wish struct {
 	Path, ID string
 	// Base is where a new branch begins (HEAD if empty). Branch is an existing one to use instead.
 	Base, Branch string
+	// NewBranch and BaseName, if set, name the new branch and what Base stands for.
+	NewBranch, BaseName string
+	// Foreign is true for somebody else's commit, whose checkout must run no hook.
+	Foreign bool
 }
 
 // Plan checks a wish and names the branch. It changes nothing.
 func Plan(ctx context.Context, wish Wish) (Worktree, error) {
 	top := wish.From.Top
-	plan := Worktree{Repository: wish.From.Repository, Path: wish.Path, BaseRef: cmp.Or(wish.Base, Branch(top))}
+	plan := Worktree{Repository: wish.From.Repository, Path: wish.Path, BaseRef: cmp.Or(wish.BaseName, wish.Base, Branch(top)), foreign: wish.Foreign}
 	listing, err := git(ctx, top, "for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads")
 	if err != nil {
 		return plan, err
@@ -52,6 +57,10 @@ func Plan(ctx context.Context, wish Wish) (Worktree, error) {
 	if wish.Branch != "" {
 		plan.Branch = wish.Branch
 		return plan, checkBranchExists(ctx, top, wish.Branch, branches)
+	}
+	if wish.NewBranch != "" {
+		plan.Branch, plan.NewBranch = wish.NewBranch, !slices.Contains(branches, wish.NewBranch)
+		return plan, nil
 	}
 	prefix := "muster/"
 	if slices.Contains(branches, "muster") { // git cannot have both a branch and a folder of that name
@@ -89,7 +98,11 @@ func (w Worktree) Create(ctx context.Context) error {
 	if w.NewBranch {
 		args = []string{"worktree", "add", "--quiet", "--no-track", "-b", w.Branch, "--", w.Path, w.Base}
 	}
-	_, err := git(ctx, w.Repository, args...)
+	add := call{dir: w.Repository}
+	if w.foreign {
+		add = add.hookless()
+	}
+	err := add.run(ctx, args...)
 	if err != nil && strings.Contains(err.Error(), "is already") {
 		return fmt.Errorf("%w; a branch can be in only one worktree, so switch that one away or purge it from the trash", err)
 	}

@@ -44,7 +44,7 @@ func Diff(ctx context.Context, top, base string) (patch string, cut bool, err er
 		add := trial
 		add.input, add.env["GIT_LITERAL_PATHSPECS"] = strings.NewReader(strings.Join(names, "\x00")), "1"
 		// A file that has gone meanwhile costs only the untracked part.
-		_ = add.run(ctx, "-c", "core.splitIndex=false", "add", "--intent-to-add", "--ignore-errors", "--pathspec-from-file=-", "--pathspec-file-nul")
+		_ = add.hookless().with("core.splitIndex=false").run(ctx, "add", "--intent-to-add", "--ignore-errors", "--pathspec-from-file=-", "--pathspec-file-nul")
 	}
 	output := &limitedText{limit: MaxDiff}
 	trial.output = output

@@ -12,6 +12,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -30,7 +31,20 @@ type call struct {
 	env    platform.Environment
 	input  io.Reader
 	output io.Writer
+	// options stand before git's command.
+	options []string
 }
+
+// with returns the call with settings of git's, given as NAME=VALUE.
+func (c call) with(settings ...string) call {
+	for _, setting := range settings {
+		c.options = slices.Concat(c.options, []string{"-c", setting})
+	}
+	return c
+}
+
+// hookless is for a worktree with somebody else's files: with core.hooksPath, those may be the hooks.
+func (c call) hookless() call { return c.with("core.hooksPath=/dev/null", "core.fsmonitor=false") }
 
 // exitError is git's refusal.
 type exitError struct {
@@ -68,7 +82,7 @@ func (c call) run(ctx context.Context, args ...string) error {
 	env["GIT_OPTIONAL_LOCKS"], env["GIT_TERMINAL_PROMPT"], env["LC_ALL"] = "0", "0", "C"
 	maps.Copy(env, c.env)
 
-	cmd := exec.CommandContext(ctx, program, append([]string{"-C", c.dir}, args...)...)
+	cmd := exec.CommandContext(ctx, program, slices.Concat([]string{"-C", c.dir}, c.options, args)...)
 	cmd.Env, cmd.WaitDelay = env.List(), time.Second
 	platform.CancelWithFamily(cmd) // which also keeps ssh from asking at the caller's terminal
 	var stderr bytes.Buffer
@@ -95,7 +109,6 @@ func scratch(top string) (c call, remove func(), err error) {
 	}
 	return call{dir: top, env: platform.Environment{
 		"GIT_OBJECT_DIRECTORY": dir, "GIT_INDEX_FILE": filepath.Join(dir, "index"),
-		// In quotes, a colon is part of the path.
-		"GIT_ALTERNATE_OBJECT_DIRECTORIES": `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(filepath.Join(common, "objects")) + `"`,
+		"GIT_ALTERNATE_OBJECT_DIRECTORIES": quotePath(filepath.Join(common, "objects")),
 	}}, func() { _ = os.RemoveAll(dir) }, nil
 }

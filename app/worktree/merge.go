@@ -128,6 +128,10 @@ func (p Pair) Push(ctx context.Context) error {
 // ErrNoRemote says that a repository has nowhere to push to.
 var ErrNoRemote = errors.New("it has no remote")
 
+func noRemote(repository string) error {
+	return fmt.Errorf("%s: %w; add one with `git remote add origin URL`", repository, ErrNoRemote)
+}
+
 // Remote returns a repository's remote: origin, or else its first.
 func Remote(ctx context.Context, repository string) (string, error) {
 	listing, err := git(ctx, repository, "remote")
@@ -136,7 +140,7 @@ func Remote(ctx context.Context, repository string) (string, error) {
 	case err != nil:
 		return "", err
 	case len(names) == 0:
-		return "", fmt.Errorf("%s: %w; add one with `git remote add origin URL`", repository, ErrNoRemote)
+		return "", noRemote(repository)
 	case slices.Contains(names, "origin"):
 		return "origin", nil
 	}

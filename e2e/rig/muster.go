@@ -29,6 +29,7 @@ type Builder struct {
 	ConversationID string `json:"conversationId"`
 	Problem        string `json:"problem"`
 	MidTurn        bool   `json:"midTurn"`
+	HandedOffTo    string `json:"handedOffTo"`
 	Unread         bool   `json:"unread"`
 	HeldMessages   int    `json:"heldMessages"`
 	DevServer      bool   `json:"devServer"`

@@ -10,6 +10,7 @@ import (
 
 	"github.com/muster-app/muster/app/action"
 	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/handoff"
 	"github.com/muster-app/muster/app/safefile"
 )
 
@@ -69,6 +70,17 @@ func Follow(ctx context.Context, machine action.Machine, show func(builder.Snaps
 		select {
 		case <-ctx.Done():
 		case <-time.After(pause):
+		}
+	}
+}
+
+// CheckOnce returns a function that, at the first snapshot with a user's name, has the remotes asked for handoffs.
+func CheckOnce(ctx context.Context, machine action.Machine) func(builder.Snapshot) {
+	asked := false
+	return func(snapshot builder.Snapshot) {
+		if !asked && snapshot.User != "" {
+			asked = true
+			go func() { _, _ = handoff.Check.Do(context.WithoutCancel(ctx), machine, handoff.Scope{}) }() // its faults come with the next snapshot
 		}
 	}
 }

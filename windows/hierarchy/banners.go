@@ -12,7 +12,9 @@ import (
 	"github.com/muster-app/muster/app/action"
 	"github.com/muster-app/muster/app/autostart"
 	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/handoff"
 	"github.com/muster-app/muster/app/instance"
+	"github.com/muster-app/muster/app/lifecycle"
 	"github.com/muster-app/muster/app/recovery"
 	"github.com/muster-app/muster/windows/desk"
 	"github.com/muster-app/muster/windows/look"
@@ -39,9 +41,20 @@ func (v *View) describeBanners() (all []banner) {
 	if v.lost {
 		return []banner{{mark: look.Failed, text: desk.Lost}}
 	}
-	for _, problem := range v.snapshot.Problems[:min(maxTroubles, len(v.snapshot.Problems))] {
-		all = append(all, banner{mark: look.Failed, text: builder.Shorten(builder.OneLine(problem.Message), 400)})
+	for _, b := range v.snapshot.Builders {
+		if b.Handoff != nil && b.Handoff.Intruder != "" {
+			intruder := builder.Ref{Workspace: b.Workspace, ID: b.Handoff.Intruder}
+			all = append(all, banner{mark: look.Failed, text: b.ID + " is owned by @" + b.HandedOffTo + ", but an agent is running in its worktree.", buttons: []widgets.Entry{
+				{Label: "Take Back", Do: func() { v.takeBack(b.Ref()) }}, {Label: "Stop", Do: func() { run(v, "Stopping "+intruder.ID, lifecycle.Stop, intruder, nil) }},
+			}})
+		}
 	}
+	for _, problem := range v.snapshot.Problems {
+		if problem.Source != handoff.IntruderProblem {
+			all = append(all, banner{mark: look.Failed, text: builder.Shorten(builder.OneLine(problem.Message), 400)})
+		}
+	}
+	all = all[:min(maxTroubles, len(all))]
 	offered := slices.DeleteFunc(recovery.Refs(recovery.Plan(v.snapshot, time.Now(), recovery.Policy{}).Recoverable), func(ref builder.Ref) bool {
 		return v.snapshot.ReviveOf(ref).State.Pending()
 	})

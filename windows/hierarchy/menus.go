@@ -106,7 +106,7 @@ func (v *View) builderMenu(b builder.Builder) (menu []widgets.Entry) {
 		widgets.Entry{}, entry(v, "Run Worktree Setup", project.Setup, ref, func() { v.whenTrusted(b.Workspace, nil, func() { v.setup(ref) }) }))
 	menu = append(append(menu, v.devEntries(b)...), widgets.Entry{},
 		unless(b.Status == builder.Stopped, "it is stopped", direct(v, "Stop", "Stopping "+b.ID, lifecycle.Stop, ref)), v.startEntry(b))
-	return append(menu,
+	return append(append(menu, v.handoffEntries(b)...),
 		entry(v, "Finish…", finish.Finish, finish.Request{Ref: ref}, func() { v.askFinish(b) }),
 		entry(v, "Cleanup…", trash.Cleanup, trash.CleanupRequest{Ref: ref}, func() { v.askCleanup(b) }))
 }
@@ -158,7 +158,7 @@ func (v *View) showMore() {
 	at := fyne.CurrentApp().Driver().AbsolutePositionForObject(v.more).AddXY(0, v.more.Size().Height+2)
 	widgets.ShowMenu(v.window.Canvas(), at, []widgets.Entry{
 		unless(len(finish.Merged(v.snapshot)) == 0, "none is merged", entry(v, "Clean Up Merged…", finish.CleanupMerged, finish.Batch{}, v.askCleanupMerged)),
-		open("Trash", instance.TrashWindow), open("Recovery", instance.RecoverWindow), open("Settings", instance.SettingsWindow),
+		open("Incoming", instance.IncomingWindow), open("Trash", instance.TrashWindow), open("Recovery", instance.RecoverWindow), open("Settings", instance.SettingsWindow),
 		{}, {Label: "Quit Muster", Do: v.desk.Quit},
 	})
 }

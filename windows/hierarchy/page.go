@@ -110,6 +110,9 @@ func describe(snapshot builder.Snapshot, f filter) page {
 				p.shown++
 			}
 		}
+		if slices.ContainsFunc(snapshot.RemoteFaults, func(fault builder.RemoteFault) bool { return fault.Workspace == state.Path && fault.Unreachable }) {
+			rows = slices.Insert(rows, 0, item{key: key{kind: noteItem}, text: "Its remote cannot be reached, so its handoffs may be out of date."})
+		}
 		p.plots = append(p.plots, describePlot(state, members[state.Path], rows))
 	}
 	return p

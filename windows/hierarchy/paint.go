@@ -154,6 +154,8 @@ func statusOf(one item) (look.Mark, string) {
 	case b.Dark != "" && b.LastKnown != "" && b.LastKnown != builder.Unknown:
 		mark, word = look.StatusMark(b.LastKnown), "was "+string(b.LastKnown)
 		mark.Color = look.Muted
+	case b.HandedOffTo != "" && b.Status == builder.Stopped:
+		mark, word = look.HandedOff, b.HandoffWords()
 	case one.reviving == builder.Queued:
 		mark, word = look.Queued, string(one.reviving)
 	case one.reviving == builder.Starting:
@@ -189,7 +191,7 @@ func (p painter) row(box widgets.Box, one placed) {
 	p.Mark(first, mark)
 
 	id, title := widgets.Strong, widgets.Body
-	if b.Status == builder.Stopped && !one.dark {
+	if (b.Status == builder.Stopped || b.HandedOffTo != "") && !one.dark {
 		id, title = id.In(look.Muted), widgets.Quiet
 	}
 	first = upTo(from(first, first.X+rowIndent), p.badges(first, b))
@@ -210,7 +212,10 @@ func (p painter) row(box widgets.Box, one placed) {
 
 // facts are the small print of a row, the most telling first.
 func facts(b builder.Builder) []string {
-	facts := []string{b.Gate, b.Agent, b.Phase}
+	facts := []string{b.Gate, b.HandoffWords(), b.Agent, b.Phase}
+	if b.HandedOffTo != "" && b.Status == builder.Stopped && b.Handoff != nil {
+		facts[0], facts[1] = "", map[builder.HandoffState]string{builder.HandoffPickedUp: "picked up", builder.HandoffUnsettled: "unsettled"}[b.Handoff.State]
+	}
 	if b.Detail != nil && b.Detail.Standing != nil && !b.Detail.Standing.Merged {
 		facts = append(facts, b.Detail.Standing.Words()...)
 	}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/muster-app/muster/app/action"
 	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/instance"
 	"github.com/muster-app/muster/windows/desk"
 	"github.com/muster-app/muster/windows/widgets"
 )
@@ -40,6 +41,7 @@ type View struct {
 	more, merged  *widgets.Button
 	totals        *widgets.Drawing
 	banners       *banners
+	incoming      *incomingGroup
 	picture       fyne.CanvasObject
 	welcome       *fyne.Container
 	root          *fyne.Container
@@ -50,8 +52,9 @@ func New(window fyne.Window, at *desk.Desk) *View {
 	v := &View{window: window, desk: at, bar: at.NewBar(), welcome: container.NewCenter()}
 	v.board, v.picture = newBoard(v)
 	v.banners = &banners{view: v, Container: widgets.Column(0)}
+	v.incoming = &incomingGroup{view: v, Container: widgets.Column(0)}
 	v.board.scroll.SetMinSize(fyne.NewSize(680, 240))
-	top, foot := widgets.Column(0, v.toolbar(), v.banners.Container), v.footer()
+	top, foot := widgets.Column(0, v.toolbar(), v.banners.Container, v.incoming.Container), v.footer()
 	// The order of the objects is that of the Tab key.
 	v.root = container.New(layout.NewBorderLayout(top, foot, nil, nil), top, container.NewStack(v.picture, v.welcome, v.bar.Container), foot)
 	v.picture.Hide()
@@ -77,7 +80,9 @@ func (v *View) toolbar() fyne.CanvasObject {
 func (v *View) Follow(ctx context.Context) {
 	// However many come while Fyne is busy, it draws only the latest.
 	var latest atomic.Pointer[builder.Snapshot]
+	checked := desk.CheckOnce(ctx, v.desk.Machine)
 	desk.Follow(ctx, action.Detailed(v.desk.Machine), func(snapshot builder.Snapshot) {
+		checked(snapshot)
 		if latest.Swap(&snapshot) == nil {
 			v.desk.ToUI(func() { v.Show(*latest.Swap(nil)) })
 		}
@@ -88,6 +93,16 @@ func (v *View) Follow(ctx context.Context) {
 func (v *View) Show(snapshot builder.Snapshot) {
 	v.snapshot, v.known, v.lost = snapshot, true, false
 	v.draw(false)
+}
+
+// Hear does what another process has asked of the window.
+func (v *View) Hear(word instance.Word) {
+	if word.Selected.ID != "" {
+		v.Select(word.Selected)
+	}
+	if word.HandOff {
+		v.HandOff(word.Selected)
+	}
 }
 
 // Select brings a builder into view and selects it, now or once it shows.
@@ -126,6 +141,7 @@ func (v *View) draw(refiltered bool) {
 	v.next.Set("Next", p.needing > 0)
 	v.drawMerged()
 	v.banners.show()
+	v.incoming.show()
 	v.drawWelcome()
 	v.board.page, v.board.arrangedFor = p, -1
 	widgets.Relayout(v.root)

@@ -191,9 +191,9 @@ func TestAnEntryThatDoesNotApplySaysWhy(t *testing.T) {
 	v := open(t, theme.VariantLight, snapshot)
 	for i, want := range map[int]string{
 		0: `Approve plan-approval…|Request Changes…|Open Terminal|Peek|Send Message…|View Diff|Open Spec|Open Plan: it has none yet|Open Worktree Folder|` +
-			`Open in Editor|Run Worktree Setup|Show Dev Server|Stop Dev Server|Stop|Start: it is running|Finish…|Cleanup…`,
+			`Open in Editor|Run Worktree Setup|Show Dev Server|Stop Dev Server|Stop|Start: it is running|Hand off to…|Finish…|Cleanup…`,
 		3: `Open Terminal: it is stopped|Peek|Send Message…: it is stopped|View Diff|Open Spec: it has none yet|Open Plan: it has none yet|Open Worktree Folder|` +
-			`Open in Editor|Run Worktree Setup: none in .muster.toml|Run Dev Server: none in .muster.toml|Stop: it is stopped|Recover|Finish…|Cleanup…`,
+			`Open in Editor|Run Worktree Setup: none in .muster.toml|Run Dev Server: none in .muster.toml|Stop: it is stopped|Recover|Hand off to…|Finish…|Cleanup…`,
 	} {
 		if got := menuText(v.builderMenu(snapshot.Builders[i])); got != want {
 			t.Errorf("got  %s\nwant %s", got, want)

@@ -26,17 +26,18 @@ const (
 
 // The marks that are no status.
 var (
-	Queued   = Mark{"queued", "M2 6.8h2.4v2.4H2zM6.8 6.8h2.4v2.4H6.8zM11.6 6.8H14v2.4h-2.4z", Muted}
-	Starting = Mark{"starting", "M4.5 2.8 13.2 8l-8.7 5.2z", Moss}
-	Done     = Mark{"done", "M6.4 12.8 2 8.4l1.6-1.6 2.8 2.8 6-6L14 5.2z", Moss}
-	Failed   = Mark{"failed", "M4.6 3 8 6.4 11.4 3 13 4.6 9.6 8l3.4 3.4-1.6 1.6L8 9.6 4.6 13 3 11.4 6.4 8 3 4.6z", theme.ColorNameError}
-	Paused   = Mark{"paused", "M4 3.5h3v9H4zM9 3.5h3v9H9z", Muted}
-	Held     = Mark{"held", "M1 3h14v1.2L8 9 1 4.2zM1 5.8l7 4.8 7-4.8V13H1z", theme.ColorNameForeground}
-	Leftover = Mark{"leftover", "M1.5 3h5L8 4.6h6.5V13h-13zM2.9 6v5.6h10.2V6z", Muted}
-	Plus     = Mark{"plus", "M7.2 3h1.6v4.2H13v1.6H8.8V13H7.2V8.8H3V7.2h4.2z", Muted}
-	Machine  = Mark{"machine", "M1 2.5h14v9H9.5v1.2h2V14h-7v-1.3h2v-1.2H1zM2.4 3.9v6.2h11.2V3.9z", Muted}
-	More     = Queued
-	Removed  = Mark{"removed", "M3 6.9h10v2.2H3z", Muted}
+	Queued    = Mark{"queued", "M2 6.8h2.4v2.4H2zM6.8 6.8h2.4v2.4H6.8zM11.6 6.8H14v2.4h-2.4z", Muted}
+	Starting  = Mark{"starting", "M4.5 2.8 13.2 8l-8.7 5.2z", Moss}
+	Done      = Mark{"done", "M6.4 12.8 2 8.4l1.6-1.6 2.8 2.8 6-6L14 5.2z", Moss}
+	Failed    = Mark{"failed", "M4.6 3 8 6.4 11.4 3 13 4.6 9.6 8l3.4 3.4-1.6 1.6L8 9.6 4.6 13 3 11.4 6.4 8 3 4.6z", theme.ColorNameError}
+	Paused    = Mark{"paused", "M4 3.5h3v9H4zM9 3.5h3v9H9z", Muted}
+	Held      = Mark{"held", "M1 3h14v1.2L8 9 1 4.2zM1 5.8l7 4.8 7-4.8V13H1z", theme.ColorNameForeground}
+	Leftover  = Mark{"leftover", "M1.5 3h5L8 4.6h6.5V13h-13zM2.9 6v5.6h10.2V6z", Muted}
+	Plus      = Mark{"plus", "M7.2 3h1.6v4.2H13v1.6H8.8V13H7.2V8.8H3V7.2h4.2z", Muted}
+	Machine   = Mark{"machine", "M1 2.5h14v9H9.5v1.2h2V14h-7v-1.3h2v-1.2H1zM2.4 3.9v6.2h11.2V3.9z", Muted}
+	HandedOff = Mark{"handed-off", "M2 7h8L7.4 4.4 8.8 3l5 5-5 5-1.4-1.4L10 9H2z", Muted}
+	More      = Queued
+	Removed   = Mark{"removed", "M3 6.9h10v2.2H3z", Muted}
 )
 
 var statusMarks = map[builder.Status]Mark{

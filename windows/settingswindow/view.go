@@ -41,7 +41,7 @@ func New(window fyne.Window, at *desk.Desk) *View {
 	v.save.Disable()
 	v.scroll = container.NewVScroll(widgets.Inset(4, 12, v.groups))
 	v.scroll.SetMinSize(fyne.NewSize(520, 240))
-	header := widgets.Header("Settings", v.subtitle, v.save)
+	header := widgets.Header(widgets.NewText("Settings", widgets.Heading, widgets.Cut), v.subtitle, v.save)
 	v.root = container.New(layout.NewBorderLayout(header, nil, nil, nil), container.NewStack(v.scroll, v.bar.Container), header)
 	window.SetContent(v.root)
 	widgets.BindScrollKeys(window, v.scroll)

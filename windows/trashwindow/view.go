@@ -48,7 +48,7 @@ func New(window fyne.Window, at *desk.Desk) *View {
 	v.purgeAll = widgets.NewButton("", widget.MediumImportance, func() { v.askPurge(v.listing.Entries...) })
 	v.scroll = container.NewVScroll(widgets.Inset(4, 12, v.rows))
 	v.scroll.SetMinSize(fyne.NewSize(560, 200))
-	header := widgets.Header("Trash", v.subtitle, v.purgeAll)
+	header := widgets.Header(widgets.NewText("Trash", widgets.Heading, widgets.Cut), v.subtitle, v.purgeAll)
 	v.root = container.New(layout.NewBorderLayout(header, nil, nil, nil), container.NewStack(v.scroll, v.bar.Container), header)
 	window.SetContent(v.root)
 	widgets.BindScrollKeys(window, v.scroll)

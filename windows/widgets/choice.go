@@ -5,11 +5,13 @@ import (
 	"fyne.io/fyne/v2/theme"
 )
 
-// Choice is one of a few options in a row. Unlike Fyne's radio group, it is one stop for Tab, and the arrows move it.
+// Choice is one of a few options. Unlike Fyne's radio group, it is one stop for Tab, and the arrows move it.
 type Choice struct {
 	Drawing
 	Options  []string
 	Selected int
+	// Upright stacks the options.
+	Upright bool
 	// OnChanged and OnSubmitted may be nil.
 	OnChanged, OnSubmitted func()
 	focused                bool
@@ -18,7 +20,9 @@ type Choice struct {
 // NewChoice returns a choice of the first option.
 func NewChoice(options ...string) *Choice {
 	c := &Choice{Options: options}
-	c.Paint, c.Least = c.paint, func() fyne.Size { return fyne.NewSize(0, 30) }
+	c.Paint, c.Least = c.paint, func() fyne.Size {
+		return fyne.NewSize(0, 30*float32(map[bool]int{false: 1, true: len(options)}[c.Upright]))
+	}
 	c.ExtendBaseWidget(c)
 	return c
 }
@@ -27,14 +31,25 @@ func (c *Choice) paint(s *Sketch) {
 	size := c.Size()
 	s.Rect(Box{0, 0, size.Width, size.Height}, 6, theme.ColorNameBackground, map[bool]fyne.ThemeColorName{true: theme.ColorNamePrimary}[c.focused])
 	for i, option := range c.Options {
-		box, style := Box{size.Width / float32(len(c.Options)) * float32(i), 0, size.Width / float32(len(c.Options)), size.Height}, Body
+		box, style := c.box(i), Body
 		if i == c.Selected {
-			s.Rect(Box{box.X + 3, 3, box.W - 6, box.H - 6}, 4, theme.ColorNamePrimary, "")
+			s.Rect(Box{box.X + 3, box.Y + 3, box.W - 6, box.H - 6}, 4, theme.ColorNamePrimary, "")
 			style = Strong.In(theme.ColorNameForegroundOnPrimary)
 		}
 		margin := max(6, (box.W-style.Measure(option).Width)/2)
-		s.Text(Box{box.X + margin, 0, box.W - margin - 4, box.H}, option, style)
+		if c.Upright {
+			margin = 10
+		}
+		s.Text(Box{box.X + margin, box.Y, box.W - margin - 4, box.H}, option, style)
 	}
+}
+
+func (c *Choice) box(i int) Box {
+	size, count := c.Size(), float32(len(c.Options))
+	if c.Upright {
+		return Box{0, size.Height / count * float32(i), size.Width, size.Height / count}
+	}
+	return Box{size.Width / count * float32(i), 0, size.Width / count, size.Height}
 }
 
 // Select chooses an option.
@@ -47,7 +62,11 @@ func (c *Choice) Select(i int) {
 
 // Tapped implements fyne.Tappable.
 func (c *Choice) Tapped(event *fyne.PointEvent) {
-	c.Select(int(event.Position.X / c.Size().Width * float32(len(c.Options))))
+	for i := range c.Options {
+		if c.box(i).Holds(event.Position) {
+			c.Select(i)
+		}
+	}
 }
 
 // FocusGained implements fyne.Focusable.
@@ -62,9 +81,9 @@ func (*Choice) TypedRune(rune) {}
 // TypedKey implements fyne.Focusable.
 func (c *Choice) TypedKey(event *fyne.KeyEvent) {
 	switch {
-	case event.Name == fyne.KeyLeft:
+	case event.Name == fyne.KeyLeft, event.Name == fyne.KeyUp:
 		c.Select(c.Selected - 1)
-	case event.Name == fyne.KeyRight:
+	case event.Name == fyne.KeyRight, event.Name == fyne.KeyDown:
 		c.Select(c.Selected + 1)
 	case event.Name == fyne.KeyReturn && c.OnSubmitted != nil:
 		c.OnSubmitted()

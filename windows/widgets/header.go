@@ -11,8 +11,8 @@ import (
 )
 
 // Header is the top of a window: its title over a line that says how things stand, and its main buttons.
-func Header(title string, subtitle *Text, buttons ...fyne.CanvasObject) fyne.CanvasObject {
-	top := container.NewBorder(nil, nil, nil, Inset(0, 6, Row(8, buttons...)), NewText(title, Heading, Cut))
+func Header(title, subtitle *Text, buttons ...fyne.CanvasObject) fyne.CanvasObject {
+	top := container.NewBorder(nil, nil, nil, Inset(0, 6, Row(8, buttons...)), title)
 	return container.New(layout.NewCustomPaddedLayout(10, 2, 10, 10), Column(-10, top, subtitle))
 }
 

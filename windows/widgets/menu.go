@@ -28,7 +28,7 @@ func (e Entry) height() float32 {
 	return 25
 }
 
-const menuMargin, maxWhyWidth = 10, 260
+const menuMargin, maxWhyWidth = 10, 340
 
 // Menu is a pop-up menu whose disabled entries say why. Fyne's own has neither a second column nor tooltips.
 type Menu struct {

@@ -82,8 +82,8 @@ func (w *startWatch) judge(spec agent.Spec, known facts, screen func() string) (
 	if firstSettled := settled && w.dialog == ""; !firstSettled && time.Now().Before(w.nextLook) {
 		return false, "", nil
 	}
-	earlier := w.dialog
-	w.dialog, w.nextLook = agent.FindDialog(screen()), time.Now().Add(settleTime)
+	earlier, shown := w.dialog, screen()
+	w.dialog, w.nextLook = agent.FindDialog(shown), time.Now().Add(settleTime)
 	switch {
 	case w.dialog != "" && earlier != "":
 		return true, "", &leftRunningError{fmt.Errorf("%s is running, but %w (%q); open its terminal and answer it", spec.Name, errAtQuestion, w.dialog)}
@@ -92,7 +92,8 @@ func (w *startWatch) judge(spec agent.Spec, known facts, screen func() string) (
 	case settled:
 		return true, "", nil
 	}
-	return w.quiet.longEnough(known.run), spec.Name + " is running, but has not confirmed its conversation; open its terminal to check", nil
+	// One that has drawn nothing yet is still starting, however quietly.
+	return strings.TrimSpace(shown) != "" && w.quiet.longEnough(known.run), spec.Name + " is running, but has not confirmed its conversation; open its terminal to check", nil
 }
 
 // quietWatch tells an agent that has come to rest from one that is slow to start.

@@ -71,6 +71,9 @@ func (s *Source) prepare(record store.Record, launch agent.Launch) (orders, erro
 		"PWD": launch.Dir, "MUSTER_BUILDER": record.ID, "MUSTER_WORKSPACE": record.Workspace, "MUSTER_ARCHITECT": record.Architect,
 		agent.ReportVariable: s.folder(record.Key).reportFile(),
 	})
+	if delete(env, threadVariable); safefile.Exists(s.folder(record.Key).threadFile()) {
+		env[threadVariable] = s.folder(record.Key).threadFile()
+	}
 	if s.paths.Home != "" {
 		env["MUSTER_HOME"] = s.paths.Home
 	}

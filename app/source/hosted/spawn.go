@@ -33,6 +33,9 @@ type Spawn struct {
 	Env       platform.Environment
 	// Keep names variables to store beside the allow-listed ones.
 	Keep []string
+	// Turns is a conversation from elsewhere to begin in, and Thread a text to keep with the builder.
+	Turns  []agent.Turn
+	Thread string
 	// Prepare, if set, readies the new worktree before the agent starts.
 	Prepare func(ctx context.Context, top string) (warnings []string, err error)
 }
@@ -48,7 +51,7 @@ func (s *Source) Spawn(ctx context.Context, spawn Spawn) (warnings []string, err
 	if err := s.tmux.CheckInstalled(ctx); err != nil {
 		return nil, err
 	}
-	record.Key, record.Intent, record.Created = store.NewKey(), store.Creating, time.Now()
+	record.Key, record.Intent, record.Created = cmp.Or(record.Key, store.NewKey()), store.Creating, time.Now()
 	record.Agent, _ = spawn.Agent.Remember(spawn.Env, spawn.Keep)
 	if spawn.Worktree != nil {
 		if warnings, err = s.createWorktree(ctx, &record, *spawn.Worktree); err != nil {
@@ -131,6 +134,18 @@ func (s *Source) firstLaunch(ctx context.Context, record *store.Record, spawn Sp
 	if arguments.Conversation == "" {
 		record.Conversation.Conversation = newConversation(record.Agent)
 	}
+	if spawn.Thread != "" {
+		err = s.AddToThread(record.Key, spawn.Thread)
+	}
+	// A resume takes no prompt, so that waits as a message.
+	later := ""
+	if len(spawn.Turns) > 0 && err == nil {
+		err = s.importTurns(ctx, record, spawn.Agent.Program, spawn.Env, spawn.Turns)
+		arguments.Resume, arguments.Prompt, later = true, "", arguments.Prompt
+	}
+	if err != nil {
+		return nil, err
+	}
 	launch := agent.Launch{
 		Place:   agent.Place{Dir: record.Dir, Workspace: record.Workspace, Env: agent.WithoutCaller(spawn.Env)},
 		Program: spawn.Agent.Program, Flags: slices.Concat(arguments.OpeningFlags, spawn.Agent.Flags),
@@ -146,7 +161,13 @@ func (s *Source) firstLaunch(ctx context.Context, record *store.Record, spawn Sp
 	if err := s.store.Put(ctx, *record); err != nil {
 		return nil, err
 	}
-	return neededSecrets, s.launch(ctx, *record, given)
+	if err := s.launch(ctx, *record, given); err != nil || later == "" {
+		return neededSecrets, err
+	}
+	if err := s.hold(record.Key, later); err != nil {
+		return neededSecrets, &leftRunningError{err}
+	}
+	return neededSecrets, nil
 }
 
 // newConversation returns an id for an agent that takes one, else "".

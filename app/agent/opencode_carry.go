@@ -1,0 +1,97 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/platform"
+)
+
+func (opencode) Export(files *Files, place Place, id string) ([]Turn, error) {
+	db, err := opencodeDatabase(files, place)
+	if err != nil {
+		return nil, err
+	}
+	rows, err := db.Query(`SELECT json_extract(message.data, '$.role'), part.data FROM part JOIN message ON message.id = part.message_id
+		WHERE message.session_id = ? ORDER BY message.time_created, message.id, part.id`, id)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var all turns
+	for rows.Next() {
+		var role, data string
+		var part struct {
+			Type, Text, Tool string
+			State            struct{ Input, Output json.RawMessage }
+		}
+		if rows.Scan(&role, &data) != nil || json.Unmarshal([]byte(data), &part) != nil {
+			continue
+		}
+		switch part.Type {
+		case "compaction":
+			all = turns{{FromUser: true, Text: "Sum up the conversation so far."}}
+		case "text":
+			all.say(role == "user", part.Text)
+		case "tool":
+			all.tool("call: "+part.Tool, part.State.Input)
+			all.tool("result", part.State.Output)
+		}
+	}
+	return all, rows.Err()
+}
+
+// Import goes through opencode's own command, since its conversations are in a database.
+func (opencode) Import(ctx context.Context, launch Launch, turns []Turn) (string, error) {
+	now, count := time.Now().UnixMilli(), int64(0)
+	// opencode orders by id, which begins with the time.
+	newID := func(prefix string) string {
+		count++
+		return fmt.Sprintf("%s_%012x%s", prefix, ((now-time.Minute.Milliseconds())<<12+count)&(1<<48-1), rand.Text()[:14])
+	}
+	session, parent := newID("ses"), newID("msg")
+	var messages []object
+	for i, turn := range turns {
+		at := now - int64(len(turns)-i)
+		// With a model that nobody has, opencode takes its user's own.
+		info := object{"id": newID("msg"), "sessionID": session, "role": roleOf(turn, "assistant"), "agent": "build", "time": object{"created": at}}
+		if turn.FromUser {
+			info["model"], parent = object{"providerID": "handoff", "modelID": "handoff"}, fmt.Sprint(info["id"])
+		} else {
+			maps.Copy(info, object{
+				"parentID": parent, "mode": "build", "providerID": "handoff", "modelID": "handoff", "cost": 0, "finish": "stop",
+				"path": object{"cwd": launch.Dir, "root": launch.Dir}, "time": object{"created": at, "completed": at},
+				"tokens": object{"input": 0, "output": 0, "reasoning": 0, "cache": object{"read": 0, "write": 0}},
+			})
+		}
+		messages = append(messages, object{"info": info, "parts": []object{{"id": newID("prt"), "sessionID": session, "messageID": info["id"], "type": "text", "text": turn.Text}}})
+	}
+	scratch := filepath.Join(launch.Support, session)
+	defer func() { _ = os.RemoveAll(scratch) }()
+	path := filepath.Join(scratch, "conversation.json")
+	err := writeRecords(path, []object{{"messages": messages, "info": object{
+		"id": session, "slug": "handoff", "projectID": "global", "directory": launch.Dir, "title": "Handed off", "version": "0.0.0", "time": object{"created": now, "updated": now},
+	}}})
+	program, findErr := platform.FindProgram(launch.Program[0], launch.Env["PATH"], launch.Dir)
+	if err = cmp.Or(err, findErr); err != nil {
+		return "", err
+	}
+	cmd := exec.CommandContext(ctx, program, slices.Concat(launch.Program[1:], []string{"import", "--pure", path})...)
+	// With folders of its own, it leaves no lock or half-made install for the next start to wait on.
+	cmd.Env = append(launch.Env.List(), "XDG_STATE_HOME="+scratch, "XDG_CONFIG_HOME="+scratch)
+	cmd.Dir, cmd.WaitDelay = launch.Dir, time.Second
+	if output, err := cmd.CombinedOutput(); err != nil {
+		return "", fmt.Errorf("opencode import: %w: %s", err, builder.Shorten(builder.OneLine(string(output)), 400))
+	}
+	return session, nil
+}

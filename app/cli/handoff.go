@@ -1,0 +1,165 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/handoff"
+)
+
+func (inv *invocation) handoffCommand() *cobra.Command {
+	var request handoff.Request
+	command := &cobra.Command{
+		Use: "handoff ID --to @USER [NOTE]", Short: "Hand a builder, with all its work, to a teammate", Args: cobra.MinimumNArgs(1), ValidArgsFunction: completeIDs,
+		RunE: inv.withBuilder(func(ctx context.Context, ref builder.Ref, note []string) error {
+			request.Ref, request.Note = ref, strings.Join(note, " ")
+			if !inv.json && !request.WhenIdle || request.DryRun {
+				look := request
+				look.DryRun = true
+				plan, err := handoff.Give.Do(ctx, inv.app, look)
+				if err != nil {
+					return err
+				}
+				listing := ref.ID + " carries:\n  " + strings.Join(plan.Contents.Lines(), "\n  ")
+				if request.WithConversation {
+					listing += "\n  its conversation"
+				}
+				if request.DryRun {
+					return say(inv, plan, listing)
+				}
+				if plan.Busy == "" {
+					fmt.Fprintln(inv.stdout, listing)
+				}
+			}
+			result, err := handoff.Give.Do(ctx, inv.app, request)
+			if err != nil {
+				return err
+			}
+			inv.warn(result.Warnings...)
+			return say(inv, result, result.Summary())
+		}),
+	}
+	flags := command.Flags()
+	flags.StringVar(&request.To, "to", "", "the teammate, as `@USER`")
+	flags.BoolVar(&request.WithConversation, "with-conversation", false, "send its conversation too")
+	flags.BoolVar(&request.WhenIdle, "when-idle", false, "if it is in a turn, hand it off when that ends; takeback calls this off")
+	flags.BoolVar(&request.DryRun, "dry-run", false, "only list what it would carry")
+	_ = command.MarkFlagRequired("to")
+	return command
+}
+
+// waiterCommand is the role that waits for the end of a turn, which Muster starts itself.
+func (inv *invocation) waiterCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: handoff.WaiterRole + " WORKSPACE ID", Hidden: true, Args: cobra.ExactArgs(2),
+		RunE: inv.run(func(ctx context.Context, args []string) error {
+			return inv.app.HandOffWhenIdle(ctx, builder.Ref{Workspace: args[0], ID: args[1]})
+		}),
+	}
+}
+
+// checkIncoming asks the remotes. The current folder's repository becomes a workspace if something waits there.
+func (inv *invocation) checkIncoming(ctx context.Context, seen view) (handoff.Inbox, error) {
+	var scope handoff.Scope
+	if seen.only != "" {
+		scope.Workspaces = []string{seen.only}
+	}
+	if here, err := seen.here(); err == nil && !slices.Contains(seen.Known(), here) {
+		scope.Also = here
+	}
+	inbox, err := handoff.Check.Do(ctx, inv.app, scope)
+	for _, fault := range inbox.Faults {
+		inv.warn(filepath.Base(fault.Workspace) + ": " + fault.Message)
+	}
+	return inbox, err
+}
+
+func (inv *invocation) incomingCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "incoming", Short: "Ask the remotes which builders wait for you", Args: cobra.NoArgs,
+		RunE: inv.withView(func(ctx context.Context, seen view, _ []string) error {
+			inbox, err := inv.checkIncoming(ctx, seen)
+			if err != nil {
+				return err
+			}
+			return answer(inv, inbox, func(out io.Writer) {
+				for _, entry := range inbox.Incoming {
+					row(out, filepath.Base(entry.Workspace), entry.Summary())
+				}
+				fmt.Fprintln(out, map[bool]string{true: "Nothing waits for you.", false: "`muster pickup ID` takes one up."}[len(inbox.Incoming) == 0])
+			})
+		}),
+	}
+}
+
+// chooseIncoming returns the entry with a key or an id.
+func (v view) chooseIncoming(inbox handoff.Inbox, name string) (handoff.Choice, error) {
+	var refs []builder.Ref
+	for _, entry := range inbox.Incoming {
+		if entry.Key == name {
+			return handoff.Choice{Ref: entry.Ref, Key: entry.Key}, nil
+		}
+		refs = append(refs, entry.Ref)
+	}
+	ref, err := v.resolve(refs, name)
+	if _, absent := errors.AsType[*builder.NotFoundError](err); absent {
+		return handoff.Choice{Ref: builder.Ref{Workspace: v.only, ID: name}}, nil // the action says who has it
+	}
+	return handoff.Choice{Ref: ref}, err
+}
+
+func (inv *invocation) pickupCommand() *cobra.Command {
+	request := handoff.PickupRequest{FromTerminal: true}
+	command := &cobra.Command{
+		Use: "pickup ID [-- COMMAND…]", Short: "Take up a builder that was handed to you, and start it", Args: beforeDash(1),
+		RunE: inv.withView(func(ctx context.Context, seen view, args []string) error {
+			inbox, err := inv.checkIncoming(ctx, seen)
+			if err == nil {
+				request.Choice, err = seen.chooseIncoming(inbox, args[0])
+			}
+			if request.Command = args[1:]; err != nil {
+				return err
+			}
+			if entry, err := request.Find(inbox.Incoming); err == nil && !inv.json {
+				fmt.Fprintln(inv.stdout, entry.ThreadEntry())
+				if len(entry.Command) > 0 && len(request.Command)+len(request.Agent) == 0 && inv.confirm("It runs: "+entry.CommandLine()+"\nRun that as you?") {
+					request.Command = entry.Command
+				}
+			}
+			outcome, err := handoff.Pickup.Do(ctx, inv.app, request)
+			if err != nil {
+				return err
+			}
+			inv.warn(outcome.Warnings...)
+			return say(inv, outcome.Builder, fmt.Sprintf("Picked up %s (%s) in %s\n`muster attach %[1]s` shows it.", outcome.ID, outcome.Agent, outcome.WorktreePath))
+		}),
+	}
+	flags := command.Flags()
+	flags.StringVar(&request.As, "as", "", "give it another `ID` here")
+	flags.StringVar(&request.Branch, "branch", "", "give its branch another `NAME` here")
+	flags.StringVar(&request.Agent, "agent", "", "run another agent than the donor did")
+	flags.BoolVar(&request.Own, "own", false, "host a builder of Codev's in Muster")
+	return command
+}
+
+func (inv *invocation) takebackCommand() *cobra.Command {
+	return inv.builderCommand("takeback", "Make a builder that you handed off yours again, with what has been pushed", func(ctx context.Context, ref builder.Ref) error {
+		result, err := handoff.TakeBack.Do(ctx, inv.app, ref)
+		if err != nil {
+			return err
+		}
+		inv.warn(result.Warnings...)
+		if result.Status.Running() {
+			return say(inv, result, result.Summary())
+		}
+		return say(inv, result, result.Summary()+"\n`muster start "+ref.ID+"` starts it.")
+	})
+}

@@ -1,0 +1,216 @@
+package handoff
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/muster-app/muster/app/action"
+	"github.com/muster-app/muster/app/agent"
+	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/lifecycle"
+	"github.com/muster-app/muster/app/safefile"
+	"github.com/muster-app/muster/app/source"
+	"github.com/muster-app/muster/app/store"
+	"github.com/muster-app/muster/app/worktree"
+)
+
+// Choice names an incoming handoff. Key is needed only where two have one id.
+type Choice struct {
+	builder.Ref
+	Key string `json:"key,omitempty"`
+}
+
+// Find returns the entry that the choice names.
+func (c Choice) Find(incoming []builder.Incoming) (builder.Incoming, error) {
+	matches := slices.DeleteFunc(slices.Clone(incoming), func(entry builder.Incoming) bool { return entry.Ref != c.Ref || c.Key != "" && entry.Key != c.Key })
+	switch len(matches) {
+	case 0:
+		return builder.Incoming{}, fmt.Errorf("no builder with the id %q waits for you; `muster incoming` lists those that do", c.ID)
+	case 1:
+		return matches[0], nil
+	}
+	return builder.Incoming{}, fmt.Errorf("several handoffs have the id %q; name one by its key: %s from @%s, %s from @%s", c.ID, matches[0].Key, matches[0].From, matches[1].Key, matches[1].From)
+}
+
+// whoHasIt says what has become of a builder that no longer waits, or is nil if no record has its id.
+func (c Choice) whoHasIt(state *store.Store, snapshot builder.Snapshot) error {
+	var latest Record
+	remotes, _ := seenRemotes(state).All()
+	for _, remote := range remotes {
+		for _, one := range remote.Records {
+			if one.Record.Builder == c.ID && cmp.Or(c.Workspace, remote.Workspace) == remote.Workspace && one.Record.Time.After(latest.Time) {
+				latest = one.Record
+			}
+		}
+	}
+	if latest.Seq == 0 || latest.State == builder.HandoffOffered && latest.To == snapshot.User {
+		return nil
+	}
+	return fmt.Errorf("%s does not wait for you: %s", c.ID, latest.whoHasIt())
+}
+
+// PickupRequest asks for a builder that waits for the user.
+type PickupRequest struct {
+	Choice
+	// As and Branch are other names for it here, for when its own are taken.
+	As     string `json:"as,omitempty"`
+	Branch string `json:"branch,omitempty"`
+	// Agent and Command are what to run instead, as in spawn. To agree to the donor's command is to give it here.
+	Agent   string   `json:"agent,omitempty"`
+	Command []string `json:"command,omitempty"`
+	// Own hosts a builder of Codev's in Muster, though Codev is here.
+	Own bool `json:"own,omitempty"`
+	// FromTerminal gives the agent this process's environment instead of the login shell's.
+	FromTerminal bool `json:"fromTerminal,omitempty"`
+}
+
+// Pickup makes a waiting builder the user's: it makes the worktree, and starts the agent.
+var Pickup = action.Action[PickupRequest, lifecycle.Outcome]{
+	Name: "pickup",
+	Run: func(ctx context.Context, host *action.Host, snapshot builder.Snapshot, request PickupRequest) (lifecycle.Outcome, error) {
+		entry, err := request.Find(snapshot.Incoming)
+		if err != nil {
+			return lifecycle.Outcome{}, cmp.Or(request.whoHasIt(host.Store, snapshot), err)
+		}
+		if err := cmp.Or(builder.CheckID(cmp.Or(request.As, entry.ID)), worktree.CheckBranchName(cmp.Or(request.Branch, entry.Branch))); err != nil {
+			return lifecycle.Outcome{}, err
+		}
+		p := &pickup{host: host, request: request, me: snapshot.User}
+		outcome, err := p.run(ctx, entry)
+		// The list may be out of date, or the donor may have taken it back while it was starting.
+		check(context.WithoutCancel(ctx), host, entry.Workspace)
+		if err != nil {
+			return outcome, fmt.Errorf("%s was not picked up: %w", entry.ID, err)
+		}
+		if outcome.Builder, err = host.Find(ctx, p.tie.Ref); err == nil && outcome.HandedOffTo != "" {
+			err = fmt.Errorf("%s was picked up, but @%s has taken it back since", entry.ID, outcome.HandedOffTo)
+		}
+		return outcome, err
+	},
+}
+
+// pickup is one builder's way in.
+type pickup struct {
+	host    *action.Host
+	request PickupRequest
+	me      string
+	origin  remote
+	tie     tie
+	now     view
+	work    *worktree.Packed
+	turns   []agent.Turn
+}
+
+func (p *pickup) run(ctx context.Context, entry builder.Incoming) (outcome lifecycle.Outcome, err error) {
+	// Before the builder's own lock, whose id two pickups may choose differently.
+	unlockRecord, err := safefile.Lock(ctx, p.host.Paths.Lock("pickup-"+entry.Key))
+	if err != nil {
+		return outcome, err
+	}
+	defer unlockRecord()
+	if p.origin, err = remoteOf(ctx, entry.Workspace); err != nil {
+		return outcome, err
+	}
+	existing, unlock, err := p.claim(ctx, entry)
+	if err != nil {
+		return outcome, err
+	}
+	defer unlock()
+	if err := p.read(ctx); err != nil {
+		return outcome, err
+	}
+	var start func(context.Context) ([]string, error)
+	if start, err = p.plan(ctx, existing); err == nil {
+		err = p.take(ctx)
+	}
+	if err != nil {
+		return outcome, err
+	}
+	ctx = context.WithoutCancel(ctx)
+	if outcome.Warnings, err = start(ctx); err != nil {
+		return outcome, fmt.Errorf("%w. It is yours, and stays under Incoming until you pick it up again", err)
+	}
+	remember(p.host.Store, p.tie.Record.From)
+	p.tie.Work = p.tie.Record.Work
+	return outcome, p.tie.become(p.host.Store, held)
+}
+
+// claim locks the builder's id. It returns the builder if that has been here before, or an earlier pickup got so far.
+func (p *pickup) claim(ctx context.Context, entry builder.Incoming) (*builder.Builder, safefile.Unlock, error) {
+	notes := ties(p.host.Store)
+	if p.tie, _ = notes.Get(entry.Key); p.tie.Key != "" {
+		unlock, err := source.LockBuilder(ctx, p.host.Paths, p.tie.Ref)
+		if err != nil {
+			return nil, nil, err
+		}
+		p.tie, _ = notes.Get(entry.Key)
+		err = p.host.Hosted.DiscardUnborn(ctx, p.tie.Handle)
+		b, findErr := p.host.Find(ctx, p.tie.Ref)
+		// Codev names a builder only once it has spawned it.
+		if err == nil && findErr == nil && (p.tie.isFor(b) || p.tie.Handle == "" && b.Branch == p.tie.Branch) {
+			return &b, unlock, nil
+		}
+		if unlock(); err != nil {
+			return nil, nil, err
+		}
+	}
+	ref := builder.Ref{Workspace: entry.Workspace, ID: cmp.Or(p.request.As, entry.ID)}
+	p.tie = tie{Key: entry.Key, Ref: ref, Holder: cmp.Or(p.tie.Holder, store.NewKey()), Record: p.tie.Record, Branch: p.tie.Branch}
+	unlock, err := p.host.ClaimID(ctx, ref)
+	if _, taken := errors.AsType[*action.TakenError](err); taken {
+		err = fmt.Errorf("you have a builder with the id %q already; pick this one up under another with --as, or clean yours up first", ref.ID)
+	}
+	return nil, unlock, err
+}
+
+// read fetches the work, which is the first that is fetched of it.
+func (p *pickup) read(ctx context.Context) (err error) {
+	if p.now, err = p.origin.read(ctx, p.tie.Key); err != nil {
+		return err
+	}
+	record := p.now.Record
+	switch {
+	case p.now.Commit == "":
+		return errors.New("its record is no longer on the remote")
+	case p.tie.holds(record) && p.tie.Stance == held:
+		return errors.New("you have picked it up already")
+	case !p.tie.holds(record) && (record.State != builder.HandoffOffered || record.To != p.me):
+		return &lostError{record}
+	}
+	if p.work, err = fetchWork(ctx, p.origin, record); err != nil || !record.Conversation {
+		return err
+	}
+	content, err := p.origin.ReadFile(ctx, record.Work, conversationFile, maxConversation)
+	if err == nil {
+		err = json.Unmarshal(content, &p.turns)
+	}
+	if err != nil {
+		return fmt.Errorf("its conversation is malformed (%w); ask @%s to hand it off again", err, record.From)
+	}
+	return nil
+}
+
+// take makes the builder the user's on the remote, unless an earlier attempt has.
+func (p *pickup) take(ctx context.Context) error {
+	p.tie.Record = p.now.Record
+	if !p.tie.holds(p.now.Record) {
+		// The holder's name must be on disk before the remote can have it.
+		if err := p.tie.become(p.host.Store, away); err != nil {
+			return err
+		}
+		record := p.now.Record.next(builder.HandoffPickedUp, p.tie.Holder)
+		if record.Branch != p.tie.Branch {
+			record.Branch, record.Pushed = p.tie.Branch, p.now.branch(p.tie.Branch)
+		}
+		if err := p.origin.swap(ctx, p.tie.Key, p.now.stored, record); err != nil {
+			return err
+		}
+		p.tie.Record = record
+	}
+	p.tie.StopDue = false
+	return p.tie.become(p.host.Store, receiving)
+}

@@ -1,0 +1,71 @@
+package handoff
+
+import (
+	"context"
+	"os"
+	"strings"
+
+	"github.com/muster-app/muster/app/action"
+	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/instance"
+	"github.com/muster-app/muster/app/source"
+	"github.com/muster-app/muster/app/store"
+	"github.com/muster-app/muster/platform"
+)
+
+// WaiterRole is the command that runs Await for one builder's handle.
+const WaiterRole = "handoff-when-idle"
+
+// queued is a handoff that waits for the end of a turn. It lapses with its waiter: a restart is no end of a turn.
+type queued struct {
+	Request Request          `json:"request"`
+	Waiter  platform.Process `json:"waiter"`
+	Error   string           `json:"error,omitempty"`
+}
+
+func queue(state *store.Store) store.Notes[queued] {
+	return store.NotesOf[queued](state, "handoff-queue")
+}
+
+// enqueue starts a process that waits, so that no tray is needed. The caller holds the builder's lock.
+func enqueue(host *action.Host, b builder.Builder, request Request) error {
+	waiter, err := instance.StartHelper(WaiterRole, b.Workspace, b.ID)
+	if err != nil {
+		return err
+	}
+	request.WhenIdle = false
+	return queue(host.Store).Put(b.Handle, queued{Request: request, Waiter: waiter})
+}
+
+// Await hands a queued builder off once it is at a stable boundary. It ends early if the handoff is called off or queued anew.
+func Await(ctx context.Context, host *action.Host, machine action.Machine, ref builder.Ref) error {
+	// The lock is free once the note is written.
+	var handle string
+	if err := host.WithBuilder(ctx, ref, func(b builder.Builder, _ source.Source) error { handle = b.Handle; return nil }); err != nil {
+		return err
+	}
+	ctx, done := context.WithCancel(ctx)
+	defer done()
+	_ = machine.Watch(ctx, func(snapshot builder.Snapshot) {
+		b, err := snapshot.Find(ref)
+		mine, noteErr := queue(host.Store).Get(handle)
+		if err != nil || noteErr != nil || mine.Waiter.PID != os.Getpid() {
+			done()
+			return
+		}
+		// A crash is no end of a turn either.
+		if Busy(b) != "" || b.Status == builder.Unknown || b.Status == builder.Stopped && b.Ending == "" {
+			return
+		}
+		_, err = Give.Do(ctx, machine, mine.Request)
+		if now, _ := host.Find(ctx, ref); err != nil && Busy(now) != "" {
+			return // its next turn began first
+		}
+		if err != nil {
+			mine.Error = strings.TrimPrefix(err.Error(), ref.ID+" was not handed off: ")
+			_ = queue(host.Store).Put(handle, mine) // there is nobody else to tell
+		}
+		done()
+	})
+	return nil
+}

@@ -1,0 +1,186 @@
+package handoff
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/muster-app/muster/app/agent"
+	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/lifecycle"
+	"github.com/muster-app/muster/app/project"
+	"github.com/muster-app/muster/app/source"
+	"github.com/muster-app/muster/app/source/hosted"
+	"github.com/muster-app/muster/app/store"
+	"github.com/muster-app/muster/app/worktree"
+	"github.com/muster-app/muster/platform"
+)
+
+// starter makes a builder that is the user's now run here.
+type starter = func(context.Context) (warnings []string, err error)
+
+// plan checks all that can be checked before the builder changes hands, and chooses how it starts.
+func (p *pickup) plan(ctx context.Context, existing *builder.Builder) (starter, error) {
+	if existing != nil {
+		return func(ctx context.Context) ([]string, error) { return p.startAgain(ctx, *existing) }, nil
+	}
+	record := p.now.Record
+	branch := cmp.Or(p.request.Branch, record.Branch)
+	// An earlier attempt may have made it.
+	if tip := worktree.Tip(ctx, p.origin.Repository, branch); tip != "" && (branch != p.tie.Branch || tip != record.Commit) {
+		return nil, fmt.Errorf("you have a branch %q already; pick this one up on another with --branch, or rename yours", branch)
+	}
+	p.tie.Branch = branch
+	asItIs := !p.request.Own && p.request.As+p.request.Agent == "" && len(p.request.Command) == 0
+	if id := p.host.Codev.IDFor(ctx, p.tie.Workspace, record.Protocol, record.Issue); asItIs && id == p.tie.ID {
+		return p.startInCodev, nil
+	}
+
+	spawn := lifecycle.SpawnRequest{Agent: p.request.Agent, Command: p.request.Command, FromTerminal: p.request.FromTerminal}
+	conf, err := p.host.Config()
+	switch {
+	case err != nil:
+		return nil, err
+	case spawn.Agent != "" || len(spawn.Command) > 0 && !strings.HasPrefix(spawn.Command[0], "-"):
+	case record.runsKnownAgent(conf):
+		spawn.Agent = record.Agent
+	default:
+		shown := cmp.Or(builder.Incoming{Command: record.Command}.CommandLine(), record.Agent)
+		return nil, fmt.Errorf("it runs a command of @%s's, which Muster does not run unless you give it:\n  %s\nTo run that, or one of your own: muster pickup %s -- COMMAND…", record.From, shown, record.Builder)
+	}
+	plan, err := lifecycle.PlanAgent(ctx, p.host, spawn, "")
+	if err == nil && !strings.ContainsRune(plan.Agent.Program[0], filepath.Separator) {
+		_, err = platform.FindProgram(plan.Agent.Program[0], plan.Env["PATH"], p.tie.Workspace)
+	}
+	p.tie.Handle = store.NewKey()
+	return func(ctx context.Context) ([]string, error) { return p.startOwn(ctx, plan) }, err
+}
+
+// brief is what the agent is told: the note first, then what it cannot know.
+func (p *pickup) brief(ctx context.Context, remembers bool) string {
+	record := p.tie.Record
+	text := record.threadEntry() + "\n\nThis work has changed hands, and is now in the current folder, on the branch " + p.tie.Branch + "."
+	if task := cmp.Or(record.Task, record.Title); task != "" && !remembers {
+		text += "\n\nThe task:\n" + task
+	}
+	if record.Issue != "" && !remembers {
+		text += "\n\nIt is for issue #" + record.Issue + "."
+	}
+	return text + "\n\n" + p.work.Summary(ctx, p.origin.Repository, record.Base) + "\n\nLook at where it stands, then carry on."
+}
+
+func (p *pickup) startOwn(ctx context.Context, plan hosted.Spawn) (warnings []string, err error) {
+	record, host := p.tie.Record, p.host
+	location, _ := worktree.Locate(p.tie.Workspace)
+	plan.Worktree = &worktree.Wish{From: location, Base: record.Commit, NewBranch: p.tie.Branch, BaseName: record.Base, Foreign: true}
+	plan.Record = store.Record{
+		Key: p.tie.Handle, ID: p.tie.ID, Workspace: p.tie.Workspace, Role: builder.RoleBuilder, Architect: builder.MainArchitect,
+		Title: record.Title, Issue: record.Issue, Task: record.Task, Top: location.Top, Dir: location.Top,
+	}
+	kind := plan.Agent.Agent()
+	if _, carries := kind.(agent.Carrier); carries && !plan.Arguments.Resume {
+		plan.Turns = p.turns
+	}
+	if len(p.turns) > 0 && len(plan.Turns) == 0 {
+		warnings = append(warnings, "its conversation came along, but "+plan.Agent.Name+" cannot take it up")
+	}
+	// A plain command has no use for a prompt among its arguments.
+	brief := p.brief(ctx, len(plan.Turns) > 0)
+	if plan.Thread = brief; plan.Agent.BuiltIn || plan.Agent.Declared != nil {
+		plan.Arguments.Prompt = strings.TrimSpace(brief + "\n\n" + plan.Arguments.Prompt)
+	}
+	plan.Prepare = func(ctx context.Context, top string) ([]string, error) {
+		if err := p.work.Unpack(ctx, top); err != nil {
+			return nil, err
+		}
+		return project.BringFiles(ctx, p.tie.Ref, top), nil
+	}
+	more, err := host.Hosted.Spawn(ctx, plan)
+	if err == nil {
+		err = p.origin.Track(ctx, p.tie.Branch)
+	}
+	return append(warnings, more...), err
+}
+
+func (p *pickup) startInCodev(ctx context.Context) ([]string, error) {
+	record := p.tie.Record
+	if err := worktree.MakeBranch(ctx, p.origin.Repository, p.tie.Branch, record.Commit); err != nil {
+		return nil, err
+	}
+	// Codev takes the local branch, but only if the remote has one of that name.
+	if p.now.branch(p.tie.Branch) == "" {
+		if err := p.origin.Swap(ctx, "", true, worktree.Update{Ref: "refs/heads/" + p.tie.Branch, Commit: record.Commit}); err != nil {
+			return nil, err
+		}
+	}
+	if err := cmp.Or(p.origin.Track(ctx, p.tie.Branch), p.host.Codev.SpawnOn(ctx, p.tie.Workspace, record.Protocol, record.Issue, p.tie.Branch)); err != nil {
+		return nil, fmt.Errorf("%w; --own picks it up as Muster's own", err)
+	}
+	b, err := p.host.Find(ctx, p.tie.Ref)
+	if err != nil {
+		return nil, err
+	}
+	return p.startAgain(ctx, b)
+}
+
+// startAgain takes up a builder that is here: one that the user handed off, or that this pickup has spawned.
+func (p *pickup) startAgain(ctx context.Context, b builder.Builder) (warnings []string, err error) {
+	from, err := p.host.SourceOf(b)
+	if err != nil {
+		return nil, err
+	}
+	switch returning := p.tie.Work != ""; {
+	case returning:
+		var salvaged string
+		if salvaged, err = p.tie.bringIn(ctx, p.host, p.origin, b, arrival{work: p.work}); salvaged != "" {
+			warnings = append(warnings, "its worktree as you had it is in the trash, as "+salvaged)
+		}
+	case b.Source == builder.OwnSource:
+		return nil, p.origin.Track(ctx, p.tie.Branch) // it was launched, and only the last steps were cut off
+	default:
+		p.tie.Handle, err = b.Handle, p.work.Unpack(ctx, b.WorktreePath)
+	}
+	if err == nil && len(p.turns) > 0 {
+		if err = from.Stop(ctx, b); err == nil {
+			b.Status, b.NeedsFresh, b.Notice = builder.Stopped, false, ""
+			warnings = append(warnings, p.importInto(ctx, b)...)
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	return append(warnings, p.wake(ctx, b, from)...), nil
+}
+
+func (p *pickup) importInto(ctx context.Context, b builder.Builder) (warnings []string) {
+	importer := map[bool]func(context.Context, builder.Builder, []agent.Turn) error{true: p.host.Hosted.Import, false: p.host.Codev.Import}[b.Source == builder.OwnSource]
+	if err := importer(ctx, b, p.turns); err != nil {
+		return []string{"its conversation came along, but was not taken up: " + err.Error()}
+	}
+	return nil
+}
+
+// wake keeps the note, starts the agent if need be, and tells it. The builder is whole without any of that, so its faults are warnings.
+func (p *pickup) wake(ctx context.Context, b builder.Builder, from source.Source) (warnings []string) {
+	brief := p.brief(ctx, true)
+	var err error
+	if b.Source == builder.OwnSource {
+		err = p.host.Hosted.AddToThread(b.Handle, brief)
+	} else {
+		err = p.host.Codev.AddToThread(b, p.tie.Record.threadEntry())
+	}
+	if err == nil && !b.Status.Running() {
+		var more []string
+		more, err = from.Revive(ctx, b, source.ReviveOptions{Fresh: true})
+		warnings = more
+	}
+	if _, converses := agent.BuiltIn(b.Agent); err == nil && converses {
+		_, err = from.Send(ctx, b, source.Message{Text: brief})
+	}
+	if err != nil {
+		warnings = append(warnings, "it was not started with the note: "+err.Error())
+	}
+	return warnings
+}

@@ -1,0 +1,121 @@
+package handoff
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"github.com/muster-app/muster/app/action"
+	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/source"
+	"github.com/muster-app/muster/app/store"
+)
+
+// stance is what this machine does about a builder that has a record. It is on disk before the remote is asked to agree.
+type stance string
+
+const (
+	// held: the builder is the user's. The others are steps to or from that, and away.
+	held      stance = "held"
+	sending   stance = "sending"
+	away      stance = "away"
+	receiving stance = "receiving"
+	// closing: it has been cleaned up here, and the remote has yet to hear.
+	closing stance = "closing"
+)
+
+// tie joins a builder of this machine to its record.
+type tie struct {
+	Key    string `json:"key"`
+	Stance stance `json:"stance"`
+	builder.Ref
+	// Handle is the builder's name in its source, which a later builder with the same id does not have.
+	Handle string `json:"handle"`
+	// Branch is the builder's here, and Work the packed commit that its worktree began as or was last sent as.
+	Branch string `json:"branch"`
+	Work   string `json:"work,omitempty"`
+	// Holder is this machine's name in the record.
+	Holder string `json:"holder"`
+	// Record is the latest that was seen, and Recipient whom it is being sent to.
+	Record    Record `json:"record,omitzero"`
+	Recipient string `json:"recipient,omitempty"`
+	// StopDue is set from the loss of the builder until its agent has been stopped. After that, a start is somebody's choice.
+	StopDue bool `json:"stopDue,omitempty"`
+	// Replacing is set while the worktree is being made anew.
+	Replacing bool `json:"replacing,omitempty"`
+	// Checked names the branch's and the base's commits when they were last found not to be merged.
+	Checked string `json:"checked,omitempty"`
+}
+
+func ties(state *store.Store) store.Notes[tie] { return store.NotesOf[tie](state, "handoffs") }
+
+func (t *tie) become(state *store.Store, next stance) error {
+	t.Stance = next
+	return ties(state).Put(t.Key, *t)
+}
+
+func (t tie) isFor(b builder.Builder) bool {
+	return t.Handle == b.Handle && t.Workspace == b.Workspace && t.Stance != closing
+}
+
+// tieOf returns a builder's tie. If it has none, the Key is empty.
+func tieOf(state *store.Store, b builder.Builder) tie {
+	all, _ := ties(state).All() // a damaged one is among the snapshot's problems
+	for _, t := range all {
+		if t.isFor(b) {
+			return t
+		}
+	}
+	return tie{}
+}
+
+// holds reports whether a record gives the builder to this machine.
+func (t tie) holds(record Record) bool { return record.Holder == t.Holder }
+
+// after returns the tie once it has seen the remote's record, which may be none. It is pure.
+func (t tie) after(now stored) tie {
+	known := now.Commit != "" && now.Skipped == ""
+	switch {
+	case now.Commit == "" && t.Stance == sending:
+		t.Stance = held
+	case !known, now.Record.Seq < t.Record.Seq:
+	case t.holds(now.Record):
+		if t.Record = now.Record; t.Stance == sending {
+			t.Stance = held
+		} else if t.Stance == away {
+			t.Stance = receiving // a take-back that arrived though it seemed to fail
+		}
+	case t.Stance == closing:
+		t.Record = now.Record
+	default:
+		t.Record, t.StopDue, t.Stance = now.Record, t.StopDue || t.Stance != away, away
+	}
+	return t
+}
+
+// user returns the user's name, or says how to set it.
+func user(ctx context.Context, host *action.Host, workspace string) (string, error) {
+	conf, err := host.Config()
+	if err != nil {
+		return "", err
+	}
+	if conf.User == "" {
+		return "", fmt.Errorf("handoffs need your name among your teammates; add user = %q to %s, or set it in Settings", cmp.Or(suggestName(ctx, workspace), "your-name"), host.Paths.ConfigFile())
+	}
+	name, err := Name(conf.User)
+	if err != nil {
+		return "", fmt.Errorf("user in %s: %w", host.Paths.ConfigFile(), err)
+	}
+	return name, nil
+}
+
+// stopAgent ends the agent and the dev server of a locked builder that is no longer the user's.
+func (t *tie) stopAgent(ctx context.Context, host *action.Host, b builder.Builder, from source.Source) error {
+	ctx = context.WithoutCancel(ctx)
+	if err := cmp.Or(from.Stop(ctx, b), host.Hosted.StopDev(ctx, b)); err != nil {
+		return fmt.Errorf("the agent of %s could not be stopped: %w", b.ID, err)
+	}
+	_ = host.MarkRead(ctx, b) // it is somebody else's to read
+	t.StopDue = false
+	return t.become(host.Store, t.Stance)
+}

@@ -1,0 +1,221 @@
+package worktree
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/safefile"
+	"github.com/muster-app/muster/platform"
+)
+
+// The most that a worktree's uncommitted work may be, to travel.
+const (
+	MaxPackedFiles = 20_000
+	MaxPackedBytes = 256 << 20
+)
+
+// A packed commit has the worktree's HEAD for its parent, and these in its tree.
+const (
+	// packedIndex is the index, and packedFiles the raw bytes of each file that differs from HEAD or from the index.
+	packedIndex, packedFiles = "index", "files"
+	// These list, with NULs, the paths that the folder lacks, and those that are only meant to be added.
+	packedDeleted, packedIntended = "deleted", "intended"
+)
+
+// Contents is what a worktree would carry with it. Ignored files are not among it.
+type Contents struct {
+	// Commits counts those that no remote has.
+	Commits   int      `json:"commits"`
+	Staged    []string `json:"staged"`
+	Unstaged  []string `json:"unstaged"`
+	Untracked []string `json:"untracked"`
+	Bytes     int64    `json:"bytes"`
+
+	Head string `json:"-"`
+	top  string
+	// present are the changed paths that are in the folder.
+	present           map[string]fs.FileMode
+	deleted, intended []string
+}
+
+// Lines names the contents, a line for each.
+func (c Contents) Lines() []string {
+	lines := []string{builder.Count(c.Commits, "unpushed commit")}
+	for i, paths := range [][]string{c.Staged, c.Unstaged, c.Untracked} {
+		for _, path := range paths {
+			lines = append(lines, []string{"staged:    ", "unstaged:  ", "untracked: "}[i]+builder.OneLine(path))
+		}
+	}
+	return lines
+}
+
+// ListContents reads what a worktree would carry, or why it cannot. It changes nothing.
+func ListContents(ctx context.Context, top string) (c Contents, err error) {
+	c = Contents{top: top, Staged: []string{}, Unstaged: []string{}, Untracked: []string{}, present: map[string]fs.FileMode{}}
+	if err := cmp.Or(CheckAtRest(top), checkSubmodules(ctx, top)); err != nil {
+		return c, err
+	}
+	if c.Head, err = commitOf(ctx, top, "HEAD"); err != nil {
+		return c, err
+	}
+	count, countErr := git(ctx, top, "rev-list", "--count", c.Head, "--not", "--remotes")
+	status, err := git(ctx, top, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=none")
+	if c.Commits, _ = strconv.Atoi(count); err != nil || countErr != nil {
+		return c, cmp.Or(err, countErr)
+	}
+	for entry := range strings.SplitSeq(status, "\x00") {
+		if len(entry) < 4 {
+			continue
+		}
+		if err := c.add(entry[0], entry[1], entry[3:]); err != nil {
+			return c, err
+		}
+		if len(c.present) > MaxPackedFiles || c.Bytes > MaxPackedBytes {
+			return c, fmt.Errorf("its uncommitted work is over %d files or %d MiB, at %s; commit or ignore the bulk", MaxPackedFiles, MaxPackedBytes>>20, builder.OneLine(entry[3:]))
+		}
+	}
+	c.addConverted(ctx)
+	return c, nil
+}
+
+// addConverted adds the files of the unpushed commits that git stored with other line endings than
+// they have: a checkout would not give their bytes back. Other files follow the recipient's settings.
+func (c *Contents) addConverted(ctx context.Context) {
+	const most = 2000
+	names, _ := git(ctx, c.top, "log", "-z", "--format=", "--name-only", "--no-renames", "--no-show-signature", c.Head, "--not", "--remotes", "--")
+	paths := slices.Compact(slices.Sorted(strings.FieldsFuncSeq(names, func(r rune) bool { return r == 0 })))
+	if len(paths) == 0 || len(paths) > most {
+		return
+	}
+	literal := call{dir: c.top, env: platform.Environment{"GIT_LITERAL_PATHSPECS": "1"}}
+	endings, _ := literal.text(ctx, append([]string{"ls-files", "-z", "--eol", "--"}, paths...)...)
+	for entry := range strings.SplitSeq(endings, "\x00") {
+		about, path, _ := strings.Cut(entry, "\t")
+		kinds := strings.Fields(about)
+		info, err := os.Lstat(filepath.Join(c.top, path))
+		if err == nil && info.Mode().IsRegular() && kinds[0][2:] != kinds[1][2:] && c.Bytes+info.Size() <= MaxPackedBytes && len(c.present) < MaxPackedFiles {
+			c.present[path], c.Bytes = info.Mode(), c.Bytes+info.Size()
+		}
+	}
+}
+
+func (c *Contents) add(index, folder byte, path string) error {
+	full := filepath.Join(c.top, path)
+	switch {
+	case index == 'U' || folder == 'U' || index == folder && (index == 'A' || index == 'D'):
+		return fmt.Errorf("%s has a conflict; resolve it first", path)
+	case safefile.Exists(filepath.Join(full, ".git")) && !isSymlink(full):
+		return fmt.Errorf("%s is a nested repository, or a submodule with changes, and cannot travel; commit and push it, move it away or ignore it", strings.TrimSuffix(path, "/"))
+	case index == '?' && scaffolding(c.top, path):
+		return nil
+	case index == '?':
+		c.Untracked = append(c.Untracked, path)
+	case index != ' ':
+		c.Staged = append(c.Staged, path)
+	}
+	if folder != ' ' && folder != '?' {
+		c.Unstaged = append(c.Unstaged, path)
+	}
+	switch folder {
+	case 'A':
+		c.intended = append(c.intended, path)
+	case 'D':
+		c.deleted = append(c.deleted, path)
+		return nil
+	}
+	// A path that has left the index is listed again as untracked, unless it is ignored now.
+	if index == 'D' {
+		return nil
+	}
+	info, err := os.Lstat(full)
+	if err == nil && (info.Mode().IsRegular() || info.Mode().Type() == fs.ModeSymlink) {
+		c.present[path], c.Bytes = info.Mode(), c.Bytes+info.Size()
+	}
+	return err
+}
+
+func isSymlink(path string) bool {
+	_, err := os.Readlink(path)
+	return err == nil
+}
+
+// checkSubmodules refuses one whose commit nobody else could fetch.
+func checkSubmodules(ctx context.Context, top string) error {
+	entries, err := git(ctx, top, "ls-files", "-z", "--stage")
+	for entry := range strings.SplitSeq(entries, "\x00") {
+		if _, path, _ := strings.Cut(entry, "\t"); strings.HasPrefix(entry, "160000") && safefile.Exists(filepath.Join(top, path, ".git")) {
+			if count, _ := git(ctx, filepath.Join(top, path), "rev-list", "--count", "HEAD", "--not", "--remotes"); count != "0" {
+				return fmt.Errorf("the submodule or nested repository %s has commits that are not pushed, and cannot travel; push them first", path)
+			}
+		}
+	}
+	return err
+}
+
+// Pack makes a commit of the contents and of some further files. The worktree and its index stay as they are.
+func (c Contents) Pack(ctx context.Context, extra map[string][]byte) (string, error) {
+	dir, err := os.MkdirTemp("", "muster-git")
+	if err != nil {
+		return "", safefile.Explain(err)
+	}
+	defer func() { _ = os.RemoveAll(dir) }()
+	withIndex := func(name string) call {
+		return call{dir: c.top, env: platform.Environment{"GIT_INDEX_FILE": filepath.Join(dir, name)}}.hookless()
+	}
+	entries, err := c.hashFiles(ctx)
+	if err = cmp.Or(err, copyIndex(c.top, filepath.Join(dir, packedIndex))); err != nil {
+		return "", err
+	}
+	fill := withIndex(packedFiles)
+	fill.input = strings.NewReader(entries)
+	if err := fill.run(ctx, "update-index", "-z", "--index-info"); err != nil {
+		return "", err
+	}
+	trees := map[string]string{}
+	for _, name := range []string{packedIndex, packedFiles} {
+		if trees[name], err = withIndex(name).text(ctx, "write-tree"); err != nil {
+			return "", err
+		}
+	}
+	files := map[string][]byte{packedDeleted: []byte(strings.Join(c.deleted, "\x00")), packedIntended: []byte(strings.Join(c.intended, "\x00"))}
+	maps.Copy(files, extra)
+	return commitTree(ctx, c.top, files, trees, c.Head)
+}
+
+// hashFiles stores the files with no filter and no change of line endings, and returns them as entries of an index.
+func (c Contents) hashFiles(ctx context.Context) (string, error) {
+	var entries, quoted strings.Builder
+	var plain []string
+	for path, mode := range c.present {
+		if mode.IsRegular() {
+			plain = append(plain, path)
+			quoted.WriteString(quotePath(path) + "\n")
+			continue
+		}
+		target, err := os.Readlink(filepath.Join(c.top, path))
+		blob, hashErr := call{dir: c.top, input: strings.NewReader(target)}.text(ctx, "hash-object", "-w", "--stdin")
+		if err = cmp.Or(err, hashErr); err != nil {
+			return "", err
+		}
+		fmt.Fprintf(&entries, "120000 %s\t%s\x00", blob, path)
+	}
+	blobs, err := call{dir: c.top, input: strings.NewReader(quoted.String())}.text(ctx, "hash-object", "-w", "--no-filters", "--stdin-paths")
+	for i, blob := range strings.Fields(blobs) {
+		fmt.Fprintf(&entries, "%s %s\t%s\x00", map[bool]string{false: "100644", true: "100755"}[c.present[plain[i]]&0o100 != 0], blob, plain[i])
+	}
+	return entries.String(), err
+}
+
+// quotePath spells a path for where git reads one to a line, or a list with colons.
+func quotePath(path string) string {
+	return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\r", `\r`).Replace(path) + `"`
+}

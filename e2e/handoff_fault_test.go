@@ -1,0 +1,129 @@
+package e2e
+
+import (
+	"fmt"
+	"os"
+	"sync"
+	"testing"
+
+	"github.com/muster-app/muster/e2e/rig"
+)
+
+// owners returns who has a builder, once both sides have asked the remote. A pickup or a take-back that was cut off counts.
+func owners(alice, bob *rig.Machine, id string) (names []string) {
+	alice.T.Helper()
+	for name, m := range map[string]*rig.Machine{"alice": alice, "bob": bob} {
+		waiting := incoming(m) != ""
+		if b := m.Find(id); waiting || b.ID != "" && b.HandedOffTo == "" {
+			names = append(names, name)
+		} else if b.PID != 0 {
+			m.T.Fatalf("%s does not own %s, but runs it", name, id)
+		}
+	}
+	return names
+}
+
+func TestFiftyRacesOfPickupAgainstTakeBack(t *testing.T) {
+	alice, bob, remote := newTeam(t)
+	alice.SpawnWorkers("a")
+	alice.Muster("stop", "a")
+	// The remote holds each push until both have come, so that both began from the same record.
+	rig.WriteFile(t, remote+"/hooks/pre-receive", "#!/bin/sh\n[ -d race ] || exit 0\ntouch race/$$\nuntil [ $(ls race | wc -l) -ge 2 ]; do sleep 0.01; done\n")
+	wins := map[string]int{}
+	for round := range 50 {
+		alice.Muster("handoff", "a", "--to", "bob", "--json")
+		rig.Must(t, os.Mkdir(remote+"/race", 0o755))
+		var pickup, takeback rig.Result
+		var both sync.WaitGroup
+		both.Go(func() { pickup = bob.TryMuster("pickup", "a", "--json", "--", "worker") })
+		both.Go(func() { takeback = alice.TryMuster("takeback", "a") })
+		both.Wait()
+		rig.Must(t, os.RemoveAll(remote+"/race"))
+
+		winner := "alice"
+		if pickup.Status == 0 {
+			winner = "bob"
+			contains(t, takeback.Stderr, "@bob has picked it up")
+		} else {
+			contains(t, pickup.Stderr, "@alice has taken it back")
+		}
+		equal(t, fmt.Sprint("statuses and owners in round ", round), fmt.Sprint(pickup.Status+takeback.Status, owners(alice, bob, "a")), fmt.Sprint(1, []string{winner}))
+		if wins[winner]++; winner == "bob" {
+			alice.Muster("takeback", "a")
+		}
+	}
+	t.Log("wins:", wins)
+}
+
+// killAtEachStep runs a command again and again, killed before or after ever later calls of git, until it survives.
+func killAtEachStep(m *rig.Machine, prepare func(), args []string, check func(killed bool)) {
+	m.T.Helper()
+	// Calls that only read leave the same state behind as the call before them.
+	rig.WriteFile(m.T, m.Root+"/killer/git", `#!/bin/sh
+step() { echo >> ~/steps; [ "$(wc -l < ~/steps)" -eq "$KILL_AT" ] && kill -KILL $PPID && exit 1; }
+case " $* " in *" push "*|*" worktree "*|*" update-ref "*|*" symbolic-ref "*|*" --reset "*|*" --batch "*|*" config branch"*|*" merge "*) ;; *) exec /usr/bin/git "$@" ;; esac
+step; /usr/bin/git "$@"; status=$?; step; exit $status
+`)
+	for step, killed := 1, true; killed; step++ {
+		prepare()
+		rig.WriteFile(m.T, m.Home+"/steps", "")
+		result := m.With("PATH="+m.Root+"/killer:"+m.Env["PATH"], fmt.Sprint("KILL_AT=", step)).TryMuster(args...)
+		if killed = result.Status != 0; result.Status == 1 || !killed && step < 3 {
+			m.T.Fatalf("%q at step %d: %+v", args, step, result)
+		}
+		check(killed)
+	}
+}
+
+func TestAKillAtEachStepLeavesOneOwnerAndAllTheWork(t *testing.T) {
+	t.Parallel()
+	// begin returns a team, and a builder of Alice's with work of every kind.
+	begin := func(t *testing.T) (alice, bob *rig.Machine, worktree, work string) {
+		t.Helper()
+		alice, bob, _ = newTeam(t)
+		worktree = alice.SpawnClaude("a").WorktreePath
+		alice.In(worktree).Shell(everyKindOfChange)
+		return alice, bob, worktree, carriedState(alice, worktree)
+	}
+	t.Run("handoff", func(t *testing.T) {
+		alice, bob, worktree, work := begin(t)
+		killAtEachStep(alice, func() { alice.Muster("start", "a") }, []string{"handoff", "a", "--to", "bob"}, func(bool) {
+			owner := owners(alice, bob, "a")
+			equal(t, "owners", len(owner), 1)
+			if owner[0] == "bob" {
+				alice.Muster("takeback", "a")
+			}
+			sameLines(t, "the work", carriedState(alice, worktree), work)
+		})
+	})
+	t.Run("pickup", func(t *testing.T) {
+		alice, bob, _, work := begin(t)
+		killAtEachStep(bob, func() { alice.Muster("handoff", "a", "--to", "bob") }, []string{"pickup", "a"}, func(killed bool) {
+			if equal(t, "owners", fmt.Sprint(owners(alice, bob, "a")), "[bob]"); killed {
+				bob.Muster("pickup", "a")
+			}
+			sameLines(t, "the work", carriedState(bob, bob.AwaitStatus("a", "idle").WorktreePath), work)
+			equal(t, "builders and incoming", fmt.Sprint(len(bob.List().Builders), incoming(bob)), "1")
+			bob.Shell("muster cleanup a && muster trash purge -y && git branch -D muster/a")
+			incoming(alice)
+		})
+	})
+	t.Run("takeback", func(t *testing.T) {
+		alice, bob, worktree, _ := begin(t)
+		round := 0
+		killAtEachStep(alice, func() {
+			round++
+			alice.Muster("handoff", "a", "--to", "bob")
+			bob.Muster("pickup", "a")
+			bob.In(bob.Find("a").WorktreePath).Shell(fmt.Sprintf("echo %d > contested; git add contested; git commit -qm His contested; git push -q", round))
+			rig.WriteFile(t, worktree+"/contested", fmt.Sprint("hers ", round))
+		}, []string{"takeback", "a"}, func(killed bool) {
+			if killed {
+				alice.Muster("takeback", "a")
+			}
+			equal(t, "owners", fmt.Sprint(owners(alice, bob, "a")), "[alice]")
+			equal(t, "his work", rig.ReadFile(worktree+"/contested"), fmt.Sprintln(round))
+			contains(t, alice.Shell("cat $MUSTER_HOME/trash/*/contested; cat $MUSTER_HOME/trash/*/to-folder/file"), fmt.Sprint("hers ", round), "inside")
+		})
+	})
+}

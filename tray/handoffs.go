@@ -1,0 +1,162 @@
+package tray
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/muster-app/muster/app/action"
+	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/handoff"
+	"github.com/muster-app/muster/app/instance"
+	"github.com/muster-app/muster/app/store"
+	"github.com/muster-app/muster/notify"
+)
+
+// news is something about a handoff that the user is told once, also across restarts.
+type news struct {
+	key         string
+	title, body string
+	buttons     []entry
+}
+
+// handoffNews is pure: it returns all that is worth telling of a snapshot, told or not.
+func handoffNews(snapshot builder.Snapshot) (all []news) {
+	for _, incoming := range snapshot.Incoming {
+		n := news{key: incoming.Change, title: "@" + incoming.From + " handed off " + incoming.ID + " to you.", buttons: []entry{{label: "Pick Up", choice: pickUp(incoming)}}}
+		if incoming.Note != "" {
+			n.body = `Note: "` + builder.Shorten(builder.OneLine(incoming.Note), 300) + `"`
+		}
+		if chosen := (choice{verb: verbOpenIssue, incoming: choiceOf(incoming)}); handoff.OpenIssue.WhyNot(snapshot, chosen.incoming) == "" {
+			n.buttons = append(n.buttons, entry{label: "Open Issue", choice: chosen})
+		}
+		n.buttons = append(n.buttons, entry{label: "Dismiss"})
+		if !incoming.Begun {
+			all = append(all, n)
+		}
+	}
+	for _, b := range snapshot.Builders {
+		if b.Handoff != nil {
+			all = append(all, builderNews(b)...)
+		}
+	}
+	return all
+}
+
+func builderNews(b builder.Builder) (all []news) {
+	h, show := b.Handoff, []entry{{label: "Show", choice: window(instance.Showing(b.Ref()))}}
+	switch h.State {
+	case builder.HandoffPickedUp:
+		all = append(all, news{key: h.Change, title: "@" + h.To + " picked up " + b.ID + "."})
+	case builder.HandoffTakenBack:
+		all = append(all, news{key: h.Change, title: "@" + h.To + " took " + b.ID + " back.", body: "Its agent is stopped here. Its worktree stays as it is.", buttons: show})
+	case builder.HandoffFailed:
+		all = append(all, news{key: h.Change, title: b.ID + " was not handed off", body: builder.Shorten(builder.OneLine(h.Error), 300), buttons: show})
+	default:
+	}
+	if h.Intruder != "" {
+		all = append(all, news{
+			key: h.Change + "-" + h.Intruder, title: b.ID + " is running, but @" + b.HandedOffTo + " owns it", body: "Something other than Muster has started it.",
+			buttons: []entry{
+				{label: "Stop", choice: choice{verb: verbStop, builders: []builder.Ref{{Workspace: b.Workspace, ID: h.Intruder}}}},
+				{label: "Take Back", choice: choice{verb: verbTakeBack, builders: []builder.Ref{b.Ref()}}},
+			},
+		})
+	}
+	return all
+}
+
+func choiceOf(incoming builder.Incoming) handoff.Choice {
+	return handoff.Choice{Ref: incoming.Ref, Key: incoming.Key}
+}
+
+// pickUp leads to the window where a command must be agreed to first.
+func pickUp(incoming builder.Incoming) choice {
+	if len(incoming.Command) > 0 {
+		return window(instance.IncomingWindow)
+	}
+	return choice{verb: verbPickUp, incoming: choiceOf(incoming)}
+}
+
+func incomingMenu(incoming []builder.Incoming) entry {
+	menu := entry{label: fmt.Sprintf("Incoming (%d)", len(incoming))}
+	for _, one := range incoming {
+		menu.children = append(menu.children, entry{label: builder.Shorten(one.Summary(), 70), children: []entry{{label: "Pick Up", choice: pickUp(one)}}})
+	}
+	menu.children = append(menu.children, entry{}, entry{label: "Show All…", choice: window(instance.IncomingWindow)})
+	return menu
+}
+
+func handOffEntry(b builder.Builder) entry {
+	return entry{
+		label: "Hand off to…", disabled: action.OwnWorktree(b) != nil || b.HandedOffTo != "",
+		choice: choice{verb: verbWindow, window: instance.HandingOff(b.Ref()), builders: []builder.Ref{b.Ref()}},
+	}
+}
+
+// retryNews is for a notification service that is not there yet.
+const retryNews = 10 * time.Second
+
+// announceHandoffs raises one notification for each piece of news, and takes it down when that is outdated.
+func (t *tray) announceHandoffs(ctx context.Context) {
+	snapshots, shown := t.snapshots(ctx, 0), map[string]func(){}
+	told := strings.Fields(t.machine.Store.Mark(store.ToldHandoffs))
+	var snapshot builder.Snapshot
+	var retry <-chan time.Time
+	for pause := retryNews; ; {
+		select {
+		case <-ctx.Done():
+			return
+		case snapshot = <-snapshots:
+		case <-retry:
+			retry, pause = nil, 2*pause
+		}
+		current := map[string]bool{}
+		for _, n := range handoffNews(snapshot) {
+			if current[n.key] = true; slices.Contains(told, n.key) {
+				continue
+			}
+			withdraw, err := t.notifier.Show(ctx, t.newsNotice(ctx, n))
+			if err != nil {
+				slog.Warn("a handoff could not be told yet", "error", err)
+				retry = time.After(pause)
+				break
+			}
+			const remembered = 500
+			shown[n.key], told = withdraw, append(told[max(0, len(told)-remembered):], n.key)
+			_ = t.machine.Store.SetMark(store.ToldHandoffs, strings.Join(told, "\n")) // at worst, the next login tells it again
+		}
+		for key, withdraw := range shown {
+			if !current[key] && retry == nil {
+				withdraw()
+				delete(shown, key)
+			}
+		}
+	}
+}
+
+func (t *tray) newsNotice(ctx context.Context, n news) notify.Notice {
+	notice := notify.Notice{Title: n.title, Body: n.body, Stays: len(n.buttons) > 1}
+	for _, button := range n.buttons {
+		notice.Buttons = append(notice.Buttons, notify.Button{Key: builder.Slug(button.label), Label: button.label, Pressed: func() { t.choose(ctx, button.choice) }})
+	}
+	return notice
+}
+
+func (t *tray) pickUp(ctx context.Context, chosen handoff.Choice) {
+	outcome, err := handoff.Pickup.Do(ctx, t.machine, handoff.PickupRequest{Choice: chosen})
+	if err != nil {
+		t.tell(ctx, t.newsNotice(ctx, news{
+			title: chosen.ID + " was not picked up", body: builder.Shorten(builder.OneLine(err.Error()), 300),
+			buttons: []entry{{label: "Show", choice: window(instance.IncomingWindow)}, {label: "Dismiss"}},
+		}))
+		return
+	}
+	if len(outcome.Warnings) > 0 {
+		t.tell(ctx, notify.Notice{Title: "Picked up " + outcome.ID, Body: strings.Join(outcome.Warnings, "\n")})
+	}
+	t.choose(ctx, choice{verb: verbTerminal, builders: []builder.Ref{outcome.Ref()}})
+}

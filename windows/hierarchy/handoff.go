@@ -1,0 +1,130 @@
+package hierarchy
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/layout"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/handoff"
+	"github.com/muster-app/muster/app/instance"
+	"github.com/muster-app/muster/app/settings"
+	"github.com/muster-app/muster/app/workspace"
+	"github.com/muster-app/muster/windows/desk"
+	"github.com/muster-app/muster/windows/incomingwindow"
+	"github.com/muster-app/muster/windows/widgets"
+)
+
+// handoffEntries are a row's ways to change its owner.
+func (v *View) handoffEntries(b builder.Builder) (entries []widgets.Entry) {
+	ref := b.Ref()
+	takeBack := func(label string) widgets.Entry {
+		return entry(v, label, handoff.TakeBack, ref, func() { v.takeBack(ref) })
+	}
+	if b.HandedOffTo != "" {
+		return []widgets.Entry{takeBack("Take Back from @" + b.HandedOffTo)}
+	}
+	if back := takeBack("Call the Handoff Off"); back.WhyNot == "" {
+		entries = append(entries, back)
+	}
+	return append(entries, entry(v, "Hand off to…", handoff.Give, handoff.Request{Ref: ref}, func() { v.HandOff(ref) }))
+}
+
+func (v *View) takeBack(ref builder.Ref) {
+	run(v, "Taking back "+ref.ID, handoff.TakeBack, ref, func(result handoff.Return) {
+		notice := desk.Notice{Text: result.Summary()}
+		if start := v.startEntry(result.Builder); !result.Status.Running() {
+			notice.Button, notice.Pressed = start.Label, start.Do
+		}
+		v.bar.Say(desk.Warned(notice, result.Warnings))
+	})
+}
+
+// HandOff asks whom a builder should go to, and shows what it would carry.
+func (v *View) HandOff(ref builder.Ref) {
+	run(v, "Looking at what "+ref.ID+" would carry", handoff.Give, handoff.Request{Ref: ref, DryRun: true}, func(plan handoff.Result) {
+		run(v, "Finding your teammates", handoff.ListPeople, workspace.Folder{Path: ref.Workspace}, func(people handoff.People) { v.askHandoff(plan, people) })
+	})
+}
+
+func (v *View) askHandoff(plan handoff.Result, people handoff.People) {
+	var submit func()
+	verb := map[bool]string{true: "Hand Off", false: "Hand Off When This Turn Ends"}[plan.Busy == ""]
+	box := widgets.NewDialog(v.window, "Hand off "+plan.ID, verb, func() { submit() })
+	const shownPeople = 6
+	names := people.Names[:min(shownPeople, len(people.Names))]
+	var labels []string
+	for _, name := range names {
+		labels = append(labels, "@"+name)
+	}
+	to, other := box.Choice(append(labels, "Other: enter a @username")...), box.Field("@username", 1)
+	me, note, conversation := box.Field("@username", 1), box.Field("Optional. It is the first thing that they see.", 2), widgets.NewCheck("Send its conversation too", false)
+	recipient := func() string { return append(slices.Clone(names), strings.TrimSpace(other.Text))[to.Selected] }
+	to.Upright, to.OnChanged = true, func() { box.Accept.Set(verb, recipient() != "") }
+	other.OnChanged = func(string) { to.Select(len(names)) }
+	to.OnChanged()
+
+	rows, focus := []widgets.FormRow{{Label: "To", Input: widgets.Column(4, to, other)}, {Label: "Note", Input: note}, {Input: conversation}}, fyne.Focusable(to)
+	if len(names) == 0 {
+		rows[0].Input, focus = other, other
+	}
+	if me.Text = people.Suggested; people.User == "" {
+		rows = slices.Insert(rows, 0, widgets.FormRow{Label: "My name", Input: me})
+	}
+	carried, _ := box.Pane(strings.Join(plan.Contents.Lines(), "\n"), 6)
+	content := []fyne.CanvasObject{widgets.Form(rows...), box.Note("It carries this, and no ignored file. Anyone who can read the remote can read it."), carried}
+	if plan.Busy != "" {
+		content = slices.Insert(content, 0, fyne.CanvasObject(widgets.NewText(widgets.Sentence(plan.Busy)+", so it cannot go just now.", widgets.Body, widgets.Wrap)))
+		box.Offer("Show Its Status", func() { v.peek(plan.Ref) })
+	}
+	submit = func() {
+		request := handoff.Request{Ref: plan.Ref, To: recipient(), Note: note.Text, WithConversation: conversation.Checked, WhenIdle: plan.Busy != ""}
+		give := func(settings.Sheet) {
+			desk.Run(v.bar, desk.Task[handoff.Request, handoff.Result]{
+				Doing: "Handing off " + plan.ID, Action: handoff.Give, Request: request, Edit: box.Reopen,
+				Done: func(result handoff.Result) { v.bar.Tell(result.Summary()+".", result.Warnings...) },
+			})
+		}
+		if people.User != "" {
+			give(settings.Sheet{})
+			return
+		}
+		name := settings.Changes{Values: map[string]string{"user": me.Text}}
+		desk.Run(v.bar, desk.Task[settings.Changes, settings.Sheet]{Doing: "Saving your name", Action: settings.Set, Request: name, Edit: box.Reopen, Done: give})
+	}
+	box.Open(focus, content...)
+}
+
+// incomingGroup stays at the top, however the board is scrolled.
+type incomingGroup struct {
+	*fyne.Container
+	view  *View
+	shown []builder.Incoming
+}
+
+const maxIncomingRows = 2
+
+func (g *incomingGroup) show() {
+	v := g.view
+	incoming := v.snapshot.Incoming
+	if len(incoming)+len(g.shown) == 0 || reflect.DeepEqual(incoming, g.shown) {
+		return
+	}
+	if g.shown, g.Objects = incoming, nil; len(incoming) > 0 {
+		all := widgets.NewButton(map[bool]string{true: "Show All"}[len(incoming) > maxIncomingRows], widget.LowImportance, func() { v.desk.Open(instance.IncomingWindow) })
+		title := widgets.NewText(fmt.Sprintf("Incoming (%d)", len(incoming)), widgets.Strong, widgets.Whole)
+		rows := widgets.Column(0, widgets.Inset(0, 8, container.NewHBox(title, layout.NewSpacer(), all)))
+		for _, one := range incoming[:min(maxIncomingRows, len(incoming))] {
+			rows.Add(widget.NewSeparator())
+			rows.Add(incomingwindow.Row(v.bar, v.snapshot, one, nil, func() { incomingwindow.PickUp(v.window, v.bar, v.snapshot, one, v.Select) }))
+		}
+		g.Objects = []fyne.CanvasObject{container.New(layout.NewCustomPaddedLayout(0, 8, margin, margin), widgets.NewCard(rows))}
+	}
+	g.Refresh()
+}

@@ -1,0 +1,81 @@
+package incomingwindow
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/muster-app/muster/app/action"
+	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/handoff"
+	"github.com/muster-app/muster/app/lifecycle"
+	"github.com/muster-app/muster/windows/desk"
+	"github.com/muster-app/muster/windows/widgets"
+)
+
+// PickUp shows a handoff's note, and what it would run, before it is taken up. The hierarchy uses it too.
+func PickUp(window fyne.Window, bar *desk.Bar, snapshot builder.Snapshot, entry builder.Incoming, done func(builder.Ref)) {
+	request := handoff.PickupRequest{Choice: handoff.Choice{Ref: entry.Ref, Key: entry.Key}}
+	var submit func()
+	box := widgets.NewDialog(window, "Pick up "+entry.ID+" from @"+entry.From, "Pick Up", func() { submit() })
+	note, _ := box.Pane(entry.ThreadEntry(), 10)
+	id, branch := box.Field(entry.ID, 1), box.Field(entry.Branch, 1)
+	rows := []widgets.FormRow{{Label: "Id", Input: id}, {Label: "Branch", Input: branch}}
+	content, focus := []fyne.CanvasObject{note, box.Note(facts(entry))}, fyne.Focusable(box.Accept)
+
+	var agent *widgets.Choice
+	if len(entry.Command) > 0 {
+		command, _ := box.Pane(entry.CommandLine(), 8)
+		content = append(content, widgets.NewText("@"+entry.From+" ran this command. If you choose it, it runs as you:", widgets.Body, widgets.Wrap), command)
+		const fitInARow = 4
+		agent = box.Choice(append(slices.Clone(snapshot.Agents[:min(fitInARow, len(snapshot.Agents))]), "That command")...)
+		rows, focus = slices.Insert(rows, 0, widgets.FormRow{Label: "Run", Input: agent}), agent
+	}
+	submit = func() {
+		request.As, request.Branch, request.Agent, request.Command = strings.TrimSpace(id.Text), strings.TrimSpace(branch.Text), "", nil
+		switch {
+		case agent == nil:
+		case agent.Selected == len(agent.Options)-1:
+			request.Command = entry.Command
+		default:
+			request.Agent = agent.Options[agent.Selected]
+		}
+		desk.Run(bar, desk.Task[handoff.PickupRequest, lifecycle.Outcome]{
+			Doing: "Picking up " + entry.ID, Action: handoff.Pickup, Request: request, Edit: box.Reopen, Done: func(outcome lifecycle.Outcome) {
+				bar.Tell("Picked up "+outcome.ID+".", outcome.Warnings...)
+				desk.Run(bar, desk.Task[builder.Ref, action.None]{Doing: "Opening a terminal", Action: lifecycle.OpenTerminal, Request: outcome.Ref()})
+				done(outcome.Ref())
+			},
+		})
+	}
+	box.Open(focus, append(content, widgets.Form(rows...))...)
+}
+
+func facts(entry builder.Incoming) string {
+	age, _ := builder.Ago(entry.At, time.Now())
+	parts := []string{filepath.Base(entry.Workspace), entry.Title, entry.Agent, age}
+	if entry.Issue != "" {
+		parts = append(parts, "issue #"+entry.Issue)
+	}
+	if entry.Conversation {
+		parts = append(parts, "with its conversation")
+	}
+	return builder.OneLine(strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " · "))
+}
+
+// Row is one entry, with its buttons. They are within a scroller, if that is not nil.
+func Row(bar *desk.Bar, snapshot builder.Snapshot, entry builder.Incoming, within *container.Scroll, pickUp func()) fyne.CanvasObject {
+	choice := handoff.Choice{Ref: entry.Ref, Key: entry.Key}
+	pick := widgets.NewButton("Pick Up", widget.HighImportance, pickUp)
+	issue := widgets.NewButton("Open Issue", widget.LowImportance, func() {
+		desk.Run(bar, desk.Task[handoff.Choice, action.None]{Doing: "Opening the issue", Action: handoff.OpenIssue, Request: choice})
+	})
+	pick.Within, issue.Within, issue.Hidden = within, within, handoff.OpenIssue.WhyNot(snapshot, choice) != ""
+	name := "#" + entry.ID
+	return widgets.TitledRow(name, strings.TrimPrefix(entry.Summary(), name+" "), facts(entry), pick, issue)
+}
