@@ -12,6 +12,7 @@ import (
 	"github.com/muster-app/muster/app/finish"
 	"github.com/muster-app/muster/app/gate"
 	"github.com/muster-app/muster/app/handoff"
+	"github.com/muster-app/muster/app/history"
 	"github.com/muster-app/muster/app/inspect"
 	"github.com/muster-app/muster/app/lifecycle"
 	"github.com/muster-app/muster/app/live"
@@ -53,7 +54,7 @@ func Open() (*App, error) {
 	own := hosted.New(paths, state)
 	byHand, codevs := adopted.New(paths, state, own), codev.New(paths, state)
 	host := &action.Host{Paths: paths, Store: state, Hosted: own, Codev: codevs, Sources: []source.Source{own, codevs, byHand}, Board: &action.Board{}, Cleaned: handoff.Close}
-	reader := live.Reader{Paths: paths, Store: state, Sources: host.Sources, Revives: host.Board.List, Overlays: []live.Overlay{own.MarkDevServers, handoff.Overlay(state)}}
+	reader := live.Reader{Paths: paths, Store: state, Sources: host.Sources, Revives: host.Board.List, Overlays: []live.Overlay{own.MarkDevServers, handoff.Overlay(state), history.Overlay(paths)}}
 	feed := live.NewFeed(reader)
 	host.Read, host.Board.Changed = reader.Snapshot, feed.Refresh
 	return &App{Paths: paths, Store: state, host: host, actions: Actions(), feed: feed, survey: survey.New(feed, state), adopted: byHand}, nil
@@ -68,6 +69,7 @@ func Actions() action.Table {
 		inspect.Peek, inspect.Diff, inspect.MarkRead, inspect.Open, inspect.OpenShell,
 		project.Review, project.Trust, project.Setup, project.StartDev, project.StopDev,
 		handoff.Give, handoff.Check, handoff.Pickup, handoff.TakeBack, handoff.ListPeople, handoff.OpenIssue,
+		history.Start, history.List, history.Show, history.Patch, history.Rerun, history.Approve, history.RollBack, history.Cancel, history.Clear,
 		recovery.Recover, recovery.ReviveArchitects, recovery.Cancel,
 		trash.Cleanup, trash.RemoveArchitect, trash.List, trash.Restore, trash.Purge, trash.CleanupLeftover,
 		workspace.Add, workspace.Remove, autostart.Set, autostart.Decline, settings.Get, settings.Set,

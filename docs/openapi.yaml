@@ -120,7 +120,8 @@ paths:
               cancel-recover, cleanup, list-trash, restore, purge, add-workspace, remove-workspace, set-autostart, decline-autostart,
               open-dev-terminal, discard-held, approve, request-changes, finish, cleanup-merged, cleanup-leftover, peek, diff,
               mark-read, open, open-shell, review-commands, trust, setup, start-dev, stop-dev, get-settings, set-settings,
-              handoff, check-incoming, pickup, takeback, list-people, open-issue]
+              handoff, check-incoming, pickup, takeback, list-people, open-issue,
+              run, list-runs, show-run, run-patch, rerun, apply-run, rollback-run, cancel-run, clear-runs]
         - name: Muster-Request
           in: header
           description: A name of the client's choosing, by which it can cancel the action

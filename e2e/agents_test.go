@@ -59,6 +59,10 @@ func TestRealAgentsComeBackInTheirConversation(t *testing.T) {
 		m.Muster("send", "a", "now think of a badger")
 		model.AwaitRequest("now think of a badger")
 		equal(t, "unread in the next turn", m.AwaitStatus("a", "working").Unread, false)
+		// Claude writes its transcript a moment after it has asked the model.
+		rig.Await(t, "the turn is on the disk", func() bool {
+			return name != "claude" || m.Try("grep", "-rq", "think of a badger", m.Home+"/.claude/projects").Status == 0
+		})
 		m.Restart()
 		model.Start()
 		m.Configure(`continue_message = "carry on please"`)

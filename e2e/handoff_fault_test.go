@@ -10,7 +10,8 @@ import (
 )
 
 // owners returns who has a builder, once both sides have asked the remote. A pickup or a take-back that was cut off counts.
-func owners(alice, bob *rig.Machine, id string) (names []string) {
+func owners(alice, bob *rig.Machine) (names []string) {
+	const id = "a"
 	alice.T.Helper()
 	for name, m := range map[string]*rig.Machine{"alice": alice, "bob": bob} {
 		waiting := incoming(m) != ""
@@ -47,7 +48,7 @@ func TestFiftyRacesOfPickupAgainstTakeBack(t *testing.T) {
 		} else {
 			contains(t, pickup.Stderr, "@alice has taken it back")
 		}
-		equal(t, fmt.Sprint("statuses and owners in round ", round), fmt.Sprint(pickup.Status+takeback.Status, owners(alice, bob, "a")), fmt.Sprint(1, []string{winner}))
+		equal(t, fmt.Sprint("statuses and owners in round ", round), fmt.Sprint(pickup.Status+takeback.Status, owners(alice, bob)), fmt.Sprint(1, []string{winner}))
 		if wins[winner]++; winner == "bob" {
 			alice.Muster("takeback", "a")
 		}
@@ -61,7 +62,9 @@ func killAtEachStep(m *rig.Machine, prepare func(), args []string, check func(ki
 	// Calls that only read leave the same state behind as the call before them.
 	rig.WriteFile(m.T, m.Root+"/killer/git", `#!/bin/sh
 step() { echo >> ~/steps; [ "$(wc -l < ~/steps)" -eq "$KILL_AT" ] && kill -KILL $PPID && exit 1; }
-case " $* " in *" push "*|*" worktree "*|*" update-ref "*|*" symbolic-ref "*|*" --reset "*|*" --batch "*|*" config branch"*|*" merge "*) ;; *) exec /usr/bin/git "$@" ;; esac
+# Nobody waits for this one to end, so a kill after it would come at no certain step.
+case " $* " in *" --batch "*) step; exec /usr/bin/git "$@" ;; esac
+case " $* " in *" push "*|*" worktree "*|*" update-ref "*|*" symbolic-ref "*|*" --reset "*|*" config branch"*|*" merge "*) ;; *) exec /usr/bin/git "$@" ;; esac
 step; /usr/bin/git "$@"; status=$?; step; exit $status
 `)
 	for step, killed := 1, true; killed; step++ {
@@ -88,7 +91,7 @@ func TestAKillAtEachStepLeavesOneOwnerAndAllTheWork(t *testing.T) {
 	t.Run("handoff", func(t *testing.T) {
 		alice, bob, worktree, work := begin(t)
 		killAtEachStep(alice, func() { alice.Muster("start", "a") }, []string{"handoff", "a", "--to", "bob"}, func(bool) {
-			owner := owners(alice, bob, "a")
+			owner := owners(alice, bob)
 			equal(t, "owners", len(owner), 1)
 			if owner[0] == "bob" {
 				alice.Muster("takeback", "a")
@@ -99,7 +102,7 @@ func TestAKillAtEachStepLeavesOneOwnerAndAllTheWork(t *testing.T) {
 	t.Run("pickup", func(t *testing.T) {
 		alice, bob, _, work := begin(t)
 		killAtEachStep(bob, func() { alice.Muster("handoff", "a", "--to", "bob") }, []string{"pickup", "a"}, func(killed bool) {
-			if equal(t, "owners", fmt.Sprint(owners(alice, bob, "a")), "[bob]"); killed {
+			if equal(t, "owners", fmt.Sprint(owners(alice, bob)), "[bob]"); killed {
 				bob.Muster("pickup", "a")
 			}
 			sameLines(t, "the work", carriedState(bob, bob.AwaitStatus("a", "idle").WorktreePath), work)
@@ -121,7 +124,7 @@ func TestAKillAtEachStepLeavesOneOwnerAndAllTheWork(t *testing.T) {
 			if killed {
 				alice.Muster("takeback", "a")
 			}
-			equal(t, "owners", fmt.Sprint(owners(alice, bob, "a")), "[alice]")
+			equal(t, "owners", fmt.Sprint(owners(alice, bob)), "[alice]")
 			equal(t, "his work", rig.ReadFile(worktree+"/contested"), fmt.Sprintln(round))
 			contains(t, alice.Shell("cat $MUSTER_HOME/trash/*/contested; cat $MUSTER_HOME/trash/*/to-folder/file"), fmt.Sprint("hers ", round), "inside")
 		})

@@ -19,7 +19,7 @@ func newMachine(t *testing.T) *rig.Machine {
 	return rig.NewMachine(t)
 }
 
-func equal[T comparable](t *testing.T, what string, got, want T) {
+func equal[T comparable](t testing.TB, what string, got, want T) {
 	t.Helper()
 	if got != want {
 		t.Fatalf("%s: got %+v, want %+v", what, got, want)

@@ -63,7 +63,7 @@ func (f face) icon() []byte {
 func sameShape(a, b []entry) bool {
 	return slices.EqualFunc(a, b, func(a, b entry) bool {
 		return (a.label == "") == (b.label == "") && a.checkbox == b.checkbox &&
-			slices.Equal(a.choice.builders, b.choice.builders) && a.choice.conversation == b.choice.conversation && a.choice.incoming == b.choice.incoming &&
+			slices.Equal(a.choice.builders, b.choice.builders) && a.choice.conversation == b.choice.conversation && a.choice.incoming == b.choice.incoming && a.choice.window == b.choice.window &&
 			sameShape(a.children, b.children)
 	})
 }

@@ -51,6 +51,9 @@ func describe(snapshot builder.Snapshot, now time.Time) face {
 	}
 	f.menu = append(f.menu, runningMenu(running, snapshot.User != "")...)
 
+	if len(snapshot.Runs) > 0 {
+		f.menu = append(f.menu, entry{}, runsMenu(snapshot.Runs))
+	}
 	troubles := len(recovery.Troubles(snapshot))
 	if troubles > 0 {
 		f.menu = append(f.menu, entry{label: "Show " + builder.Count(troubles, "Problem") + "…", choice: window(instance.RecoverWindow)})
@@ -60,7 +63,7 @@ func describe(snapshot builder.Snapshot, now time.Time) face {
 		launch.choice.verb = verbAutostartOff
 	}
 	f.menu = append(f.menu, entry{}, entry{label: "Open Muster", choice: window(instance.HierarchyWindow)},
-		entry{label: "Recovery Window…", choice: window(instance.RecoverWindow)}, entry{label: "Settings…", choice: window(instance.SettingsWindow)},
+		entry{label: "Run History…", choice: window(instance.HistoryWindow)}, entry{label: "Recovery Window…", choice: window(instance.RecoverWindow)}, entry{label: "Settings…", choice: window(instance.SettingsWindow)},
 		entry{}, launch, entry{label: "Quit", choice: choice{verb: verbQuit}})
 
 	f.attention = f.recoverable+f.waiting+troubles+len(snapshot.Incoming) > 0

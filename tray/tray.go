@@ -79,6 +79,7 @@ func Run(ctx context.Context, machine *app.App, options cli.TrayOptions) error {
 		group.Go(func() error { t.offerOnce(ctx); return nil })
 		group.Go(func() error { t.announce(ctx); return nil })
 		group.Go(func() error { t.announceHandoffs(ctx); return nil })
+		group.Go(func() error { t.announceRuns(ctx); return nil })
 		group.Go(func() error { t.draw(ctx); return nil })
 	}
 	if !options.AtLogin && platform.HasDisplay() {

@@ -15,6 +15,7 @@ import (
 	"github.com/muster-app/muster/app/instance"
 	"github.com/muster-app/muster/windows/desk"
 	"github.com/muster-app/muster/windows/hierarchy"
+	"github.com/muster-app/muster/windows/historywindow"
 	"github.com/muster-app/muster/windows/incomingwindow"
 	"github.com/muster-app/muster/windows/recoverwindow"
 	"github.com/muster-app/muster/windows/settingswindow"
@@ -96,6 +97,10 @@ func (s *shelf) build(name string) (one shown) {
 		go view.Follow(ctx)
 	case instance.RecoverWindow:
 		go recoverwindow.New(newWindow("Muster: Recover", recoverwindow.DefaultSize), s.desk).Follow(ctx)
+	case instance.HistoryWindow:
+		view := historywindow.New(newWindow("Muster: History", historywindow.DefaultSize), s.desk)
+		one.hear = view.Hear
+		go view.Follow(ctx)
 	case instance.IncomingWindow:
 		go incomingwindow.New(newWindow("Muster: Incoming", incomingwindow.DefaultSize), s.desk).Follow(ctx)
 	case instance.TrashWindow:

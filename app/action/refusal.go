@@ -22,7 +22,11 @@ func (a Action[Request, Result]) WhyNot(snapshot builder.Snapshot, request Reque
 	if a.Check == nil {
 		return ""
 	}
-	err := a.Check(snapshot, request)
+	return Briefly(a.Check(snapshot, request))
+}
+
+// Briefly words a refusal in as few words as it has, or nil as "".
+func Briefly(err error) string {
 	if refusal, brief := errors.AsType[*Refusal](err); brief {
 		return refusal.Brief
 	}

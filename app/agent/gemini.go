@@ -33,8 +33,8 @@ func (gemini) Traits() Traits {
 
 func (gemini) Command(launch Launch) (Command, error) {
 	argv := slices.Concat(launch.Program, launch.Flags)
-	if !hasFlag(launch.Flags, "--skip-trust") && inheritsGeminiTrust(launch.Place) {
-		argv = append(argv, "--skip-trust")
+	if !hasFlag(launch.Flags, "--skip-trust") {
+		argv = append(argv, GeminiTrustFlags(launch.Place)...)
 	}
 	if launch.Resume {
 		return Command{Argv: append(argv, "--resume", launch.Conversation)}, nil
@@ -44,6 +44,14 @@ func (gemini) Command(launch Launch) (Command, error) {
 		argv = append(argv, option("-i", "--prompt-interactive", launch.Prompt)...)
 	}
 	return Command{Argv: argv}, nil
+}
+
+// GeminiTrustFlags returns the flag that extends the user's trust in a workspace to another folder of it, if that is called for.
+func GeminiTrustFlags(place Place) []string {
+	if inheritsGeminiTrust(place) {
+		return []string{"--skip-trust"}
+	}
+	return nil
 }
 
 // inheritsGeminiTrust reports whether the user trusts the workspace and has said

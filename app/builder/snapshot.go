@@ -26,6 +26,9 @@ type Snapshot struct {
 	User         string        `json:"user"`
 	Incoming     []Incoming    `json:"incoming"`
 	RemoteFaults []RemoteFault `json:"remoteFaults"`
+	// Runs are the running and the latest headless runs, and History changes whenever any run does. Only a watched snapshot has them.
+	Runs    []Run  `json:"runs"`
+	History string `json:"history"`
 	// Problems are faults that belong to no one builder.
 	Problems []Problem `json:"problems"`
 	// Revives are the revives that this process has been asked for, with their results.
@@ -98,6 +101,7 @@ func (s Snapshot) Within(workspaces []string) Snapshot {
 	s.Plots = within(s.Plots, workspaces, func(plot Plot) string { return plot.Path })
 	s.Incoming = within(s.Incoming, workspaces, func(entry Incoming) string { return entry.Workspace })
 	s.RemoteFaults = within(s.RemoteFaults, workspaces, func(fault RemoteFault) string { return fault.Workspace })
+	s.Runs = within(s.Runs, workspaces, func(run Run) string { return run.Workspace })
 	s.Revives = within(s.Revives, workspaces, func(revive Revive) string { return revive.Workspace })
 	return s
 }

@@ -45,6 +45,16 @@ func OneLine(text string) string {
 	}), " ")
 }
 
+// Printable drops what would steer a terminal, or act as a key in one. Lines and tabs stay.
+func Printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) && r != '\n' && r != '\t' {
+			return -1
+		}
+		return r
+	}, text)
+}
+
 // Shorten cuts text to at most limit characters, and marks the cut.
 func Shorten(text string, limit int) string {
 	count, cut := 0, 0

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"strings"
 
 	"github.com/mattn/go-isatty"
 	"github.com/spf13/cobra"
@@ -34,13 +33,18 @@ func (inv *invocation) diffCommand() *cobra.Command {
 		if changes.Cut {
 			inv.warn(fmt.Sprintf("the diff is cut at %d MiB; use git for the rest", worktree.MaxDiff>>20))
 		}
-		if inv.json {
-			return answer(inv, changes, nil)
-		}
-		if out, isFile := inv.stdout.(*os.File); isFile && isatty.IsTerminal(out.Fd()) {
-			changes.Patch = strings.ReplaceAll(changes.Patch, "\x1b", "^[") // a file's text must not steer the terminal
-		}
-		_, err = io.WriteString(inv.stdout, changes.Patch)
-		return err
+		return printPatch(inv, changes, changes.Patch)
 	})
+}
+
+// printPatch prints a patch exactly, except to a terminal, which a file's text must not steer.
+func printPatch[T any](inv *invocation, result T, patch string) error {
+	if inv.json {
+		return answer(inv, result, nil)
+	}
+	if out, isFile := inv.stdout.(*os.File); isFile && isatty.IsTerminal(out.Fd()) {
+		patch = builder.Printable(patch)
+	}
+	_, err := io.WriteString(inv.stdout, patch)
+	return err
 }

@@ -43,7 +43,16 @@ type Config struct {
 	// NotifyGates and NotifyTurns raise a notification when a builder reaches a gate, and when it finishes a turn.
 	NotifyGates bool             `toml:"notify_gates"`
 	NotifyTurns bool             `toml:"notify_turns"`
+	History     History          `toml:"history"`
 	Agents      map[string]Agent `toml:"agents"`
+}
+
+// History is how headless runs are kept.
+type History struct {
+	// Limit is how many are kept for each workspace.
+	Limit Limit `toml:"limit"`
+	// StorePatches keeps each run's patch. Without it, no line of a diff is stored.
+	StorePatches bool `toml:"store_patches"`
 }
 
 // Agent declares an agent that Muster does not know by itself.
@@ -67,6 +76,7 @@ func Default() Config {
 		ReviveAtOnce:    3,
 		ContinueMessage: "You were interrupted before you finished. Check where you left off, then carry on.",
 		Adopt:           true,
+		History:         History{Limit: 50, StorePatches: true},
 		NotifyGates:     true,
 		AdoptGrace:      Duration(2 * time.Minute),
 		StallAfter:      Duration(5 * time.Minute),

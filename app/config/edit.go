@@ -12,10 +12,28 @@ import (
 	"github.com/muster-app/muster/app/safefile"
 )
 
-// Set gives a top-level key of a TOML text a value, which must be TOML itself,
+// Set gives a key of a TOML text, such as agent or history.limit, a value, which must be TOML itself,
 // or with no value takes the key out. All else stays as it was typed.
 func Set(text, key, value string) string {
+	table, name, inTable := strings.Cut(key, ".")
 	lines := slices.Collect(strings.Lines(text))
+	// It may be written with its dot, among the top-level keys.
+	if !inTable || setAtTop(lines, key, "") != text {
+		return setAtTop(lines, key, value)
+	}
+	for i := 0; i < len(lines); i = statementEnd(lines, i) {
+		if header, _, _ := strings.Cut(lines[i], "#"); strings.EqualFold(strings.Join(strings.Fields(header), ""), "["+table+"]") {
+			return strings.TrimSuffix(strings.Join(lines[:i+1], ""), "\n") + "\n" + setAtTop(lines[i+1:], name, value)
+		}
+	}
+	if value == "" {
+		return text
+	}
+	return strings.TrimLeft(strings.TrimRight(text, "\n")+"\n\n", "\n") + "[" + table + "]\n" + name + " = " + value + "\n"
+}
+
+// setAtTop is Set for the keys that stand before the first table.
+func setAtTop(lines []string, key, value string) string {
 	afterKeys := 0
 	for i := 0; i < len(lines); {
 		line := strings.TrimSpace(lines[i])
@@ -33,7 +51,7 @@ func Set(text, key, value string) string {
 		i, afterKeys = end, end
 	}
 	if value == "" {
-		return text
+		return strings.Join(lines, "")
 	}
 	if afterKeys == 0 {
 		afterKeys = afterHeading(lines)

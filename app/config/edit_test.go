@@ -23,6 +23,20 @@ func TestSetKeepsAllElse(t *testing.T) {
 	}
 }
 
+func TestSetReachesIntoATable(t *testing.T) {
+	for text, want := range map[string]string{
+		"":                                      "[history]\nlimit = 9\n",
+		"limit = 1\n[agents.a]\nlimit = 2":      "limit = 1\n[agents.a]\nlimit = 2\n\n[history]\nlimit = 9\n",
+		"[ history ] # kept\nlimit = 2 # too\n": "[ history ] # kept\nlimit = 9 # too\n",
+		"[history]\n\n[agents.a]\nlimit = 2\n":  "[history]\n\nlimit = 9\n[agents.a]\nlimit = 2\n",
+		"history.limit = 2\n":                   "history.limit = 9\n",
+	} {
+		if got := Set(text, "history.limit", "9"); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
 func TestRewriteKeepsTheFileAsItWasSaved(t *testing.T) {
 	dir := t.TempDir()
 	target, link := filepath.Join(dir, "dotfile"), filepath.Join(dir, "config.toml")

@@ -51,6 +51,12 @@ func unknownKey(path string, key toml.Key, file reflect.Type) string {
 		table = reflect.TypeFor[Agent]()
 	}
 	typed := strings.ToLower(key[len(key)-1])
+	if len(key) == 2 && strings.EqualFold(key[0], "history") {
+		table = reflect.TypeFor[History]()
+	}
+	if len(key) == 1 && file == reflect.TypeFor[Config]() && slices.Contains(keysOf(reflect.TypeFor[History]()), typed) {
+		return fmt.Sprintf("%s: %s is ignored where it stands; move it below [history]", path, key)
+	}
 	if len(key) > 1 && slices.Contains(keysOf(file), typed) {
 		return fmt.Sprintf("%s: %s is ignored where it stands; move it above the first [table]", path, key)
 	}

@@ -40,12 +40,22 @@ type Count int
 const maxCount = 64
 
 // UnmarshalTOML takes a number, quoted or not.
-func (c *Count) UnmarshalTOML(value any) error {
+func (c *Count) UnmarshalTOML(value any) error { return readCount((*int)(c), value, maxCount) }
+
+// Limit is a whole number from 1 to maxLimit.
+type Limit int
+
+const maxLimit = 100_000
+
+// UnmarshalTOML takes a number, quoted or not.
+func (l *Limit) UnmarshalTOML(value any) error { return readCount((*int)(l), value, maxLimit) }
+
+func readCount(into *int, value any, most int) error {
 	count, err := strconv.Atoi(strings.TrimSpace(fmt.Sprint(value)))
-	if err != nil || count < 1 || count > maxCount {
-		return fmt.Errorf("%v is not a whole number from 1 to %d", value, maxCount)
+	if err != nil || count < 1 || count > most {
+		return fmt.Errorf("%v is not a whole number from 1 to %d", value, most)
 	}
-	*c = Count(count)
+	*into = count
 	return nil
 }
 

@@ -26,7 +26,7 @@ func (t tie) follow(ctx context.Context, host *action.Host, origin remote, now v
 	defer unlock()
 	// An action may have changed both while the lock was waited for.
 	if t, err = ties(host.Store).Get(t.Key); err != nil {
-		return nil //nolint:nilerr // it has just been closed
+		return nil // it has just been closed
 	}
 	if now, err = origin.read(ctx, t.Key); err != nil {
 		return err
@@ -34,14 +34,24 @@ func (t tie) follow(ctx context.Context, host *action.Host, origin remote, now v
 	if t = t.after(now.stored); t.Stance == closing {
 		return t.close(ctx, host.Store, origin, now)
 	}
-	if t.Stance == away && t.Work == "" && t.Handle != "" && t.Record.State != builder.HandoffOffered && !safefile.Exists(host.Paths.Builder(t.Handle)) {
-		return ties(host.Store).Delete(t.Key) // a pickup that lost its race
+	if t.isLostPickup(host) {
+		return ties(host.Store).Delete(t.Key)
 	}
 	if t.mayBeMerged(now) {
 		if t.Checked = t.mergeStamp(now); t.closeIfMerged(ctx, origin, now) != nil {
 			t.Checked = ""
 		}
 	}
+	return t.settle(ctx, host)
+}
+
+// isLostPickup reports whether the tie is all that is left of a pickup that lost its race.
+func (t tie) isLostPickup(host *action.Host) bool {
+	return t.Stance == away && t.Work == "" && t.Handle != "" && t.Record.State != builder.HandoffOffered && !safefile.Exists(host.Paths.Builder(t.Handle))
+}
+
+// settle stores the tie, and stops the agent of a builder that has become someone else's.
+func (t tie) settle(ctx context.Context, host *action.Host) error {
 	b, err := host.Find(ctx, t.Ref)
 	if _, gone := errors.AsType[*builder.NotFoundError](err); (gone || err == nil && !t.isFor(b)) && t.Stance == away {
 		t.StopDue = false

@@ -89,7 +89,7 @@ func give(ctx context.Context, host *action.Host, b builder.Builder, from source
 	if err != nil {
 		return result, err
 	}
-	record := Record{Note: printable(strings.TrimSpace(request.Note))}
+	record := Record{Note: builder.Printable(strings.TrimSpace(request.Note))}
 	if request.To != "" || !request.DryRun {
 		if record.From, record.To, err = parties(ctx, host, request); err != nil {
 			return result, err

@@ -11,7 +11,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode"
 
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/store"
@@ -86,7 +85,7 @@ func parseRecord(content []byte) (r Record, err error) {
 	if err := cmp.Or(fromErr, toErr, builder.CheckID(r.Builder), worktree.CheckBranchName(r.Branch), r.checkRest()); err != nil {
 		return Record{}, fmt.Errorf("it is malformed: %w", err)
 	}
-	r.Title, r.Note, r.Task = builder.Shorten(builder.OneLine(r.Title), 200), printable(r.Note), printable(r.Task)
+	r.Title, r.Note, r.Task = builder.Shorten(builder.OneLine(r.Title), 200), builder.Printable(r.Note), builder.Printable(r.Task)
 	return r, nil
 }
 
@@ -109,16 +108,6 @@ func (r Record) checkRest() error {
 
 func isKey(text string) bool {
 	return text != "" && len(text) <= 64 && strings.Trim(text, "abcdefghijklmnopqrstuvwxyz0123456789") == ""
-}
-
-// printable drops what would steer a terminal.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) && r != '\n' && r != '\t' {
-			return -1
-		}
-		return r
-	}, text)
 }
 
 // Name gives a person's name its one spelling: in lower case, and with no @.

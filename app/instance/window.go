@@ -4,8 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
-	"os"
-	"os/exec"
 	"strings"
 
 	"github.com/muster-app/muster/app/builder"
@@ -17,6 +15,7 @@ import (
 const (
 	HierarchyWindow = "hierarchy"
 	RecoverWindow   = "recover"
+	HistoryWindow   = "history"
 	IncomingWindow  = "incoming"
 	TrashWindow     = "trash"
 	SettingsWindow  = "settings"
@@ -24,7 +23,7 @@ const (
 )
 
 // WindowNames are the windows that can be opened.
-var WindowNames = []string{HierarchyWindow, RecoverWindow, IncomingWindow, TrashWindow, SettingsWindow}
+var WindowNames = []string{HierarchyWindow, RecoverWindow, HistoryWindow, IncomingWindow, TrashWindow, SettingsWindow}
 
 // Showing returns the word that opens the hierarchy with a builder selected.
 func Showing(ref builder.Ref) string {
@@ -34,19 +33,23 @@ func Showing(ref builder.Ref) string {
 // HandingOff returns the word that also asks whom the builder should go to.
 func HandingOff(ref builder.Ref) string { return Showing(ref) + "&handoff" }
 
+// ShowingRun returns the word that opens the history with a run selected.
+func ShowingRun(id string) string { return HistoryWindow + "?run=" + url.QueryEscape(id) }
+
 // Word is what the windows' process has been told.
 type Word struct {
 	Window string
 	// Selected, if it has an id, is the builder to show, and HandOff asks whom that should go to.
 	Selected builder.Ref
 	HandOff  bool
+	Run      string
 }
 
 // ParseWord reads a word.
 func ParseWord(word string) Word {
 	name, query, _ := strings.Cut(word, "?")
 	values, _ := url.ParseQuery(query)
-	return Word{Window: name, Selected: builder.Ref{Workspace: values.Get("workspace"), ID: values.Get("id")}, HandOff: values.Has("handoff")}
+	return Word{Window: name, Selected: builder.Ref{Workspace: values.Get("workspace"), ID: values.Get("id")}, HandOff: values.Has("handoff"), Run: values.Get("run")}
 }
 
 // ErrNoDisplay says that a window has nowhere to open.
@@ -72,26 +75,4 @@ func TellWindows(paths config.Paths, word string) error {
 	defer conn.Close()
 	_, err = fmt.Fprintln(conn, word)
 	return err
-}
-
-// StartSelf starts Muster in another role, to outlive this process.
-func StartSelf(args ...string) error {
-	_, err := StartHelper(args...)
-	return err
-}
-
-// StartHelper is StartSelf for a caller that must know the process again.
-func StartHelper(args ...string) (platform.Process, error) {
-	self, err := os.Executable()
-	if err != nil {
-		return platform.Process{}, err
-	}
-	cmd := exec.Command(self, args...)
-	// In the caller's folder, it would keep a worktree from being cleaned up.
-	cmd.Dir = "/"
-	if err := platform.StartDetached(cmd); err != nil {
-		return platform.Process{}, err
-	}
-	started, _ := platform.Inspect(cmd.Process.Pid) // one that has ended already is never alive
-	return started.Process, nil
 }

@@ -64,6 +64,8 @@ func fieldsOf(conf config.Config) []Field {
 		{"max_age_days", "Recovery", "Offer for (days)", "How long after its last activity a builder is still offered", Number, fmt.Sprint(conf.MaxAgeDays)},
 		{"revive_at_once", "Recovery", "Start at once", "How many builders may be starting at one time", Number, fmt.Sprint(conf.ReviveAtOnce)},
 		{"continue_message", "Recovery", "Continue with", "What Recover and Continue says", Text, conf.ContinueMessage},
+		{"history.limit", "Run history", "Runs to keep", "For each workspace", Number, fmt.Sprint(conf.History.Limit)},
+		{"history.store_patches", "Run history", "Store patches. Switching this off erases those that are stored", "", Switch, strconv.FormatBool(conf.History.StorePatches)},
 	}
 }
 

@@ -71,7 +71,7 @@ func CleanUp(ctx context.Context, host *action.Host, snapshot builder.Snapshot, 
 	}
 	result, err := from.Cleanup(ctx, b, options)
 	if result.Warnings = warnings; err == nil && !request.DryRun {
-		result.Warnings = append(warnings, host.Cleaned(context.WithoutCancel(ctx), host, b)...)
+		result.Warnings = append(result.Warnings, host.Cleaned(context.WithoutCancel(ctx), host, b)...)
 	}
 	return result, err
 }

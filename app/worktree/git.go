@@ -99,16 +99,21 @@ func (c call) run(ctx context.Context, args ...string) error {
 
 // scratch returns a call whose new objects and index go to a temporary folder, so that looking leaves no trace.
 func scratch(top string) (c call, remove func(), err error) {
-	common, err := CommonDir(top)
-	if err != nil {
-		return call{}, nil, err
-	}
 	dir, err := os.MkdirTemp("", "muster-git")
 	if err != nil {
 		return call{}, nil, safefile.Explain(err)
 	}
+	remove = func() { _ = os.RemoveAll(dir) }
+	if c, err = scratchIn(top, dir); err != nil {
+		remove()
+	}
+	return c, remove, err
+}
+
+func scratchIn(top, dir string) (call, error) {
+	common, err := CommonDir(top)
 	return call{dir: top, env: platform.Environment{
 		"GIT_OBJECT_DIRECTORY": dir, "GIT_INDEX_FILE": filepath.Join(dir, "index"),
 		"GIT_ALTERNATE_OBJECT_DIRECTORIES": quotePath(filepath.Join(common, "objects")),
-	}}, func() { _ = os.RemoveAll(dir) }, nil
+	}}, err
 }

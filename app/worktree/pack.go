@@ -111,7 +111,7 @@ func (c *Contents) addConverted(ctx context.Context) {
 func (c *Contents) add(index, folder byte, path string) error {
 	full := filepath.Join(c.top, path)
 	switch {
-	case index == 'U' || folder == 'U' || index == folder && (index == 'A' || index == 'D'):
+	case isConflict(index, folder):
 		return fmt.Errorf("%s has a conflict; resolve it first", path)
 	case safefile.Exists(filepath.Join(full, ".git")) && !isSymlink(full):
 		return fmt.Errorf("%s is a nested repository, or a submodule with changes, and cannot travel; commit and push it, move it away or ignore it", strings.TrimSuffix(path, "/"))
@@ -141,6 +141,10 @@ func (c *Contents) add(index, folder byte, path string) error {
 		c.present[path], c.Bytes = info.Mode(), c.Bytes+info.Size()
 	}
 	return err
+}
+
+func isConflict(index, folder byte) bool {
+	return index == 'U' || folder == 'U' || index == folder && (index == 'A' || index == 'D')
 }
 
 func isSymlink(path string) bool {

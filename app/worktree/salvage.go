@@ -3,7 +3,6 @@ package worktree
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"syscall"
@@ -88,15 +87,5 @@ func remove(dir, path string) error {
 			return err
 		}
 	}
-	if os.RemoveAll(dir) == nil {
-		return nil
-	}
-	// Some tools leave read-only folders, as Go does in its module cache.
-	_ = filepath.WalkDir(dir, func(below string, entry fs.DirEntry, _ error) error {
-		if entry != nil && entry.IsDir() {
-			_ = os.Chmod(below, 0o700)
-		}
-		return nil
-	})
-	return os.RemoveAll(dir)
+	return safefile.RemoveAll(dir)
 }

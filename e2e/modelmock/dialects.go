@@ -11,6 +11,14 @@ type dialect func(answer) []string
 
 const shellInput = `{"command":"touch made-by-the-mock","description":"Make a file"}`
 
+// call returns the tool and the input for an answer: an agent's shell, or its tool for writing with the name of that one's path.
+func (a answer) call(shell, write, pathField string) (tool, input string) {
+	if a.edit {
+		return write, `{"` + pathField + `":"made-by-the-mock","content":"a line from the mock\n"}`
+	}
+	return shell, shellInput
+}
+
 func dialectOf(path string) dialect {
 	switch {
 	case strings.HasSuffix(path, "/messages"):
@@ -28,8 +36,9 @@ func dialectOf(path string) dialect {
 func anthropic(a answer) []string {
 	block, delta, stop := `{"type":"text","text":""}`, fmt.Sprintf(`{"type":"text_delta","text":%q}`, a.text), "end_turn"
 	if a.useTool {
-		block = fmt.Sprintf(`{"type":"tool_use","id":"toolu_%s","name":"Bash","input":{}}`, rand.Text())
-		delta, stop = fmt.Sprintf(`{"type":"input_json_delta","partial_json":%q}`, shellInput), "tool_use"
+		tool, input := a.call("Bash", "Write", "file_path")
+		block = fmt.Sprintf(`{"type":"tool_use","id":"toolu_%s","name":%q,"input":{}}`, rand.Text(), tool)
+		delta, stop = fmt.Sprintf(`{"type":"input_json_delta","partial_json":%q}`, input), "tool_use"
 	}
 	return []string{
 		fmt.Sprintf(`{"type":"message_start","message":{"id":"msg_%s","type":"message","role":"assistant","model":"mock","content":[],"usage":{"input_tokens":1,"output_tokens":1}}}`, rand.Text()),
@@ -45,29 +54,34 @@ func openAIResponses(a answer) []string {
 	id := rand.Text()
 	item := fmt.Sprintf(`{"type":"message","id":"msg_%s","role":"assistant","content":[{"type":"output_text","text":%q}]}`, id, a.text)
 	if a.useTool {
-		const input = `{"cmd":"touch made-by-the-mock","sandbox_permissions":"require_escalated","justification":"Make a file"}`
+		input := `{"cmd":"touch made-by-the-mock","sandbox_permissions":"require_escalated","justification":"Make a file"}`
+		if a.edit {
+			input = `{"cmd":"apply_patch <<'END'\n*** Begin Patch\n*** Add File: made-by-the-mock\n+a line from the mock\n*** End Patch\nEND\n"}`
+		}
 		item = fmt.Sprintf(`{"type":"function_call","id":"fc_%s","call_id":"call_%[1]s","name":"exec_command","arguments":%q}`, id, input)
 	}
 	return []string{
 		`{"type":"response.created","response":{"id":"resp_` + id + `"}}`,
 		`{"type":"response.output_item.done","output_index":0,"item":` + item + `}`,
-		`{"type":"response.completed","response":{"id":"resp_` + id + `"}}`,
+		`{"type":"response.completed","response":{"id":"resp_` + id + `","usage":{"input_tokens":1,"output_tokens":1,"total_tokens":2}}}`,
 	}
 }
 
 func openAIChat(a answer) []string {
 	delta, finish := fmt.Sprintf(`{"role":"assistant","content":%q}`, a.text), "stop"
 	if a.useTool {
-		delta = fmt.Sprintf(`{"role":"assistant","tool_calls":[{"index":0,"id":"call_%s","type":"function","function":{"name":"bash","arguments":%q}}]}`, rand.Text(), shellInput)
+		tool, input := a.call("bash", "write", "filePath")
+		delta = fmt.Sprintf(`{"role":"assistant","tool_calls":[{"index":0,"id":"call_%s","type":"function","function":{"name":%q,"arguments":%q}}]}`, rand.Text(), tool, input)
 		finish = "tool_calls"
 	}
-	return []string{`{"id":"chat","choices":[{"index":0,"delta":` + delta + `,"finish_reason":"` + finish + `"}]}`, "[DONE]"}
+	return []string{`{"id":"chat","choices":[{"index":0,"delta":` + delta + `,"finish_reason":"` + finish + `"}],"usage":{"prompt_tokens":1,"completion_tokens":1,"total_tokens":2}}`, "[DONE]"}
 }
 
 func gemini(a answer) []string {
 	part := fmt.Sprintf(`{"text":%q}`, a.text)
 	if a.useTool {
-		part = `{"functionCall":{"name":"run_shell_command","args":` + shellInput + `}}`
+		tool, input := a.call("run_shell_command", "write_file", "file_path")
+		part = `{"functionCall":{"name":"` + tool + `","args":` + input + `}}`
 	}
-	return []string{`{"candidates":[{"content":{"role":"model","parts":[` + part + `]},"finishReason":"STOP"}]}`}
+	return []string{`{"candidates":[{"content":{"role":"model","parts":[` + part + `]},"finishReason":"STOP"}],"usageMetadata":{"promptTokenCount":1,"candidatesTokenCount":1,"totalTokenCount":2}}`}
 }

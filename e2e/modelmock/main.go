@@ -25,6 +25,8 @@ import (
 type answer struct {
 	text    string
 	useTool bool
+	// edit makes the tool the one that writes files.
+	edit bool
 }
 
 type mock struct {
@@ -58,7 +60,14 @@ func (m *mock) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		for m.has("hold") && r.Context().Err() == nil {
 			time.Sleep(20 * time.Millisecond)
 		}
-		reply = answer{text: "The mock has answered.", useTool: os.Remove(filepath.Join(m.folder, "use-tool")) == nil}
+		if m.has("fail") {
+			w.Header().Set("Content-Type", "application/json")
+			w.WriteHeader(http.StatusBadRequest)
+			fmt.Fprint(w, `{"type":"error","error":{"type":"invalid_request_error","code":400,"message":"the mock refuses"}}`)
+			return
+		}
+		reply = answer{text: "The mock has answered.", edit: os.Remove(filepath.Join(m.folder, "edit")) == nil}
+		reply.useTool = reply.edit || os.Remove(filepath.Join(m.folder, "use-tool")) == nil
 	}
 	if strings.HasSuffix(r.URL.Path, ":generateContent") {
 		w.Header().Set("Content-Type", "application/json")

@@ -115,6 +115,12 @@ func (model *Model) Hold(on bool) {
 // UseTool makes the model's next answer a shell command.
 func (model *Model) UseTool() { WriteFile(model.m.T, model.folder+"/use-tool", "") }
 
+// Edit makes the model's next answer write a file.
+func (model *Model) Edit() { WriteFile(model.m.T, model.folder+"/edit", "") }
+
+// Fail makes the model refuse every turn from now on.
+func (model *Model) Fail() { WriteFile(model.m.T, model.folder+"/fail", "") }
+
 // Requests returns the turns since the mock started.
 func (model *Model) Requests() []string {
 	log := ReadFile(model.folder + "/requests")

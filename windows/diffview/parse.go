@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/theme"
 	"github.com/bluekeyes/go-gitdiff/gitdiff"
 
@@ -63,7 +64,12 @@ func (d *document) begin(name, remark string) *file {
 func (d *document) addRaw(text string) {
 	first, _, _ := strings.Cut(text, "\n")
 	d.begin(builder.Shorten(first[strings.LastIndex(first, " ")+1:], 200), "(as it is)")
-	d.lines = append(d.lines, widgets.PlainLines(text)...)
+	// A model's patch often states the wrong lengths, and still applies.
+	washes := map[string]fyne.ThemeColorName{"+": look.Added, "-": look.Deleted}
+	for _, line := range widgets.PlainLines(text) {
+		line.Wash = washes[line.Text[:min(1, len(line.Text))]]
+		d.lines = append(d.lines, line)
+	}
 }
 
 func remarkOn(changed *gitdiff.File) string {

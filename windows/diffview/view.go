@@ -25,6 +25,8 @@ type Patch struct {
 	Text           string
 	// Cut says that there was more.
 	Cut bool
+	// Approve, if set, is offered beside the patch.
+	Approve func()
 }
 
 const listWidth, fileHeight = 270, 26
@@ -57,7 +59,8 @@ func fill(window fyne.Window, patch Patch, parsed document) *view {
 		summary = "Too long to show whole; use git for the rest. " + summary
 	}
 	title := widgets.NewText(builder.Shorten(builder.OneLine(patch.Title), 40), widgets.Strong, widgets.Whole)
-	header := widgets.Column(0, widgets.Inset(6, 8, container.NewBorder(nil, nil, title, nil, widgets.NewText(summary, widgets.Quiet, widgets.Cut))), widget.NewSeparator())
+	approve := widgets.NewButton(map[bool]string{true: "Approve and Apply"}[patch.Approve != nil], widget.HighImportance, func() { window.Close(); patch.Approve() })
+	header := widgets.Column(0, widgets.Inset(6, 8, container.NewBorder(nil, nil, title, approve, widgets.NewText(summary, widgets.Quiet, widgets.Cut))), widget.NewSeparator())
 
 	v.list = newFileList(v)
 	v.lines.Scroll.SetMinSize(fyne.NewSize(400, 240))

@@ -74,12 +74,7 @@ func describe(snapshot builder.Snapshot, f filter) page {
 		host: snapshot.Host, workspaces: len(snapshot.Plots), builders: len(snapshot.Builders), statuses: map[builder.Status]int{},
 		filtered: f.needsMe || len(words) > 0,
 	}
-	members, reviving := map[string][]builder.Builder{}, map[builder.Ref]builder.ReviveState{}
-	for _, revive := range snapshot.Revives {
-		if revive.State.Pending() {
-			reviving[revive.Ref] = revive.State
-		}
-	}
+	members, reviving := map[string][]builder.Builder{}, pendingRevives(snapshot)
 	for _, b := range slices.Concat(snapshot.Architects, snapshot.Builders) {
 		members[b.Workspace] = append(members[b.Workspace], b)
 		if b.Role != builder.RoleArchitect {
@@ -116,6 +111,16 @@ func describe(snapshot builder.Snapshot, f filter) page {
 		p.plots = append(p.plots, describePlot(state, members[state.Path], rows))
 	}
 	return p
+}
+
+func pendingRevives(snapshot builder.Snapshot) map[builder.Ref]builder.ReviveState {
+	pending := map[builder.Ref]builder.ReviveState{}
+	for _, revive := range snapshot.Revives {
+		if revive.State.Pending() {
+			pending[revive.Ref] = revive.State
+		}
+	}
+	return pending
 }
 
 // groups puts each builder under the architect that spawned it, with main first.

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode"
 
 	"github.com/muster-app/muster/app/agent"
 	"github.com/muster-app/muster/app/builder"
@@ -32,13 +31,7 @@ func (s *Source) deliver(ctx context.Context, record store.Record, message sourc
 	if err != nil {
 		return err
 	}
-	// An escape or a Ctrl-C in the text would act as a key.
-	text := strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) && r != '\n' && r != '\t' {
-			return -1
-		}
-		return r
-	}, strings.TrimRight(message.Text, "\r\n"))
+	text := builder.Printable(strings.TrimRight(message.Text, "\r\n"))
 	before, _ := s.tmux.Screen(ctx, pane, 0)
 	if err := s.tmux.Paste(ctx, pane, text); err != nil {
 		return err

@@ -1,0 +1,201 @@
+// Package headless knows how each agent CLI runs one goal with nobody at its terminal, and what its stream of JSON says.
+package headless
+
+import (
+	"bufio"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/muster-app/muster/app/agent"
+	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/platform"
+)
+
+// Brass is the agent that applies patches by itself.
+const Brass = "brass"
+
+// Names are the agents that can run headless.
+var Names = []string{"claude", "codex", "gemini", "opencode", Brass}
+
+// Job is one run, as an agent needs to know it.
+type Job struct {
+	agent.Place
+	Goal string
+	Mode builder.Mode
+	// PatchFile is for Brass, in the modes that run a patch.
+	PatchFile string
+}
+
+// Step is one thing that an agent did.
+type Step struct {
+	Action string `json:"action"`
+	Path   string `json:"path,omitempty"`
+	// Command is a shell command's first line. It may hold what a file was given.
+	Command string `json:"command,omitempty"`
+	Failed  bool   `json:"failed,omitempty"`
+}
+
+func (s Step) String() string {
+	return strings.TrimSpace(builder.OneLine(s.Action+" "+s.Path+" "+s.Command) + map[bool]string{true: " (failed)"}[s.Failed])
+}
+
+// Usage is what a run cost, as far as its agent says.
+type Usage struct {
+	InputTokens  int64   `json:"inputTokens,omitempty"`
+	OutputTokens int64   `json:"outputTokens,omitempty"`
+	CostUSD      float64 `json:"costUsd,omitempty"`
+}
+
+// What a report keeps, so that no stream can make it large.
+const (
+	MaxSteps   = 500
+	MaxSummary = 100_000
+	maxErrors  = 20
+)
+
+// Report is what a stream has said so far.
+type Report struct {
+	// Steps are the latest of StepCount.
+	Steps     []Step
+	StepCount int
+	Summary   string
+	Errors    []string
+	Usage     Usage
+	// Outcome is empty until the stream has said how the run ended.
+	Outcome builder.Outcome
+	// Patch is Brass's. Changed is true where an edit has gone through, and has not been undone.
+	Patch   string
+	Changed bool
+	// Refused is true where the agent was kept from editing.
+	Refused bool
+}
+
+func (r *Report) step(step Step) {
+	first, _, _ := strings.Cut(strings.TrimSpace(step.Command), "\n")
+	// Cloned, so that a step does not keep a whole line alive.
+	short := func(text string) string { return strings.Clone(builder.Shorten(text, 200)) }
+	step.Action, step.Path, step.Command = short(step.Action), short(step.Path), short(first)
+	r.Steps, r.StepCount = append(r.Steps[max(0, len(r.Steps)-MaxSteps+1):], step), r.StepCount+1
+}
+
+// Fail notes an error, once.
+func (r *Report) Fail(text string) {
+	if text = builder.Shorten(strings.TrimSpace(text), 2000); text != "" && len(r.Errors) < maxErrors && !slices.Contains(r.Errors, text) {
+		r.Errors = append(r.Errors, text)
+	}
+}
+
+func (r *Report) answer(text string) { r.Summary = builder.Shorten(text, MaxSummary) }
+
+// ended notes the result of the latest step, if it has one.
+func (r *Report) ended(edits, failed bool, cause string) {
+	if failed && len(r.Steps) > 0 {
+		r.Steps[len(r.Steps)-1].Failed = true
+	}
+	if edits && failed {
+		r.Fail("An edit was refused or failed. " + cause)
+	}
+	r.Changed, r.Refused = r.Changed || edits && !failed, r.Refused || edits && failed
+}
+
+// Agent is one CLI. It serves for one run, since it keeps what the stream has said.
+type Agent interface {
+	// Command returns the words that follow the program, and the variables to add.
+	Command(Job) ([]string, platform.Environment)
+	// Read takes in one line of the stream. What it does not know, it passes over.
+	Read(line []byte, report *Report)
+}
+
+// New returns an agent by name, with its usual program.
+func New(name string) (_ Agent, program string, err error) {
+	agents := map[string]Agent{"claude": &claude{}, "codex": &codex{}, "gemini": &gemini{}, "opencode": &opencode{}, Brass: &brass{}}
+	if agents[name] == nil {
+		return nil, "", fmt.Errorf("%q cannot run headless; choose one of %s", name, strings.Join(Names, ", "))
+	}
+	return agents[name], cmp.Or(map[string]string{Brass: "brass-agent"}[name], name), nil
+}
+
+// MaxLine is the longest line of a stream that is read.
+const MaxLine = 32 << 20
+
+// EachLine hands take every line, also a last one that is cut off, and nil for one longer than MaxLine. It reuses the bytes.
+func EachLine(stream io.Reader, take func(line []byte)) {
+	reader := bufio.NewReaderSize(stream, 256<<10)
+	var line []byte
+	for over := false; ; {
+		part, err := reader.ReadSlice('\n')
+		if over = over || len(line)+len(part) > MaxLine; !over {
+			if len(line)+len(part) > reader.Size() {
+				// All at once: pages that are never written cost nothing, and growing would copy.
+				line = slices.Grow(line, MaxLine-len(line))
+			}
+			line = append(line, part...)
+		}
+		if errors.Is(err, bufio.ErrBufferFull) {
+			continue
+		}
+		if over {
+			take(nil)
+		} else if len(line) > 0 {
+			take(line)
+		}
+		if line, over = line[:0], false; err != nil {
+			return
+		}
+	}
+}
+
+// text is a string of which only the start is kept, so that a huge one is never copied whole. Anything else is empty.
+type text string
+
+func (t *text) UnmarshalJSON(data []byte) error {
+	const most = 4 * MaxSummary
+	var value string
+	// The cut may fall within an escape, which is six bytes at the most.
+	for cut := most; cut > most-7 && len(data) > most; cut-- {
+		if json.Unmarshal(append(slices.Clone(data[:cut]), '"'), &value) == nil {
+			break
+		}
+	}
+	if len(data) <= most {
+		_ = json.Unmarshal(data, &value)
+	}
+	*t = text(value)
+	return nil
+}
+
+// decode reads a line as far as its fields have the expected types, and reports whether it is JSON at all.
+func decode[T any](line []byte) (value T, isJSON bool) {
+	err := json.Unmarshal(line, &value)
+	_, partly := errors.AsType[*json.UnmarshalTypeError](err)
+	return value, err == nil || partly
+}
+
+// toolInput is what the agents' tools have in common.
+type toolInput struct {
+	Snake   text `json:"file_path"`
+	Camel   text `json:"filePath"`
+	Path    text `json:"path"`
+	Command text `json:"command"`
+}
+
+func (i toolInput) step(tool text) Step {
+	return Step{Action: string(tool), Path: string(cmp.Or(i.Snake, i.Camel, i.Path)), Command: string(i.Command)}
+}
+
+// edits reports whether a tool's name is that of one which changes files.
+func edits(tool text) bool {
+	return slices.Contains([]string{"write", "edit", "multiedit", "notebookedit", "write_file", "replace", "patch", "apply_patch"}, strings.ToLower(string(tool)))
+}
+
+func verdict(succeeded bool) builder.Outcome {
+	if succeeded {
+		return builder.Answered
+	}
+	return builder.OutcomeFailed
+}

@@ -1,0 +1,113 @@
+package builder
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+)
+
+// RunStatus is how a headless run stands.
+type RunStatus string
+
+// The statuses of a run.
+const (
+	RunRunning     RunStatus = "running"
+	RunSucceeded   RunStatus = "succeeded"
+	RunFailed      RunStatus = "failed"
+	RunCancelled   RunStatus = "cancelled"
+	RunInterrupted RunStatus = "interrupted"
+)
+
+// Mode is what a run may do.
+type Mode string
+
+// The modes. The last two run a stored patch instead of a goal.
+const (
+	ReadOnly Mode = "read-only"
+	Propose  Mode = "propose"
+	Write    Mode = "write"
+	Apply    Mode = "apply-approved-patch"
+	Rollback Mode = "rollback-approved-patch"
+)
+
+// RunsPatch reports whether the mode runs a stored patch.
+func (m Mode) RunsPatch() bool { return m == Apply || m == Rollback }
+
+// Outcome is the finer word for how a run ended.
+type Outcome string
+
+// The outcomes. The first four are successes.
+const (
+	Answered         Outcome = "answered"
+	Proposed         Outcome = "proposed"
+	Applied          Outcome = "applied"
+	RolledBack       Outcome = "rolled-back"
+	OutcomeFailed    Outcome = "failed"
+	Rejected         Outcome = "rejected"
+	ValidationFailed Outcome = "validation-failed"
+	AutoRolledBack   Outcome = "auto-rolled-back"
+	NoProvider       Outcome = "no-provider"
+)
+
+// Status returns the status of a run that ended by itself.
+func (o Outcome) Status() RunStatus {
+	if slices.Contains([]Outcome{Answered, Proposed, Applied, RolledBack}, o) {
+		return RunSucceeded
+	}
+	return RunFailed
+}
+
+// PatchStats are git's count of a patch.
+type PatchStats struct {
+	Files   int `json:"files"`
+	Added   int `json:"added"`
+	Removed int `json:"removed"`
+}
+
+func (s *PatchStats) String() string {
+	if s == nil {
+		return ""
+	}
+	return fmt.Sprintf("%s +%d −%d", Count(s.Files, "file"), s.Added, s.Removed)
+}
+
+// Run is one headless invocation of an agent, from goal to result.
+type Run struct {
+	ID         string      `json:"id"`
+	Agent      string      `json:"agent"`
+	Goal       string      `json:"goal"`
+	Mode       Mode        `json:"mode"`
+	Status     RunStatus   `json:"status"`
+	Outcome    Outcome     `json:"outcome,omitempty"`
+	StartedAt  time.Time   `json:"startedAt"`
+	Workspace  string      `json:"workspace"`
+	DurationMs int64       `json:"durationMs"`
+	Steps      int         `json:"steps"`
+	Patch      *PatchStats `json:"patch,omitempty"`
+	// PatchStored is true where the patch itself is kept. NoPatch says why it is not, if there was one.
+	PatchStored bool   `json:"patchStored,omitempty"`
+	NoPatch     string `json:"noPatch,omitempty"`
+	// FilesChanged is true where the run has left the user's files changed.
+	FilesChanged bool `json:"filesChanged,omitempty"`
+}
+
+// Word is the run's outcome if it ended by itself, and else its status.
+func (r Run) Word() string { return cmp.Or(string(r.Outcome), string(r.Status)) }
+
+// Duration words how long the run took.
+func (r Run) Duration() string {
+	took := time.Duration(r.DurationMs) * time.Millisecond
+	if took < 10*time.Second {
+		return fmt.Sprintf("%.1fs", took.Seconds())
+	}
+	return took.Round(time.Second).String()
+}
+
+// Warning is what the user must know of a run that did not succeed, or "".
+func (r Run) Warning() string {
+	if r.FilesChanged && r.Status != RunSucceeded && r.Status != RunRunning {
+		return "It did not succeed, but has left files changed."
+	}
+	return ""
+}

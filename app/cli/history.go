@@ -1,0 +1,160 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/muster-app/muster/app/agent/headless"
+	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/history"
+	"github.com/muster-app/muster/app/instance"
+)
+
+func (inv *invocation) runCommand() *cobra.Command {
+	request, detach := history.Request{FromTerminal: true}, false
+	command := &cobra.Command{
+		Use: "run [--agent A] [--mode M] [--] GOAL", Short: "Run an agent headless on one goal, and keep the run in the history", Args: cobra.MinimumNArgs(1),
+		RunE: inv.withView(func(ctx context.Context, _ view, words []string) error {
+			request.Dir, request.Goal = cmp.Or(inv.workspace, "."), strings.Join(words, " ")
+			run, err := history.Start.Do(ctx, inv.app, request)
+			if err != nil {
+				return err
+			}
+			if detach {
+				return say(inv, run, "Started "+run.ID+". `muster history show "+run.ID+"` shows how it stands.")
+			}
+			return inv.followRun(ctx, run)
+		}),
+	}
+	flags := command.Flags()
+	flags.StringVar(&request.Agent, "agent", "", strings.Join(headless.Names, ", ")+" (default: the workspace's)")
+	flags.StringVar((*string)(&request.Mode), "mode", string(builder.Propose), "read-only, propose or write")
+	flags.BoolVar(&detach, "detach", false, "return at once, and leave it running")
+	return command
+}
+
+// followRun prints a run's steps as they come, then its result. Ctrl-C cancels it; a terminal that closes does not.
+func (inv *invocation) followRun(ctx context.Context, run builder.Run) error {
+	hungUp := make(chan os.Signal, 1)
+	signal.Notify(hungUp, syscall.SIGHUP)
+	defer signal.Stop(hungUp)
+	printed, lasting := 0, context.WithoutCancel(ctx)
+	show := func(whole history.Whole) {
+		for _, step := range whole.Log[max(0, len(whole.Log)-max(0, whole.Steps-printed)):] {
+			if !inv.json {
+				fmt.Fprintln(inv.stdout, " ", step)
+			}
+		}
+		printed = whole.Steps
+	}
+	whole, err := history.Follow(ctx, inv.app.Paths, run.ID, show)
+	if ctx.Err() != nil && len(hungUp) == 0 {
+		_, _ = history.Cancel.Do(lasting, inv.app, history.Choice{ID: run.ID}) // it may have ended by itself
+		whole, err = history.Follow(lasting, inv.app.Paths, run.ID, show)
+	}
+	if err != nil {
+		return err
+	}
+	text := strings.TrimSpace(builder.Printable(whole.Summary) + "\n\n" + whole.ID + ": " + whole.Word() + " · " + history.Facts(whole.Run))
+	if whole.NoPatch != "" {
+		inv.warn("its patch is not stored: " + whole.NoPatch)
+	} else if whole.Outcome == builder.Proposed {
+		text += fmt.Sprintf("\n`muster history patch %s` shows the patch, and `muster history apply %[1]s` applies it.", whole.ID)
+	}
+	if err := say(inv, whole, text); err != nil || whole.Status == builder.RunSucceeded {
+		return err
+	}
+	return errors.New(builder.Printable(strings.TrimSpace(strings.Join(slices.Concat([]string{"the run " + whole.ID + " did not succeed: " + whole.Word()}, whole.Errors, []string{whole.Warning()}), "\n"))))
+}
+
+// runnerCommand is the role that does one run, which Muster starts itself.
+func (inv *invocation) runnerCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: history.RunnerRole, Hidden: true, Args: cobra.NoArgs,
+		RunE: inv.run(func(ctx context.Context, _ []string) error {
+			_, _ = io.WriteString(inv.stdout, instance.Ready)
+			return history.Do(ctx, inv.app.Paths, os.Stdin)
+		}),
+	}
+}
+
+// onRunCommand returns a command that takes one run's id.
+func onRunCommand[Result any](inv *invocation, name, short string, which history.RunAction[Result], then func(context.Context, Result) error) *cobra.Command {
+	return &cobra.Command{
+		Use: name + " RUN", Short: short, Args: cobra.ExactArgs(1),
+		RunE: inv.withView(func(ctx context.Context, _ view, args []string) error {
+			result, err := which.Do(ctx, inv.app, history.Choice{ID: args[0], FromTerminal: true})
+			if err != nil {
+				return err
+			}
+			return then(ctx, result)
+		}),
+	}
+}
+
+func (inv *invocation) historyCommand() *cobra.Command {
+	var all bool
+	scoped := func(body func(context.Context, history.Scope) error) func(*cobra.Command, []string) error {
+		return inv.withView(func(ctx context.Context, seen view, _ []string) error {
+			if all {
+				return body(ctx, history.Scope{})
+			}
+			here, err := seen.here()
+			if err != nil {
+				return err
+			}
+			return body(ctx, history.Scope{Workspace: here})
+		})
+	}
+	command := &cobra.Command{Use: "history", Short: "List the workspace's headless runs, newest first", Args: cobra.NoArgs, RunE: scoped(inv.listRuns)}
+	command.PersistentFlags().BoolVar(&all, "all", false, "list or clear the runs of every workspace")
+	command.AddCommand(
+		onRunCommand(inv, "show", "Print a run's details as Markdown", history.Show, func(_ context.Context, whole history.Whole) error {
+			return say(inv, whole, builder.Printable(whole.Markdown(headless.MaxSteps)))
+		}),
+		onRunCommand(inv, "patch", "Print a run's patch", history.Patch, func(_ context.Context, stored history.Stored) error {
+			return printPatch(inv, stored, cmp.Or(string(stored.Bytes), stored.Text))
+		}),
+		onRunCommand(inv, "rerun", "Run its goal again in the same mode, or its patch", history.Rerun, inv.followRun),
+		onRunCommand(inv, "apply", "Apply exactly a run's patch", history.Approve, inv.followRun),
+		onRunCommand(inv, "rollback", "Reverse a run's patch", history.RollBack, inv.followRun),
+		onRunCommand(inv, "cancel", "End a run, and all that it started", history.Cancel, func(_ context.Context, run builder.Run) error {
+			return say(inv, run, strings.TrimSpace(run.ID+" is "+string(run.Status)+". "+run.Warning()))
+		}),
+		&cobra.Command{Use: "clear", Short: "Erase the workspace's runs and their patches", Args: cobra.NoArgs, RunE: scoped(func(ctx context.Context, scope history.Scope) error {
+			cleared, err := history.Clear.Do(ctx, inv.app, scope)
+			if err != nil {
+				return err
+			}
+			return say(inv, cleared, "Erased "+builder.Count(cleared.Removed, "run")+".")
+		})},
+	)
+	return command
+}
+
+func (inv *invocation) listRuns(ctx context.Context, scope history.Scope) error {
+	listing, err := history.List.Do(ctx, inv.app, scope)
+	if err != nil {
+		return err
+	}
+	inv.warn(listing.Problems...)
+	return answer(inv, listing, func(out io.Writer) {
+		for _, run := range listing.Runs {
+			row(out, run.ID, run.Word(), filepath.Base(run.Workspace), builder.Shorten(builder.OneLine(run.Goal), 50), history.Facts(run))
+		}
+		if len(listing.Runs) == 0 {
+			fmt.Fprintln(out, "No runs yet. Start one with `muster run \"…\"`.")
+		}
+	})
+}

@@ -1,0 +1,135 @@
+package history
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/muster-app/muster/app/action"
+	"github.com/muster-app/muster/app/agent"
+	"github.com/muster-app/muster/app/agent/headless"
+	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/config"
+	"github.com/muster-app/muster/app/instance"
+	"github.com/muster-app/muster/app/store"
+	"github.com/muster-app/muster/app/workspace"
+	"github.com/muster-app/muster/app/worktree"
+	"github.com/muster-app/muster/platform"
+)
+
+// RunnerRole is the command that does one run.
+const RunnerRole = "do-run"
+
+// MaxGoal is in bytes: the goal is an argument.
+const MaxGoal = 100 << 10
+
+// Request asks for a headless run.
+type Request struct {
+	// Dir is a folder of the workspace.
+	Dir   string       `json:"dir"`
+	Agent string       `json:"agent,omitempty"`
+	Mode  builder.Mode `json:"mode,omitempty"`
+	Goal  string       `json:"goal"`
+	// FromTerminal gives the agent this process's environment instead of the login shell's.
+	FromTerminal bool `json:"fromTerminal,omitempty"`
+}
+
+// Start starts a run, and returns its entry at once. The run is a process of its own, and goes on without its caller.
+var Start = action.Action[Request, builder.Run]{
+	Name: "run",
+	Check: func(_ builder.Snapshot, request Request) error {
+		switch {
+		case strings.TrimSpace(request.Goal) == "":
+			return errors.New("the goal is empty; say what the agent should do")
+		case len(request.Goal) > MaxGoal || strings.ContainsRune(request.Goal, 0):
+			return fmt.Errorf("the goal is longer than %d KiB, or holds a NUL; put it in a file, and tell the agent to read that", MaxGoal>>10)
+		case !slices.Contains([]builder.Mode{"", builder.ReadOnly, builder.Propose, builder.Write}, request.Mode):
+			return fmt.Errorf("%q is not a mode; choose read-only, propose or write", request.Mode)
+		}
+		return nil
+	},
+	Run: func(ctx context.Context, host *action.Host, snapshot builder.Snapshot, request Request) (builder.Run, error) {
+		dir, err := workspace.Canonical(request.Dir)
+		conf, confErr := host.Config()
+		if err = cmp.Or(err, confErr); err != nil {
+			return builder.Run{}, err
+		}
+		run := builder.Run{Workspace: workspace.Of(dir, snapshot.Known()), Goal: request.Goal, Mode: cmp.Or(request.Mode, builder.Propose)}
+		own, _, _ := config.LoadProject(run.Workspace) // a run needs nothing else of it
+		run.Agent = strings.ToLower(cmp.Or(request.Agent, own.Agent, conf.Agent))
+		return launch(ctx, host, order{Entry: entry{Run: run}}, request.FromTerminal)
+	},
+}
+
+// order is what a runner is told. It travels through a pipe, for it holds secrets and perhaps a patch.
+type order struct {
+	Entry   entry
+	Program []string
+	Env     platform.Environment
+	Patch   []byte
+}
+
+func launch(ctx context.Context, host *action.Host, o order, fromTerminal bool) (builder.Run, error) {
+	// The defaults would store patches that the user has switched off.
+	conf, err := host.Config()
+	if err == nil {
+		err = o.prepare(ctx, conf, fromTerminal)
+	}
+	if err != nil {
+		return builder.Run{}, err
+	}
+	runner, orders, err := instance.StartTold(RunnerRole)
+	if err != nil {
+		return builder.Run{}, err
+	}
+	defer orders.Close()
+	e, s := &o.Entry, shelf{host.Paths}
+	e.ID, e.Status, e.StartedAt, e.Runner = store.NewKey()[:8], builder.RunRunning, time.Now().UTC(), runner
+	unlock, err := s.lock(ctx)
+	if err != nil {
+		return builder.Run{}, err
+	}
+	if err = s.put(*e); err == nil {
+		_, _ = s.trim(ctx, e.Workspace, int(conf.History.Limit)) // one that stays is tried again next time
+		s.noteLatest(e.Run)
+	}
+	if unlock(); err != nil {
+		return builder.Run{}, err
+	}
+	_ = host.Store.AddWorkspace(ctx, e.Workspace) // the history does not depend on the list
+	return e.Run, json.NewEncoder(orders).Encode(o)
+}
+
+// prepare checks all that can be checked before there is an entry.
+func (o *order) prepare(ctx context.Context, conf config.Config, fromTerminal bool) (err error) {
+	e := &o.Entry
+	// Brass would make a folder that is missing.
+	if _, err := workspace.Canonical(e.Workspace); err != nil {
+		return err
+	}
+	_, program, err := headless.New(e.Agent)
+	if err != nil {
+		return err
+	}
+	location, inRepository := worktree.Locate(e.Workspace)
+	switch e.Top = cmp.Or(e.Top, location.Top); {
+	case e.Agent == headless.Brass:
+	case e.Mode.RunsPatch():
+		return nil // that is git's to do
+	case e.Mode == builder.Propose && !inRepository:
+		return fmt.Errorf("%s is not a git repository, which a proposal is taken from; run `git init` there, or choose another mode", e.Workspace)
+	}
+	if o.Env = platform.CurrentEnvironment(); !fromTerminal {
+		o.Env, _ = platform.LoginEnvironment(ctx) // without the shell's answer, this process's own serves
+	}
+	if o.Env, o.Program = agent.WithoutCaller(o.Env), slices.Clone(conf.Agents[e.Agent].Command); len(o.Program) == 0 {
+		o.Program = []string{program}
+	}
+	o.Program[0], err = platform.FindProgram(o.Program[0], o.Env["PATH"], e.Workspace)
+	return err
+}

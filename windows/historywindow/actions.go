@@ -1,0 +1,129 @@
+package historywindow
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/muster-app/muster/app/agent/headless"
+	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/history"
+	"github.com/muster-app/muster/app/instance"
+	"github.com/muster-app/muster/windows/desk"
+	"github.com/muster-app/muster/windows/diffview"
+	"github.com/muster-app/muster/windows/widgets"
+)
+
+func ask[Result any](v *View, doing string, which history.RunAction[Result], run builder.Run, done func(Result)) {
+	desk.Run(v.bar, desk.Task[history.Choice, Result]{Doing: doing, Action: which.Action, Request: history.Choice{ID: run.ID}, Done: done})
+}
+
+func (v *View) started(run builder.Run) { v.show(run.ID) }
+
+// runEntries are what can be done with the selected run, for the buttons and the menu alike.
+func (v *View) runEntries() []widgets.Entry {
+	run := v.selected
+	patch := widgets.Entry{Label: "Approve Patch…", WhyNot: history.Approve.WhyNotFor(run), Do: func() { v.showPatch(run) }}
+	if run.FilesChanged && run.Mode != builder.Rollback {
+		patch = widgets.Entry{Label: "Roll Back", WhyNot: history.RollBack.WhyNotFor(run), Do: func() { ask(v, "Rolling back", history.RollBack, run, v.started) }}
+	}
+	last := widgets.Entry{Label: "Rerun", WhyNot: history.Rerun.WhyNotFor(run), Do: func() { v.rerun(run) }}
+	if run.Status == builder.RunRunning {
+		last = widgets.Entry{Label: "Cancel Run", Do: func() { ask(v, "Cancelling", history.Cancel, run, nil) }}
+	}
+	return []widgets.Entry{
+		{Label: "Open Run Details", Do: func() { v.openDetails(run) }},
+		{Label: "Show Patch", WhyNot: history.Patch.WhyNotFor(run), Do: func() { v.showPatch(run) }}, patch, last,
+	}
+}
+
+func (v *View) menu() (entries []widgets.Entry) {
+	if v.selected.ID != "" {
+		entries = append(v.runEntries(), widgets.Entry{})
+	}
+	return append(entries, widgets.Entry{Label: "New Run…", Do: v.askRun}, widgets.Entry{Label: "Refresh", Do: v.refresh}, widgets.Entry{Label: "Clear History…", Do: v.askClear})
+}
+
+// rerun asks first where files would be changed.
+func (v *View) rerun(run builder.Run) {
+	again := func() { ask(v, "Starting", history.Rerun, run, v.started) }
+	if run.Mode == builder.ReadOnly || run.Mode == builder.Propose {
+		again()
+		return
+	}
+	box := widgets.NewDialog(v.window, "Run it again?", "Rerun", again)
+	box.Open(box.Accept, box.Note("In the mode "+string(run.Mode)+", it changes the files in "+widgets.HomePath(run.Workspace)+"."))
+}
+
+// showPatch is also the only way to approve one: what is approved is what is shown.
+func (v *View) showPatch(run builder.Run) {
+	ask(v, "Reading the patch", history.Patch, run, func(stored history.Stored) {
+		patch := diffview.Patch{Title: "run " + run.ID, Against: builder.Shorten(builder.OneLine(run.Goal), 120), Text: stored.Text}
+		if !run.FilesChanged || run.Mode == builder.Rollback {
+			patch.Approve = func() { ask(v, "Applying", history.Approve, run, v.started) }
+		}
+		diffview.Show(v.desk, patch)
+	})
+}
+
+func (v *View) openDetails(run builder.Run) {
+	ask(v, "Reading the run", history.Show, run, func(whole history.Whole) {
+		window, page := v.desk.NewWindow("run", "Muster: Run "+run.ID, fyne.NewSize(760, 720), nil), widgets.NewMarkdown()
+		scroll, text := container.NewVScroll(widgets.Inset(4, 10, page)), whole.Markdown(headless.MaxSteps)
+		copyAll := widgets.NewButton("Copy as Markdown", widget.LowImportance, func() { fyne.CurrentApp().Clipboard().SetContent(text) })
+		window.SetContent(container.NewBorder(nil, container.NewHBox(copyAll), nil, nil, scroll))
+		widgets.SetMarkdown(page, text, "The rest is too long for here. Copy as Markdown has all of it.")
+		widgets.BindScrollKeys(window, scroll)
+		window.Show()
+	})
+}
+
+func (v *View) askClear() {
+	clearRuns := func(scope history.Scope) func() {
+		return func() {
+			desk.Run(v.bar, desk.Task[history.Scope, history.Cleared]{Doing: "Clearing", Action: history.Clear, Request: scope, Done: func(cleared history.Cleared) {
+				v.bar.Tell("Erased " + builder.Count(cleared.Removed, "run") + ".")
+			}})
+		}
+	}
+	box := widgets.NewDialog(v.window, "Clear the history?", "Clear All", clearRuns(history.Scope{}))
+	box.Accept.Importance = widget.DangerImportance
+	if here := v.selected.Workspace; here != "" && slices.ContainsFunc(v.runs, func(run builder.Run) bool { return run.Workspace != here }) {
+		box.Offer("Only "+builder.Shorten(builder.OneLine(filepath.Base(here)), 24), clearRuns(history.Scope{Workspace: here}))
+	}
+	box.Open(nil, box.Note("The runs and their patches are erased for good, also proposals that you have not applied. Runs that are going on stay."))
+}
+
+func (v *View) askRun() {
+	places := v.snapshot.Known()
+	if len(places) == 0 {
+		v.bar.Say(desk.Notice{Text: "A run needs a workspace. Add one first.", Button: "Open Muster", Pressed: func() { v.desk.Open(instance.HierarchyWindow) }})
+		return
+	}
+	var submit func()
+	box := widgets.NewDialog(v.window, "New run", "Run", func() { submit() })
+	var labels []string
+	for _, path := range places {
+		labels = append(labels, widgets.HomePath(path))
+	}
+	place := widget.NewSelect(labels, nil)
+	place.SetSelectedIndex(max(0, slices.Index(places, v.selected.Workspace)))
+	goal, agent, note := box.Field("What should it do? Ctrl+Enter starts it.", 5), box.Choice(headless.Names...), box.Note("")
+	agent.Selected = max(0, slices.Index(headless.Names, cmp.Or(v.selected.Agent, cmp.Or(v.snapshot.Agents...))))
+	modes := []builder.Mode{builder.ReadOnly, builder.Propose, builder.Write}
+	mode := box.Choice("Read only", "Propose", "Write")
+	mode.OnChanged = func() {
+		note.Set([]string{"It reads and answers, and changes nothing.", "It leaves your folder as it is, and gives you a patch to approve.", "It changes the files in your folder."}[mode.Selected])
+	}
+	mode.Select(1)
+	box.Require(goal)
+	submit = func() {
+		request := history.Request{Dir: places[place.SelectedIndex()], Agent: headless.Names[agent.Selected], Mode: modes[mode.Selected], Goal: goal.Text}
+		desk.Run(v.bar, desk.Task[history.Request, builder.Run]{Doing: "Starting", Action: history.Start, Request: request, Edit: box.Reopen, Done: v.started})
+	}
+	box.Open(goal, widgets.Form([]widgets.FormRow{{Label: "Goal", Input: goal}, {Label: "Workspace", Input: place}, {Label: "Agent", Input: agent}, {Label: "Mode", Input: mode}}...), note)
+}
