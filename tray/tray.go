@@ -9,7 +9,6 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
-	"runtime/debug"
 	"sync/atomic"
 	"time"
 
@@ -131,7 +130,7 @@ func (t *tray) snapshots(ctx context.Context, gap time.Duration) <-chan builder.
 func (t *tray) draw(ctx context.Context) {
 	snapshots := t.snapshots(ctx, redrawGap)
 	icon := newIcon(func(clicked choice) { t.choose(ctx, clicked) })
-	rest := time.AfterFunc(restAfter, debug.FreeOSMemory)
+	rest := time.AfterFunc(restAfter, platform.ReleaseMemory)
 	defer rest.Stop()
 	var snapshot builder.Snapshot
 	var outdated <-chan time.Time

@@ -31,9 +31,9 @@ func PickUp(window fyne.Window, bar *desk.Bar, snapshot builder.Snapshot, entry 
 	var agent *widgets.Choice
 	if len(entry.Command) > 0 {
 		command, _ := box.Pane(entry.CommandLine(), 8)
-		content = append(content, widgets.NewText("@"+entry.From+" ran this command. If you choose it, it runs as you:", widgets.Body, widgets.Wrap), command)
+		content = append(content, widgets.NewText("@"+entry.From+" ran this command. If you choose Theirs, it runs as you:", widgets.Body, widgets.Wrap), command)
 		const fitInARow = 4
-		agent = box.Choice(append(slices.Clone(snapshot.Agents[:min(fitInARow, len(snapshot.Agents))]), "That command")...)
+		agent = box.Choice(append(slices.Clone(snapshot.Agents[:min(fitInARow, len(snapshot.Agents))]), "Theirs")...)
 		rows, focus = slices.Insert(rows, 0, widgets.FormRow{Label: "Run", Input: agent}), agent
 	}
 	submit = func() {
