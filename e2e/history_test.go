@@ -100,7 +100,8 @@ func TestAProposalLeavesTheFolderUntilItIsApproved(t *testing.T) {
 
 	replay(m, "not json\n{\"type\":\"resu", "echo half > a")
 	m.Refused("left files changed", "run", "--agent", "claude", "--mode", "write", "break it")
-	m.Refused("codex", "run", "--agent", "codex", "it is not installed")
+	m.Configure("[agents.codex]\ncommand = 'no-such-codex'")
+	m.Refused("no-such-codex", "run", "--agent", "codex", "it is not installed")
 }
 
 func TestWithPatchesOffNoLineOfADiffIsOnTheDisk(t *testing.T) {

@@ -23,7 +23,7 @@ func PickUp(window fyne.Window, bar *desk.Bar, snapshot builder.Snapshot, entry 
 	request := handoff.PickupRequest{Choice: handoff.Choice{Ref: entry.Ref, Key: entry.Key}}
 	var submit func()
 	box := widgets.NewDialog(window, "Pick up "+entry.ID+" from @"+entry.From, "Pick Up", func() { submit() })
-	note, _ := box.Pane(entry.ThreadEntry(), 10)
+	note := box.Prose(entry.ThreadEntry(), 10)
 	id, branch := box.Field(entry.ID, 1), box.Field(entry.Branch, 1)
 	rows := []widgets.FormRow{{Label: "Id", Input: id}, {Label: "Branch", Input: branch}}
 	content, focus := []fyne.CanvasObject{note, box.Note(facts(entry))}, fyne.Focusable(box.Accept)

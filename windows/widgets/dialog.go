@@ -1,6 +1,8 @@
 package widgets
 
 import (
+	"fmt"
+	"regexp"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -75,6 +77,14 @@ func (d *Dialog) Pane(text string, mostLines int) (fyne.CanvasObject, *Lines) {
 	lines.Set(content)
 	sheet := NewSheet(theme.ColorNameBackground, "", 6)
 	return Inset(0, 6, container.NewStack(sheet, container.New(layout.NewCustomPaddedLayout(6, 0, 0, 0), lines.Container))), lines
+}
+
+// Prose is a Pane whose lines break between words.
+func (d *Dialog) Prose(text string, mostLines int) fyne.CanvasObject {
+	columns := max(1, int((d.width()-5*linesMargin)/cellWidth())-1)
+	row := regexp.MustCompile(fmt.Sprintf(`(?m)(.{1,%d})( +|$\n?)`, columns))
+	pane, _ := d.Pane(row.ReplaceAllString(text, "$1\n"), mostLines)
+	return pane
 }
 
 func (d *Dialog) width() float32 { return min(d.Width, d.window.Canvas().Size().Width-60) }
