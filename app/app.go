@@ -9,6 +9,8 @@ import (
 	"github.com/muster-app/muster/app/autostart"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/config"
+	"github.com/muster-app/muster/app/environment"
+	"github.com/muster-app/muster/app/filetree"
 	"github.com/muster-app/muster/app/finish"
 	"github.com/muster-app/muster/app/gate"
 	"github.com/muster-app/muster/app/handoff"
@@ -70,6 +72,8 @@ func Actions() action.Table {
 		project.Review, project.Trust, project.Setup, project.StartDev, project.StopDev,
 		handoff.Give, handoff.Check, handoff.Pickup, handoff.TakeBack, handoff.ListPeople, handoff.OpenIssue,
 		history.Start, history.List, history.Show, history.Patch, history.Rerun, history.Approve, history.RollBack, history.Cancel, history.Clear,
+		environment.List, environment.Create, environment.Bind, environment.Unbind,
+		filetree.NewFile, filetree.NewFolder, filetree.Rename, filetree.Delete, filetree.Restore, filetree.Edit, filetree.Reveal,
 		recovery.Recover, recovery.ReviveArchitects, recovery.Cancel,
 		trash.Cleanup, trash.RemoveArchitect, trash.List, trash.Restore, trash.Purge, trash.CleanupLeftover,
 		workspace.Add, workspace.Remove, autostart.Set, autostart.Decline, settings.Get, settings.Set,

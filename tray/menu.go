@@ -63,7 +63,8 @@ func describe(snapshot builder.Snapshot, now time.Time) face {
 		launch.choice.verb = verbAutostartOff
 	}
 	f.menu = append(f.menu, entry{}, entry{label: "Open Muster", choice: window(instance.HierarchyWindow)},
-		entry{label: "Run History…", choice: window(instance.HistoryWindow)}, entry{label: "Recovery Window…", choice: window(instance.RecoverWindow)}, entry{label: "Settings…", choice: window(instance.SettingsWindow)},
+		entry{label: "Run History…", choice: window(instance.HistoryWindow)}, entry{label: "Environments…", choice: window(instance.EnvironmentsWindow)},
+		entry{label: "Recovery Window…", choice: window(instance.RecoverWindow)}, entry{label: "Settings…", choice: window(instance.SettingsWindow)},
 		entry{}, launch, entry{label: "Quit", choice: choice{verb: verbQuit}})
 
 	f.attention = f.recoverable+f.waiting+troubles+len(snapshot.Incoming) > 0

@@ -13,6 +13,7 @@ import (
 
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/instance"
+	"github.com/muster-app/muster/windows/browser"
 	"github.com/muster-app/muster/windows/desk"
 	"github.com/muster-app/muster/windows/hierarchy"
 	"github.com/muster-app/muster/windows/historywindow"
@@ -103,6 +104,14 @@ func (s *shelf) build(name string) (one shown) {
 		go view.Follow(ctx)
 	case instance.IncomingWindow:
 		go incomingwindow.New(newWindow("Muster: Incoming", incomingwindow.DefaultSize), s.desk).Follow(ctx)
+	case instance.EnvironmentsWindow:
+		view := browser.New(newWindow("Muster: Environments", browser.DefaultSize), s.desk)
+		one.hear, s.desk.Switched = view.Hear, func(workspace string) {
+			if ctx.Err() == nil {
+				view.Switch(workspace)
+			}
+		}
+		go view.Follow(ctx)
 	case instance.TrashWindow:
 		go trashwindow.New(newWindow("Muster: Trash", trashwindow.DefaultSize), s.desk).Follow(ctx)
 	case instance.SettingsWindow:

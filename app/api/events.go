@@ -19,6 +19,7 @@ import (
 	"github.com/muster-app/muster/app/action"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/workspace"
+	"github.com/muster-app/muster/platform"
 )
 
 const (
@@ -158,6 +159,8 @@ func (all *streams) serve(machine action.Machine, w http.ResponseWriter, r *http
 	}
 	if wanted.detail {
 		machine = action.Detailed(machine)
+		// A window that closes changes no snapshot, so nothing else would give back what its details took.
+		defer time.AfterFunc(5*time.Second, platform.ReleaseMemory)
 	}
 	ctx, drop := context.WithCancel(r.Context())
 	defer drop()

@@ -90,7 +90,7 @@ func (inv *invocation) rootCommand(desktop Desktop) *cobra.Command {
 		inv.cleanupCommand(), inv.restoreCommand(), inv.trashCommand(),
 		inv.peekCommand(), inv.diffCommand(), inv.discardCommand(), inv.courierCommand(), inv.finishCommand(), inv.leftoverCommand(),
 		inv.handoffCommand(), inv.waiterCommand(), inv.incomingCommand(), inv.pickupCommand(), inv.takebackCommand(),
-		inv.runCommand(), inv.runnerCommand(), inv.historyCommand(),
+		inv.runCommand(), inv.runnerCommand(), inv.historyCommand(), inv.environmentCommand(),
 		inv.trustCommand(), inv.setupCommand(), inv.devCommand(),
 		inv.gateCommand("approve ID", "Approve the gate of Codev's that a builder waits at", "Approved", cobra.ExactArgs(1), gate.Approve),
 		inv.gateCommand("request-changes ID TEXT", "Tell a builder at a gate of Codev's what to change", "Asked for changes at", cobra.MinimumNArgs(2), gate.RequestChanges),

@@ -107,3 +107,14 @@ var quotedOrComment = sync.OnceValue(func() *regexp.Regexp {
 })
 
 func keepLineBreaks(text string) string { return strings.Repeat("\n", strings.Count(text, "\n")) }
+
+// DecodeTOML decodes a file's text, and passes over keys that value does not have. An error names the file and the line.
+func DecodeTOML[T any](path, text string, value *T) error {
+	if err := checkNesting(path, text); err != nil {
+		return err
+	}
+	if _, err := toml.Decode(text, value); err != nil {
+		return explainTOML(path, err)
+	}
+	return nil
+}

@@ -13,17 +13,18 @@ import (
 
 // What the windows' process can be told, one word to a connection.
 const (
-	HierarchyWindow = "hierarchy"
-	RecoverWindow   = "recover"
-	HistoryWindow   = "history"
-	IncomingWindow  = "incoming"
-	TrashWindow     = "trash"
-	SettingsWindow  = "settings"
-	CloseWindows    = "close"
+	HierarchyWindow    = "hierarchy"
+	RecoverWindow      = "recover"
+	HistoryWindow      = "history"
+	IncomingWindow     = "incoming"
+	EnvironmentsWindow = "environments"
+	TrashWindow        = "trash"
+	SettingsWindow     = "settings"
+	CloseWindows       = "close"
 )
 
 // WindowNames are the windows that can be opened.
-var WindowNames = []string{HierarchyWindow, RecoverWindow, HistoryWindow, IncomingWindow, TrashWindow, SettingsWindow}
+var WindowNames = []string{HierarchyWindow, RecoverWindow, HistoryWindow, IncomingWindow, EnvironmentsWindow, TrashWindow, SettingsWindow}
 
 // Showing returns the word that opens the hierarchy with a builder selected.
 func Showing(ref builder.Ref) string {

@@ -3,6 +3,7 @@ package safefile
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -125,6 +126,19 @@ func Explain(err error) error {
 func unwrapPath(err error) error {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		return pathErr.Err
+	}
+	return err
+}
+
+// Create makes a file of the user's, with the usual mode. If the name is taken, the error satisfies os.IsExist.
+func Create(path string, content []byte) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(content)
+	if err = cmp.Or(err, file.Close()); err != nil {
+		_ = os.Remove(path)
 	}
 	return err
 }

@@ -55,6 +55,9 @@ func (s Screen) Part(area image.Rectangle) Screen {
 	return s
 }
 
+// Within is Part, for an area that is measured from this part's own corner.
+func (s Screen) Within(area image.Rectangle) Screen { return s.Part(area.Add(s.area.Min)) }
+
 // Has reports whether some pixel has a colour, given as 0xRRGGBB.
 func (s Screen) Has(color uint32) bool {
 	wanted := []byte{byte(color), byte(color >> 8), byte(color >> 16)}

@@ -24,6 +24,19 @@ type Desk struct {
 	Quit func()
 	// Data is the folder that keeps the windows' sizes.
 	Data string
+	// Active is the workspace that the user has last selected something of. Switched, if set, hears of another.
+	Active   string
+	Switched func(workspace string)
+}
+
+// Activate says that a builder or a run of a workspace has been selected.
+func (d *Desk) Activate(workspace string) {
+	if workspace == "" || workspace == d.Active {
+		return
+	}
+	if d.Active = workspace; d.Switched != nil {
+		d.Switched(workspace)
+	}
 }
 
 // NewWindow returns a window at the size that the last of its kind was closed at. closed may be nil.

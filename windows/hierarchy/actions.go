@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/dialog"
 
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/inspect"
@@ -97,18 +96,7 @@ func (v *View) whenTrusted(path string, without, then func()) {
 }
 
 func (v *View) askWorkspace() {
-	picker := dialog.NewFolderOpen(func(folder fyne.ListableURI, err error) {
-		if err != nil {
-			v.bar.Say(desk.Notice{Text: err.Error(), Failed: true})
-		} else if folder != nil {
-			v.addWorkspace(folder.Path())
-		}
-	}, v.window)
-	picker.SetConfirmText("Add Workspace")
-	picker.SetTitleText("Choose a workspace")
-	picker.SetView(dialog.ListView)
-	picker.Show()
-	picker.Resize(v.window.Canvas().Size().SubtractWidthHeight(60, 60).Min(fyne.NewSize(860, 600)))
+	v.bar.PickFolder(v.window, "Choose a workspace", "Add Workspace", v.addWorkspace)
 }
 
 func (v *View) addWorkspace(path string) {

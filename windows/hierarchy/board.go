@@ -73,6 +73,7 @@ func (b *board) choose(one placed) {
 		return
 	}
 	b.selected = one.key
+	b.view.desk.Activate(one.Workspace)
 	widgets.Reveal(b.scroll, widgets.Box{Y: one.box.Y - 2*lotHeader, H: one.box.H + 3*lotHeader})
 	b.Refresh()
 }
@@ -119,6 +120,7 @@ func (b *board) pick(at fyne.Position) (one placed, again bool) {
 	was := b.selected
 	if b.selected = (key{}); one.item != nil {
 		b.selected = one.key
+		b.view.desk.Activate(one.Workspace)
 	}
 	b.view.window.Canvas().Focus(b)
 	b.Refresh()

@@ -158,7 +158,8 @@ func (v *View) showMore() {
 	at := fyne.CurrentApp().Driver().AbsolutePositionForObject(v.more).AddXY(0, v.more.Size().Height+2)
 	widgets.ShowMenu(v.window.Canvas(), at, []widgets.Entry{
 		unless(len(finish.Merged(v.snapshot)) == 0, "none is merged", entry(v, "Clean Up Merged…", finish.CleanupMerged, finish.Batch{}, v.askCleanupMerged)),
-		open("Run History", instance.HistoryWindow), open("Incoming", instance.IncomingWindow), open("Trash", instance.TrashWindow), open("Recovery", instance.RecoverWindow), open("Settings", instance.SettingsWindow),
+		open("Run History", instance.HistoryWindow), open("Incoming", instance.IncomingWindow), open("Environments", instance.EnvironmentsWindow),
+		open("Trash", instance.TrashWindow), open("Recovery", instance.RecoverWindow), open("Settings", instance.SettingsWindow),
 		{}, {Label: "Quit Muster", Do: v.desk.Quit},
 	})
 }

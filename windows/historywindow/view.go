@@ -189,6 +189,7 @@ func (v *View) choose(run builder.Run) {
 	v.buttons.Refresh()
 	if v.list.Refresh(); another {
 		v.list.reveal()
+		v.desk.Activate(run.Workspace)
 		widgets.ScrollByKey(v.scroll, fyne.KeyHome)
 	}
 	switch {

@@ -3,6 +3,8 @@ package look
 
 import (
 	"image/color"
+	"strconv"
+	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/theme"
@@ -24,6 +26,11 @@ const (
 	// Added and Deleted lie behind a diff's lines.
 	Added   fyne.ThemeColorName = "added"
 	Deleted fyne.ThemeColorName = "deleted"
+	// GitNew and GitModified are for a file's name.
+	GitNew      fyne.ThemeColorName = "git-new"
+	GitModified fyne.ThemeColorName = "git-modified"
+	// OnColor is for text on an environment's colour, which is light in both variants.
+	OnColor fyne.ThemeColorName = "#221f1a"
 )
 
 // shade is a colour in light and in dark, as 0xRRGGBBAA.
@@ -45,6 +52,7 @@ var palette = map[fyne.ThemeColorName]shade{
 	Card: chalk, Moss: moss, Ochre: ochre, Rust: {0xB5502AFF, 0xED7C48FF}, Muted: muted,
 	Lot: {0xE5DFD2FF, 0x24201AFF}, Dark: {0xC4BDAFFF, 0x0E0D0AFF}, GateWash: {0xF4E6DBFF, 0x47382AFF},
 	Added: {0xDDE8CEFF, 0x37432CFF}, Deleted: {0xF3DBE1FF, 0x4C3038FF},
+	GitNew: {0x2F7A45FF, 0x73C991FF}, GitModified: {0x8A6410FF, 0xE2C08DFF},
 
 	theme.ColorNameBackground:          bone,
 	theme.ColorNameForeground:          ink,
@@ -82,9 +90,13 @@ var sizes = map[fyne.ThemeSizeName]float32{
 // Theme implements fyne.Theme. Fyne picks the variant that the desktop asks for.
 type Theme struct{}
 
-// Color implements fyne.Theme.
+// Color implements fyne.Theme. A name may also be the colour itself, as #rrggbb or #rrggbbaa.
 func (Theme) Color(name fyne.ThemeColorName, variant fyne.ThemeVariant) color.Color {
 	pair, ours := palette[name]
+	if digits, literal := strings.CutPrefix(string(name), "#"); literal {
+		value, err := strconv.ParseUint((digits + "ffffffff")[:8], 16, 32)
+		pair, ours = shade{uint32(value), uint32(value)}, err == nil
+	}
 	if !ours {
 		return theme.DefaultTheme().Color(name, variant)
 	}

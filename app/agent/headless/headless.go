@@ -130,9 +130,9 @@ func EachLine(stream io.Reader, take func(line []byte)) {
 	for over := false; ; {
 		part, err := reader.ReadSlice('\n')
 		if over = over || len(line)+len(part) > MaxLine; !over {
-			if len(line)+len(part) > reader.Size() {
+			if len(line)+len(part) > reader.Size() && cap(line) < MaxLine {
 				// All at once: pages that are never written cost nothing, and growing would copy.
-				line = slices.Grow(line, MaxLine-len(line))
+				line = append(make([]byte, 0, MaxLine), line...)
 			}
 			line = append(line, part...)
 		}

@@ -1,0 +1,178 @@
+package e2e
+
+import (
+	"fmt"
+	"image"
+	"testing"
+	"time"
+
+	"github.com/muster-app/muster/app/action"
+	"github.com/muster-app/muster/app/api"
+	"github.com/muster-app/muster/app/filetree"
+	"github.com/muster-app/muster/e2e/rig"
+)
+
+func environments(m *rig.Machine) (all string) {
+	for _, e := range rig.Decode[struct {
+		Environments []struct {
+			Slug, Source, Color string
+			BoundProjectCount   int
+		}
+	}](m, m.Muster("env", "list", "--json")).Environments {
+		all += fmt.Sprint(e)
+	}
+	return all
+}
+
+func TestEnvironmentsAreMadeBoundAndUnbound(t *testing.T) {
+	m := newMachine(t)
+	m = m.In(m.Home)
+	const registered = "# mine\n[[environments]]\nslug = 'optics'\npath = '/gone'\n"
+	rig.WriteFile(t, m.Home+"/.amico/environments.toml", registered)
+	rig.WriteFile(t, m.Home+"/study/README.md", "mine")
+	m.Muster("env", "create", "lab", "--name", "Optics!")
+	m.Muster("env", "create", "study", "--project")
+	contains(t, m.Shell("cd lab; git log --format=%s --name-only; ls; cd ../study; git status --short; cat README.md; ls ledger"), "Begin Optics!\n\nresearch-environment.toml", "insights", "minecampaigns")
+	contains(t, rig.ReadFile(m.Home+"/.amico/environments.toml"), "# mine", "/gone")
+	m.Refused("no slug can be made", "env", "create", "量子")
+	m.Refused("inside", "env", "create", "study/inner")
+	equal(t, "unbound", environments(m), "{optics workspace #d19a66 0}")
+
+	const typed = "\xef\xbb\xbf# why\r\nname = \"Study\"\r\ncreated = 2026-01-02\r\nodd = 1\r\n"
+	manifest := m.Home + "/study/research-project.toml"
+	rig.WriteFile(t, manifest, typed)
+	m.In(m.Home+"/study").Muster("env", "bind", "optics")
+	equal(t, "the manifest", rig.ReadFile(manifest), typed+"\r\n[environment]\r\nslug = \"optics\"\r\n")
+	m.Refused("--force", "env", "bind", "other", "--path", "study")
+	m.Muster("workspace", "remove", "lab")
+	equal(t, "through the registry", environments(m), "{optics resolved #d19a66 1}")
+	contains(t, m.TryMuster("env", "bind", "other", "--path", "study", "--force").Stderr, `line 6: no environment "other" was found`)
+	m.Muster("env", "unbind", "--path", "study")
+	equal(t, "unbound again", environments(m)+rig.ReadFile(manifest), typed)
+}
+
+func TestFileActionsOverwriteNothing(t *testing.T) {
+	m := newMachine(t)
+	m.Shell("mkdir old; echo a > a; echo b > b; echo x | tee 'old/*' old/kept; git add -A; git commit -qm files; rm 'old/*'; echo mine > old/kept")
+	serve(m)
+	try := func(which action.Action[filetree.Request, action.None], path, name string) string {
+		_, err := which.Do(t.Context(), api.NewClient(m.MusterHome+"/run/api.sock"), filetree.Request{Path: m.Dir + path, Name: name})
+		return fmt.Sprint(err)
+	}
+	contains(t, try(filetree.Rename, "/a", "b"), "b exists already")
+	contains(t, try(filetree.NewFile, "", "a"), "a exists already")
+	contains(t, try(filetree.NewFolder, "", "../out"), "cannot be a name")
+	contains(t, try(filetree.Restore, "/old/kept", ""), "stays as it is")
+	equal(t, "restoring, and a new folder", try(filetree.Restore, "/old/*", "")+try(filetree.NewFolder, "", "new"), "<nil><nil>")
+	equal(t, "the files", m.Shell("cat a b 'old/*' old/kept; ls -d new"), "a\nb\nx\nmine\nnew")
+}
+
+// The colours of the window's ground as Fyne clears to it, of the slug "optics", of the active project, and of a file that git does not know.
+const ground, opticsColor, activeYellow, gitNew = 0xEFEAE0, 0xD19A66, 0xFFF676, 0x2F7A45
+
+func openEnvironments(h hierarchy) hierarchy {
+	h.Muster("open", "environments")
+	h.window = h.AwaitWindow("Muster: Environments")
+	// Until then, the pixels are those of the hierarchy below it.
+	rig.Await(h.T, "it is drawn", func() bool {
+		h.board = h.ScreenOf(h.window, 50, 0)
+		return h.board.Within(image.Rect(900, 500, 1000, 600)).Has(chalk) && h.board.Within(image.Rect(20, 500, 400, 600)).Has(ground)
+	})
+	h.X("windowactivate", "--sync", h.window)
+	return h
+}
+
+func TestTheEnvironmentWindowIsClickedThrough(t *testing.T) {
+	m := newMachine(t)
+	study := m.Home + "/study"
+	rig.WriteFile(t, m.Bin+"/editor-of-mine", "#!/bin/sh\necho \"$1\" > ~/edited")
+	m.Configure("editor = 'editor-of-mine'")
+	m.Muster("env", "create", study, "--project")
+	m.In(study).SpawnWorkers("a")
+	main := openHierarchy(m)
+	h := openEnvironments(main)
+	const plus = 678
+	h.ClickFromCorner(h.window, plus, 62)
+	h.awaitColor("the form is open", ground, false)
+	h.Type("Optics")
+	h.Keys(h.window, "Return")
+	h.awaitColor("the environment is listed", opticsColor, true)
+
+	// A builder that is selected in another window makes its project the active one.
+	main.Keys(main.window, "Down", "Down", "Down")
+	h.Keys(h.window, "Shift_L")
+	h.awaitColor("the project is active", activeYellow, true)
+	// pick filters down to a row at some height, and chooses from its menu.
+	pick := func(filter string, y int, keys ...string) {
+		h.Type(filter)
+		h.X("mousemove", "--window", h.window, "200", fmt.Sprint(y), "click", "3")
+		h.Keys(h.window, append(keys, "Return")...)
+	}
+	const environmentRow, projectRow, fileRow = 90, 150, 175
+	pick("study", projectRow, "b")
+	h.awaitColor("the dialog is open", ground, false)
+	h.Keys(h.window, "Tab", "Tab", "Return")
+	rig.Await(t, "it is bound", func() bool { return environments(m) == "{optics workspace #d19a66 1}" })
+	pick("", projectRow, "n")
+	h.Type("README.md")
+	h.Keys(h.window, "Return")
+	h.awaitColor("a name that is taken is refused", berry, true)
+	equal(t, "the file", rig.ReadFile(study+"/README.md"), "# study\n")
+	h.Keys(h.window, "Escape", "Escape")
+
+	rig.WriteFile(t, study+"/zebra.md", "# Stripes")
+	h.Type("zebra")
+	h.awaitColor("a new file shows by itself, in git's colour", gitNew, true)
+	h.X("mousemove", "--window", h.window, "200", fmt.Sprint(fileRow), "click", "--repeat", "2", "--delay", "120", "1")
+	rig.Await(t, "it is in the editor", func() bool { return rig.ReadFile(m.Home+"/edited") == study+"/zebra.md\n" })
+	pick("", fileRow, "r")
+	h.Type(".txt")
+	h.Keys(h.window, "Return")
+	rig.Await(t, "it is renamed", func() bool { return exists(study + "/zebra.md.txt") })
+	h.awaitColor("the new name shows", gitNew, true)
+	h.Keys(h.window, "Return", "d", "Return", "Tab", "Return")
+	rig.Await(t, "it is in the trash", func() bool { return rig.ReadFile(m.Home+"/.local/share/Trash/files/zebra.md.txt") == "# Stripes" })
+
+	h.Keys(h.window, "Escape")
+	pick("optics", environmentRow, "r", "r")
+	rig.Await(t, "it is only resolved", func() bool { return environments(m) == "{optics resolved #d19a66 1}" })
+	rig.Await(t, "it is added again", func() bool {
+		pick("", environmentRow, "a")
+		return environments(m) == "{optics workspace #d19a66 1}"
+	})
+}
+
+// BenchmarkExpandRoot measures the time from a key until a root's rows are on the screen, and until git's colours are.
+func BenchmarkExpandRoot(b *testing.B) {
+	metrics := map[string]float64{}
+	for _, files := range []int{100, 100_000} {
+		m := rig.NewPlainMachine(b)
+		for i := range files {
+			rig.WriteFile(b, fmt.Sprintf("%s/folder%d/%d/%d", m.Dir, i%20, i/2000, i), "")
+		}
+		m.Shell("git add -A; git -c gc.auto=0 commit -qm many; mkdir a-new-folder; touch a-new-folder/file; muster workspace add .")
+		h := openEnvironments(openHierarchy(m))
+		h.Keys(h.window, "Down", "Down", "Down", "Down")
+		rows, first := h.board.Within(image.Rect(20, 450, 400, 451)), h.board.Within(image.Rect(20, 100, 420, 260))
+		var painted, colored []float64
+		for range 11 {
+			time.Sleep(time.Second)
+			start := time.Now()
+			h.X("key", "Right")
+			until := func(holds func() bool) float64 {
+				for !holds() && time.Since(start) < time.Minute {
+					time.Sleep(time.Millisecond)
+				}
+				return milliseconds(time.Since(start))
+			}
+			painted = append(painted, until(func() bool { return rows.Has(chalk) }))
+			colored = append(colored, until(func() bool { return first.Has(gitNew) }))
+			h.X("key", "Left")
+			rig.Await(b, "it has closed", func() bool { return !rows.Has(chalk) })
+		}
+		metrics[fmt.Sprint("ms-rows-", files)], metrics[fmt.Sprint("ms-colours-", files)] = median(painted), median(colored)
+		h.Close()
+	}
+	metrics["times-as-long"] = metrics["ms-rows-100000"] / metrics["ms-rows-100"]
+	report(b, metrics)
+}

@@ -1,0 +1,121 @@
+package browser
+
+import (
+	"context"
+	"path/filepath"
+	"sync/atomic"
+	"time"
+
+	"github.com/muster-app/muster/app/environment"
+	"github.com/muster-app/muster/app/filetree"
+	"github.com/muster-app/muster/app/live"
+	"github.com/muster-app/muster/app/worktree"
+)
+
+// settle lets changes that come together be read as one.
+const settle = 300 * time.Millisecond
+
+// want is what the window shows, and so all that is read.
+type want struct {
+	folders  []string
+	expanded map[node]expansion
+	preview  string
+}
+
+// expansion is one opening of a folder. One that is not watched is read only once.
+type expansion struct {
+	number  int
+	watched bool
+}
+
+// reading is all but git's answers, which follow.
+type reading struct {
+	catalog  environment.Catalog
+	listings map[node]filetree.Listing
+	path     string
+	preview  filetree.Preview
+}
+
+// reader reads the disk off Fyne's goroutine. It lives in the window's process, so that the tray watches nothing for it.
+type reader struct {
+	wanted           atomic.Pointer[want]
+	askFiles, askGit live.Bell
+	show             func(reading)
+	showMarks        func(map[string]worktree.Marks)
+}
+
+func (r *reader) ask(w want) {
+	r.wanted.Store(&w)
+	r.askFiles.Ring()
+}
+
+// watch calls read when it is asked, and a moment after any of the files that read returned has changed.
+func watch(ctx context.Context, asked live.Bell, read func() (files []string)) {
+	var due atomic.Bool
+	alarms, err := live.NewAlarms(ctx, func() {
+		if !due.Swap(true) {
+			time.AfterFunc(settle, func() { due.Store(false); asked.Ring() })
+		}
+	})
+	for asked.Await(ctx, 0) {
+		// With no watches left to have, it still reads when it is asked.
+		if files := read(); err == nil {
+			alarms.Set(live.Triggers{Files: files})
+		}
+	}
+	if err == nil {
+		alarms.Close()
+	}
+}
+
+// kept reads a value for each expansion, and keeps that of one that is not watched.
+type kept[T any] map[expansion]T
+
+func (before kept[T]) carry(now kept[T], e expansion, read func() T) T {
+	value, has := before[e]
+	if !has || e.watched {
+		value = read()
+	}
+	now[e] = value
+	return value
+}
+
+func (r *reader) readFiles(ctx context.Context) {
+	var before kept[filetree.Listing]
+	watch(ctx, r.askFiles, func() (files []string) {
+		w, disk, now := r.wanted.Load(), environment.RealDisk(), kept[filetree.Listing]{}
+		read := disk.Read
+		disk.Read = func(path string) (string, error) { files = append(files, path); return read(path) }
+		got := reading{catalog: environment.Discover(w.folders, disk), listings: map[node]filetree.Listing{}, path: w.preview}
+		for n, e := range w.expanded {
+			if got.listings[n] = before.carry(now, e, func() filetree.Listing { return filetree.List(n.path) }); e.watched {
+				files = append(files, filepath.Join(n.path, "*"))
+			}
+		}
+		if before = now; w.preview != "" {
+			got.preview = filetree.ReadPreview(w.preview)
+		}
+		r.show(got)
+		r.askGit.Ring()
+		return files
+	})
+}
+
+func (r *reader) readMarks(ctx context.Context) {
+	var before kept[worktree.Marks]
+	watch(ctx, r.askGit, func() (files []string) {
+		marks, now := map[string]worktree.Marks{}, kept[worktree.Marks]{}
+		for n, e := range r.wanted.Load().expanded {
+			if n != rootOf(n.root) {
+				continue
+			}
+			marks[n.root] = before.carry(now, e, func() worktree.Marks { return worktree.ReadMarks(ctx, n.root) })
+			if gitDir := marks[n.root].GitDir; e.watched && gitDir != "" {
+				files = append(files, filepath.Join(gitDir, "index"), filepath.Join(gitDir, "logs", "HEAD"))
+			}
+		}
+		before = now
+		r.showMarks(marks)
+		return files
+	})
+}
