@@ -86,7 +86,8 @@ func measureWindow(b *testing.B, desktop *rig.Desktop, tray int, metrics map[str
 			time.Sleep(time.Millisecond)
 		}
 		return milliseconds(time.Since(start)), program.PID, func() {
-			desktop.Signal("TERM", program.PID)
+			// A bare Fyne program sometimes hangs at a TERM that comes with its first frame.
+			desktop.Signal("KILL", program.PID)
 			rig.Await(b, "the window has gone", func() bool { return program.Ended() && !line.Has(color) })
 			time.Sleep(500 * time.Millisecond)
 		}

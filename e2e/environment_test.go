@@ -129,6 +129,7 @@ func TestTheEnvironmentWindowIsClickedThrough(t *testing.T) {
 	h.Type(".txt")
 	h.Keys(h.window, "Return")
 	rig.Await(t, "it is renamed", func() bool { return exists(study + "/zebra.md.txt") })
+	h.Type(".md.txt")
 	h.awaitColor("the new name shows", gitNew, true)
 	h.Keys(h.window, "Return", "d", "Return", "Tab", "Return")
 	rig.Await(t, "it is in the trash", func() bool { return rig.ReadFile(m.Home+"/.local/share/Trash/files/zebra.md.txt") == "# Stripes" })
@@ -138,7 +139,11 @@ func TestTheEnvironmentWindowIsClickedThrough(t *testing.T) {
 	rig.Await(t, "it is only resolved", func() bool { return environments(m) == "{optics resolved #d19a66 1}" })
 	rig.Await(t, "it is added again", func() bool {
 		pick("", environmentRow, "a")
-		return environments(m) == "{optics workspace #d19a66 1}"
+		added := environments(m) == "{optics workspace #d19a66 1}"
+		if !added {
+			h.Keys(h.window, "Escape") // the menu was opened before the window had heard, and has no such entry
+		}
+		return added
 	})
 }
 

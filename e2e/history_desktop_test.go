@@ -48,7 +48,7 @@ func TestTheHistoryWindowIsClickedThrough(t *testing.T) {
 	h.Press(h.Notices()[0], "Open")
 	open()
 
-	const showPatch, rerun, clearHistory = 467, 236, 175
+	const showPatch, rerun = 467, 236
 	title := "Muster: Diff of run " + runs(m)[0].ID
 	h.awaitColor("the run is listed", moss, true)
 	h.ClickFromCorner(h.window, showPatch, 75)
@@ -59,10 +59,12 @@ func TestTheHistoryWindowIsClickedThrough(t *testing.T) {
 	equal(t, "the file", rig.ReadFile(m.Dir+"/new"), "proposed\n")
 
 	h.X("windowactivate", "--sync", h.window)
-	h.ClickFromCorner(h.window, 1000, 160)
+	h.Type("propose")
 	h.ClickFromCorner(h.window, rerun, 75)
 	awaitRuns("answered succeeded, applied succeeded, proposed succeeded")
-	h.ClickFromCorner(h.window, clearHistory, 25)
+	// Through the menu, for the notification may lie over the toolbar.
+	h.ClickFromCorner(h.window, 1000, 100)
+	h.Keys(h.window, "Return", "n", "Down", "Down", "Return")
 	h.awaitColor("it asks first", berry, true)
 	equal(t, "runs before the answer", len(runs(m)), 3)
 	h.Keys(h.window, "Tab", "Return")
