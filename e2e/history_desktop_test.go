@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"image"
 	"io"
 	"os"
 	"strings"
@@ -16,12 +17,14 @@ func TestTheHistoryWindowIsClickedThrough(t *testing.T) {
 	withClaude(m, "until [ -e ~/go-on ]; do sleep 0.05; done; echo proposed > new")
 	m.Muster("workspace", "add", ".")
 	h := openHierarchy(m)
-	h.Keys(h.window, "ctrl+w")
+	below := h.window
 	open := func() {
 		h.Muster("open", "history")
 		h.window = h.AwaitWindow("Muster: History")
-		h.board = h.ScreenOf(h.window, 50, 40)
-		h.awaitColor("it is drawn", chalk, true)
+		rig.Await(t, "it is drawn", func() bool {
+			h.board = h.ScreenOf(h.window, 50, 40)
+			return h.board.Within(image.Rect(900, 500, 1000, 600)).Has(chalk)
+		})
 	}
 	awaitRuns := func(want string) {
 		rig.Await(t, "the runs are "+want, func() bool {
@@ -33,6 +36,10 @@ func TestTheHistoryWindowIsClickedThrough(t *testing.T) {
 		})
 	}
 	open()
+	h.Keys(below, "ctrl+w")
+	rig.Await(t, "the hierarchy has closed", func() bool { return len(h.Windows("Muster")) == 0 })
+	h.X("windowactivate", "--sync", h.window)
+	h.awaitColor("only the history is there", moss, false)
 	rig.Await(t, "the form opens", func() bool { h.ClickFromCorner(h.window, 60, 25); return h.board.Has(moss) })
 	h.Type("add a <file>")
 	h.Keys(h.window, "ctrl+Return")
