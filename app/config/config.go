@@ -107,15 +107,12 @@ func decodeFile[T any](path string, value *T) (warnings []string, err error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
-	if err == nil {
-		err = checkNesting(path, text)
-	}
 	if err != nil {
 		return nil, err
 	}
-	meta, err := toml.Decode(text, value)
+	meta, err := decodeText(path, text, value)
 	if err != nil {
-		return nil, explainTOML(path, err)
+		return nil, err
 	}
 	for _, key := range meta.Undecoded() {
 		warnings = append(warnings, unknownKey(path, key, reflect.TypeFor[T]()))

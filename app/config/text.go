@@ -110,11 +110,16 @@ func keepLineBreaks(text string) string { return strings.Repeat("\n", strings.Co
 
 // DecodeTOML decodes a file's text, and passes over keys that value does not have. An error names the file and the line.
 func DecodeTOML[T any](path, text string, value *T) error {
+	_, err := decodeText(path, text, value)
+	return err
+}
+
+func decodeText[T any](path, text string, value *T) (meta toml.MetaData, err error) {
 	if err := checkNesting(path, text); err != nil {
-		return err
+		return meta, err
 	}
-	if _, err := toml.Decode(text, value); err != nil {
-		return explainTOML(path, err)
+	if meta, err = toml.Decode(text, value); err != nil {
+		return meta, explainTOML(path, err)
 	}
-	return nil
+	return meta, nil
 }
