@@ -18,8 +18,10 @@ import (
 	"github.com/muster-app/muster/app/inspect"
 	"github.com/muster-app/muster/app/lifecycle"
 	"github.com/muster-app/muster/app/live"
+	"github.com/muster-app/muster/app/machine"
 	"github.com/muster-app/muster/app/project"
 	"github.com/muster-app/muster/app/recovery"
+	"github.com/muster-app/muster/app/service"
 	"github.com/muster-app/muster/app/settings"
 	"github.com/muster-app/muster/app/source"
 	"github.com/muster-app/muster/app/source/adopted"
@@ -35,6 +37,8 @@ import (
 type App struct {
 	Paths config.Paths
 	Store *store.Store
+	// Fleet is this machine together with the others.
+	Fleet *machine.Fleet
 
 	host    *action.Host
 	actions action.Table
@@ -59,7 +63,10 @@ func Open() (*App, error) {
 	reader := live.Reader{Paths: paths, Store: state, Sources: host.Sources, Revives: host.Board.List, Overlays: []live.Overlay{own.MarkDevServers, handoff.Overlay(state), history.Overlay(paths)}}
 	feed := live.NewFeed(reader)
 	host.Read, host.Board.Changed = reader.Snapshot, feed.Refresh
-	return &App{Paths: paths, Store: state, host: host, actions: Actions(), feed: feed, survey: survey.New(feed, state), adopted: byHand}, nil
+	a := &App{Paths: paths, Store: state, host: host, actions: Actions(), feed: feed, survey: survey.New(feed, state), adopted: byHand}
+	a.Fleet = machine.NewFleet(a, paths, state)
+	host.AskMachines = a.Fleet.Ask
+	return a, nil
 }
 
 // Actions returns everything that a machine can be asked to do.
@@ -76,7 +83,8 @@ func Actions() action.Table {
 		filetree.NewFile, filetree.NewFolder, filetree.Rename, filetree.Delete, filetree.Restore, filetree.Edit, filetree.Reveal,
 		recovery.Recover, recovery.ReviveArchitects, recovery.Cancel,
 		trash.Cleanup, trash.RemoveArchitect, trash.List, trash.Restore, trash.Purge, trash.CleanupLeftover,
-		workspace.Add, workspace.Remove, autostart.Set, autostart.Decline, settings.Get, settings.Set,
+		machine.Add, machine.Remove, machine.Reconnect, machine.Install, machine.Ask,
+		workspace.Add, workspace.Remove, workspace.Find, autostart.Set, autostart.Decline, service.Set, settings.Get, settings.Set,
 	} {
 		declared.AddTo(table)
 	}

@@ -7,11 +7,14 @@ import (
 	"io"
 	"log/slog"
 	"net"
+	"os"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/muster-app/muster/app/action"
 	"github.com/muster-app/muster/app/api"
+	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/handoff"
 	"github.com/muster-app/muster/app/instance"
 	"github.com/muster-app/muster/app/recovery"
@@ -35,6 +38,8 @@ func (*App) ListenTCP(address string, out io.Writer) (net.Listener, error) {
 // private socket as soon as no other Muster has it; public may be nil.
 func (a *App) Serve(ctx context.Context, private, public net.Listener) error {
 	group, ctx := errgroup.WithContext(ctx)
+	a.Fleet.Connect(ctx)
+	group.Go(func() error { return a.Fleet.Keep(ctx) })
 	group.Go(func() error { return a.feed.Run(ctx) })
 	group.Go(func() error {
 		results, err := recovery.ReviveArchitects.Do(ctx, a, action.None{})
@@ -52,7 +57,7 @@ func (a *App) Serve(ctx context.Context, private, public net.Listener) error {
 		// The socket's holder is also the one Muster that adopts, and that asks the remotes.
 		group.Go(func() error { handoff.Watch(ctx, a.host, a); return nil })
 		group.Go(func() error { return a.adopted.Watch(ctx) })
-		return api.Serve(ctx, private, api.Handler(a))
+		return api.Serve(ctx, private, api.Handler(a.Fleet))
 	})
 	if public != nil {
 		group.Go(func() error {
@@ -60,10 +65,40 @@ func (a *App) Serve(ctx context.Context, private, public net.Listener) error {
 			if err != nil {
 				return err
 			}
-			return api.Serve(ctx, public, api.Guard(key, api.Handler(a)))
+			return api.Serve(ctx, public, api.Guard(key, api.Handler(a.Fleet)))
 		})
 	}
 	return group.Wait()
+}
+
+// ServePipe serves this machine alone, to another at the end of a pipe. It revives nobody by itself.
+func (a *App) ServePipe(ctx context.Context, in io.Reader, out io.Writer) error {
+	ctx, done := context.WithCancel(ctx)
+	defer done()
+	return api.ServePipe(ctx, in, out, piped{a, a, sync.OnceFunc(func() {
+		go func() {
+			if err := a.feed.Run(ctx); err != nil {
+				fmt.Fprintln(os.Stderr, err)
+			}
+			done()
+		}()
+	})})
+}
+
+// piped reads each snapshot afresh, and watches only once it is asked to: a command's connection never is.
+type piped struct {
+	action.Machine
+	detailer  action.Detailer
+	startFeed func()
+}
+
+func (p piped) Detailed() action.Machine {
+	return piped{p.detailer.Detailed(), p.detailer, p.startFeed}
+}
+
+func (p piped) Watch(ctx context.Context, show func(builder.Snapshot)) error {
+	p.startFeed()
+	return p.Machine.Watch(ctx, show)
 }
 
 // awaitSocket returns nil if the socket cannot be had. The offer at login does not need it.

@@ -81,6 +81,15 @@ paths:
         "404": { $ref: "#/components/responses/Unknown" }
         "413": { $ref: "#/components/responses/TooLarge" }
         "500": { $ref: "#/components/responses/NoState" }
+  /api/ping:
+    get:
+      summary: Whether Muster answers. It reads nothing.
+      responses:
+        "200":
+          description: It does
+          content: { application/json: { schema: { $ref: "#/components/schemas/Outcome" } } }
+        "401": { $ref: "#/components/responses/NoKey" }
+        "403": { $ref: "#/components/responses/Foreign" }
   /api/snapshot:
     get:
       summary: All that Muster knows now
@@ -123,7 +132,8 @@ paths:
               handoff, check-incoming, pickup, takeback, list-people, open-issue,
               run, list-runs, show-run, run-patch, rerun, apply-run, rollback-run, cancel-run, clear-runs,
               list-environments, create-environment, bind-environment, unbind-environment,
-              new-file, new-folder, rename-file, delete-file, restore-file, edit-file, reveal-file]
+              new-file, new-folder, rename-file, delete-file, restore-file, edit-file, reveal-file,
+              add-machine, remove-machine, reconnect-machine, install-machine, ask-machines, find-workspace, set-service]
         - name: Muster-Request
           in: header
           description: A name of the client's choosing, by which it can cancel the action
@@ -254,6 +264,7 @@ components:
       type: object
       required: [path]
       properties:
+        machine: { type: string, description: Absent for this one }
         path: { type: string }
         dark: { type: string, description: Why its folder cannot be read }
         setup: { type: object }
@@ -262,6 +273,20 @@ components:
           items:
             type: object
             properties: { path: { type: string }, branch: { type: string }, bytes: { type: integer }, holds: { type: string } }
+    Machine:
+      type: object
+      required: [name, dark]
+      properties:
+        name: { type: string }
+        dark: { type: boolean }
+        reason: { type: string, description: Why it cannot be reached }
+        connecting: { type: boolean, description: The first try has yet to end }
+        since: { type: string, format: date-time, description: "When it went dark, or was connected to" }
+        seenAt: { type: string, format: date-time, description: When a dark machine's rows were true }
+        via: { type: string, description: Its SSH target or its command }
+        notice: { type: string, description: What is amiss with a connection that works }
+        host: { type: string }
+        version: { type: string }
     Event:
       type: object
       required: [type, streamId, seq]
@@ -275,6 +300,7 @@ components:
         builder: { $ref: "#/components/schemas/Builder" }
         plot: { $ref: "#/components/schemas/Plot" }
         index: { type: integer }
+        machineName: { type: string, description: "The machine of what was removed, unless it is this one" }
         workspace: { type: string }
         id: { type: string }
     Snapshot:
@@ -287,3 +313,4 @@ components:
         architects: { type: array, items: { $ref: "#/components/schemas/Builder" } }
         problems: { type: array, items: { $ref: "#/components/schemas/Problem" } }
         plots: { type: array, items: { $ref: "#/components/schemas/Plot" } }
+        machines: { type: array, items: { $ref: "#/components/schemas/Machine" }, description: The other machines }

@@ -42,6 +42,17 @@ func EndFamily(ctx context.Context, roots ...Process) error {
 	return errors.Join(fmt.Errorf("process %d is still there after being killed", family[0].PID), ctx.Err())
 }
 
+// KillFamily kills a process and all that it started, and does not wait.
+func KillFamily(root Process) {
+	if alive, _ := root.Alive(); !alive {
+		return
+	}
+	table, _ := Processes()
+	for _, member := range append(Family(table, root), ProcessInfo{Process: root}) {
+		_ = member.Signal(syscall.SIGKILL) // it may have ended
+	}
+}
+
 func survivors(ctx context.Context, processes []Process, patience time.Duration) []Process {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()

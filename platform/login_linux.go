@@ -65,4 +65,4 @@ func desktopSession(ctx context.Context) string {
 }
 
 // HasDisplay reports whether a window could be opened.
-func HasDisplay() bool { return os.Getenv("DISPLAY") != "" }
+func HasDisplay() bool { return !Headless && os.Getenv("DISPLAY") != "" }

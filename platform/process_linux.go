@@ -30,6 +30,15 @@ var bootID = sync.OnceValues(func() (string, error) {
 // BootID changes with every start of the machine.
 func BootID() (string, error) { return bootID() }
 
+// LifeID is BootID for a machine that may be a container, which restarts within one boot.
+func LifeID() string { return lifeID() }
+
+var lifeID = sync.OnceValue(func() string {
+	boot, _ := BootID()
+	first, _ := Inspect(1) // /proc may hide it, and then the boot must do
+	return boot + "/" + strconv.FormatUint(first.Start, 10)
+})
+
 // Inspect reads one process. One that has ended, reaped or not, is fs.ErrNotExist.
 func Inspect(pid int) (ProcessInfo, error) {
 	boot, err := BootID()

@@ -86,6 +86,15 @@ func interpreterOf(program string) string {
 	return words[0]
 }
 
+// OwnSession keeps a command from its caller's terminal, and from the signals that end the caller.
+func OwnSession(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true} }
+
+// Become replaces this process with a command, whose program is given by its path. It returns only an error.
+func Become(argv []string) error { return syscall.Exec(argv[0], argv, os.Environ()) }
+
+// Self returns the path by which to start this program again.
+func Self() (string, error) { return os.Executable() }
+
 // StartDetached starts a program that must outlive this one.
 func StartDetached(cmd *exec.Cmd) error {
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}

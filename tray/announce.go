@@ -2,7 +2,6 @@ package tray
 
 import (
 	"context"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -33,9 +32,11 @@ type herald struct {
 	told map[need]bool
 	// untold are the builders whose need is new.
 	untold []builder.Builder
+	// awaited are the machines whose first answer is yet to come.
+	awaited map[string]bool
 }
 
-// see takes in a snapshot. What the first one shows is no news: a login has one notification.
+// see takes in a snapshot. What the first one shows is no news, nor is a machine's first answer: a login has one notification.
 func (h *herald) see(snapshot builder.Snapshot) {
 	told, unknown := map[need]bool{}, map[builder.Ref]bool{}
 	h.untold = nil
@@ -44,7 +45,7 @@ func (h *herald) see(snapshot builder.Snapshot) {
 		case b.Status == builder.Unknown:
 			unknown[b.Ref()] = true
 		case !b.NeedsUser():
-		case h.told == nil || h.told[n]:
+		case h.told == nil || h.told[n] || h.awaited[b.Machine]:
 			told[n] = true
 		case b.Status.Running():
 			h.untold = append(h.untold, b)
@@ -56,7 +57,10 @@ func (h *herald) see(snapshot builder.Snapshot) {
 			told[n] = true
 		}
 	}
-	h.told = told
+	h.told, h.awaited = told, map[string]bool{}
+	for _, lot := range snapshot.Machines {
+		h.awaited[lot.Name] = lot.Connecting
+	}
 }
 
 // tell returns the untold builders that the user wants to hear of, gates first.
@@ -128,7 +132,7 @@ func (t *tray) needNotice(ctx context.Context, builders []builder.Builder, gates
 	}
 	var lines []string
 	for _, b := range builders {
-		lines = append(lines, strings.TrimSuffix(builder.OneLine(filepath.Base(b.Workspace))+" · "+name(b, 36)+" · "+builder.OneLine(b.Gate), " · "))
+		lines = append(lines, strings.TrimSuffix(b.Ref().Place()+" · "+name(b, 36)+" · "+builder.OneLine(b.Gate), " · "))
 	}
 	return notify.Notice{
 		Title: title, Body: strings.Join(fewLines(lines), "\n"),

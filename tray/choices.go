@@ -56,23 +56,23 @@ func (t *tray) choose(ctx context.Context, chosen choice) {
 	case verbCleanup:
 		t.cleanup(ctx, chosen.builders[0])
 	case verbTerminal:
-		_, err := lifecycle.OpenTerminal.Do(ctx, t.machine, chosen.builders[0])
+		_, err := lifecycle.OpenTerminal.Do(ctx, t.machine.Fleet, chosen.builders[0])
 		t.complain(ctx, "The terminal did not open", err)
 	case verbWindow:
 		t.openWindow(ctx, chosen.window)
 	case verbAutostartOn, verbAutostartOff:
-		_, err := autostart.Set.Do(ctx, t.machine, autostart.Setting{Enabled: chosen.verb == verbAutostartOn})
+		_, err := autostart.Set.Do(ctx, t.machine.Fleet, autostart.Setting{Enabled: chosen.verb == verbAutostartOn})
 		t.complain(ctx, "Launch at Login was not changed", err)
 	case verbStop:
-		_, err := lifecycle.Stop.Do(ctx, t.machine, chosen.builders[0])
+		_, err := lifecycle.Stop.Do(ctx, t.machine.Fleet, chosen.builders[0])
 		t.complain(ctx, "It was not stopped", err)
 	case verbTakeBack:
-		_, err := handoff.TakeBack.Do(ctx, t.machine, chosen.builders[0])
+		_, err := handoff.TakeBack.Do(ctx, t.machine.Fleet, chosen.builders[0])
 		t.complain(ctx, "It was not taken back", err)
 	case verbPickUp:
 		t.pickUp(ctx, chosen.incoming)
 	case verbOpenIssue:
-		_, err := handoff.OpenIssue.Do(ctx, t.machine, chosen.incoming)
+		_, err := handoff.OpenIssue.Do(ctx, t.machine.Fleet, chosen.incoming)
 		t.complain(ctx, "The issue did not open", err)
 	case verbQuit:
 		_ = instance.TellWindows(t.machine.Paths, instance.CloseWindows) // there may be none
@@ -81,7 +81,7 @@ func (t *tray) choose(ctx context.Context, chosen choice) {
 }
 
 func (t *tray) recover(ctx context.Context, request recovery.Request) {
-	results, err := recovery.Recover.Do(ctx, t.machine, request)
+	results, err := recovery.Recover.Do(ctx, t.machine.Fleet, request)
 	slog.Info("recovered", "results", results.Results)
 	t.complain(ctx, "Nothing was recovered", err)
 	// Success shows in the menu. Only what needs the user earns a notification.
@@ -95,14 +95,14 @@ func (t *tray) recover(ctx context.Context, request recovery.Request) {
 }
 
 func (t *tray) cleanup(ctx context.Context, ref builder.Ref) {
-	result, err := trash.Cleanup.Do(ctx, t.machine, trash.CleanupRequest{Ref: ref})
+	result, err := trash.Cleanup.Do(ctx, t.machine.Fleet, trash.CleanupRequest{Ref: ref})
 	if t.complain(ctx, ref.ID+" was not cleaned up", err); err != nil {
 		return
 	}
 	notice := notify.Notice{Title: "Cleaned up " + ref.ID, Body: result.Summary()}
 	if result.Restorable {
 		notice.Buttons = []notify.Button{{Key: "undo", Label: "Undo", Pressed: func() {
-			_, err := trash.Restore.Do(ctx, t.machine, trash.RestoreRequest{Choice: trash.Choice{Ref: ref}, Undo: true})
+			_, err := trash.Restore.Do(ctx, t.machine.Fleet, trash.RestoreRequest{Choice: trash.Choice{Ref: ref}, Undo: true})
 			t.complain(ctx, ref.ID+" was not restored", err)
 		}}}
 	}

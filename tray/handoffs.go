@@ -61,7 +61,7 @@ func builderNews(b builder.Builder) (all []news) {
 		all = append(all, news{
 			key: h.Change + "-" + h.Intruder, title: b.ID + " is running, but @" + b.HandedOffTo + " owns it", body: "Something other than Muster has started it.",
 			buttons: []entry{
-				{label: "Stop", choice: choice{verb: verbStop, builders: []builder.Ref{{Workspace: b.Workspace, ID: h.Intruder}}}},
+				{label: "Stop", choice: choice{verb: verbStop, builders: []builder.Ref{{Machine: b.Ref().Machine, Workspace: b.Workspace, ID: h.Intruder}}}},
 				{label: "Take Back", choice: choice{verb: verbTakeBack, builders: []builder.Ref{b.Ref()}}},
 			},
 		})
@@ -147,7 +147,7 @@ func (t *tray) newsNotice(ctx context.Context, n news) notify.Notice {
 }
 
 func (t *tray) pickUp(ctx context.Context, chosen handoff.Choice) {
-	outcome, err := handoff.Pickup.Do(ctx, t.machine, handoff.PickupRequest{Choice: chosen})
+	outcome, err := handoff.Pickup.Do(ctx, t.machine.Fleet, handoff.PickupRequest{Choice: chosen})
 	if err != nil {
 		t.tell(ctx, t.newsNotice(ctx, news{
 			title: chosen.ID + " was not picked up", body: builder.Shorten(builder.OneLine(err.Error()), 300),

@@ -3,7 +3,6 @@ package tray
 import (
 	"cmp"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"time"
 
@@ -51,6 +50,7 @@ func describe(snapshot builder.Snapshot, now time.Time) face {
 	}
 	f.menu = append(f.menu, runningMenu(running, snapshot.User != "")...)
 
+	f.menu = append(f.menu, darkMenu(snapshot.Machines)...)
 	if len(snapshot.Runs) > 0 {
 		f.menu = append(f.menu, entry{}, runsMenu(snapshot.Runs))
 	}
@@ -81,6 +81,18 @@ func describe(snapshot builder.Snapshot, now time.Time) face {
 }
 
 func window(word string) choice { return choice{verb: verbWindow, window: word} }
+
+// darkMenu says which machines' builders are missing from the menu.
+func darkMenu(machines []builder.Lot) []entry {
+	dark := slices.DeleteFunc(slices.Clone(machines), func(lot builder.Lot) bool { return lot.Reason == "" })
+	switch len(dark) {
+	case 0:
+		return nil
+	case 1:
+		return []entry{{label: dark[0].Name + " is unreachable…", choice: window(instance.HierarchyWindow)}}
+	}
+	return []entry{{label: builder.Count(len(dark), "machine") + " are unreachable…", choice: window(instance.HierarchyWindow)}}
+}
 
 func waitingMenu(waiting []builder.Builder) entry {
 	slices.SortStableFunc(waiting, byWorkspace(waiting))
@@ -166,20 +178,20 @@ func runningMenu(running []builder.Builder, inTeam bool) []entry {
 
 // byWorkspace orders builders by where their workspace first appears.
 func byWorkspace(builders []builder.Builder) func(a, b builder.Builder) int {
-	first := map[string]int{}
+	first := map[builder.Ref]int{}
 	for i, b := range slices.Backward(builders) {
-		first[b.Workspace] = i
+		first[b.Ref().Home()] = i
 	}
-	return func(a, b builder.Builder) int { return first[a.Workspace] - first[b.Workspace] }
+	return func(a, b builder.Builder) int { return first[a.Ref().Home()] - first[b.Ref().Home()] }
 }
 
 // underWorkspaces heads each workspace's rows with its name, since ids repeat across workspaces.
 func underWorkspaces(builders []builder.Builder, row func(builder.Builder) entry) []entry {
-	several := builders[0].Workspace != builders[len(builders)-1].Workspace
+	several := builders[0].Ref().Home() != builders[len(builders)-1].Ref().Home() || builders[0].Ref().Machine != ""
 	var rows []entry
 	for i, b := range builders {
-		if several && (i == 0 || builders[i-1].Workspace != b.Workspace) {
-			rows = append(rows, entry{label: builder.OneLine(filepath.Base(b.Workspace)), disabled: true})
+		if several && (i == 0 || builders[i-1].Ref().Home() != b.Ref().Home()) {
+			rows = append(rows, entry{label: b.Ref().Place(), disabled: true})
 		}
 		rows = append(rows, row(b))
 	}

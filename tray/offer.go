@@ -2,6 +2,7 @@ package tray
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"log/slog"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"time"
 
 	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/config"
 	"github.com/muster-app/muster/app/instance"
 	"github.com/muster-app/muster/app/recovery"
 	"github.com/muster-app/muster/app/store"
@@ -22,14 +24,53 @@ const maxLines = 5
 // ready yet. After the last, only the arrival of a service brings another try.
 var retryPauses = []time.Duration{time.Second, 2 * time.Second, 5 * time.Second, 20 * time.Second}
 
-// offerOnce checks for stopped builders, and raises this login's one notification.
-func (t *tray) offerOnce(ctx context.Context) {
+// loginWait is how long the login's notification waits for other machines.
+const loginWait = 1800 * time.Millisecond
+
+// offers raises the notifications about stopped builders: one for the login, and one for each restart of another machine.
+type offers struct {
+	*tray
+	// known are the stopped builders of each other machine that are no news: offered already, or seen to stop. It is kept on the disk.
+	known map[string][]string
+	// checked is the connection to each machine that has had its check, by its time.
+	checked map[string]time.Time
+	up      []raised
+}
+
+// raised is a notification on screen.
+type raised struct {
+	builders []builder.Ref
+	withdraw func()
+}
+
+func (t *tray) makeOffers(ctx context.Context) {
+	o := &offers{tray: t, known: map[string][]string{}, checked: map[string]time.Time{}}
+	if json.Unmarshal([]byte(t.machine.Store.Mark(store.OfferedElsewhere)), &o.known) != nil || o.known == nil {
+		o.known = map[string][]string{}
+	}
 	if t.machine.Store.Mark(store.NotifiedLogin) == t.login {
 		slog.Info("login check", "outcome", "this login has had its notification")
-		return
+	} else {
+		soon, cancel := context.WithDeadline(ctx, t.began.Add(loginWait))
+		t.machine.Fleet.AwaitFirstTries(soon)
+		cancel()
+		o.insist(ctx, o.atLogin)
 	}
+	_ = t.machine.Fleet.Watch(ctx, func(snapshot builder.Snapshot) {
+		o.up = slices.DeleteFunc(o.up, func(one raised) bool { return one.settle(snapshot) })
+		for _, lot := range snapshot.Machines {
+			// The snapshot may be older than the login's own.
+			if !lot.Dark && !lot.Since.Before(o.checked[lot.Name]) {
+				o.insist(ctx, func(ctx context.Context) error { return o.onMachine(ctx, snapshot.On(lot.Name), lot) })
+			}
+		}
+	})
+}
+
+// insist tries an offer until it has been shown.
+func (o *offers) insist(ctx context.Context, offer func(context.Context) error) {
 	for attempt := 0; ; attempt++ {
-		err := t.offer(ctx)
+		err := offer(ctx)
 		if err == nil {
 			return
 		}
@@ -42,45 +83,113 @@ func (t *tray) offerOnce(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		case <-retry:
-		case <-t.notifier.Arrived():
+		case <-o.notifier.Arrived():
 			attempt = -1
 		}
 	}
 }
 
-func (t *tray) offer(ctx context.Context) error {
-	snapshot, err := t.machine.Snapshot(ctx)
+func recoverable(snapshot builder.Snapshot) []recovery.Verdict {
+	return recovery.Plan(snapshot, time.Now(), recovery.Policy{}).Recoverable
+}
+
+func (o *offers) atLogin(ctx context.Context) error {
+	snapshot, err := o.machine.Fleet.Snapshot(ctx)
 	if err != nil {
 		return err
 	}
-	offered := recovery.Plan(snapshot, time.Now(), recovery.Policy{}).Recoverable
+	offered := recoverable(snapshot)
 	if len(offered) == 0 {
 		slog.Info("login check", "outcome", "nothing to recover")
 		return nil
 	}
-	withdraw, err := t.notifier.Show(ctx, notify.Notice{
+	if err := o.raise(ctx, offered); err != nil {
+		return err
+	}
+	if err := o.machine.Store.SetMark(store.NotifiedLogin, o.login); err != nil {
+		slog.Warn("could not note that the offer was shown", "error", err)
+	}
+	for _, lot := range snapshot.Machines {
+		if !lot.Dark {
+			o.remember(lot, stoppedIn(lot, recoverable(snapshot.On(lot.Name))))
+		}
+	}
+	slog.Info("login check", "outcome", "offered", "builders", len(offered))
+	return nil
+}
+
+// onMachine offers what has stopped on a machine out of the tray's sight. One that stops while it watches shows in the menu, as here.
+func (o *offers) onMachine(ctx context.Context, part builder.Snapshot, lot builder.Lot) error {
+	offered := recoverable(part)
+	stopped := stoppedIn(lot, offered)
+	if !lot.Since.Equal(o.checked[lot.Name]) && slices.ContainsFunc(stopped, func(one string) bool { return !slices.Contains(o.known[lot.Name], one) }) {
+		if err := o.raise(ctx, offered); err != nil {
+			return err
+		}
+		slog.Info("restart noticed", "machine", lot.Name, "builders", len(offered))
+	}
+	o.remember(lot, stopped)
+	return nil
+}
+
+// stoppedIn names each builder with the boot, so that a restart makes news of one that was stopped already.
+func stoppedIn(lot builder.Lot, offered []recovery.Verdict) (names []string) {
+	for _, verdict := range offered {
+		names = append(names, config.ShortHash(lot.Boot+"\x00"+verdict.Builder.Workspace+"\x00"+verdict.Builder.ID))
+	}
+	return names
+}
+
+func (o *offers) remember(lot builder.Lot, stopped []string) {
+	if o.checked[lot.Name] = lot.Since; slices.Equal(o.known[lot.Name], stopped) {
+		return
+	}
+	o.known[lot.Name] = stopped
+	text, _ := json.Marshal(o.known)
+	if err := o.machine.Store.SetMark(store.OfferedElsewhere, string(text)); err != nil {
+		slog.Warn("could not note that the offer was shown", "error", err)
+	}
+}
+
+func (o *offers) raise(ctx context.Context, offered []recovery.Verdict) error {
+	refs := recovery.Refs(offered)
+	withdraw, err := o.notifier.Show(ctx, notify.Notice{
 		Title: recovery.Headline(len(offered)), Body: offerBody(offered), Stays: true,
 		Buttons: []notify.Button{
-			{Key: "recover-all", Label: "Recover All", Pressed: func() { t.recoverOffered(ctx, recovery.Refs(offered)) }},
-			{Key: "view", Label: "View", Pressed: func() { t.openWindow(ctx, instance.RecoverWindow) }},
+			{Key: "recover-all", Label: "Recover All", Pressed: func() { o.recoverOffered(ctx, slices.Clone(refs)) }},
+			{Key: "view", Label: "View", Pressed: func() { o.openWindow(ctx, instance.RecoverWindow) }},
 			{Key: "dismiss", Label: "Dismiss"},
 		},
 	})
 	if err != nil {
 		return err
 	}
-	t.withdrawOffer.Store(&withdraw)
-	if err := t.machine.Store.SetMark(store.NotifiedLogin, t.login); err != nil {
-		slog.Warn("could not note that the offer was shown", "error", err)
-	}
-	slog.Info("login check", "outcome", "offered", "builders", len(offered))
+	// Its earlier restart's notification has nothing to offer that this one has not.
+	o.up = slices.DeleteFunc(o.up, func(one raised) bool {
+		outdone := !slices.ContainsFunc(one.builders, func(ref builder.Ref) bool { return !slices.Contains(refs, ref) })
+		if outdone {
+			one.withdraw()
+		}
+		return outdone
+	})
+	o.up = append(o.up, raised{refs, withdraw})
 	return nil
+}
+
+// settle takes the notification down, and says so, if it has nobody left to offer. Of a dark machine's builders, that is not known.
+func (r raised) settle(snapshot builder.Snapshot) bool {
+	still := recovery.Refs(recoverable(snapshot))
+	if slices.ContainsFunc(r.builders, func(ref builder.Ref) bool { return snapshot.Lot(ref.Machine).Dark || slices.Contains(still, ref) }) {
+		return false
+	}
+	r.withdraw()
+	return true
 }
 
 func offerBody(offered []recovery.Verdict) string {
 	var lines []string
 	for _, verdict := range offered {
-		lines = append(lines, name(verdict.Builder, 44))
+		lines = append(lines, name(verdict.Builder, 44)+verdict.Builder.Ref().On())
 	}
 	lines = fewLines(lines)
 	noted := slices.DeleteFunc(slices.Clone(offered), func(verdict recovery.Verdict) bool { return verdict.Builder.Notice == "" })
@@ -99,9 +208,9 @@ func fewLines(lines []string) []string {
 
 // recoverOffered revives those of the offer that still need it. The notification may be hours old.
 func (t *tray) recoverOffered(ctx context.Context, offered []builder.Ref) {
-	if snapshot, err := t.machine.Snapshot(ctx); err == nil {
+	if snapshot, err := t.machine.Fleet.Snapshot(ctx); err == nil {
 		still := recovery.Refs(recovery.Plan(snapshot, time.Now(), recovery.Policy{IncludeStale: true}).Recoverable)
-		offered = slices.DeleteFunc(offered, func(ref builder.Ref) bool { return !slices.Contains(still, ref) })
+		offered = slices.DeleteFunc(offered, func(ref builder.Ref) bool { return !slices.Contains(still, ref) && !snapshot.Lot(ref.Machine).Dark })
 	}
 	t.recover(ctx, recovery.Request{Builders: offered, Policy: recovery.Policy{IncludeStale: true}})
 }

@@ -9,7 +9,6 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
-	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -37,8 +36,8 @@ type tray struct {
 	notifier *notify.Notifier
 	login    string
 	quit     func()
-	// withdrawOffer takes down the login notification, once it is up.
-	withdrawOffer atomic.Pointer[func()]
+	// began is when the login's check did.
+	began time.Time
 }
 
 // Run runs the tray until ctx ends, the user quits or the login is over. If a
@@ -68,14 +67,15 @@ func Run(ctx context.Context, machine *app.App, options cli.TrayOptions) error {
 	ctx, quit := context.WithCancel(ctx)
 	defer quit()
 	group, ctx := errgroup.WithContext(ctx)
+	machine.Fleet.Connect(ctx)
 	group.Go(func() error { return machine.Serve(ctx, nil, public) })
-	t := &tray{machine: machine, login: login, quit: quit}
+	t := &tray{machine: machine, login: login, quit: quit, began: time.Now()}
 	if t.notifier, err = notify.Connect(iconFile(machine)); err != nil {
 		slog.Warn("no icon and no notifications", "error", err)
 		fmt.Fprintln(os.Stderr, "muster: warning: no icon and no notifications:", err)
 	} else {
 		defer t.notifier.Close()
-		group.Go(func() error { t.offerOnce(ctx); return nil })
+		group.Go(func() error { t.makeOffers(ctx); return nil })
 		group.Go(func() error { t.announce(ctx); return nil })
 		group.Go(func() error { t.announceHandoffs(ctx); return nil })
 		group.Go(func() error { t.announceRuns(ctx); return nil })
@@ -115,7 +115,7 @@ func iconFile(machine *app.App) string {
 func (t *tray) snapshots(ctx context.Context, gap time.Duration) <-chan builder.Snapshot {
 	snapshots := make(chan builder.Snapshot)
 	go func() {
-		_ = t.machine.Watch(ctx, func(snapshot builder.Snapshot) {
+		_ = t.machine.Fleet.Watch(ctx, func(snapshot builder.Snapshot) {
 			select {
 			case snapshots <- snapshot:
 				time.Sleep(gap)
@@ -148,9 +148,6 @@ func (t *tray) draw(ctx context.Context) {
 		}
 		face := describe(snapshot, time.Now())
 		icon.show(face)
-		if withdraw := t.withdrawOffer.Load(); withdraw != nil && face.recoverable == 0 {
-			(*withdraw)()
-		}
 		if outdated = nil; !face.until.IsZero() {
 			outdated = time.After(time.Until(face.until))
 		}

@@ -1,3 +1,5 @@
+//go:build !headless
+
 // Package windows is the role that shows Fyne windows. It is a client of the
 // tray's API, and ends with its last window, which gives its memory back.
 package windows
@@ -15,13 +17,12 @@ import (
 	"github.com/muster-app/muster/app/cli"
 	"github.com/muster-app/muster/app/config"
 	"github.com/muster-app/muster/app/instance"
+	"github.com/muster-app/muster/app/release"
 	"github.com/muster-app/muster/assets"
 	"github.com/muster-app/muster/platform"
 	"github.com/muster-app/muster/windows/desk"
 	"github.com/muster-app/muster/windows/look"
 )
-
-const appID = "io.github.muster_app.Muster"
 
 // Run shows a window, and any that are asked for meanwhile, until the last is closed. If the role is taken, it has that process raise the window.
 func Run(ctx context.Context, paths config.Paths, word string) error {
@@ -52,10 +53,10 @@ func Run(ctx context.Context, paths config.Paths, word string) error {
 
 	// After a plain build, Fyne would look for FyneApp.toml beside the program.
 	fyneapp.SetMetadata(fyne.AppMetadata{
-		ID: appID, Name: "Muster", Version: cli.Version, Icon: fyne.NewStaticResource("muster.png", assets.Icon),
+		ID: release.ID, Name: "Muster", Version: cli.Version, Icon: fyne.NewStaticResource("muster.png", assets.Icon),
 		Migrations: map[string]bool{"fyneDo": true},
 	})
-	application := fyneapp.NewWithID(appID)
+	application := fyneapp.NewWithID(release.ID)
 	application.Settings().SetTheme(look.Theme{})
 	all := &shelf{ctx: ctx, open: map[string]shown{}, started: make(chan struct{})}
 	all.desk = &desk.Desk{Machine: api.NewClient(socket), ToUI: all.toUI, Open: all.obey, Data: paths.Data, Quit: func() {

@@ -37,7 +37,18 @@ type Action[Request, Result any] struct {
 	Check func(builder.Snapshot, Request) error
 	// Run is given the snapshot that passed Check.
 	Run func(context.Context, *Host, builder.Snapshot, Request) (Result, error)
+
+	machine string
 }
+
+// On returns the action as asked of another machine, for a request that names none itself. "" is this one.
+func (a Action[Request, Result]) On(machine string) Action[Request, Result] {
+	a.machine = machine
+	return a
+}
+
+// MachineField is the field by which any request can name the machine that it is for.
+const MachineField = "machine"
 
 // None is the request or the result of an action that has none.
 type None struct{}
@@ -46,6 +57,9 @@ type None struct{}
 func (a Action[Request, Result]) Do(ctx context.Context, machine Machine, request Request) (Result, error) {
 	var result Result
 	encoded, err := json.Marshal(request)
+	if err == nil {
+		encoded, err = Address(encoded, a.machine)
+	}
 	if err != nil {
 		return result, err
 	}
@@ -54,6 +68,29 @@ func (a Action[Request, Result]) Do(ctx context.Context, machine Machine, reques
 		err = json.Unmarshal(reply, &result)
 	}
 	return result, err
+}
+
+// Address makes a request one for a machine, unless that is "".
+func Address(request json.RawMessage, machine string) (json.RawMessage, error) {
+	if machine == "" {
+		return request, nil
+	}
+	fields := map[string]json.RawMessage{}
+	if err := json.Unmarshal(request, &fields); err != nil {
+		return nil, err
+	}
+	fields[MachineField], _ = json.Marshal(machine)
+	return json.Marshal(fields)
+}
+
+// Decode reads a request as its action's handler does.
+func (a Action[Request, Result]) Decode(encoded json.RawMessage) (request Request, err error) {
+	decoder := json.NewDecoder(bytes.NewReader(encoded))
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(&request); err != nil {
+		return request, fmt.Errorf("the request for %s cannot be read: %w", a.Name, err)
+	}
+	return request, nil
 }
 
 // Handler is an action as a machine serves it.
@@ -65,11 +102,9 @@ type Table map[string]Handler
 // AddTo enters the action in a table.
 func (a Action[Request, Result]) AddTo(table Table) {
 	table[a.Name] = func(ctx context.Context, host *Host, encoded json.RawMessage) (json.RawMessage, error) {
-		var request Request
-		decoder := json.NewDecoder(bytes.NewReader(encoded))
-		decoder.DisallowUnknownFields()
-		if err := decoder.Decode(&request); err != nil {
-			return nil, fmt.Errorf("the request for %s cannot be read: %w", a.Name, err)
+		request, err := a.Decode(encoded)
+		if err != nil {
+			return nil, err
 		}
 		snapshot, err := host.Read(ctx, nil)
 		if err == nil && a.Check != nil {

@@ -24,6 +24,8 @@ type Host struct {
 	Board   *Board
 	// Cleaned is told of each builder that has been cleaned up, while that is locked.
 	Cleaned func(context.Context, *Host, builder.Builder) (warnings []string)
+	// AskMachines asks the other machines, or one of them, for their part of a snapshot.
+	AskMachines func(ctx context.Context, only string, detail bool) builder.Snapshot
 	// Read makes a snapshot, of everyone or of one builder only.
 	Read func(ctx context.Context, only *builder.Ref) (builder.Snapshot, error)
 }

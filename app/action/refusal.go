@@ -1,6 +1,7 @@
 package action
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -19,8 +20,11 @@ func Refuse(brief, format string, args ...any) error {
 
 // WhyNot says in a few words why the action cannot be done now, or "" if it can.
 func (a Action[Request, Result]) WhyNot(snapshot builder.Snapshot, request Request) string {
-	if a.Check == nil {
-		return ""
+	if err := Reachable(snapshot.Lot(a.machine)); err != nil || a.Check == nil {
+		return Briefly(err)
+	}
+	if a.machine != "" {
+		snapshot = snapshot.On(a.machine)
 	}
 	return Briefly(a.Check(snapshot, request))
 }
@@ -42,12 +46,29 @@ type Rule func(builder.Builder) error
 // Require finds a builder, and returns the first rule's refusal of it.
 func Require(snapshot builder.Snapshot, ref builder.Ref, rules ...Rule) error {
 	b, err := snapshot.Find(ref)
+	err = cmp.Or(Reachable(snapshot.Lot(ref.Machine)), err)
 	for _, rule := range rules {
 		if err == nil {
 			err = rule(b)
 		}
 	}
 	return err
+}
+
+// Reachable refuses a machine that is dark.
+func Reachable(lot builder.Lot) error {
+	if lot.Dark {
+		return Refuse(lot.Name+" is unreachable", "%s; nothing was done", lot.Darkness())
+	}
+	return nil
+}
+
+// Local refuses a builder whose files are on another machine.
+func Local(b builder.Builder) error {
+	if b.Ref().Machine != "" {
+		return Refuse("it is on "+b.Machine, "the files of %s are on %s; open its terminal, or a shell there", b.ID, b.Machine)
+	}
+	return nil
 }
 
 // Readable refuses a builder whose state is unknown.

@@ -33,12 +33,11 @@ type Event struct {
 	Builder *builder.Builder `json:"builder,omitempty"`
 	Plot    *builder.Plot    `json:"plot,omitempty"`
 	Index   *int             `json:"index,omitempty"`
-	// Workspace and ID name what was removed.
-	Workspace string `json:"workspace,omitempty"`
-	ID        string `json:"id,omitempty"`
+	// MachineName, Workspace and ID name what was removed.
+	MachineName string `json:"machineName,omitempty"`
+	Workspace   string `json:"workspace,omitempty"`
+	ID          string `json:"id,omitempty"`
 }
-
-func plotRef(plot builder.Plot) builder.Ref { return builder.Ref{Workspace: plot.Path} }
 
 // changes returns the events that lead from one snapshot to the next.
 func changes(old, next builder.Snapshot) []Event {
@@ -50,7 +49,7 @@ func changes(old, next builder.Snapshot) []Event {
 		events = append(events, Event{Type: machineEvent, Machine: &rest})
 	}
 	return slices.Concat(events,
-		listChanges(old.Plots, next.Plots, plotRef, workspaceRemovedEvent, func(plot builder.Plot) Event { return Event{Type: workspaceEvent, Plot: &plot} }),
+		listChanges(old.Plots, next.Plots, builder.Plot.Ref, workspaceRemovedEvent, func(plot builder.Plot) Event { return Event{Type: workspaceEvent, Plot: &plot} }),
 		listChanges(old.Architects, next.Architects, builder.Builder.Ref, architectRemovedEvent, builders(architectEvent)),
 		listChanges(old.Builders, next.Builders, builder.Builder.Ref, builderRemovedEvent, builders(builderEvent)))
 }
@@ -67,7 +66,7 @@ func listChanges[T any](old, next []T, name func(T) builder.Ref, removed string,
 	}
 	for _, item := range old {
 		if ref := name(item); !unplaced[ref] {
-			events = append(events, Event{Type: removed, Workspace: ref.Workspace, ID: ref.ID})
+			events = append(events, Event{Type: removed, MachineName: ref.Machine, Workspace: ref.Workspace, ID: ref.ID})
 		}
 	}
 	for i, item := range next {
@@ -86,7 +85,7 @@ func listChanges[T any](old, next []T, name func(T) builder.Ref, removed string,
 
 // Apply returns the snapshot after the event. The one given is not changed.
 func (e Event) Apply(snapshot builder.Snapshot) builder.Snapshot {
-	gone := builder.Ref{Workspace: e.Workspace, ID: e.ID}
+	gone := builder.Ref{Machine: e.MachineName, Workspace: e.Workspace, ID: e.ID}
 	switch {
 	case e.Type == snapshotEvent && e.Snapshot != nil:
 		return *e.Snapshot
@@ -99,7 +98,7 @@ func (e Event) Apply(snapshot builder.Snapshot) builder.Snapshot {
 	case e.Type == architectEvent, e.Type == architectRemovedEvent:
 		snapshot.Architects = edit(snapshot.Architects, builder.Builder.Ref, gone, e.Builder, e.Index)
 	case e.Type == workspaceEvent, e.Type == workspaceRemovedEvent:
-		snapshot.Plots = edit(snapshot.Plots, plotRef, gone, e.Plot, e.Index)
+		snapshot.Plots = edit(snapshot.Plots, builder.Plot.Ref, gone, e.Plot, e.Index)
 	}
 	return snapshot
 }

@@ -3,6 +3,7 @@ package api
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/json"
@@ -20,12 +21,10 @@ import (
 	"github.com/muster-app/muster/app/builder"
 )
 
-// maxEvent bounds one line of the stream: some tens of thousands of builders.
-const maxEvent = 32 << 20
-
 // Client is a machine behind the API. It implements action.Machine.
 type Client struct {
-	http   *http.Client
+	send   func(*http.Request) (*http.Response, error)
+	limits limits
 	detail bool
 
 	mu        sync.Mutex // held during Watch; guards lastEvent and shown, from which the next one resumes
@@ -38,11 +37,32 @@ func NewClient(socket string) *Client {
 	dial := func(ctx context.Context, _, _ string) (net.Conn, error) {
 		return new(net.Dialer).DialContext(ctx, "unix", socket)
 	}
-	return &Client{http: &http.Client{Transport: &http.Transport{DialContext: dial, DisableKeepAlives: true}}}
+	transport := &http.Transport{DialContext: dial, DisableKeepAlives: true}
+	return &Client{limits: trayLimits, send: func(request *http.Request) (*http.Response, error) {
+		response, err := transport.RoundTrip(request)
+		if err != nil {
+			return nil, fmt.Errorf("the tray does not answer; start `muster` (%w)", err)
+		}
+		return response, nil
+	}}
 }
 
 // Detailed implements action.Detailer.
-func (c *Client) Detailed() action.Machine { return &Client{http: c.http, detail: true} }
+func (c *Client) Detailed() action.Machine { return c.With(true) }
+
+// With returns another client of the same machine, with details or without.
+func (c *Client) With(detail bool) *Client {
+	return &Client{send: c.send, limits: c.limits, detail: detail}
+}
+
+// Ping returns once the machine has answered.
+func (c *Client) Ping(ctx context.Context) error {
+	body, err := c.call(ctx, http.MethodGet, pingPath, nil, nil)
+	if err == nil {
+		_, err = readWithin(body, 1<<10, 10)
+	}
+	return err
+}
 
 // Snapshot implements action.Machine.
 func (c *Client) Snapshot(ctx context.Context) (builder.Snapshot, error) {
@@ -51,15 +71,20 @@ func (c *Client) Snapshot(ctx context.Context) (builder.Snapshot, error) {
 	if err != nil {
 		return snapshot, err
 	}
-	defer body.Close()
-	err = json.NewDecoder(body).Decode(&snapshot)
-	return snapshot, err
+	text, err := readWithin(body, c.limits.snapshotBytes, c.limits.snapshotValues)
+	if err != nil {
+		return snapshot, err
+	}
+	if err := json.Unmarshal(text, &snapshot); err != nil {
+		return builder.Snapshot{}, fmt.Errorf("%w (%w)", ErrNotAPI, err)
+	}
+	return snapshot, c.limits.checkRows(snapshot)
 }
 
 // Watch implements action.Machine. It takes up the stream where the last call left it.
 func (c *Client) Watch(ctx context.Context, show func(builder.Snapshot)) error {
 	if !c.mu.TryLock() {
-		return (&Client{http: c.http, detail: c.detail}).Watch(ctx, show)
+		return c.With(c.detail).Watch(ctx, show)
 	}
 	defer c.mu.Unlock()
 	body, err := c.call(ctx, http.MethodGet, "/api/events?detail="+strconv.FormatBool(c.detail), http.Header{"Last-Event-Id": {c.lastEvent}}, nil)
@@ -70,21 +95,37 @@ func (c *Client) Watch(ctx context.Context, show func(builder.Snapshot)) error {
 	if c.lastEvent != "" {
 		show(c.shown) // a resumed stream may have nothing to add
 	}
-	lines := bufio.NewScanner(body)
-	lines.Buffer(nil, maxEvent)
+	return c.follow(body, show)
+}
+
+// follow folds a stream's events into snapshots until it ends. It needs mu.
+func (c *Client) follow(stream io.Reader, show func(builder.Snapshot)) error {
+	lines := bufio.NewScanner(stream)
+	lines.Buffer(nil, c.limits.snapshotBytes)
 	for next := c.shown; lines.Scan(); {
 		data, isData := bytes.CutPrefix(lines.Bytes(), []byte("data:"))
 		if !isData {
 			continue
 		}
 		var event Event
-		if err := json.Unmarshal(data, &event); err != nil {
-			return fmt.Errorf("an event cannot be read: %w", err)
+		if err := checkValues(data, c.limits.snapshotValues); err != nil {
+			return err
 		}
-		if next = event.Apply(next); !event.More {
+		if err := json.Unmarshal(data, &event); err != nil {
+			// The stream may have been cut in the middle of a line.
+			return cmp.Or(lines.Err(), fmt.Errorf("%w (%w)", ErrNotAPI, err))
+		}
+		next = event.Apply(next)
+		if err := c.limits.checkRows(next); err != nil {
+			return err
+		}
+		if !event.More {
 			c.shown, c.lastEvent = next, fmt.Sprintf("%s:%d", event.StreamID, event.Seq)
 			show(next)
 		}
+	}
+	if errors.Is(lines.Err(), bufio.ErrTooLong) {
+		return fmt.Errorf("%w (a line of more than %d MiB)", ErrNotAPI, c.limits.snapshotBytes>>20)
 	}
 	return errors.Join(errors.New("the stream has ended"), lines.Err())
 }
@@ -102,8 +143,7 @@ func (c *Client) Do(ctx context.Context, name string, request json.RawMessage) (
 	if err != nil {
 		return nil, err
 	}
-	defer body.Close()
-	return io.ReadAll(body)
+	return readWithin(body, c.limits.replyBytes, c.limits.replyValues)
 }
 
 func (c *Client) call(ctx context.Context, method, path string, header http.Header, body []byte) (io.ReadCloser, error) {
@@ -112,15 +152,15 @@ func (c *Client) call(ctx context.Context, method, path string, header http.Head
 		return nil, err
 	}
 	maps.Copy(request.Header, header)
-	response, err := c.http.Do(request)
+	response, err := c.send(request)
 	if err != nil {
-		return nil, fmt.Errorf("the tray does not answer; start `muster` (%w)", errors.Unwrap(err))
+		return nil, err
 	}
 	if response.StatusCode == http.StatusOK {
 		return response.Body, nil
 	}
 	defer response.Body.Close()
 	reply := failure(response.StatusCode, response.Status)
-	_ = json.NewDecoder(response.Body).Decode(reply) // the status stands in for a reply that is not JSON
+	_ = json.NewDecoder(io.LimitReader(response.Body, MaxBody)).Decode(reply) // the status stands in for a reply that is not JSON
 	return nil, reply
 }

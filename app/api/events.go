@@ -172,6 +172,8 @@ func (all *streams) serve(machine action.Machine, w http.ResponseWriter, r *http
 		if _, err := w.Write(bytes.Join(frames, nil)); err != nil || control.Flush() != nil {
 			drop()
 		}
+		// Over HTTP/2 a deadline would end the stream even with nothing to write.
+		_ = control.SetWriteDeadline(time.Time{})
 	}
 
 	s, missed := all.open(r.Header.Get("Last-Event-ID"), wanted)

@@ -31,7 +31,7 @@ func snapshots() *rapid.Generator[builder.Snapshot] {
 	}), builder.Builder.Ref)
 	plots := rapid.SliceOfDistinct(rapid.Custom(func(t *rapid.T) builder.Plot {
 		return builder.Plot{Path: workspace.Draw(t, "path"), Dark: rapid.SampledFrom([]string{"", "gone"}).Draw(t, "dark")}
-	}), plotRef)
+	}), builder.Plot.Ref)
 	return rapid.Custom(func(t *rapid.T) builder.Snapshot {
 		return builder.Snapshot{Builders: builders.Draw(t, "builders"), Architects: builders.Draw(t, "architects"), Plots: plots.Draw(t, "plots"), Autostart: rapid.Bool().Draw(t, "autostart")}
 	})

@@ -15,11 +15,17 @@ import (
 	"github.com/muster-app/muster/app/workspace"
 )
 
+// Fleet is a machine that stands for others too. The routes that take a workspace are for its own.
+type Fleet interface{ Local() action.Machine }
+
 // scoped returns the request's workspace, and the snapshot with only that workspace's builders.
 func scoped(machine action.Machine, r *http.Request) (string, builder.Snapshot, error) {
 	given := r.URL.Query().Get("workspace")
 	if !filepath.IsAbs(given) {
 		return "", builder.Snapshot{}, failure(http.StatusBadRequest, "give ?workspace= with an absolute path, percent-encoded")
+	}
+	if fleet, hasOthers := machine.(Fleet); hasOthers {
+		machine = fleet.Local()
 	}
 	snapshot, err := snapshotFor(machine, r)
 	if err != nil {

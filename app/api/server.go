@@ -17,6 +17,8 @@ import (
 // MaxBody is the largest request.
 const MaxBody = 1 << 20
 
+const pingPath = "/api/ping"
+
 var errTooLarge = failure(http.StatusRequestEntityTooLarge, "the body is larger than 1 MiB")
 
 // Route is one method on one path.
@@ -29,6 +31,9 @@ type Route struct {
 func Routes() []Route {
 	events, actions := &streams{evict: map[string]func(){}}, &calls{cancels: map[string]context.CancelFunc{}}
 	return []Route{
+		{http.MethodGet, pingPath, func(_ action.Machine, w http.ResponseWriter, _ *http.Request) error {
+			return writeJSON(w, http.StatusOK, outcome{OK: true})
+		}},
 		{http.MethodGet, "/api/snapshot", serveSnapshot},
 		{http.MethodGet, "/api/events", events.serve},
 		{http.MethodPost, "/api/actions/{name}", actions.serveAction},
@@ -67,7 +72,10 @@ func Handler(machine action.Machine) http.Handler {
 
 // Serve serves on a listener until ctx ends.
 func Serve(ctx context.Context, listener net.Listener, handler http.Handler) error {
-	server := &http.Server{Handler: handler, ReadHeaderTimeout: 10 * time.Second}
+	return serve(ctx, listener, &http.Server{Handler: handler, ReadHeaderTimeout: 10 * time.Second})
+}
+
+func serve(ctx context.Context, listener net.Listener, server *http.Server) error {
 	defer context.AfterFunc(ctx, func() { _ = server.Close() })()
 	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
 		return err
@@ -126,6 +134,14 @@ type Error struct {
 }
 
 func (e *Error) Error() string { return e.Message }
+
+// ClientStatus is the status with which to pass another machine's error on.
+func (e *Error) ClientStatus() int {
+	if e.Status == http.StatusNotFound {
+		return e.Status
+	}
+	return http.StatusBadRequest
+}
 
 func failure(status int, message string) *Error { return &Error{Status: status, Message: message} }
 

@@ -113,14 +113,18 @@ type Conversation struct {
 	Opening string `json:"opening"`
 }
 
-// Ref names a builder. Ids repeat across workspaces.
+// Ref names a builder. Ids repeat across workspaces, and paths across machines.
 type Ref struct {
+	// Machine is empty for this one.
+	Machine   string `json:"machine,omitempty"`
 	Workspace string `json:"workspace"`
 	ID        string `json:"id"`
 }
 
 // Ref returns the builder's name.
-func (b Builder) Ref() Ref { return Ref{Workspace: b.Workspace, ID: b.ID} }
+func (b Builder) Ref() Ref {
+	return Ref{Machine: Elsewhere(b.Machine), Workspace: b.Workspace, ID: b.ID}
+}
 
 // NeedsUser reports whether the builder is at a gate, or has a finished turn to be read.
 func (b Builder) NeedsUser() bool { return b.Status == Waiting || b.Unread }

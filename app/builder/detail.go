@@ -79,13 +79,18 @@ func (a Activity) At(now time.Time) (buckets [ActivityBuckets]uint8) {
 
 // Plot is a workspace's own state.
 type Plot struct {
-	Path string `json:"path"`
+	// Machine is empty for this one.
+	Machine string `json:"machine,omitempty"`
+	Path    string `json:"path"`
 	// Dark is why its folder cannot be read.
 	Dark string `json:"dark,omitempty"`
 	// Setup and Leftovers are in a detailed snapshot only.
 	Setup     Setup      `json:"setup,omitzero"`
 	Leftovers []Leftover `json:"leftovers,omitempty"`
 }
+
+// Ref returns the workspace's name.
+func (p Plot) Ref() Ref { return Ref{Machine: p.Machine, Workspace: p.Path} }
 
 // Setup is what a workspace's own settings provide.
 type Setup struct {
@@ -110,7 +115,7 @@ type Leftover struct {
 
 // Plot returns a workspace's state, or the zero Plot.
 func (s Snapshot) Plot(path string) Plot {
-	if i := slices.IndexFunc(s.Plots, func(plot Plot) bool { return plot.Path == path }); i >= 0 {
+	if i := slices.IndexFunc(s.Plots, func(plot Plot) bool { return plot.Path == path && plot.Machine == s.own }); i >= 0 {
 		return s.Plots[i]
 	}
 	return Plot{}

@@ -16,8 +16,11 @@ type Snapshot struct {
 	Architects []Builder `json:"architects"`
 	// Plots has every known workspace, in order.
 	Plots []Plot `json:"plots"`
-	// Host is the machine's own name.
+	// Host is the machine's own name. Boot changes whenever the machine, or the container that it is, restarts.
 	Host string `json:"host"`
+	Boot string `json:"boot"`
+	// Machines are the other machines. Builders, Architects, Plots, Problems and Revives have theirs too; all else is this one's.
+	Machines []Lot `json:"machines"`
 	// Agents are those that can be spawned by name, the default first.
 	Agents []string `json:"agents"`
 	// Trash changes whenever the trash does.
@@ -37,10 +40,15 @@ type Snapshot struct {
 	Autostart  bool     `json:"autostart"`
 	// OfferAutostart holds until the user has once said yes or no to launch at login.
 	OfferAutostart bool `json:"offerAutostart"`
+
+	// own is the machine that On has narrowed it to.
+	own string
 }
 
 // Problem is a fault in a source, the state or the configuration.
 type Problem struct {
+	// Machine is empty for this one.
+	Machine string `json:"machine,omitempty"`
 	Source  string `json:"source"`
 	Message string `json:"message"`
 	// Dark is true where the source cannot be read at all.
@@ -81,7 +89,7 @@ func (s Snapshot) Known() []string {
 	known := slices.Concat(s.Workspaces, s.Discovered)
 	for _, list := range [][]Builder{s.Builders, s.Architects} {
 		for i := range list {
-			if path := list[i].Workspace; (i == 0 || path != list[i-1].Workspace) && !slices.Contains(known, path) {
+			if path := list[i].Workspace; Elsewhere(list[i].Machine) == s.own && (i == 0 || path != list[i-1].Workspace) && !slices.Contains(known, path) {
 				known = append(known, path)
 			}
 		}
@@ -107,7 +115,7 @@ func (s Snapshot) Within(workspaces []string) Snapshot {
 }
 
 func within[T any](list []T, workspaces []string, workspaceOf func(T) string) []T {
-	return slices.DeleteFunc(append([]T{}, list...), func(item T) bool { return !slices.Contains(workspaces, workspaceOf(item)) })
+	return only(list, func(item T) bool { return slices.Contains(workspaces, workspaceOf(item)) })
 }
 
 // Public returns the snapshot without the fields that JSON leaves out.
@@ -148,34 +156,38 @@ func (e *NotFoundError) Error() string {
 	if e.Ref.Workspace != "" {
 		where = " in " + e.Ref.Workspace
 	}
-	return fmt.Sprintf("no builder has the id %q%s; `muster list` and `muster trash list` show the ids", e.Ref.ID, where)
+	return fmt.Sprintf("no builder has the id %q%s%s; `muster list` and `muster trash list` show the ids", e.Ref.ID, where, e.Ref.On())
 }
 
 // Scope says where to look for an id.
 type Scope struct {
 	// Only, if set, is the one workspace to look in.
 	Only string
-	// Nearby is the workspace to look in first.
-	Nearby string
+	// Nearby is the workspace to look in first. It is on Machine, which is empty for this one.
+	Nearby, Machine string
 }
 
 // Resolve picks the one among known that an id means.
 func Resolve(known []Ref, id string, scope Scope) (Ref, error) {
-	var workspaces []string
+	var matches []Ref
+	var places []string
+	choose := "--workspace"
 	for _, ref := range known {
-		if ref.ID == id && (scope.Only == "" || ref.Workspace == scope.Only) && !slices.Contains(workspaces, ref.Workspace) {
-			workspaces = append(workspaces, ref.Workspace)
+		if ref.ID == id && (scope.Only == "" || ref.Workspace == scope.Only) && !slices.Contains(matches, ref) {
+			if matches, places = append(matches, ref), append(places, ref.Workspace+ref.On()); ref.Machine != matches[0].Machine {
+				choose = "--machine or --workspace"
+			}
 		}
 	}
-	switch {
-	case len(workspaces) == 0:
-		return Ref{}, &NotFoundError{Ref: Ref{Workspace: scope.Only, ID: id}}
-	case len(workspaces) == 1:
-		return Ref{Workspace: workspaces[0], ID: id}, nil
-	case slices.Contains(workspaces, scope.Nearby):
-		return Ref{Workspace: scope.Nearby, ID: id}, nil
+	switch nearby := (Ref{Machine: scope.Machine, Workspace: scope.Nearby, ID: id}); {
+	case len(matches) == 0:
+		return Ref{}, &NotFoundError{Ref: Ref{Machine: scope.Machine, Workspace: scope.Only, ID: id}}
+	case len(matches) == 1:
+		return matches[0], nil
+	case slices.Contains(matches, nearby):
+		return nearby, nil
 	}
-	return Ref{}, fmt.Errorf("the id %q is in several workspaces; choose one with --workspace:\n  %s", id, strings.Join(workspaces, "\n  "))
+	return Ref{}, fmt.Errorf("the id %q is in several workspaces; choose one with %s:\n  %s", id, choose, strings.Join(places, "\n  "))
 }
 
 // Refs returns the builders' names.

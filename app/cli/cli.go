@@ -15,10 +15,11 @@ import (
 	"github.com/muster-app/muster/app"
 	"github.com/muster-app/muster/app/config"
 	"github.com/muster-app/muster/app/gate"
+	"github.com/muster-app/muster/app/release"
 )
 
 // Version is this release.
-const Version = "0.1.0"
+const Version = release.Version
 
 // The exit statuses.
 const (
@@ -51,7 +52,7 @@ func Main(args []string, stdout, stderr io.Writer, desktop Desktop) int {
 	// SIGHUP too: a builder that cleans itself up loses its terminal on the way.
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
-	inv := &invocation{stdout: stdout, stderr: stderr}
+	inv := &invocation{stdout: printable{stdout}, stderr: printable{stderr}, exact: stdout}
 	root := inv.rootCommand(desktop)
 	root.SetArgs(args)
 	root.SetOut(stdout)
@@ -61,7 +62,7 @@ func Main(args []string, stdout, stderr io.Writer, desktop Desktop) int {
 	if err == nil {
 		return exitDone
 	}
-	fmt.Fprintln(stderr, "muster:", err)
+	fmt.Fprintln(inv.stderr, "muster:", err)
 	if _, misuse := errors.AsType[usageError](err); misuse || !inv.began {
 		fmt.Fprintf(stderr, "Run `%s --help` for the usage.\n", command.CommandPath())
 		return exitUsage
@@ -84,6 +85,7 @@ func (inv *invocation) rootCommand(desktop Desktop) *cobra.Command {
 	addListenFlag(root, &options.Listen)
 	root.PersistentFlags().BoolVar(&inv.json, "json", false, "print one JSON object")
 	root.PersistentFlags().StringVar(&inv.workspace, "workspace", "", "act in the workspace at `DIR`")
+	root.PersistentFlags().StringVar(&inv.machine, "machine", "", "act on the machine `NAME` only; this one is local")
 	root.AddCommand(
 		inv.spawnCommand(), inv.listCommand(), inv.recoverCommand(),
 		inv.stopCommand(), inv.startCommand(), inv.attachCommand(), inv.sendCommand(),
@@ -95,6 +97,7 @@ func (inv *invocation) rootCommand(desktop Desktop) *cobra.Command {
 		inv.gateCommand("approve ID", "Approve the gate of Codev's that a builder waits at", "Approved", cobra.ExactArgs(1), gate.Approve),
 		inv.gateCommand("request-changes ID TEXT", "Tell a builder at a gate of Codev's what to change", "Asked for changes at", cobra.MinimumNArgs(2), gate.RequestChanges),
 		inv.workspaceCommand(), inv.architectCommand(), inv.autostartCommand(),
+		inv.machineCommand(), inv.serviceCommand(), inv.terminalCommand(),
 		inv.openCommand(), inv.windowCommand(desktop), inv.serveCommand(), inv.apiKeyCommand(),
 	)
 	return root

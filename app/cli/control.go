@@ -7,7 +7,6 @@ import (
 	"io"
 	"os"
 	"strings"
-	"syscall"
 
 	"github.com/mattn/go-isatty"
 	"github.com/spf13/cobra"
@@ -17,6 +16,7 @@ import (
 	"github.com/muster-app/muster/app/gate"
 	"github.com/muster-app/muster/app/lifecycle"
 	"github.com/muster-app/muster/app/source/hosted"
+	"github.com/muster-app/muster/platform"
 )
 
 // builderCommand returns a command that takes one id.
@@ -37,7 +37,7 @@ func (inv *invocation) answerOutcome(outcome lifecycle.Outcome, err error, state
 
 func (inv *invocation) stopCommand() *cobra.Command {
 	return inv.builderCommand("stop", "Stop a builder; it is not offered for recovery", func(ctx context.Context, ref builder.Ref) error {
-		outcome, err := lifecycle.Stop.Do(ctx, inv.app, ref)
+		outcome, err := lifecycle.Stop.Do(ctx, inv.target, ref)
 		return inv.answerOutcome(outcome, err, "stopped")
 	})
 }
@@ -45,7 +45,7 @@ func (inv *invocation) stopCommand() *cobra.Command {
 func (inv *invocation) startCommand() *cobra.Command {
 	var fresh bool
 	command := inv.builderCommand("start", "Start a stopped builder in its conversation", func(ctx context.Context, ref builder.Ref) error {
-		outcome, err := lifecycle.Start.Do(ctx, inv.app, lifecycle.StartRequest{Ref: ref, Fresh: fresh})
+		outcome, err := lifecycle.Start.Do(ctx, inv.target, lifecycle.StartRequest{Ref: ref, Fresh: fresh})
 		return inv.answerOutcome(outcome, err, "running")
 	})
 	command.Flags().BoolVar(&fresh, "fresh", false, "start a new conversation if the old one is gone")
@@ -58,20 +58,25 @@ func (inv *invocation) attachCommand() *cobra.Command {
 
 func (inv *invocation) attach(dev bool) func(context.Context, builder.Ref) error {
 	return func(ctx context.Context, ref builder.Ref) error {
-		command, err := lifecycle.Attach.Do(ctx, inv.app, lifecycle.AttachRequest{Ref: ref, Tmux: os.Getenv("TMUX"), Dev: dev})
-		if err != nil {
-			return err
-		}
-		if !isatty.IsTerminal(os.Stdin.Fd()) {
-			return errors.New("attach needs a terminal; run it in one")
-		}
-		inv.flushWarnings(nil)
-		// Waiting inside the worktree, the client would keep it from being cleaned up.
-		if err := os.Chdir("/"); err != nil {
-			return err
-		}
-		return syscall.Exec(command.Argv[0], command.Argv, os.Environ())
+		return inv.attachTo(ctx, lifecycle.AttachRequest{Ref: ref, Tmux: os.Getenv("TMUX"), Dev: dev})
 	}
+}
+
+func (inv *invocation) attachTo(ctx context.Context, request lifecycle.AttachRequest) error {
+	command, err := lifecycle.Attach.Do(ctx, inv.target, request)
+	if err != nil {
+		return err
+	}
+	if !isatty.IsTerminal(os.Stdin.Fd()) {
+		return errors.New("attach needs a terminal; run it in one")
+	}
+	inv.flushWarnings(nil)
+	inv.app.Fleet.Close()
+	// Waiting inside the worktree, the client would keep it from being cleaned up.
+	if err := os.Chdir("/"); err != nil {
+		return err
+	}
+	return platform.Become(command.Argv)
 }
 
 func (inv *invocation) sendCommand() *cobra.Command {
@@ -81,7 +86,7 @@ func (inv *invocation) sendCommand() *cobra.Command {
 		Args: cobra.MinimumNArgs(2), ValidArgsFunction: completeIDs,
 		RunE: inv.withBuilder(func(ctx context.Context, ref builder.Ref, words []string) error {
 			text := strings.Join(words, " ")
-			delivery, err := lifecycle.Send.Do(ctx, inv.app, lifecycle.SendRequest{Ref: ref, Text: text, Force: force})
+			delivery, err := lifecycle.Send.Do(ctx, inv.target, lifecycle.SendRequest{Ref: ref, Text: text, Force: force})
 			if err != nil {
 				if len(text) > lifecycle.MaxText || strings.TrimSpace(text) == "" {
 					return err
@@ -97,7 +102,7 @@ func (inv *invocation) sendCommand() *cobra.Command {
 
 func (inv *invocation) discardCommand() *cobra.Command {
 	return inv.builderCommand("discard", "Take back the messages that are held for a builder", func(ctx context.Context, ref builder.Ref) error {
-		discarded, err := lifecycle.DiscardHeld.Do(ctx, inv.app, ref)
+		discarded, err := lifecycle.DiscardHeld.Do(ctx, inv.target, ref)
 		if err != nil {
 			return err
 		}
@@ -117,7 +122,7 @@ func (inv *invocation) gateCommand(use, short, done string, args cobra.Positiona
 	return &cobra.Command{
 		Use: use, Short: short, Args: args, ValidArgsFunction: completeIDs,
 		RunE: inv.withBuilder(func(ctx context.Context, ref builder.Ref, words []string) error {
-			outcome, err := which.Do(ctx, inv.app, gate.Answer{Ref: ref, Text: strings.Join(words, " ")})
+			outcome, err := which.Do(ctx, inv.target, gate.Answer{Ref: ref, Text: strings.Join(words, " ")})
 			if err != nil {
 				return err
 			}

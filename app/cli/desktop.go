@@ -23,7 +23,7 @@ func (inv *invocation) autostartCommand() *cobra.Command {
 	}
 	set := func(use, short string, enabled bool) *cobra.Command {
 		return &cobra.Command{Use: use, Short: short, Args: cobra.NoArgs, RunE: inv.run(func(ctx context.Context, _ []string) error {
-			return show(autostart.Set.Do(ctx, inv.app, autostart.Setting{Enabled: enabled}))
+			return show(autostart.Set.Do(ctx, inv.target, autostart.Setting{Enabled: enabled}))
 		})}
 	}
 	status := &cobra.Command{Use: "status", Short: "Print on or off", Args: cobra.NoArgs, RunE: inv.run(func(context.Context, []string) error {

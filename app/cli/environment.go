@@ -30,7 +30,7 @@ func (inv *invocation) environmentCommand() *cobra.Command {
 		Use: "create DIR", Short: "Make a research environment, or a project, and add it to the workspaces", Args: cobra.ExactArgs(1),
 		RunE: inv.withView(func(ctx context.Context, _ view, args []string) error {
 			request.Path, _ = filepath.Abs(args[0]) // the action refuses one that is not absolute
-			return tell("Added")(environment.Create.Do(ctx, inv.app, request))
+			return tell("Added")(environment.Create.Do(ctx, inv.target, request))
 		}),
 	}
 	create.Flags().StringVar(&request.Name, "name", "", "its name (default: the folder's)")
@@ -40,7 +40,7 @@ func (inv *invocation) environmentCommand() *cobra.Command {
 		Use: "bind SLUG", Short: "Bind a research project to an environment", Args: cobra.ExactArgs(1),
 		RunE: inv.withView(func(ctx context.Context, _ view, args []string) error {
 			binding.Slug, binding.Project = args[0], cmp.Or(binding.Project, inv.workspace, ".")
-			return tell("Bound")(environment.Bind.Do(ctx, inv.app, binding))
+			return tell("Bound")(environment.Bind.Do(ctx, inv.target, binding))
 		}),
 	}
 	bind.Flags().StringVar(&binding.Path, "env-path", "", "the environment's `DIR`, where it is neither open nor registered")
@@ -49,7 +49,7 @@ func (inv *invocation) environmentCommand() *cobra.Command {
 		Use: "unbind", Short: "Take a research project's binding away", Args: cobra.NoArgs,
 		RunE: inv.withView(func(ctx context.Context, _ view, _ []string) error {
 			binding.Project = cmp.Or(binding.Project, inv.workspace, ".")
-			return tell("Unbound")(environment.Unbind.Do(ctx, inv.app, binding))
+			return tell("Unbound")(environment.Unbind.Do(ctx, inv.target, binding))
 		}),
 	}
 	for _, command := range []*cobra.Command{bind, unbind} {
@@ -61,7 +61,7 @@ func (inv *invocation) environmentCommand() *cobra.Command {
 }
 
 func (inv *invocation) listEnvironments(ctx context.Context, _ view, _ []string) error {
-	catalog, err := environment.List.Do(ctx, inv.app, action.None{})
+	catalog, err := environment.List.Do(ctx, inv.target, action.None{})
 	if err != nil {
 		return err
 	}

@@ -10,14 +10,13 @@ import (
 
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/finish"
-	"github.com/muster-app/muster/app/survey"
 )
 
 func (inv *invocation) finishCommand() *cobra.Command {
 	var request finish.Request
 	command := inv.builderCommand("finish", "Merge a builder's branch into its base, then clean the builder up", func(ctx context.Context, ref builder.Ref) error {
 		request.Ref = ref
-		result, err := finish.Finish.Do(ctx, inv.app, request)
+		result, err := finish.Finish.Do(ctx, inv.target, request)
 		if err != nil {
 			return err
 		}
@@ -43,7 +42,7 @@ func (inv *invocation) finishCommand() *cobra.Command {
 }
 
 func (inv *invocation) cleanupMerged(ctx context.Context, seen view, dryRun bool) error {
-	batch := finish.Batch{Builders: builder.Refs(finish.Merged(survey.Once(ctx, inv.app.Store, seen.Snapshot)))}
+	batch := finish.Batch{Builders: builder.Refs(finish.Merged(inv.detailed(ctx, seen).Snapshot))}
 	if dryRun {
 		return answer(inv, batch, func(out io.Writer) {
 			fmt.Fprintln(out, builder.Count(len(batch.Builders), "merged builder")+" would be cleaned up.")
@@ -52,7 +51,7 @@ func (inv *invocation) cleanupMerged(ctx context.Context, seen view, dryRun bool
 			}
 		})
 	}
-	swept, err := finish.CleanupMerged.Do(ctx, inv.app, batch)
+	swept, err := finish.CleanupMerged.Do(ctx, inv.target, batch)
 	if err != nil {
 		return err
 	}

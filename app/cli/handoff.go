@@ -24,7 +24,7 @@ func (inv *invocation) handoffCommand() *cobra.Command {
 			if !inv.json && !request.WhenIdle || request.DryRun {
 				look := request
 				look.DryRun = true
-				plan, err := handoff.Give.Do(ctx, inv.app, look)
+				plan, err := handoff.Give.Do(ctx, inv.target, look)
 				if err != nil {
 					return err
 				}
@@ -39,7 +39,7 @@ func (inv *invocation) handoffCommand() *cobra.Command {
 					fmt.Fprintln(inv.stdout, listing)
 				}
 			}
-			result, err := handoff.Give.Do(ctx, inv.app, request)
+			result, err := handoff.Give.Do(ctx, inv.target, request)
 			if err != nil {
 				return err
 			}
@@ -75,7 +75,7 @@ func (inv *invocation) checkIncoming(ctx context.Context, seen view) (handoff.In
 	if here, err := seen.here(); err == nil && !slices.Contains(seen.Known(), here) {
 		scope.Also = here
 	}
-	inbox, err := handoff.Check.Do(ctx, inv.app, scope)
+	inbox, err := handoff.Check.Do(ctx, inv.target, scope)
 	for _, fault := range inbox.Faults {
 		inv.warn(filepath.Base(fault.Workspace) + ": " + fault.Message)
 	}
@@ -134,7 +134,7 @@ func (inv *invocation) pickupCommand() *cobra.Command {
 					request.Command = entry.Command
 				}
 			}
-			outcome, err := handoff.Pickup.Do(ctx, inv.app, request)
+			outcome, err := handoff.Pickup.Do(ctx, inv.target, request)
 			if err != nil {
 				return err
 			}
@@ -152,7 +152,7 @@ func (inv *invocation) pickupCommand() *cobra.Command {
 
 func (inv *invocation) takebackCommand() *cobra.Command {
 	return inv.builderCommand("takeback", "Make a builder that you handed off yours again, with what has been pushed", func(ctx context.Context, ref builder.Ref) error {
-		result, err := handoff.TakeBack.Do(ctx, inv.app, ref)
+		result, err := handoff.TakeBack.Do(ctx, inv.target, ref)
 		if err != nil {
 			return err
 		}

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -25,9 +26,9 @@ func (inv *invocation) runCommand() *cobra.Command {
 	request, detach := history.Request{FromTerminal: true}, false
 	command := &cobra.Command{
 		Use: "run [--agent A] [--mode M] [--] GOAL", Short: "Run an agent headless on one goal, and keep the run in the history", Args: cobra.MinimumNArgs(1),
-		RunE: inv.withView(func(ctx context.Context, _ view, words []string) error {
-			request.Dir, request.Goal = cmp.Or(inv.workspace, "."), strings.Join(words, " ")
-			run, err := history.Start.Do(ctx, inv.app, request)
+		RunE: inv.withView(func(ctx context.Context, seen view, words []string) error {
+			request.Dir, request.Goal = seen.folder, strings.Join(words, " ")
+			run, err := history.Start.Do(ctx, inv.target, request)
 			if err != nil {
 				return err
 			}
@@ -58,10 +59,10 @@ func (inv *invocation) followRun(ctx context.Context, run builder.Run) error {
 		}
 		printed = whole.Steps
 	}
-	whole, err := history.Follow(ctx, inv.app.Paths, run.ID, show)
+	whole, err := inv.follow(ctx, run.ID, show)
 	if ctx.Err() != nil && len(hungUp) == 0 {
-		_, _ = history.Cancel.Do(lasting, inv.app, history.Choice{ID: run.ID}) // it may have ended by itself
-		whole, err = history.Follow(lasting, inv.app.Paths, run.ID, show)
+		_, _ = history.Cancel.Do(lasting, inv.target, history.Choice{ID: run.ID}) // it may have ended by itself
+		whole, err = inv.follow(lasting, run.ID, show)
 	}
 	if err != nil {
 		return err
@@ -76,6 +77,27 @@ func (inv *invocation) followRun(ctx context.Context, run builder.Run) error {
 		return err
 	}
 	return errors.New(builder.Printable(strings.TrimSpace(strings.Join(slices.Concat([]string{"the run " + whole.ID + " did not succeed: " + whole.Word()}, whole.Errors, []string{whole.Warning()}), "\n"))))
+}
+
+// follow shows a run until it has ended. Another machine's runs are in no stream, so that one is asked each second.
+func (inv *invocation) follow(ctx context.Context, id string, show func(history.Whole)) (history.Whole, error) {
+	if builder.Elsewhere(inv.machine) == "" {
+		return history.Follow(ctx, inv.app.Paths, id, show)
+	}
+	for {
+		whole, err := history.Show.Do(ctx, inv.target, history.Choice{ID: id})
+		if err != nil {
+			return whole, err
+		}
+		if show(whole); whole.Status != builder.RunRunning {
+			return whole, nil
+		}
+		select {
+		case <-ctx.Done():
+			return whole, ctx.Err()
+		case <-time.After(time.Second):
+		}
+	}
 }
 
 // runnerCommand is the role that does one run, which Muster starts itself.
@@ -94,7 +116,7 @@ func onRunCommand[Result any](inv *invocation, name, short string, which history
 	return &cobra.Command{
 		Use: name + " RUN", Short: short, Args: cobra.ExactArgs(1),
 		RunE: inv.withView(func(ctx context.Context, _ view, args []string) error {
-			result, err := which.Do(ctx, inv.app, history.Choice{ID: args[0], FromTerminal: true})
+			result, err := which.Do(ctx, inv.target, history.Choice{ID: args[0], FromTerminal: true})
 			if err != nil {
 				return err
 			}
@@ -133,7 +155,7 @@ func (inv *invocation) historyCommand() *cobra.Command {
 			return say(inv, run, strings.TrimSpace(run.ID+" is "+string(run.Status)+". "+run.Warning()))
 		}),
 		&cobra.Command{Use: "clear", Short: "Erase the workspace's runs and their patches", Args: cobra.NoArgs, RunE: scoped(func(ctx context.Context, scope history.Scope) error {
-			cleared, err := history.Clear.Do(ctx, inv.app, scope)
+			cleared, err := history.Clear.Do(ctx, inv.target, scope)
 			if err != nil {
 				return err
 			}
@@ -144,7 +166,7 @@ func (inv *invocation) historyCommand() *cobra.Command {
 }
 
 func (inv *invocation) listRuns(ctx context.Context, scope history.Scope) error {
-	listing, err := history.List.Do(ctx, inv.app, scope)
+	listing, err := history.List.Do(ctx, inv.target, scope)
 	if err != nil {
 		return err
 	}

@@ -16,24 +16,44 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/muster-app/muster/app"
+	"github.com/muster-app/muster/app/action"
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/app/workspace"
 )
 
 // invocation is one run of the command line.
 type invocation struct {
-	stdout, stderr io.Writer
-	json           bool
-	workspace      string
+	// stdout and stderr pass nothing that could steer a terminal, since the text may be another machine's. exact passes all.
+	stdout, stderr, exact io.Writer
+	json                  bool
+	workspace, machine    string
 
 	// began is false while an error can only be one of usage.
-	began    bool
-	app      *app.App
+	began bool
+	app   *app.App
+	// target takes a request to the machine that it names, or else to that of --machine.
+	target   action.Machine
 	warnings []string
 }
 
-// run opens the machine for a command's body.
+type printable struct{ io.Writer }
+
+func (p printable) Write(text []byte) (int, error) {
+	_, err := io.WriteString(p.Writer, builder.Printable(string(text)))
+	return len(text), err
+}
+
+// run opens the machine for the body of a command that acts only on this one.
 func (inv *invocation) run(body func(ctx context.Context, args []string) error) func(*cobra.Command, []string) error {
+	return func(command *cobra.Command, args []string) error {
+		if builder.Elsewhere(inv.machine) != "" {
+			return usage("`%s` acts on this machine only; leave out --machine", command.CommandPath())
+		}
+		return inv.runAnywhere(body)(command, args)
+	}
+}
+
+// runAnywhere is run for a command that takes --machine.
+func (inv *invocation) runAnywhere(body func(ctx context.Context, args []string) error) func(*cobra.Command, []string) error {
 	return func(command *cobra.Command, args []string) (err error) {
 		// JSON would alter such text without a word.
 		if i := slices.IndexFunc(args, func(arg string) bool { return !utf8.ValidString(arg) }); i >= 0 {
@@ -43,68 +63,15 @@ func (inv *invocation) run(body func(ctx context.Context, args []string) error) 
 		if inv.app, err = app.Open(); err != nil {
 			return err
 		}
-		return body(command.Context(), args)
-	}
-}
-
-// view is a snapshot, and the workspace that the command is scoped to.
-type view struct {
-	builder.Snapshot
-	// only is --workspace, resolved.
-	only string
-}
-
-// withView is run for a command that begins by looking.
-func (inv *invocation) withView(body func(ctx context.Context, seen view, args []string) error) func(*cobra.Command, []string) error {
-	return inv.run(func(ctx context.Context, args []string) error {
-		snapshot, err := inv.app.Snapshot(ctx)
-		if err != nil {
-			return err
-		}
-		for _, problem := range snapshot.Problems {
-			inv.warn(problem.Message)
-		}
-		seen := view{Snapshot: snapshot}
-		if inv.workspace != "" {
-			known := workspace.Known(snapshot)
-			dir, err := workspace.Canonical(inv.workspace)
-			if err != nil && !slices.Contains(known, dir) {
+		defer inv.app.Fleet.Close()
+		other := builder.Elsewhere(inv.machine)
+		if inv.target = inv.app.Fleet.On(other); other != "" {
+			if err := inv.app.Fleet.Check(other); err != nil {
 				return err
 			}
-			seen.only = workspace.Of(dir, known)
-			elsewhere := func(b builder.Builder) bool { return b.Workspace != seen.only }
-			seen.Builders, seen.Architects = slices.DeleteFunc(seen.Builders, elsewhere), slices.DeleteFunc(seen.Architects, elsewhere)
 		}
-		return body(ctx, seen, args)
-	})
-}
-
-// withBuilder is run for a command whose first argument is an id.
-func (inv *invocation) withBuilder(body func(ctx context.Context, ref builder.Ref, rest []string) error) func(*cobra.Command, []string) error {
-	return inv.withView(func(ctx context.Context, seen view, args []string) error {
-		ref, err := seen.resolve(builder.Refs(seen.Everyone()), args[0])
-		if err != nil {
-			return err
-		}
-		return body(ctx, ref, args[1:])
-	})
-}
-
-func (v view) resolve(known []builder.Ref, id string) (builder.Ref, error) {
-	scope := builder.Scope{Only: v.only}
-	scope.Nearby, _ = v.here() // the current folder may be gone
-	return builder.Resolve(known, id, scope)
-}
-
-// completeIDs offers the builders' ids to a shell's completion.
-func completeIDs(command *cobra.Command, args []string, _ string) (ids []string, _ cobra.ShellCompDirective) {
-	if machine, err := app.Open(); err == nil && len(args) == 0 {
-		snapshot, _ := machine.Snapshot(command.Context())
-		for _, b := range snapshot.Everyone() {
-			ids = append(ids, cobra.CompletionWithDesc(b.ID, b.Title))
-		}
+		return body(command.Context(), args)
 	}
-	return ids, cobra.ShellCompDirectiveNoFileComp
 }
 
 func (inv *invocation) warn(warnings ...string) {
@@ -131,7 +98,7 @@ func (inv *invocation) flushWarnings(failure error) {
 // answer prints a result: as JSON with --json, else through words.
 func answer[T any](inv *invocation, result T, words func(out io.Writer)) error {
 	if inv.json {
-		encoder := json.NewEncoder(inv.stdout)
+		encoder := json.NewEncoder(inv.exact)
 		encoder.SetEscapeHTML(false)
 		return encoder.Encode(result)
 	}
@@ -166,15 +133,6 @@ func (inv *invocation) confirm(question string) bool {
 	fmt.Fprint(inv.stderr, question+" [y/N] ")
 	reply, _ := bufio.NewReader(os.Stdin).ReadString('\n')
 	return strings.HasPrefix(strings.ToLower(strings.TrimSpace(reply)), "y")
-}
-
-// here returns the workspace that the command is scoped to, or else the current folder's.
-func (v view) here() (string, error) {
-	if v.only != "" {
-		return v.only, nil
-	}
-	dir, err := workspace.Canonical(".")
-	return workspace.Of(dir, v.Known()), err
 }
 
 // row prints one indented line of a table.

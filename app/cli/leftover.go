@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/muster-app/muster/app/action"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/trash"
 )
@@ -22,6 +23,10 @@ func (inv *invocation) leftoverCommand() *cobra.Command {
 		RunE: inv.withView(func(ctx context.Context, seen view, _ []string) error {
 			// Not the scoped view: another workspace's builder may own a worktree of this one.
 			snapshot, err := inv.app.Detailed().Snapshot(ctx)
+			if seen.machine != "" {
+				snapshot = inv.detailed(ctx, seen).Snapshot
+				err = action.Reachable(snapshot.Lot(seen.machine))
+			}
 			if err != nil {
 				return err
 			}
@@ -46,7 +51,7 @@ func (inv *invocation) leftoverCommand() *cobra.Command {
 	cleanup := &cobra.Command{
 		Use: "cleanup PATH", Short: "Move one to the trash", Args: cobra.ExactArgs(1),
 		RunE: inv.withView(func(ctx context.Context, _ view, args []string) error {
-			result, err := trash.CleanupLeftover.Do(ctx, inv.app, trash.LeftoverRequest{Path: args[0]})
+			result, err := trash.CleanupLeftover.Do(ctx, inv.target, trash.LeftoverRequest{Path: args[0]})
 			if err != nil {
 				return err
 			}

@@ -12,31 +12,24 @@ import (
 
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/recovery"
-	"github.com/muster-app/muster/app/survey"
-	"github.com/muster-app/muster/app/workspace"
 )
-
-type machineState struct {
-	Name string `json:"name"`
-	Dark bool   `json:"dark"`
-}
 
 type listing struct {
 	Builders   []builder.Builder `json:"builders"`
 	Architects []builder.Builder `json:"architects"`
-	Machines   []machineState    `json:"machines"`
+	Machines   []builder.Lot     `json:"machines"`
 	Problems   []builder.Problem `json:"problems"`
 }
 
 func (inv *invocation) listCommand() *cobra.Command {
 	var detail bool
 	command := &cobra.Command{
-		Use: "list", Aliases: []string{"ls"}, Short: "List every builder of every workspace", Args: cobra.NoArgs,
-		RunE: inv.withView(func(ctx context.Context, seen view, _ []string) error {
+		Use: "list", Aliases: []string{"ls"}, Short: "List every builder of every workspace, on every machine", Args: cobra.NoArgs,
+		RunE: inv.withFleet(func(ctx context.Context, seen view, _ []string) error {
 			if detail {
-				seen.Snapshot = survey.Once(ctx, inv.app.Store, seen.Snapshot)
+				seen = inv.detailed(ctx, seen)
 			}
-			result := listing{Builders: seen.Builders, Architects: seen.Architects, Machines: []machineState{{Name: builder.LocalMachine}}, Problems: seen.Problems}
+			result := listing{Builders: seen.Builders, Architects: seen.Architects, Machines: seen.lots(), Problems: seen.Problems}
 			return answer(inv, result, func(out io.Writer) { printBuilders(out, seen.Snapshot) })
 		}),
 	}
@@ -46,26 +39,40 @@ func (inv *invocation) listCommand() *cobra.Command {
 
 func printBuilders(out io.Writer, snapshot builder.Snapshot) {
 	now := time.Now()
-	everyone := slices.Concat(snapshot.Architects, snapshot.Builders)
-	if len(everyone) == 0 {
+	if len(snapshot.Everyone()) == 0 {
 		fmt.Fprintln(out, "No builders yet. In a git repository, run `muster spawn --prompt \"…\"`.")
 	}
-	for _, path := range workspace.Known(snapshot) {
-		heading := path
+	printPlots(out, snapshot.On(""), now)
+	for _, lot := range snapshot.Machines {
+		if lot.Dark {
+			fmt.Fprintf(out, "%s is dark: %s\n", lot.Name, lot.Trouble(now))
+		}
+		printPlots(out, snapshot.On(lot.Name), now)
+	}
+	if n := len(recovery.Plan(snapshot, now, recovery.Policy{}).Recoverable); n > 0 {
+		fmt.Fprintf(out, "\n%s can be recovered; see `muster recover`.\n", builder.Count(n, "builder"))
+	}
+}
+
+func printPlots(out io.Writer, machine builder.Snapshot, now time.Time) {
+	everyone := slices.Concat(machine.Architects, machine.Builders)
+	for _, path := range machine.Known() {
+		headed := false
 		for _, b := range everyone {
 			if b.Workspace != path {
 				continue
 			}
-			if heading != "" {
-				fmt.Fprintln(out, builder.OneLine(heading))
-				heading = ""
+			if !headed {
+				fmt.Fprintln(out, builder.OneLine(path)+b.Ref().On())
+				headed = true
 			}
 			age, _ := builder.Ago(b.LastActivity, now)
-			row(out, b.ID, string(b.Status), b.Agent, age, remark(b))
+			if machine.Lot(b.Machine).Dark {
+				row(out, b.ID, "was "+string(b.LastKnown), b.Agent, age, builder.Shorten(b.Title, 60))
+			} else {
+				row(out, b.ID, string(b.Status), b.Agent, age, remark(b))
+			}
 		}
-	}
-	if n := len(recovery.Plan(snapshot, now, recovery.Policy{}).Recoverable); n > 0 {
-		fmt.Fprintf(out, "\n%s can be recovered; see `muster recover`.\n", builder.Count(n, "builder"))
 	}
 }
 

@@ -16,7 +16,7 @@ import (
 
 func (inv *invocation) peekCommand() *cobra.Command {
 	return inv.builderCommand("peek", "Print a builder's last screen", func(ctx context.Context, ref builder.Ref) error {
-		screen, err := inspect.Peek.Do(ctx, inv.app, ref)
+		screen, err := inspect.Peek.Do(ctx, inv.target, ref)
 		if err != nil {
 			return err
 		}
@@ -26,7 +26,7 @@ func (inv *invocation) peekCommand() *cobra.Command {
 
 func (inv *invocation) diffCommand() *cobra.Command {
 	return inv.builderCommand("diff", "Print a builder's work against its base, committed or not", func(ctx context.Context, ref builder.Ref) error {
-		changes, err := inspect.Diff.Do(ctx, inv.app, ref)
+		changes, err := inspect.Diff.Do(ctx, inv.target, ref)
 		if err != nil {
 			return err
 		}
@@ -42,9 +42,9 @@ func printPatch[T any](inv *invocation, result T, patch string) error {
 	if inv.json {
 		return answer(inv, result, nil)
 	}
-	if out, isFile := inv.stdout.(*os.File); isFile && isatty.IsTerminal(out.Fd()) {
+	if out, isFile := inv.exact.(*os.File); isFile && isatty.IsTerminal(out.Fd()) {
 		patch = builder.Printable(patch)
 	}
-	_, err := io.WriteString(inv.stdout, patch)
+	_, err := io.WriteString(inv.exact, patch)
 	return err
 }

@@ -22,9 +22,9 @@ func (inv *invocation) trustCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			commands, err := project.Review.Do(ctx, inv.app, workspace.Folder{Path: here})
+			commands, err := project.Review.Do(ctx, inv.target, workspace.Folder{Path: here})
 			if err == nil && !show {
-				commands, err = project.Trust.Do(ctx, inv.app, project.TrustRequest{Path: here, Digest: commands.Digest, Revoke: revoke})
+				commands, err = project.Trust.Do(ctx, inv.target, project.TrustRequest{Path: here, Digest: commands.Digest, Revoke: revoke})
 			}
 			if err != nil {
 				return err
@@ -42,20 +42,20 @@ func (inv *invocation) trustCommand() *cobra.Command {
 }
 
 // offerTrust asks somebody at a terminal about a workspace's commands. Its faults are left to the action that follows.
-func (inv *invocation) offerTrust(ctx context.Context, path string) {
+func (inv *invocation) offerTrust(ctx context.Context, ref builder.Ref) {
 	if !isatty.IsTerminal(os.Stdin.Fd()) || inv.json {
 		return
 	}
-	commands, err := project.Review.Do(ctx, inv.app, workspace.Folder{Path: path})
-	if err == nil && !commands.Trusted && inv.confirm(path+" has commands to run as you:\n"+commands.String()+"Trust them?") {
-		_, _ = project.Trust.Do(ctx, inv.app, project.TrustRequest{Path: path, Digest: commands.Digest})
+	commands, err := project.Review.On(ref.Machine).Do(ctx, inv.target, workspace.Folder{Path: ref.Workspace})
+	if err == nil && !commands.Trusted && inv.confirm(ref.Workspace+ref.On()+" has commands to run as you:\n"+commands.String()+"Trust them?") {
+		_, _ = project.Trust.On(ref.Machine).Do(ctx, inv.target, project.TrustRequest{Path: ref.Workspace, Digest: commands.Digest})
 	}
 }
 
 func (inv *invocation) setupCommand() *cobra.Command {
 	return inv.builderCommand("setup", "Run the workspace's setup in a builder's worktree again", func(ctx context.Context, ref builder.Ref) error {
-		inv.offerTrust(ctx, ref.Workspace)
-		result, err := project.Setup.Do(ctx, inv.app, ref)
+		inv.offerTrust(ctx, ref)
+		result, err := project.Setup.Do(ctx, inv.target, ref)
 		if err != nil {
 			return err
 		}
@@ -66,14 +66,14 @@ func (inv *invocation) setupCommand() *cobra.Command {
 
 func (inv *invocation) devCommand() *cobra.Command {
 	start := inv.builderCommand("start", "Run the workspace's dev command in a builder's worktree", func(ctx context.Context, ref builder.Ref) error {
-		inv.offerTrust(ctx, ref.Workspace)
-		if _, err := project.StartDev.Do(ctx, inv.app, ref); err != nil {
+		inv.offerTrust(ctx, ref)
+		if _, err := project.StartDev.Do(ctx, inv.target, ref); err != nil {
 			return err
 		}
 		return say(inv, ref, "Started. `muster dev attach "+ref.ID+"` shows it.")
 	})
 	stop := inv.builderCommand("stop", "Stop it", func(ctx context.Context, ref builder.Ref) error {
-		if _, err := project.StopDev.Do(ctx, inv.app, ref); err != nil {
+		if _, err := project.StopDev.Do(ctx, inv.target, ref); err != nil {
 			return err
 		}
 		return say(inv, ref, "The dev server of "+ref.ID+" is stopped.")

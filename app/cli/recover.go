@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"path/filepath"
 	"slices"
 	"sync"
 	"time"
@@ -24,7 +23,12 @@ func (inv *invocation) recoverCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "recover [--apply [ID…]]",
 		Short: "Show which builders can be recovered; with --apply, bring them back",
-		RunE: inv.withView(func(ctx context.Context, seen view, ids []string) error {
+		RunE: inv.withFleet(func(ctx context.Context, seen view, ids []string) error {
+			for _, lot := range seen.Machines {
+				if lot.Dark {
+					inv.warn(lot.Darkness() + "; its builders are not offered")
+				}
+			}
 			if apply {
 				return inv.applyRecovery(ctx, seen, request, ids)
 			}
@@ -63,7 +67,7 @@ func printOffer(out io.Writer, offer recovery.Offer) {
 		if note := cmp.Or(b.LastError, b.Notice); note != "" {
 			words += " (" + note + ")"
 		}
-		row(out, b.ID, filepath.Base(b.Workspace), age, words)
+		row(out, b.ID, b.Ref().Place(), age, words)
 		for _, conversation := range b.Conversations {
 			age, _ := builder.Ago(conversation.Updated, time.Now())
 			row(out, "", "", age, "--conversation "+conversation.ID+": "+conversation.Opening)
@@ -73,7 +77,7 @@ func printOffer(out io.Writer, offer recovery.Offer) {
 		fmt.Fprintln(out, "\nLeft out:")
 	}
 	for _, verdict := range offer.Skipped {
-		row(out, verdict.Builder.ID, filepath.Base(verdict.Builder.Workspace), string(verdict.Reason), verdict.Detail)
+		row(out, verdict.Builder.ID, verdict.Builder.Ref().Place(), string(verdict.Reason), builder.Shorten(verdict.Detail, 300))
 	}
 	if len(offer.Recoverable) > 0 {
 		fmt.Fprintln(out, "\nThis was a dry run. Add --apply to bring them back.")
@@ -88,7 +92,9 @@ func (inv *invocation) applyRecovery(ctx context.Context, seen view, request rec
 		offer := recovery.Plan(seen.Snapshot, time.Now(), request.Policy)
 		request.Builders = recovery.Refs(offer.Recoverable)
 		for _, verdict := range offer.SkippedFor(recovery.Unreadable) {
-			inv.warn(verdict.Builder.ID + " is left alone: " + verdict.Detail)
+			if !seen.Lot(verdict.Builder.Machine).Dark {
+				inv.warn(verdict.Builder.ID + " is left alone: " + verdict.Detail)
+			}
 		}
 	}
 	for _, id := range ids {
@@ -113,12 +119,13 @@ func (inv *invocation) applyRecovery(ctx context.Context, seen view, request rec
 		}
 	}
 	inv.app.OnRevive(show)
-	results, err := recovery.Recover.Do(ctx, inv.app, request)
+	results, err := recovery.Recover.Do(ctx, inv.target, request)
 	if err != nil {
 		return err
 	}
-	for _, result := range results.Results {
+	for i, result := range results.Results {
 		show(result)
+		results.Results[i].Machine = builder.MachineName(result.Machine)
 	}
 	err = answer(inv, results, func(out io.Writer) {
 		if len(results.Results) == 0 {
@@ -134,7 +141,7 @@ func (inv *invocation) applyRecovery(ctx context.Context, seen view, request rec
 func (inv *invocation) printRevive(result builder.Revive) {
 	line := fmt.Sprintf("%-9s  %s", result.State, result.ID)
 	if result.Workspace != "" {
-		line += " (" + builder.OneLine(filepath.Base(result.Workspace)) + ")"
+		line += " (" + result.Place() + ")"
 	}
 	if result.Error != "" {
 		line += ": " + builder.OneLine(result.Error)

@@ -6,11 +6,15 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/signal"
+	"syscall"
 
+	"github.com/mattn/go-isatty"
 	"github.com/spf13/cobra"
 
 	"github.com/muster-app/muster/app/api"
 	"github.com/muster-app/muster/app/instance"
+	"github.com/muster-app/muster/app/machine"
 )
 
 func addListenFlag(command *cobra.Command, address *string) {
@@ -19,9 +23,16 @@ func addListenFlag(command *cobra.Command, address *string) {
 
 func (inv *invocation) serveCommand() *cobra.Command {
 	var address string
+	var onPipe bool
 	command := &cobra.Command{
 		Use: "serve", Short: "Do what the tray does, with no desktop: watch, adopt and serve the API", Args: cobra.NoArgs,
-		RunE: inv.withView(func(ctx context.Context, _ view, _ []string) error {
+		RunE: inv.run(func(ctx context.Context, _ []string) error {
+			if onPipe {
+				return inv.servePipe(ctx)
+			}
+			if _, err := inv.look(ctx, false); err != nil {
+				return err
+			}
 			private, err := instance.Listen(inv.app.Paths, instance.API)
 			if errors.Is(err, instance.ErrRunning) {
 				return errors.New("a tray or another `muster serve` already serves the API; end that one first")
@@ -41,7 +52,25 @@ func (inv *invocation) serveCommand() *cobra.Command {
 		}),
 	}
 	addListenFlag(command, &address)
+	command.Flags().BoolVar(&onPipe, machine.PipeFlag[2:], false, "serve one other machine's Muster, on standard input and output")
+	command.MarkFlagsMutuallyExclusive("listen", machine.PipeFlag[2:])
 	return command
+}
+
+func (inv *invocation) servePipe(ctx context.Context) error {
+	if isatty.IsTerminal(os.Stdin.Fd()) {
+		return errors.New("this needs a pipe, and has a terminal; take -t out of the machine's command")
+	}
+	// A state that cannot be read is the reason that the other side shows.
+	if _, err := inv.app.Store.Read(ctx); err != nil {
+		return err
+	}
+	// Handled, a write to a lost connection fails; otherwise it would end the process in the middle of an action.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	if home, err := os.UserHomeDir(); err != nil || os.Chdir(home) != nil {
+		_ = os.Chdir("/")
+	}
+	return inv.app.ServePipe(ctx, os.Stdin, inv.exact)
 }
 
 func (inv *invocation) apiKeyCommand() *cobra.Command {

@@ -1,11 +1,11 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -45,22 +45,25 @@ func beforeDash(names int) cobra.PositionalArgs {
 	}
 }
 
-func (inv *invocation) spawn(ctx context.Context, which action.Action[lifecycle.SpawnRequest, lifecycle.Outcome], options spawnOptions, command []string) error {
+func (inv *invocation) spawn(ctx context.Context, seen view, which action.Action[lifecycle.SpawnRequest, lifecycle.Outcome], options spawnOptions, command []string) error {
 	for _, setting := range options.settings {
 		if name, _, found := strings.Cut(setting, "="); !found || name == "" {
 			return usage("--env takes NAME=VALUE, not %q", setting)
 		}
 	}
 	request := options.request
-	request.Dir, request.Command, request.FromTerminal = cmp.Or(inv.workspace, "."), command, true
+	request.Dir, request.Command, request.FromTerminal = seen.folder, command, true
 	request.Settings = platform.ParseEnvironment(options.settings)
-	outcome, err := which.Do(ctx, inv.app, request)
+	outcome, err := which.Do(ctx, inv.target, request)
+	if err != nil && seen.machine != "" && !slices.Contains(seen.Known(), seen.folder) && inv.workspace == "" && !seen.Lot(seen.machine).Dark {
+		return fmt.Errorf("%w\nName a folder of %s with --workspace", err, seen.machine)
+	}
 	if err != nil {
 		return err
 	}
 	inv.warn(outcome.Warnings...)
 	return answer(inv, outcome.Builder, func(out io.Writer) {
-		fmt.Fprintf(out, "Started %s (%s) in %s\n`muster attach %[1]s` shows it.\n", outcome.ID, outcome.Agent, outcome.WorktreePath)
+		fmt.Fprintf(out, "Started %s (%s) in %s%s\n`muster attach %[1]s%[5]s` shows it.\n", outcome.ID, outcome.Agent, outcome.WorktreePath, outcome.Ref().On(), scopeFlag(outcome.Ref()))
 	})
 }
 
@@ -80,9 +83,9 @@ func (inv *invocation) spawnCommand() *cobra.Command {
 			}
 		}
 		if here, err := seen.here(); err == nil && !options.request.NoSetup && !options.request.NoWorktree {
-			inv.offerTrust(ctx, here)
+			inv.offerTrust(ctx, builder.Ref{Workspace: here})
 		}
-		return inv.spawn(ctx, lifecycle.Spawn, options, args)
+		return inv.spawn(ctx, seen, lifecycle.Spawn, options, args)
 	})
 	options.addTo(command, 0)
 	flags := command.Flags()
@@ -101,9 +104,9 @@ func (inv *invocation) architectCommand() *cobra.Command {
 	add := &cobra.Command{
 		Use:   "add NAME [flags] [-- COMMAND…]",
 		Short: "Start an architect in the workspace's root",
-		RunE: inv.withView(func(ctx context.Context, _ view, args []string) error {
+		RunE: inv.withView(func(ctx context.Context, seen view, args []string) error {
 			options.request.ID = args[0]
-			return inv.spawn(ctx, lifecycle.AddArchitect, options, args[1:])
+			return inv.spawn(ctx, seen, lifecycle.AddArchitect, options, args[1:])
 		}),
 	}
 	options.addTo(add, 1)
@@ -114,7 +117,7 @@ func (inv *invocation) architectCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			result, err := trash.RemoveArchitect.Do(ctx, inv.app, ref)
+			result, err := trash.RemoveArchitect.Do(ctx, inv.target, ref)
 			if err != nil {
 				return err
 			}

@@ -23,11 +23,11 @@ func (inv *invocation) cleanupCommand() *cobra.Command {
 	var request trash.CleanupRequest
 	command := inv.builderCommand("cleanup", "Stop a builder and move its worktree to the trash", func(ctx context.Context, ref builder.Ref) error {
 		request.Ref = ref
-		result, err := trash.Cleanup.Do(ctx, inv.app, request)
+		result, err := trash.Cleanup.Do(ctx, inv.target, request)
 		// With no tray, nothing has asked whether its handoff is closed by now.
-		if _, refused := errors.AsType[*action.Refusal](err); refused {
-			if _, checkErr := handoff.Check.Do(ctx, inv.app, handoff.Scope{Workspaces: []string{ref.Workspace}}); checkErr == nil {
-				result, err = trash.Cleanup.Do(ctx, inv.app, request)
+		if _, refused := errors.AsType[*action.Refusal](err); refused && ref.Machine == "" {
+			if _, checkErr := handoff.Check.Do(ctx, inv.target, handoff.Scope{Workspaces: []string{ref.Workspace}}); checkErr == nil {
+				result, err = trash.Cleanup.Do(ctx, inv.target, request)
 			}
 		}
 		if err != nil {
@@ -72,13 +72,13 @@ func printCleanup(out io.Writer, result source.Cleanup, dryRun bool) {
 		}
 	}
 	if result.Restorable && !dryRun {
-		fmt.Fprintf(out, "`muster restore %s` brings it back.\n", result.ID)
+		fmt.Fprintf(out, "`muster restore %s%s` brings it back.\n", result.ID, scopeFlag(result.Ref))
 	}
 }
 
 // trashed returns the entries within the command's scope.
 func (inv *invocation) trashed(ctx context.Context, seen view) (trash.Listing, error) {
-	listing, err := trash.List.Do(ctx, inv.app, action.None{})
+	listing, err := trash.List.Do(ctx, inv.target, action.None{})
 	listing.Entries = slices.DeleteFunc(listing.Entries, func(entry trash.Entry) bool {
 		elsewhere := seen.only != "" && entry.Workspace != seen.only
 		if elsewhere {
@@ -87,6 +87,17 @@ func (inv *invocation) trashed(ctx context.Context, seen view) (trash.Listing, e
 		return elsewhere
 	})
 	return listing, err
+}
+
+// trashedElsewhere returns the entries of the other machines that answer.
+func (inv *invocation) trashedElsewhere(ctx context.Context) (entries []trash.Entry) {
+	for _, lot := range inv.app.Fleet.Ask(ctx, "", false).Machines {
+		listing, err := trash.List.On(lot.Name).Do(ctx, inv.target, action.None{})
+		if entries = append(entries, listing.Entries...); err != nil {
+			inv.warn(err.Error())
+		}
+	}
+	return entries
 }
 
 // choose returns the entry with this key, or the newest with this id.
@@ -117,17 +128,20 @@ func (inv *invocation) restoreCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			if !slices.ContainsFunc(listing.Entries, func(entry trash.Entry) bool { return entry.ID == args[0] || entry.Key == args[0] }) && inv.machine == "" {
+				listing.Entries = inv.trashedElsewhere(ctx)
+			}
 			entry, err := seen.choose(listing.Entries, args[0])
 			if err != nil {
 				return err
 			}
 			request.Choice = trash.Choice{Ref: entry.Ref, Key: entry.Key}
-			b, err := trash.Restore.Do(ctx, inv.app, request)
+			b, err := trash.Restore.Do(ctx, inv.target, request)
 			if err != nil {
 				return err
 			}
 			return answer(inv, b, func(out io.Writer) {
-				if fmt.Fprintf(out, "Restored %s to %s\n", b.ID, b.WorktreePath); b.Status != "" {
+				if fmt.Fprintf(out, "Restored %s to %s%s\n", b.ID, b.WorktreePath, b.Ref().On()); b.Status != "" {
 					fmt.Fprintf(out, "`muster start %s` starts it.\n", b.ID)
 				}
 			})
@@ -204,7 +218,7 @@ func (inv *invocation) purge(ctx context.Context, seen view, names []string, yes
 			result.Kept = append(result.Kept, entry)
 			continue
 		}
-		if _, err := trash.Purge.Do(ctx, inv.app, trash.PurgeRequest{Choice: trash.Choice{Ref: entry.Ref, Key: entry.Key}, Confirmed: true}); err != nil {
+		if _, err := trash.Purge.Do(ctx, inv.target, trash.PurgeRequest{Choice: trash.Choice{Ref: entry.Ref, Key: entry.Key}, Confirmed: true}); err != nil {
 			return err
 		}
 		result.Purged = append(result.Purged, entry)

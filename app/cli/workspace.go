@@ -18,21 +18,25 @@ type workspaceListing struct {
 
 func (inv *invocation) workspaceCommand() *cobra.Command {
 	list := func(ctx context.Context, words func(io.Writer, workspaceListing)) error {
-		state, err := inv.app.Store.Read(ctx)
+		seen, err := inv.look(ctx, false)
 		if err != nil {
 			return err
 		}
 		result := workspaceListing{Workspaces: []workspace.Folder{}}
-		for _, path := range state.Workspaces {
+		for _, path := range seen.Workspaces {
 			result.Workspaces = append(result.Workspaces, workspace.Folder{Path: path})
 		}
+		inv.warnOf(seen.Lot(seen.machine))
 		return answer(inv, result, func(out io.Writer) { words(out, result) })
 	}
 	change := func(use, short, done string, which action.Action[workspace.Folder, workspace.Folder]) *cobra.Command {
 		return &cobra.Command{
 			Use: use, Short: short, Args: cobra.ExactArgs(1),
-			RunE: inv.withView(func(ctx context.Context, _ view, args []string) error {
-				folder, err := which.Do(ctx, inv.app, workspace.Folder{Path: args[0]})
+			RunE: inv.runAnywhere(func(ctx context.Context, args []string) error {
+				if args[0] == "." {
+					args[0], _ = workspace.Canonical(".") // another machine's own would be its home
+				}
+				folder, err := which.Do(ctx, inv.target, workspace.Folder{Path: args[0]})
 				if err != nil {
 					return err
 				}
@@ -45,7 +49,7 @@ func (inv *invocation) workspaceCommand() *cobra.Command {
 		change("remove DIR", "Take a folder off the list; the folder and its builders stay", "Removed", workspace.Remove),
 		&cobra.Command{
 			Use: "list", Short: "List the workspaces", Args: cobra.NoArgs,
-			RunE: inv.withView(func(ctx context.Context, _ view, _ []string) error { return list(ctx, printWorkspaces) }),
+			RunE: inv.runAnywhere(func(ctx context.Context, _ []string) error { return list(ctx, printWorkspaces) }),
 		},
 	)
 }

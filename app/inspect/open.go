@@ -39,7 +39,7 @@ var Open = action.Action[OpenRequest, action.None]{
 		if !slices.Contains([]Target{Spec, Plan, Folder, Editor}, request.Target) {
 			return fmt.Errorf("%q cannot be opened; choose spec, plan, folder or editor", request.Target)
 		}
-		return action.Require(snapshot, request.Ref, action.HasFolder, func(b builder.Builder) (err error) {
+		return action.Require(snapshot, request.Ref, action.Local, action.HasFolder, func(b builder.Builder) (err error) {
 			if request.Target == Editor {
 				return action.Owned(b)
 			}

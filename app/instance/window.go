@@ -28,7 +28,7 @@ var WindowNames = []string{HierarchyWindow, RecoverWindow, HistoryWindow, Incomi
 
 // Showing returns the word that opens the hierarchy with a builder selected.
 func Showing(ref builder.Ref) string {
-	return HierarchyWindow + "?" + url.Values{"workspace": {ref.Workspace}, "id": {ref.ID}}.Encode()
+	return HierarchyWindow + "?" + url.Values{"machine": {ref.Machine}, "workspace": {ref.Workspace}, "id": {ref.ID}}.Encode()
 }
 
 // HandingOff returns the word that also asks whom the builder should go to.
@@ -50,11 +50,14 @@ type Word struct {
 func ParseWord(word string) Word {
 	name, query, _ := strings.Cut(word, "?")
 	values, _ := url.ParseQuery(query)
-	return Word{Window: name, Selected: builder.Ref{Workspace: values.Get("workspace"), ID: values.Get("id")}, HandOff: values.Has("handoff"), Run: values.Get("run")}
+	return Word{Window: name, Selected: builder.Ref{Machine: values.Get("machine"), Workspace: values.Get("workspace"), ID: values.Get("id")}, HandOff: values.Has("handoff"), Run: values.Get("run")}
 }
 
 // ErrNoDisplay says that a window has nowhere to open.
-var ErrNoDisplay = errors.New("there is no display to open a window on; run this in your desktop, or use `muster list`")
+var ErrNoDisplay = errors.New(map[bool]string{
+	false: "there is no display to open a window on; run this in your desktop, or use `muster list`",
+	true:  "this muster is the headless build, which has no windows; use `muster list`, or add this machine to the Muster on your desktop",
+}[platform.Headless])
 
 // OpenWindow raises a window, and starts the windows' process if there is none.
 func OpenWindow(paths config.Paths, name string) error {

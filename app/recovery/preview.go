@@ -17,6 +17,8 @@ type Preview struct {
 // Recoverable is a builder that is offered.
 type Recoverable struct {
 	builder.Ref
+	// Machine is there for this machine too, unlike the Ref's.
+	Machine      string  `json:"machine"`
 	Source       string  `json:"source"`
 	IssueID      string  `json:"issueId,omitempty"`
 	IssueTitle   string  `json:"issueTitle,omitempty"`
@@ -36,8 +38,9 @@ type Recoverable struct {
 // Skipped is a builder that is not.
 type Skipped struct {
 	builder.Ref
-	Reason Reason `json:"reason"`
-	Detail string `json:"detail"`
+	Machine string `json:"machine"`
+	Reason  Reason `json:"reason"`
+	Detail  string `json:"detail"`
 }
 
 // Preview returns the offer as scripts read it.
@@ -46,14 +49,14 @@ func (o Offer) Preview() Preview {
 	for _, verdict := range o.Recoverable {
 		b := verdict.Builder
 		preview.Recoverable = append(preview.Recoverable, Recoverable{
-			Ref: b.Ref(), Source: b.Source, IssueID: b.IssueID, IssueTitle: b.IssueTitle, Protocol: b.Protocol,
+			Ref: b.Ref(), Machine: b.Machine, Source: b.Source, IssueID: b.IssueID, IssueTitle: b.IssueTitle, Protocol: b.Protocol,
 			WorktreePath: b.WorktreePath, AgeDays: math.Round(verdict.AgeDays*1e4) / 1e4,
 			Title: b.Title, MidTurn: b.MidTurn, NeedsFresh: b.NeedsFresh, Notice: b.Notice, LastError: b.LastError,
 			Conversations: b.Conversations, MustChoose: b.MustChoose,
 		})
 	}
 	for _, verdict := range o.Skipped {
-		preview.Skipped = append(preview.Skipped, Skipped{Ref: verdict.Builder.Ref(), Reason: verdict.Reason, Detail: verdict.Detail})
+		preview.Skipped = append(preview.Skipped, Skipped{Ref: verdict.Builder.Ref(), Machine: verdict.Builder.Machine, Reason: verdict.Reason, Detail: verdict.Detail})
 	}
 	return preview
 }

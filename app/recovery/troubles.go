@@ -2,7 +2,6 @@ package recovery
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -21,13 +20,14 @@ func Troubles(snapshot builder.Snapshot) []string {
 	unknown := map[string][]string{}
 	for _, b := range snapshot.Everyone() {
 		switch {
+		case snapshot.Lot(b.Machine).Dark: // a server that is switched off is no trouble
 		case b.Status == builder.Unknown, b.Problem != "":
 			if !slices.Contains(causes, b.Problem) {
 				causes = append(causes, b.Problem)
 			}
 			unknown[b.Problem] = append(unknown[b.Problem], b.ID)
 		case b.Role == builder.RoleArchitect && b.LastError != "":
-			troubles = append(troubles, fmt.Sprintf("The architect %s of %s did not come back: %s", b.ID, filepath.Base(b.Workspace), b.LastError))
+			troubles = append(troubles, fmt.Sprintf("The architect %s of %s did not come back: %s", b.ID, b.Ref().Place(), b.LastError))
 		}
 	}
 	for _, cause := range causes {

@@ -15,6 +15,8 @@ type Mark string
 const (
 	// NotifiedLogin holds the id of the login that has had its notification.
 	NotifiedLogin Mark = "notified-login"
+	// OfferedElsewhere holds the stopped builders of other machines that have had theirs.
+	OfferedElsewhere Mark = "offered-elsewhere"
 	// AutostartAnswered is set once the user has said yes or no to launch at login.
 	AutostartAnswered Mark = "autostart-answered"
 	// ToldHandoffs holds the changes of handoffs that have had their notification, and Teammates the people of earlier ones.

@@ -38,6 +38,9 @@ func (n Notes[T]) All() (notes map[string]T, faults []string) {
 	return notes, faults
 }
 
+// Pattern stands for every note's file, for a watch.
+func (n Notes[T]) Pattern() string { return filepath.Join(n.dir, "*") }
+
 // Get returns one note.
 func (n Notes[T]) Get(key string) (T, error) { return safefile.ReadJSON[T](n.file(key)) }
 

@@ -75,6 +75,18 @@ func Of(dir string, known []string) string {
 	return location.Repository
 }
 
+// Find returns the workspace of a folder, which only the folder's own machine can tell.
+var Find = action.Action[Folder, Folder]{
+	Name: "find-workspace",
+	Run: func(_ context.Context, _ *action.Host, snapshot builder.Snapshot, folder Folder) (Folder, error) {
+		dir, err := Canonical(folder.Path)
+		if err != nil && !slices.Contains(snapshot.Known(), dir) {
+			return Folder{}, err
+		}
+		return Folder{Path: Of(dir, snapshot.Known())}, nil
+	},
+}
+
 // Add puts a folder at the end of the list.
 var Add = action.Action[Folder, Folder]{
 	Name: "add-workspace",

@@ -83,6 +83,28 @@ func (b *boot) enter(dir string) []string {
 	return append(words, "--", "/usr/bin/env", "--chdir", dir, "--")
 }
 
+// inNetwork returns a command that runs a line in this boot's network, and sees the test's own processes.
+func (b *boot) inNetwork(line string) *exec.Cmd {
+	cmd := exec.Command("/usr/bin/nsenter", "--target", strconv.Itoa(b.init.Process.Pid), "--net", "/bin/sh", "-c", line)
+	cmd.Env = b.init.Env
+	return cmd
+}
+
+// processes returns those of this boot, as the test sees them, but for the first.
+func (b *boot) processes() (inside []platform.Process) {
+	namespace := func(pid int) string {
+		name, _ := os.Readlink(fmt.Sprintf("/proc/%d/ns/pid", pid))
+		return name
+	}
+	table, _ := platform.Processes()
+	for _, process := range table {
+		if ours := namespace(b.init.Process.Pid); ours != "" && namespace(process.PID) == ours && process.PID != b.init.Process.Pid {
+			inside = append(inside, process.Process)
+		}
+	}
+	return inside
+}
+
 func (b *boot) end() {
 	_ = b.init.Process.Kill()
 	_ = b.init.Wait()

@@ -34,6 +34,8 @@ type Machine struct {
 type life struct {
 	boot    *boot
 	desktop *Desktop
+	// wires counts its cables to other machines.
+	wires int
 }
 
 // NewMachine boots a machine, in namespaces of its own where they are allowed,

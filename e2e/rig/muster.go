@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/muster-app/muster/platform"
 )
@@ -50,11 +51,30 @@ type Builder struct {
 type Listing struct {
 	Builders   []Builder `json:"builders"`
 	Architects []Builder `json:"architects"`
+	Machines   []Lot     `json:"machines"`
+}
+
+// Lot is a machine in `list --json`.
+type Lot struct {
+	Name   string    `json:"name"`
+	Dark   bool      `json:"dark"`
+	Reason string    `json:"reason"`
+	Notice string    `json:"notice"`
+	Since  time.Time `json:"since"`
+}
+
+// Lot returns the machine with a name, or the zero Lot.
+func (l Listing) Lot(name string) Lot {
+	if i := slices.IndexFunc(l.Machines, func(lot Lot) bool { return lot.Name == name }); i >= 0 {
+		return l.Machines[i]
+	}
+	return Lot{}
 }
 
 // Verdict is an entry of `recover --json`.
 type Verdict struct {
 	ID           string  `json:"id"`
+	Machine      string  `json:"machine"`
 	Workspace    string  `json:"workspace"`
 	Source       string  `json:"source"`
 	IssueID      string  `json:"issueId"`
@@ -86,6 +106,7 @@ func (o Offer) String() string {
 // Revive is an entry of `recover --apply --json`.
 type Revive struct {
 	ID        string   `json:"id"`
+	Machine   string   `json:"machine"`
 	Workspace string   `json:"workspace"`
 	OK        bool     `json:"ok"`
 	Error     string   `json:"error"`

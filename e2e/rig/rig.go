@@ -3,11 +3,13 @@
 package rig
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"sync"
 	"testing"
 	"time"
 )
@@ -44,6 +46,24 @@ func Checkout() string {
 
 // Binary is a built program: "muster", "modelmock" or "towermock".
 func Binary(name string) string { return filepath.Join(binaries, name) }
+
+// Headless builds the program for servers, once, with the plain command that the manual gives.
+func Headless(t testing.TB) string {
+	t.Helper()
+	program, err := buildHeadless()
+	Must(t, err)
+	return program
+}
+
+var buildHeadless = sync.OnceValues(func() (string, error) {
+	program := filepath.Join(binaries, "headless", "muster")
+	build := exec.Command("go", "build", "-tags", "headless", "-o", program, ".")
+	build.Dir = Checkout()
+	if output, err := build.CombinedOutput(); err != nil || len(output) > 0 {
+		return "", errors.Join(fmt.Errorf("the headless build said: %s", output), err)
+	}
+	return program, nil
+})
 
 // Await waits for a condition, and fails the test if it never holds.
 func Await(t testing.TB, what string, holds func() bool) {

@@ -18,6 +18,7 @@ type Event struct {
 	StreamID  string  `json:"streamId"`
 	Seq       int     `json:"seq"`
 	Snapshot  Listing `json:"snapshot"`
+	Machine   Listing `json:"machine"`
 	Builder   Builder `json:"builder"`
 	Workspace string  `json:"workspace"`
 	ID        string  `json:"id"`

@@ -2,6 +2,7 @@
 package browser
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -146,8 +147,22 @@ func (o *outline) members(in section) (rows []row) {
 			rows = append(rows, row{key: key{problemRow, in, node{problem.Path, problem.File}}, text: text})
 		}
 	}
-	if in == fleet && o.matches(o.snapshot.Host) {
-		rows = append(rows, row{key: key{kind: machineRow, section: in}, text: o.snapshot.Host, remark: builder.Count(len(o.snapshot.Builders), "builder")})
+	if in == fleet {
+		rows = append(rows, o.machines()...)
+	}
+	return rows
+}
+
+// machines have their names as their paths.
+func (o *outline) machines() (rows []row) {
+	for _, lot := range slices.Concat([]builder.Lot{{}}, o.snapshot.Machines) {
+		one := row{key: key{machineRow, fleet, node{path: lot.Name}}, text: cmp.Or(lot.Name, o.snapshot.Host), remark: builder.Count(len(o.snapshot.On(lot.Name).Builders), "builder")}
+		if lot.Dark {
+			one.remark = "unreachable"
+		}
+		if o.matches(one.text) {
+			rows = append(rows, one)
+		}
 	}
 	return rows
 }

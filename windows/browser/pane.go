@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -91,7 +92,11 @@ func (o *outline) describe(r row) page {
 	case problemRow:
 		return page{title: filepath.Base(r.path), path: filepath.Dir(r.path), remark: r.text}
 	case machineRow:
-		return page{title: r.text, remark: "This machine has " + r.remark + "."}
+		lot := o.snapshot.Lot(r.path)
+		if lot.Dark {
+			return page{title: r.text, remark: "It is reached by " + lot.Via + ".\n\n" + widgets.Sentence(lot.Trouble(time.Now())) + "."}
+		}
+		return page{title: r.text, remark: map[bool]string{true: "This machine", false: "It is reached by " + lot.Via + ", and"}[lot.Name == ""] + " has " + r.remark + "."}
 	}
 	return page{title: "Research environments", remark: "An environment is a git repository of the skills, insights and methods that several research projects share.\n\n" +
 		"Make one with +, or add a folder that you have. Select a file to preview it; a right click or Enter opens a row's menu."}

@@ -3,7 +3,6 @@ package hierarchy
 import (
 	"cmp"
 	"fmt"
-	"path/filepath"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -78,14 +77,15 @@ func (v *View) setup(ref builder.Ref) {
 }
 
 // whenTrusted goes on once the user has seen and trusted a workspace's commands. If there is a way to go on without them, that is offered too.
-func (v *View) whenTrusted(path string, without, then func()) {
-	if !v.snapshot.Plot(path).Setup.Untrusted {
+func (v *View) whenTrusted(home builder.Ref, without, then func()) {
+	path := home.Workspace
+	if !v.snapshot.On(home.Machine).Plot(path).Setup.Untrusted {
 		then()
 		return
 	}
-	run(v, "Reading the commands", project.Review, workspace.Folder{Path: path}, func(commands project.Commands) {
-		box := widgets.NewDialog(v.window, "Trust the commands of "+builder.OneLine(filepath.Base(path))+"?", "Trust and Run", func() {
-			run(v, "Saving", project.Trust, project.TrustRequest{Path: path, Digest: commands.Digest}, func(project.Commands) { then() })
+	run(v, "Reading the commands", project.Review.On(home.Machine), workspace.Folder{Path: path}, func(commands project.Commands) {
+		box := widgets.NewDialog(v.window, "Trust the commands of "+home.Place()+"?", "Trust and Run", func() {
+			run(v, "Saving", project.Trust.On(home.Machine), project.TrustRequest{Path: path, Digest: commands.Digest}, func(project.Commands) { then() })
 		})
 		if without != nil {
 			box.Offer("Go On Without Them", without)
@@ -96,27 +96,36 @@ func (v *View) whenTrusted(path string, without, then func()) {
 }
 
 func (v *View) askWorkspace() {
-	v.bar.PickFolder(v.window, "Choose a workspace", "Add Workspace", v.addWorkspace)
+	v.bar.PickFolder(v.window, "Choose a workspace", "Add Workspace", func(path string) { v.addWorkspace(builder.Ref{Workspace: path}, nil) })
 }
 
-func (v *View) addWorkspace(path string) {
+func (v *View) addWorkspace(home builder.Ref, edit func()) {
 	first := len(v.snapshot.Builders) == 0
-	run(v, "Adding the workspace", workspace.Add, workspace.Folder{Path: path}, func(added workspace.Folder) {
-		if v.board.selected = (key{plotItem, builder.Ref{Workspace: added.Path}}); first {
-			v.askSpawn(added.Path, false)
-		} else {
-			v.bar.Tell("Added " + widgets.HomePath(added.Path) + ".")
-			v.board.choose(v.board.current())
-		}
+	desk.Run(v.bar, desk.Task[workspace.Folder, workspace.Folder]{
+		Doing: "Adding the workspace", Action: workspace.Add.On(home.Machine), Request: workspace.Folder{Path: home.Workspace}, Edit: edit,
+		Done: func(added workspace.Folder) {
+			home.Workspace = added.Path
+			if v.Select(home); first {
+				v.askSpawn(home, false)
+			} else {
+				v.bar.Tell("Added " + widgets.PathOn(home.Machine, added.Path) + home.On() + ".")
+			}
+		},
 	})
 }
 
-func (v *View) removeWorkspace(folder workspace.Folder) {
-	text := "Removed " + widgets.HomePath(folder.Path) + " from the list. The folder stays."
-	if len(v.snapshot.Within([]string{folder.Path}).Everyone()) > 0 {
+func (v *View) removeWorkspace(home builder.Ref) {
+	folder := workspace.Folder{Path: home.Workspace}
+	text := "Removed " + widgets.PathOn(home.Machine, folder.Path) + home.On() + " from the list. The folder stays."
+	if len(v.within(home).Everyone()) > 0 {
 		text += " So does its plot, for as long as it has builders."
 	}
-	run(v, "Removing the workspace", workspace.Remove, folder, func(workspace.Folder) {
-		v.bar.Say(desk.Notice{Text: text, Button: undo, Pressed: func() { run(v, "Adding the workspace", workspace.Add, folder, nil) }})
+	run(v, "Removing the workspace", workspace.Remove.On(home.Machine), folder, func(workspace.Folder) {
+		v.bar.Say(desk.Notice{Text: text, Button: undo, Pressed: func() { run(v, "Adding the workspace", workspace.Add.On(home.Machine), folder, nil) }})
 	})
+}
+
+// within returns one workspace's part of the snapshot.
+func (v *View) within(home builder.Ref) builder.Snapshot {
+	return v.snapshot.On(home.Machine).Within([]string{home.Workspace})
 }

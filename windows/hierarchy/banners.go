@@ -43,7 +43,7 @@ func (v *View) describeBanners() (all []banner) {
 	}
 	for _, b := range v.snapshot.Builders {
 		if b.Handoff != nil && b.Handoff.Intruder != "" {
-			intruder := builder.Ref{Workspace: b.Workspace, ID: b.Handoff.Intruder}
+			intruder := builder.Ref{Machine: b.Ref().Machine, Workspace: b.Workspace, ID: b.Handoff.Intruder}
 			all = append(all, banner{mark: look.Failed, text: b.ID + " is owned by @" + b.HandedOffTo + ", but an agent is running in its worktree.", buttons: []widgets.Entry{
 				{Label: "Take Back", Do: func() { v.takeBack(b.Ref()) }}, {Label: "Stop", Do: func() { run(v, "Stopping "+intruder.ID, lifecycle.Stop, intruder, nil) }},
 			}})

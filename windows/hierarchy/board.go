@@ -15,7 +15,7 @@ import (
 // doubleTap is the longest gap within a double click. Fyne's own would delay every single one.
 const doubleTap = 400 * time.Millisecond
 
-// board is the picture: the lot, its plots and their rows. It keeps the selection.
+// board is the picture: the lots, their plots and their rows. It keeps the selection.
 type board struct {
 	widgets.Drawing
 	view   *View
@@ -36,7 +36,7 @@ type board struct {
 
 func newBoard(view *View) (*board, fyne.CanvasObject) {
 	b := &board{view: view, sparks: map[spark]image.Image{}}
-	b.Paint, b.Least = b.paint, func() fyne.Size { b.fit(); return fyne.NewSize(0, b.arranged.lot.H+margin) }
+	b.Paint, b.Least = b.paint, func() fyne.Size { b.fit(); return fyne.NewSize(0, b.arranged.height+margin) }
 	b.ExtendBaseWidget(b)
 	scroll, frame := widgets.NewViewport(b)
 	b.scroll = scroll
@@ -73,7 +73,7 @@ func (b *board) choose(one placed) {
 		return
 	}
 	b.selected = one.key
-	b.view.desk.Activate(one.Workspace)
+	b.view.activated(one.Ref)
 	widgets.Reveal(b.scroll, widgets.Box{Y: one.box.Y - 2*lotHeader, H: one.box.H + 3*lotHeader})
 	b.Refresh()
 }
@@ -102,7 +102,7 @@ func (b *board) move(name fyne.KeyName) bool {
 	case name == fyne.KeyRight:
 		next = b.arranged.nearest(now.column+1, now.box.Y, anywhere)
 	default:
-		distance := map[fyne.KeyName]float32{fyne.KeyPageUp: -view.H, fyne.KeyPageDown: view.H, fyne.KeyHome: -now.box.Y, fyne.KeyEnd: b.arranged.lot.H}[name]
+		distance := map[fyne.KeyName]float32{fyne.KeyPageUp: -view.H, fyne.KeyPageDown: view.H, fyne.KeyHome: -now.box.Y, fyne.KeyEnd: b.arranged.height}[name]
 		next = b.arranged.nearest(now.column, now.box.Y+distance, anywhere)
 	}
 	b.choose(next)
@@ -120,7 +120,7 @@ func (b *board) pick(at fyne.Position) (one placed, again bool) {
 	was := b.selected
 	if b.selected = (key{}); one.item != nil {
 		b.selected = one.key
-		b.view.desk.Activate(one.Workspace)
+		b.view.activated(one.Ref)
 	}
 	b.view.window.Canvas().Focus(b)
 	b.Refresh()
@@ -136,8 +136,10 @@ func (b *board) Tapped(event *fyne.PointEvent) {
 	}
 	switch spawn, more := headerButtons(one.box); {
 	case one.kind == plotItem && spawn.Holds(event.Position):
-		b.view.askSpawn(one.Workspace, false)
-	case one.kind == plotItem && more.Holds(event.Position):
+		b.view.askSpawn(one.Ref, false)
+	case one.kind == machineItem && spawn.Holds(event.Position):
+		b.view.askWorkspaceOn(one.Machine)
+	case one.kind <= plotItem && more.Holds(event.Position):
 		b.view.showMenu(*one.item, event.AbsolutePosition)
 	case twice:
 		b.lastTap = time.Time{}

@@ -25,10 +25,10 @@ func (v *View) askCleanup(b builder.Builder) {
 	})
 }
 
-func (v *View) askCleanupLeftover(request trash.LeftoverRequest) {
+func (v *View) askCleanupLeftover(machine string, request trash.LeftoverRequest) {
 	name := builder.OneLine(filepath.Base(request.Path))
-	run(v, "Looking at what "+name+" holds", trash.CleanupLeftover, trash.LeftoverRequest{Path: request.Path, DryRun: true}, func(plan source.Cleanup) {
-		v.confirmCleanup(name, plan, false, func() { run(v, "Cleaning up "+name, trash.CleanupLeftover, request, v.cleaned) })
+	run(v, "Looking at what "+name+" holds", trash.CleanupLeftover.On(machine), trash.LeftoverRequest{Path: request.Path, DryRun: true}, func(plan source.Cleanup) {
+		v.confirmCleanup(name, plan, false, func() { run(v, "Cleaning up "+name, trash.CleanupLeftover.On(machine), request, v.cleaned) })
 	})
 }
 
@@ -74,7 +74,7 @@ func (v *View) askCleanupMerged() {
 	merged := finish.Merged(v.snapshot)
 	var names []string
 	for _, b := range merged {
-		names = append(names, filepath.Base(b.Workspace)+" / "+b.ID+"  "+b.Title)
+		names = append(names, b.Ref().Place()+" / "+b.ID+"  "+b.Title)
 	}
 	box := widgets.NewDialog(v.window, "Clean up "+builder.Count(len(merged), "merged builder")+"?", "Clean Up", func() {
 		run(v, "Cleaning up", finish.CleanupMerged, finish.Batch{Builders: builder.Refs(merged)}, func(swept finish.Swept) {

@@ -45,7 +45,11 @@ func (v *View) paintTotals(s *widgets.Sketch) {
 			wordsWidth += rowIndent + 6 + widgets.Caption.Measure(totals[len(totals)-1].words).Width
 		}
 	}
-	right := s.Text(box, "This machine", captionStrong)
+	whose := "This machine"
+	if p.machines > 1 {
+		whose = builder.Count(p.machines, "machine") + map[bool]string{true: fmt.Sprintf(", %d unreachable", p.dark)}[p.dark > 0]
+	}
+	right := s.Text(box, whose, captionStrong)
 	// What is left out first, in a narrow window, is what the rest adds up to.
 	builders := builder.Count(p.builders, "builder")
 	for _, summary := range []string{builders + " in " + builder.Count(p.workspaces, "workspace"), builders} {

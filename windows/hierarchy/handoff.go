@@ -49,7 +49,7 @@ func (v *View) takeBack(ref builder.Ref) {
 // HandOff asks whom a builder should go to, and shows what it would carry.
 func (v *View) HandOff(ref builder.Ref) {
 	run(v, "Looking at what "+ref.ID+" would carry", handoff.Give, handoff.Request{Ref: ref, DryRun: true}, func(plan handoff.Result) {
-		run(v, "Finding your teammates", handoff.ListPeople, workspace.Folder{Path: ref.Workspace}, func(people handoff.People) { v.askHandoff(plan, people) })
+		run(v, "Finding your teammates", handoff.ListPeople.On(ref.Machine), workspace.Folder{Path: ref.Workspace}, func(people handoff.People) { v.askHandoff(plan, people) })
 	})
 }
 
@@ -96,7 +96,7 @@ func (v *View) askHandoff(plan handoff.Result, people handoff.People) {
 			return
 		}
 		name := settings.Changes{Values: map[string]string{"user": me.Text}}
-		desk.Run(v.bar, desk.Task[settings.Changes, settings.Sheet]{Doing: "Saving your name", Action: settings.Set, Request: name, Edit: box.Reopen, Done: give})
+		desk.Run(v.bar, desk.Task[settings.Changes, settings.Sheet]{Doing: "Saving your name", Action: settings.Set.On(plan.Machine), Request: name, Edit: box.Reopen, Done: give})
 	}
 	box.Open(focus, content...)
 }

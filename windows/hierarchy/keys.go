@@ -25,7 +25,7 @@ func (v *View) bindKeys() {
 	for name, do := range map[fyne.KeyName]func(){
 		fyne.KeyF: func() { canvas.Focus(v.search) }, fyne.KeyM: v.toggleNeedsMe, fyne.KeyO: v.askWorkspace, fyne.KeyW: v.window.Close,
 		fyne.KeyComma: func() { v.desk.Open(instance.SettingsWindow) },
-		fyne.KeyN:     func() { v.askSpawn(v.board.selected.Workspace, false) },
+		fyne.KeyN:     func() { v.askSpawn(v.board.selected.Home(), false) },
 	} {
 		bind(&desktop.CustomShortcut{KeyName: name, Modifier: fyne.KeyModifierShortcutDefault}, do)
 	}

@@ -12,6 +12,7 @@ const (
 	margin         = 12
 	lotPadding     = 10
 	lotHeader      = 36
+	lotGap         = 12
 	plotGap        = 10
 	plotFoot       = 6
 	plotPadding    = 12
@@ -21,7 +22,7 @@ const (
 	maxNoteLines   = 4
 )
 
-var heights = map[kind]float32{plotItem: 34, architectItem: 26, labelItem: 20, builderItem: 42, leftoverItem: 42}
+var heights = map[kind]float32{machineItem: lotHeader, plotItem: 34, architectItem: 26, labelItem: 20, builderItem: 42, leftoverItem: 42}
 
 // placed is an item in its place.
 type placed struct {
@@ -36,49 +37,83 @@ type placedPlot struct {
 	plot
 	box   widgets.Box
 	items []placed
+	// heads is set where it is no workspace, but the header and the notes of a lot.
+	heads *lot
 }
 
 // arrangement is a page laid out for one width.
 type arrangement struct {
-	lot   widgets.Box
-	plots []placedPlot
+	lots   []widgets.Box
+	plots  []placedPlot
+	height float32
 	// columnOf says where each plot is, among so many columns.
-	columnOf map[string]int
+	columnOf map[builder.Ref]int
 	columns  int
 }
 
-// arrange packs the plots into columns by their own height. A plot keeps the
-// column that it had, so that nothing jumps about, unless that wastes too much.
+// arrange stacks the lots, and packs each one's plots into columns by their own height. A plot
+// keeps the column that it had, so that nothing jumps about, unless that wastes too much.
 func arrange(p page, width float32, before arrangement) arrangement {
-	inner := width - 2*margin - 2*lotPadding
-	columns := max(1, int((inner+plotGap)/(leastPlotWidth+plotGap)))
+	inner, most := width-2*margin-2*lotPadding, 1
+	for _, one := range p.lots {
+		most = max(most, one.workspaces)
+	}
 	// A few plots take the room that more would share.
-	columns = min(columns, max(1, p.workspaces, int(inner/roomyPlotWidth)))
-	plotWidth := float32(int((inner+plotGap)/float32(columns))) - plotGap
-	plots := make([]placedPlot, len(p.plots))
-	for i := range p.plots {
-		plots[i] = measure(p.plots[i], plotWidth)
+	columns := min(max(1, int((inner+plotGap)/(leastPlotWidth+plotGap))), max(most, int(inner/roomyPlotWidth)))
+	a := arrangement{columns: columns, columnOf: map[builder.Ref]int{}}
+	if before.columns != columns {
+		before.columnOf = nil
 	}
-	columnOf, height := deal(plots, columns, nil)
-	if before.columns == columns {
-		const tolerance = 160
-		if kept, keptHeight := deal(plots, columns, before.columnOf); keptHeight <= 1.2*height+tolerance {
-			columnOf, height = kept, keptHeight
+	for i := range p.lots {
+		top := a.height + min(a.height, lotGap)
+		bottom := a.pack(p.lots[i].plots, inner, a.head(&p.lots[i], top, width-2*margin), before.columnOf)
+		if p.filtered && len(p.lots) == 1 {
+			bottom = max(bottom, top+lotHeader+60) // for the remark that nothing matches
 		}
+		a.lots, a.height = append(a.lots, widgets.Box{X: margin, Y: top, W: width - 2*margin, H: bottom - top}), bottom
 	}
+	return a
+}
 
-	bottoms := make([]float32, columns)
-	for i := range plots {
-		plot, column := &plots[i], columnOf[plots[i].path]
-		plot.box.X, plot.box.Y = margin+lotPadding+float32(column)*(plotWidth+plotGap), lotHeader+bottoms[column]
-		for j := range plot.items {
-			plot.items[j].box.X, plot.items[j].column = plot.box.X, column
-			plot.items[j].box.Y += plot.box.Y
-		}
-		bottoms[column] += plot.box.H + plotGap
+// head places a lot's header and notes, and returns where its plots begin. This machine's header has no menu, and so is not selected.
+func (a *arrangement) head(one *lot, top, width float32) (bottom float32) {
+	header := item{key: key{machineItem, builder.Ref{Machine: one.Name}}}
+	head := measure(plot{items: append([]item{header}, one.notes...)}, width)
+	if head.heads = one; len(one.notes) == 0 {
+		head.box.H -= plotFoot
 	}
-	const leastHeight = 60 // for the remark that nothing matches
-	return arrangement{lot: widgets.Box{X: margin, W: width - 2*margin, H: lotHeader + max(height, leastHeight)}, plots: plots, columnOf: columnOf, columns: columns}
+	a.put(head, margin, top, 0)
+	return top + head.box.H
+}
+
+func (a *arrangement) pack(plots []plot, inner, top float32, kept map[builder.Ref]int) (bottom float32) {
+	plotWidth := float32(int((inner+plotGap)/float32(a.columns))) - plotGap
+	measured := make([]placedPlot, len(plots))
+	for i := range plots {
+		measured[i] = measure(plots[i], plotWidth)
+	}
+	columnOf, height := deal(measured, a.columns, nil)
+	const tolerance = 160
+	if keeping, keptHeight := deal(measured, a.columns, kept); keptHeight <= 1.2*height+tolerance {
+		columnOf, height = keeping, keptHeight
+	}
+	bottoms := make([]float32, a.columns)
+	for _, one := range measured {
+		column := columnOf[one.home]
+		a.put(one, margin+lotPadding+float32(column)*(plotWidth+plotGap), top+bottoms[column], column)
+		a.columnOf[one.home] = column
+		bottoms[column] += one.box.H + plotGap
+	}
+	return top + height
+}
+
+func (a *arrangement) put(one placedPlot, x, y float32, column int) {
+	one.box.X, one.box.Y = x, y
+	for i := range one.items {
+		one.items[i].box.X, one.items[i].column = x, column
+		one.items[i].box.Y += y
+	}
+	a.plots = append(a.plots, one)
 }
 
 func measure(p plot, width float32) placedPlot {
@@ -86,7 +121,7 @@ func measure(p plot, width float32) placedPlot {
 	for i := range p.items {
 		one := placed{item: &p.items[i], box: widgets.Box{Y: measured.box.H, W: width, H: heights[p.items[i].kind]}}
 		if one.kind == noteItem {
-			one.lines = widgets.Caption.Wrap(builder.Shorten(builder.OneLine(one.text), 400), width-2*plotPadding-noteIndent(*one.item), maxNoteLines)
+			one.lines = widgets.Caption.Wrap(builder.Shorten(builder.OneLine(one.text), 600), width-2*plotPadding-noteIndent(*one.item), maxNoteLines)
 			one.box.H = float32(len(one.lines))*noteLine + 8
 		}
 		measured.items[i] = one
@@ -99,18 +134,18 @@ func measure(p plot, width float32) placedPlot {
 func noteIndent(note item) float32 { return map[bool]float32{true: widgets.MarkSize + 6}[note.fault] }
 
 // deal gives each plot the column that it is kept in, or else the shortest, and returns the tallest's height.
-func deal(plots []placedPlot, columns int, kept map[string]int) (map[string]int, float32) {
-	columnOf, bottoms := map[string]int{}, make([]float32, columns)
+func deal(plots []placedPlot, columns int, kept map[builder.Ref]int) (map[builder.Ref]int, float32) {
+	columnOf, bottoms := map[builder.Ref]int{}, make([]float32, columns)
 	for _, keeping := range []bool{true, false} {
 		for _, p := range plots {
-			column, isKept := kept[p.path]
+			column, isKept := kept[p.home]
 			if isKept != keeping {
 				continue
 			}
 			if !isKept {
 				column = slices.Index(bottoms, slices.Min(bottoms))
 			}
-			columnOf[p.path] = column
+			columnOf[p.home] = column
 			bottoms[column] += p.box.H + plotGap
 		}
 	}

@@ -53,13 +53,15 @@ func (v *View) showMenu(one item, at fyne.Position) {
 
 func (v *View) menuOf(one item) []widgets.Entry {
 	switch one.kind {
+	case machineItem:
+		return v.machineMenu(one.Machine)
 	case plotItem:
-		return v.workspaceMenu(one.Workspace)
+		return v.workspaceMenu(one.Ref)
 	case leftoverItem:
 		request := trash.LeftoverRequest{Path: one.leftover.Path}
 		return []widgets.Entry{
-			direct(v, "New Shell", "Opening a terminal", inspect.OpenShell, workspace.Folder{Path: one.leftover.Path}),
-			entry(v, "Cleanup…", trash.CleanupLeftover, request, func() { v.askCleanupLeftover(request) }),
+			direct(v, "New Shell", "Opening a terminal", inspect.OpenShell.On(one.Machine), workspace.Folder{Path: one.leftover.Path}),
+			entry(v, "Cleanup…", trash.CleanupLeftover.On(one.Machine), request, func() { v.askCleanupLeftover(one.Machine, request) }),
 		}
 	default:
 		return v.builderMenu(one.builder)
@@ -68,7 +70,7 @@ func (v *View) menuOf(one item) []widgets.Entry {
 
 // activate is a double click: the terminal where there is one to open. It never starts a builder.
 func (v *View) activate(one item, at fyne.Position) {
-	if terminal := v.terminalEntry(one.Ref); terminal.WhyNot == "" {
+	if terminal := v.terminalEntry(one.Ref); terminal.WhyNot == "" && one.ID != "" {
 		terminal.Do()
 	} else {
 		v.showMenu(one, at)
@@ -103,7 +105,7 @@ func (v *View) builderMenu(b builder.Builder) (menu []widgets.Entry) {
 	menu = append(menu, widgets.Entry{},
 		entry(v, "View Diff", inspect.Diff, ref, func() { v.viewDiff(ref) }),
 		open("Open Spec", inspect.Spec), open("Open Plan", inspect.Plan), open("Open Worktree Folder", inspect.Folder), open("Open in Editor", inspect.Editor),
-		widgets.Entry{}, entry(v, "Run Worktree Setup", project.Setup, ref, func() { v.whenTrusted(b.Workspace, nil, func() { v.setup(ref) }) }))
+		widgets.Entry{}, entry(v, "Run Worktree Setup", project.Setup, ref, func() { v.whenTrusted(ref.Home(), nil, func() { v.setup(ref) }) }))
 	menu = append(append(menu, v.devEntries(b)...), widgets.Entry{},
 		unless(b.Status == builder.Stopped, "it is stopped", direct(v, "Stop", "Stopping "+b.ID, lifecycle.Stop, ref)), v.startEntry(b))
 	return append(append(menu, v.handoffEntries(b)...),
@@ -120,7 +122,7 @@ func (v *View) devEntries(b builder.Builder) []widgets.Entry {
 		}
 	}
 	return []widgets.Entry{entry(v, "Run Dev Server", project.StartDev, ref, func() {
-		v.whenTrusted(b.Workspace, nil, func() { run(v, "Starting the dev server of "+b.ID, project.StartDev, ref, nil) })
+		v.whenTrusted(ref.Home(), nil, func() { run(v, "Starting the dev server of "+b.ID, project.StartDev, ref, nil) })
 	})}
 }
 
@@ -140,14 +142,14 @@ func (v *View) startEntry(b builder.Builder) widgets.Entry {
 	return unless(b.Status.Running(), "it is running", start)
 }
 
-func (v *View) workspaceMenu(path string) []widgets.Entry {
-	folder, spawn := workspace.Folder{Path: path}, lifecycle.SpawnRequest{Dir: path}
+func (v *View) workspaceMenu(home builder.Ref) []widgets.Entry {
+	on, folder, spawn := home.Machine, workspace.Folder{Path: home.Workspace}, lifecycle.SpawnRequest{Dir: home.Workspace}
 	return []widgets.Entry{
-		entry(v, "Spawn Builder…", lifecycle.Spawn, spawn, func() { v.askSpawn(path, false) }),
-		entry(v, "Add Architect…", lifecycle.Spawn, spawn, func() { v.askSpawn(path, true) }),
-		direct(v, "New Shell", "Opening a terminal", inspect.OpenShell, folder),
+		entry(v, "Spawn Builder…", lifecycle.Spawn.On(on), spawn, func() { v.askSpawn(home, false) }),
+		entry(v, "Add Architect…", lifecycle.Spawn.On(on), spawn, func() { v.askSpawn(home, true) }),
+		direct(v, "New Shell", "Opening a terminal", inspect.OpenShell.On(on), folder),
 		{},
-		entry(v, "Remove", workspace.Remove, folder, func() { v.removeWorkspace(folder) }),
+		entry(v, "Remove", workspace.Remove.On(on), folder, func() { v.removeWorkspace(home) }),
 	}
 }
 
@@ -158,6 +160,7 @@ func (v *View) showMore() {
 	at := fyne.CurrentApp().Driver().AbsolutePositionForObject(v.more).AddXY(0, v.more.Size().Height+2)
 	widgets.ShowMenu(v.window.Canvas(), at, []widgets.Entry{
 		unless(len(finish.Merged(v.snapshot)) == 0, "none is merged", entry(v, "Clean Up Merged…", finish.CleanupMerged, finish.Batch{}, v.askCleanupMerged)),
+		{Label: "Add Machine…", Do: v.askMachine}, {},
 		open("Run History", instance.HistoryWindow), open("Incoming", instance.IncomingWindow), open("Environments", instance.EnvironmentsWindow),
 		open("Trash", instance.TrashWindow), open("Recovery", instance.RecoverWindow), open("Settings", instance.SettingsWindow),
 		{}, {Label: "Quit Muster", Do: v.desk.Quit},

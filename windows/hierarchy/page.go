@@ -4,8 +4,10 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/windows/widgets"
 )
 
 // kind is what an item of a plot is.
@@ -13,6 +15,7 @@ type kind int
 
 const (
 	noItem kind = iota
+	machineItem
 	plotItem
 	architectItem
 	builderItem
@@ -40,13 +43,24 @@ type item struct {
 	reviving builder.ReviveState
 }
 
-func (i item) selectable() bool { return i.kind < labelItem }
+func (i item) selectable() bool { return i.kind < labelItem && i.key != key{kind: machineItem} }
 
 // plot is a workspace. Its first item is its header.
 type plot struct {
-	path  string
+	home  builder.Ref
 	dark  bool
 	items []item
+}
+
+// lot is a machine.
+type lot struct {
+	// Lot has only a host for this machine.
+	builder.Lot
+	// notes stand above its plots.
+	notes []item
+	plots []plot
+	// The counts are the machine's, whatever the filter. shown counts the builders that pass that.
+	workspaces, builders, shown int
 }
 
 // filter is what the user has narrowed the view to.
@@ -57,26 +71,22 @@ type filter struct {
 
 // page is all that the board shows of a snapshot.
 type page struct {
-	host  string
-	plots []plot
-	// The totals are the machine's, whatever the filter.
-	workspaces, builders, needing int
-	statuses                      map[builder.Status]int
-	// shown counts the builders that pass the filter.
-	shown    int
-	filtered bool
+	lots []lot
+	// The totals are those of every machine, whatever the filter.
+	machines, dark, workspaces, builders, needing int
+	statuses                                      map[builder.Status]int
+	filtered                                      bool
 }
 
 // describe is pure: the board draws its result and decides nothing.
-func describe(snapshot builder.Snapshot, f filter) page {
-	words := strings.Fields(strings.ToLower(f.text))
+func describe(snapshot builder.Snapshot, f filter, now time.Time) page {
 	p := page{
-		host: snapshot.Host, workspaces: len(snapshot.Plots), builders: len(snapshot.Builders), statuses: map[builder.Status]int{},
-		filtered: f.needsMe || len(words) > 0,
+		machines: 1 + len(snapshot.Machines), workspaces: len(snapshot.Plots), builders: len(snapshot.Builders), statuses: map[builder.Status]int{},
+		filtered: f.needsMe || strings.TrimSpace(f.text) != "",
 	}
-	members, reviving := map[string][]builder.Builder{}, pendingRevives(snapshot)
+	members := map[builder.Ref][]builder.Builder{}
 	for _, b := range slices.Concat(snapshot.Architects, snapshot.Builders) {
-		members[b.Workspace] = append(members[b.Workspace], b)
+		members[b.Ref().Home()] = append(members[b.Ref().Home()], b)
 		if b.Role != builder.RoleArchitect {
 			p.statuses[b.Status]++
 		}
@@ -84,33 +94,74 @@ func describe(snapshot builder.Snapshot, f filter) page {
 			p.needing++
 		}
 	}
+	for _, state := range slices.Concat([]builder.Lot{{Host: snapshot.Host}}, snapshot.Machines) {
+		one := describeLot(snapshot, state, members, f)
+		if one.notes = lotNotes(one, p.filtered, now); state.Reason != "" {
+			p.dark++
+		}
+		if len(one.plots) > 0 || !p.filtered || !f.needsMe && state.Name != "" && f.matches(state.Name) {
+			p.lots = append(p.lots, one)
+		}
+	}
+	if len(p.lots) == 0 {
+		p.lots = []lot{{Lot: builder.Lot{Host: snapshot.Host}, builders: p.builders}}
+	}
+	return p
+}
+
+func (f filter) matches(texts ...string) bool {
+	if f.text == "" {
+		return true
+	}
+	all := strings.ToLower(strings.Join(texts, " "))
+	return !slices.ContainsFunc(strings.Fields(strings.ToLower(f.text)), func(word string) bool { return !strings.Contains(all, word) })
+}
+
+func describeLot(snapshot builder.Snapshot, machine builder.Lot, members map[builder.Ref][]builder.Builder, f filter) lot {
+	one, reviving := lot{Lot: machine}, pendingRevives(snapshot)
 	for _, state := range snapshot.Plots {
-		name := filepath.Base(state.Path)
-		matches := func(texts ...string) bool {
-			all := strings.ToLower(strings.Join(append(texts, name), " "))
-			return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(all, word) })
+		if state.Machine != machine.Name {
+			continue
 		}
-		passes := func(b builder.Builder) bool {
-			return !p.filtered || (!f.needsMe || b.NeedsUser()) && matches(append(b.Details(), b.ID, b.Title, b.Agent, b.Architect, b.Branch, string(b.Status))...)
-		}
-		rows := groups(members[state.Path], passes)
-		state.Leftovers = slices.DeleteFunc(slices.Clone(state.Leftovers), func(l builder.Leftover) bool {
-			return f.needsMe || !matches(filepath.Base(l.Path), l.Branch, "leftovers")
+		place, everyone := machine.Name+" "+filepath.Base(state.Path), members[state.Ref()]
+		one.workspaces++
+		one.builders += len(slices.DeleteFunc(slices.Clone(everyone), func(b builder.Builder) bool { return b.Role == builder.RoleArchitect }))
+		rows := groups(everyone, func(b builder.Builder) bool {
+			return (!f.needsMe || b.NeedsUser()) && (f.text == "" || f.matches(append(b.Details(), place, b.ID, b.Title, b.Agent, b.Architect, b.Branch, string(b.Status))...))
 		})
-		if len(rows)+len(state.Leftovers) == 0 && (f.needsMe || !matches()) {
+		state.Leftovers = slices.DeleteFunc(slices.Clone(state.Leftovers), func(l builder.Leftover) bool {
+			return f.needsMe || !f.matches(place, filepath.Base(l.Path), l.Branch, "leftovers")
+		})
+		if len(rows)+len(state.Leftovers) == 0 && (f.needsMe || !f.matches(place)) {
 			continue
 		}
 		for i, row := range rows {
 			if rows[i].reviving = reviving[row.Ref]; row.kind == builderItem {
-				p.shown++
+				one.shown++
 			}
 		}
-		if slices.ContainsFunc(snapshot.RemoteFaults, func(fault builder.RemoteFault) bool { return fault.Workspace == state.Path && fault.Unreachable }) {
+		if machine.Name == "" && slices.ContainsFunc(snapshot.RemoteFaults, func(fault builder.RemoteFault) bool { return fault.Workspace == state.Path && fault.Unreachable }) {
 			rows = slices.Insert(rows, 0, item{key: key{kind: noteItem}, text: "Its remote cannot be reached, so its handoffs may be out of date."})
 		}
-		p.plots = append(p.plots, describePlot(state, members[state.Path], rows))
+		one.plots = append(one.plots, describePlot(state, everyone, rows, machine.Dark))
 	}
-	return p
+	return one
+}
+
+func lotNotes(one lot, filtered bool, now time.Time) (notes []item) {
+	note := func(text string, fault bool) {
+		notes = append(notes, item{key: key{kind: noteItem}, text: text, fault: fault})
+	}
+	switch {
+	case one.Reason != "":
+		note(widgets.Sentence(one.Trouble(now))+". Muster keeps trying.", true)
+	case one.Notice != "":
+		note(widgets.Sentence(one.Notice)+".", false)
+	}
+	if one.workspaces == 0 && !one.Dark && !filtered {
+		note(map[bool]string{true: "No workspaces here yet. Add Workspace, above, chooses one.", false: "No workspaces there yet. Press + to add one."}[one.Name == ""], false)
+	}
+	return notes
 }
 
 func pendingRevives(snapshot builder.Snapshot) map[builder.Ref]builder.ReviveState {
@@ -151,16 +202,17 @@ func groups(members []builder.Builder, passes func(builder.Builder) bool) (rows 
 	return rows
 }
 
-func describePlot(state builder.Plot, members []builder.Builder, rows []item) plot {
-	p := plot{path: state.Path, items: []item{{key: key{plotItem, builder.Ref{Workspace: state.Path}}}}}
+func describePlot(state builder.Plot, members []builder.Builder, rows []item, inDarkLot bool) plot {
+	p := plot{home: state.Ref(), items: []item{{key: key{plotItem, state.Ref()}}}}
 	reasons := []string{state.Dark}
 	for _, b := range members {
-		if !slices.Contains(reasons, b.Dark) {
+		// A dark lot gives its reason once.
+		if !inDarkLot && !slices.Contains(reasons, b.Dark) {
 			reasons = append(reasons, b.Dark)
 		}
 	}
 	lit := slices.ContainsFunc(members, func(b builder.Builder) bool { return b.Dark == "" && b.Status != builder.Stopped })
-	p.dark = state.Dark != "" || !lit && slices.ContainsFunc(members, func(b builder.Builder) bool { return b.Dark != "" })
+	p.dark = inDarkLot || state.Dark != "" || !lit && slices.ContainsFunc(members, func(b builder.Builder) bool { return b.Dark != "" })
 	for _, reason := range reasons {
 		if reason != "" {
 			p.items = append(p.items, item{key: key{kind: noteItem}, text: reason, dark: true, fault: true})
@@ -177,7 +229,7 @@ func describePlot(state builder.Plot, members []builder.Builder, rows []item) pl
 		p.items = append(p.items, item{key: key{kind: labelItem}, text: "leftovers"})
 	}
 	for _, leftover := range state.Leftovers {
-		p.items = append(p.items, item{key: key{leftoverItem, builder.Ref{Workspace: state.Path, ID: leftover.Path}}, leftover: leftover})
+		p.items = append(p.items, item{key: key{leftoverItem, builder.Ref{Machine: state.Machine, Workspace: state.Path, ID: leftover.Path}}, leftover: leftover})
 	}
 	for i := range p.items {
 		p.items[i].dark = p.items[i].dark || p.dark

@@ -3,6 +3,7 @@ package hierarchy
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -36,19 +37,22 @@ type painter struct {
 
 func (b *board) paint(s *widgets.Sketch) {
 	b.fit()
-	p, view, lot := painter{s, b, time.Now()}, widgets.Visible(b.scroll), b.arranged.lot
-	s.Panel(lot, 10, look.Lot)
-	if header := (widgets.Box{X: lot.X + lotPadding + 4, W: lot.W - 2*lotPadding - 8, H: lotHeader}); header.Meets(view) {
-		p.lotHeader(header)
+	p, view := painter{s, b, time.Now()}, widgets.Visible(b.scroll)
+	for _, lot := range b.arranged.lots {
+		if lot.Meets(view) {
+			s.Panel(lot, 10, look.Lot)
+		}
 	}
 	for _, plot := range b.arranged.plots {
 		if !plot.box.Meets(view) {
 			continue
 		}
-		s.Panel(plot.box, 8, map[bool]fyne.ThemeColorName{false: look.Card, true: look.Dark}[plot.dark])
+		if plot.heads == nil {
+			s.Panel(plot.box, 8, map[bool]fyne.ThemeColorName{false: look.Card, true: look.Dark}[plot.dark])
+		}
 		for _, one := range plot.items {
 			if one.box.Meets(view) {
-				p.item(one, plot.dark)
+				p.item(one, plot)
 			}
 		}
 	}
@@ -64,27 +68,37 @@ func upTo(box widgets.Box, x float32) widgets.Box {
 	return widgets.Box{X: box.X, Y: box.Y, W: x - box.X, H: box.H}
 }
 
-func (p painter) lotHeader(box widgets.Box) {
-	p.Mark(box, look.Machine)
-	right := p.Text(from(box, box.X+rowIndent), builder.Shorten(cmp.Or(p.page.host, builder.LocalMachine), 40), widgets.Strong)
-	p.Text(from(box, right+8), "this machine", widgets.Caption)
-	if !p.page.filtered {
-		return
+func (p painter) lotHeader(box widgets.Box, one placed, of *lot) {
+	name, remark, counts := cmp.Or(of.Host, builder.LocalMachine), "this machine", ""
+	if of.Name != "" {
+		name, remark, box = of.Name, builder.OneLine(of.Via), upTo(box, p.headerButtons(box, one)-4)
 	}
-	p.TextRight(box, fmt.Sprintf("%d of %s shown", p.page.shown, builder.Count(p.page.builders, "builder")), widgets.Caption)
-	if box.Y += lotHeader; len(p.page.plots) == 0 {
+	switch {
+	case p.page.filtered:
+		counts = fmt.Sprintf("%d of %s shown", of.shown, builder.Count(of.builders, "builder"))
+	case p.page.machines > 1 && of.workspaces > 0:
+		counts = builder.Count(of.builders, "builder") + " in " + builder.Count(of.workspaces, "workspace")
+	}
+	p.Mark(box, look.Machine)
+	left := from(upTo(box, p.TextRight(box, counts, widgets.Caption)-12), box.X+rowIndent)
+	left = from(left, p.Text(left, builder.Shorten(name, 40), widgets.Strong)+8)
+	if of.Dark {
+		left = from(left, p.Text(left, map[bool]string{true: "connecting…", false: "unreachable"}[of.Connecting], captionStrong)+8)
+	}
+	p.Text(left, remark, widgets.Caption)
+	if box.Y += lotHeader; p.page.filtered && len(of.plots) == 0 && of.Name == "" {
 		p.Text(box, p.nothing, widgets.Quiet)
 	}
 }
 
-func (p painter) item(one placed, inDarkPlot bool) {
+func (p painter) item(one placed, in placedPlot) {
 	band := widgets.Box{X: one.box.X + 4, Y: one.box.Y, W: one.box.W - 8, H: one.box.H}
-	if one.kind == plotItem {
+	if one.kind == plotItem || one.kind == machineItem {
 		band.Y, band.H = band.Y+4, band.H-6
 	}
 	wash := theme.ColorNameSelection
 	switch {
-	case one.dark && !inDarkPlot:
+	case one.dark && !in.dark:
 		p.Rect(band, 0, look.Dark, "")
 	case one.builder.Status == builder.Waiting && !one.dark:
 		p.Rect(widgets.Box{X: band.X, Y: band.Y + 1, W: band.W, H: band.H - 2}, 5, look.GateWash, "")
@@ -99,6 +113,8 @@ func (p painter) item(one placed, inDarkPlot bool) {
 	}
 	inner := widgets.Box{X: one.box.X + plotPadding, Y: band.Y, W: one.box.W - 2*plotPadding, H: band.H}
 	switch one.kind {
+	case machineItem:
+		p.lotHeader(widgets.Box{X: inner.X + 2, Y: one.box.Y, W: inner.W - 4, H: one.box.H}, one, in.heads)
 	case plotItem:
 		p.plotHeader(inner, one)
 	case architectItem:
@@ -121,20 +137,25 @@ func (p painter) rule(box widgets.Box) {
 	}
 }
 
-// headerButtons returns where a plot's header has its buttons.
+// headerButtons returns where a plot's or a lot's header has its buttons.
 func headerButtons(header widgets.Box) (spawn, more widgets.Box) {
 	more = from(header, header.X+header.W-buttonWidth-6)
 	return widgets.Box{X: more.X - buttonWidth, Y: more.Y, W: buttonWidth, H: more.H}, more
 }
 
-func (p painter) plotHeader(box widgets.Box, one placed) {
-	spawn, more := headerButtons(widgets.Box{X: one.box.X, Y: box.Y, W: one.box.W, H: box.H})
-	p.Mark(from(spawn, spawn.X+6), look.Plus)
+// headerButtons returns where they begin.
+func (p painter) headerButtons(box widgets.Box, one placed) float32 {
+	add, more := headerButtons(widgets.Box{X: one.box.X, Y: box.Y, W: one.box.W, H: box.H})
+	p.Mark(from(add, add.X+6), look.Plus)
 	p.Mark(from(more, more.X+6), look.More)
-	box = upTo(box, spawn.X)
-	right := p.Text(box, builder.OneLine(filepath.Base(one.Workspace)), widgets.Strong)
+	return add.X
+}
+
+func (p painter) plotHeader(box widgets.Box, one placed) {
+	box = upTo(box, p.headerButtons(box, one))
+	right := p.Text(box, builder.OneLine(path.Base(one.Workspace)), widgets.Strong)
 	if parent := from(box, right+8); parent.W > 50 {
-		p.Text(parent, strings.TrimSuffix(widgets.HomePath(filepath.Dir(one.Workspace)+"/"), "/"), quiet(one.dark))
+		p.Text(parent, strings.TrimSuffix(widgets.PathOn(one.Machine, path.Dir(one.Workspace)+"/"), "/"), quiet(one.dark))
 	}
 }
 

@@ -2,12 +2,12 @@ package hierarchy
 
 import (
 	"cmp"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2"
 
+	"github.com/muster-app/muster/app/action"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/lifecycle"
 	"github.com/muster-app/muster/windows/desk"
@@ -15,24 +15,28 @@ import (
 )
 
 // askSpawn asks what a new builder or architect should do.
-func (v *View) askSpawn(path string, architect bool) {
-	if path == "" && len(v.snapshot.Plots) != 1 {
+func (v *View) askSpawn(home builder.Ref, architect bool) {
+	if home.Workspace == "" && len(v.snapshot.Plots) != 1 {
 		v.bar.Tell("Select a workspace to spawn a builder in.")
 		return
 	}
-	if path == "" {
-		path = v.snapshot.Plots[0].Path
+	if home.Workspace == "" {
+		home = v.snapshot.Plots[0].Ref()
+	}
+	if err := action.Reachable(v.snapshot.Lot(home.Machine)); err != nil {
+		v.bar.Say(desk.Notice{Text: err.Error(), Failed: true})
+		return
 	}
 	which, title, verb := lifecycle.Spawn, "Spawn a builder in ", "Spawn"
 	if architect {
 		which, title, verb = lifecycle.AddArchitect, "Add an architect to ", "Add Architect"
 	}
 	var submit func()
-	box := widgets.NewDialog(v.window, title+builder.OneLine(filepath.Base(path)), verb, func() { submit() })
+	box := widgets.NewDialog(v.window, title+home.Place(), verb, func() { submit() })
 	task, id, base := box.Field("What should it do? Ctrl+Enter starts it.", 5), box.Field("Made from the task", 1), box.Field("The branch that is checked out", 1)
 	issue := box.Field("Optional", 1)
-	agent, chosenAgent := v.agentInput(box, path)
-	owner, owners := box.Field(builder.MainArchitect, 1), v.architectsOf(path)
+	agent, chosenAgent := v.agentInput(box, home)
+	owner, owners := box.Field(builder.MainArchitect, 1), v.architectsOf(home)
 
 	rows := []widgets.FormRow{{Label: "Task", Input: task}, {Label: "Agent", Input: agent}, {Label: "Id", Input: id}, {Label: "Issue", Input: issue}, {Label: "Base", Input: base}}
 	if len(owners) > 0 {
@@ -48,26 +52,27 @@ func (v *View) askSpawn(path string, architect bool) {
 	submit = func() {
 		trimmed := func(field *widgets.Field) string { return strings.TrimSpace(field.Text) }
 		request := lifecycle.SpawnRequest{
-			Dir: path, ID: trimmed(id), Prompt: trimmed(task), Agent: chosenAgent(), Issue: trimmed(issue), Base: trimmed(base), Architect: trimmed(owner),
+			Dir: home.Workspace, ID: trimmed(id), Prompt: trimmed(task), Agent: chosenAgent(), Issue: trimmed(issue), Base: trimmed(base), Architect: trimmed(owner),
 		}
 		spawn := func() {
 			desk.Run(v.bar, desk.Task[lifecycle.SpawnRequest, lifecycle.Outcome]{
-				Doing: "Spawning " + cmp.Or(request.ID, "a builder"), Action: which, Request: request, Edit: box.Reopen, Done: v.spawned,
+				Doing: "Spawning " + cmp.Or(request.ID, "a builder"), Action: which.On(home.Machine), Request: request, Edit: box.Reopen, Done: v.spawned,
 			})
 		}
 		if architect {
 			spawn()
 		} else {
-			v.whenTrusted(path, spawn, spawn)
+			v.whenTrusted(home, spawn, spawn)
 		}
 	}
 	box.Open(focus, widgets.Form(rows...))
 }
 
 // agentInput offers the agents that Muster knows, with the workspace's default first.
-func (v *View) agentInput(box *widgets.Dialog, path string) (input fyne.CanvasObject, chosen func() string) {
-	names := slices.Clone(v.snapshot.Agents)
-	if own := v.snapshot.Plot(path).Setup.Agent; own != "" {
+func (v *View) agentInput(box *widgets.Dialog, home builder.Ref) (input fyne.CanvasObject, chosen func() string) {
+	there := v.within(home)
+	names := slices.Clone(there.Agents)
+	if own := there.Plot(home.Workspace).Setup.Agent; own != "" {
 		names = slices.Insert(slices.DeleteFunc(names, func(name string) bool { return name == own }), 0, own)
 	}
 	const fitInARow = 6
@@ -79,8 +84,8 @@ func (v *View) agentInput(box *widgets.Dialog, path string) (input fyne.CanvasOb
 	return choice, func() string { return names[choice.Selected] }
 }
 
-func (v *View) architectsOf(path string) (names []string) {
-	for _, architect := range v.snapshot.Within([]string{path}).Architects {
+func (v *View) architectsOf(home builder.Ref) (names []string) {
+	for _, architect := range v.within(home).Architects {
 		if architect.ID != builder.MainArchitect {
 			names = append(names, architect.ID)
 		}

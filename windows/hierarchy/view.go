@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"sync/atomic"
+	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -32,7 +33,7 @@ type View struct {
 	// known is false until the first snapshot.
 	known, lost bool
 	filter      filter
-	// wanted is a builder to select as soon as it shows.
+	// wanted is what to select as soon as it shows.
 	wanted builder.Ref
 
 	board         *board
@@ -71,9 +72,10 @@ func (v *View) toolbar() fyne.CanvasObject {
 	v.needsMe = widgets.NewButton("Needs me", widget.MediumImportance, v.toggleNeedsMe)
 	v.next = widgets.NewButton("Next", widget.LowImportance, v.jump)
 	add := widgets.NewButton("Add Workspace", widget.LowImportance, v.askWorkspace)
+	addMachine := widgets.NewButton("Add Machine", widget.LowImportance, v.askMachine)
 	v.more = widgets.NewButton("More", widget.LowImportance, v.showMore)
 	left := widgets.Row(6, container.NewGridWrap(fyne.NewSize(230, v.search.MinSize().Height), v.search), v.needsMe, v.next)
-	return widgets.Inset(9, margin, container.NewHBox(left, layout.NewSpacer(), widgets.Row(2, add, v.more)))
+	return widgets.Inset(9, margin, container.NewHBox(left, layout.NewSpacer(), widgets.Row(2, add, addMachine, v.more)))
 }
 
 // Follow draws the machine's snapshots until ctx ends. A lost connection keeps what is drawn, and says so.
@@ -105,11 +107,18 @@ func (v *View) Hear(word instance.Word) {
 	}
 }
 
-// Select brings a builder into view and selects it, now or once it shows.
+// Select brings a builder, a workspace or a machine into view and selects it, now or once it shows.
 func (v *View) Select(ref builder.Ref) {
 	v.wanted = ref
 	v.search.SetText("")
 	v.setFilter(filter{})
+}
+
+// activated tells the other windows of a selection. They show only this machine's folders.
+func (v *View) activated(ref builder.Ref) {
+	if ref.Machine == "" {
+		v.desk.Activate(ref.Workspace)
+	}
 }
 
 func (v *View) setFilter(f filter) {
@@ -124,7 +133,7 @@ func (v *View) toggleNeedsMe() {
 }
 
 func (v *View) draw(refiltered bool) {
-	p := describe(v.snapshot, v.filter)
+	p := describe(v.snapshot, v.filter, time.Now())
 	v.board.nothing = "Nothing matches. Esc clears the filter."
 	if v.filter.needsMe && p.needing == 0 {
 		v.board.nothing = "Nobody needs you: no builder is at a gate, and no finished turn is unread."
@@ -148,7 +157,7 @@ func (v *View) draw(refiltered bool) {
 	v.board.show(p, refiltered)
 	v.totals.Refresh()
 
-	if one := v.board.arranged.first(func(one placed) bool { return one.Ref == v.wanted && v.wanted.ID != "" }); one.item != nil && v.board.Size().Width > 0 {
+	if one := v.board.arranged.first(func(one placed) bool { return one.Ref == v.wanted }); one.item != nil && v.board.Size().Width > 0 {
 		v.wanted = builder.Ref{}
 		v.board.choose(one)
 	}
@@ -159,7 +168,7 @@ func (v *View) draw(refiltered bool) {
 
 // drawWelcome leads a newcomer: to a workspace where there is none.
 func (v *View) drawWelcome() {
-	empty := v.known && len(v.snapshot.Plots) == 0
+	empty := v.known && len(v.snapshot.Plots)+len(v.snapshot.Machines) == 0
 	widgets.SetVisible(v.picture, v.known && !empty)
 	dark := slices.ContainsFunc(v.snapshot.Problems, func(problem builder.Problem) bool { return problem.Dark })
 	if widgets.SetVisible(v.welcome, empty && !dark); !empty || len(v.welcome.Objects) > 0 {

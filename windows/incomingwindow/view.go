@@ -10,7 +10,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/muster-app/muster/app/builder"
@@ -45,12 +44,8 @@ type View struct {
 func New(window fyne.Window, at *desk.Desk) *View {
 	v := &View{window: window, desk: at, bar: at.NewBar(), rows: widgets.Column(6), subtitle: widgets.NewText("Connecting…", widgets.Quiet, widgets.Cut)}
 	v.title, v.check = widgets.NewText("Incoming", widgets.Heading, widgets.Cut), widgets.NewButton("", widget.MediumImportance, v.checkNow)
-	v.scroll = container.NewVScroll(widgets.Inset(4, 12, v.rows))
-	v.scroll.SetMinSize(fyne.NewSize(600, 320))
 	header := widgets.Header(v.title, v.subtitle, v.check)
-	v.root = container.New(layout.NewBorderLayout(header, nil, nil, nil), container.NewStack(v.scroll, v.bar.Container), header)
-	window.SetContent(v.root)
-	widgets.BindScrollKeys(window, v.scroll)
+	v.root, v.scroll = v.bar.Frame(window, header, v.rows, fyne.NewSize(600, 320))
 	return v
 }
 

@@ -72,6 +72,11 @@ type cleaned struct {
 // describe is pure: the widgets draw its result and decide nothing.
 func describe(snapshot builder.Snapshot, kept memory, now time.Time) page {
 	p := page{troubles: recovery.Troubles(snapshot)}
+	for _, lot := range snapshot.Machines {
+		if lot.Reason != "" {
+			p.troubles = append(p.troubles, lot.Darkness()+". Its builders are not offered meanwhile.")
+		}
+	}
 	for _, b := range snapshot.Everyone() {
 		verdict := recovery.Decide(b, now, snapshot.MaxAgeDays)
 		revive := snapshot.ReviveOf(b.Ref())

@@ -1,7 +1,6 @@
 package recoverwindow
 
 import (
-	"path/filepath"
 	"slices"
 
 	"fyne.io/fyne/v2"
@@ -107,12 +106,12 @@ func (l *list) show(rows []row) {
 // deal lays the rows out on cards.
 func (l *list) deal() {
 	l.Objects = nil
-	cards := map[string]*fyne.Container{}
+	cards := map[builder.Ref]*fyne.Container{}
 	for _, ref := range l.order {
-		card := cards[ref.Workspace]
+		card := cards[ref.Home()]
 		if card == nil {
-			card = widgets.Column(0, heading(ref.Workspace))
-			cards[ref.Workspace] = card
+			card = widgets.Column(0, heading(ref))
+			cards[ref.Home()] = card
 			l.Objects = append(l.Objects, widgets.NewCard(card))
 		}
 		card.Objects = append(card.Objects, widgets.Inset(0, 1, widget.NewSeparator()), l.rows[ref].Container)
@@ -120,7 +119,7 @@ func (l *list) deal() {
 	l.Refresh()
 }
 
-func heading(workspace string) fyne.CanvasObject {
-	name := widgets.NewText(builder.Shorten(builder.OneLine(filepath.Base(workspace)), 40), widgets.Strong, widgets.Whole)
-	return widgets.Inset(1, 6, container.NewBorder(nil, nil, name, nil, widgets.NewText(widgets.HomePath(workspace), widgets.Quiet, widgets.Cut)))
+func heading(of builder.Ref) fyne.CanvasObject {
+	name := widgets.NewText(builder.Shorten(of.Place(), 60), widgets.Strong, widgets.Whole)
+	return widgets.Inset(1, 6, container.NewBorder(nil, nil, name, nil, widgets.NewText(widgets.PathOn(of.Machine, of.Workspace), widgets.Quiet, widgets.Cut)))
 }

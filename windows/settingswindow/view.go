@@ -39,12 +39,8 @@ func New(window fyne.Window, at *desk.Desk) *View {
 	v := &View{desk: at, bar: at.NewBar(), groups: widgets.Column(8), subtitle: widgets.NewText("Reading…", widgets.Quiet, widgets.Cut)}
 	v.save = widgets.NewButton("Save", widget.HighImportance, v.write)
 	v.save.Disable()
-	v.scroll = container.NewVScroll(widgets.Inset(4, 12, v.groups))
-	v.scroll.SetMinSize(fyne.NewSize(520, 240))
 	header := widgets.Header(widgets.NewText("Settings", widgets.Heading, widgets.Cut), v.subtitle, v.save)
-	v.root = container.New(layout.NewBorderLayout(header, nil, nil, nil), container.NewStack(v.scroll, v.bar.Container), header)
-	window.SetContent(v.root)
-	widgets.BindScrollKeys(window, v.scroll)
+	v.root, v.scroll = v.bar.Frame(window, header, v.groups, fyne.NewSize(520, 240))
 	return v
 }
 

@@ -4,14 +4,14 @@ package trashwindow
 import (
 	"context"
 	"fmt"
-	"path/filepath"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/muster-app/muster/app/action"
@@ -32,7 +32,7 @@ type View struct {
 	window  fyne.Window
 	desk    *desk.Desk
 	bar     *desk.Bar
-	listing trash.Listing
+	entries []trash.Entry
 	limit   int
 
 	subtitle *widgets.Text
@@ -45,40 +45,57 @@ type View struct {
 // New fills a window.
 func New(window fyne.Window, at *desk.Desk) *View {
 	v := &View{window: window, desk: at, bar: at.NewBar(), limit: pageSize, rows: widgets.Column(6), subtitle: widgets.NewText("Reading…", widgets.Quiet, widgets.Cut)}
-	v.purgeAll = widgets.NewButton("", widget.MediumImportance, func() { v.askPurge(v.listing.Entries...) })
-	v.scroll = container.NewVScroll(widgets.Inset(4, 12, v.rows))
-	v.scroll.SetMinSize(fyne.NewSize(560, 200))
+	v.purgeAll = widgets.NewButton("", widget.MediumImportance, func() { v.askPurge(v.entries...) })
 	header := widgets.Header(widgets.NewText("Trash", widgets.Heading, widgets.Cut), v.subtitle, v.purgeAll)
-	v.root = container.New(layout.NewBorderLayout(header, nil, nil, nil), container.NewStack(v.scroll, v.bar.Container), header)
-	window.SetContent(v.root)
-	widgets.BindScrollKeys(window, v.scroll)
+	v.root, v.scroll = v.bar.Frame(window, header, v.rows, fyne.NewSize(560, 200))
 	return v
 }
 
-// Follow lists the trash whenever that changes, until ctx ends.
+// Follow lists each machine's trash whenever that changes, until ctx ends.
 func (v *View) Follow(ctx context.Context) {
-	listed := "none yet"
+	var listed map[string]string
 	desk.Follow(ctx, v.desk.Machine, func(snapshot builder.Snapshot) {
-		if snapshot.Trash != listed {
-			listed = snapshot.Trash
-			v.desk.ToUI(v.list)
+		stamps := map[string]string{"": snapshot.Trash}
+		for _, lot := range snapshot.Machines {
+			if !lot.Dark {
+				stamps[lot.Name] = lot.Trash
+			}
+		}
+		if was := listed; !maps.Equal(stamps, was) {
+			listed = stamps
+			v.desk.ToUI(func() { v.list(was, stamps) })
 		}
 	}, func() {
-		listed = "lost"
+		listed = nil
 		v.desk.ToUI(func() { v.subtitle.Set(desk.Lost) })
 	})
 }
 
-func (v *View) list() {
-	desk.Run(v.bar, desk.Task[action.None, trash.Listing]{Doing: "Reading the trash", Action: trash.List, Done: func(listing trash.Listing) {
-		v.listing = listing
+func (v *View) list(was, stamps map[string]string) {
+	v.entries = slices.DeleteFunc(slices.Clone(v.entries), func(entry trash.Entry) bool { _, lit := stamps[entry.Machine]; return !lit })
+	if was != nil {
 		v.draw()
-	}})
+	}
+	for machine, stamp := range stamps {
+		if earlier, known := was[machine]; known && earlier == stamp {
+			continue
+		}
+		desk.Run(v.bar, desk.Task[action.None, trash.Listing]{Doing: "Reading the trash", Action: trash.List.On(machine), Done: func(listing trash.Listing) {
+			entries := append(slices.DeleteFunc(slices.Clone(v.entries), func(entry trash.Entry) bool { return entry.Machine == machine }), listing.Entries...)
+			slices.SortStableFunc(entries, func(a, b trash.Entry) int { return b.CleanedAt.Compare(a.CleanedAt) })
+			v.entries = entries
+			v.draw()
+		}})
+	}
 }
 
 func (v *View) draw() {
-	entries := v.listing.Entries
-	v.subtitle.Set(builder.Size(v.listing.Bytes) + ". Nothing here is deleted until you purge it.")
+	var bytes int64
+	for _, entry := range v.entries {
+		bytes += entry.Bytes
+	}
+	entries := v.entries
+	v.subtitle.Set(builder.Size(bytes) + ". Nothing here is deleted until you purge it.")
 	v.purgeAll.Set(map[bool]string{true: "Purge All…"}[len(entries) > 1], true)
 	if len(entries) == 0 {
 		v.subtitle.Set("It is empty. When you clean a builder up, its worktree waits here, whole, until you restore or purge it.")
@@ -96,7 +113,7 @@ func (v *View) draw() {
 
 func (v *View) row(entry trash.Entry) fyne.CanvasObject {
 	age, _ := builder.Ago(entry.CleanedAt, time.Now())
-	facts := []string{filepath.Base(entry.Workspace), age, builder.Size(entry.Bytes), entry.Holdings.Summary()}
+	facts := []string{entry.Place(), age, builder.Size(entry.Bytes), entry.Holdings.Summary()}
 	if entry.Path == "" {
 		facts = append(facts[:2], "only its record: its folder stayed where it was")
 	}
@@ -125,7 +142,7 @@ func (v *View) askPurge(entries ...trash.Entry) {
 	var losses []string
 	for _, entry := range entries {
 		if lines := entry.Losses(); len(lines) > 0 {
-			losses = append(losses, entry.ID+"\n  "+strings.Join(lines, "\n  "))
+			losses = append(losses, entry.ID+entry.On()+"\n  "+strings.Join(lines, "\n  "))
 		}
 	}
 	name := entries[0].ID

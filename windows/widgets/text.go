@@ -148,3 +148,11 @@ func HomePath(path string) string {
 	}
 	return builder.OneLine(path)
 }
+
+// PathOn is HomePath for a path that may be another machine's, whose home is not this one's.
+func PathOn(machine, path string) string {
+	if machine != "" {
+		return builder.OneLine(path)
+	}
+	return HomePath(path)
+}

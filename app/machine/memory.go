@@ -1,0 +1,64 @@
+package machine
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/config"
+	"github.com/muster-app/muster/app/safefile"
+)
+
+// memory keeps a machine's last known rows on the disk. It is only a cache: the machine has the truth.
+type memory struct {
+	file string
+	// addedAt tells the machine from an earlier one of its name.
+	addedAt time.Time
+	writing *sync.Mutex
+}
+
+type remembered struct {
+	AddedAt time.Time        `json:"addedAt"`
+	Part    builder.Snapshot `json:"part"`
+}
+
+func memoryOf(paths config.Paths, e entry) memory {
+	return memory{file: filepath.Join(paths.Data, "machines", e.Name+".json"), addedAt: e.AddedAt, writing: new(sync.Mutex)}
+}
+
+// recall returns nothing for a file that is absent or damaged.
+func (m memory) recall() (builder.Lot, builder.Snapshot) {
+	kept, err := safefile.ReadJSON[remembered](m.file)
+	if err != nil || !kept.AddedAt.Equal(m.addedAt) || len(kept.Part.Machines) != 1 {
+		return builder.Lot{}, builder.Snapshot{}
+	}
+	lot := kept.Part.Machines[0]
+	if info, err := os.Stat(m.file); err == nil && !lot.Dark {
+		lot.SeenAt = info.ModTime()
+	}
+	return lot, kept.Part
+}
+
+// keep writes the part only if it has changed. The file's time says when a lit machine was last seen.
+func (m memory) keep(current func() builder.Snapshot) {
+	m.writing.Lock()
+	defer m.writing.Unlock()
+	part := current()
+	lot := part.Machines[0]
+	if lot.Connecting {
+		return
+	}
+	if !lot.Dark {
+		lot.Since = time.Time{}
+	}
+	part.Machines, part.Revives = []builder.Lot{lot}, nil
+	text, _ := json.Marshal(remembered{AddedAt: m.addedAt, Part: part})
+	if safefile.Ensure(m.file, text) == nil && !lot.Dark { // a full disk costs only the cache
+		safefile.Touch(m.file)
+	}
+}
+
+func (m memory) forget() { _ = os.Remove(m.file) }

@@ -1,0 +1,191 @@
+package e2e
+
+import (
+	"debug/elf"
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/muster-app/muster/e2e/rig"
+)
+
+// join makes another machine, which the laptop reaches over SSH and has on its list.
+func join(laptop *rig.Machine, name string) *rig.Far {
+	laptop.T.Helper()
+	far := laptop.Reach(name, rig.NewMachine(laptop.T))
+	laptop.Muster("machine", "add", name, name)
+	return far
+}
+
+// rows sums a listing up, as in "a@local:working b@box:unknown".
+func rows(listing rig.Listing) string {
+	var words []string
+	for _, b := range listing.Builders {
+		words = append(words, b.ID+"@"+b.Machine+":"+b.Status)
+	}
+	return strings.Join(words, " ")
+}
+
+// awaitRows waits, since on a busy machine an answer may once come late.
+func awaitRows(laptop *rig.Machine, want string) (listing rig.Listing) {
+	laptop.T.Helper()
+	defer func() {
+		if rows(listing) != want {
+			laptop.T.Logf("the rows are %q, on %+v", rows(listing), listing.Machines)
+		}
+	}()
+	rig.Await(laptop.T, "the rows are "+want, func() bool { listing = laptop.List(); return rows(listing) == want })
+	return listing
+}
+
+func TestARemoteBuilderIsWorkedLikeALocalOne(t *testing.T) {
+	for _, withTray := range []bool{false, true} {
+		t.Run(fmt.Sprint("serving ", withTray), func(t *testing.T) {
+			laptop := rig.NewMachine(t) // alone, since a late answer makes a command fail
+			box := join(laptop, "box")
+			if withTray {
+				serve(laptop)
+			}
+			laptop.SpawnWorkers("twin")
+			laptop.Refused("Name a folder of box with --workspace", "--machine", "box", "spawn", "--id", "x", "--base", "nowhere", "--", "worker")
+			twin := laptop.With("ONLY_HERE=1").Spawn("twin", "--machine", "box", "--workspace", box.Dir, "--", "worker")
+			equal(t, "its place", twin.Machine+" "+twin.Workspace, "box "+box.Dir)
+			equal(t, "a variable of the laptop's", box.AwaitStarts("twin", 1).Env["ONLY_HERE"], "")
+			logins := box.Logins()
+			// From here on, the current folder's workspace stands for the one there of the same name.
+			fix := laptop.Spawn("fix", "--machine", "box", "--agent", "claude", "--prompt", "it's \"$(all)\" text")
+			box.AwaitStatus("fix", "idle")
+			equal(t, "the prompt", after(box.AwaitStarts("fix", 1).Args, "--"), "it's \"$(all)\" text")
+			equal(t, "the rows", rows(laptop.List()), "twin@local:working twin@box:working fix@box:idle")
+			for scope, want := range map[string]string{"local": "twin@local:working", "box": "twin@box:working fix@box:idle"} {
+				equal(t, "the rows of "+scope, rows(rig.Decode[rig.Listing](laptop, laptop.Muster("list", "--json", "--machine", scope))), want)
+			}
+			contains(t, laptop.Muster("list"), box.Dir+" on box")
+
+			laptop.In("/").Refused(box.Dir+" on box", "stop", "twin")
+			laptop.Muster("send", "twin", "for the laptop")
+			laptop.Muster("send", "twin", "--machine", "box", "for the box; $(true)")
+			awaitTyped(box.Machine, "twin", "for the box; $(true)\n")
+			equal(t, "what the laptop's has read", laptop.Typed("twin"), "for the laptop\n")
+			contains(t, laptop.Muster("peek", "fix"), "conversation ")
+			rig.WriteFile(t, fix.WorktreePath+"/new.txt", "from afar\r\n")
+			contains(t, laptop.Muster("diff", "fix")+"\r", "+from afar\r")
+			contains(t, laptop.Muster("list", "--json", "--detail", "--machine", "box", "--workspace", "shop"), `"standing":{"base":"main"`)
+
+			contains(t, laptop.Muster("stop", "fix", "--json"), `"machine":"box"`, `"status":"stopped"`)
+			laptop.Muster("start", "fix")
+			equal(t, "its conversation", after(box.AwaitStarts("fix", 2).Args, "--resume"), fix.ConversationID)
+			contains(t, laptop.Muster("cleanup", "fix"), "`muster restore fix --machine box`")
+			contains(t, laptop.Muster("trash", "list", "--machine", "box"), "fix")
+			laptop.Muster("restore", "fix")
+			equal(t, "its work", rig.ReadFile(fix.WorktreePath+"/new.txt"), "from afar\r\n")
+			if withTray {
+				equal(t, "further connections", box.Logins()-logins, 0)
+			}
+
+			box.Restart()
+			awaitRows(laptop, "twin@local:working twin@box:stopped fix@box:stopped")
+			equal(t, "the offer", laptop.Offer().Recoverable[0].Machine, "box")
+			laptop.WantOffer("twin:running", "--machine", "local")
+			revived := laptop.Apply()["twin"]
+			equal(t, "the revive", fmt.Sprint(revived.Machine, " ", revived.OK), "box true")
+			box.AwaitStarts("twin", 2)
+			laptop.AwaitStarts("twin", 1)
+		})
+	}
+}
+
+func TestAttachAndOpenTerminalGoThroughSSH(t *testing.T) {
+	laptop := newMachine(t)
+	box := join(laptop, "box")
+	odd := box.Repository("it's a $(shop)")
+	box.In(odd).SpawnWorkers("far")
+	awaitRows(laptop, "far@box:working")
+	// A terminal that the server has never heard of.
+	laptop.Spawn("terminal", "--", "sh", "-c", "until TERM=made-up muster attach far; do :; done")
+	laptop.AwaitScreen("terminal", "worker ready")
+	laptop.Tmux("send-keys", "-t", laptop.Pane("terminal"), "typed through ssh", "Enter")
+	awaitTyped(box.Machine, "far", "typed through ssh\n")
+
+	laptop.Configure(fmt.Sprintf("terminal = [%q, '-e']", rig.Need(t, "xterm")))
+	desktop := laptop.LogInFully()
+	desktop.StartTray()
+	desktop.AwaitMenu("it's a $(shop) on box", "far · working")
+	desktop.Choose("far · working")
+	rig.Await(t, "a second terminal shows it", func() bool { return strings.Count(box.Tmux("list-clients")+"\n", "\n") == 2 })
+}
+
+func TestMachinesAreAddedListedAndRemoved(t *testing.T) {
+	m := newMachine(t)
+	other := m.With("MUSTER_HOME=" + m.Root + "/other")
+	other.SpawnWorkers("a")
+	for _, wrong := range [][]string{{"box"}, {"box", "one", "two"}, {"--", "muster"}, {"box", "--"}} {
+		equal(t, fmt.Sprint("the status of ", wrong), m.TryMuster(append([]string{"machine", "add"}, wrong...)...).Status, 2)
+	}
+	m.Refused("this machine's name", "machine", "add", "Local", "host")
+	m.Refused("cannot be a machine's name", "machine", "add", "../up", "host")
+	m.Refused("is no SSH target", "machine", "add", "box", "host -oProxyCommand=true")
+	m.Refused(`no machine named "box"`, "list", "--machine", "box")
+	m.Refused(`no machine named "box"`, "machine", "remove", "box")
+
+	m.Muster("machine", "add", "box", "--", "env", "MUSTER_HOME="+m.Root+"/other", "muster")
+	m.Refused("already", "machine", "add", "BOX", "host")
+	// It lists this one in turn, which must lead to no loop.
+	other.Muster("machine", "add", "back", "--", "env", "MUSTER_HOME="+m.MusterHome, "muster")
+	awaitRows(m, "a@box:working")
+	contains(t, m.Muster("machine", "list"), "local  this machine", "box    connected     1 builder")
+	equal(t, "a command for this machine only", m.TryMuster("autostart", "on", "--machine", "box").Status, 2)
+
+	rig.WriteFile(t, m.MusterHome+"/notes/machines/torn.json", `{"name":`)
+	rig.WriteFile(t, m.MusterHome+"/machines/box.json", "torn")
+	contains(t, m.TryMuster("list").Stderr, "torn.json is damaged")
+	awaitRows(m, "a@box:working")
+	m.Muster("machine", "remove", "torn")
+
+	serve(m)
+	stream := m.Stream("")
+	stream.AwaitStatus("a", "working")
+	other.Muster("stop", "a")
+	stream.AwaitStatus("a", "stopped")
+	other.Muster("start", "a")
+	m.Muster("machine", "remove", "box")
+	contains(t, stream.AwaitText("builder-removed").Data, `"machineName":"box"`)
+	equal(t, "the machines", fmt.Sprint(len(m.List().Machines), exists(m.MusterHome+"/machines/box.json")), "1 false")
+	equal(t, "the builder there", other.Find("a").Status, "working")
+}
+
+func TestInstallCopiesAStaticProgramAndOffersItsService(t *testing.T) {
+	headless := rig.Headless(t)
+	program, err := elf.Open(headless)
+	rig.Must(t, err)
+	libraries, _ := program.ImportedLibraries()
+	equal(t, "its libraries and its loader", fmt.Sprint(libraries, program.Section(".interp") != nil), "[] false")
+	rig.Must(t, program.Close())
+
+	laptop := rig.NewMachine(t) // alone, since a late answer makes a command fail
+	box := laptop.Reach("box", rig.NewMachine(t))
+	rig.Must(t, os.Remove(box.Bin+"/muster"))
+	contains(t, laptop.TryMuster("machine", "add", "box", "box").Stderr, "muster was not found there", "`muster machine install box`")
+	rig.WriteFile(t, laptop.Root+"/broken", "#!/bin/sh\necho no such library >&2; exit 1\n")
+	laptop.Refused("no such library", "machine", "install", "box", "--from", laptop.Root+"/broken")
+	equal(t, "what a failure leaves", box.Shell("ls -A ~/.local/bin"), "")
+
+	// As a package lays them out.
+	laptop.Shell(fmt.Sprintf("mkdir -p ~/usr/bin ~/usr/lib/muster; cp %s ~/usr/bin; cp %s ~/usr/lib/muster/muster-headless-linux-$(dpkg --print-architecture)", rig.Binary("muster"), headless))
+	installed := box.Home + "/.local/bin/muster"
+	contains(t, laptop.Run(laptop.Home+"/usr/bin/muster", "machine", "install", "box"), installed, "`muster service on --machine box`")
+	box.Run("cmp", headless, installed)
+	contains(t, box.Try(installed, "open", "hierarchy").Stderr, "headless build")
+	laptop.Spawn("a", "--machine", "box", "--workspace", box.Dir, "--", "worker")
+
+	rig.WriteFile(t, box.Bin+"/systemctl", "#!/bin/sh\necho \"$@\" >> ~/systemctl\n")
+	rig.WriteFile(t, box.Bin+"/loginctl", "#!/bin/sh\nexit 1\n")
+	contains(t, laptop.TryMuster("machine", "install", "box", "--from", headless, "--service").Stderr, "enable-linger")
+	unit := box.Home + "/.config/systemd/user/muster.service"
+	contains(t, rig.ReadFile(unit), `ExecStart="`+installed+`" "serve"`, "KillMode=process", `"MUSTER_HOME=`+box.MusterHome)
+	contains(t, rig.ReadFile(box.Home+"/systemctl"), "--user enable muster.service", "--user restart muster.service")
+	laptop.Muster("service", "off", "--machine", "box")
+	equal(t, "the unit afterwards", exists(unit), false)
+	equal(t, "the builder, after its program was replaced", rows(laptop.List())+fmt.Sprint(len(box.Starts("a"))), "a@box:working1")
+}

@@ -1,0 +1,93 @@
+package platform
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+)
+
+const serviceUnit = "muster.service"
+
+// With systemd's usual KillMode, a restart of the service would end a tmux that it had started.
+const serviceText = `[Unit]
+Description=Muster: adopts agents, and brings architects back
+
+[Service]
+ExecStart=%s
+%sKillMode=process
+Restart=on-failure
+RestartSec=30
+
+[Install]
+WantedBy=default.target
+`
+
+func serviceFile() (string, error) {
+	dir, err := os.UserConfigDir()
+	return filepath.Join(dir, "systemd", "user", serviceUnit), err
+}
+
+// ServiceEnabled reports whether the user has Muster's service.
+func ServiceEnabled() bool {
+	file, err := serviceFile()
+	if err == nil {
+		_, err = os.Stat(file)
+	}
+	return err == nil
+}
+
+// EnableService has the user's systemd run a command, now and at every boot. musterHome may be empty.
+func EnableService(ctx context.Context, command []string, musterHome string, write func(path string, content []byte) error) (warnings []string, err error) {
+	file, err := serviceFile()
+	if err != nil {
+		return nil, err
+	}
+	if err := systemctl(ctx, "show-environment"); err != nil {
+		return nil, fmt.Errorf("there is no systemd for this user (%w); have `muster serve` started at boot some other way", err)
+	}
+	quote := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "%", "%%", "\n", `\n`).Replace
+	line, environment := "", ""
+	for _, word := range command {
+		line += ` "` + quote(word) + `"`
+	}
+	if musterHome != "" {
+		environment = `Environment="MUSTER_HOME=` + quote(musterHome) + "\"\n"
+	}
+	if err := write(file, fmt.Appendf(nil, serviceText, line[1:], environment)); err != nil {
+		return nil, err
+	}
+	for _, args := range [][]string{{"daemon-reload"}, {"enable", serviceUnit}, {"restart", serviceUnit}} {
+		if err := systemctl(ctx, args...); err != nil {
+			return nil, err
+		}
+	}
+	if !Lingers() && runTool(ctx, "loginctl", "--no-ask-password", "enable-linger") != nil {
+		warnings = append(warnings, "the service ends when you log out, and so do the architects that it starts; run `sudo loginctl enable-linger $USER` there")
+	}
+	return warnings, nil
+}
+
+// DisableService ends the service, if there is one.
+func DisableService(ctx context.Context) error {
+	file, err := serviceFile()
+	if err != nil || !ServiceEnabled() {
+		return err
+	}
+	return cmp.Or(systemctl(ctx, "disable", "--now", serviceUnit), os.Remove(file))
+}
+
+func systemctl(ctx context.Context, args ...string) error {
+	return runTool(ctx, "systemctl", append([]string{"--user"}, args...)...)
+}
+
+func runTool(ctx context.Context, name string, args ...string) error {
+	output, err := exec.CommandContext(ctx, name, args...).CombinedOutput()
+	if err != nil {
+		return fmt.Errorf("%s: %s", name, cmp.Or(strings.TrimSpace(string(output)), err.Error()))
+	}
+	return nil
+}

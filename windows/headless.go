@@ -1,0 +1,14 @@
+//go:build headless
+
+// Package windows has no windows in the build for servers.
+package windows
+
+import (
+	"context"
+
+	"github.com/muster-app/muster/app/config"
+	"github.com/muster-app/muster/app/instance"
+)
+
+// Run refuses.
+func Run(context.Context, config.Paths, string) error { return instance.ErrNoDisplay }

@@ -1,0 +1,118 @@
+package hierarchy
+
+import (
+	"strings"
+
+	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/config"
+	"github.com/muster-app/muster/app/inspect"
+	"github.com/muster-app/muster/app/machine"
+	"github.com/muster-app/muster/app/service"
+	"github.com/muster-app/muster/app/workspace"
+	"github.com/muster-app/muster/windows/desk"
+	"github.com/muster-app/muster/windows/widgets"
+)
+
+func (v *View) machineMenu(name string) []widgets.Entry {
+	chosen := machine.Choice{Name: name}
+	return []widgets.Entry{
+		entry(v, "Add Workspace…", workspace.Add.On(name), workspace.Folder{}, func() { v.askWorkspaceOn(name) }),
+		direct(v, "New Shell", "Opening a terminal", inspect.OpenShell.On(name), workspace.Folder{Path: "."}),
+		{},
+		entry(v, "Connect Again", machine.Reconnect, chosen, func() {
+			run(v, "Connecting to "+name, machine.Reconnect, chosen, func(lot builder.Lot) { v.tellOf(lot, "Connected to "+name+".") })
+		}),
+		entry(v, "Install Muster There…", machine.Install, machine.InstallRequest{Name: name}, func() { v.askInstall(name) }),
+		entry(v, "Remove", machine.Remove, chosen, func() { v.removeMachine(chosen) }),
+	}
+}
+
+func (v *View) askMachine() {
+	var submit func()
+	box := widgets.NewDialog(v.window, "Add a machine", "Add Machine", func() { submit() })
+	way, address, name, note := box.Choice("SSH", "Command"), box.Field("", 1), box.Field("", 1), box.Note("")
+	way.OnChanged = func() {
+		address.SetPlaceHolder([]string{"me@host, or a Host of ~/.ssh/config", "docker exec -i box muster"}[way.Selected])
+		name.SetPlaceHolder([]string{"Made from the host", "Such as box"}[way.Selected])
+		note.Set([]string{
+			"Muster uses your own ssh, with its keys and settings. It must get in with no password, and opens no port.",
+			"Any command that runs muster there when arguments are added to it, and passes its input and output on.",
+		}[way.Selected])
+	}
+	way.OnChanged()
+	box.Require(address)
+	submit = func() {
+		typed := strings.TrimSpace(address.Text)
+		definition := machine.Definition{Name: strings.TrimSpace(name.Text), Target: typed}
+		if way.Selected == 1 {
+			if err := (*config.Words)(&definition.Command).UnmarshalTOML(typed); err != nil {
+				v.bar.Say(desk.Notice{Text: "That is not a plain command; check its quotes, and leave out pipes and redirections.", Failed: true, Button: "Edit", Pressed: box.Reopen})
+				return
+			}
+			definition.Target = ""
+		} else if definition.Name == "" {
+			definition.Name = machine.NameFor(typed)
+		}
+		v.addMachine(definition, box.Reopen)
+	}
+	box.Open(address, widgets.Form(widgets.FormRow{Label: "Reach it by", Input: way}, widgets.FormRow{Label: "Address", Input: address}, widgets.FormRow{Label: "Name", Input: name}), note)
+}
+
+func (v *View) addMachine(definition machine.Definition, edit func()) {
+	desk.Run(v.bar, desk.Task[machine.Definition, builder.Lot]{
+		Doing: "Connecting to " + definition.Name, Action: machine.Add, Request: definition, Edit: edit,
+		Done: func(lot builder.Lot) {
+			v.Select(builder.Ref{Machine: lot.Name})
+			v.tellOf(lot, "Added "+lot.Name+".")
+		},
+	})
+}
+
+// tellOf says that something was done, unless the machine has more to say.
+func (v *View) tellOf(lot builder.Lot, done string) {
+	notice := desk.Notice{Text: done}
+	if lot.Dark {
+		notice = desk.Notice{Text: lot.Darkness() + ".", Failed: !lot.Connecting}
+	}
+	if strings.Contains(lot.Reason+lot.Notice, "muster machine install") {
+		notice.Button, notice.Pressed = "Install…", func() { v.askInstall(lot.Name) }
+	}
+	v.bar.Say(notice)
+}
+
+func (v *View) removeMachine(chosen machine.Choice) {
+	run(v, "Removing "+chosen.Name, machine.Remove, chosen, func(removed machine.Definition) {
+		v.bar.Say(desk.Notice{Text: "Removed " + chosen.Name + ". Its builders go on running there.", Button: undo, Pressed: func() { v.addMachine(removed, nil) }})
+	})
+}
+
+func (v *View) askInstall(name string) {
+	serve := widgets.NewCheck("Also run it there as a user service", false)
+	box := widgets.NewDialog(v.window, "Install Muster on "+name+"?", "Install", func() {
+		run(v, "Copying muster to "+name, machine.Install, machine.InstallRequest{Name: name}, func(installed machine.Installed) {
+			done := "Installed " + installed.Path + " on " + name + "."
+			if !serve.Checked || installed.Dark {
+				v.tellOf(installed.Lot, done)
+				return
+			}
+			run(v, "Starting its service", service.Set.On(name), service.Setting{Enabled: true}, func(outcome service.Outcome) {
+				v.bar.Tell(done+" Its service is running.", outcome.Warnings...)
+			})
+		})
+	})
+	box.Open(box.Accept, box.Note("This copies the headless muster there, in place of any that is there now. Its builders keep running."),
+		serve, box.Note("The service adopts agents, and brings architects back while this machine is away."))
+}
+
+// askWorkspaceOn asks for a typed path, since the folder picker sees only this machine.
+func (v *View) askWorkspaceOn(name string) {
+	var folder *widgets.Field
+	var box *widgets.Dialog
+	box = widgets.NewDialog(v.window, "Add a workspace on "+name, "Add Workspace", func() {
+		// There, a relative path begins at the home folder.
+		v.addWorkspace(builder.Ref{Machine: name, Workspace: strings.TrimPrefix(strings.TrimSpace(folder.Text), "~/")}, box.Reopen)
+	})
+	folder = box.Field("~/code/shop", 1)
+	box.Require(folder)
+	box.Open(folder, box.Note("The path of a git repository on "+name+"."), widgets.Inset(0, 6, folder))
+}
