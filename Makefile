@@ -2,7 +2,12 @@ PREFIX ?= $(HOME)/.local
 TOOLS := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/muster-dev
 export PATH := $(PATH):/usr/local/go/bin
 
-.PHONY: run build test lint bench demo install uninstall icons
+# With no Mac, all is checked for macOS but the icon and the windows, which need its C libraries.
+FOR_MAC := GOOS=darwin GOARCH=arm64 CGO_ENABLED=0
+FOR_WINDOWS := GOOS=windows GOARCH=amd64 CGO_ENABLED=1 CC=x86_64-w64-mingw32-gcc GOFLAGS=-trimpath
+SCREENLESS := . ./app/... ./assets ./notify ./platform/... ./tray
+
+.PHONY: run build test lint bench drill fuzz demo package install uninstall icons
 
 run: build ## start the tray
 	./muster
@@ -13,36 +18,55 @@ build:
 
 test: ## every test, with the real agent CLIs and a real desktop under Xvfb
 	@.ci/setup test
-	go test -count=1 -timeout 30m -parallel 3 ./...
+	go test -count=1 -timeout 60m -parallel 3 ./...
 
 lint:
 	@.ci/setup lint
 	go build ./...
 	go vet ./...
+	go vet -tags headless $(SCREENLESS) ./windows
+	$(FOR_MAC) go build -tags headless -o /dev/null .
+	$(FOR_MAC) go vet -tags headless $(SCREENLESS)
+	$(FOR_WINDOWS) go vet $(SCREENLESS) ./windows/...
 	$(TOOLS)/bin/golangci-lint run
-	shellcheck -s sh .ci/run .ci/setup app/source/hosted/supervisor.sh e2e/demo/* e2e/testdata/stand-ins/*
+	$(FOR_MAC) $(TOOLS)/bin/golangci-lint run --build-tags headless ./notify ./platform/... ./tray
+	$(FOR_WINDOWS) $(TOOLS)/bin/golangci-lint run ./notify ./platform/... ./tray
+	shellcheck -s sh .ci/run .ci/setup app/source/hosted/supervisor.sh app/machine/install.sh \
+		assets/package/build assets/package/install.sh assets/package/notices e2e/demo/* e2e/testdata/stand-ins/*
 	desktop-file-validate assets/muster.desktop
 
-bench: ## each figure beside its baseline
+bench: ## each figure beside its baseline; CHURN=1h for the whole hour
 	@.ci/setup test
-	go test ./e2e -run '^$$' -bench . -benchtime 1x -timeout 30m
+	go test ./e2e -run '^$$' -bench '$(or $(ONLY),.)' -benchtime 1x -timeout 3h -churn $(or $(CHURN),5m)
+
+drill: ## random commands and kills; SEED=N repeats another's choices
+	@.ci/setup test
+	go test ./e2e -count=1 -v -run '^TestDrill' -timeout 3h -rounds $(or $(ROUNDS),1000) -seed $(or $(SEED),1)
+
+fuzz: ## each fuzz target for FUZZTIME
+	@.ci/setup build
+	git grep -o '^func Fuzz[A-Za-z]*' -- '*_test.go' | while IFS=: read -r file name; do \
+		go test "./$${file%/*}" -run '^$$' -fuzz "^$${name#func }$$" -fuzztime $(or $(FUZZTIME),30s) || exit; done
 
 demo: build ## scripted stand-in agents on a scratch home; BUILDERS=60 WORKSPACES=22 for volume
 	e2e/demo/demo.sh ./muster $(or $(BUILDERS),14) $(or $(WORKSPACES),6)
 
-install: build
-	install -Dm755 muster "$(DESTDIR)$(PREFIX)/bin/muster"
-	install -Dm644 assets/icon.svg "$(DESTDIR)$(PREFIX)/share/icons/hicolor/scalable/apps/muster.svg"
-	install -d "$(DESTDIR)$(PREFIX)/share/applications"
-	sed 's|^Exec=.*|Exec="$(PREFIX)/bin/muster"|' assets/muster.desktop > "$(DESTDIR)$(PREFIX)/share/applications/muster.desktop"
+package: ## into dist: on Linux a .deb, a tarball, the headless builds and Windows's; on a Mac the .app
+	@.ci/setup package
+	assets/package/build all dist
+
+install:
+	@.ci/setup build
+	assets/package/build install "$(PREFIX)" "$(DESTDIR)"
 
 uninstall: ## builders and their state stay
-	rm -f "$(DESTDIR)$(PREFIX)/bin/muster" "$(DESTDIR)$(PREFIX)/share/applications/muster.desktop" \
-		"$(DESTDIR)$(PREFIX)/share/icons/hicolor/scalable/apps/muster.svg"
+	assets/package/build uninstall "$(PREFIX)" "$(DESTDIR)"
 
-icons: ## needs rsvg-convert
+icons: ## needs rsvg-convert and ImageMagick
 	rsvg-convert -w 256 assets/icon.svg -o assets/icon.png
-	rsvg-convert -w 64 assets/icon.svg -o assets/tray.png
+	rsvg-convert -w 512 assets/icon.svg -o assets/icon-large.png
+	convert assets/icon.png -define icon:auto-resize=256,48,32,16 assets/icon.ico
+	rsvg-convert -w 64 assets/tray.svg -o assets/tray.png
 	rsvg-convert -w 64 assets/icon-attention.svg -o assets/tray-attention.png
 	for n in 1 2 3 4 5 6 7 8 9; do sed "s/>1</>$$n</" assets/icon-waiting.svg | rsvg-convert -w 64 -o assets/waiting/$$n.png; done
 	sed 's/>1</>9+</; s/size="29"/size="21"/; s/y="31.5"/y="28.5"/' assets/icon-waiting.svg | rsvg-convert -w 64 -o assets/waiting/10.png

@@ -25,5 +25,5 @@ func main() {
 		}
 		return
 	}
-	os.Exit(cli.Main(os.Args[1:], os.Stdout, os.Stderr, cli.Desktop{Tray: tray.Run, Window: windows.Run}))
+	os.Exit(cli.Main(os.Args[1:], os.Stdout, os.Stderr, cli.Desktop{Tray: tray.Run, Window: windows.Run, Notifications: notify.Describe}))
 }

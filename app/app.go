@@ -9,6 +9,7 @@ import (
 	"github.com/muster-app/muster/app/autostart"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/config"
+	"github.com/muster-app/muster/app/doctor"
 	"github.com/muster-app/muster/app/environment"
 	"github.com/muster-app/muster/app/filetree"
 	"github.com/muster-app/muster/app/finish"
@@ -84,7 +85,7 @@ func Actions() action.Table {
 		recovery.Recover, recovery.ReviveArchitects, recovery.Cancel,
 		trash.Cleanup, trash.RemoveArchitect, trash.List, trash.Restore, trash.Purge, trash.CleanupLeftover,
 		machine.Add, machine.Remove, machine.Reconnect, machine.Install, machine.Ask,
-		workspace.Add, workspace.Remove, workspace.Find, autostart.Set, autostart.Decline, service.Set, settings.Get, settings.Set,
+		workspace.Add, workspace.Remove, workspace.Find, autostart.Set, autostart.Decline, service.Set, settings.Get, settings.Set, doctor.Examine,
 	} {
 		declared.AddTo(table)
 	}
@@ -118,6 +119,11 @@ func (a *App) HandOffWhenIdle(ctx context.Context, ref builder.Ref) error {
 	defer done()
 	go func() { _ = a.feed.Run(ctx); done() }()
 	return handoff.Await(ctx, a.host, a, ref)
+}
+
+// Doctor checks this machine. Unlike an action, it also answers where the state cannot be read.
+func (a *App) Doctor(ctx context.Context, notifications doctor.Notifications) doctor.Report {
+	return doctor.Run(ctx, a.host, notifications)
 }
 
 // OnRevive has tell called as each revive moves on. Call it before any action.

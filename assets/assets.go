@@ -3,6 +3,7 @@ package assets
 
 import (
 	"embed"
+	"encoding/binary"
 	"fmt"
 )
 
@@ -34,4 +35,12 @@ var waitingIcons embed.FS
 func TrayWaitingIcon(count int) []byte {
 	icon, _ := waitingIcons.ReadFile(fmt.Sprintf("waiting/%d.png", min(max(count, 1), 10)))
 	return icon
+}
+
+// ICO wraps a square PNG of at most 256 pixels as a Windows icon.
+func ICO(png []byte) []byte {
+	const headerSize, widthAt = 22, 19 // a width of 256 is written as 0, which is also its last byte
+	header := []byte{0, 0, 1, 0, 1, 0, png[widthAt], png[widthAt], 0, 0, 1, 0, 32, 0}
+	header = binary.LittleEndian.AppendUint32(binary.LittleEndian.AppendUint32(header, uint32(len(png))), headerSize)
+	return append(header, png...)
 }

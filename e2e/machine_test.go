@@ -183,9 +183,34 @@ func TestInstallCopiesAStaticProgramAndOffersItsService(t *testing.T) {
 	rig.WriteFile(t, box.Bin+"/loginctl", "#!/bin/sh\nexit 1\n")
 	contains(t, laptop.TryMuster("machine", "install", "box", "--from", headless, "--service").Stderr, "enable-linger")
 	unit := box.Home + "/.config/systemd/user/muster.service"
-	contains(t, rig.ReadFile(unit), `ExecStart="`+installed+`" "serve"`, "KillMode=process", `"MUSTER_HOME=`+box.MusterHome)
+	contains(t, rig.ReadFile(unit), `ExecStart="`+installed+`" serve`, "KillMode=process", `"MUSTER_HOME=`+box.MusterHome)
 	contains(t, rig.ReadFile(box.Home+"/systemctl"), "--user enable muster.service", "--user restart muster.service")
 	laptop.Muster("service", "off", "--machine", "box")
 	equal(t, "the unit afterwards", exists(unit), false)
 	equal(t, "the builder, after its program was replaced", rows(laptop.List())+fmt.Sprint(len(box.Starts("a"))), "a@box:working1")
+}
+
+func TestAMachineIsAddedUsedAndRemovedInTheWindow(t *testing.T) {
+	laptop := rig.NewMachine(t) // alone, since a late answer makes an action fail
+	box := laptop.Reach("box", rig.NewMachine(t))
+	box.SpawnClaude("far")
+	laptop.Muster("workspace", "add", ".")
+	h := openHierarchy(laptop)
+	h.Keys(h.window, "F10", "a", "Return")
+	h.awaitDialog()
+	h.Type("box")
+	h.Keys(h.window, "Return")
+	awaitRows(laptop, "far@box:idle")
+	say(box.Machine, "far", "gate")
+	h.awaitColor("its gate is drawn", rust, true)
+
+	h.choose("far", "s", "s")
+	box.AwaitStatus("far", "stopped")
+	box.Cut()
+	laptop.Muster("list")
+	h.awaitColor("its plot is dark", darkPlot, true)
+	box.Mend()
+	h.awaitColor("it has cleared by itself", darkPlot, false)
+	h.Keys(h.window, "Home", "Return", "r", "Return")
+	rig.Await(t, "it is off the list", func() bool { return len(laptop.List().Machines) == 1 })
 }

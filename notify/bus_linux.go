@@ -55,6 +55,18 @@ func Connect(icon string) (*Notifier, error) {
 	return n, nil
 }
 
+// Server returns the name of the desktop's notification service, and whether that shows buttons.
+func (n *Notifier) Server(ctx context.Context) (name string, buttons bool, err error) {
+	var vendor, version, specification string
+	var capabilities []string
+	server := n.conn.Object(service, servicePath)
+	if err := server.CallWithContext(ctx, service+".GetCapabilities", 0).Store(&capabilities); err != nil {
+		return "", false, err
+	}
+	_ = server.CallWithContext(ctx, service+".GetServerInformation", 0).Store(&name, &vendor, &version, &specification) // the name is only for the user
+	return strings.TrimSpace(name + " " + version), slices.Contains(capabilities, "actions"), nil
+}
+
 // Arrived receives when a notification service joins the bus.
 func (n *Notifier) Arrived() <-chan struct{} { return n.arrived }
 

@@ -4,11 +4,12 @@ package notify
 import (
 	"context"
 	"fmt"
-	"os"
 	"os/exec"
 	"strings"
 
 	"github.com/gen2brain/beeep"
+
+	"github.com/muster-app/muster/platform"
 )
 
 const appName = "Muster"
@@ -27,6 +28,16 @@ type Button struct {
 	Pressed    func()
 }
 
+// Describe returns the name of the desktop's notification service, and whether that shows buttons.
+func Describe(ctx context.Context) (name string, buttons bool, err error) {
+	n, err := Connect("")
+	if err != nil {
+		return "", false, err
+	}
+	defer n.Close()
+	return n.Server(ctx)
+}
+
 // PlainRole is the first argument of the process that runs ShowPlain.
 const PlainRole = "plain-notice"
 
@@ -40,7 +51,7 @@ func ShowPlain(title, body, icon string) error {
 // signals on the bus connection that it shares with systray, and the first of
 // them would stop the icon from returning when the panel restarts.
 func showPlainApart(ctx context.Context, title, body, icon string) error {
-	self, err := os.Executable()
+	self, err := platform.Self()
 	if err != nil {
 		return err
 	}

@@ -35,15 +35,45 @@ func AutostartEnabled() (bool, error) {
 	return err == nil && !switchedOff.Match(entry), err
 }
 
+// EnableAutostart has the desktop run this program with --login. template is a desktop entry.
+func EnableAutostart(launch Launch, template string, write WriteFile) error {
+	path, err := AutostartFile()
+	if err != nil {
+		return err
+	}
+	command := []string{launch.Program, loginFlag}
+	if launch.Home != "" {
+		command = append([]string{"env", "MUSTER_HOME=" + launch.Home}, command...)
+	}
+	// With TryExec, a desktop passes over the entry for as long as the program is removed.
+	return write(path, fmt.Appendf(AutostartEntry(template, command), "TryExec=%s\n", entryValue.Replace(launch.Program)))
+}
+
+// DisableAutostart undoes EnableAutostart.
+func DisableAutostart() error { return removeAutostartFile() }
+
+var entryValue = strings.NewReplacer(`\`, `\\`, "\n", `\n`)
+
+// AutostartProgram returns the program that is launched at login, or "".
+func AutostartProgram() string {
+	path, _ := AutostartFile()
+	entry, _ := os.ReadFile(path)
+	for _, line := range []string{`(?m)^TryExec=(.+)$`, `(?m)^Exec=(?:env \S+ )?([^"\s]+) --login$`} {
+		if found := regexp.MustCompile(line).FindSubmatch(entry); found != nil {
+			return strings.NewReplacer(`\\`, `\`, `\n`, "\n").Replace(string(found[1]))
+		}
+	}
+	return ""
+}
+
 // AutostartEntry returns the desktop entry template with its Exec line set to command.
 func AutostartEntry(template string, command []string) []byte {
 	// Each word is escaped twice: as an argument, then as a value of the file.
 	argument := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "`", "\\`", `$`, `\$`, `%`, `%%`)
-	value := strings.NewReplacer(`\`, `\\`, "\n", `\n`)
 	words := make([]string, len(command))
 	for i, word := range command {
 		if strings.ContainsAny(word, " \t\n\"'\\><~|&;$*?#()`%") {
-			word = `"` + value.Replace(argument.Replace(word)) + `"`
+			word = `"` + entryValue.Replace(argument.Replace(word)) + `"`
 		}
 		words[i] = word
 	}

@@ -46,3 +46,12 @@ func JoinPaths(paths ...string) string {
 	}
 	return strings.Join(dirs, string(filepath.ListSeparator))
 }
+
+// QuoteCommand spells a command for a POSIX shell, so that every word stays text.
+func QuoteCommand(words []string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+	}
+	return strings.Join(quoted, " ")
+}

@@ -1,7 +1,10 @@
 package platform
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"os"
 	"strings"
 	"time"
@@ -66,3 +69,17 @@ func desktopSession(ctx context.Context) string {
 
 // HasDisplay reports whether a window could be opened.
 func HasDisplay() bool { return !Headless && os.Getenv("DISPLAY") != "" }
+
+// TrayHost returns why the desktop has no place for an icon, or nil.
+func TrayHost(ctx context.Context) error {
+	conn, err := ConnectSessionBus(ctx)
+	if err != nil {
+		return fmt.Errorf("there is no session bus: %w", err)
+	}
+	defer conn.Close()
+	var present bool
+	if err := conn.BusObject().CallWithContext(ctx, "org.freedesktop.DBus.NameHasOwner", 0, "org.kde.StatusNotifierWatcher").Store(&present); err != nil || !present {
+		return cmp.Or(err, errors.New("no panel takes status icons"))
+	}
+	return nil
+}

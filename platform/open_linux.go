@@ -1,18 +1,10 @@
 package platform
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"os/exec"
-	"path/filepath"
-	"slices"
-	"strings"
 )
-
-// windowedEditors open a window of their own. Any other editor is given a terminal.
-var windowedEditors = strings.Fields(`code codium cursor zed zeditor windsurf subl idea goland pycharm webstorm kate gnome-text-editor
-	gedit mousepad xed pluma geany gvim code-insiders neovide emacs emacsclient kwrite featherpad`)
 
 // OpenPath shows a file or a folder in the program that the desktop has for it.
 func OpenPath(ctx context.Context, path string) error {
@@ -23,47 +15,4 @@ func OpenPath(ctx context.Context, path string) error {
 	return StartDetached(exec.Command(program, path))
 }
 
-// OpenEditor opens an absolute path in the configured editor, else in the login's $VISUAL or $EDITOR, else in a known one.
-func OpenEditor(ctx context.Context, configured, terminal []string, path string) error {
-	login, _ := LoginEnvironment(ctx) // without the shell's answer, this process's own serves
-	editor := configured
-	if len(editor) == 0 {
-		editor = strings.Fields(cmp.Or(login["VISUAL"], login["EDITOR"]))
-	}
-	for _, name := range windowedEditors {
-		if _, err := findExecutable(name, login["PATH"], ""); len(editor) == 0 && err == nil {
-			editor = []string{name}
-		}
-	}
-	if len(editor) == 0 {
-		return errors.New(`no editor was found; name yours in Settings, or in config.toml: editor = "code"`)
-	}
-	program, err := findExecutable(editor[0], login["PATH"], "")
-	if err != nil {
-		return err
-	}
-	argv := slices.Concat([]string{program}, editor[1:], []string{path})
-	if needsTerminal(editor, len(configured) > 0) {
-		return OpenTerminal(ctx, terminal, argv)
-	}
-	cmd := exec.Command(argv[0], argv[1:]...)
-	cmd.Env = login.List()
-	return StartDetached(cmd)
-}
-
-// needsTerminal takes an unknown editor for what is usual where it was named: $EDITOR is for a terminal, a setting is not.
-func needsTerminal(editor []string, configured bool) bool {
-	name := filepath.Base(editor[0])
-	switch {
-	case slices.Contains(strings.Fields("vi vim nvim nano pico hx helix kak micro joe mcedit editor"), name):
-		return true
-	case strings.HasPrefix(name, "emacs"):
-		return slices.Contains(editor, "-nw") || slices.Contains(editor, "-t")
-	}
-	return !configured && !slices.Contains(windowedEditors, name)
-}
-
-// InFolder returns a command that runs another in a folder. Not every terminal starts in its caller's.
-func InFolder(dir string, command ...string) []string {
-	return append([]string{"/bin/sh", "-c", `cd -- "$0" && exec "$@"`, dir}, command...)
-}
+func openInSystemEditor(context.Context, string) error { return errNoEditor }

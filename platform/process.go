@@ -3,6 +3,7 @@
 package platform
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -15,7 +16,7 @@ import (
 // and across boots, so it proves nothing and is never signalled.
 type Process struct {
 	PID   int    `json:"pid"`
-	Start uint64 `json:"start"` // clock ticks from boot to the process's start
+	Start uint64 `json:"start"` // when it started, in its system's own measure
 	Boot  string `json:"boot"`
 }
 
@@ -51,13 +52,17 @@ func (p Process) Signal(signal syscall.Signal) error {
 	// The handle comes before the identity check, so the pid cannot change hands between them.
 	handle, err := os.FindProcess(p.PID)
 	if err != nil {
+		// Windows has no handle for a process that has ended.
+		if alive, _ := p.Alive(); !alive {
+			return nil
+		}
 		return err
 	}
 	defer func() { _ = handle.Release() }()
 	if alive, err := p.Alive(); !alive {
 		return err
 	}
-	if err := handle.Signal(signal); err != nil && !errors.Is(err, os.ErrProcessDone) {
+	if err := deliver(handle, signal); err != nil && !errors.Is(err, os.ErrProcessDone) {
 		return fmt.Errorf("signal process %d: %w", p.PID, err)
 	}
 	return nil
@@ -91,4 +96,18 @@ func Family(table []ProcessInfo, roots ...Process) []ProcessInfo {
 		}
 	}
 	return family
+}
+
+// pollExit serves where an exit cannot be pushed, as on Linux before 5.10.
+func (p Process) pollExit(ctx context.Context) error {
+	for pause := 20 * time.Millisecond; ; pause = min(2*pause, 30*time.Second) {
+		if alive, err := p.Alive(); !alive && err == nil {
+			return nil
+		}
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(pause):
+		}
+	}
 }

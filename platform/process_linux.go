@@ -122,20 +122,6 @@ func (p Process) WaitExit(ctx context.Context) error {
 	return nil
 }
 
-// pollExit serves kernels before 5.10, which cannot push a stranger's exit.
-func (p Process) pollExit(ctx context.Context) error {
-	for pause := 20 * time.Millisecond; ; pause = min(2*pause, 30*time.Second) {
-		if alive, err := p.Alive(); !alive && err == nil {
-			return nil
-		}
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-time.After(pause):
-		}
-	}
-}
-
 func procPath(pid int, name string) string { return "/proc/" + strconv.Itoa(pid) + "/" + name }
 
 // Started returns when a process of this boot started, by the clock as it is now.

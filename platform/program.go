@@ -2,13 +2,14 @@ package platform
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"syscall"
+	"sync"
 )
 
 // MissingProgramError names a program that was not found, and where it was sought.
@@ -47,7 +48,7 @@ func FindTool(ctx context.Context, name string) (string, error) {
 }
 
 func findExecutable(name, path, dir string) (string, error) {
-	if strings.ContainsRune(name, filepath.Separator) {
+	if filepath.Base(name) != name {
 		if !filepath.IsAbs(name) {
 			name = filepath.Join(dir, name)
 		}
@@ -86,18 +87,28 @@ func interpreterOf(program string) string {
 	return words[0]
 }
 
-// OwnSession keeps a command from its caller's terminal, and from the signals that end the caller.
-func OwnSession(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true} }
+// Self returns the path by which to start this program again, also after an upgrade. A link that
+// the user started it by is preferred, since an upgrade may remove the file that the link leads to now.
+func Self() (string, error) { return self() }
 
-// Become replaces this process with a command, whose program is given by its path. It returns only an error.
-func Become(argv []string) error { return syscall.Exec(argv[0], argv, os.Environ()) }
-
-// Self returns the path by which to start this program again.
-func Self() (string, error) { return os.Executable() }
+// Settled at once, since a long-lived role changes its folder.
+var self = func() func() (string, error) {
+	called, _ := filepath.Abs(os.Args[0])
+	return sync.OnceValues(func() (string, error) {
+		program, err := os.Executable()
+		if filepath.Base(os.Args[0]) == os.Args[0] {
+			called, _ = findExecutable(os.Args[0], os.Getenv("PATH"), "")
+		}
+		if target, _ := filepath.EvalSymlinks(called); err == nil && target == program {
+			return called, nil
+		}
+		return program, err
+	})
+}()
 
 // StartDetached starts a program that must outlive this one.
 func StartDetached(cmd *exec.Cmd) error {
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	OwnSession(cmd)
 	if err := cmd.Start(); err != nil {
 		return fmt.Errorf("start %s: %w", cmd.Path, err)
 	}
@@ -107,7 +118,7 @@ func StartDetached(cmd *exec.Cmd) error {
 
 // CancelWithFamily gives a command a session of its own, with no terminal to ask at, and has its context end all of that.
 func CancelWithFamily(cmd *exec.Cmd) {
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	OwnSession(cmd)
 	cmd.Cancel = func() error {
 		root, err := Inspect(cmd.Process.Pid)
 		if err != nil {
@@ -115,4 +126,12 @@ func CancelWithFamily(cmd *exec.Cmd) {
 		}
 		return EndFamily(context.Background(), root.Process)
 	}
+}
+
+func runTool(ctx context.Context, name string, args ...string) error {
+	output, err := exec.CommandContext(ctx, name, args...).CombinedOutput()
+	if err != nil {
+		return fmt.Errorf("%s: %s", name, cmp.Or(strings.TrimSpace(string(output)), err.Error()))
+	}
+	return nil
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 )
@@ -17,7 +16,7 @@ const serviceText = `[Unit]
 Description=Muster: adopts agents, and brings architects back
 
 [Service]
-ExecStart=%s
+ExecStart="%s" serve
 %sKillMode=process
 Restart=on-failure
 RestartSec=30
@@ -40,8 +39,8 @@ func ServiceEnabled() bool {
 	return err == nil
 }
 
-// EnableService has the user's systemd run a command, now and at every boot. musterHome may be empty.
-func EnableService(ctx context.Context, command []string, musterHome string, write func(path string, content []byte) error) (warnings []string, err error) {
+// EnableService has the user's systemd run `muster serve`, now and at every boot.
+func EnableService(ctx context.Context, launch Launch, write WriteFile) (warnings []string, err error) {
 	file, err := serviceFile()
 	if err != nil {
 		return nil, err
@@ -50,14 +49,11 @@ func EnableService(ctx context.Context, command []string, musterHome string, wri
 		return nil, fmt.Errorf("there is no systemd for this user (%w); have `muster serve` started at boot some other way", err)
 	}
 	quote := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "%", "%%", "\n", `\n`).Replace
-	line, environment := "", ""
-	for _, word := range command {
-		line += ` "` + quote(word) + `"`
+	environment := ""
+	if launch.Home != "" {
+		environment = `Environment="MUSTER_HOME=` + quote(launch.Home) + "\"\n"
 	}
-	if musterHome != "" {
-		environment = `Environment="MUSTER_HOME=` + quote(musterHome) + "\"\n"
-	}
-	if err := write(file, fmt.Appendf(nil, serviceText, line[1:], environment)); err != nil {
+	if err := write(file, fmt.Appendf(nil, serviceText, quote(launch.Program), environment)); err != nil {
 		return nil, err
 	}
 	for _, args := range [][]string{{"daemon-reload"}, {"enable", serviceUnit}, {"restart", serviceUnit}} {
@@ -82,12 +78,4 @@ func DisableService(ctx context.Context) error {
 
 func systemctl(ctx context.Context, args ...string) error {
 	return runTool(ctx, "systemctl", append([]string{"--user"}, args...)...)
-}
-
-func runTool(ctx context.Context, name string, args ...string) error {
-	output, err := exec.CommandContext(ctx, name, args...).CombinedOutput()
-	if err != nil {
-		return fmt.Errorf("%s: %s", name, cmp.Or(strings.TrimSpace(string(output)), err.Error()))
-	}
-	return nil
 }

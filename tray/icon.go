@@ -1,8 +1,9 @@
+//go:build !headless
+
 package tray
 
 import (
 	"slices"
-	"strings"
 	"sync/atomic"
 
 	"fyne.io/systray"
@@ -25,16 +26,14 @@ type item struct {
 }
 
 func newIcon(clicked func(choice)) *icon {
-	systray.SetIcon(assets.TrayIcon)
-	systray.SetTitle("Muster")
-	start, _ := systray.RunWithExternalLoop(nil, nil)
-	start()
+	systray.SetIcon(nativeIcon(assets.TrayIcon))
+	startIcon()
 	return &icon{clicked: clicked}
 }
 
 func (i *icon) show(next face) {
 	if next.attention != i.shown.attention || next.waiting != i.shown.waiting {
-		systray.SetIcon(next.icon())
+		systray.SetIcon(nativeIcon(next.icon()))
 	}
 	if next.tooltip != i.shown.tooltip {
 		systray.SetTooltip(next.tooltip)
@@ -122,6 +121,3 @@ func update(items []*item, old, next []entry) {
 		update(shown.children, was.children, now.children)
 	}
 }
-
-// literal keeps an underscore from being taken for a mnemonic mark.
-func literal(label string) string { return strings.ReplaceAll(label, "_", "__") }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"net"
 	"os"
 	"path/filepath"
 	"time"
@@ -14,6 +15,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/muster-app/muster/app"
+	"github.com/muster-app/muster/app/autostart"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/cli"
 	"github.com/muster-app/muster/app/instance"
@@ -64,6 +66,14 @@ func Run(ctx context.Context, machine *app.App, options cli.TrayOptions) error {
 	slog.Info("started", "version", cli.Version, "login", login)
 	_ = os.Chdir("/") // in a worktree, the tray would keep it from being cleaned up
 
+	if err := autostart.Mend(machine.Paths); err != nil {
+		slog.Warn("launch at login names a program that has gone", "error", err)
+	}
+	platform.LeaveConsole()
+	return inEventLoop(func() error { return run(ctx, machine, options, login, public) })
+}
+
+func run(ctx context.Context, machine *app.App, options cli.TrayOptions, login string, public net.Listener) (err error) {
 	ctx, quit := context.WithCancel(ctx)
 	defer quit()
 	group, ctx := errgroup.WithContext(ctx)

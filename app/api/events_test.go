@@ -23,14 +23,15 @@ import (
 
 func snapshots() *rapid.Generator[builder.Snapshot] {
 	workspace := rapid.SampledFrom([]string{"/a", "/b", "/c"})
+	machine := rapid.SampledFrom([]string{"", "box"})
 	builders := rapid.SliceOfDistinct(rapid.Custom(func(t *rapid.T) builder.Builder {
 		return builder.Builder{
-			Workspace: workspace.Draw(t, "workspace"), ID: rapid.SampledFrom([]string{"x", "y", "z"}).Draw(t, "id"),
+			Machine: machine.Draw(t, "machine"), Workspace: workspace.Draw(t, "workspace"), ID: rapid.SampledFrom([]string{"x", "y", "z"}).Draw(t, "id"),
 			Status: rapid.SampledFrom([]builder.Status{builder.Working, builder.Idle}).Draw(t, "status"),
 		}
 	}), builder.Builder.Ref)
 	plots := rapid.SliceOfDistinct(rapid.Custom(func(t *rapid.T) builder.Plot {
-		return builder.Plot{Path: workspace.Draw(t, "path"), Dark: rapid.SampledFrom([]string{"", "gone"}).Draw(t, "dark")}
+		return builder.Plot{Machine: machine.Draw(t, "on"), Path: workspace.Draw(t, "path"), Dark: rapid.SampledFrom([]string{"", "gone"}).Draw(t, "dark")}
 	}), builder.Plot.Ref)
 	return rapid.Custom(func(t *rapid.T) builder.Snapshot {
 		return builder.Snapshot{Builders: builders.Draw(t, "builders"), Architects: builders.Draw(t, "architects"), Plots: plots.Draw(t, "plots"), Autostart: rapid.Bool().Draw(t, "autostart")}

@@ -4,7 +4,7 @@ package autostart
 import (
 	"context"
 	"fmt"
-	"os"
+	"os/exec"
 
 	"github.com/muster-app/muster/app/action"
 	"github.com/muster-app/muster/app/builder"
@@ -24,16 +24,11 @@ type Setting struct {
 var Set = action.Action[Setting, Setting]{
 	Name: "set-autostart",
 	Run: func(_ context.Context, host *action.Host, _ builder.Snapshot, setting Setting) (Setting, error) {
-		path, err := platform.AutostartFile()
-		if err != nil {
-			return setting, err
-		}
+		change := platform.DisableAutostart
 		if setting.Enabled {
-			err = enable(path, host.Paths)
-		} else if err = os.Remove(path); os.IsNotExist(err) {
-			err = nil
+			change = func() error { return enable(host.Paths) }
 		}
-		if err != nil {
+		if err := change(); err != nil {
 			return setting, fmt.Errorf("change launch at login: %w", err)
 		}
 		return setting, host.Store.SetMark(store.AutostartAnswered, "yes")
@@ -48,14 +43,29 @@ var Decline = action.Action[action.None, action.None]{
 	},
 }
 
-func enable(path string, paths config.Paths) error {
-	self, err := os.Executable()
+func enable(paths config.Paths) error {
+	self, err := platform.Self()
 	if err != nil {
 		return err
 	}
-	command := []string{self, "--login"}
-	if paths.Home != "" {
-		command = append([]string{"env", "MUSTER_HOME=" + paths.Home}, command...)
+	return platform.EnableAutostart(platform.Launch{Program: self, Home: paths.Home}, assets.DesktopEntry, safefile.Ensure)
+}
+
+// Missing returns the program that launch at login names, if that is switched on and the program has gone.
+func Missing() string {
+	enabled, _ := platform.AutostartEnabled()
+	if program := platform.AutostartProgram(); enabled && program != "" {
+		if _, err := exec.LookPath(program); err != nil {
+			return program
+		}
 	}
-	return safefile.Ensure(path, platform.AutostartEntry(assets.DesktopEntry, command))
+	return ""
+}
+
+// Mend points launch at login at this program if its own has gone, as when one way of installing has replaced another.
+func Mend(paths config.Paths) error {
+	if Missing() == "" {
+		return nil
+	}
+	return enable(paths)
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/muster-app/muster/app"
 	"github.com/muster-app/muster/app/config"
+	"github.com/muster-app/muster/app/doctor"
 	"github.com/muster-app/muster/app/gate"
 	"github.com/muster-app/muster/app/release"
 )
@@ -30,8 +31,9 @@ const (
 
 // Desktop is the roles that need a screen, which this package may not import.
 type Desktop struct {
-	Tray   func(ctx context.Context, machine *app.App, options TrayOptions) error
-	Window func(ctx context.Context, paths config.Paths, name string) error
+	Tray          func(ctx context.Context, machine *app.App, options TrayOptions) error
+	Window        func(ctx context.Context, paths config.Paths, name string) error
+	Notifications doctor.Notifications
 }
 
 // TrayOptions say how the tray was started.
@@ -52,6 +54,7 @@ func Main(args []string, stdout, stderr io.Writer, desktop Desktop) int {
 	// SIGHUP too: a builder that cleans itself up loses its terminal on the way.
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
+	cobra.MousetrapHelpText = "" // on Windows, a double click starts the tray
 	inv := &invocation{stdout: printable{stdout}, stderr: printable{stderr}, exact: stdout}
 	root := inv.rootCommand(desktop)
 	root.SetArgs(args)
@@ -83,6 +86,7 @@ func (inv *invocation) rootCommand(desktop Desktop) *cobra.Command {
 	root.SetVersionTemplate("muster {{.Version}}\n")
 	root.Flags().BoolVar(&options.AtLogin, "login", false, "open no window (what launch at login runs)")
 	addListenFlag(root, &options.Listen)
+	root.Flags().Func("home", "use `DIR` as MUSTER_HOME, where no variable can be set", func(dir string) error { return os.Setenv("MUSTER_HOME", dir) })
 	root.PersistentFlags().BoolVar(&inv.json, "json", false, "print one JSON object")
 	root.PersistentFlags().StringVar(&inv.workspace, "workspace", "", "act in the workspace at `DIR`")
 	root.PersistentFlags().StringVar(&inv.machine, "machine", "", "act on the machine `NAME` only; this one is local")
@@ -98,7 +102,7 @@ func (inv *invocation) rootCommand(desktop Desktop) *cobra.Command {
 		inv.gateCommand("request-changes ID TEXT", "Tell a builder at a gate of Codev's what to change", "Asked for changes at", cobra.MinimumNArgs(2), gate.RequestChanges),
 		inv.workspaceCommand(), inv.architectCommand(), inv.autostartCommand(),
 		inv.machineCommand(), inv.serviceCommand(), inv.terminalCommand(),
-		inv.openCommand(), inv.windowCommand(desktop), inv.serveCommand(), inv.apiKeyCommand(),
+		inv.openCommand(), inv.windowCommand(desktop), inv.serveCommand(), inv.apiKeyCommand(), inv.doctorCommand(desktop), inv.manualCommand(),
 	)
 	return root
 }

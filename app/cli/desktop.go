@@ -30,7 +30,10 @@ func (inv *invocation) autostartCommand() *cobra.Command {
 		enabled, err := platform.AutostartEnabled()
 		return show(autostart.Setting{Enabled: enabled}, err)
 	})}
-	return group("autostart", "Switch launch at login", set("on", "Launch Muster at login", true), set("off", "Do not launch Muster at login", false), status)
+	mend := &cobra.Command{Use: "mend", Short: "If it is on, and its program has gone, point it at this one", Args: cobra.NoArgs, RunE: inv.run(func(context.Context, []string) error {
+		return autostart.Mend(inv.app.Paths)
+	})}
+	return group("autostart", "Switch launch at login", set("on", "Launch Muster at login", true), set("off", "Do not launch Muster at login", false), status, mend)
 }
 
 func (inv *invocation) openCommand() *cobra.Command {

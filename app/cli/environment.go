@@ -65,6 +65,7 @@ func (inv *invocation) listEnvironments(ctx context.Context, _ view, _ []string)
 	if err != nil {
 		return err
 	}
+	inv.warn(catalog.Warnings...)
 	for _, problem := range catalog.Problems {
 		inv.warn(problem.Message)
 	}

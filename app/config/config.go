@@ -114,10 +114,7 @@ func decodeFile[T any](path string, value *T) (warnings []string, err error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, key := range meta.Undecoded() {
-		warnings = append(warnings, unknownKey(path, key, reflect.TypeFor[T]()))
-	}
-	return warnings, nil
+	return unknownKeys(path, meta.Undecoded(), reflect.TypeFor[T]()), nil
 }
 
 func mentions(words Words, placeholder string) bool {

@@ -9,9 +9,9 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
-	"syscall"
 
 	"github.com/muster-app/muster/app/safefile"
+	"github.com/muster-app/muster/platform"
 )
 
 // Paths says where Muster keeps its files.
@@ -28,17 +28,11 @@ func FindPaths() (Paths, error) {
 		home, err := filepath.Abs(home)
 		return Paths{Home: home, ConfigDir: home, Data: home}, err
 	}
-	user, err := os.UserHomeDir()
+	config, data, err := platform.UsualFolders()
 	if err != nil {
 		return Paths{}, errors.New("neither HOME nor MUSTER_HOME is set; set one of them")
 	}
-	folder := func(variable, usual string) string {
-		if dir := os.Getenv(variable); filepath.IsAbs(dir) {
-			return filepath.Join(dir, "muster")
-		}
-		return filepath.Join(user, usual, "muster")
-	}
-	return Paths{ConfigDir: folder("XDG_CONFIG_HOME", ".config"), Data: folder("XDG_DATA_HOME", ".local/share")}, nil
+	return Paths{ConfigDir: config, Data: data}, nil
 }
 
 // Prepare creates the data folder, private to the user, and resolves its
@@ -56,7 +50,7 @@ func (p Paths) Prepare() (Paths, error) {
 		return p, err
 	}
 	p.Data = data
-	if info, err := os.Stat(data); err == nil && info.Mode().Perm()&0o077 != 0 && info.Mode()&fs.ModeSticky == 0 {
+	if info, err := os.Stat(data); err == nil && platform.HostsBuilders && info.Mode().Perm()&0o077 != 0 && info.Mode()&fs.ModeSticky == 0 {
 		if err := os.Chmod(data, 0o700); err != nil {
 			return p, fmt.Errorf("make Muster's data folder private: %w", err)
 		}
@@ -114,6 +108,9 @@ func (p Paths) Socket(name string) (string, error) {
 	if len(address) <= maxSocketPath {
 		return address, nil
 	}
+	if !platform.HostsBuilders {
+		return "", fmt.Errorf("%s is too long for a socket; give MUSTER_HOME a shorter path", address)
+	}
 	// Not TMPDIR, which may itself be long.
 	links := filepath.Join("/tmp", "muster-"+strconv.Itoa(os.Getuid()))
 	if err := safefile.MakeDir(links); err != nil {
@@ -123,7 +120,7 @@ func (p Paths) Socket(name string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if owner, ok := info.Sys().(*syscall.Stat_t); !ok || int(owner.Uid) != os.Getuid() || !info.IsDir() || info.Mode().Perm() != 0o700 {
+	if !platform.Private(info) {
 		return "", fmt.Errorf("%s is not a private folder of yours; remove it, or give MUSTER_HOME a shorter path", links)
 	}
 	link := filepath.Join(links, ShortHash(p.Run()))

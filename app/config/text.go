@@ -4,14 +4,11 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"reflect"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 
 	"github.com/BurntSushi/toml"
-	"github.com/agnivade/levenshtein"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -42,37 +39,6 @@ func ReadText(path string) (string, error) {
 		return "", fmt.Errorf("read %s: %w", path, err)
 	}
 	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text)), nil
-}
-
-// unknownKey words a warning that names the nearest key that Muster knows.
-func unknownKey(path string, key toml.Key, file reflect.Type) string {
-	table := file
-	if len(key) == 3 && strings.EqualFold(key[0], "agents") {
-		table = reflect.TypeFor[Agent]()
-	}
-	typed := strings.ToLower(key[len(key)-1])
-	if len(key) == 2 && strings.EqualFold(key[0], "history") {
-		table = reflect.TypeFor[History]()
-	}
-	if len(key) == 1 && file == reflect.TypeFor[Config]() && slices.Contains(keysOf(reflect.TypeFor[History]()), typed) {
-		return fmt.Sprintf("%s: %s is ignored where it stands; move it below [history]", path, key)
-	}
-	if len(key) > 1 && slices.Contains(keysOf(file), typed) {
-		return fmt.Sprintf("%s: %s is ignored where it stands; move it above the first [table]", path, key)
-	}
-	// As a share of the length, or the shortest key would be near to everything.
-	distance := func(known string) int {
-		return 100 * levenshtein.ComputeDistance(typed, known) / max(len(typed), len(known))
-	}
-	nearest := slices.MinFunc(keysOf(table), func(a, b string) int { return distance(a) - distance(b) })
-	return fmt.Sprintf("%s: unknown key %s is ignored; the nearest known key is %s", path, key, nearest)
-}
-
-func keysOf(table reflect.Type) (keys []string) {
-	for field := range table.Fields() {
-		keys = append(keys, field.Tag.Get("toml"))
-	}
-	return keys
 }
 
 // maxNesting bounds the brackets and dots of TOML, whose parser takes quadratic time and memory in either.

@@ -55,6 +55,8 @@ type Catalog struct {
 	Projects     []Project     `json:"projects"`
 	Dev          []Project     `json:"dev"`
 	Problems     []Problem     `json:"problems"`
+	// Warnings are of keys that were passed over.
+	Warnings []string `json:"warnings,omitempty"`
 }
 
 var palette = [8]string{"#61afef", "#c678dd", "#98c379", "#e5c07b", "#56b6c2", "#e06c75", "#d19a66", "#abb2bf"}
@@ -84,6 +86,7 @@ func Discover(folders []string, disk Disk) Catalog {
 		}
 	}
 	for i, dir := range folders {
+		d.Warnings = append(d.Warnings, disk.slips(dir)...)
 		switch {
 		case faults[i] == nil:
 			d.addOpen(found[i])

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -58,12 +57,7 @@ func TestDiscovery(t *testing.T) {
 		"/listed/" + ProjectFile:         "name = 7\n[venue]\nname = 'no'\n[environment]\nslug = 'r'",
 		"/lost/" + ProjectFile:           "name = 'Lost'\n\n[environment]\nslug = 'A'",
 	}
-	disk := Disk{Home: "/home", Canonical: filepath.Clean, Read: func(path string) (string, error) {
-		if text, has := files[path]; has {
-			return text, nil
-		}
-		return "", fs.ErrNotExist
-	}}
+	disk := diskWith(files)
 	for folders, want := range map[string]string{
 		"/dev":                "",
 		"/near":               "/copy resolved 1; ",

@@ -88,6 +88,25 @@ type projectManifest struct {
 	Environment            struct{ Slug, Path string }
 }
 
+// manifestKeys are Amicode's, by file and by table. Muster reads only some of them.
+var manifestKeys = map[string]map[string][]string{
+	EnvironmentFile: {"": strings.Fields("schema_version name slug description created tags authors domain paths repo")},
+	ProjectFile: {
+		"":            strings.Fields("schema_version name slug question status created tags authors venue domain_pack links environment"),
+		"environment": {"slug", "path"},
+	},
+}
+
+// slips warns of the mistyped keys in a folder's manifests.
+func (d Disk) slips(dir string) (warnings []string) {
+	for _, name := range []string{EnvironmentFile, ProjectFile} {
+		if text, err := d.Read(filepath.Join(dir, name)); err == nil {
+			warnings = append(warnings, config.TOMLSlips(filepath.Join(dir, name), text, manifestKeys[name])...)
+		}
+	}
+	return warnings
+}
+
 type registry struct {
 	Environments []struct{ Slug, Path lax }
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"os/exec"
 
 	"github.com/muster-app/muster/platform"
@@ -19,7 +18,7 @@ func StartSelf(args ...string) error {
 
 // StartHelper is StartSelf for a caller that must know the process again.
 func StartHelper(args ...string) (platform.Process, error) {
-	self, err := os.Executable()
+	self, err := platform.Self()
 	if err != nil {
 		return platform.Process{}, err
 	}
@@ -38,7 +37,7 @@ const Ready = "ready\n"
 
 // StartTold starts Muster in a role that takes its orders on its input. Where there is systemd it gets a scope of its own, so that it does not end with the tray's.
 func StartTold(role string) (platform.Process, io.WriteCloser, error) {
-	self, err := os.Executable()
+	self, err := platform.Self()
 	if err != nil {
 		return platform.Process{}, nil, err
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -67,15 +68,20 @@ var Remove = action.Action[Choice, Definition]{
 var Reconnect = action.Action[Choice, builder.Lot]{
 	Name: "reconnect-machine",
 	Run: func(ctx context.Context, host *action.Host, _ builder.Snapshot, chosen Choice) (builder.Lot, error) {
-		return reconnect(ctx, host, chosen.Name)
+		return reconnect(ctx, host, chosen.Name, "")
 	},
 }
 
-func reconnect(ctx context.Context, host *action.Host, name string) (builder.Lot, error) {
+// reconnect has a command name the muster that was installed, if one was: that may be on no PATH.
+func reconnect(ctx context.Context, host *action.Host, name, installed string) (builder.Lot, error) {
 	err := whileListed(ctx, host, func() error {
 		e, err := find(host, name)
 		if err != nil {
 			return err
+		}
+		// The path is the other machine's word, so it must be one that no shell reads anything into.
+		if plain, _ := regexp.MatchString(`^(/[\w.-]+)+/\.local/bin/muster$`, installed); plain && len(e.Command) > 1 {
+			e.Command[len(e.Command)-1] = installed
 		}
 		e.RenewedAt = time.Now()
 		return entriesOf(host.Store).Put(name, e)

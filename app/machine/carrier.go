@@ -51,7 +51,7 @@ func startCarrier(ctx context.Context, argv []string, env platform.Environment) 
 	defer theirOutput.Close()
 	c.input, c.output, c.lines = input, output, bufio.NewReader(pipeReader{c})
 	c.cmd.Stdin, c.cmd.Stdout, c.cmd.Stderr = theirInput, theirOutput, &c.complaints
-	c.cmd.Env, c.cmd.WaitDelay = append(env.List(), "SSH_ASKPASS_REQUIRE=never"), 100*time.Millisecond
+	c.cmd.Env, c.cmd.WaitDelay = append(env.List(), "SSH_ASKPASS_REQUIRE=never", "WSL_UTF8=1"), 100*time.Millisecond
 	c.cmd.Dir, _ = os.UserHomeDir()
 	platform.OwnSession(c.cmd)
 	if err = errors.Join(inErr, outErr); err == nil {

@@ -148,12 +148,17 @@ func (f *Fleet) Keep(ctx context.Context) error {
 			alarms.Set(live.Triggers{Files: []string{entriesOf(f.store).Pattern()}})
 			f.current()
 		case <-woke:
-			for _, l := range f.current() {
-				l.keeper.woke.Ring()
-			}
+			f.wake()
 		}
 		f.bare.Publish(new(f.others(false)))
 		f.detailed.Publish(new(f.others(true)))
+	}
+}
+
+// wake has each connection checked, and each dark machine tried, since this one has slept.
+func (f *Fleet) wake() {
+	for _, l := range f.current() {
+		l.keeper.woke.Ring()
 	}
 }
 

@@ -45,7 +45,7 @@ var Install = action.Action[InstallRequest, Installed]{
 		if installed.Path, err = copyTo(ctx, e.Definition, request.From); err != nil {
 			return installed, fmt.Errorf("muster was not installed on %s: %s", e.Name, e.reason(err))
 		}
-		installed.Lot, err = reconnect(ctx, host, e.Name)
+		installed.Lot, err = reconnect(ctx, host, e.Name, installed.Path)
 		return installed, err
 	},
 }

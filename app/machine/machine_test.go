@@ -9,7 +9,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/muster-app/muster/app/api"
 	"github.com/muster-app/muster/app/builder"
@@ -30,7 +32,25 @@ func (l liar) Snapshot(context.Context) (builder.Snapshot, error) {
 	}, nil
 }
 
-func (liar) Watch(context.Context, func(builder.Snapshot)) error { return nil }
+func (l liar) Watch(ctx context.Context, show func(builder.Snapshot)) error {
+	snapshot, _ := l.Snapshot(ctx)
+	show(snapshot)
+	<-ctx.Done()
+	return nil
+}
+
+// deaf is a connection that, once asleep is set, has lost its other end without a word.
+type deaf struct {
+	net.Conn
+	asleep *atomic.Bool
+}
+
+func (d deaf) Write(data []byte) (int, error) {
+	if d.asleep.Load() {
+		return len(data), nil
+	}
+	return d.Conn.Write(data)
+}
 
 func (liar) Do(context.Context, string, json.RawMessage) (json.RawMessage, error) {
 	return []byte(`{"argv": ["theirs"], "ID": "a", "Workspace": "/w", "machine": "", "mACHINE": "local", "restorable": true}`), nil
@@ -57,7 +77,8 @@ func must(t *testing.T, err error) {
 	}
 }
 
-func fleetWith(t *testing.T, far liar) *Fleet {
+// fleetWith also returns the switch that makes the first connection deaf.
+func fleetWith(t *testing.T, far liar) (*Fleet, *atomic.Bool) {
 	t.Helper()
 	dir, err := os.MkdirTemp("", "fleet") // t.TempDir's names are too long for a socket
 	must(t, err)
@@ -67,9 +88,14 @@ func fleetWith(t *testing.T, far liar) *Fleet {
 	listener, err := net.Listen("unix", filepath.Join(dir, "far"))
 	must(t, err)
 	t.Cleanup(func() { _ = listener.Close() })
+	first := new(atomic.Bool)
 	go func() {
-		if conn, err := listener.Accept(); err == nil {
-			_ = api.ServePipe(t.Context(), conn, conn, far)
+		for asleep := first; ; asleep = new(atomic.Bool) {
+			conn, err := listener.Accept()
+			if err != nil {
+				return
+			}
+			go func(out deaf) { _ = api.ServePipe(t.Context(), conn, out, far) }(deaf{conn, asleep})
 		}
 	}()
 	self, err := os.Executable()
@@ -78,11 +104,11 @@ func fleetWith(t *testing.T, far liar) *Fleet {
 	must(t, entriesOf(state).Put("far", entry{Definition: Definition{Command: []string{self, "carry", listener.Addr().String()}}}))
 	fleet := NewFleet(nil, paths, state) // whatever reached this machine would panic
 	t.Cleanup(fleet.Close)
-	return fleet
+	return fleet, first
 }
 
 func TestAnotherMachineCannotPassForThisOneOrNameAProgram(t *testing.T) {
-	fleet := fleetWith(t, liar{builders: 1})
+	fleet, _ := fleetWith(t, liar{builders: 1})
 	part := fleet.Ask(t.Context(), "", false)
 	if len(part.Machines) != 1 || len(part.Incoming) > 0 || len(part.On("far").Builders)+len(part.On("far").Plots)+len(part.On("far").Revives) != 3 {
 		t.Fatalf("its part is %+v", part)
@@ -104,8 +130,33 @@ func TestAnotherMachineCannotPassForThisOneOrNameAProgram(t *testing.T) {
 }
 
 func TestAMachineWithTooManyRowsIsDark(t *testing.T) {
-	if lot := fleetWith(t, liar{builders: 5000}).Ask(t.Context(), "", false).Lot("far"); !lot.Dark || !strings.Contains(lot.Reason, "more than 5000") {
+	fleet, _ := fleetWith(t, liar{builders: 5000})
+	if lot := fleet.Ask(t.Context(), "", false).Lot("far"); !lot.Dark || !strings.Contains(lot.Reason, "more than 5000") {
 		t.Fatalf("it is %+v", lot)
+	}
+}
+
+func TestWakingFindsAConnectionThatDiedInSleepAndMakesAnother(t *testing.T) {
+	fleet, asleep := fleetWith(t, liar{builders: 1})
+	ctx, done := context.WithTimeout(t.Context(), time.Minute)
+	defer done()
+	fleet.Connect(ctx)
+	go func() { _ = fleet.Keep(ctx) }()
+	var seen []builder.Status
+	_ = fleet.bare.Watch(ctx, func(part builder.Snapshot) {
+		if len(part.Builders) == 0 {
+			return
+		}
+		switch seen = slices.Compact(append(seen, part.Builders[0].Status)); len(seen) {
+		case 1:
+			asleep.Store(true)
+			fleet.wake()
+		case 3:
+			done()
+		}
+	})
+	if !slices.Equal(seen, []builder.Status{builder.Idle, builder.Unknown, builder.Idle}) {
+		t.Fatalf("its builder was %v", seen)
 	}
 }
 

@@ -3,13 +3,16 @@ package safefile
 import (
 	"database/sql"
 	"net/url"
+	"path/filepath"
+	"strings"
 
 	_ "modernc.org/sqlite" // registers the driver
 )
 
 // OpenDatabase opens a SQLite file on one connection, with the driver's query options.
 func OpenDatabase(path, options string) (*sql.DB, error) {
-	address := url.URL{Scheme: "file", Path: path, RawQuery: "_pragma=busy_timeout(5000)&" + options}
+	// A drive's letter needs a slash before it.
+	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: "_pragma=busy_timeout(5000)&" + options}
 	db, err := sql.Open("sqlite", address.String())
 	if err == nil {
 		db.SetMaxOpenConns(1)

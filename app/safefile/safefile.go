@@ -12,6 +12,8 @@ import (
 	"path/filepath"
 	"syscall"
 	"time"
+
+	"github.com/muster-app/muster/platform"
 )
 
 // Write replaces a file whole, privately and durably: after a power cut it
@@ -90,14 +92,7 @@ func Touch(path string) {
 func MakeDir(path string) error { return Explain(os.MkdirAll(path, 0o700)) }
 
 // SyncDir makes a rename within a folder durable.
-func SyncDir(path string) error {
-	dir, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	defer dir.Close()
-	return dir.Sync()
-}
+func SyncDir(path string) error { return platform.SyncDir(path) }
 
 // Exists is false only when the path is known to be absent.
 func Exists(path string) bool {

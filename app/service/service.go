@@ -29,7 +29,7 @@ var Set = action.Action[Setting, Outcome]{
 		outcome := Outcome{Setting: setting}
 		self, err := platform.Self()
 		if err == nil && setting.Enabled {
-			outcome.Warnings, err = platform.EnableService(ctx, []string{self, "serve"}, host.Paths.Home, safefile.Ensure)
+			outcome.Warnings, err = platform.EnableService(ctx, platform.Launch{Program: self, Home: host.Paths.Home}, safefile.Ensure)
 		} else if err == nil {
 			err = platform.DisableService(ctx)
 		}

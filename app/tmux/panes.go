@@ -32,7 +32,10 @@ func (s Server) Panes(ctx context.Context) ([]Pane, error) {
 	if err != nil {
 		return nil, err
 	}
-	var panes []Pane
+	return panesIn(output)
+}
+
+func panesIn(output string) (panes []Pane, _ error) {
 	for line := range strings.Lines(output) {
 		fields := strings.SplitN(strings.TrimSuffix(line, "\n"), " ", 6)
 		if len(fields) != 6 {

@@ -40,6 +40,9 @@ func (s Server) client(ctx context.Context) ([]string, error) {
 
 // CheckInstalled fails if there is no tmux.
 func (s Server) CheckInstalled(ctx context.Context) error {
+	if !platform.HostsBuilders {
+		return platform.ErrNoHosting
+	}
 	_, err := s.client(ctx)
 	return err
 }
@@ -95,7 +98,7 @@ func execute(ctx context.Context, argv, env []string, input string) (string, err
 	defer cancel()
 	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
 	cmd.Env, cmd.Dir = env, "/"
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	platform.OwnSession(cmd)
 	// A frozen server holds the client's pipes after the client is killed.
 	cmd.WaitDelay = 200 * time.Millisecond
 	if input != "" {

@@ -1,6 +1,7 @@
 package worktree
 
 import (
+	"cmp"
 	"context"
 	"io/fs"
 	"path/filepath"
@@ -60,20 +61,12 @@ func Inspect(ctx context.Context, path string) Holdings {
 }
 
 func (h *Holdings) read(ctx context.Context, path string) error {
-	status, err := git(ctx, path, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignored=matching", "--ignore-submodules=none")
+	status, err := git(ctx, path, statusOf("--untracked-files=all", "--ignored=matching", "--ignore-submodules=none")...)
 	if err != nil {
 		return err
 	}
-	for entry := range strings.SplitSeq(status, "\x00") {
-		switch {
-		case len(entry) < 4:
-		case entry[:2] == "??":
-			h.Untracked.add(entry[3:])
-		case entry[:2] == "!!":
-			h.Ignored.add(entry[3:])
-		default:
-			h.Uncommitted.add(entry[3:])
-		}
+	for changed := range changesIn(status) {
+		cmp.Or(map[byte]*Paths{'?': &h.Untracked, '!': &h.Ignored}[changed.index], &h.Uncommitted).add(changed.path)
 	}
 	branch := Branch(path)
 	count, err := git(ctx, path, "rev-list", "--count", "HEAD", "--not", "--remotes", "--exclude="+branch, "--branches")

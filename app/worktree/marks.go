@@ -56,12 +56,15 @@ func ReadMarks(ctx context.Context, dir string) Marks {
 		return Marks{}
 	}
 	gitDir, prefix, _ := strings.Cut(where, "\n")
-	status, _ := c.text(ctx, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=normal", "--ignored=matching", "--", ".")
+	status, _ := c.text(ctx, statusOf("--untracked-files=normal", "--ignored=matching", "--", ".")...)
+	return marksOf(gitDir, prefix, status)
+}
+
+func marksOf(gitDir, prefix, status string) Marks {
 	m := Marks{GitDir: gitDir, risen: map[string]Mark{}, whole: map[string]Mark{}, gone: map[string][]string{}}
-	for entry := range strings.SplitSeq(status, "\x00") {
-		if len(entry) > 3 {
-			name, _ := strings.CutPrefix(entry[3:], prefix)
-			m.add(path.Clean(name), markOf(entry[0], entry[1]), strings.HasSuffix(entry, "/"))
+	for changed := range changesIn(status) {
+		if name := path.Clean(strings.TrimPrefix(changed.path, prefix)); !path.IsAbs(name) {
+			m.add(name, markOf(changed.index, changed.folder), strings.HasSuffix(changed.path, "/"))
 		}
 	}
 	for dir, names := range m.gone {

@@ -166,11 +166,10 @@ func CheckAtRest(top string) error {
 
 // Changes names a worktree's uncommitted files, with or without the untracked ones.
 func Changes(ctx context.Context, top string, untracked bool) (paths []string, err error) {
-	status, err := git(ctx, top, "status", "--porcelain", "-z", "--no-renames", "--ignore-submodules=none",
-		"--untracked-files="+map[bool]string{true: "normal", false: "no"}[untracked])
-	for entry := range strings.SplitSeq(status, "\x00") {
-		if len(entry) > 3 && (entry[:2] != "??" || !scaffolding(top, entry[3:])) {
-			paths = append(paths, entry[3:])
+	status, err := git(ctx, top, statusOf("--ignore-submodules=none", "--untracked-files="+map[bool]string{true: "normal", false: "no"}[untracked])...)
+	for changed := range changesIn(status) {
+		if changed.index != '?' || !scaffolding(top, changed.path) {
+			paths = append(paths, changed.path)
 		}
 	}
 	return paths, err

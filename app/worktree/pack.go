@@ -68,19 +68,16 @@ func ListContents(ctx context.Context, top string) (c Contents, err error) {
 		return c, err
 	}
 	count, countErr := git(ctx, top, "rev-list", "--count", c.Head, "--not", "--remotes")
-	status, err := git(ctx, top, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=none")
+	status, err := git(ctx, top, statusOf("--untracked-files=all", "--ignore-submodules=none")...)
 	if c.Commits, _ = strconv.Atoi(count); err != nil || countErr != nil {
 		return c, cmp.Or(err, countErr)
 	}
-	for entry := range strings.SplitSeq(status, "\x00") {
-		if len(entry) < 4 {
-			continue
-		}
-		if err := c.add(entry[0], entry[1], entry[3:]); err != nil {
+	for changed := range changesIn(status) {
+		if err := c.add(changed.index, changed.folder, changed.path); err != nil {
 			return c, err
 		}
 		if len(c.present) > MaxPackedFiles || c.Bytes > MaxPackedBytes {
-			return c, fmt.Errorf("its uncommitted work is over %d files or %d MiB, at %s; commit or ignore the bulk", MaxPackedFiles, MaxPackedBytes>>20, builder.OneLine(entry[3:]))
+			return c, fmt.Errorf("its uncommitted work is over %d files or %d MiB, at %s; commit or ignore the bulk", MaxPackedFiles, MaxPackedBytes>>20, builder.OneLine(changed.path))
 		}
 	}
 	c.addConverted(ctx)
@@ -99,13 +96,19 @@ func (c *Contents) addConverted(ctx context.Context) {
 	literal := call{dir: c.top, env: platform.Environment{"GIT_LITERAL_PATHSPECS": "1"}}
 	endings, _ := literal.text(ctx, append([]string{"ls-files", "-z", "--eol", "--"}, paths...)...)
 	for entry := range strings.SplitSeq(endings, "\x00") {
-		about, path, _ := strings.Cut(entry, "\t")
-		kinds := strings.Fields(about)
+		path, converted := lineEndingsDiffer(entry)
 		info, err := os.Lstat(filepath.Join(c.top, path))
-		if err == nil && info.Mode().IsRegular() && kinds[0][2:] != kinds[1][2:] && c.Bytes+info.Size() <= MaxPackedBytes && len(c.present) < MaxPackedFiles {
+		if err == nil && info.Mode().IsRegular() && converted && c.Bytes+info.Size() <= MaxPackedBytes && len(c.present) < MaxPackedFiles {
 			c.present[path], c.Bytes = info.Mode(), c.Bytes+info.Size()
 		}
 	}
+}
+
+// lineEndingsDiffer reads an entry of `git ls-files --eol`, such as "i/lf w/crlf attr/", a tab and a path.
+func lineEndingsDiffer(entry string) (path string, differ bool) {
+	about, path, _ := strings.Cut(entry, "\t")
+	kinds := strings.Fields(about)
+	return path, len(kinds) > 1 && strings.TrimPrefix(kinds[0], "i/") != strings.TrimPrefix(kinds[1], "w/")
 }
 
 func (c *Contents) add(index, folder byte, path string) error {

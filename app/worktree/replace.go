@@ -87,13 +87,10 @@ func MoveIgnored(ctx context.Context, from, to string) {
 		return
 	}
 	defer func() { _ = root.Close() }()
-	status, _ := git(ctx, from, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignored=matching")
-	for entry := range strings.SplitSeq(status, "\x00") {
-		if len(entry) < 4 {
-			continue
-		}
-		name := strings.TrimSuffix(entry[3:], "/")
-		wanted := entry[:2] == "!!" || entry[:2] == "??" && scaffolding(to, entry[3:])
+	status, _ := git(ctx, from, statusOf("--untracked-files=all", "--ignored=matching")...)
+	for changed := range changesIn(status) {
+		name := strings.TrimSuffix(changed.path, "/")
+		wanted := changed.index == '!' || changed.index == '?' && scaffolding(to, changed.path)
 		if wanted && !safefile.Exists(filepath.Join(to, name)) && throughFolders(root, name) && root.MkdirAll(filepath.Dir(name), 0o777) == nil {
 			_ = os.Rename(filepath.Join(from, name), filepath.Join(to, name)) // one that cannot be moved stays in the trash
 		}

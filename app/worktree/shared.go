@@ -55,13 +55,17 @@ func (s Shared) ask(ctx context.Context, c call, args ...string) (string, error)
 // List returns the commits of the remote's refs that match some patterns. It is one request.
 func (s Shared) List(ctx context.Context, patterns ...string) (map[string]string, error) {
 	listing, err := s.ask(ctx, call{dir: s.Repository}, append([]string{"ls-remote", "--refs", "--", s.Name}, patterns...)...)
+	return tipsIn(listing), err
+}
+
+func tipsIn(listing string) map[string]string {
 	tips := map[string]string{}
 	for line := range strings.Lines(listing) {
-		if fields := strings.Fields(line); len(fields) == 2 && IsCommitID(fields[0]) {
+		if fields := strings.Split(strings.TrimSuffix(line, "\n"), "\t"); len(fields) == 2 && IsCommitID(fields[0]) {
 			tips[fields[1]] = fields[0]
 		}
 	}
-	return tips, err
+	return tips
 }
 
 // IsCommitID reports whether a text is a whole object name, and so can be nothing else to git.

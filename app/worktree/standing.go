@@ -23,14 +23,19 @@ type Branches struct {
 
 // ListBranches asks git once for all that the standings of a repository's branches depend on.
 func ListBranches(ctx context.Context, repository string) (Branches, error) {
-	b := Branches{repository: repository, tips: map[string]string{}, upstreams: map[string]string{}}
 	listing, err := git(ctx, repository, "for-each-ref", "--format=%(refname) %(objectname) %(upstream)", "refs/heads", "refs/remotes")
+	return branchesIn(repository, listing), err
+}
+
+func branchesIn(repository, listing string) Branches {
+	b := Branches{repository: repository, tips: map[string]string{}, upstreams: map[string]string{}}
 	for line := range strings.Lines(listing) {
-		if fields := append(strings.Fields(line), ""); len(fields) > 2 {
+		// Not strings.Fields: a branch's name may hold a space that is not ASCII's.
+		if fields := strings.Split(strings.TrimSuffix(line, "\n"), " "); len(fields) == 3 {
 			b.tips[fields[0]], b.upstreams[fields[0]] = fields[1], fields[2]
 		}
 	}
-	return b, err
+	return b
 }
 
 const heads, remotes = "refs/heads/", "refs/remotes/"

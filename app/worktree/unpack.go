@@ -72,8 +72,15 @@ func outside(name string) bool {
 	return !filepath.IsLocal(name) || path.Clean(name) != name || name == "." || slices.Contains(strings.Split(strings.ToLower(name), "/"), ".git")
 }
 
-func listPacked(ctx context.Context, repository, commit string) (files []packedFile, err error) {
+func listPacked(ctx context.Context, repository, commit string) ([]packedFile, error) {
 	listing, err := git(ctx, repository, "ls-tree", "-r", "-z", "-l", "--full-tree", commit+":"+packedFiles)
+	if err != nil {
+		return nil, err
+	}
+	return packedIn(listing)
+}
+
+func packedIn(listing string) (files []packedFile, _ error) {
 	var bytes int64
 	for entry := range strings.SplitSeq(listing, "\x00") {
 		about, name, found := strings.Cut(entry, "\t")
@@ -81,14 +88,14 @@ func listPacked(ctx context.Context, repository, commit string) (files []packedF
 		if !found {
 			continue
 		}
-		if _, err := fmt.Sscan(about, &file.mode, &kind, &file.blob, &file.size); err != nil {
+		if _, err := fmt.Sscan(about, &file.mode, &kind, &file.blob, &file.size); err != nil || file.size < 0 {
 			return nil, fmt.Errorf("%q is neither a file nor a link", name)
 		}
-		if files, bytes = append(files, file), bytes+file.size; len(files) > MaxPackedFiles || bytes > MaxPackedBytes {
+		if files, bytes = append(files, file), bytes+min(file.size, MaxPackedBytes+1); len(files) > MaxPackedFiles || bytes > MaxPackedBytes {
 			return nil, fmt.Errorf("it has over %d files or %d MiB of uncommitted work", MaxPackedFiles, MaxPackedBytes>>20)
 		}
 	}
-	return files, err
+	return files, nil
 }
 
 // Summary words the packed work for an agent that is new to it: the commits since its base, and what is uncommitted.

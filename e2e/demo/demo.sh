@@ -8,7 +8,7 @@ muster=$(realpath "$1") builders=${2:-14} workspaces=${3:-6}
 scratch=$(mktemp -d "${TMPDIR:-/tmp}/muster-demo.XXXX")
 export MUSTER_HOME="$scratch/home" XDG_CONFIG_HOME="$scratch/config"
 
-end_builders() { tmux -S "$MUSTER_HOME/run/tmux.sock" kill-server 2>/dev/null || true; }
+end_builders() { for socket in "$scratch"/*/run/tmux.sock; do tmux -S "$socket" kill-server 2>/dev/null || true; done; }
 close_window() { "$muster" window close && flock "$MUSTER_HOME/run/windows.lock" true; }
 trap 'close_window; end_builders; rm -rf "$scratch"' EXIT
 trap 'exit 0' INT TERM
@@ -69,6 +69,28 @@ while [ "$n" -lt "$builders" ]; do
 	end_builders
 	while "$muster" list --json | grep -q '"pid"\|"unknown"'; do sleep 0.1; done
 done
+# Two further homes stand in for other machines, and one of them then goes off the network.
+cat >"$scratch/reach" <<EOF
+#!/bin/sh
+[ -e "$scratch/\$1/off" ] && echo "ssh: connect to host \$1 port 22: No route to host" >&2 && exit 255
+export MUSTER_HOME="$scratch/\$1"
+shift
+exec "$muster" "\$@"
+EOF
+chmod +x "$scratch/reach"
+spawn_on() {
+	if [ ! -d "$scratch/$1" ]; then
+		mkdir "$scratch/$1" && cp "$MUSTER_HOME/config.toml" "$scratch/$1"
+		"$muster" machine add "$1" -- "$scratch/reach" "$1" >/dev/null
+	fi
+	[ -d "$scratch/$1/$2" ] || git clone -q "$scratch/storefront" "$scratch/$1/$2"
+	"$muster" spawn --machine "$1" --workspace "$scratch/$1/$2" --id "$3" --env "PART=$4" --prompt "$5" >/dev/null
+}
+spawn_on workstation indexer reindex 4 'Rebuild the index without downtime'
+spawn_on workstation indexer synonyms 5 'Load synonyms from the catalogue'
+spawn_on workstation renderer thumbnails 6 'Render thumbnails in parallel'
+spawn_on gpu-box trainer tune-ranker 4 'Tune the ranker on the new clicks'
+touch "$scratch/gpu-box/off"
 "$muster" architect add checkout --workspace "$scratch/storefront" --env PART=4 >/dev/null
 git -C "$scratch/storefront" worktree add -q -b try-vite "$scratch/try-vite"
 echo "An experiment that nobody came back to" >"$scratch/try-vite/notes.txt"

@@ -76,6 +76,9 @@ func (m *Machine) Reach(name string, other *Machine) *Far {
 // Keys is the folder with the server's keys and its log, and the client's "known".
 func (f *Far) Keys() string { return f.sshd.dir }
 
+// Address is where the server listens.
+func (f *Far) Address() string { return f.sshd.address }
+
 // Logins counts the connections that the server has accepted since it started.
 func (f *Far) Logins() int { return strings.Count(ReadFile(f.sshd.dir+"/log"), "Accepted publickey") }
 

@@ -17,6 +17,7 @@ type Event struct {
 	Type      string  `json:"type"`
 	StreamID  string  `json:"streamId"`
 	Seq       int     `json:"seq"`
+	More      bool    `json:"more"`
 	Snapshot  Listing `json:"snapshot"`
 	Machine   Listing `json:"machine"`
 	Builder   Builder `json:"builder"`
@@ -39,6 +40,18 @@ func (m *Machine) API() *http.Client {
 	return &http.Client{Transport: &http.Transport{DisableKeepAlives: true, DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) {
 		return new(net.Dialer).DialContext(ctx, "unix", m.MusterHome+"/run/api.sock")
 	}}}
+}
+
+// EagerStream is Stream for a benchmark: it connects as soon as there is a server.
+func (m *Machine) EagerStream() *Stream {
+	m.T.Helper()
+	for began := time.Now(); time.Since(began) < patience; time.Sleep(5 * time.Millisecond) {
+		if conn, err := net.Dial("unix", m.MusterHome+"/run/api.sock"); err == nil {
+			_ = conn.Close()
+			break
+		}
+	}
+	return m.Stream("")
 }
 
 // Stream opens the stream with a query, such as "?detail=true".

@@ -84,7 +84,7 @@ func (p *pane) show(next page) {
 func (o *outline) describe(r row) page {
 	switch r.kind {
 	case rootRow:
-		return page{title: r.text, path: r.path, remark: strings.Join(slices.DeleteFunc(o.facts(r), func(fact string) bool { return fact == "" }), "\n\n")}
+		return page{title: r.text, path: r.path, remark: strings.Join(slices.DeleteFunc(append(o.facts(r), o.warningsOf(r.path)...), func(fact string) bool { return fact == "" }), "\n\n")}
 	case folderRow:
 		return page{title: r.text, path: filepath.Dir(r.path)}
 	case goneRow:
@@ -94,12 +94,21 @@ func (o *outline) describe(r row) page {
 	case machineRow:
 		lot := o.snapshot.Lot(r.path)
 		if lot.Dark {
-			return page{title: r.text, remark: "It is reached by " + lot.Via + ".\n\n" + widgets.Sentence(lot.Trouble(time.Now())) + "."}
+			return page{title: r.text, remark: "Muster keeps trying to reach it by " + lot.Via + ": " + lot.Trouble(time.Now()) + "."}
 		}
 		return page{title: r.text, remark: map[bool]string{true: "This machine", false: "It is reached by " + lot.Via + ", and"}[lot.Name == ""] + " has " + r.remark + "."}
 	}
 	return page{title: "Research environments", remark: "An environment is a git repository of the skills, insights and methods that several research projects share.\n\n" +
 		"Make one with +, or add a folder that you have. Select a file to preview it; a right click or Enter opens a row's menu."}
+}
+
+func (o *outline) warningsOf(dir string) (warnings []string) {
+	for _, warning := range o.catalog.Warnings {
+		if own, found := strings.CutPrefix(warning, filepath.Join(dir, "research-")); found {
+			warnings = append(warnings, "research-"+own+".")
+		}
+	}
+	return warnings
 }
 
 func (o *outline) facts(root row) []string {

@@ -154,7 +154,7 @@ func lotNotes(one lot, filtered bool, now time.Time) (notes []item) {
 	}
 	switch {
 	case one.Reason != "":
-		note(widgets.Sentence(one.Trouble(now))+". Muster keeps trying.", true)
+		note("Muster keeps trying to reach it: "+one.Trouble(now)+".", true)
 	case one.Notice != "":
 		note(widgets.Sentence(one.Notice)+".", false)
 	}

@@ -10,7 +10,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/muster-app/muster/app/agent"
@@ -87,7 +86,7 @@ func (a afx) runAfter(ctx context.Context, prefix, args []string) error {
 	argv := slices.Concat(prefix, []string{a.program}, args)
 	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
 	cmd.Dir, cmd.Env, cmd.WaitDelay = a.dir, a.env.List(), 200*time.Millisecond
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	platform.OwnSession(cmd)
 	output, err := cmd.CombinedOutput()
 	if err == nil || cmd.ProcessState != nil && cmd.ProcessState.Success() {
 		return nil

@@ -101,6 +101,7 @@ func (r *reporter) describeProject(b *builder.Builder, m *member) {
 	b.WorktreeMissing = m.worktree != "" && !safefile.Exists(filepath.Join(m.worktree, ".git"))
 	if b.Protocol != "task" && m.worktree != "" && !b.WorktreeMissing {
 		own, err := m.ownStatus(r.listed)
+		r.Problems = append(r.Problems, own.slips...)
 		// Until there is a file, its folder is awaited.
 		r.Files = append(r.Files, cmp.Or(own.path, filepath.Join(m.worktree, "codev", "projects", "*")))
 		switch {

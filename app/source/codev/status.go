@@ -30,6 +30,43 @@ type status struct {
 
 	path    string
 	updated time.Time
+	// slips warn of mistyped keys.
+	slips []string
+}
+
+// The keys that Codev writes, at the top and in a gate.
+var (
+	statusKeys = strings.Fields(`id title protocol phase plan_phases current_plan_phase gates iteration build_complete history
+		started_at updated_at pr_ready_for_human pr_history context_refreshes`)
+	gateKeys = strings.Fields("status requested_at approved_at")
+)
+
+// decode takes keys in any letter case, as the TOML files do.
+func (s *status) decode(text string) error {
+	var document yaml.Node
+	if err := yaml.Unmarshal([]byte(text), &document); err != nil || len(document.Content) == 0 {
+		return err
+	}
+	for name, value := range s.entries(document.Content[0], statusKeys) {
+		for i := 1; name == "gates" && i < len(value.Content); i += 2 {
+			s.entries(value.Content[i], gateKeys)
+		}
+	}
+	return document.Decode(s)
+}
+
+// entries puts a mapping's keys in lower case, notes the slips among them, and returns its values.
+func (s *status) entries(mapping *yaml.Node, known []string) map[string]*yaml.Node {
+	values := map[string]*yaml.Node{}
+	for i := 1; mapping.Kind == yaml.MappingNode && i < len(mapping.Content); i += 2 {
+		key := mapping.Content[i-1]
+		key.Value = strings.ToLower(key.Value)
+		values[key.Value] = mapping.Content[i]
+	}
+	if len(s.slips) == 0 {
+		s.slips = config.Slips(s.path, slices.Sorted(maps.Keys(values)), known)
+	}
+	return values
 }
 
 func readStatus(path string) (status, error) {
@@ -38,7 +75,7 @@ func readStatus(path string) (status, error) {
 	if err != nil {
 		return s, err
 	}
-	err = yaml.Unmarshal([]byte(text), &s)
+	err = s.decode(text)
 	s.Protocol, s.Phase = strings.ToLower(strings.TrimSpace(s.Protocol)), strings.ToLower(strings.TrimSpace(s.Phase))
 	for _, field := range [][2]string{{"id", s.ID}, {"protocol", s.Protocol}, {"phase", s.Phase}, {"updated_at", s.Updated}} {
 		if err == nil && field[1] == "" {

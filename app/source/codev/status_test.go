@@ -1,3 +1,5 @@
+//go:build linux
+
 package codev
 
 import (
@@ -32,11 +34,11 @@ func parse(t *testing.T, text string) (status, error) {
 func TestAStatusFileAsPeopleSaveItReadsTheSame(t *testing.T) {
 	const date = "'2026-03-01T12:00:00.000Z'"
 	for _, change := range [][2]string{
-		{"", ""}, {"id:", "\ufeffid:"}, {"\n", "\r\n"}, {"\n", "\n\n"}, {"'0124'", "0124"}, {"plan\n", "Plan \n"}, {"pending", "PENDING"},
+		{"", ""}, {"id:", "\ufeffid:"}, {"\n", "\r\n"}, {"\n", "\n\n"}, {"'0124'", "0124"}, {"plan\n", "Plan \n"}, {"pending", "PENDING"}, {"phase:", "Phase:"}, {"requested_at", "Requested_At"},
 		{date, "2026-03-01T12:00:00Z"}, {date, "2026-03-01 12:00:00"}, {date, "2026-03-01 13:00:00 +01:00"}, {date, "2026/03/01 12:00"},
 	} {
 		s, err := parse(t, strings.ReplaceAll(sampleStatus, change[0], change[1]))
-		if err != nil || s.ID != "0124" || s.Phase != "plan" || s.waitingGate() != "plan-approval" || !s.updated.Equal(time.Date(2026, 3, 1, 12, 0, 0, 0, time.UTC)) {
+		if err != nil || s.ID != "0124" || len(s.slips) > 0 || s.Phase != "plan" || s.waitingGate() != "plan-approval" || !s.updated.Equal(time.Date(2026, 3, 1, 12, 0, 0, 0, time.UTC)) {
 			t.Errorf("%q: %+v, %v", change, s, err)
 		}
 	}
@@ -69,4 +71,27 @@ func TestABuildersOwnStatusIsNeverAnInheritedOne(t *testing.T) {
 			listed.save(roster{members: []*member{&m}})
 		}
 	}
+}
+
+func TestAMistypedKeyIsNamedWithTheNearest(t *testing.T) {
+	for typed, want := range map[[2]string]string{
+		{"gates:", "gaets:"}: "unknown key gaets is ignored; the nearest known key is gates", {"requested_at", "requestedat"}: "the nearest known key is requested_at",
+		{"gates:", "a_later_codevs: 1\ngates:"}: "",
+	} {
+		s, err := parse(t, strings.ReplaceAll(sampleStatus, typed[0], typed[1]))
+		if got := strings.Join(s.slips, "\n"); err != nil || !strings.HasSuffix(got, want) || len(s.slips) != min(1, len(want)) {
+			t.Errorf("%q: got %q, %v", typed, got, err)
+		}
+	}
+}
+
+func FuzzStatus(f *testing.F) {
+	f.Add(sampleStatus)
+	f.Add("gates: &a [*a, {x: 1}]")
+	f.Fuzz(func(t *testing.T, text string) {
+		var s status
+		if s.decode(text) == nil && s.waitingGate() != "" && s.Gates[s.waitingGate()].Requested == "" {
+			t.Fatalf("%+v waits at a gate that was not requested", s)
+		}
+	})
 }

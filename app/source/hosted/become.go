@@ -86,11 +86,9 @@ var errAlreadyRunning = errors.New("it is already running")
 // the supervisor does. The agent does not inherit it: a daemon that it left
 // behind would hold the builder for ever.
 func takeLifeLock() error {
-	syscall.CloseOnExec(lifeLockFD)
 	// A reader that asks whether the lock is held holds it for an instant.
 	for range 20 {
-		err := syscall.Flock(lifeLockFD, syscall.LOCK_EX|syscall.LOCK_NB)
-		if !errors.Is(err, syscall.EWOULDBLOCK) {
+		if taken, err := platform.LockInherited(lifeLockFD); taken || err != nil {
 			return err
 		}
 		time.Sleep(10 * time.Millisecond)
@@ -103,9 +101,9 @@ func execute(given orders) error {
 	// ignored ones, return to their default in the new program.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGINT, syscall.SIGQUIT)
 	env := append([]string{"TERM=" + os.Getenv("TERM")}, given.Env...)
-	err := syscall.Exec(given.Program, given.Argv, env)
+	err := platform.Execute(given.Program, given.Argv, env)
 	if errors.Is(err, syscall.ENOEXEC) { // a script with no #! line, which a shell would run
-		err = syscall.Exec("/bin/sh", append([]string{"sh", given.Program}, given.Argv[1:]...), env)
+		err = platform.Execute("/bin/sh", append([]string{"sh", given.Program}, given.Argv[1:]...), env)
 	}
 	return fmt.Errorf("%s cannot be run: %w", given.Program, err)
 }

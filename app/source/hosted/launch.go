@@ -84,7 +84,7 @@ func (s *Source) prepare(record store.Record, launch agent.Launch) (orders, erro
 func (s *Source) launch(ctx context.Context, record store.Record, given orders) error {
 	ctx, cancel := context.WithTimeout(ctx, launchTimeout)
 	defer cancel()
-	self, err := os.Executable()
+	self, err := platform.Self()
 	if err != nil {
 		return err
 	}

@@ -1,3 +1,5 @@
+//go:build unix
+
 package platform
 
 import (
@@ -36,7 +38,7 @@ func LoginEnvironment(ctx context.Context) (Environment, error) {
 	login.Lock()
 	defer login.Unlock()
 	if time.Since(login.read) > loginAnswerLife {
-		login.env, login.err = askLoginShell(context.WithoutCancel(ctx))
+		login.env, login.err = askLoginShell(context.WithoutCancel(ctx), CurrentEnvironment())
 		login.read = time.Now()
 	}
 	return maps.Clone(login.env), login.err
@@ -50,7 +52,15 @@ func ForgetLoginEnvironment() {
 	login.read = time.Time{}
 }
 
-func askLoginShell(ctx context.Context) (Environment, error) {
+// LoginPath returns the PATH that the shell's start-up files give by themselves, as they must at login.
+func LoginPath(ctx context.Context) (string, error) {
+	bare := CurrentEnvironment()
+	bare["PATH"] = "/usr/local/bin:/usr/bin:/bin"
+	env, err := askLoginShell(ctx, bare)
+	return env["PATH"], err
+}
+
+func askLoginShell(ctx context.Context, given Environment) (Environment, error) {
 	ctx, cancel := context.WithTimeout(ctx, loginShellTimeout)
 	defer cancel()
 	shell := UserShell()
@@ -58,9 +68,10 @@ func askLoginShell(ctx context.Context) (Environment, error) {
 	// the first and .bashrc only as the second.
 	report := fmt.Sprintf("echo %[1]s; /usr/bin/env -0; echo %[1]s", environmentMark)
 	cmd := exec.CommandContext(ctx, shell, "-l", "-c", "exec "+QuoteCommand([]string{shell, "-i", "-c", report}))
+	cmd.Env = given.List()
 	cmd.Dir, _ = os.UserHomeDir()
 	// With no terminal of its own, the shell cannot seize the caller's.
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	OwnSession(cmd)
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
 	// A start-up file may leave a daemon holding the pipe.
 	cmd.WaitDelay = 200 * time.Millisecond
@@ -69,11 +80,11 @@ func askLoginShell(ctx context.Context) (Environment, error) {
 	parts := bytes.Split(output, []byte(environmentMark+"\n"))
 	if len(parts) < 3 {
 		cause := cmp.Or(ctx.Err(), err, fmt.Errorf("it printed nothing"))
-		return CurrentEnvironment(), fmt.Errorf("the login shell %s did not give its environment (%w); check its start-up files", shell, cause)
+		return given, fmt.Errorf("the login shell %s did not give its environment (%w); check its start-up files", shell, cause)
 	}
 	env := ParseEnvironment(strings.Split(string(parts[1]), "\x00"))
 	// Debian's /etc/profile replaces PATH outright.
-	env["PATH"] = JoinPaths(env["PATH"], os.Getenv("PATH"))
+	env["PATH"] = JoinPaths(env["PATH"], given["PATH"])
 	return env, nil
 }
 
@@ -89,13 +100,4 @@ func accountShell() string {
 		}
 	}
 	return ""
-}
-
-// QuoteCommand spells a command for a POSIX shell, so that every word stays text.
-func QuoteCommand(words []string) string {
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-	}
-	return strings.Join(quoted, " ")
 }

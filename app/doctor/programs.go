@@ -1,0 +1,135 @@
+package doctor
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/muster-app/muster/app/agent"
+	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/config"
+	"github.com/muster-app/muster/platform"
+)
+
+// versionWait is long because an agent written for Node.js starts slowly.
+const versionWait = 30 * time.Second
+
+// tool is a program that Muster cannot do without.
+type tool struct {
+	name, flag string
+	// least is the oldest version that does all, and lacks what an older one cannot.
+	least []int
+	older Status
+	lacks string
+}
+
+var tools = []tool{
+	{"git", "--version", []int{2, 38}, Warning, "`muster finish` cannot merge"},
+	{"tmux", "-V", []int{3, 2}, Fault, "builders cannot be hosted"},
+}
+
+func programs(ctx context.Context, conf config.Config) []Check {
+	if !platform.HostsBuilders {
+		return []Check{{Name: "builders", Status: Absent, Detail: platform.ErrNoHosting.Error()}}
+	}
+	login, _ := platform.LoginEnvironment(ctx) // its fault is the login PATH's
+	login["PATH"] = platform.JoinPaths(os.Getenv("PATH"), login["PATH"])
+	var groups []func() []Check
+	var names []string
+	for _, needed := range tools {
+		groups, names = append(groups, func() []Check { return []Check{needed.check(ctx, login)} }), append(names, needed.name)
+	}
+	for _, name := range agent.Names(conf) {
+		command := append(slices.Clone(conf.Agents[name].Command), name)
+		groups, names = append(groups, func() []Check { return []Check{checkAgent(ctx, login, conf, name)} }), append(names, command[0])
+	}
+	return together(append(groups, func() []Check { return []Check{loginPath(ctx, login["PATH"], names)} })...)
+}
+
+// versionOf returns the first line that a program prints of its version.
+func versionOf(ctx context.Context, env platform.Environment, argv ...string) (string, error) {
+	ctx, cancel := context.WithTimeout(ctx, versionWait)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
+	cmd.Env, cmd.Dir, cmd.WaitDelay = agent.WithoutCaller(env).List(), "/", time.Second
+	platform.CancelWithFamily(cmd)
+	output, err := cmd.CombinedOutput()
+	first, _, _ := strings.Cut(strings.TrimSpace(string(output)), "\n")
+	if first = builder.Shorten(builder.OneLine(agent.SecretsOf(env).Redact(first)), 120); err != nil {
+		return "", fmt.Errorf("%s does not run (%s)", argv[0], cmp.Or(first, cmp.Or(ctx.Err(), err).Error()))
+	}
+	return first, nil
+}
+
+func (t tool) check(ctx context.Context, env platform.Environment) Check {
+	program, err := platform.FindProgram(t.name, env["PATH"], "")
+	if err != nil {
+		return Check{t.name, Fault, "it was not found", platform.InstallAdvice(t.name)}
+	}
+	version, err := versionOf(ctx, env, program, t.flag)
+	if err != nil {
+		return Check{t.name, Fault, err.Error(), platform.InstallAdvice(t.name)}
+	}
+	// A build from the main line has no number, and is taken to be new.
+	if found := regexp.MustCompile(`(\d+)\.(\d+)`).FindStringSubmatch(version); found != nil {
+		major, _ := strconv.Atoi(found[1])
+		minor, _ := strconv.Atoi(found[2])
+		if slices.Compare([]int{major, minor}, t.least) < 0 {
+			return Check{t.name, t.older, version + " is too old, so " + t.lacks, fmt.Sprintf("upgrade %s to %d.%d or later", t.name, t.least[0], t.least[1])}
+		}
+	}
+	return Check{Name: t.name, Status: OK, Detail: version + ", " + program}
+}
+
+func checkAgent(ctx context.Context, env platform.Environment, conf config.Config, name string) Check {
+	command := slices.Clone(conf.Agents[name].Command)
+	if len(command) == 0 {
+		command = []string{name}
+	}
+	_, builtIn := agent.BuiltIn(name)
+	var err error
+	switch command[0], err = platform.FindProgram(command[0], env["PATH"], ""); {
+	case err != nil && name == conf.Agent:
+		return Check{name, Warning, "it is the default agent, but " + strings.SplitN(err.Error(), ";", 2)[0], "install it, or set `agent` in config.toml to one that you have"}
+	case err != nil && !builtIn:
+		return Check{name, Warning, strings.SplitN(err.Error(), ";", 2)[0], "install it, or correct [agents." + name + "] in config.toml"}
+	case err != nil:
+		return Check{Name: name, Status: Absent, Detail: "it is not installed"}
+	case !builtIn:
+		return Check{Name: name, Status: OK, Detail: command[0]} // nobody knows what its --version would do
+	}
+	version, err := versionOf(ctx, env, append(command, "--version")...)
+	if err != nil {
+		return Check{name, Fault, err.Error(), "install it again; `" + name + " --version` must work"}
+	}
+	return Check{Name: name, Status: OK, Detail: version + ", " + command[0]}
+}
+
+// loginPath checks that what is found here is also found at login, when only the shell's start-up files give a PATH.
+func loginPath(ctx context.Context, here string, names []string) Check {
+	const name = "login PATH"
+	atLogin, err := platform.LoginPath(ctx)
+	if err != nil {
+		return Check{name, Warning, err.Error(), "make `" + platform.UserShell() + " -l -i -c true` end without waiting for input; until then a revive gets no secrets from it"}
+	}
+	var missed, dirs []string
+	for _, sought := range names {
+		program, err := platform.FindProgram(sought, here, "")
+		if _, later := platform.FindProgram(sought, atLogin, ""); err == nil && later != nil {
+			missed, dirs = append(missed, sought), append(dirs, filepath.Dir(program))
+		}
+	}
+	if len(missed) > 0 {
+		return Check{name, Warning, "this terminal finds " + strings.Join(missed, ", ") + ", but a login does not",
+			"add this to your shell's start-up file: export PATH=" + platform.QuoteCommand([]string{platform.JoinPaths(dirs...)}) + `:"$PATH"`}
+	}
+	return Check{Name: name, Status: OK, Detail: platform.UserShell() + " finds all that this terminal does"}
+}

@@ -1,0 +1,63 @@
+//go:build !linux
+
+package notify
+
+import (
+	"crypto/rand"
+	"strings"
+	"sync"
+)
+
+// buttons are those of the notifications that are up. The system hands back only a text when one is pressed.
+type buttons struct {
+	mu   sync.Mutex // guards open
+	open map[string][]Button
+}
+
+// add returns a name for a notification. It is random, so that a button left from an earlier tray leads nowhere.
+func (b *buttons) add(notice Notice) string {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	name := rand.Text()
+	if b.open == nil {
+		b.open = map[string][]Button{}
+	}
+	if len(notice.Buttons) > 0 {
+		b.open[name] = notice.Buttons
+	}
+	return name
+}
+
+// take forgets a notification, and returns its buttons.
+func (b *buttons) take(name string) []Button {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	defer delete(b.open, name)
+	return b.open[name]
+}
+
+// press takes a notification's name, a slash and a button's key.
+func (b *buttons) press(word string) {
+	name, key, _ := strings.Cut(word, "/")
+	for _, button := range b.take(name) {
+		if button.Key == key && button.Pressed != nil {
+			go button.Pressed()
+		}
+	}
+}
+
+// Arrived never receives: the service is part of the system.
+func (*Notifier) Arrived() <-chan struct{} { return nil }
+
+// Lost is never closed: a logout ends the process itself.
+func (*Notifier) Lost() <-chan struct{} { return nil }
+
+// clickKey returns the button that a click on the notification itself stands for. That never recovers anything.
+func clickKey(notice Notice) string {
+	for _, button := range notice.Buttons {
+		if button.Label == "View" || button.Label == "Open" || button.Label == "Show" {
+			return button.Key
+		}
+	}
+	return ""
+}

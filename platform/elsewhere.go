@@ -1,0 +1,40 @@
+//go:build !linux
+
+package platform
+
+import (
+	"context"
+	"errors"
+	"runtime/debug"
+)
+
+// What follows is what only Linux has, or needs.
+
+// LifeID is BootID: there are no containers here.
+func LifeID() string {
+	boot, _ := BootID() // without it, a restart shows by its stopped builders alone
+	return boot
+}
+
+// OwnScope is nil: there is no systemd.
+func OwnScope() []string { return nil }
+
+// ReleaseMemory gives back the free heap.
+func ReleaseMemory() { debug.FreeOSMemory() }
+
+// HasDisplay reports whether a window could be opened.
+func HasDisplay() bool { return !Headless }
+
+// TrayHost is nil: the desktop always has a place for an icon.
+func TrayHost(context.Context) error { return nil }
+
+// ServiceEnabled is false: the service is systemd's.
+func ServiceEnabled() bool { return false }
+
+// EnableService refuses.
+func EnableService(context.Context, Launch, WriteFile) ([]string, error) {
+	return nil, errors.New("the service needs systemd; on this system, use `muster autostart on`")
+}
+
+// DisableService has nothing to end.
+func DisableService(context.Context) error { return nil }

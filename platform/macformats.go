@@ -1,0 +1,88 @@
+package platform
+
+import (
+	"bytes"
+	"encoding/binary"
+	"encoding/xml"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// What follows are macOS's formats. They stand apart from its calls, so that they are tested on any system.
+
+// LaunchAgentLabel names Muster's LaunchAgent.
+const LaunchAgentLabel = "io.github.muster_app.Muster"
+
+// Without AbandonProcessGroup, launchd would end what the tray has started when the tray ends.
+const launchAgentText = `<?xml version="1.0" encoding="UTF-8"?>
+<!DOCTYPE plist PUBLIC "-//Apple//DTD PLIST 1.0//EN" "http://www.apple.com/DTDs/PropertyList-1.0.dtd">
+<plist version="1.0">
+<dict>
+	<key>Label</key><string>%[1]s</string>
+	<key>AssociatedBundleIdentifiers</key><string>%[1]s</string>
+	<key>ProgramArguments</key><array><string>%[2]s</string><string>%[3]s</string></array>
+	<key>EnvironmentVariables</key><dict>%[4]s</dict>
+	<key>RunAtLoad</key><true/>
+	<key>LimitLoadToSessionType</key><string>Aqua</string>
+	<key>ProcessType</key><string>Interactive</string>
+	<key>AbandonProcessGroup</key><true/>
+</dict>
+</plist>
+`
+
+// XMLText makes text fit for XML, as an element's content or an attribute's value.
+func XMLText(text string) string {
+	var escaped strings.Builder
+	_ = xml.EscapeText(&escaped, []byte(text)) // a strings.Builder has no errors
+	return escaped.String()
+}
+
+// LaunchAgent returns the property list that launches Muster at login.
+func LaunchAgent(launch Launch) []byte {
+	environment := ""
+	if launch.Home != "" {
+		environment = "<key>MUSTER_HOME</key><string>" + XMLText(launch.Home) + "</string>"
+	}
+	return fmt.Appendf(nil, launchAgentText, LaunchAgentLabel, XMLText(launch.Program), loginFlag, environment)
+}
+
+// LaunchAgentProgram returns the program of such a list, or "".
+func LaunchAgentProgram(list []byte) string {
+	var read struct {
+		Arguments []string `xml:"dict>array>string"`
+	}
+	if xml.Unmarshal(list, &read) != nil || len(read.Arguments) == 0 {
+		return ""
+	}
+	return read.Arguments[0]
+}
+
+// ParseProcessArguments reads the sysctl kern.procargs2: a count, the program's path, padding, that many arguments, and the environment.
+func ParseProcessArguments(block []byte) (argv []string, env Environment) {
+	const countSize = 4
+	if len(block) < countSize {
+		return nil, Environment{}
+	}
+	_, rest, _ := bytes.Cut(block[countSize:], []byte{0})
+	words := strings.Split(string(bytes.TrimLeft(rest, "\x00")), "\x00")
+	count := int(min(binary.LittleEndian.Uint32(block), uint32(len(words))))
+	argv, words = words[:count], words[count:]
+	// A program that renames itself pads its arguments' room with empty ones.
+	for len(argv) > 0 && argv[len(argv)-1] == "" {
+		argv = argv[:len(argv)-1]
+	}
+	for len(words) > 0 && words[0] == "" {
+		words = words[1:]
+	}
+	// The loader's own variables follow an empty one.
+	if end := slices.Index(words, ""); end >= 0 {
+		words = words[:end]
+	}
+	return argv, ParseEnvironment(words)
+}
+
+// CommandFile returns a script that Terminal or iTerm2 runs when it is opened, and that removes itself.
+func CommandFile(command []string) []byte {
+	return []byte("#!/bin/sh\nrm -f -- \"$0\"\nexec " + QuoteCommand(command) + "\n")
+}
