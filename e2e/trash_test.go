@@ -141,3 +141,25 @@ func TestABuilderCanCleanItselfUp(t *testing.T) {
 	rig.Await(t, "it is in the trash", func() bool { return strings.Contains(m.Try("ls", m.MusterHome+"/trash").Stdout, "a-") })
 	m.WantOffer("")
 }
+
+func TestAPurgeThatCannotFinishIsNeverRestoredAsWhole(t *testing.T) {
+	m := newMachine(t)
+	a := m.SpawnWorkers("a")[0]
+	rig.WriteFile(t, a.WorktreePath+"/deep/work.txt", "mine")
+	m.Muster("cleanup", "a")
+
+	m.Mount("--bind", "-o", "ro", m.MusterHome+"/trash", m.MusterHome+"/trash")
+	m.Refused("make the disk writable", "trash", "purge", "--yes", "a")
+	m.Unmount(m.MusterHome + "/trash")
+	m.Muster("restore", "a")
+	equal(t, "after a purge that could not begin", m.In(a.WorktreePath).Shell("git status --porcelain"), "?? deep/")
+
+	m.Muster("cleanup", "a")
+	kept := rig.Decode[trashListing](m, m.Muster("trash", "list", "--json")).Trash[0].Path
+	m.Mount("--bind", "-o", "ro", kept+"/deep", kept+"/deep")
+	m.Refused("read-only", "trash", "purge", "--yes", "a")
+	m.Refused("its purge began and did not finish", "restore", "a")
+	m.Restart()
+	m.Muster("trash", "purge", "--yes", "a")
+	equal(t, "what is left", m.Shell("find ../muster/trash -type f"), "")
+}

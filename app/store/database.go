@@ -234,8 +234,8 @@ func (s *Store) explain(err error) error {
 	switch sqliteCode(err) {
 	case sqlite3.SQLITE_OK:
 		return err
-	case sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN:
-		return fmt.Errorf("cannot use %s: %w; if the disk is full, free some space and try again", s.paths.Database(), err)
+	case sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY:
+		return fmt.Errorf("cannot use %s: %w; if the disk is full or read-only, free some space or make it writable, and try again", s.paths.Database(), err)
 	}
 	return fmt.Errorf("cannot use %s: %w", s.paths.Database(), err)
 }

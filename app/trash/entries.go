@@ -25,6 +25,8 @@ type Entry struct {
 	Path     string            `json:"path,omitempty"`
 	Bytes    int64             `json:"bytes"`
 	Holdings worktree.Holdings `json:"holdings"`
+	// Purging marks an entry whose purge began and did not finish.
+	Purging bool `json:"purging,omitempty"`
 }
 
 // Listing is the trash, newest first.
@@ -54,6 +56,7 @@ func entryOf(record store.Record) Entry {
 	}
 	if entry.Path != "" {
 		entry.Holdings, entry.Bytes = record.Salvage.Holdings, record.Salvage.Holdings.Bytes
+		entry.Purging = worktree.Purging(entry.Path)
 	}
 	return entry
 }

@@ -84,7 +84,7 @@ var Purge = action.Action[PurgeRequest, Entry]{
 			if entry = entryOf(record); !entry.Holdings.Empty() && !request.Confirmed {
 				return fmt.Errorf("%s holds %s; purging it needs a confirmation", entry.ID, entry.Holdings.Summary())
 			}
-			if safefile.Exists(entry.Path) {
+			if entry.Path != "" {
 				if err := worktree.Purge(entry.Path, record.Top); err != nil {
 					return err
 				}

@@ -32,6 +32,9 @@ func Salvage(path, kept string) error {
 // Restore moves a salvaged worktree back. It also finishes a restore or undoes
 // a salvage that was cut off.
 func Restore(kept, path string) error {
+	if Purging(kept) {
+		return fmt.Errorf("its purge began and did not finish, so it may not be whole; what is left is in %s, and `muster trash purge` deletes that", kept+purging)
+	}
 	if safefile.Exists(kept) {
 		if safefile.Exists(path) {
 			return fmt.Errorf("%s is in the way; move it elsewhere and try again", path)
@@ -45,7 +48,20 @@ func Restore(kept, path string) error {
 }
 
 // Purge deletes a salvaged worktree whose place was path. Its branch stays.
-func Purge(kept, path string) error { return remove(kept, path) }
+func Purge(kept, path string) error {
+	if safefile.Exists(kept) {
+		if err := move(kept, kept+purging); err != nil {
+			return err
+		}
+	}
+	return remove(kept+purging, path)
+}
+
+// purging ends the name of a worktree that is being deleted. A rename records that even on a full disk.
+const purging = "~purging"
+
+// Purging reports whether a purge of kept has begun and not finished.
+func Purging(kept string) bool { return safefile.Exists(kept + purging) }
 
 func move(from, to string) error {
 	if err := safefile.MakeDir(filepath.Dir(to)); err != nil {

@@ -2,7 +2,6 @@ package rig
 
 import (
 	"bufio"
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -108,26 +107,4 @@ func (b *boot) processes() (inside []platform.Process) {
 func (b *boot) end() {
 	_ = b.init.Process.Kill()
 	_ = b.init.Wait()
-}
-
-// endProcessesOf stands in for the end of a boot where namespaces are not
-// allowed. It kills the processes that have the scratch home, which only the test's can.
-func endProcessesOf(home string) {
-	for found := true; found; {
-		found = false
-		table, _ := platform.Processes()
-		var ours []platform.Process
-		for _, process := range table {
-			environ, _ := os.ReadFile(fmt.Sprintf("/proc/%d/environ", process.PID))
-			if bytes.Contains(append([]byte{0}, environ...), []byte("\x00HOME="+home+"\x00")) {
-				ours, found = append(ours, process.Process), true
-			}
-		}
-		// Frozen first, so that none sees another die.
-		for _, signal := range []syscall.Signal{syscall.SIGSTOP, syscall.SIGKILL} {
-			for _, process := range ours {
-				_ = process.Signal(signal)
-			}
-		}
-	}
 }

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -36,6 +37,8 @@ type life struct {
 	desktop *Desktop
 	// wires counts its cables to other machines.
 	wires int
+	// disk is where the test itself has mounted one.
+	disk string
 }
 
 // NewMachine boots a machine, in namespaces of its own where they are allowed,
@@ -67,7 +70,9 @@ func NewPlainMachine(t testing.TB) *Machine {
 		if t.Failed() {
 			t.Logf("tray log:\n%s%s", ReadFile(m.MusterHome+"/logs/tray.log")+ReadFile(m.MusterHome+"/logs/serve.log"), ReadFile(m.MusterHome+"/logs/crash.log"))
 		}
-		m.powerOff()
+		if m.powerOff(); m.life.disk != "" {
+			_ = syscall.Unmount(m.life.disk, syscall.MNT_DETACH)
+		}
 		_ = exec.Command("chmod", "-R", "u+rwX", root).Run()
 		_ = os.RemoveAll(root)
 	})
@@ -101,7 +106,7 @@ func (m *Machine) powerOff() {
 	}
 	m.life.desktop.Close()
 	m.life.desktop = nil
-	endProcessesOf(m.Home)
+	m.endEveryProcess()
 }
 
 // Restart cuts the power and boots again.
@@ -142,7 +147,7 @@ func (m *Machine) With(variables ...string) *Machine {
 
 // Command returns a command to run on the machine. It is killed after a long wait.
 func (m *Machine) Command(argv ...string) *exec.Cmd {
-	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Minute)
+	ctx, cancel := context.WithTimeout(context.Background(), commandLife)
 	m.T.Cleanup(cancel)
 	if program, err := platform.FindProgram(argv[0], m.Env["PATH"], m.Dir); err == nil {
 		argv = slices.Concat([]string{program}, argv[1:])
@@ -163,14 +168,21 @@ type Result struct {
 }
 
 // Try runs a command, which may fail.
-func (m *Machine) Try(argv ...string) Result {
+func (m *Machine) Try(argv ...string) Result { return m.Begin(argv...)() }
+
+// Begin starts a command, and returns what waits for its end.
+func (m *Machine) Begin(argv ...string) (wait func() Result) {
 	cmd := m.Command(argv...)
 	var stdout, stderr bytes.Buffer
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
-	if err := cmd.Run(); cmd.ProcessState == nil {
-		return Result{Stderr: err.Error(), Status: -1}
+	err := cmd.Start()
+	return func() Result {
+		if err != nil {
+			return Result{Stderr: err.Error(), Status: -1}
+		}
+		_ = cmd.Wait() // the status tells
+		return Result{Stdout: stdout.String(), Stderr: stderr.String(), Status: cmd.ProcessState.ExitCode()}
 	}
-	return Result{Stdout: stdout.String(), Stderr: stderr.String(), Status: cmd.ProcessState.ExitCode()}
 }
 
 // Run runs a command that must succeed, and returns its output.

@@ -9,6 +9,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -16,6 +18,9 @@ import (
 
 // patience bounds every wait. It is long because real agents start slowly on a busy machine.
 const patience = 120 * time.Second
+
+// commandLife bounds every command. A first build of the windows takes minutes.
+const commandLife = 30 * time.Minute
 
 // binaries is the folder with the built programs.
 var binaries string
@@ -28,11 +33,11 @@ func Main(m *testing.M) int {
 		return 1
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
-	build := exec.Command("go", "build", "-o", dir+"/", ".", "./e2e/modelmock", "./e2e/towermock")
-	build.Dir = Checkout()
-	if output, err := build.CombinedOutput(); err != nil {
-		fmt.Fprintf(os.Stderr, "build: %v\n%s", err, output)
-		return 1
+	for _, source := range []string{".", "./e2e/modelmock", "./e2e/towermock"} {
+		if err := Build(dir+"/", source, nil); err != nil {
+			fmt.Fprintln(os.Stderr, err)
+			return 1
+		}
 	}
 	binaries = dir
 	return m.Run()
@@ -57,18 +62,34 @@ func Headless(t testing.TB) string {
 
 var buildHeadless = sync.OnceValues(func() (string, error) {
 	program := filepath.Join(binaries, "headless", "muster")
-	build := exec.Command("go", "build", "-tags", "headless", "-o", program, ".")
-	build.Dir = Checkout()
-	if output, err := build.CombinedOutput(); err != nil || len(output) > 0 {
-		return "", errors.Join(fmt.Errorf("the headless build said: %s", output), err)
-	}
-	return program, nil
+	return program, Build(program, ".", nil, "-tags", "headless")
 })
+
+// Build builds a package of the checkout, with further variables and flags. A warning is a failure.
+func Build(program, source string, env []string, flags ...string) error {
+	build := exec.Command("go", slices.Concat([]string{"build", "-o", program}, flags, []string{source})...)
+	build.Dir, build.Env = Checkout(), append(os.Environ(), env...)
+	if output, err := build.CombinedOutput(); err != nil || strings.Contains(string(output), "warning") {
+		return errors.Join(fmt.Errorf("building %s: %s", source, output), err)
+	}
+	return nil
+}
 
 // Await waits for a condition, and fails the test if it never holds.
 func Await(t testing.TB, what string, holds func() bool) {
 	t.Helper()
-	deadline := time.Now().Add(patience)
+	awaitFor(t, patience, what, holds)
+}
+
+// AwaitLong is Await for what includes a build.
+func AwaitLong(t testing.TB, what string, holds func() bool) {
+	t.Helper()
+	awaitFor(t, commandLife, what, holds)
+}
+
+func awaitFor(t testing.TB, limit time.Duration, what string, holds func() bool) {
+	t.Helper()
+	deadline := time.Now().Add(limit)
 	for pause := 5 * time.Millisecond; !holds(); pause = min(2*pause, 200*time.Millisecond) {
 		if time.Now().After(deadline) {
 			t.Fatalf("gave up waiting until %s", what)
