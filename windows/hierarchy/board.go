@@ -58,8 +58,10 @@ func (b *board) show(p page, refiltered bool) {
 		b.arranged, b.scroll.Offset = arrangement{}, fyne.Position{}
 	}
 	widgets.Refit(b.scroll)
-	if refiltered && b.current().item == nil && p.filtered {
-		b.choose(b.arranged.first(func(one placed) bool { return one.kind == builderItem }))
+	// A header stays in view with its rows, but it is a row that the user has typed for.
+	match := b.arranged.first(func(one placed) bool { return one.kind == builderItem })
+	if now := b.current(); refiltered && p.filtered && match.item != nil && (now.item == nil || now.kind <= plotItem) {
+		b.choose(match)
 	} else if refiltered {
 		b.choose(b.current())
 	}

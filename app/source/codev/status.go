@@ -47,12 +47,22 @@ func (s *status) decode(text string) error {
 	if err := yaml.Unmarshal([]byte(text), &document); err != nil || len(document.Content) == 0 {
 		return err
 	}
+	if tooWide(&document) {
+		return fmt.Errorf("it has more than %d keys side by side", maxKeys)
+	}
 	for name, value := range s.entries(document.Content[0], statusKeys) {
 		for i := 1; name == "gates" && i < len(value.Content); i += 2 {
 			s.entries(value.Content[i], gateKeys)
 		}
 	}
 	return document.Decode(s)
+}
+
+// maxKeys bounds one mapping, whose keys the decoder compares each with each.
+const maxKeys = 1000
+
+func tooWide(node *yaml.Node) bool {
+	return node.Kind == yaml.MappingNode && len(node.Content) > 2*maxKeys || slices.ContainsFunc(node.Content, tooWide)
 }
 
 // entries puts a mapping's keys in lower case, notes the slips among them, and returns its values.
