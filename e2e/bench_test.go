@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"github.com/muster-app/muster/e2e/rig"
-	"github.com/muster-app/muster/platform"
 )
 
 // Each benchmark measures its baseline in the same run, in turns with Muster, and reports medians.
@@ -19,7 +18,11 @@ import (
 // fleet spawns stand-ins for Claude over 22 workspaces, and waits until all are idle.
 func fleet(b *testing.B, n int) *rig.Machine {
 	b.Helper()
-	m := rig.NewPlainMachine(b)
+	return populate(rig.NewPlainMachine(b), n)
+}
+
+func populate(m *rig.Machine, n int) *rig.Machine {
+	m.T.Helper()
 	var workspaces []string
 	for i := range 22 {
 		workspaces = append(workspaces, m.Repository(fmt.Sprint("workspace", i)))
@@ -183,49 +186,9 @@ func BenchmarkIdleTray(b *testing.B) {
 	})
 }
 
-// usage is what a process and its living children have used.
-type usage struct {
-	cpu       time.Duration
-	megabytes float64
-	children  int
-	// childFaults rises with every subprocess that ends, however short its life.
-	childFaults int
-}
-
-func usageOf(b *testing.B, pid int) (used usage) {
-	b.Helper()
-	root, err := platform.Inspect(pid)
-	rig.Must(b, err)
-	table, err := platform.Processes()
-	rig.Must(b, err)
-	family := platform.Family(table, root.Process)
-	for _, process := range family {
-		threads, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/schedstat", process.PID))
-		for _, thread := range threads {
-			used.cpu += time.Duration(number(b, rig.ReadFile(thread)))
-		}
-		_, pss, _ := strings.Cut(rig.ReadFile(fmt.Sprintf("/proc/%d/smaps_rollup", process.PID)), "\nPss:")
-		used.megabytes += float64(number(b, pss)) * 1024 / 1e6
-	}
-	stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
-	rig.Must(b, err)
-	used.children, used.childFaults = len(family)-1, number(b, strings.Fields(string(stat))[10])
-	return used
-}
-
-// number reads the number that a text begins with.
-func number(b *testing.B, text string) (n int) {
-	b.Helper()
-	_, err := fmt.Sscan(text, &n)
-	rig.Must(b, err)
-	return n
-}
-
 func buildBaseline(m *rig.Machine, source string) string {
 	m.T.Helper()
 	program := filepath.Join(m.Root, filepath.Base(source))
-	build := exec.Command("go", "build", "-o", program, source)
-	build.Dir = rig.Checkout()
-	rig.Must(m.T, build.Run())
+	rig.Must(m.T, rig.Build(program, source, nil))
 	return program
 }

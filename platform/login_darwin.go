@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/muster-app/muster/app/release"
 	"golang.org/x/sys/unix"
 )
 
@@ -24,7 +25,7 @@ func LoginID(context.Context) string {
 // AutostartFile is the LaunchAgent that launches Muster at login.
 func AutostartFile() (string, error) {
 	home, err := os.UserHomeDir()
-	return filepath.Join(home, "Library", "LaunchAgents", LaunchAgentLabel+".plist"), err
+	return filepath.Join(home, "Library", "LaunchAgents", release.ID+".plist"), err
 }
 
 // AutostartEnabled reports whether Muster has its LaunchAgent.

@@ -7,12 +7,11 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/muster-app/muster/app/release"
 )
 
 // What follows are macOS's formats. They stand apart from its calls, so that they are tested on any system.
-
-// LaunchAgentLabel names Muster's LaunchAgent.
-const LaunchAgentLabel = "io.github.muster_app.Muster"
 
 // Without AbandonProcessGroup, launchd would end what the tray has started when the tray ends.
 const launchAgentText = `<?xml version="1.0" encoding="UTF-8"?>
@@ -44,7 +43,7 @@ func LaunchAgent(launch Launch) []byte {
 	if launch.Home != "" {
 		environment = "<key>MUSTER_HOME</key><string>" + XMLText(launch.Home) + "</string>"
 	}
-	return fmt.Appendf(nil, launchAgentText, LaunchAgentLabel, XMLText(launch.Program), loginFlag, environment)
+	return fmt.Appendf(nil, launchAgentText, release.ID, XMLText(launch.Program), loginFlag, environment)
 }
 
 // LaunchAgentProgram returns the program of such a list, or "".

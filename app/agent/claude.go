@@ -79,16 +79,19 @@ func claudeHooks() []byte {
 		Hooks   []hook `json:"hooks"`
 	}
 	// Only the id is taken from the event, whose other fields hold the user's text.
-	report := func(state builder.Status, matcher string) []group {
-		command := `awk '!done && match($0, /"session_id" *: *"[^"]*"/) { split(substr($0, RSTART, RLENGTH), part, "\""); print "` +
-			string(state) + `", part[4]; done = 1 }' >> "$` + ReportVariable + `" || true`
+	hookOf := func(state builder.Status, matcher, begin string) []group {
+		command := `awk '` + begin + `!done && match($0, /"session_id" *: *"[^"]*"/) { split(substr($0, RSTART, RLENGTH), part, "\""); line = "` +
+			string(state) + ` " part[4]; if (line != last) print line; done = 1 }' >> "$` + ReportVariable + `" || true`
 		return []group{{Matcher: matcher, Hooks: []hook{{Type: "command", Command: command}}}}
 	}
+	report := func(state builder.Status, matcher string) []group { return hookOf(state, matcher, "") }
+	// A busy agent uses a tool every few seconds, and each line would wake the tray.
+	const unlessSaid = `BEGIN { while ((getline line < ENVIRON["` + ReportVariable + `"]) > 0) last = line } `
 	content, _ := json.Marshal(map[string]map[string][]group{"hooks": {
 		// Not "compact", which can come in the middle of a turn.
 		"SessionStart":      report(builder.Idle, "startup|resume|clear"),
 		"UserPromptSubmit":  report(builder.Working, ""),
-		"PostToolUse":       report(builder.Working, ""),
+		"PostToolUse":       hookOf(builder.Working, "", unlessSaid),
 		"PermissionRequest": report(builder.Waiting, ""),
 		"Stop":              report(builder.Idle, ""),
 		"StopFailure":       report(builder.Idle, ""),
