@@ -76,7 +76,8 @@ func (inv *invocation) followRun(ctx context.Context, run builder.Run) error {
 	if err := say(inv, whole, text); err != nil || whole.Status == builder.RunSucceeded {
 		return err
 	}
-	return errors.New(builder.Printable(strings.TrimSpace(strings.Join(slices.Concat([]string{"the run " + whole.ID + " did not succeed: " + whole.Word()}, whole.Errors, []string{whole.Warning()}), "\n"))))
+	lines := slices.Concat([]string{fmt.Sprintf("the run %s ended as %q", whole.ID, whole.Word())}, whole.Errors, []string{whole.Warning()})
+	return errors.New(builder.Printable(strings.TrimSpace(strings.Join(lines, "\n"))))
 }
 
 // follow shows a run until it has ended. Another machine's runs are in no stream, so that one is asked each second.

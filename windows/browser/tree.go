@@ -3,7 +3,6 @@ package browser
 import (
 	"slices"
 	"sort"
-	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -12,10 +11,7 @@ import (
 	"github.com/muster-app/muster/windows/widgets"
 )
 
-const (
-	treeWidth, margin, indent = 420, 10, 16
-	doubleClick               = 400 * time.Millisecond
-)
+const treeWidth, margin, indent = 420, 10, 16
 
 // placed is a row with its place.
 type placed struct {
@@ -30,8 +26,7 @@ type tree struct {
 	scroll *container.Scroll
 	frame  *fyne.Container
 	rows   []placed
-	// clicked is the last click. Fyne's own double tap would delay every single one.
-	clicked time.Time
+	clicks widgets.Clicks
 	// dragged is the section that is being dragged, and over the one that it is over.
 	dragging      bool
 	dragged, over section
@@ -115,8 +110,7 @@ func (t *tree) Tapped(event *fyne.PointEvent) {
 	if !hit {
 		return
 	}
-	twice := p.key == t.view.selected && time.Since(t.clicked) < doubleClick
-	t.clicked = time.Now()
+	twice := t.clicks.Twice(p.key == t.view.selected)
 	for _, button := range t.buttons(p) {
 		if button.box.Holds(event.Position) {
 			button.Do()

@@ -12,9 +12,6 @@ import (
 	"github.com/muster-app/muster/windows/widgets"
 )
 
-// doubleTap is the longest gap within a double click. Fyne's own would delay every single one.
-const doubleTap = 400 * time.Millisecond
-
 // board is the picture: the lots, their plots and their rows. It keeps the selection.
 type board struct {
 	widgets.Drawing
@@ -28,7 +25,7 @@ type board struct {
 	arrangedFor       float32
 	selected, hovered key
 	focused           bool
-	lastTap           time.Time
+	clicks            widgets.Clicks
 
 	sparks  map[spark]image.Image
 	repaint time.Time
@@ -132,8 +129,8 @@ func (b *board) pick(at fyne.Position) (one placed, again bool) {
 // Tapped implements fyne.Tappable.
 func (b *board) Tapped(event *fyne.PointEvent) {
 	one, again := b.pick(event.Position)
-	twice := again && time.Since(b.lastTap) < doubleTap
-	if b.lastTap = time.Now(); one.item == nil {
+	twice := b.clicks.Twice(again)
+	if one.item == nil {
 		return
 	}
 	switch spawn, more := headerButtons(one.box); {
@@ -144,7 +141,7 @@ func (b *board) Tapped(event *fyne.PointEvent) {
 	case one.kind <= plotItem && more.Holds(event.Position):
 		b.view.showMenu(*one.item, event.AbsolutePosition)
 	case twice:
-		b.lastTap = time.Time{}
+		b.clicks = widgets.Clicks{}
 		b.view.activate(*one.item, event.AbsolutePosition)
 	}
 }

@@ -54,12 +54,11 @@ func New(window fyne.Window, at *desk.Desk) *View {
 	v.list, v.status = newList(v), widgets.NewChoice("All", "Running", "Succeeded", "Failed", "Cancelled", "Interrupted")
 	v.list.nothing = "Connecting…"
 	v.search.OnChanged, v.status.OnChanged = func(string) { v.draw() }, v.draw
-	sized := func(width float32, object fyne.CanvasObject) fyne.CanvasObject {
-		return container.NewGridWrap(fyne.NewSize(width, 31), object)
-	}
-	toolbar := widgets.Inset(9, 10, container.NewHBox(widgets.Row(8, sized(180, v.search), sized(540, v.status)), layout.NewSpacer(), widgets.Row(2,
+	// Only the search gives way, so that the window fits a screen that is 960 points wide.
+	status := container.NewGridWrap(fyne.NewSize(540, v.search.MinSize().Height), v.status)
+	toolbar := widgets.Inset(9, 10, container.NewBorder(nil, nil, nil, widgets.Row(12, status, widgets.Row(2,
 		widgets.NewButton("Refresh", widget.LowImportance, v.refresh), widgets.NewButton("Clear History…", widget.LowImportance, v.askClear),
-		widgets.NewButton("New Run…", widget.HighImportance, v.askRun))))
+		widgets.NewButton("New Run…", widget.HighImportance, v.askRun))), v.search))
 
 	v.buttons = container.New(layout.NewCustomPaddedHBoxLayout(4))
 	for i := range v.runEntries() {

@@ -58,7 +58,7 @@ func PickUp(window fyne.Window, bar *desk.Bar, snapshot builder.Snapshot, entry 
 
 func facts(entry builder.Incoming) string {
 	age, _ := builder.Ago(entry.At, time.Now())
-	parts := []string{filepath.Base(entry.Workspace), entry.Title, entry.Agent, age}
+	parts := []string{widgets.Fact(filepath.Base(entry.Workspace)), widgets.Fact(entry.Title), entry.Agent, age}
 	if entry.Issue != "" {
 		parts = append(parts, "issue #"+entry.Issue)
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/recovery"
 	"github.com/muster-app/muster/windows/look"
+	"github.com/muster-app/muster/windows/widgets"
 )
 
 // verb is what a row's button does. Its value is the label.
@@ -125,7 +126,7 @@ func (p *page) add(r row, verdict recovery.Verdict, revive builder.Revive) {
 
 func (p *page) describeRow(b builder.Builder, revive builder.Revive, kept memory, now time.Time) row {
 	r := row{builder: b, mark: look.StatusMark(b.Status), word: string(b.Status), busy: kept.busy[b.Ref()]}
-	facts := []string{b.Agent, b.Branch}
+	facts := []string{b.Agent, widgets.Fact(b.Branch)}
 	if b.Role == builder.RoleArchitect {
 		facts = []string{"architect", b.Agent}
 	}

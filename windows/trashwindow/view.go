@@ -113,7 +113,7 @@ func (v *View) draw() {
 
 func (v *View) row(entry trash.Entry) fyne.CanvasObject {
 	age, _ := builder.Ago(entry.CleanedAt, time.Now())
-	facts := []string{entry.Place(), age, builder.Size(entry.Bytes), entry.Holdings.Summary()}
+	facts := []string{widgets.Fact(entry.Place()), age, builder.Size(entry.Bytes), entry.Holdings.Summary()}
 	if entry.Path == "" {
 		facts = append(facts[:2], "only its record: its folder stayed where it was")
 	}

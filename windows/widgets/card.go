@@ -9,6 +9,7 @@ import (
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
+	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/windows/look"
 )
 
@@ -103,3 +104,6 @@ func Relayout(object fyne.CanvasObject) {
 		Relayout(object.content)
 	}
 }
+
+// Fact shortens a name that stands in a row's line of facts, so that it does not push out those after it.
+func Fact(name string) string { return builder.Shorten(name, 32) }
