@@ -298,6 +298,33 @@ func TestACodevBuilderIsPickedUpInCodevWhereThereIsOne(t *testing.T) {
 	equal(t, "warnings afterwards", alice.TryMuster("list").Stderr, "")
 }
 
+func TestAPickupInCodevThatIsRepeatedKeepsWhatItsAgentHasDone(t *testing.T) {
+	alice, bob, _ := newTeam(t)
+	alice.In(alice.InstallCodev().AddBuilder(alice.Dir, "spir-1", "main")).Shell("git add . && git commit -qm Status && echo draft > draft")
+	alice.Muster("handoff", "spir-1", "--to", "bob")
+	bob.InstallCodev().InstallAfx()
+	bob.Shell("mkdir .codev; mv ../bin/afx ../bin/real-afx")
+	rig.WriteFile(t, bob.Bin+"/afx", "#!/bin/sh\nreal-afx \"$@\" && [ \"$5\" != --branch ]\n")
+	bob.Refused("until you pick it up again", "pickup", "spir-1")
+	top := bob.Find("spir-1").WorktreePath
+	rig.WriteFile(t, top+"/README.md", "the agent's work")
+	contains(t, bob.TryMuster("pickup", "spir-1").Stderr, "is in the trash")
+	kept := rig.Decode[trashListing](bob, bob.Muster("trash", "list", "--json")).Trash[0].Path
+	equal(t, "both sides' work", rig.ReadFile(top+"/draft")+rig.ReadFile(kept+"/README.md"), "draft\nthe agent's work")
+	equal(t, "its status", bob.Find("spir-1").PID > 0, true)
+}
+
+func TestEachHandoffIsListedOnceAndNoneIsHiddenByAnother(t *testing.T) {
+	alice, bob, remote := newTeam(t)
+	alice.SpawnClaude("fix")
+	alice.Muster("handoff", "fix", "--to", "bob")
+	alice.In(remote).Shell(`tree=$(printf '100644 blob %040d\tgone\n' 1 | git mktree --missing); git commit-tree -m x $tree > $(git for-each-ref --format='%(refname)' 'refs/muster/handoffs' | sed 's|[^/]*$|000000000000|')`)
+	equal(t, "beside a record that cannot be fetched", strings.Fields(incoming(bob) + " -")[0], "fix")
+	bob.Muster("workspace", "add", "web")
+	bob.TryMuster("incoming", "--workspace", "web")
+	equal(t, "with two workspaces of one repository", strings.Count(incoming(bob), "fix"), 1)
+}
+
 func TestRealAgentsContinueACarriedConversation(t *testing.T) {
 	t.Parallel()
 	for _, name := range rig.RealAgents {

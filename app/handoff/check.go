@@ -110,7 +110,8 @@ func check(ctx context.Context, host *action.Host, workspace string) (answered b
 	if err == nil {
 		tips, err = origin.List(ctx, patterns...)
 	}
-	if err == nil {
+	listed := err == nil
+	if listed {
 		err = now.update(ctx, origin, tips)
 	}
 	if ctx.Err() != nil {
@@ -118,17 +119,30 @@ func check(ctx context.Context, host *action.Host, workspace string) (answered b
 	}
 	if err != nil {
 		now.Fault = origin.unreachable(err).Error()
-	} else {
-		for _, t := range own {
-			if err := t.follow(ctx, host, origin, view{stored: now.Records[t.Key], tips: tips}); err != nil {
-				now.Fault = fmt.Sprintf("the handoff of %s is not up to date: %v", t.ID, err)
-			}
+	}
+	for _, t := range own {
+		if !listed || err != nil && now.Records[t.Key].Commit != tips[recordRefs+t.Key] {
+			continue
+		}
+		if err := t.follow(ctx, host, origin, view{stored: now.Records[t.Key], tips: tips}); err != nil {
+			now.Fault = fmt.Sprintf("the handoff of %s is not up to date: %v", t.ID, err)
 		}
 	}
+	forgetSiblings(notes, workspace, origin.Repository)
 	if before.Fault != now.Fault || !reflect.DeepEqual(before.Records, now.Records) {
 		_ = notes.Put(name, now) // on a full disk, the next check reads them again
 	}
 	return err == nil
+}
+
+// forgetSiblings drops what was seen through a repository's other workspaces, which would show each handoff again, and go stale.
+func forgetSiblings(notes store.Notes[seen], workspace, repository string) {
+	all, _ := notes.All() // a damaged one shows nothing
+	for name, other := range all {
+		if location, _ := worktree.Locate(other.Workspace); other.Workspace != workspace && location.Repository == repository {
+			_ = notes.Delete(name)
+		}
+	}
 }
 
 func tiesIn(state *store.Store, repository string) (own []tie) {
@@ -166,14 +180,13 @@ func (s *seen) update(ctx context.Context, origin remote, tips map[string]string
 		}
 	}
 	read, err := origin.fetchRecords(ctx, unread)
-	if err != nil {
-		return err
-	}
 	for key, record := range records {
 		if fresh, isFresh := read[record.Commit]; isFresh && isKey(key) {
 			records[key] = fresh
+		} else if isKey(key) && slices.Contains(unread, record.Commit) {
+			records[key] = s.Records[key] // as it was, so that the next check tries it again
 		}
 	}
 	s.Records = records
-	return nil
+	return err
 }

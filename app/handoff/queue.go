@@ -3,7 +3,6 @@ package handoff
 import (
 	"context"
 	"os"
-	"strings"
 
 	"github.com/muster-app/muster/app/action"
 	"github.com/muster-app/muster/app/builder"
@@ -13,7 +12,7 @@ import (
 	"github.com/muster-app/muster/platform"
 )
 
-// WaiterRole is the command that runs Await for one builder's handle.
+// WaiterRole is the command that runs Await for one builder.
 const WaiterRole = "handoff-when-idle"
 
 // queued is a handoff that waits for the end of a turn. It lapses with its waiter: a restart is no end of a turn.
@@ -53,19 +52,36 @@ func Await(ctx context.Context, host *action.Host, machine action.Machine, ref b
 			done()
 			return
 		}
-		// A crash is no end of a turn either.
-		if Busy(b) != "" || b.Status == builder.Unknown || b.Status == builder.Stopped && b.Ending == "" {
+		if !atBoundary(b) {
 			return
 		}
-		_, err = Give.Do(ctx, machine, mine.Request)
-		if now, _ := host.Find(ctx, ref); err != nil && Busy(now) != "" {
-			return // its next turn began first
+		again := false
+		err = host.WithBuilder(ctx, ref, func(b builder.Builder, from source.Source) error {
+			// Under the lock, since it may have been called off just now, or its next turn begun.
+			mine, err := queue(host.Store).Get(handle)
+			if err != nil || mine.Waiter.PID != os.Getpid() {
+				return err
+			}
+			if again = !atBoundary(b); again {
+				return nil
+			}
+			if err = Give.Check(snapshot, mine.Request); err == nil {
+				_, err = give(ctx, host, b, from, mine.Request)
+			}
+			if err != nil {
+				mine.Error = err.Error()
+				return queue(host.Store).Put(handle, mine) // there is nobody else to tell
+			}
+			return nil
+		})
+		if err != nil || !again {
+			done()
 		}
-		if err != nil {
-			mine.Error = strings.TrimPrefix(err.Error(), ref.ID+" was not handed off: ")
-			_ = queue(host.Store).Put(handle, mine) // there is nobody else to tell
-		}
-		done()
 	})
 	return nil
+}
+
+// atBoundary is false after a crash, which is no end of a turn.
+func atBoundary(b builder.Builder) bool {
+	return Busy(b) == "" && b.Status != builder.Unknown && (b.Status != builder.Stopped || b.Ending != "")
 }

@@ -24,7 +24,7 @@ type starter = func(context.Context) (warnings []string, err error)
 // plan checks all that can be checked before the builder changes hands, and chooses how it starts.
 func (p *pickup) plan(ctx context.Context, existing *builder.Builder) (starter, error) {
 	if existing != nil {
-		return func(ctx context.Context) ([]string, error) { return p.startAgain(ctx, *existing) }, nil
+		return func(ctx context.Context) ([]string, error) { return p.startAgain(ctx, *existing, false) }, nil
 	}
 	record := p.now.Record
 	branch := cmp.Or(p.request.Branch, record.Branch)
@@ -115,32 +115,41 @@ func (p *pickup) startInCodev(ctx context.Context) ([]string, error) {
 			return nil, err
 		}
 	}
-	if err := cmp.Or(p.origin.Track(ctx, p.tie.Branch), p.host.Codev.SpawnOn(ctx, p.tie.Workspace, record.Protocol, record.Issue, p.tie.Branch)); err != nil {
+	if err := p.origin.Track(ctx, p.tie.Branch); err != nil {
+		return nil, err
+	}
+	if err := p.host.Codev.SpawnOn(ctx, p.tie.Workspace, record.Protocol, record.Issue, p.tie.Branch); err != nil {
 		return nil, fmt.Errorf("%w; --own picks it up as Muster's own", err)
 	}
 	b, err := p.host.Find(ctx, p.tie.Ref)
 	if err != nil {
 		return nil, err
 	}
-	return p.startAgain(ctx, b)
+	return p.startAgain(ctx, b, true)
 }
 
 // startAgain takes up a builder that is here: one that the user handed off, or that this pickup has spawned.
-func (p *pickup) startAgain(ctx context.Context, b builder.Builder) (warnings []string, err error) {
+func (p *pickup) startAgain(ctx context.Context, b builder.Builder, justSpawned bool) (warnings []string, err error) {
 	from, err := p.host.SourceOf(b)
 	if err != nil {
 		return nil, err
 	}
 	switch returning := p.tie.Work != ""; {
 	case returning:
+	case b.Source == builder.OwnSource:
+		return nil, p.origin.Track(ctx, p.tie.Branch) // it was launched, and only the last steps were cut off
+	case justSpawned:
+		p.tie.Handle, err = b.Handle, p.work.Unpack(ctx, b.WorktreePath)
+	default:
+		// Its agent may have been at work since the attempt that was cut off.
+		p.tie.Handle, err = b.Handle, from.Stop(ctx, b)
+		b.Status = builder.Stopped
+	}
+	if err == nil && !justSpawned {
 		var salvaged string
 		if salvaged, err = p.tie.bringIn(ctx, p.host, p.origin, b, arrival{work: p.work}); salvaged != "" {
 			warnings = append(warnings, "its worktree as you had it is in the trash, as "+salvaged)
 		}
-	case b.Source == builder.OwnSource:
-		return nil, p.origin.Track(ctx, p.tie.Branch) // it was launched, and only the last steps were cut off
-	default:
-		p.tie.Handle, err = b.Handle, p.work.Unpack(ctx, b.WorktreePath)
 	}
 	if err == nil && len(p.turns) > 0 {
 		if err = from.Stop(ctx, b); err == nil {

@@ -86,6 +86,7 @@ func (s Shared) Fetch(ctx context.Context, commits ...string) error {
 var ErrTooLarge = errors.New("it is too large")
 
 // ReadFiles fetches commits, and hands read one file of each. Nothing of them stays in the repository.
+// With an error, some may still have been read.
 func (s Shared) ReadFiles(ctx context.Context, commits []string, name string, limit int, read func(commit string, content []byte, err error)) error {
 	trial, remove, err := scratch(s.Repository)
 	if err != nil {
@@ -93,18 +94,21 @@ func (s Shared) ReadFiles(ctx context.Context, commits []string, name string, li
 	}
 	defer remove()
 	_, batchErr := s.ask(ctx, trial, s.fetchArguments(commits)...)
-	for _, commit := range commits {
+	const lostAfter = 3 // failures in a row, of which each may take its whole timeout
+	var fault error
+	for failures := 0; len(commits) > 0 && failures < lostAfter; commits = commits[1:] {
 		// One that has just been replaced must not hide the others.
-		if err = batchErr; err != nil && len(commits) > 1 {
-			_, err = s.ask(ctx, trial, s.fetchArguments([]string{commit})...)
+		if batchErr != nil {
+			if _, err := s.ask(ctx, trial, s.fetchArguments(commits[:1])...); err != nil {
+				fault, failures = err, failures+1
+				continue
+			}
 		}
-		if err != nil {
-			return err
-		}
-		content, err := trial.readFile(ctx, commit, name, limit)
-		read(commit, content, err)
+		content, err := trial.readFile(ctx, commits[0], name, limit)
+		read(commits[0], content, err)
+		failures = 0
 	}
-	return ctx.Err()
+	return cmp.Or(fault, ctx.Err())
 }
 
 func (c call) readFile(ctx context.Context, commit, name string, limit int) ([]byte, error) {
