@@ -3,6 +3,7 @@ package e2e
 import (
 	"fmt"
 	"os"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -102,6 +103,21 @@ func TestAProposalLeavesTheFolderUntilItIsApproved(t *testing.T) {
 	m.Refused("left files changed", "run", "--agent", "claude", "--mode", "write", "break it")
 	m.Configure("[agents.codex]\ncommand = 'no-such-codex'")
 	m.Refused("no-such-codex", "run", "--agent", "codex", "it is not installed")
+}
+
+func TestAProposalIsNotLostToABrokenSettingOrToItsSize(t *testing.T) {
+	m := newMachine(t)
+	withClaude(m, `echo proposed > new; echo 'agent = ' > "$MUSTER_HOME/config.toml"`)
+	contains(t, m.Muster("history", "patch", runJSON(m, "run", "--agent", "claude", "add it").ID), "+proposed")
+
+	m.Configure("")
+	withClaude(m, "seq 2000000 > long")
+	kept := regexp.MustCompile(`larger than 8 MiB; the proposed files stay in (\S+)`).FindStringSubmatch(m.TryMuster("run", "--agent", "claude", "add much").Stderr)
+	equal(t, "it says where the files are", len(kept), 2)
+	equal(t, "their last line", m.Run("tail", "-1", kept[1]+"/long"), "2000000")
+	m.Configure("[history]\nstore_patches = false")
+	runs(m)
+	equal(t, "they outlast switching patches off", exists(kept[1]), false)
 }
 
 func TestWithPatchesOffNoLineOfADiffIsOnTheDisk(t *testing.T) {

@@ -47,7 +47,7 @@ type Choice struct {
 	FromTerminal bool `json:"fromTerminal,omitempty"`
 }
 
-// RunAction is an action on one run. Runs are not in the snapshot, so it has a rule of its own for menus to ask.
+// RunAction is an action on one run. Only the latest runs are in the snapshot, so it has a rule of its own for menus to ask.
 type RunAction[Result any] struct {
 	action.Action[Choice, Result]
 	Rule func(builder.Run) error

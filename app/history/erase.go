@@ -55,6 +55,9 @@ func (s shelf) erasePatch(ctx context.Context, dir string) error {
 	if unreadable == nil {
 		s.clearUp(ctx, e)
 	}
+	if unreadable == nil && e.Status != builder.RunRunning {
+		err = cmp.Or(err, safefile.RemoveAll(filepath.Join(dir, workDir)))
+	}
 	// A write that was cut off has left its temporary file.
 	stray, _ := filepath.Glob(filepath.Join(dir, ".*"))
 	for _, path := range append(stray, filepath.Join(dir, patchFile)) {

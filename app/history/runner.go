@@ -40,6 +40,8 @@ type runner struct {
 	report headless.Report
 	patch  string
 	stats  *builder.PatchStats
+	// proposal is the scratch repository, if the run has one.
+	proposal string
 }
 
 // Do is the runner's role. It reads its order, and returns once the run's entry is final.
@@ -64,7 +66,6 @@ func Do(ctx context.Context, paths config.Paths, orders io.Reader) error {
 		r.report.Outcome = builder.OutcomeFailed
 		r.report.Fail(err.Error())
 	}
-	_ = safefile.RemoveAll(work) // it also goes with its run
 	r.conclude(ctx.Err() != nil)
 	return r.save(ctx, true)
 }
@@ -115,7 +116,7 @@ func (r *runner) runTracked(ctx context.Context, work string) (err error) {
 	if e.Mode == builder.Propose {
 		below, _ := filepath.Rel(top, dir)
 		top = filepath.Join(work, "copy", filepath.Base(e.Top))
-		dir = filepath.Join(top, below)
+		dir, r.proposal = filepath.Join(top, below), top
 		if err := cmp.Or(worktree.Copy(ctx, e.Top, top), safefile.MakeDir(dir)); err != nil {
 			return err
 		}
@@ -193,19 +194,15 @@ func (r *runner) save(ctx context.Context, final bool) error {
 			details.Errors = append(details.Errors, secrets.Redact(text))
 		}
 	}
-	switch conf, _, broken := config.Load(r.shelf.paths.ConfigFile()); {
-	case broken != nil || !conf.History.StorePatches:
-		if details = details.withoutDiffs(r.patch); r.patch != "" {
-			e.NoPatch = cmp.Or(e.NoPatch, patchesOff)
-		}
-	default:
-		if err = safefile.Ensure(r.shelf.storedMark(), nil); err == nil && r.patch != "" && e.NoPatch == "" {
-			err = safefile.Write(r.shelf.file(e.Run, patchFile), []byte(r.patch))
-			e.PatchStored = err == nil
-		}
-		if err != nil && final {
-			e.NoPatch = err.Error()
-		}
+	// With a file that has been broken meanwhile, the setting stands as it was.
+	if conf, _, broken := config.Load(r.shelf.paths.ConfigFile()); broken == nil {
+		r.StorePatches = conf.History.StorePatches
+	}
+	if !r.StorePatches {
+		details = details.withoutDiffs(r.patch)
+	}
+	if r.storePatch(final); final {
+		r.clearWork()
 	}
 	err = errors.Join(safefile.WriteJSON(r.shelf.file(e.Run, detailsFile), details), r.shelf.put(*e))
 	if final {
@@ -214,4 +211,31 @@ func (r *runner) save(ctx context.Context, final bool) error {
 		safefile.Touch(r.shelf.latestFile())
 	}
 	return err
+}
+
+func (r *runner) storePatch(final bool) {
+	e := &r.Entry
+	if !r.StorePatches {
+		if r.patch != "" {
+			e.NoPatch = cmp.Or(e.NoPatch, patchesOff)
+		}
+		return
+	}
+	err := safefile.Ensure(r.shelf.storedMark(), nil)
+	if err == nil && r.patch != "" && e.NoPatch == "" {
+		err = safefile.Write(r.shelf.file(e.Run, patchFile), []byte(r.patch))
+		e.PatchStored = err == nil
+	}
+	if err != nil && final {
+		e.NoPatch = err.Error()
+	}
+}
+
+// clearWork removes the run's scratch folder, unless that has the only copy of a proposal. It also goes with its run.
+func (r *runner) clearWork() {
+	if e := &r.Entry; r.StorePatches && r.proposal != "" && e.Patch != nil && !e.PatchStored {
+		e.NoPatch += "; the proposed files stay in " + r.proposal + " for as long as the run is in the history"
+		return
+	}
+	_ = safefile.RemoveAll(r.shelf.file(r.Entry.Run, workDir))
 }

@@ -68,10 +68,11 @@ var Start = action.Action[Request, builder.Run]{
 
 // order is what a runner is told. It travels through a pipe, for it holds secrets and perhaps a patch.
 type order struct {
-	Entry   entry
-	Program []string
-	Env     platform.Environment
-	Patch   []byte
+	Entry        entry
+	Program      []string
+	Env          platform.Environment
+	Patch        []byte
+	StorePatches bool
 }
 
 func launch(ctx context.Context, host *action.Host, o order, fromTerminal bool) (builder.Run, error) {
@@ -108,6 +109,7 @@ func launch(ctx context.Context, host *action.Host, o order, fromTerminal bool) 
 // prepare checks all that can be checked before there is an entry.
 func (o *order) prepare(ctx context.Context, conf config.Config, fromTerminal bool) (err error) {
 	e := &o.Entry
+	o.StorePatches = conf.History.StorePatches
 	// Brass would make a folder that is missing.
 	if _, err := workspace.Canonical(e.Workspace); err != nil {
 		return err
