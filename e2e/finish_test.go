@@ -157,3 +157,24 @@ func TestALeftoverIsSalvagedAndRestored(t *testing.T) {
 	m.WantOffer("kept:stopped-by-user owned:running")
 	equal(t, "the trash", m.Muster("trash", "list"), "The trash is empty.")
 }
+
+func TestFinishFindsTheCheckoutOfARepositoryWithASeparateGitFolder(t *testing.T) {
+	m := newMachine(t)
+	m.Run("git", "init", "-q", "--separate-git-dir", m.Root+"/elsewhere.git")
+	spawnWithCommit(m, "a", "a.txt", "landed")
+	m.Shell("echo mine >> README.md")
+	m.Refused("has uncommitted work", "finish", "a")
+	m.Shell("git checkout -q README.md")
+	m.Muster("finish", "a")
+	equal(t, "the user's folder", m.Shell("git status --porcelain; cat a.txt"), "landed")
+}
+
+func TestAMergedBuilderThatHasBegunATurnIsNotCleanedUp(t *testing.T) {
+	m := newMachine(t)
+	m.In(m.SpawnClaude("a").WorktreePath).Shell("git commit -q --allow-empty -m Done")
+	m.Shell("git merge -q muster/a")
+	serve(m)
+	say(m, "a", "work")
+	contains(t, m.Run("curl", "-s", "--unix-socket", m.MusterHome+"/run/api.sock", "-d", `{"builders":[{"id":"a","workspace":"`+m.Dir+`"}]}`,
+		"http://localhost/api/actions/cleanup-merged"), "a stays: it is in the middle of a turn")
+}

@@ -14,16 +14,19 @@ import (
 )
 
 // Merged returns the builders of a detailed snapshot that can be cleaned up together.
-// An agent in mid-turn may be at more work; a command that only prints says nothing of that.
 func Merged(snapshot builder.Snapshot) (merged []builder.Builder) {
 	for _, b := range snapshot.Builders {
-		_, reports := agent.BuiltIn(b.Agent)
-		busy := b.Status == builder.Waiting || b.Status == builder.Working && reports
-		if b.Detail != nil && b.Detail.Standing != nil && b.Detail.Standing.Merged && !busy && b.HandedOffTo == "" && b.Status != builder.Unknown {
+		if b.Detail != nil && b.Detail.Standing != nil && b.Detail.Standing.Merged && !inTurn(b) && b.HandedOffTo == "" && b.Status != builder.Unknown {
 			merged = append(merged, b)
 		}
 	}
 	return merged
+}
+
+// inTurn reports whether an agent may be at more work. A command that only prints says nothing of that.
+func inTurn(b builder.Builder) bool {
+	_, reports := agent.BuiltIn(b.Agent)
+	return b.Status == builder.Waiting || reports && (b.Status == builder.Working || b.Status == builder.Stalled)
 }
 
 // Batch names the builders that the user was shown as merged.
@@ -63,6 +66,9 @@ var CleanupMerged = action.Action[Batch, Swept]{
 }
 
 func checkMerged(ctx context.Context, b builder.Builder) error {
+	if inTurn(b) {
+		return errors.New("it is in the middle of a turn")
+	}
 	pair, err := worktree.PairOf(ctx, b)
 	if err != nil {
 		return err

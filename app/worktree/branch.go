@@ -36,7 +36,7 @@ func KeepBranch(ctx context.Context, repository, branch string) (release func() 
 					return err
 				}
 			}
-			if _, apart := git(ctx, repository, "merge-base", "--is-ancestor", tip, local); apart != nil && !exists(ref) {
+			if !Contains(ctx, repository, local, tip) && !exists(ref) {
 				return nil
 			}
 			_, err := git(ctx, repository, "update-ref", "-d", spare, tip)

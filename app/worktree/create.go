@@ -122,3 +122,13 @@ func (w Worktree) Discard(ctx context.Context) error {
 	_ = os.Remove(filepath.Dir(w.Path)) // only if that was the repository's last worktree
 	return err
 }
+
+// Begin makes a folder a repository, with all that it holds as the first commit.
+func Begin(ctx context.Context, dir, message string) error {
+	for _, args := range [][]string{{"init", "--quiet"}, {"add", "--all"}, {"commit", "--quiet", "--message", message}} {
+		if _, err := git(ctx, dir, args...); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -87,6 +87,20 @@ func CommonDir(top string) (string, error) {
 	return gitDir, nil
 }
 
+func sameRepository(a, b string) bool {
+	var folders [2]os.FileInfo
+	for i, top := range []string{a, b} {
+		common, err := CommonDir(top)
+		if err == nil {
+			folders[i], err = os.Stat(common)
+		}
+		if err != nil {
+			return false
+		}
+	}
+	return os.SameFile(folders[0], folders[1])
+}
+
 // Linked returns the tops of a repository's linked worktrees that are in their place. It does not start git.
 func Linked(repository string) (tops []string) {
 	common, err := CommonDir(repository)

@@ -98,18 +98,3 @@ func markOf(index, folder byte) Mark {
 	}
 	return Modified
 }
-
-// RestoreDeleted checks out of HEAD a path below a folder.
-func RestoreDeleted(ctx context.Context, dir, name string) error {
-	return call{dir: dir, options: []string{"--literal-pathspecs"}}.hookless().run(ctx, "checkout", "HEAD", "--", name)
-}
-
-// Begin makes a folder a repository, with all that it holds as the first commit.
-func Begin(ctx context.Context, dir, message string) error {
-	for _, args := range [][]string{{"init", "--quiet"}, {"add", "--all"}, {"commit", "--quiet", "--message", message}} {
-		if _, err := git(ctx, dir, args...); err != nil {
-			return err
-		}
-	}
-	return nil
-}

@@ -83,7 +83,7 @@ func (p Pair) Merge(ctx context.Context, squash bool, message string) (string, e
 }
 
 func (p Pair) mergeCommit(ctx context.Context, squash bool, message string) (string, error) {
-	if _, apart := git(ctx, p.Repository, "merge-base", "--is-ancestor", p.BaseTip, p.Tip); apart == nil && !squash {
+	if !squash && Contains(ctx, p.Repository, p.Tip, p.BaseTip) {
 		return p.Tip, nil
 	}
 	tree, err := mergeTrees(ctx, call{dir: p.Repository}, p.BaseTip, p.Tip)

@@ -96,3 +96,8 @@ func MoveIgnored(ctx context.Context, from, to string) {
 		}
 	}
 }
+
+// RestoreDeleted checks out of HEAD a path below a folder.
+func RestoreDeleted(ctx context.Context, dir, name string) error {
+	return call{dir: dir, options: []string{"--literal-pathspecs"}}.hookless().run(ctx, "checkout", "HEAD", "--", name)
+}

@@ -165,6 +165,10 @@ func PairOf(ctx context.Context, b builder.Builder) (Pair, error) {
 	if !inRepository || location.Top != b.WorktreePath {
 		return Pair{}, fmt.Errorf("%s is not a git worktree", b.WorktreePath)
 	}
+	// A submodule's worktree, or one with a separate git folder, does not lead to the main one, where the base may be checked out.
+	if main, found := Locate(b.Workspace); found && sameRepository(main.Top, location.Top) {
+		location = main
+	}
 	branches, err := ListBranches(ctx, location.Repository)
 	if err != nil {
 		return Pair{}, err
