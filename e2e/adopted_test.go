@@ -146,6 +146,15 @@ func TestOneResumedByHandIsNotStartedTwice(t *testing.T) {
 	equal(t, "the first adopted", awaitAdopted(m, 2)[0].ID, b.ID)
 	contains(t, m.Apply("own")["own"].Error, "its conversation is open in claude-")
 	equal(t, "starts by Muster", len(m.Starts(b.ID))+len(m.Starts("own")), 1)
+
+	// Both have that conversation now, and only one may resume it.
+	twin := awaitAdopted(m, 2)[1]
+	m.Restart()
+	results := m.Apply()
+	equal(t, "revived: the builder, and its twin", fmt.Sprint(results["own"].OK, results[twin.ID].OK), "true false")
+	m.Muster("stop", "own")
+	m.Muster("start", twin.ID)
+	m.Refused("the conversation of own is open in "+twin.ID, "start", "own")
 }
 
 func TestCleanupOnlyForgetsAnAdoptedAgentAndAdoptionCanBeOff(t *testing.T) {

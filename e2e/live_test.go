@@ -125,6 +125,26 @@ func TestAHeldMessageIsDeliveredWhenTheDialogClears(t *testing.T) {
 	})
 }
 
+func TestAHeldMessageThatADialogCutsOffIsNotTypedTwice(t *testing.T) {
+	m := newMachine(t)
+	rig.WriteFile(t, m.Bin+"/fickle", `#!/bin/bash
+tell() { echo "$1" >> "$MUSTER_REPORT"; }
+tell waiting; read -r; stty -icanon; tell idle
+first=$(head -c 5); tell waiting; touch ~/cut-off
+until [ -e ~/go-on ]; do sleep 0.05; done; tell idle
+read -r rest; echo "$first$rest" > ~/heard; cat`)
+	m.Configure("[agents.fickle]\nreports = true")
+	m.Spawn("a", "--agent", "fickle")
+	m.AwaitStatus("a", "waiting")
+	m.Muster("send", "a", "hello")
+	press(m, "a", "y")
+	rig.Await(t, "a second dialog opens", func() bool { return exists(m.Home + "/cut-off") })
+	m.Muster("send", "a", "later") // which waits for the builder's lock, and so for the courier to give up
+	rig.WriteFile(t, m.Home+"/go-on", "")
+	rig.Await(t, "it is entered", func() bool { return rig.ReadFile(m.Home+"/heard") != "" })
+	equal(t, "what it heard", rig.ReadFile(m.Home+"/heard"), "hello\n")
+}
+
 func TestAFinishedTurnIsUnreadUntilTheUserActs(t *testing.T) {
 	m := newMachine(t)
 	equal(t, "unread at the start", m.SpawnClaude("a").Unread, false)

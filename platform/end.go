@@ -2,7 +2,6 @@ package platform
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -11,9 +10,10 @@ import (
 )
 
 // EndFamily ends the roots and all that they started, politely at first, and
-// returns once they are gone. The roots are told first, in order.
+// returns once they are gone. The roots are told first, in order. It cannot be cancelled, which
+// would turn the polite signals into a kill.
 func EndFamily(ctx context.Context, roots ...Process) error {
-	family := slices.Clone(roots)
+	ctx, family := context.WithoutCancel(ctx), slices.Clone(roots)
 	for _, step := range []struct {
 		signal   syscall.Signal
 		patience time.Duration
@@ -39,7 +39,7 @@ func EndFamily(ctx context.Context, roots ...Process) error {
 			return nil
 		}
 	}
-	return errors.Join(fmt.Errorf("process %d is still there after being killed", family[0].PID), ctx.Err())
+	return fmt.Errorf("process %d is still there after being killed", family[0].PID)
 }
 
 // KillFamily kills a process and all that it started, and does not wait.

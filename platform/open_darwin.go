@@ -5,14 +5,15 @@ import (
 	"errors"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 )
 
 // OpenPath shows a folder in the Finder, or an address in the browser.
 func OpenPath(ctx context.Context, path string) error {
-	// Opening a folder that is an application would run it.
-	if _, err := os.Lstat(path); err == nil {
+	// Opening a file, or a folder that is an application, would run it.
+	if info, err := os.Lstat(path); err == nil && (!info.IsDir() || filepath.Ext(path) != "") {
 		return runTool(ctx, "/usr/bin/open", "-R", path)
 	}
 	return runTool(ctx, "/usr/bin/open", path)

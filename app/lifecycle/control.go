@@ -21,7 +21,7 @@ type StartRequest struct {
 var Start = action.Action[StartRequest, Outcome]{
 	Name: "start",
 	Check: func(snapshot builder.Snapshot, request StartRequest) error {
-		return action.Require(snapshot, request.Ref, action.Owned, startable)
+		return action.Require(snapshot, request.Ref, action.Owned, startable, aloneInConversation(snapshot))
 	},
 	Run: func(ctx context.Context, host *action.Host, _ builder.Snapshot, request StartRequest) (Outcome, error) {
 		return change(ctx, host, request.Ref, func(b builder.Builder, from source.Source) ([]string, error) {
@@ -49,6 +49,18 @@ func startable(b builder.Builder) error {
 		return action.Refuse("its worktree is gone", "%s cannot be started: its worktree %s is gone; put it back, or clean the builder up", b.ID, b.WorktreePath)
 	}
 	return nil
+}
+
+// aloneInConversation refuses to start a second agent in one conversation.
+func aloneInConversation(snapshot builder.Snapshot) action.Rule {
+	return func(b builder.Builder) error {
+		for _, other := range snapshot.Everyone() {
+			if b.Status == builder.Stopped && b.ConversationID != "" && other.ConversationID == b.ConversationID && other.Status.Running() && len(other.Conversations) == 0 {
+				return action.Refuse("it is open in "+other.ID, "the conversation of %s is open in %s; quit that one first", b.ID, other.ID)
+			}
+		}
+		return nil
+	}
 }
 
 // Stop ends a builder's agent. It is not offered for recovery afterwards.

@@ -117,7 +117,7 @@ func trashStamp(state store.State) string {
 }
 
 // reconcile settles what no one source can see: two builders with one id, and
-// a stopped builder whose conversation somebody has opened elsewhere.
+// a stopped builder whose conversation is open elsewhere, or is another's to resume.
 func reconcile(builders []builder.Builder) []builder.Builder {
 	taken, openIn := map[builder.Ref]bool{}, map[string]string{}
 	for i, b := range builders {
@@ -129,9 +129,16 @@ func reconcile(builders []builder.Builder) []builder.Builder {
 			openIn[b.ConversationID] = builders[i].ID
 		}
 	}
+	dueIn := map[string]string{}
 	for i, b := range builders {
-		if other := openIn[b.ConversationID]; other != "" && b.Status == builder.Stopped && b.Ending == "" && !b.MustChoose {
-			builders[i].Status, builders[i].Problem = builder.Unknown, "its conversation is open in "+other+"; quit that one first"
+		switch id := b.ConversationID; {
+		case id == "" || b.Status != builder.Stopped || b.Ending != "" || b.MustChoose:
+		case openIn[id] != "":
+			builders[i].Status, builders[i].Problem = builder.Unknown, "its conversation is open in "+openIn[id]+"; quit that one first"
+		case dueIn[id] != "":
+			builders[i].Status, builders[i].Problem = builder.Unknown, "its conversation is also that of "+dueIn[id]+"; recover that one, and clean this one up"
+		case len(b.Conversations) == 0 && !b.WorktreeMissing && b.Unsupported == "":
+			dueIn[id] = b.ID
 		}
 	}
 	return builders

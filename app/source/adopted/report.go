@@ -106,6 +106,7 @@ func describeEnded(b *builder.Builder, n note, lost bool, state store.State) {
 	switch {
 	case b.MustChoose && len(b.Conversations) == 0:
 		b.MustChoose, b.ConversationID, b.Ending = false, "", builder.Finished
+		b.Unsupported = "each conversation of its folder is another builder's now"
 	case b.MustChoose:
 		b.Notice = "its conversation is a guess, since another " + b.Agent + " worked in the same folder"
 	case lost:

@@ -26,18 +26,21 @@ func (s *Source) Stop(ctx context.Context, b builder.Builder) error {
 	if err := s.notes.Put(b.Handle, note{Terminal: m.terminal, Stopped: true}); err != nil {
 		return err
 	}
+	ctx = context.WithoutCancel(ctx)
 	for _, t := range living {
 		_, err := f.askTower(ctx, http.MethodDelete, "/api/terminals/"+url.PathEscape(t.id), nil)
 		if errors.Is(err, errTowerDown) {
 			// Terminals outlive Tower, and a stop must not start it.
 			err = platform.EndFamily(ctx, t.process)
 		}
-		waiting, cancel := context.WithTimeout(ctx, terminalPatience)
-		if err == nil && t.process.WaitExit(waiting) != nil {
-			err = errors.New("the builder's terminal is still there, though Tower was asked to end it")
-		}
-		if cancel(); err != nil {
+		if err != nil {
 			return errors.Join(err, s.notes.Delete(b.Handle))
+		}
+		// From here on the note stays: the terminal may yet end.
+		waiting, cancel := context.WithTimeout(ctx, terminalPatience)
+		err = t.process.WaitExit(waiting)
+		if cancel(); err != nil {
+			return errors.New("the builder's terminal is still there, though Tower was asked to end it")
 		}
 	}
 	return nil

@@ -31,7 +31,6 @@ var towerClient = &http.Client{
 type towerReply struct {
 	Ready     *bool  `json:"ready"`
 	Delivered bool   `json:"delivered"`
-	Held      bool   `json:"held"`
 	Reason    string `json:"reason"`
 	Message   string `json:"message"`
 	Error     string `json:"error"`

@@ -3,7 +3,6 @@ package hosted
 import (
 	"context"
 	"errors"
-	"path/filepath"
 	"slices"
 
 	"github.com/muster-app/muster/app/builder"
@@ -21,7 +20,7 @@ func (s *Source) Cleanup(ctx context.Context, b builder.Builder, options source.
 	}
 	result := source.Cleanup{Ref: b.Ref(), WorktreePath: record.Top, Left: whyLeft(record, options), Restorable: true}
 	if result.Left == "" {
-		result.TrashPath = filepath.Join(s.paths.Trash(), record.ID+"-"+record.Key)
+		result.TrashPath = source.TrashPlace(s.paths, record.Top, record.Key)
 		if result.InUseBy, err = source.WorkingIn(record.Top, slices.Concat(b.Processes, b.Dev)...); err != nil {
 			return result, err
 		}

@@ -49,7 +49,7 @@ func (s *Source) Send(ctx context.Context, b builder.Builder, message source.Mes
 		return "", err
 	}
 	if held = "an earlier message is still held"; message.Force || b.HeldMessages == 0 {
-		err = s.deliver(ctx, record, message)
+		err = s.deliver(ctx, record, message, false)
 		dialog, atDialog := errors.AsType[*dialogError](err)
 		if !atDialog {
 			return "", err
@@ -107,8 +107,9 @@ func (s *Source) Deliver(ctx context.Context, key string) error {
 		return err
 	}
 	defer alarms.Close()
+	typed := map[string]bool{}
 	for bell.Ring(); bell.Await(ctx, clearFor); {
-		wake, err := s.deliverNext(ctx, key, resign)
+		wake, err := s.deliverNext(ctx, key, resign, typed)
 		if wake == nil {
 			return err
 		}
@@ -118,7 +119,8 @@ func (s *Source) Deliver(ctx context.Context, key string) error {
 }
 
 // deliverNext tries the oldest message. It returns what calls for another try, or nil if nothing will.
-func (s *Source) deliverNext(ctx context.Context, key string, resign safefile.Unlock) (*live.Triggers, error) {
+// typed has the texts that are pasted and not yet entered.
+func (s *Source) deliverNext(ctx context.Context, key string, resign safefile.Unlock, typed map[string]bool) (*live.Triggers, error) {
 	record, err := s.store.Get(ctx, key)
 	if err != nil {
 		return nil, err
@@ -143,13 +145,20 @@ func (s *Source) deliverNext(ctx context.Context, key string, resign safefile.Un
 		resign() // under the builder's lock, so that the next sender calls another courier
 		return nil, nil
 	}
-	text, err := os.ReadFile(mail[0])
-	if err == nil && s.deliver(ctx, record, source.Message{Text: string(text)}) == nil {
-		err, wake.Deadline = os.Remove(mail[0]), time.Now()
-		s.store.Touch()
-	}
+	content, err := os.ReadFile(mail[0])
 	if err != nil {
 		return nil, err
 	}
+	text := string(content)
+	if err := s.deliver(ctx, record, source.Message{Text: text}, typed[text]); err != nil {
+		typed[text] = typed[text] || errors.Is(err, errNotEntered)
+		return wake, nil
+	}
+	delete(typed, text)
+	defer s.store.Touch()
+	if err := os.Remove(mail[0]); err != nil {
+		return nil, err
+	}
+	wake.Deadline = time.Now()
 	return wake, nil
 }

@@ -104,7 +104,7 @@ func (s *Source) relaunch(ctx context.Context, record store.Record, known facts,
 		notes = append(notes, note)
 	}
 	if err == nil && options.Continue != "" && launch.Resume && known.progress.MidTurn() {
-		if err := s.deliver(ctx, record, source.Message{Text: options.Continue}); err != nil {
+		if err := s.deliver(ctx, record, source.Message{Text: options.Continue}, false); err != nil {
 			notes = append(notes, "it was not told to continue: "+err.Error())
 		}
 	}

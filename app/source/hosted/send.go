@@ -23,7 +23,10 @@ const echoPatience = 15 * time.Second
 
 var shells = []string{"sh", "bash", "dash", "zsh", "fish", "ksh", "tcsh", "csh", "nu", "ash"}
 
-func (s *Source) deliver(ctx context.Context, record store.Record, message source.Message) error {
+var errNotEntered = errors.New("the text is typed but not entered")
+
+// deliver types a message and enters it. typed says that an earlier try ended in errNotEntered.
+func (s *Source) deliver(ctx context.Context, record store.Record, message source.Message, typed bool) error {
 	if err := s.awaitPrompt(ctx, record); err != nil {
 		return err
 	}
@@ -33,15 +36,26 @@ func (s *Source) deliver(ctx context.Context, record store.Record, message sourc
 	}
 	text := builder.Printable(strings.TrimRight(message.Text, "\r\n"))
 	before, _ := s.tmux.Screen(ctx, pane, 0)
-	if err := s.tmux.Paste(ctx, pane, text); err != nil {
-		return err
+	if !typed || !showsEndOf(before, text) {
+		if err := s.tmux.Paste(ctx, pane, text); err != nil {
+			return err
+		}
+		s.awaitEcho(ctx, pane, before, record.Agent.Agent().Traits().Reports)
 	}
-	s.awaitEcho(ctx, pane, before, record.Agent.Agent().Traits().Reports)
 	// A dialog may have opened meanwhile, and Enter would answer it.
 	if _, err := s.safeToType(ctx, record, message, text); err != nil {
-		return errors.New("the text is typed but not entered: " + err.Error())
+		return fmt.Errorf("%w: %s", errNotEntered, err.Error())
 	}
 	return s.tmux.PressEnter(ctx, pane)
+}
+
+// showsEndOf tells text that still stands at the prompt from text that a dialog has swallowed.
+func showsEndOf(screen, text string) bool {
+	bottom := agent.LastLines(screen, 10)
+	slices.Reverse(bottom)
+	squeeze := func(s string) string { return strings.Join(strings.Fields(s), "") }
+	text = squeeze(text)
+	return strings.Contains(squeeze(strings.Join(bottom, "")), text[max(0, len(text)-12):])
 }
 
 // awaitEcho waits until a paste has been taken in. Only a known agent is sure to show it.

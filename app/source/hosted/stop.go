@@ -39,7 +39,7 @@ func (s *Source) stop(ctx context.Context, record store.Record) (store.Record, e
 
 // end ends a run and all that it started. Panes that the user opened beside it stay.
 func (s *Source) end(ctx context.Context, record store.Record, current run) error {
-	if err := platform.EndFamily(context.WithoutCancel(ctx), current.Supervisor, current.Agent); err != nil {
+	if err := platform.EndFamily(ctx, current.Supervisor, current.Agent); err != nil {
 		return fmt.Errorf("stop %s: %w", record.ID, err)
 	}
 	_ = s.tmux.CloseDead(ctx, record.Key) // a dead pane harms nothing, and the next start closes it
