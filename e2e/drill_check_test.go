@@ -63,32 +63,45 @@ func (d *drill) check() {
 		reasons[verdict.ID] = verdict.Reason
 	}
 	for id, b := range d.known {
-		listed, isListed := d.listed[id]
-		_, isTrashed := d.trashed[id]
-		starts := len(d.Starts(id))
-		switch {
-		case starts > b.starts && !b.asked:
-			d.T.Fatalf("%s was revived unasked", id)
-		case isListed && isTrashed:
-			d.T.Fatalf("%s is both listed and in the trash", id)
-		case !isListed && !isTrashed && (b.owed || starts > 0) && !b.purged:
-			d.T.Fatalf("%s is lost", id)
-		case !isListed && !isTrashed:
-			delete(d.known, id)
-			continue
-		}
-		// A purge that came too late, or was cut off before it began, has taken nothing.
-		b.owed, b.starts, b.asked, b.purged = true, starts, false, b.purged && !d.hasWork(id, b)
-		d.checkStanding(id, b, cmp.Or(map[bool]string{true: "stopped-by-user"}[isTrashed], reasons[id]))
-		if b.top != "" && !b.purged && !d.hasWork(id, b) {
-			d.T.Fatalf("the work of %s is lost", id)
-		}
-		if b.top == "" && isListed && listed.Problem == "" && starts > 0 {
-			b.top = listed.WorktreePath
-			d.In(b.top).Shell(fmt.Sprintf("echo %s | tee untracked.txt kept.ignored README.md; git add README.md", id))
+		if d.checkPresence(id, b) {
+			_, isTrashed := d.trashed[id]
+			d.checkStanding(id, b, cmp.Or(map[bool]string{true: "stopped-by-user"}[isTrashed], reasons[id]))
+			d.checkWork(id, b)
 		}
 	}
 	equal(d.T, "the user's own work", rig.ReadFile(d.Dir+"/draft.txt")+rig.ReadFile(d.Dir+"/README.md"), "mine\n# shop\nchanged\n")
+}
+
+// checkPresence checks that a builder is neither lost nor revived unasked, and reports whether it is still there.
+func (d *drill) checkPresence(id string, b *drilled) bool {
+	_, isListed := d.listed[id]
+	_, isTrashed := d.trashed[id]
+	starts := len(d.Starts(id))
+	switch {
+	case starts > b.starts && !b.asked:
+		d.T.Fatalf("%s was revived unasked", id)
+	case isListed && isTrashed:
+		d.T.Fatalf("%s is both listed and in the trash", id)
+	case !isListed && !isTrashed && (b.owed || starts > 0) && !b.purged:
+		d.T.Fatalf("%s is lost", id)
+	case !isListed && !isTrashed:
+		delete(d.known, id)
+		return false
+	}
+	// A purge that came too late, or was cut off before it began, has taken nothing.
+	b.owed, b.starts, b.asked, b.purged = true, starts, false, b.purged && !d.hasWork(id, b)
+	return true
+}
+
+// checkWork checks the user's files in a builder's worktree, or puts some there.
+func (d *drill) checkWork(id string, b *drilled) {
+	if b.top != "" && !b.purged && !d.hasWork(id, b) {
+		d.T.Fatalf("the work of %s is lost", id)
+	}
+	if listed, isListed := d.listed[id]; b.top == "" && isListed && listed.Problem == "" && b.starts > 0 {
+		b.top = listed.WorktreePath
+		d.In(b.top).Shell(fmt.Sprintf("echo %s | tee untracked.txt kept.ignored README.md; git add README.md", id))
+	}
 }
 
 // checkStanding checks that a builder is offered unless the user has let it go, and is not if they surely have.

@@ -146,7 +146,7 @@ func (n *Notifier) receive(signal *dbus.Signal) {
 	case signal.Name == service+".NotificationClosed" && dbus.Store(signal.Body, &id, &reason) == nil:
 		// An expired notification may live on in the desktop's history, with its buttons.
 		const expired = 1
-		if reason != expired {
+		if reason != expired || len(n.open[id]) == 0 {
 			delete(n.open, id)
 		}
 	case strings.HasSuffix(signal.Name, ".NameOwnerChanged") && dbus.Store(signal.Body, &name, &oldOwner, &newOwner) == nil:

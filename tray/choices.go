@@ -85,7 +85,7 @@ func (t *tray) recover(ctx context.Context, request recovery.Request) {
 	slog.Info("recovered", "results", results.Results)
 	t.complain(ctx, "Nothing was recovered", err)
 	// Success shows in the menu. Only what needs the user earns a notification.
-	if failures := results.Failures(); len(failures) > 0 && failures[0].State != builder.Cancelled {
+	if failures := results.Faults(); len(failures) > 0 {
 		t.tell(ctx, notify.Notice{
 			Title: builder.Count(len(failures), "builder") + " did not come back", Stays: true,
 			Body:    builder.Shorten(failures[0].ID+": "+builder.OneLine(failures[0].Error), 200),

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/muster-app/muster/app/action"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/handoff"
 	"github.com/muster-app/muster/app/instance"
@@ -25,7 +24,7 @@ type news struct {
 
 // handoffNews is pure: it returns all that is worth telling of a snapshot, told or not.
 func handoffNews(snapshot builder.Snapshot) (all []news) {
-	for _, incoming := range snapshot.Incoming {
+	for _, incoming := range newest(snapshot.Incoming) {
 		n := news{key: incoming.Change, title: "@" + incoming.From + " handed off " + incoming.ID + " to you.", buttons: []entry{{label: "Pick Up", choice: pickUp(incoming)}}}
 		if incoming.Note != "" {
 			n.body = `Note: "` + builder.Shorten(builder.OneLine(incoming.Note), 300) + `"`
@@ -69,6 +68,12 @@ func builderNews(b builder.Builder) (all []news) {
 	return all
 }
 
+// newest bounds what a remote can put on the desktop. The window has the rest.
+func newest(incoming []builder.Incoming) []builder.Incoming {
+	const most = 30
+	return incoming[max(0, len(incoming)-most):]
+}
+
 func choiceOf(incoming builder.Incoming) handoff.Choice {
 	return handoff.Choice{Ref: incoming.Ref, Key: incoming.Key}
 }
@@ -83,16 +88,16 @@ func pickUp(incoming builder.Incoming) choice {
 
 func incomingMenu(incoming []builder.Incoming) entry {
 	menu := entry{label: fmt.Sprintf("Incoming (%d)", len(incoming))}
-	for _, one := range incoming {
+	for _, one := range newest(incoming) {
 		menu.children = append(menu.children, entry{label: builder.Shorten(one.Summary(), 70), children: []entry{{label: "Pick Up", choice: pickUp(one)}}})
 	}
 	menu.children = append(menu.children, entry{}, entry{label: "Show All…", choice: window(instance.IncomingWindow)})
 	return menu
 }
 
-func handOffEntry(b builder.Builder) entry {
+func handOffEntry(snapshot builder.Snapshot, b builder.Builder) entry {
 	return entry{
-		label: "Hand off to…", disabled: action.OwnWorktree(b) != nil || b.HandedOffTo != "",
+		label: "Hand off to…", disabled: handoff.Give.WhyNot(snapshot, handoff.Request{Ref: b.Ref()}) != "",
 		choice: choice{verb: verbWindow, window: instance.HandingOff(b.Ref()), builders: []builder.Ref{b.Ref()}},
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/instance"
+	"github.com/muster-app/muster/app/lifecycle"
 	"github.com/muster-app/muster/app/recovery"
 )
 
@@ -48,7 +49,7 @@ func describe(snapshot builder.Snapshot, now time.Time) face {
 	if f.waiting = len(waiting); f.waiting > 0 {
 		f.menu = append(f.menu, waitingMenu(waiting), entry{})
 	}
-	f.menu = append(f.menu, runningMenu(running, snapshot.User != "")...)
+	f.menu = append(f.menu, runningMenu(snapshot, running)...)
 
 	f.menu = append(f.menu, darkMenu(snapshot.Machines)...)
 	if len(snapshot.Runs) > 0 {
@@ -124,13 +125,13 @@ func (f *face) recoverableMenu(snapshot builder.Snapshot, offered []recovery.Ver
 	children = append(children, underWorkspaces(builders, func(b builder.Builder) entry {
 		age, changes := builder.Ago(b.LastActivity, now)
 		f.until = builder.Sooner(f.until, changes)
-		return recoverableRow(b, age, snapshot.ReviveOf(b.Ref()).State.Pending())
+		return recoverableRow(snapshot, b, age)
 	})...)
 	return entry{label: fmt.Sprintf("Recoverable Builders (%d)", len(offered)), children: children}
 }
 
-func recoverableRow(b builder.Builder, age string, pending bool) entry {
-	one := []builder.Ref{b.Ref()}
+func recoverableRow(snapshot builder.Snapshot, b builder.Builder, age string) entry {
+	one, pending := []builder.Ref{b.Ref()}, snapshot.ReviveOf(b.Ref()).State.Pending()
 	row := entry{label: name(b, 40) + " · " + age}
 	if b.LastError != "" {
 		row.label += " · failed"
@@ -150,23 +151,23 @@ func recoverableRow(b builder.Builder, age string, pending bool) entry {
 		label := "Recover in “" + builder.Shorten(cmp.Or(conversation.Opening, conversation.ID), 50) + "”"
 		row.children = append(row.children, entry{label: label, disabled: pending, choice: choice{verb: verbRecover, builders: one, conversation: conversation.ID}})
 	}
-	row.children = append(row.children, handOffEntry(b), entry{label: "Cleanup", disabled: pending, choice: choice{verb: verbCleanup, builders: one}})
+	row.children = append(row.children, handOffEntry(snapshot, b), entry{label: "Cleanup", disabled: pending, choice: choice{verb: verbCleanup, builders: one}})
 	return row
 }
 
 // runningMenu's rows open their terminals. Only in a team have they more to offer, which costs a second click.
-func runningMenu(running []builder.Builder, inTeam bool) []entry {
+func runningMenu(snapshot builder.Snapshot, running []builder.Builder) []entry {
 	if len(running) == 0 {
 		return []entry{{label: "No builders running", disabled: true}}
 	}
 	slices.SortStableFunc(running, byWorkspace(running))
 	rows := underWorkspaces(running, func(b builder.Builder) entry {
 		row := entry{
-			label: b.Status.Glyph() + " " + name(b, 40) + " · " + string(b.Status), disabled: b.Elsewhere != "" || b.HandedOffTo != "",
+			label: b.Status.Glyph() + " " + name(b, 40) + " · " + string(b.Status), disabled: lifecycle.OpenTerminal.WhyNot(snapshot, b.Ref()) != "",
 			choice: choice{verb: verbTerminal, builders: []builder.Ref{b.Ref()}},
 		}
-		if inTeam && !b.SharedFolder {
-			return entry{label: row.label, children: []entry{{label: "Open Terminal", disabled: row.disabled, choice: row.choice}, handOffEntry(b)}}
+		if snapshot.User != "" && !b.SharedFolder {
+			return entry{label: row.label, children: []entry{{label: "Open Terminal", disabled: row.disabled, choice: row.choice}, handOffEntry(snapshot, b)}}
 		}
 		return row
 	})

@@ -78,6 +78,8 @@ func (o *offers) insist(ctx context.Context, offer func(context.Context) error) 
 		var retry <-chan time.Time
 		if attempt < len(retryPauses) {
 			retry = time.After(retryPauses[attempt])
+		} else if o.notifier.Arrived() == nil {
+			retry = time.After(5 * time.Minute) // macOS and Windows do not say when notifications are allowed again
 		}
 		select {
 		case <-ctx.Done():

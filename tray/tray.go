@@ -1,5 +1,5 @@
 // Package tray is the role that lives for the whole login: the icon, its menu
-// and the one notification. It never starts Fyne, which would wake 60 times a second.
+// and its notifications. It never starts Fyne, which would wake 60 times a second.
 package tray
 
 import (

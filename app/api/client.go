@@ -16,6 +16,7 @@ import (
 	"net/url"
 	"strconv"
 	"sync"
+	"time"
 
 	"github.com/muster-app/muster/app/action"
 	"github.com/muster-app/muster/app/builder"
@@ -133,10 +134,20 @@ func (c *Client) follow(stream io.Reader, show func(builder.Snapshot)) error {
 // Do implements action.Machine. When ctx ends it asks for the action to be
 // cancelled, and still waits to hear what became of it.
 func (c *Client) Do(ctx context.Context, name string, request json.RawMessage) (json.RawMessage, error) {
-	id, lasting := rand.Text(), context.WithoutCancel(ctx)
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	id := rand.Text()
+	lasting, answered := context.WithCancel(context.WithoutCancel(ctx))
+	defer answered()
 	defer context.AfterFunc(ctx, func() {
-		if body, err := c.call(lasting, http.MethodDelete, "/api/requests/"+id, nil, nil); err == nil {
-			_ = body.Close()
+		// The cancel may overtake its action, which is then not known yet.
+		for pause := 10 * time.Millisecond; lasting.Err() == nil; pause *= 2 {
+			if body, err := c.call(lasting, http.MethodDelete, "/api/requests/"+id, nil, nil); err == nil {
+				_ = body.Close()
+				return
+			}
+			time.Sleep(pause)
 		}
 	})()
 	body, err := c.call(lasting, http.MethodPost, "/api/actions/"+url.PathEscape(name), http.Header{requestHeader: {id}}, request)

@@ -50,7 +50,7 @@ func ServePipe(ctx context.Context, in io.Reader, out io.Writer, machine action.
 	listener := &oneConnection{next: make(chan net.Conn, 1), ended: ctx.Done()}
 	listener.next <- pipe{in, out, ended}
 	err := serve(ctx, listener, server)
-	acting.Lock() //nolint:staticcheck // for good: no action may begin in a process that is ending
+	acting.Lock() // for good: no action may begin in a process that is ending
 	if errors.Is(err, net.ErrClosed) {
 		return nil
 	}

@@ -32,14 +32,14 @@ func scoped(machine action.Machine, r *http.Request) (string, builder.Snapshot, 
 		return "", snapshot, err
 	}
 	path, _ := workspace.Canonical(given) // a workspace whose folder is gone may still have builders
-	if !slices.Contains(workspace.Known(snapshot), path) {
+	if !slices.Contains(snapshot.Known(), path) {
 		message := path + " is not a workspace that Muster knows; `muster workspace add` adds it"
 		for _, problem := range snapshot.Problems {
 			message += "; " + problem.Message
 		}
 		return "", snapshot, failure(http.StatusNotFound, message)
 	}
-	snapshot.Builders = slices.DeleteFunc(snapshot.Builders, func(b builder.Builder) bool { return b.Workspace != path })
+	snapshot.Builders = snapshot.Within([]string{path}).Builders
 	return path, snapshot, nil
 }
 

@@ -95,6 +95,9 @@ type Run struct {
 // Word is the run's outcome if it ended by itself, and else its status.
 func (r Run) Word() string { return cmp.Or(string(r.Outcome), string(r.Status)) }
 
+// InEffect reports whether the run has left its patch in the user's files, so that a rollback suits it, and not an approval.
+func (r Run) InEffect() bool { return r.FilesChanged && r.Mode != Rollback }
+
 // Duration words how long the run took.
 func (r Run) Duration() string {
 	took := time.Duration(r.DurationMs) * time.Millisecond

@@ -130,7 +130,7 @@ func (inv *invocation) pickupCommand() *cobra.Command {
 			}
 			if entry, err := request.Find(inbox.Incoming); err == nil && !inv.json {
 				fmt.Fprintln(inv.stdout, entry.ThreadEntry())
-				if len(entry.Command) > 0 && len(request.Command)+len(request.Agent) == 0 && inv.confirm("It runs: "+entry.CommandLine()+"\nRun that as you?") {
+				if len(entry.Command) > 0 && len(request.Command)+len(request.Agent) == 0 && inv.confirm(ctx, "It runs: "+entry.CommandLine()+"\nRun that as you?") {
 					request.Command = entry.Command
 				}
 			}

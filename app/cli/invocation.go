@@ -126,13 +126,23 @@ func say[T any](inv *invocation, result T, words string) error {
 }
 
 // confirm asks a question, if there is somebody to ask.
-func (inv *invocation) confirm(question string) bool {
+func (inv *invocation) confirm(ctx context.Context, question string) bool {
 	if !isatty.IsTerminal(os.Stdin.Fd()) {
 		return false
 	}
 	fmt.Fprint(inv.stderr, question+" [y/N] ")
-	reply, _ := bufio.NewReader(os.Stdin).ReadString('\n')
-	return strings.HasPrefix(strings.ToLower(strings.TrimSpace(reply)), "y")
+	replies := make(chan string, 1)
+	go func() {
+		reply, _ := bufio.NewReader(os.Stdin).ReadString('\n')
+		replies <- reply
+	}()
+	select {
+	case reply := <-replies:
+		return strings.HasPrefix(strings.ToLower(strings.TrimSpace(reply)), "y")
+	case <-ctx.Done():
+		fmt.Fprintln(inv.stderr)
+		return false
+	}
 }
 
 // row prints one indented line of a table.

@@ -122,7 +122,7 @@ func (inv *invocation) installCommand() *cobra.Command {
 		words := "Installed muster on " + request.Name + ", as " + installed.Path + "."
 		const purpose = "adopts agents and brings architects back while this machine is away"
 		if !command.Flags().Changed("service") && !installed.Dark && !inv.json {
-			withService = inv.confirm("Also run `muster serve` there as a user service? It " + purpose + ".")
+			withService = inv.confirm(ctx, "Also run `muster serve` there as a user service? It "+purpose+".")
 		}
 		if !withService {
 			return say(inv, installed, words+"\n`muster service on --machine "+request.Name+"` starts a service there that "+purpose+".")

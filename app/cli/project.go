@@ -47,7 +47,7 @@ func (inv *invocation) offerTrust(ctx context.Context, ref builder.Ref) {
 		return
 	}
 	commands, err := project.Review.On(ref.Machine).Do(ctx, inv.target, workspace.Folder{Path: ref.Workspace})
-	if err == nil && !commands.Trusted && inv.confirm(ref.Workspace+ref.On()+" has commands to run as you:\n"+commands.String()+"Trust them?") {
+	if err == nil && !commands.Trusted && inv.confirm(ctx, ref.Workspace+ref.On()+" has commands to run as you:\n"+commands.String()+"Trust them?") {
 		_, _ = project.Trust.On(ref.Machine).Do(ctx, inv.target, project.TrustRequest{Path: ref.Workspace, Digest: commands.Digest})
 	}
 }

@@ -25,7 +25,7 @@ func (inv *invocation) cleanupCommand() *cobra.Command {
 		request.Ref = ref
 		result, err := trash.Cleanup.Do(ctx, inv.target, request)
 		// With no tray, nothing has asked whether its handoff is closed by now.
-		if _, refused := errors.AsType[*action.Refusal](err); refused && ref.Machine == "" {
+		if _, refused := errors.AsType[*action.Refusal](err); refused && ref.Machine == "" && !request.DryRun {
 			if _, checkErr := handoff.Check.Do(ctx, inv.target, handoff.Scope{Workspaces: []string{ref.Workspace}}); checkErr == nil {
 				result, err = trash.Cleanup.Do(ctx, inv.target, request)
 			}
@@ -214,7 +214,7 @@ func (inv *invocation) purge(ctx context.Context, seen view, names []string, yes
 	}
 	result := purgeResult{Purged: []trash.Entry{}, Kept: []trash.Entry{}}
 	for _, entry := range entries {
-		if !entry.Holdings.Empty() && !inv.confirmLoss(entry, yes) {
+		if !entry.Holdings.Empty() && !inv.confirmLoss(ctx, entry, yes) {
 			result.Kept = append(result.Kept, entry)
 			continue
 		}
@@ -238,7 +238,7 @@ func (inv *invocation) purge(ctx context.Context, seen view, names []string, yes
 }
 
 // confirmLoss names what purging an entry would lose, and asks if there is somebody to ask.
-func (inv *invocation) confirmLoss(entry trash.Entry, yes bool) bool {
+func (inv *invocation) confirmLoss(ctx context.Context, entry trash.Entry, yes bool) bool {
 	out := inv.stderr
 	if yes {
 		out = inv.stdout
@@ -246,5 +246,5 @@ func (inv *invocation) confirmLoss(entry trash.Entry, yes bool) bool {
 	if !inv.json || !yes {
 		fmt.Fprintf(out, "Purging %s loses:\n  %s\n", entry.ID, strings.Join(entry.Losses(), "\n  "))
 	}
-	return yes || inv.confirm("Purge "+entry.ID+"?")
+	return yes || inv.confirm(ctx, "Purge "+entry.ID+"?")
 }

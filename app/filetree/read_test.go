@@ -3,14 +3,14 @@ package filetree
 import (
 	"errors"
 	"os"
+	"os/exec"
 	"strings"
-	"syscall"
 	"testing"
 )
 
 func TestOddFilesDoNoHarm(t *testing.T) {
 	t.Chdir(t.TempDir())
-	err := errors.Join(os.Mkdir("zoo", 0o755), os.Mkdir("Lib", 0o755), os.Mkdir(".git", 0o755), os.Symlink("loop", "loop"), os.Symlink(".", "self"), syscall.Mkfifo("pipe", 0o644))
+	err := errors.Join(os.Mkdir("zoo", 0o755), os.Mkdir("Lib", 0o755), os.Mkdir(".git", 0o755), os.Symlink("loop", "loop"), os.Symlink(".", "self"), exec.Command("mkfifo", "pipe").Run())
 	for name, content := range map[string]string{"Z.md": "\xff\xfeh\x00i\x00", "é.md": "\xef\xbb\xbfa\r\nb", "b": "\x00", "f10": strings.Repeat("x", MaxPreview), "f2": "", "_x": "", ".env": ""} {
 		err = errors.Join(err, os.WriteFile(name, []byte(content), 0o644))
 	}

@@ -51,7 +51,7 @@ func connect(ctx context.Context, machine Definition, env platform.Environment) 
 		err = c.hear(machine.Name, greeting, banner)
 	}
 	if err == nil {
-		c.client, err = api.NewPipeClient(ctx, carried.lines, carried, func() { go c.end(nil) })
+		c.client, err = api.NewPipeClient(ctx, carried.lines, carried, func() { go func() { _ = c.end(nil) }() })
 		if err != nil {
 			err = carried.why()
 		}

@@ -40,6 +40,25 @@ func (r Results) Failures() []builder.Revive {
 	return slices.DeleteFunc(slices.Clone(r.Results), func(result builder.Revive) bool { return result.OK })
 }
 
+// Faults returns the failures that the user did not cause by cancelling.
+func (r Results) Faults() []builder.Revive {
+	return slices.DeleteFunc(r.Failures(), func(result builder.Revive) bool { return result.State == builder.Cancelled })
+}
+
+// Warnings returns the first few of everyone's, each with its builder's id.
+func (r Results) Warnings() (warnings []string) {
+	const few = 4
+	for _, result := range r.Results {
+		for _, warning := range result.Warnings {
+			warnings = append(warnings, result.ID+": "+warning)
+		}
+	}
+	if len(warnings) > few {
+		return append(warnings[:few], fmt.Sprintf("and %d more, which the recovery window shows", len(warnings)-few))
+	}
+	return warnings
+}
+
 // Recover revives the builders named. One that cannot be revived fails alone.
 var Recover = action.Action[Request, Results]{
 	Name: "recover",

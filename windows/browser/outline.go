@@ -11,6 +11,7 @@ import (
 	"github.com/muster-app/muster/app/environment"
 	"github.com/muster-app/muster/app/filetree"
 	"github.com/muster-app/muster/app/worktree"
+	"github.com/muster-app/muster/windows/widgets"
 )
 
 type rowKind int
@@ -132,10 +133,7 @@ func (o *outline) rows() (rows []row) {
 	return rows
 }
 
-func (o *outline) matches(texts ...string) bool {
-	all := strings.ToLower(strings.Join(texts, " "))
-	return !slices.ContainsFunc(strings.Fields(strings.ToLower(o.filter)), func(word string) bool { return !strings.Contains(all, word) })
-}
+func (o *outline) matches(texts ...string) bool { return widgets.Matches(o.filter, texts...) }
 
 func (o *outline) members(in section) (rows []row) {
 	for _, root := range o.roots(in) {

@@ -23,37 +23,53 @@ type Task[Request, Result any] struct {
 
 // Run does a task off Fyne's goroutine. If it is slow it shows, and can be cancelled; if it fails, the bar says why.
 func Run[Request, Result any](b *Bar, task Task[Request, Result]) {
+	var result Result
+	run(b, task.Doing, task.Edit, func(ctx context.Context) (err error) {
+		result, err = task.Action.Do(ctx, b.desk.Machine, task.Request)
+		return err
+	}, func() {
+		if task.Done != nil {
+			task.Done(result)
+		}
+	})
+}
+
+// RunAll is Run for work of several actions.
+func RunAll(b *Bar, doing string, work func(context.Context) error) {
+	run(b, doing, nil, work, func() {})
+}
+
+func run(b *Bar, doing string, edit func(), work func(context.Context) error, done func()) {
 	ctx, cancel := context.WithCancel(context.Background())
 	var progress *Notice
 	over := false
 	slow := time.AfterFunc(slowAfter, func() {
 		b.desk.ToUI(func() {
 			if !over {
-				progress = b.Say(Notice{Text: task.Doing + "…", Button: "Cancel", Pressed: cancel, working: true})
+				progress = b.Say(Notice{Text: doing + "…", Button: "Cancel", Pressed: cancel, working: true})
 			}
 		})
 	})
 	go func() {
-		result, err := task.Action.Do(ctx, b.desk.Machine, task.Request)
+		err := work(ctx)
 		cancelled := ctx.Err() != nil
 		slow.Stop()
 		cancel()
 		b.desk.ToUI(func() {
 			over = true
 			b.remove(progress)
-			switch {
-			case err != nil:
-				notice := Notice{Text: err.Error(), Failed: !cancelled, Pressed: task.Edit}
-				if cancelled {
-					notice.Text = task.Doing + " was cancelled."
-				}
-				if task.Edit != nil {
-					notice.Button = "Edit"
-				}
-				b.Say(notice)
-			case task.Done != nil:
-				task.Done(result)
+			if err == nil {
+				done()
+				return
 			}
+			notice := Notice{Text: err.Error(), Failed: !cancelled, Pressed: edit}
+			if cancelled {
+				notice.Text = doing + " was cancelled."
+			}
+			if edit != nil {
+				notice.Button = "Edit"
+			}
+			b.Say(notice)
 		})
 	}()
 }

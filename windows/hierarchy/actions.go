@@ -25,9 +25,9 @@ func (v *View) recover(refs ...builder.Ref) {
 	// A row that the user can see and press is not too old.
 	request := recovery.Request{Builders: refs, Policy: recovery.Policy{IncludeStale: true}}
 	run(v, "Recovering "+builder.Count(len(refs), "builder"), recovery.Recover, request, func(results recovery.Results) {
-		failures := results.Failures()
+		failures := results.Faults()
 		if len(failures) == 0 {
-			v.bar.Tell("Recovered "+builder.Count(len(refs), "builder")+".", results.Results[0].Warnings...)
+			v.bar.Tell("Recovered "+builder.Count(len(refs)-len(results.Failures()), "builder")+".", results.Warnings()...)
 			return
 		}
 		v.bar.Say(desk.Notice{

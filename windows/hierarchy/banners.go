@@ -1,6 +1,7 @@
 package hierarchy
 
 import (
+	"fmt"
 	"slices"
 	"time"
 
@@ -54,7 +55,11 @@ func (v *View) describeBanners() (all []banner) {
 			all = append(all, banner{mark: look.Failed, text: builder.Shorten(builder.OneLine(problem.Message), 400)})
 		}
 	}
-	all = all[:min(maxTroubles, len(all))]
+	if len(all) > maxTroubles {
+		all = append(all[:maxTroubles-1], banner{mark: look.Failed, text: fmt.Sprintf("There are %d more problems.", len(all)-maxTroubles+1), buttons: []widgets.Entry{
+			{Label: "View", Do: func() { v.desk.Open(instance.RecoverWindow) }},
+		}})
+	}
 	offered := slices.DeleteFunc(recovery.Refs(recovery.Plan(v.snapshot, time.Now(), recovery.Policy{}).Recoverable), func(ref builder.Ref) bool {
 		return v.snapshot.ReviveOf(ref).State.Pending()
 	})

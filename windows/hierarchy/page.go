@@ -109,13 +109,7 @@ func describe(snapshot builder.Snapshot, f filter, now time.Time) page {
 	return p
 }
 
-func (f filter) matches(texts ...string) bool {
-	if f.text == "" {
-		return true
-	}
-	all := strings.ToLower(strings.Join(texts, " "))
-	return !slices.ContainsFunc(strings.Fields(strings.ToLower(f.text)), func(word string) bool { return !strings.Contains(all, word) })
-}
+func (f filter) matches(texts ...string) bool { return widgets.Matches(f.text, texts...) }
 
 func describeLot(snapshot builder.Snapshot, machine builder.Lot, members map[builder.Ref][]builder.Builder, f filter) lot {
 	one, reviving := lot{Lot: machine}, pendingRevives(snapshot)

@@ -28,7 +28,7 @@ func (v *View) started(run builder.Run) { v.show(run.ID) }
 func (v *View) runEntries() []widgets.Entry {
 	run := v.selected
 	patch := widgets.Entry{Label: "Approve Patch…", WhyNot: history.Approve.WhyNotFor(run), Do: func() { v.showPatch(run) }}
-	if run.FilesChanged && run.Mode != builder.Rollback {
+	if run.InEffect() {
 		patch = widgets.Entry{Label: "Roll Back", WhyNot: history.RollBack.WhyNotFor(run), Do: func() { ask(v, "Rolling back", history.RollBack, run, v.started) }}
 	}
 	last := widgets.Entry{Label: "Rerun", WhyNot: history.Rerun.WhyNotFor(run), Do: func() { v.rerun(run) }}
@@ -63,7 +63,7 @@ func (v *View) rerun(run builder.Run) {
 func (v *View) showPatch(run builder.Run) {
 	ask(v, "Reading the patch", history.Patch, run, func(stored history.Stored) {
 		patch := diffview.Patch{Title: "run " + run.ID, Against: builder.Shorten(builder.OneLine(run.Goal), 120), Text: stored.Text}
-		if !run.FilesChanged || run.Mode == builder.Rollback {
+		if !run.InEffect() {
 			patch.Approve = func() { ask(v, "Applying", history.Approve, run, v.started) }
 		}
 		diffview.Show(v.desk, patch)

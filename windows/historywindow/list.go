@@ -4,7 +4,6 @@ import (
 	"path/filepath"
 	"slices"
 	"sort"
-	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -25,17 +24,11 @@ type line struct {
 
 // arrange is pure: it groups the runs that pass the filter by workspace, the one with the newest first.
 func arrange(runs []builder.Run, search string, status builder.RunStatus) (lines []line) {
-	words, groups := strings.Fields(strings.ToLower(search)), map[string][]builder.Run{}
+	groups := map[string][]builder.Run{}
 	var order []string
 	for _, run := range runs {
-		if status != "" && run.Status != status {
+		if status != "" && run.Status != status || !widgets.Matches(search, run.Goal, run.ID, run.Agent, string(run.Mode), run.Word(), filepath.Base(run.Workspace)) {
 			continue
-		}
-		if len(words) > 0 {
-			text := strings.ToLower(strings.Join([]string{run.Goal, run.ID, run.Agent, string(run.Mode), run.Word(), filepath.Base(run.Workspace)}, " "))
-			if slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) }) {
-				continue
-			}
 		}
 		if groups[run.Workspace] == nil {
 			order = append(order, run.Workspace)

@@ -19,6 +19,7 @@ func (v *View) Follow(ctx context.Context) {
 	desk.Follow(ctx, v.machine, func(snapshot builder.Snapshot) {
 		v.toUI(func() { v.snapshot, v.lost = &snapshot, ""; v.draw() })
 	}, func() { v.toUI(func() { v.lost = desk.Lost; v.draw() }) })
+	v.toUI(func() { v.closed = true })
 }
 
 // ask does an action off Fyne's goroutine, and shows its error above the rows.

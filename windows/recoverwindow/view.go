@@ -32,11 +32,12 @@ type View struct {
 	toUI func(func())
 
 	snapshot *builder.Snapshot
-	// fault is a lost connection, or an action's error that belongs to no row.
+	// lost is a lost connection, and fault an action's error that belongs to no row.
 	lost, fault string
 	memory      memory
 	page        page
 	redraw      *time.Timer
+	closed      bool
 
 	title, subtitle, troubles      *widgets.Text
 	recoverAll, carryOn, cancel    *widgets.Button
@@ -142,7 +143,7 @@ func (v *View) draw() {
 	if v.redraw != nil {
 		v.redraw.Stop()
 	}
-	if !p.until.IsZero() {
+	if !p.until.IsZero() && !v.closed {
 		v.redraw = time.AfterFunc(time.Until(p.until), func() { v.toUI(v.draw) })
 	}
 }

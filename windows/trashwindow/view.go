@@ -159,13 +159,19 @@ func (v *View) askPurge(entries ...trash.Entry) {
 	box.Open(nil, box.Note("This cannot be undone. Branches are kept, but all this would be lost:"), pane)
 }
 
-// purge goes one by one, so that Cancel keeps the rest.
+// purge goes on past an entry that fails, and Cancel keeps the rest.
 func (v *View) purge(entries []trash.Entry) {
-	if len(entries) == 0 {
-		return
+	doing := "Purging " + entries[0].ID
+	if len(entries) > 1 {
+		doing = "Purging " + builder.Count(len(entries), "worktree")
 	}
-	request := trash.PurgeRequest{Choice: trash.Choice{Ref: entries[0].Ref, Key: entries[0].Key}, Confirmed: true}
-	desk.Run(v.bar, desk.Task[trash.PurgeRequest, trash.Entry]{
-		Doing: "Purging " + request.ID, Action: trash.Purge, Request: request, Done: func(trash.Entry) { v.purge(entries[1:]) },
+	desk.RunAll(v.bar, doing, func(ctx context.Context) (faults error) {
+		for _, entry := range entries {
+			_, err := trash.Purge.Do(ctx, v.desk.Machine, trash.PurgeRequest{Choice: trash.Choice{Ref: entry.Ref, Key: entry.Key}, Confirmed: true})
+			if err != nil && faults == nil {
+				faults = fmt.Errorf("%s was not purged: %w", entry.ID, err)
+			}
+		}
+		return faults
 	})
 }

@@ -2,6 +2,7 @@ package widgets
 
 import (
 	"slices"
+	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -65,3 +66,12 @@ func NewCheck(label string, checked bool) *Check {
 
 // TypedKey implements fyne.Focusable.
 func (c *Check) TypedKey(event *fyne.KeyEvent) { passKey(c, event) }
+
+// Matches reports whether each word of a filter is in one of some texts, in any case.
+func Matches(filter string, texts ...string) bool {
+	if filter == "" {
+		return true
+	}
+	all := strings.ToLower(strings.Join(texts, " "))
+	return !slices.ContainsFunc(strings.Fields(strings.ToLower(filter)), func(word string) bool { return !strings.Contains(all, word) })
+}
