@@ -48,7 +48,11 @@ func TestTheWindowsProgramWorksUnderWine(t *testing.T) {
 	contains(t, m.Run("muster", "workspace", "list", "--json"), `"C:\\Работа"`)
 	contains(t, m.Try("muster", "spawn", "--", "worker").Stderr, "builders run inside WSL")
 
+	// As in a new WSL, there is no muster, and the user may not write to the system's folders.
+	rig.Must(t, os.Remove(wsl.Bin+"/muster"))
+	wsl.Mount("-t", "tmpfs", "-o", "ro", "tmpfs", "/usr/local/bin")
 	m.Run("muster", "machine", "add", "wsl", "--", "wsl.exe", "muster")
+	contains(t, m.Run("muster", "machine", "install", "wsl"), wsl.Home+"/.local/bin/muster")
 	m.Run("muster", "spawn", "--machine", "wsl", "--workspace", wsl.Dir, "--id", "a", "--agent", "claude", "--prompt", `say "hello" & 100%`)
 	a := wsl.AwaitStatus("a", "idle")
 	equal(t, "the prompt", after(wsl.Starts("a")[0].Args, "--"), `say "hello" & 100%`)
@@ -61,8 +65,6 @@ func TestTheWindowsProgramWorksUnderWine(t *testing.T) {
 	m.Run("muster", "restore", "a")
 	equal(t, "after a cleanup and a restore", wsl.Find("a").Status, "stopped")
 
-	m.Run("muster", "machine", "install", "wsl")
-	equal(t, "the program that it brings to WSL", wsl.Run(wsl.Home+"/.local/bin/muster", "--version"), wsl.Muster("--version"))
 	contains(t, m.Try("muster", "doctor").Stdout, "wsl")
 
 	// No command deletes a file or waits for a process, so those have tests of their own.

@@ -96,6 +96,9 @@ func checkSpawn(snapshot builder.Snapshot, request SpawnRequest) error {
 }
 
 func spawn(ctx context.Context, host *action.Host, snapshot builder.Snapshot, request SpawnRequest, role builder.Role) (Outcome, error) {
+	if !platform.HostsBuilders {
+		return Outcome{}, platform.ErrNoHosting
+	}
 	dir, err := workspace.Canonical(request.Dir)
 	if err != nil {
 		return Outcome{}, err
