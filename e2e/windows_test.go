@@ -22,7 +22,7 @@ func underWine(t *testing.T, wsl *rig.Machine) *rig.Machine {
 	wsl = wsl.With("WSL_MOCK=" + rig.FreeAddress(wsl))
 	m := wsl.With("MUSTER_HOME=", "WINEPREFIX="+wsl.Root+"/wine", "WINEDEBUG=-all", "WINEDLLOVERRIDES=mscoree,mshtml,winemenubuilder.exe=")
 	// Wine's own services would keep the output of whichever command started them open.
-	m.Shell("mkdir $WINEPREFIX; wineserver -p >/dev/null 2>&1; " + wine + " wineboot --init >/dev/null 2>&1")
+	m.Shell("mkdir -p $WINEPREFIX ~/.local/share; wineserver -p >/dev/null 2>&1; " + wine + " wineboot --init >/dev/null 2>&1")
 	m.Run(compiler, "-shared", "-o", drive+"/windows/system32/bcryptprimitives.dll", rig.Checkout()+"/e2e/testdata/wine/random.c")
 	m.Run("unzip", "-qj", archives[0], "-d", drive+"/My Programs")
 	rig.Must(t, cmp.Or(rig.Build(drive+"/windows/system32/wsl.exe", "./e2e/wslmock", forWindows, "-trimpath"),

@@ -37,12 +37,16 @@ func TestAProcessIsKnownByItsStartUntilItEnds(t *testing.T) {
 }
 
 func TestFilesAreMovedAndNeverOverwritten(t *testing.T) {
-	a, b := filepath.Join(t.TempDir(), "для корзины.txt"), filepath.Join(t.TempDir(), "b")
+	// Not t.TempDir, whose way of deleting Wine 8 lacks.
+	dir, err := os.MkdirTemp("", "muster")
+	must(t, err)
+	a, b := filepath.Join(dir, "для корзины.txt"), filepath.Join(dir, "b")
+	defer func() { must(t, errors.Join(os.Remove(b), os.Remove(dir))) }()
 	must(t, errors.Join(os.WriteFile(a, []byte("kept"), 0o600), os.WriteFile(b, nil, 0o600)))
 	if err := RenameNew(b, a); !os.IsExist(err) {
 		t.Fatalf("a rename over a file: %v", err)
 	}
-	if MoveToTrash(context.Background(), filepath.Join(filepath.Dir(a), "*")) == nil {
+	if MoveToTrash(context.Background(), filepath.Join(dir, "*")) == nil {
 		t.Fatal("a pattern was taken for a name")
 	}
 	must(t, MoveToTrash(context.Background(), a))

@@ -128,10 +128,10 @@ func CancelWithFamily(cmd *exec.Cmd) {
 	}
 }
 
-func runTool(ctx context.Context, name string, args ...string) error {
-	output, err := exec.CommandContext(ctx, name, args...).CombinedOutput()
+func runTool(ctx context.Context, argv ...string) error {
+	output, err := exec.CommandContext(ctx, argv[0], argv[1:]...).CombinedOutput()
 	if err != nil {
-		return fmt.Errorf("%s: %s", name, cmp.Or(strings.TrimSpace(string(output)), err.Error()))
+		return fmt.Errorf("%s: %s", argv[0], cmp.Or(strings.TrimSpace(string(output)), err.Error()))
 	}
 	return nil
 }

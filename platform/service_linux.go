@@ -77,5 +77,5 @@ func DisableService(ctx context.Context) error {
 }
 
 func systemctl(ctx context.Context, args ...string) error {
-	return runTool(ctx, "systemctl", append([]string{"--user"}, args...)...)
+	return runTool(ctx, append([]string{"systemctl", "--user"}, args...)...)
 }
