@@ -42,7 +42,7 @@ func TestABuilderIsAWorktreeABranchAndAnAgent(t *testing.T) {
 	m.Restart()
 	offered := m.Offer().Recoverable[0]
 	equal(t, "the offer", offered, rig.Verdict{
-		ID: "fix", Workspace: m.Dir, Source: "muster", IssueID: "42", IssueTitle: "Fix it", Protocol: "none", WorktreePath: b.WorktreePath, AgeDays: offered.AgeDays,
+		ID: "fix", Machine: "local", Workspace: m.Dir, Source: "muster", IssueID: "42", IssueTitle: "Fix it", Protocol: "none", WorktreePath: b.WorktreePath, AgeDays: offered.AgeDays,
 	})
 	equal(t, "starts after a dry run", len(m.Starts("fix")), 2)
 }

@@ -36,7 +36,7 @@ func TestCodevsBuildersComeBackThroughAfxUnderTheirOwnArchitect(t *testing.T) {
 	offer := m.Offer().Recoverable
 	contains(t, offer[0].Notice, "will start afresh", "codex")
 	equal(t, "the offer", offer[1], rig.Verdict{
-		ID: "spir-101", Workspace: m.Dir, Source: "codev", IssueID: "101", IssueTitle: "Add export", Protocol: "spir",
+		ID: "spir-101", Machine: "local", Workspace: m.Dir, Source: "codev", IssueID: "101", IssueTitle: "Add export", Protocol: "spir",
 		WorktreePath: m.Dir + "/.builders/spir-101", AgeDays: offer[1].AgeDays,
 	})
 	codev.SQL(fmt.Sprintf("INSERT INTO mailbox VALUES ('%s', 'builder-bugfix-103', 'held'), ('%[1]s', 'builder-bugfix-103', 'delivered')", m.Dir))

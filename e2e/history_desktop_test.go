@@ -41,6 +41,7 @@ func TestTheHistoryWindowIsClickedThrough(t *testing.T) {
 	h.X("windowactivate", "--sync", h.window)
 	h.awaitColor("only the history is there", moss, false)
 	rig.Await(t, "the form opens", func() bool { h.ClickFromCorner(h.window, 60, 25); return h.board.Has(moss) })
+	h.ClickFromCorner(h.window, 60, 25) // beside the form, as a double click would
 	h.Type("add a <file>")
 	h.Keys(h.window, "ctrl+Return")
 	awaitRuns(" running")

@@ -49,9 +49,6 @@ func EnableAutostart(launch Launch, template string, write WriteFile) error {
 	return write(path, fmt.Appendf(AutostartEntry(template, command), "TryExec=%s\n", entryValue.Replace(launch.Program)))
 }
 
-// DisableAutostart undoes EnableAutostart.
-func DisableAutostart() error { return removeAutostartFile() }
-
 var entryValue = strings.NewReplacer(`\`, `\\`, "\n", `\n`)
 
 // AutostartProgram returns the program that is launched at login, or "".

@@ -2,8 +2,6 @@ package platform
 
 import (
 	"errors"
-	"io/fs"
-	"os"
 )
 
 const loginFlag = "--login"
@@ -16,15 +14,3 @@ type WriteFile func(path string, content []byte) error
 
 // ErrNoHosting is the answer to a spawn where HostsBuilders is false.
 var ErrNoHosting = errors.New("on Windows, builders run inside WSL; run `muster machine add wsl -- wsl.exe muster` and `muster machine install wsl`, then spawn with --machine wsl")
-
-// removeAutostartFile is DisableAutostart where that is a file.
-func removeAutostartFile() error {
-	path, err := AutostartFile()
-	if err == nil {
-		err = os.Remove(path)
-	}
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	return err
-}

@@ -51,9 +51,6 @@ func EnableAutostart(launch Launch, _ string, write WriteFile) error {
 	return write(path, LaunchAgent(launch))
 }
 
-// DisableAutostart undoes EnableAutostart.
-func DisableAutostart() error { return removeAutostartFile() }
-
 // Wakings receives whenever the machine's power state changes, as at waking, until ctx ends. It costs nothing in between.
 func Wakings(ctx context.Context) <-chan struct{} {
 	woke := make(chan struct{}, 1)

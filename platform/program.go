@@ -2,7 +2,6 @@ package platform
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -126,12 +125,4 @@ func CancelWithFamily(cmd *exec.Cmd) {
 		}
 		return EndFamily(context.Background(), root.Process)
 	}
-}
-
-func runTool(ctx context.Context, argv ...string) error {
-	output, err := exec.CommandContext(ctx, argv[0], argv[1:]...).CombinedOutput()
-	if err != nil {
-		return fmt.Errorf("%s: %s", argv[0], cmp.Or(strings.TrimSpace(string(output)), err.Error()))
-	}
-	return nil
 }

@@ -32,7 +32,7 @@ func scoped(machine action.Machine, r *http.Request) (string, builder.Snapshot, 
 		return "", snapshot, err
 	}
 	path, _ := workspace.Canonical(given) // a workspace whose folder is gone may still have builders
-	if !slices.Contains(snapshot.Known(), path) {
+	if !slices.Contains(workspace.Known(snapshot), path) {
 		message := path + " is not a workspace that Muster knows; `muster workspace add` adds it"
 		for _, problem := range snapshot.Problems {
 			message += "; " + problem.Message

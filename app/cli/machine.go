@@ -86,7 +86,7 @@ func (v view) lots() []builder.Lot {
 	if v.machine != "" {
 		return v.Machines
 	}
-	return append([]builder.Lot{{Name: builder.LocalMachine, Host: v.Host, Version: Version}}, v.Machines...)
+	return append([]builder.Lot{{Name: builder.LocalMachine}}, v.Machines...)
 }
 
 func printMachines(out io.Writer, seen view) {
@@ -94,7 +94,7 @@ func printMachines(out io.Writer, seen view) {
 		builders := builder.Count(len(seen.On(builder.Elsewhere(lot.Name)).Builders), "builder")
 		switch {
 		case lot.Name == builder.LocalMachine:
-			row(out, lot.Name, "this machine", builders, lot.Host)
+			row(out, lot.Name, "this machine", builders, seen.Host)
 		case lot.Dark:
 			row(out, lot.Name, "dark", builders, lot.Via, lot.Trouble(time.Now()))
 		default:

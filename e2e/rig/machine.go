@@ -149,6 +149,10 @@ func (m *Machine) With(variables ...string) *Machine {
 func (m *Machine) Command(argv ...string) *exec.Cmd {
 	ctx, cancel := context.WithTimeout(context.Background(), commandLife)
 	m.T.Cleanup(cancel)
+	return m.commandUntil(ctx, argv)
+}
+
+func (m *Machine) commandUntil(ctx context.Context, argv []string) *exec.Cmd {
 	if program, err := platform.FindProgram(argv[0], m.Env["PATH"], m.Dir); err == nil {
 		argv = slices.Concat([]string{program}, argv[1:])
 	}
@@ -221,7 +225,9 @@ func (b *Background) Ended() bool {
 // Start leaves a command running.
 func (m *Machine) Start(argv ...string) *Background {
 	m.T.Helper()
-	cmd := m.Command(slices.Concat([]string{"/bin/sh", "-c", `echo $$; exec "$@" >/dev/null`, "sh"}, argv)...)
+	ctx, cancel := context.WithCancel(context.Background())
+	m.T.Cleanup(cancel)
+	cmd := m.commandUntil(ctx, slices.Concat([]string{"/bin/sh", "-c", `echo $$; exec "$@" >/dev/null`, "sh"}, argv))
 	output, err := cmd.StdoutPipe()
 	Must(m.T, errors.Join(err, cmd.Start()))
 	background := &Background{ended: make(chan struct{})}

@@ -19,7 +19,7 @@ import (
 // patience bounds every wait. It is long because real agents start slowly on a busy machine.
 const patience = 120 * time.Second
 
-// commandLife bounds every command. A first build of the windows takes minutes.
+// commandLife bounds every command that is waited for. A first build of the windows takes minutes.
 const commandLife = 30 * time.Minute
 
 // binaries is the folder with the built programs.

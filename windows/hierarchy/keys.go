@@ -13,7 +13,7 @@ import (
 func (v *View) bindKeys() {
 	widgets.BindKeys(v.window, v.typedKey)
 	canvas := v.window.Canvas()
-	canvas.SetOnTypedRune(v.typedRune)
+	widgets.BindTyping(v.window, v.typedRune)
 	bind := func(shortcut fyne.Shortcut, do func()) {
 		canvas.AddShortcut(shortcut, func(fyne.Shortcut) {
 			if canvas.Overlays().Top() == nil {
@@ -33,11 +33,9 @@ func (v *View) bindKeys() {
 
 // typedRune types into the filter, and leaves the focus on the board, so that the arrows and Enter go on working.
 func (v *View) typedRune(r rune) {
-	switch {
-	case v.window.Canvas().Overlays().Top() != nil:
-	case r == ' ' && v.filter.text == "":
+	if r == ' ' && v.filter.text == "" {
 		v.jump()
-	default:
+	} else {
 		v.setSearch(v.filter.text + string(r))
 	}
 }

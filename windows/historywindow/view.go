@@ -72,11 +72,9 @@ func New(window fyne.Window, at *desk.Desk) *View {
 	window.SetPadded(false)
 	window.SetContent(v.root)
 	widgets.BindKeys(window, v.typedKey)
-	window.Canvas().SetOnTypedRune(func(r rune) {
-		if window.Canvas().Overlays().Top() == nil {
-			window.Canvas().Focus(v.search)
-			v.search.TypedRune(r)
-		}
+	widgets.BindTyping(window, func(r rune) {
+		window.Canvas().Focus(v.search)
+		v.search.TypedRune(r)
 	})
 	v.search.OnSubmitted = func(string) { v.typedKey(fyne.KeyReturn) }
 	return v

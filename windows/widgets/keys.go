@@ -22,6 +22,24 @@ func BindKeys(window fyne.Window, typed func(fyne.KeyName)) {
 	})
 }
 
+// BindTyping gives a window what is typed while nothing has the focus. A click beside a dialog's inputs takes
+// the focus from them, so then it goes to the first of those.
+func BindTyping(window fyne.Window, typed func(rune)) {
+	canvas := window.Canvas()
+	canvas.SetOnTypedRune(func(r rune) {
+		if canvas.Overlays().Top() == nil {
+			typed(r)
+			return
+		}
+		canvas.FocusNext()
+		if field, isField := canvas.Focused().(*Field); isField {
+			field.TypedRune(r)
+		} else {
+			canvas.Unfocus() // or a space would press a button
+		}
+	})
+}
+
 // BindScrollKeys gives a window the keys that scroll, and Esc to close it. Enter has no meaning
 // of its own: the window may take the focus while the user types elsewhere.
 func BindScrollKeys(window fyne.Window, scroll *container.Scroll) {
