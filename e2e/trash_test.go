@@ -163,3 +163,31 @@ func TestAPurgeThatCannotFinishIsNeverRestoredAsWhole(t *testing.T) {
 	m.Muster("trash", "purge", "--yes", "a")
 	equal(t, "what is left", m.Shell("find ../muster/trash -type f"), "")
 }
+
+func TestAnEntryThatCannotBePurgedKeepsNoOtherFromIt(t *testing.T) {
+	m := newMachine(t)
+	inTrash := func() int { return len(rig.Decode[trashListing](m, m.Muster("trash", "list", "--json")).Trash) }
+	discard := func(ids ...string) {
+		for _, b := range m.SpawnWorkers(ids...) {
+			m.Muster("cleanup", b.ID)
+		}
+	}
+	discard("a", "stuck")
+	stuck := rig.Decode[trashListing](m, m.Muster("trash", "list", "--json")).Trash[0].Path + "/web"
+	m.Mount("--bind", "-o", "ro", stuck, stuck)
+	m.Refused("stuck was not purged", "trash", "purge")
+	equal(t, "entries after the command", inTrash(), 1)
+
+	discard("b", "stuck-too", "c")
+	stuck = rig.Decode[trashListing](m, m.Muster("trash", "list", "--json")).Trash[1].Path + "/web"
+	m.Mount("--bind", "-o", "ro", stuck, stuck)
+	desktop := m.LogInFully()
+	desktop.StartWindowManager()
+	desktop.Muster("open", "trash")
+	window := desktop.AwaitWindow("Muster: Trash")
+	screen := desktop.ScreenOf(window, 50, 40)
+	rig.Await(t, "it asks", func() bool { desktop.ClickFromCorner(window, 60, 30); return screen.Has(berry) })
+	desktop.ClickFromCorner(window, 60, 30) // beside the dialog, so that neither button has the focus
+	desktop.Keys(window, "Tab", "Tab", "Return")
+	rig.Await(t, "only the stuck ones are left", func() bool { return inTrash() == 2 })
+}

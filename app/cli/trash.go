@@ -213,13 +213,18 @@ func (inv *invocation) purge(ctx context.Context, seen view, names []string, yes
 		entries = append(entries, entry)
 	}
 	result := purgeResult{Purged: []trash.Entry{}, Kept: []trash.Entry{}}
+	var faults error
 	for _, entry := range entries {
+		if ctx.Err() != nil {
+			return errors.Join(faults, ctx.Err())
+		}
 		if !entry.Holdings.Empty() && !inv.confirmLoss(ctx, entry, yes) {
 			result.Kept = append(result.Kept, entry)
 			continue
 		}
 		if _, err := trash.Purge.Do(ctx, inv.target, trash.PurgeRequest{Choice: trash.Choice{Ref: entry.Ref, Key: entry.Key}, Confirmed: true}); err != nil {
-			return err
+			faults = errors.Join(faults, fmt.Errorf("%s was not purged: %w", entry.ID, err))
+			continue
 		}
 		result.Purged = append(result.Purged, entry)
 	}
@@ -232,9 +237,9 @@ func (inv *invocation) purge(ctx context.Context, seen view, names []string, yes
 		}
 	})
 	if len(result.Kept) > 0 {
-		return fmt.Errorf("kept %s with work that would be lost; add --yes to purge all the same", builder.Count(len(result.Kept), "worktree"))
+		err = fmt.Errorf("kept %s with work that would be lost; add --yes to purge all the same", builder.Count(len(result.Kept), "worktree"))
 	}
-	return err
+	return errors.Join(faults, err)
 }
 
 // confirmLoss names what purging an entry would lose, and asks if there is somebody to ask.
