@@ -35,5 +35,5 @@ done <"$list"
 
 echo "Installed $prefix/bin/muster."
 [ -z "${DESTDIR:-}" ] || exit 0
-[ "$(id -u)" -eq 0 ] && [ -n "${SUDO_USER:-}" ] || "$prefix/bin/muster" autostart mend
+if [ "$(id -u)" -ne 0 ] || [ -z "${SUDO_USER:-}" ]; then "$prefix/bin/muster" autostart mend; fi
 case :$PATH: in *:"$prefix/bin":*) ;; *) echo "Add $prefix/bin to your PATH." ;; esac
