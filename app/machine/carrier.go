@@ -23,6 +23,8 @@ const (
 	// maxPreamble bounds what a login may print before Muster's first word.
 	maxPreamble  = 64 << 10
 	maxComplaint = 2 << 10
+	// complaintsLag is how long its last words may take to be read on a busy machine.
+	complaintsLag = time.Second
 )
 
 // carrier is the running command that leads to a machine.
@@ -51,7 +53,7 @@ func startCarrier(ctx context.Context, argv []string, env platform.Environment) 
 	defer theirOutput.Close()
 	c.input, c.output, c.lines = input, output, bufio.NewReader(pipeReader{c})
 	c.cmd.Stdin, c.cmd.Stdout, c.cmd.Stderr = theirInput, theirOutput, &c.complaints
-	c.cmd.Env, c.cmd.WaitDelay = append(env.List(), "SSH_ASKPASS_REQUIRE=never", "WSL_UTF8=1"), 100*time.Millisecond
+	c.cmd.Env, c.cmd.WaitDelay = append(env.List(), "SSH_ASKPASS_REQUIRE=never", "WSL_UTF8=1"), complaintsLag
 	c.cmd.Dir, _ = os.UserHomeDir()
 	platform.OwnSession(c.cmd)
 	if err = errors.Join(inErr, outErr); err == nil {
@@ -126,7 +128,7 @@ func (c *carrier) why() error {
 	select {
 	case <-c.exited:
 		status = c.cmd.ProcessState.ExitCode()
-	case <-time.After(300 * time.Millisecond):
+	case <-time.After(complaintsLag):
 	}
 	return explain(c.complaints.String(), status)
 }
