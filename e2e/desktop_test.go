@@ -283,7 +283,11 @@ func TestF14TheTrayIsLateOrNeverComes(t *testing.T) {
 	window := desktop.AwaitWindow("Muster")
 	rig.Await(t, "the window has the focus", func() bool { return desktop.X("getactivewindow") == window })
 	other := desktop.Start(rig.Need(t, "xterm"), "-T", "other")
-	rig.Await(t, "another has the focus", func() bool { return desktop.X("getactivewindow") == desktop.AwaitWindow("other") })
+	rig.Await(t, "another has the focus", func() bool {
+		terminal := desktop.AwaitWindow("other")
+		desktop.X("windowactivate", terminal) // the window manager need not give it to a new window
+		return desktop.X("getactivewindow") == terminal
+	})
 	desktop.Muster()
 	rig.Await(t, "the same window is raised", func() bool { return desktop.X("getactivewindow") == window })
 	m.Signal("KILL", other.PID)
