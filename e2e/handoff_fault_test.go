@@ -62,9 +62,7 @@ func killAtEachStep(m *rig.Machine, prepare func(), args []string, check func(ki
 	// Calls that only read leave the same state behind as the call before them.
 	rig.WriteFile(m.T, m.Root+"/killer/git", `#!/bin/sh
 step() { echo >> ~/steps; [ "$(wc -l < ~/steps)" -eq "$KILL_AT" ] && kill -KILL $PPID && exit 1; }
-# Nobody waits for this one to end, so a kill after it would come at no certain step.
-case " $* " in *" --batch "*) step; exec /usr/bin/git "$@" ;; esac
-case " $* " in *" push "*|*" worktree "*|*" update-ref "*|*" symbolic-ref "*|*" --reset "*|*" config branch"*|*" merge "*) ;; *) exec /usr/bin/git "$@" ;; esac
+case " $* " in *" push "*|*" worktree "*|*" update-ref "*|*" symbolic-ref "*|*" --reset "*|*" config branch"*|*" merge "*|*" --batch "*) ;; *) exec /usr/bin/git "$@" ;; esac
 step; /usr/bin/git "$@"; status=$?; step; exit $status
 `)
 	for step, killed := 1, true; killed; step++ {

@@ -75,9 +75,10 @@ func askLoginShell(ctx context.Context, given Environment) (Environment, error) 
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
 	// A start-up file may leave a daemon holding the pipe.
 	cmd.WaitDelay = 200 * time.Millisecond
-	output, err := cmd.Output()
+	var output bytes.Buffer
+	err := RunPrinting(cmd, &output)
 
-	parts := bytes.Split(output, []byte(environmentMark+"\n"))
+	parts := bytes.Split(output.Bytes(), []byte(environmentMark+"\n"))
 	if len(parts) < 3 {
 		cause := cmp.Or(ctx.Err(), err, fmt.Errorf("it printed nothing"))
 		return given, fmt.Errorf("the login shell %s did not give its environment (%w); check its start-up files", shell, cause)

@@ -37,9 +37,10 @@ func (r *runner) runAgent(ctx context.Context, job headless.Job, dir string) err
 	stderr := &head{}
 	cmd := exec.CommandContext(ctx, r.Program[0], slices.Concat(r.Program[1:], words)...)
 	// A daemon that it leaves behind may hold its output open.
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = dir, env.List(), sink, stderr, 3*time.Second
+	cmd.Dir, cmd.Env, cmd.Stderr, cmd.WaitDelay = dir, env.List(), stderr, 3*time.Second
 	platform.CancelWithFamily(cmd)
-	if err := cmd.Start(); err != nil {
+	wait, err := platform.StartPrinting(cmd, sink)
+	if err != nil {
 		return err
 	}
 	child, _ := platform.Inspect(cmd.Process.Pid) // one that has ended already needs no ending
@@ -49,7 +50,7 @@ func (r *runner) runAgent(ctx context.Context, job headless.Job, dir string) err
 	var helpers sync.WaitGroup
 	moved := live.NewBell()
 	reading, done := context.WithCancel(context.WithoutCancel(ctx))
-	helpers.Go(func() { exit = cmd.Wait(); _ = sink.Close() })
+	helpers.Go(func() { exit = wait(); _ = sink.Close() })
 	helpers.Go(func() {
 		for saving := true; saving; saving = moved.Await(reading, progressEvery) {
 			_ = r.save(ctx, false) // the last save says if the disk has failed

@@ -105,8 +105,8 @@ func execute(ctx context.Context, argv, env []string, input string) (string, err
 		cmd.Stdin = strings.NewReader(input)
 	}
 	var stdout, stderr bytes.Buffer
-	cmd.Stdout, cmd.Stderr = &stdout, &stderr
-	switch err := cmd.Run(); {
+	cmd.Stderr = &stderr
+	switch err := platform.RunPrinting(cmd, &stdout); {
 	case err == nil, errors.Is(err, exec.ErrWaitDelay):
 		return stdout.String(), nil
 	case errors.Is(ctx.Err(), context.DeadlineExceeded):

@@ -14,6 +14,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/muster-app/muster/app/safefile"
@@ -86,8 +87,8 @@ func (c call) run(ctx context.Context, args ...string) error {
 	cmd.Env, cmd.WaitDelay = env.List(), time.Second
 	platform.CancelWithFamily(cmd) // which also keeps ssh from asking at the caller's terminal
 	var stderr bytes.Buffer
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = c.input, c.output, &stderr
-	if err := cmd.Run(); err != nil && (cmd.ProcessState == nil || !cmd.ProcessState.Success()) {
+	cmd.Stdin, cmd.Stderr = c.input, &stderr
+	if err := platform.RunPrinting(cmd, cmp.Or(c.output, io.Discard)); err != nil && (cmd.ProcessState == nil || !cmd.ProcessState.Success()) {
 		cause := cmp.Or(strings.TrimSpace(stderr.String()), cmp.Or(context.Cause(ctx), err).Error())
 		if strings.Contains(cause, "No space left") || strings.Contains(cause, "unable to write") || strings.Contains(cause, "couldn't write") {
 			cause += "; if the disk is full, free some space and try again"
@@ -95,6 +96,18 @@ func (c call) run(ctx context.Context, args ...string) error {
 		return &exitError{message: fmt.Sprintf("git %s: %s", args[0], cause), status: cmd.ProcessState.ExitCode()}
 	}
 	return nil
+}
+
+// piped starts git, and returns its output as it comes. Once stop has returned, git has ended.
+func (c call) piped(ctx context.Context, args ...string) (output io.Reader, stop func()) {
+	reader, writer := io.Pipe()
+	c.output = writer
+	var running sync.WaitGroup
+	running.Go(func() { _ = writer.CloseWithError(c.run(ctx, args...)) })
+	return reader, func() {
+		_ = reader.Close()
+		running.Wait()
+	}
 }
 
 // scratch returns a call whose new objects and index go to a temporary folder, so that looking leaves no trace.

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -146,12 +145,8 @@ func (p Pair) within(ctx context.Context, base string) bool {
 }
 
 func patchIDs(ctx context.Context, repository, input string, which ...string) (ids []string) {
-	patches, writer := io.Pipe()
-	defer func() { _ = patches.Close() }()
-	go func() {
-		diff := call{dir: repository, input: strings.NewReader(input), output: writer}
-		_ = writer.CloseWithError(diff.run(ctx, append([]string{"diff-tree", "-p", "-U0", "--full-index"}, which...)...))
-	}()
+	patches, stop := call{dir: repository, input: strings.NewReader(input)}.piped(ctx, append([]string{"diff-tree", "-p", "-U0", "--full-index"}, which...)...)
+	defer stop()
 	listing, _ := call{dir: repository, input: patches}.text(ctx, "patch-id", "--stable")
 	for line := range strings.Lines(listing) {
 		ids = append(ids, strings.Fields(line)[0])

@@ -163,11 +163,8 @@ func (p Packed) lay(ctx context.Context, top string, skip map[string]bool) error
 	for _, file := range files {
 		blobs.WriteString(file.blob + "\n")
 	}
-	output, writer := io.Pipe()
-	defer func() { _ = output.Close() }()
-	go func() {
-		_ = writer.CloseWithError(call{dir: top, input: strings.NewReader(blobs.String()), output: writer}.run(ctx, "cat-file", "--batch"))
-	}()
+	output, stop := call{dir: top, input: strings.NewReader(blobs.String())}.piped(ctx, "cat-file", "--batch")
+	defer stop()
 	contents := bufio.NewReader(output)
 	for _, file := range files {
 		// Each is a line, the content, and a line break.
