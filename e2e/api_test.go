@@ -138,6 +138,10 @@ func TestRecoveryOverHTTP(t *testing.T) {
 	c.want(404, http.MethodPost, "/api/actions/explode", "{}")
 	contains(t, c.want(200, http.MethodGet, "/api/snapshot"+here+"&detail=true", ""), `"standing":{"base":"main"`)
 	c.want(400, http.MethodGet, "/api/events?workspace=relative", "")
+
+	contains(t, c.want(200, http.MethodGet, "/api/snapshot"+here, ""), `"state":"recovered"`)
+	c.want(200, http.MethodPost, "/api/actions/cleanup", fmt.Sprintf(`{"id":"a","workspace":%q}`, m.Dir))
+	equal(t, "a later builder would inherit its result", strings.Contains(c.want(200, http.MethodGet, "/api/snapshot"+here, ""), `"state":"recovered"`), false)
 	c.want(404, http.MethodDelete, "/api/requests/nothing", "")
 }
 

@@ -25,10 +25,6 @@ import (
 	"github.com/muster-app/muster/platform"
 )
 
-// restAfter is the quiet after which the tray gives back the memory that it used
-// for work. It outlasts the second look for agents that follows each change.
-const restAfter = 5 * time.Second
-
 // redrawGap bounds the cost of a queue of revives, each step of which may rebuild the menu.
 const redrawGap = 300 * time.Millisecond
 
@@ -140,14 +136,12 @@ func (t *tray) snapshots(ctx context.Context, gap time.Duration) <-chan builder.
 func (t *tray) draw(ctx context.Context) {
 	snapshots := t.snapshots(ctx, redrawGap)
 	icon := newIcon(func(clicked choice) { t.choose(ctx, clicked) })
-	rest := time.AfterFunc(restAfter, platform.ReleaseMemory)
-	defer rest.Stop()
 	var snapshot builder.Snapshot
 	var outdated <-chan time.Time
 	for {
 		select {
 		case snapshot = <-snapshots:
-			rest.Reset(restAfter)
+			platform.ReleaseMemoryAtRest()
 		case <-outdated:
 		case <-t.notifier.Lost():
 			slog.Info("the session bus has gone, so the login is over")

@@ -37,6 +37,13 @@ func (b *Board) Post(revive builder.Revive) builder.Revive {
 	return revive
 }
 
+// Forget drops the result of a builder that is gone, which a later one with its id must not inherit.
+func (b *Board) Forget(ref builder.Ref) {
+	b.update(func() {
+		b.revives = slices.DeleteFunc(b.revives, func(old builder.Revive) bool { return old.Ref == ref && !old.State.Pending() })
+	})
+}
+
 // CancelQueued calls off the revives that have not begun.
 func (b *Board) CancelQueued() {
 	b.update(func() {

@@ -148,7 +148,10 @@ func (all *streams) rest(s *stream) {
 		all.resting[0].expiry.Stop()
 		all.resting = slices.Delete(all.resting, 0, 1)
 	}
-	s.expiry = time.AfterFunc(resumeLife, func() { all.take(s.id) })
+	s.expiry = time.AfterFunc(resumeLife, func() {
+		all.take(s.id)
+		platform.ReleaseMemoryAtRest()
+	})
 	all.resting = append(all.resting, s)
 }
 
@@ -160,7 +163,7 @@ func (all *streams) serve(machine action.Machine, w http.ResponseWriter, r *http
 	if wanted.detail {
 		machine = action.Detailed(machine)
 		// A window that closes changes no snapshot, so nothing else would give back what its details took.
-		defer time.AfterFunc(5*time.Second, platform.ReleaseMemory)
+		defer platform.ReleaseMemoryAtRest()
 	}
 	ctx, drop := context.WithCancel(r.Context())
 	defer drop()

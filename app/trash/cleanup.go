@@ -71,6 +71,7 @@ func CleanUp(ctx context.Context, host *action.Host, snapshot builder.Snapshot, 
 	}
 	result, err := from.Cleanup(ctx, b, options)
 	if result.Warnings = warnings; err == nil && !request.DryRun {
+		host.Board.Forget(b.Ref())
 		result.Warnings = append(result.Warnings, host.Cleaned(context.WithoutCancel(ctx), host, b)...)
 	}
 	return result, err
