@@ -89,6 +89,7 @@ func checkAll(ctx context.Context, host *action.Host, workspaces []string) []boo
 		group.Go(func() error { answered[i] = check(ctx, host, workspace); return nil })
 	}
 	_ = group.Wait()
+	forgetSiblings(seenRemotes(host.Store), workspaces)
 	return answered
 }
 
@@ -128,18 +129,24 @@ func check(ctx context.Context, host *action.Host, workspace string) (answered b
 			now.Fault = fmt.Sprintf("the handoff of %s is not up to date: %v", t.ID, err)
 		}
 	}
-	forgetSiblings(notes, workspace, origin.Repository)
 	if before.Fault != now.Fault || !reflect.DeepEqual(before.Records, now.Records) {
 		_ = notes.Put(name, now) // on a full disk, the next check reads them again
 	}
 	return err == nil
 }
 
-// forgetSiblings drops what was seen through a repository's other workspaces, which would show each handoff again, and go stale.
-func forgetSiblings(notes store.Notes[seen], workspace, repository string) {
+// forgetSiblings drops what was seen through the other workspaces of the same repositories, which would show each handoff again, and go stale.
+func forgetSiblings(notes store.Notes[seen], checked []string) {
+	checkedThrough := map[string]string{}
+	for _, workspace := range checked {
+		if location, inRepository := worktree.Locate(workspace); inRepository {
+			checkedThrough[location.Repository] = workspace
+		}
+	}
 	all, _ := notes.All() // a damaged one shows nothing
 	for name, other := range all {
-		if location, _ := worktree.Locate(other.Workspace); other.Workspace != workspace && location.Repository == repository {
+		location, _ := worktree.Locate(other.Workspace)
+		if through, isChecked := checkedThrough[location.Repository]; isChecked && through != other.Workspace {
 			_ = notes.Delete(name)
 		}
 	}
@@ -158,7 +165,7 @@ func tiesIn(state *store.Store, repository string) (own []tie) {
 // update reads the records that are new or have changed.
 func (s *seen) update(ctx context.Context, origin remote, tips map[string]string) error {
 	var records map[string]stored
-	var unread []string
+	unread := map[string]string{}
 	for _, ref := range slices.Sorted(maps.Keys(tips)) {
 		key, isRecord := strings.CutPrefix(ref, recordRefs)
 		if !isRecord {
@@ -176,15 +183,13 @@ func (s *seen) update(ctx context.Context, origin remote, tips map[string]string
 		case known.Commit == tips[ref] && (known.Skipped == "" || known.SkippedBy == Version):
 			records[key] = known
 		default:
-			records[key], unread = stored{Commit: tips[ref]}, append(unread, tips[ref])
+			records[key], unread[key] = s.Records[key], tips[ref] // as it was until it is read, so that the next check tries again
 		}
 	}
-	read, err := origin.fetchRecords(ctx, unread)
-	for key, record := range records {
-		if fresh, isFresh := read[record.Commit]; isFresh && isKey(key) {
+	read, err := origin.fetchRecords(ctx, slices.Sorted(maps.Values(unread)))
+	for key, commit := range unread {
+		if fresh, isRead := read[commit]; isRead {
 			records[key] = fresh
-		} else if isKey(key) && slices.Contains(unread, record.Commit) {
-			records[key] = s.Records[key] // as it was, so that the next check tries it again
 		}
 	}
 	s.Records = records

@@ -82,7 +82,7 @@ var Pickup = action.Action[PickupRequest, lifecycle.Outcome]{
 		p := &pickup{host: host, request: request, me: snapshot.User}
 		outcome, err := p.run(ctx, entry)
 		// The list may be out of date, or the donor may have taken it back while it was starting.
-		check(context.WithoutCancel(ctx), host, entry.Workspace)
+		checkAll(context.WithoutCancel(ctx), host, []string{entry.Workspace})
 		if err != nil {
 			return outcome, fmt.Errorf("%s was not picked up: %w", entry.ID, err)
 		}

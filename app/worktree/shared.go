@@ -94,6 +94,9 @@ func (s Shared) ReadFiles(ctx context.Context, commits []string, name string, li
 	}
 	defer remove()
 	_, batchErr := s.ask(ctx, trial, s.fetchArguments(commits)...)
+	if batchErr != nil && len(commits) == 1 {
+		return batchErr
+	}
 	const lostAfter = 3 // failures in a row, of which each may take its whole timeout
 	var fault error
 	for failures := 0; len(commits) > 0 && failures < lostAfter; commits = commits[1:] {
