@@ -6,8 +6,9 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/muster-app/muster/app/release"
 	"golang.org/x/sys/unix"
+
+	"github.com/muster-app/muster/app/release"
 )
 
 // LoginID stays the same within one desktop login: each has a loginwindow process of its own.

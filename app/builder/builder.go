@@ -126,5 +126,13 @@ func (b Builder) Ref() Ref {
 	return Ref{Machine: Elsewhere(b.Machine), Workspace: b.Workspace, ID: b.ID}
 }
 
+// OpenConversation returns the conversation that the builder's agent is known to be running in, or "".
+func (b Builder) OpenConversation() string {
+	if !b.Status.Running() || len(b.Conversations) > 0 {
+		return ""
+	}
+	return b.ConversationID
+}
+
 // NeedsUser reports whether the builder is at a gate, or has a finished turn to be read.
 func (b Builder) NeedsUser() bool { return b.Status == Waiting || b.Unread }

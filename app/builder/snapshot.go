@@ -133,8 +133,11 @@ func (s Snapshot) Public() Snapshot {
 // Find returns the builder or architect with this name.
 func (s Snapshot) Find(ref Ref) (Builder, error) {
 	for _, list := range [][]Builder{s.Builders, s.Architects} {
-		if i := slices.IndexFunc(list, func(b Builder) bool { return b.Ref() == ref }); i >= 0 {
-			return list[i], nil
+		// By index: menus ask once for each row, and a Builder is large to copy.
+		for i := range list {
+			if list[i].ID == ref.ID && list[i].Ref() == ref {
+				return list[i], nil
+			}
 		}
 	}
 	return Builder{}, &NotFoundError{Ref: ref}

@@ -54,8 +54,11 @@ func startable(b builder.Builder) error {
 // aloneInConversation refuses to start a second agent in one conversation.
 func aloneInConversation(snapshot builder.Snapshot) action.Rule {
 	return func(b builder.Builder) error {
+		if b.Status != builder.Stopped || b.ConversationID == "" {
+			return nil
+		}
 		for _, other := range snapshot.Everyone() {
-			if b.Status == builder.Stopped && b.ConversationID != "" && other.ConversationID == b.ConversationID && other.Status.Running() && len(other.Conversations) == 0 {
+			if other.OpenConversation() == b.ConversationID {
 				return action.Refuse("it is open in "+other.ID, "the conversation of %s is open in %s; quit that one first", b.ID, other.ID)
 			}
 		}

@@ -125,8 +125,8 @@ func reconcile(builders []builder.Builder) []builder.Builder {
 			builders[i].ID += "@" + b.Source
 		}
 		taken[builders[i].Ref()] = true
-		if b.Status.Running() && b.ConversationID != "" && len(b.Conversations) == 0 {
-			openIn[b.ConversationID] = builders[i].ID
+		if id := b.OpenConversation(); id != "" {
+			openIn[id] = builders[i].ID
 		}
 	}
 	dueIn := map[string]string{}
