@@ -146,6 +146,22 @@ func TestARealClaudeThatWasInterruptedIsNotToldToContinue(t *testing.T) {
 	equal(t, "it was in mid-turn", m.AwaitStatus("a", "stopped").MidTurn, false)
 }
 
+func TestARealClaudesToolHookReportsAnAnsweredGate(t *testing.T) {
+	m := newMachine(t)
+	model := m.UseRealAgents()
+	for id, flags := range map[string][]string{"by-settings": nil, "by-plugin": {"--settings", `{"model":"haiku"}`}} {
+		model.UseTool()
+		m.Spawn(id, append([]string{"--prompt", "make a file", "--", "--permission-mode", "manual"}, flags...)...)
+		conversation := m.AwaitStatus(id, "waiting").ConversationID
+		m.AwaitScreen(id, "Do you want to proceed?")
+		want, pane := strings.ReplaceAll("waiting ID\nworking ID\nidle ID", "ID", conversation), m.Pane(id)
+		rig.Await(t, "the hooks have reported "+want, func() bool {
+			m.Tmux("send-keys", "-t", pane, "Enter") // a dialog that is drawn may not take keys yet
+			return strings.Contains(m.Shell(`find "$MUSTER_HOME" -name report -exec cat {} +`), want)
+		})
+	}
+}
+
 func TestAMessageIsHeldAtARealTrustDialog(t *testing.T) {
 	m := newMachine(t)
 	model := m.UseRealAgents()

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/muster-app/muster/e2e/rig"
+	"github.com/muster-app/muster/platform"
 )
 
 const costed = 60
@@ -19,9 +20,22 @@ echo $$ >> "$HOME/busy-pids"
 for ((n = $$ % 100; ; n++)); do
 	printf '\r\033[2K\033[33m*\033[0m Thinking (%d tokens)' $n
 	((n % 10)) || printf '\033]2;%s Claude Code\007\r\033[2Kline %d of its answer\n' "${spinner:$((n / 10 % 2)):1}" $n
-	((n % 100)) || [ ! -e "$HOME/hook" ] || sh "$HOME/hook" < "$HOME/event-$MUSTER_BUILDER"
+	((n % 100)) || [ ! -e "$HOME/hook" ] || . "$HOME/hook" < "$HOME/event-$MUSTER_BUILDER"
 	read -r -t 0.1 -u 5
 done`
+
+// hook is one of Claude Code's, which it starts through a shell unless there are Args.
+type hook struct {
+	Command string
+	Args    []string
+}
+
+func (h hook) argv() []string {
+	if h.Args == nil {
+		return []string{"sh", "-c", h.Command}
+	}
+	return append([]string{h.Command}, h.Args...)
+}
 
 // capturing is the baseline: what a tool costs that finds out by looking.
 const capturing = `while :; do sleep 2 & for pane in $(tmux -S "$1" list-panes -a -F '#D'); do tmux -S "$1" capture-pane -p -t "$pane"; done; wait; done`
@@ -94,9 +108,9 @@ func BenchmarkBusyBuilders(b *testing.B) {
 		rig.WriteFile(b, m.Home+"/event-"+one.ID, fmt.Sprintf(`{"session_id":%q,"tool_response":%q}`, one.ConversationID, strings.Repeat("output ", 500)))
 	}
 	settings := rig.Decode[struct {
-		Hooks map[string][]struct{ Hooks []struct{ Command string } }
+		Hooks map[string][]struct{ Hooks []hook }
 	}](m, rig.ReadFile(after(m.Starts("b0")[0].Args, "--settings")))
-	rig.WriteFile(b, m.Home+"/hook", settings.Hooks["PostToolUse"][0].Hooks[0].Command)
+	rig.WriteFile(b, m.Home+"/hook", platform.QuoteCommand(settings.Hooks["PostToolUse"][0].Hooks[0].argv()))
 	desktop := m.LogInFully()
 	tray := desktop.StartTray()
 	desktop.AwaitMenu(fmt.Sprintf("Running Builders (%d)", costed))

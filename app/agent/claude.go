@@ -54,51 +54,6 @@ func (claude) Command(launch Launch) (Command, error) {
 	return Command{Argv: argv}, nil
 }
 
-// claudeHookFlags hands over the hooks as settings. Claude reads only one
-// --settings, so beside the user's own they go as a plugin.
-func claudeHookFlags(launch Launch) ([]string, error) {
-	plugin := filepath.Join(launch.Support, "claude")
-	hooks := filepath.Join(plugin, "hooks", "hooks.json")
-	if err := safefile.Ensure(hooks, claudeHooks()); err != nil {
-		return nil, err
-	}
-	if !hasFlag(launch.Flags, "--settings") {
-		return []string{"--settings", hooks}, nil
-	}
-	manifest := filepath.Join(plugin, ".claude-plugin", "plugin.json")
-	return []string{"--plugin-dir", plugin}, safefile.Ensure(manifest, []byte(`{"name":"muster"}`))
-}
-
-func claudeHooks() []byte {
-	type hook struct {
-		Type    string `json:"type"`
-		Command string `json:"command"`
-	}
-	type group struct {
-		Matcher string `json:"matcher,omitempty"`
-		Hooks   []hook `json:"hooks"`
-	}
-	// Only the id is taken from the event, whose other fields hold the user's text.
-	hookOf := func(state builder.Status, matcher, begin string) []group {
-		command := `awk '` + begin + `!done && match($0, /"session_id" *: *"[^"]*"/) { split(substr($0, RSTART, RLENGTH), part, "\""); line = "` +
-			string(state) + ` " part[4]; if (line != last) print line; done = 1 }' >> "$` + ReportVariable + `" || true`
-		return []group{{Matcher: matcher, Hooks: []hook{{Type: "command", Command: command}}}}
-	}
-	report := func(state builder.Status, matcher string) []group { return hookOf(state, matcher, "") }
-	// A busy agent uses a tool every few seconds, and each line would wake the tray.
-	const unlessSaid = `BEGIN { while ((getline line < ENVIRON["` + ReportVariable + `"]) > 0) last = line } `
-	content, _ := json.Marshal(map[string]map[string][]group{"hooks": {
-		// Not "compact", which can come in the middle of a turn.
-		"SessionStart":      report(builder.Idle, "startup|resume|clear"),
-		"UserPromptSubmit":  report(builder.Working, ""),
-		"PostToolUse":       hookOf(builder.Working, "", unlessSaid),
-		"PermissionRequest": report(builder.Waiting, ""),
-		"Stop":              report(builder.Idle, ""),
-		"StopFailure":       report(builder.Idle, ""),
-	}})
-	return content
-}
-
 func (c claude) Transcript(files *Files, place Place, id string) (time.Time, error) {
 	_, at, err := c.find(files, place, id)
 	return at, err

@@ -1,0 +1,91 @@
+package agent
+
+import (
+	"encoding/json"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+
+	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/safefile"
+	"github.com/muster-app/muster/platform"
+)
+
+// claudeHook is a command for the shell or, with Args, a program that Claude starts itself.
+type claudeHook struct {
+	Type    string   `json:"type"`
+	Command string   `json:"command"`
+	Args    []string `json:"args,omitzero"`
+}
+
+type claudeHookGroup struct {
+	Matcher string       `json:"matcher,omitempty"`
+	Hooks   []claudeHook `json:"hooks"`
+}
+
+// claudeHookFlags hands over the hooks as settings. Claude reads only one
+// --settings, so beside the user's own they go as a plugin.
+func claudeHookFlags(launch Launch) ([]string, error) {
+	plugin := filepath.Join(launch.Support, "claude")
+	hooks := filepath.Join(plugin, "hooks", "hooks.json")
+	if err := safefile.Ensure(hooks, claudeHooks(afterTool(filepath.Join(plugin, "after-tool")))); err != nil {
+		return nil, err
+	}
+	if !hasFlag(launch.Flags, "--settings") {
+		return []string{"--settings", hooks}, nil
+	}
+	manifest := filepath.Join(plugin, ".claude-plugin", "plugin.json")
+	return []string{"--plugin-dir", plugin}, safefile.Ensure(manifest, []byte(`{"name":"muster"}`))
+}
+
+func claudeHooks(afterTool claudeHook) []byte {
+	report := func(state builder.Status, matcher string) []claudeHookGroup {
+		return []claudeHookGroup{{Matcher: matcher, Hooks: []claudeHook{throughShell(reporter(state))}}}
+	}
+	content, _ := json.Marshal(map[string]map[string][]claudeHookGroup{"hooks": {
+		// Not "compact", which can come in the middle of a turn.
+		"SessionStart":      report(builder.Idle, "startup|resume|clear"),
+		"UserPromptSubmit":  report(builder.Working, ""),
+		"PostToolUse":       {{Hooks: []claudeHook{afterTool}}},
+		"PermissionRequest": report(builder.Waiting, ""),
+		"Stop":              report(builder.Idle, ""),
+		"StopFailure":       report(builder.Idle, ""),
+	}})
+	return content
+}
+
+// reporter is an awk program that appends a state to the report, unless that line is in its variable "last".
+// Only the id is taken from the event, whose other fields hold the user's text. A shell does the
+// writing, since awk would fail on a full disk, and Claude shows a hook's failure to the model.
+func reporter(state builder.Status) string {
+	return `!done && match($0, /"session_id" *: *"[^"]*"/) {
+	split(substr($0, RSTART, RLENGTH), part, "\""); line = "` + string(state) + ` " part[4]; done = 1
+	if (line != last) print line | "read -r line; echo \"$line\" >> \"$` + ReportVariable + `\" || true"
+}
+`
+}
+
+func throughShell(program string) claudeHook {
+	return claudeHook{Type: "command", Command: platform.QuoteCommand([]string{"awk", program}) + " || true"}
+}
+
+// afterTool is the hook that runs every few seconds in a busy agent. It repeats no line, which would wake
+// the tray, and where it can it is a script at path, which halves its cost by needing no shell.
+func afterTool(path string) claudeHook {
+	const awk = "/usr/bin/awk"
+	program := `BEGIN { while ((getline line < ENVIRON["` + ReportVariable + `"]) > 0) last = line }` + "\n" + reporter(builder.Working)
+	// Before 2.1.139 Claude gives the path to a shell all the same.
+	needsQuotes, _ := regexp.MatchString(`[^\w/.-]`, path)
+	if needsQuotes || !canRun(awk) ||
+		safefile.Ensure(path, []byte("#!"+awk+" -f\n"+program)) != nil || os.Chmod(path, 0o700) != nil || !canRun(path) {
+		return throughShell(program)
+	}
+	return claudeHook{Type: "command", Command: path, Args: []string{}}
+}
+
+// canRun is also false on a disk that is mounted noexec.
+func canRun(program string) bool {
+	_, err := exec.LookPath(program)
+	return err == nil
+}
