@@ -100,6 +100,7 @@ func (d *drill) checkWork(id string, b *drilled) {
 	}
 	if listed, isListed := d.listed[id]; b.top == "" && isListed && listed.Problem == "" && b.starts > 0 {
 		b.top = listed.WorktreePath
+		equal(d.T, "what the checkout of "+id+" lacks", d.In(b.top).Shell("git status --porcelain"), "")
 		d.In(b.top).Shell(fmt.Sprintf("echo %s | tee untracked.txt kept.ignored README.md; git add README.md", id))
 	}
 }
@@ -112,13 +113,15 @@ func (d *drill) checkStanding(id string, b *drilled, reason string) {
 	})
 	started := slices.ContainsFunc(d.orders, func(o *order) bool { return o.id == id && o.verb == "start" })
 	switch {
+	case strings.Contains(d.listed[id].Problem, cutOffSpawn):
+		equal(d.T, "the standing and the starts of "+id+", whose spawn was cut off", fmt.Sprint(reason, " ", b.starts), "unreadable 0")
 	case b.halted && !b.released:
 		d.T.Fatalf("%s counts as stopped by the user, who did not stop it", id)
 	case stopped && !started && !b.halted:
 		d.T.Fatalf("%s was stopped, but its standing is %q", id, reason)
 	case reason == "":
 		b.released = false
-	case reason != "running" && !b.halted && !b.purged && !strings.Contains(d.listed[id].Problem, cutOffSpawn):
+	case reason != "running" && !b.halted && !b.purged:
 		d.T.Fatalf("%s is not offered: %s, %+v", id, reason, d.listed[id])
 	}
 }

@@ -61,6 +61,8 @@ func TestDrill(t *testing.T) {
 			d.smallDisk = d.PutStateOnASmallDisk()
 			onStart(d.Machine, "", drilledAgent)
 			d.Shell("echo mine > draft.txt; echo changed >> README.md")
+			// A checkout takes a while, as in a real repository, so that kills land inside it too.
+			d.Shell("echo '*.html filter=slow' > .git/info/attributes; git config filter.slow.smudge 'sleep 0.05; cat'")
 			defer func() {
 				if t.Failed() {
 					t.Logf("with the seed %d, the last steps were:\n%s", *drillSeed, strings.Join(d.story[max(0, len(d.story)-30):], "\n"))

@@ -95,6 +95,8 @@ type Builder struct {
 	Handoff      *Handoff `json:"handoff,omitempty"`
 	Detail       *Detail  `json:"detail,omitempty"`
 
+	// Unborn is true where its spawn was cut off before its agent started.
+	Unborn bool `json:"-"`
 	// Handle is the source's own name for the builder.
 	Handle string `json:"-"`
 	// Processes are those whose end changes the builder's status.

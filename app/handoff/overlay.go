@@ -70,7 +70,10 @@ func (t tie) mark(b *builder.Builder) {
 	case r.State != builder.HandoffClosed:
 		b.HandedOffTo, b.Unread = r.To, false
 	}
-	b.Handoff = handoff
+	if b.Handoff = handoff; b.Unborn {
+		// A cleanup would close the handoff, with the teammate's work not yet here.
+		b.Problem = "its pickup was cut off; `muster pickup " + r.Builder + "` completes it"
+	}
 }
 
 // IntruderProblem is the source of the warning that a teammate's builder is running here.

@@ -53,6 +53,8 @@ type Record struct {
 	Active    time.Time `json:"active,omitzero"`
 	LastError string    `json:"lastError,omitempty"`
 	Salvage   *Salvage  `json:"salvage,omitempty"`
+	// SpawnCut remembers that the intent was Creating when a stop replaced it.
+	SpawnCut bool `json:"spawnCut,omitempty"`
 	// Leftover marks an entry of the trash that was a worktree and never a builder.
 	Leftover bool `json:"leftover,omitempty"`
 }

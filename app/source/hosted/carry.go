@@ -55,7 +55,7 @@ func (s *Source) importTurns(ctx context.Context, record *store.Record, program 
 // DiscardUnborn undoes a spawn that was cut off before its agent started, if that is what the key is. The caller holds the builder's lock.
 func (s *Source) DiscardUnborn(ctx context.Context, key string) error {
 	record, err := s.store.Get(ctx, key)
-	if err != nil || record.Intent != store.Creating || s.freshFacts(record).launched {
+	if err != nil || record.Intent == store.Removed || !s.freshFacts(record).unborn(record) {
 		return nil //nolint:nilerr // with no record there is nothing to undo
 	}
 	return s.discard(ctx, record)

@@ -82,6 +82,11 @@ func (r run) forAgent() agent.Run {
 // needsFresh reports whether a revive would lose a conversation.
 func (f facts) needsFresh() bool { return f.lost && !f.progress.Blank() }
 
+// unborn reports whether a spawn has not got as far as its agent, so that its worktree may be half made.
+func (f facts) unborn(record store.Record) bool {
+	return !f.launched && (record.Intent == store.Creating || record.SpawnCut)
+}
+
 // Report implements source.Source. It asks tmux once, and only if some builder has a process.
 func (s *Source) Report(ctx context.Context, query source.Query) source.Report {
 	files := agent.NewFiles()
@@ -103,11 +108,11 @@ func (s *Source) Report(ctx context.Context, query source.Query) source.Report {
 			b.Status, b.Problem = builder.Unknown, known[i].doubt.Error()
 		case len(known[i].living) > 0:
 			report.describe(&b, record, known[i])
-		case record.Intent == store.Creating && !known[i].launched:
-			if busy, _ := safefile.Held(source.BuilderLock(s.paths, record.Ref())); busy && query.Only == nil {
-				continue
+		case known[i].unborn(record):
+			if busy, _ := safefile.Held(source.BuilderLock(s.paths, record.Ref())); busy && query.Only == nil && !record.SpawnCut {
+				continue // its spawn is under way
 			}
-			b.Status, b.Problem = builder.Unknown, "its spawn was cut off before the agent started; clean it up and spawn it again"
+			b.Status, b.Unborn, b.Problem = builder.Unknown, true, "its spawn was cut off before the agent started; clean it up and spawn it again"
 		default:
 			s.describeStopped(&b, record, known[i])
 		}

@@ -26,6 +26,7 @@ func (s *Source) Revive(ctx context.Context, b builder.Builder, options source.R
 	// The next run starts a new report, so what this one says moves into the record.
 	record.Conversation, record.Active = known.progress, known.active
 	record.Conversation.Spoke, record.Conversation.Up = false, false
+	record.SpawnCut = false // it has run, though a failed start forgets the run
 	if record.Intent = store.Running; b.Ending != "" {
 		record.Intent = store.Stopped // a failed start must not make it recoverable
 	}

@@ -181,6 +181,7 @@ func newConversation(spec agent.Spec) string {
 // discard undoes a spawn whose agent never ran.
 func (s *Source) discard(ctx context.Context, record store.Record) error {
 	_ = s.tmux.Close(ctx, record.Key) // there is a session only if the launch got that far
+	s.disown(record)                  // if this is cut off too, what is left of the worktree must not pass for a builder's
 	if record.Worktree != nil {
 		unlock, err := safefile.Lock(ctx, source.RepositoryLock(s.paths, record.Worktree.Repository))
 		if err != nil {
