@@ -136,6 +136,9 @@ func (d *drill) hasWork(id string, b *drilled) bool {
 // finish brings everyone back, with the index that they had, from a repository that is whole.
 func (d *drill) finish() {
 	for id, b := range d.known {
+		if strings.Contains(d.listed[id].Problem, cutOffSpawn) {
+			d.Muster("cleanup", id)
+		}
 		if b.top == "" || b.purged {
 			continue
 		}

@@ -19,6 +19,34 @@ func cutPowerInCheckout(m *rig.Machine, args ...string) {
 	rig.WriteFile(m.T, attributes, "")
 }
 
+// rewindEntry leaves git's entry for a builder's worktree as it is a moment earlier, when one of its files is not yet written.
+func rewindEntry(m *rig.Machine, id, file string) {
+	m.T.Helper()
+	entry := m.In(m.Find(id).WorktreePath).Shell(`entry=$(git rev-parse --absolute-git-dir); rm -f .gitignore "$entry/index.lock"; echo "$entry"`)
+	rig.WriteFile(m.T, entry+"/"+file, map[string]string{"HEAD": strings.Repeat("0", 40) + "\n"}[file])
+	if m.Try("git", "fsck").Status == 0 {
+		m.T.Fatal("git does not mind the entry, so there is nothing to mend")
+	}
+}
+
+func TestAHalfWrittenEntryIsTakenOutOfTheRepository(t *testing.T) {
+	t.Parallel()
+	for _, file := range []string{"HEAD", "commondir"} {
+		for _, next := range []string{"cleanup a", "spawn --id b -- worker"} {
+			t.Run(file+" "+next, func(t *testing.T) {
+				m := newMachine(t)
+				m.SpawnWorkers("whole")
+				cutPowerInCheckout(m, "spawn", "--id", "a", "--", "worker")
+				rewindEntry(m, "a", file)
+
+				m.Muster(strings.Fields(next)...)
+				m.Shell("git fsck && git gc")
+				equal(t, "the other worktree's branch", m.In(m.Find("whole").WorktreePath).Shell("git branch --show-current"), "muster/whole")
+			})
+		}
+	}
+}
+
 // An agent there would take the missing files for deleted, and might commit that.
 func TestNoAgentStartsInAHalfMadeWorktree(t *testing.T) {
 	m := newMachine(t)
@@ -45,10 +73,26 @@ func TestAPickupCutOffInItsCheckoutIsMadeAgain(t *testing.T) {
 			alice.Muster("handoff", "a", "--to", "bob")
 
 			cutPowerInCheckout(bob, "pickup", "a")
+			rewindEntry(bob, "a", "HEAD")
 			bob.Muster(strings.Fields(between)...)
 			bob.Refused("`muster pickup a` completes it", "start", "a", "--fresh")
 			bob.Muster("pickup", "a")
 			sameLines(t, "the work", carriedState(bob, bob.AwaitStatus("a", "idle").WorktreePath), work)
 		})
 	}
+}
+
+func TestATakeBackCutOffInItsCheckoutIsMadeAgain(t *testing.T) {
+	alice, bob, _ := newTeam(t)
+	worktree := alice.SpawnClaude("a").WorktreePath
+	alice.Muster("handoff", "a", "--to", "bob")
+	bob.Muster("pickup", "a")
+	bob.In(bob.Find("a").WorktreePath).Shell("echo his > contested; git add contested; git commit -qm His; git push -q")
+	rig.WriteFile(t, worktree+"/contested", "hers")
+
+	cutPowerInCheckout(alice, "takeback", "a")
+	rewindEntry(alice, "a", "HEAD")
+	alice.Muster("takeback", "a")
+	equal(t, "the worktree", alice.In(worktree).Shell("git fsck --no-dangling; git status --porcelain; cat contested"), "his")
+	equal(t, "the trash", alice.Shell("cat $MUSTER_HOME/trash/*/contested"), "hers")
 }

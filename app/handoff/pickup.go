@@ -120,6 +120,11 @@ func (p *pickup) run(ctx context.Context, entry builder.Incoming) (outcome lifec
 		return outcome, err
 	}
 	defer unlock()
+	if existing != nil {
+		if err := worktree.ForgetHalfMade(p.origin.Repository, existing.WorktreePath); err != nil {
+			return outcome, err
+		}
+	}
 	if err := p.read(ctx); err != nil {
 		return outcome, err
 	}

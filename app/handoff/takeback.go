@@ -10,6 +10,7 @@ import (
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/lifecycle"
 	"github.com/muster-app/muster/app/source"
+	"github.com/muster-app/muster/app/worktree"
 )
 
 // Return is a builder that is the user's again.
@@ -63,6 +64,9 @@ func takeBack(ctx context.Context, host *action.Host, b builder.Builder) (result
 	me, err := user(ctx, host, b.Workspace)
 	origin, remoteErr := remoteOf(ctx, b.Workspace)
 	if err = cmp.Or(err, remoteErr); err != nil {
+		return result, err
+	}
+	if err := worktree.ForgetHalfMade(origin.Repository, b.WorktreePath); err != nil {
 		return result, err
 	}
 	now, err := origin.read(ctx, t.Key)

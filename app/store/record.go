@@ -75,6 +75,9 @@ func NewKey() string { return strings.ToLower(rand.Text()[:12]) }
 // Ref returns the builder's name.
 func (r Record) Ref() builder.Ref { return builder.Ref{Workspace: r.Workspace, ID: r.ID} }
 
+// SpawnUnfinished reports whether its spawn has not recorded its end. Its agent may have started all the same.
+func (r Record) SpawnUnfinished() bool { return r.Intent == Creating || r.SpawnCut }
+
 // Place returns where the builder's agent works.
 func (r Record) Place() agent.Place {
 	return agent.Place{Dir: r.Dir, Workspace: r.Workspace, Env: r.Agent.Settings}

@@ -111,7 +111,7 @@ func (w Worktree) Create(ctx context.Context) error {
 
 // Discard undoes Create. It is only for a worktree in which no agent has run.
 func (w Worktree) Discard(ctx context.Context) error {
-	err := remove(w.Path, w.Path)
+	err := errors.Join(ForgetHalfMade(w.Repository, w.Path), remove(w.Path, w.Path))
 	if w.NewBranch {
 		// Given the base, git deletes the branch only if it has not moved.
 		if tip, missing := commitOf(ctx, w.Repository, "refs/heads/"+w.Branch); missing == nil && tip == w.Base {

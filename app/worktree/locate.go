@@ -2,6 +2,7 @@ package worktree
 
 import (
 	"fmt"
+	"iter"
 	"os"
 	"path/filepath"
 	"strings"
@@ -103,17 +104,29 @@ func sameRepository(a, b string) bool {
 
 // Linked returns the tops of a repository's linked worktrees that are in their place. It does not start git.
 func Linked(repository string) (tops []string) {
-	common, err := CommonDir(repository)
-	if err != nil {
-		return nil
-	}
-	entries, _ := os.ReadDir(filepath.Join(common, "worktrees"))
-	for _, entry := range entries {
-		if dotGit, err := readPointer(filepath.Join(common, "worktrees", entry.Name(), "gitdir"), ""); err == nil && safefile.Exists(dotGit) {
-			tops = append(tops, filepath.Dir(dotGit))
+	for _, top := range linkedEntries(repository) {
+		if safefile.Exists(filepath.Join(top, ".git")) {
+			tops = append(tops, top)
 		}
 	}
 	return tops
+}
+
+// linkedEntries yields git's folder for each linked worktree, and the top that it says it serves.
+func linkedEntries(repository string) iter.Seq2[string, string] {
+	return func(yield func(gitDir, top string) bool) {
+		common, err := CommonDir(repository)
+		if err != nil {
+			return
+		}
+		entries, _ := os.ReadDir(filepath.Join(common, "worktrees"))
+		for _, entry := range entries {
+			gitDir := filepath.Join(common, "worktrees", entry.Name())
+			if dotGit, err := readPointer(filepath.Join(gitDir, "gitdir"), ""); err == nil && !yield(gitDir, filepath.Dir(dotGit)) {
+				return
+			}
+		}
+	}
 }
 
 // Locked reports whether somebody has locked a linked worktree against being moved.

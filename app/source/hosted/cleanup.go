@@ -34,6 +34,9 @@ func (s *Source) Cleanup(ctx context.Context, b builder.Builder, options source.
 		if record, err = s.stop(ctx, record); err != nil {
 			return result, err
 		}
+		if err := forgetHalfMade(record); err != nil {
+			return result, err
+		}
 		options.AfterStop()
 	}
 	// Read after the stop, so that the agent's last writes are counted.

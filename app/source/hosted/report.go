@@ -83,9 +83,7 @@ func (r run) forAgent() agent.Run {
 func (f facts) needsFresh() bool { return f.lost && !f.progress.Blank() }
 
 // unborn reports whether a spawn has not got as far as its agent, so that its worktree may be half made.
-func (f facts) unborn(record store.Record) bool {
-	return !f.launched && (record.Intent == store.Creating || record.SpawnCut)
-}
+func (f facts) unborn(record store.Record) bool { return !f.launched && record.SpawnUnfinished() }
 
 // Report implements source.Source. It asks tmux once, and only if some builder has a process.
 func (s *Source) Report(ctx context.Context, query source.Query) source.Report {

@@ -96,6 +96,11 @@ func (s *Source) createWorktree(ctx context.Context, record *store.Record, wish 
 		return nil, err
 	}
 	repository := wish.From.Repository
+	for _, other := range state.Records {
+		if other.Worktree != nil && other.Worktree.Repository == repository {
+			_ = forgetHalfMade(other) // if it stays, git names it
+		}
+	}
 	name := cmp.Or(builder.Slug(filepath.Base(repository)), "repository") + "-" + config.ShortHash(repository)
 	// A builder in the trash keeps its place, to be restored to.
 	wish.ID, wish.Path = record.ID, builder.FreeName(filepath.Join(s.paths.Worktrees(), name, record.ID), func(path string) bool {
@@ -125,6 +130,14 @@ func (s *Source) createWorktree(ctx context.Context, record *store.Record, wish 
 	}
 	record.Dir = filepath.Join(record.Top, subfolder)
 	return nil, nil
+}
+
+// forgetHalfMade mends the repository of a spawn that was cut off.
+func forgetHalfMade(record store.Record) error {
+	if record.Worktree == nil || !record.SpawnUnfinished() {
+		return nil
+	}
+	return worktree.ForgetHalfMade(record.Worktree.Repository, record.Top)
 }
 
 func (s *Source) firstLaunch(ctx context.Context, record *store.Record, spawn Spawn) (neededSecrets []string, err error) {

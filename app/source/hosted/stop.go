@@ -21,7 +21,7 @@ func (s *Source) Stop(ctx context.Context, b builder.Builder) error {
 }
 
 func (s *Source) stop(ctx context.Context, record store.Record) (store.Record, error) {
-	record.SpawnCut = record.SpawnCut || record.Intent == store.Creating
+	record.SpawnCut = record.SpawnUnfinished()
 	record.Intent, record.LastError = store.Stopped, ""
 	if err := s.store.Put(ctx, record); err != nil {
 		return record, err
