@@ -75,14 +75,16 @@ func (s Server) Screens(ctx context.Context, panes []string) (map[string]string,
 
 // Paste gives a pane text, as a paste, so that none of it is read as keys.
 func (s Server) Paste(ctx context.Context, pane, text string) error {
+	const dead = "muster-dead-pane"
 	buffer := "muster" + rand.Text()
-	output, err := s.run(ctx, text,
+	_, err := s.run(ctx, text,
 		command{"load-buffer", "-b", buffer, "-"},
-		// A paste into a dead pane crashes tmux 3.3, and every builder with it.
-		command{"if-shell", "-F", "-t", pane, "#{pane_dead}",
-			"delete-buffer -b " + buffer + " ; display-message -p dead",
-			"paste-buffer -p -d -b " + buffer + " -t " + pane})
-	if err == nil && output != "" {
+		// A paste into a dead pane crashes tmux 3.3, and every builder with it. There this value is
+		// invalid, which ends the list. An if-shell would leak memory at each paste (tmux #5531).
+		command{"set-option", "-pF", "-t", pane, "remain-on-exit", "#{?pane_dead," + dead + ",#{remain-on-exit}}"},
+		command{"paste-buffer", "-p", "-d", "-b", buffer, "-t", pane})
+	if err != nil && strings.Contains(err.Error(), dead) {
+		_, _ = s.run(ctx, "", command{"delete-buffer", "-b", buffer}) // one that stays harms nothing
 		return errors.New("its agent has just ended")
 	}
 	return err

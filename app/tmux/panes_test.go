@@ -24,8 +24,11 @@ func TestAPasteIntoADeadPaneDoesNotCrashTheServer(t *testing.T) {
 	var panes []Pane
 	rig.Await(t, "the pane is dead", func() bool { panes, _ = server.Panes(ctx); return len(panes) == 1 && panes[0].Dead })
 
-	if err := server.Paste(ctx, panes[0].ID, "hello"); err == nil {
-		t.Error("the paste succeeded")
+	if err := server.Paste(ctx, panes[0].ID, "hello"); err == nil || err.Error() != "its agent has just ended" {
+		t.Errorf("the paste: %v", err)
+	}
+	if buffers, err := server.run(ctx, "", command{"list-buffers"}); buffers != "" || err != nil {
+		t.Errorf("buffers: %q, %v", buffers, err)
 	}
 	if panes, err := server.Panes(ctx); len(panes) != 1 {
 		t.Fatalf("afterwards: %v, %v", panes, err)
