@@ -99,7 +99,7 @@ func linkedGitDir(dir, path string) (string, bool) {
 func remove(dir, path string) error {
 	// If the user pruned git's folder, a new worktree at the old path may have got its name.
 	if gitDir, ok := linkedGitDir(dir, path); ok && (dir == path || !safefile.Exists(path)) {
-		if err := os.RemoveAll(gitDir); err != nil {
+		if err := removeEntry(gitDir); err != nil {
 			return err
 		}
 	}

@@ -26,8 +26,8 @@ func ForgetHalfMade(repository, top string) error {
 				return safefile.Explain(err)
 			}
 		}
-		if err := safefile.RemoveAll(gitDir); err != nil {
-			return safefile.Explain(err)
+		if err := removeEntry(gitDir); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -38,4 +38,15 @@ func halfMade(gitDir string) bool {
 	_, noCommon := readPointer(filepath.Join(gitDir, "commondir"), "")
 	noHead := strings.Trim(string(head), "0\n") == "" // git begins with a commit of zeros
 	return (noHead || noCommon != nil) && !safefile.Exists(filepath.Join(gitDir, "index"))
+}
+
+// removeEntry deletes git's folder for a worktree, so that a kill leaves no half of it that git minds:
+// without the first two files, git passes over the rest and prunes it.
+func removeEntry(gitDir string) error {
+	for _, name := range []string{"locked", "gitdir", ""} {
+		if err := os.RemoveAll(filepath.Join(gitDir, name)); err != nil {
+			return safefile.Explain(err)
+		}
+	}
+	return nil
 }
