@@ -73,11 +73,15 @@ func TestAPickupCutOffInItsCheckoutIsMadeAgain(t *testing.T) {
 			alice.Muster("handoff", "a", "--to", "bob")
 
 			cutPowerInCheckout(bob, "pickup", "a")
-			rewindEntry(bob, "a", "HEAD")
+			if between == "list" {
+				rewindEntry(bob, "a", "HEAD")
+			}
 			bob.Muster(strings.Fields(between)...)
 			bob.Refused("`muster pickup a` completes it", "start", "a", "--fresh")
-			bob.Muster("pickup", "a")
+			rig.WriteFile(t, bob.Find("a").WorktreePath+"/notes", "his")
+			contains(t, bob.TryMuster("pickup", "a").Stderr, "is in the trash")
 			sameLines(t, "the work", carriedState(bob, bob.AwaitStatus("a", "idle").WorktreePath), work)
+			equal(t, "what he wrote there meanwhile", bob.Shell("git fsck --no-dangling; cat $MUSTER_HOME/trash/*/notes"), "his")
 		})
 	}
 }

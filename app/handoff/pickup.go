@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 
 	"github.com/muster-app/muster/app/action"
@@ -103,6 +104,8 @@ type pickup struct {
 	now     view
 	work    *worktree.Packed
 	turns   []agent.Turn
+	// warnings are those from before the start.
+	warnings []string
 }
 
 func (p *pickup) run(ctx context.Context, entry builder.Incoming) (outcome lifecycle.Outcome, err error) {
@@ -120,11 +123,6 @@ func (p *pickup) run(ctx context.Context, entry builder.Incoming) (outcome lifec
 		return outcome, err
 	}
 	defer unlock()
-	if existing != nil {
-		if err := worktree.ForgetHalfMade(p.origin.Repository, existing.WorktreePath); err != nil {
-			return outcome, err
-		}
-	}
 	if err := p.read(ctx); err != nil {
 		return outcome, err
 	}
@@ -136,7 +134,8 @@ func (p *pickup) run(ctx context.Context, entry builder.Incoming) (outcome lifec
 		return outcome, err
 	}
 	ctx = context.WithoutCancel(ctx)
-	if outcome.Warnings, err = start(ctx); err != nil {
+	warnings, err := start(ctx)
+	if outcome.Warnings = slices.Concat(p.warnings, warnings); err != nil {
 		return outcome, fmt.Errorf("%w. It is yours, and stays under Incoming until you pick it up again", err)
 	}
 	remember(p.host.Store, p.tie.Record.From)
@@ -153,11 +152,13 @@ func (p *pickup) claim(ctx context.Context, entry builder.Incoming) (*builder.Bu
 			return nil, nil, err
 		}
 		p.tie, _ = notes.Get(entry.Key)
-		err = p.host.Hosted.DiscardUnborn(ctx, p.tie.Handle)
-		b, findErr := p.host.Find(ctx, p.tie.Ref)
 		// Codev names a builder only once it has spawned it.
-		if err == nil && findErr == nil && (p.tie.isFor(b) || p.tie.Handle == "" && b.Branch == p.tie.Branch) {
-			return &b, unlock, nil
+		if b, absent := p.host.Find(ctx, p.tie.Ref); absent == nil && (p.tie.isFor(b) || p.tie.Handle == "" && b.Branch == p.tie.Branch) {
+			if err = worktree.ForgetHalfMade(p.origin.Repository, b.WorktreePath); err == nil && !b.Unborn {
+				return &b, unlock, nil
+			} else if err == nil {
+				err = p.undoSpawn(ctx, b)
+			}
 		}
 		if unlock(); err != nil {
 			return nil, nil, err
@@ -170,6 +171,18 @@ func (p *pickup) claim(ctx context.Context, entry builder.Incoming) (*builder.Bu
 		err = fmt.Errorf("you have a builder with the id %q already; pick this one up under another with --as, or clean yours up first", ref.ID)
 	}
 	return nil, unlock, err
+}
+
+// undoSpawn clears away an attempt that was cut off before its agent started. The user may have written in its worktree since.
+func (p *pickup) undoSpawn(ctx context.Context, b builder.Builder) error {
+	if files, _ := os.ReadDir(b.WorktreePath); len(files) > 0 {
+		salvaged, _, err := p.tie.setAside(ctx, p.host, p.origin, b.WorktreePath)
+		if err != nil {
+			return err
+		}
+		p.warnings = append(p.warnings, "the worktree of the attempt that was cut off is in the trash, as "+salvaged)
+	}
+	return p.host.Hosted.DiscardUnborn(ctx, b.Handle)
 }
 
 // read fetches the work, which is the first that is fetched of it.
