@@ -152,13 +152,9 @@ func (p *pickup) claim(ctx context.Context, entry builder.Incoming) (*builder.Bu
 			return nil, nil, err
 		}
 		p.tie, _ = notes.Get(entry.Key)
-		// Codev names a builder only once it has spawned it.
-		if b, absent := p.host.Find(ctx, p.tie.Ref); absent == nil && (p.tie.isFor(b) || p.tie.Handle == "" && b.Branch == p.tie.Branch) {
-			if err = worktree.ForgetHalfMade(p.origin.Repository, b.WorktreePath); err == nil && !b.Unborn {
-				return &b, unlock, nil
-			} else if err == nil {
-				err = p.undoSpawn(ctx, b)
-			}
+		existing, err := p.tiedBuilder(ctx)
+		if existing != nil {
+			return existing, unlock, nil
 		}
 		if unlock(); err != nil {
 			return nil, nil, err
@@ -171,6 +167,22 @@ func (p *pickup) claim(ctx context.Context, entry builder.Incoming) (*builder.Bu
 		err = fmt.Errorf("you have a builder with the id %q already; pick this one up under another with --as, or clean yours up first", ref.ID)
 	}
 	return nil, unlock, err
+}
+
+// tiedBuilder returns the tie's builder if it is here to be taken up, once what a cut-off attempt left is cleared away.
+func (p *pickup) tiedBuilder(ctx context.Context) (*builder.Builder, error) {
+	b, absent := p.host.Find(ctx, p.tie.Ref)
+	// Codev names a builder only once it has spawned it.
+	if isHere := absent == nil && (p.tie.isFor(b) || p.tie.Handle == "" && b.Branch == p.tie.Branch); !isHere {
+		return nil, nil
+	}
+	if err := worktree.ForgetHalfMade(p.origin.Repository, b.WorktreePath); err != nil {
+		return nil, err
+	}
+	if b.Unborn {
+		return nil, p.undoSpawn(ctx, b)
+	}
+	return &b, nil
 }
 
 // undoSpawn clears away an attempt that was cut off before its agent started. The user may have written in its worktree since.
