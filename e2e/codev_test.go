@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/muster-app/muster/e2e/rig"
 )
@@ -70,13 +71,26 @@ func TestACodevBuilderStaysRecoverableWhenItCannotComeBack(t *testing.T) {
 		m.Shell("rm -f ~/forge-down ~/afx-lies; [ -e ../bin/afx ] || mv ../bin/afx-gone ../bin/afx")
 	}
 	m.RecoverAll(1)
+}
 
-	// Its pid goes to another process, in the same second or not.
+func TestAStrangerWithTheTerminalsPidIsNotTheBuilder(t *testing.T) {
+	m, codev := withCodev(t)
+	codev.AddBuilder(m.Dir, "pir-5", "main")
+	m.Shell("afx tower start; afx spawn 5 --resume --protocol pir")
 	pid := m.Find("pir-5").PID
+
+	// A container restarts so quickly that the two processes start within Tower's own tolerance.
+	cut := time.Now().Add(-50 * time.Millisecond)
 	m.Restart()
-	codev.SQL("UPDATE terminal_sessions SET shellper_start_time = shellper_start_time - 60000")
 	equal(t, "the pid is reused", m.Occupy(pid), true)
-	m.WantOffer("pir-5")
+	for _, recorded := range []time.Time{cut.Add(-time.Minute), cut} {
+		codev.SQL(fmt.Sprint("UPDATE terminal_sessions SET shellper_start_time = ", recorded.UnixMilli()))
+		m.WantOffer("pir-5")
+	}
+	m.RecoverAll(1)
+	equal(t, "it has the stranger's pid", m.Find("pir-5").PID == pid, false)
+	m.Muster("stop", "pir-5")
+	equal(t, "the stranger lives", m.Alive(pid), true)
 }
 
 func TestStopSendAndAttachGoThroughCodev(t *testing.T) {

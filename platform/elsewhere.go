@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"runtime/debug"
+	"time"
 )
 
 // What follows is what only Linux has, or needs.
@@ -15,6 +16,9 @@ func LifeID() string {
 	boot, _ := BootID() // without it, a restart shows by its stopped builders alone
 	return boot
 }
+
+// LifeBegan is the zero time: only a container restarts quickly enough for it to matter.
+func LifeBegan() time.Time { return time.Time{} }
 
 // OwnScope is nil: there is no systemd.
 func OwnScope() []string { return nil }

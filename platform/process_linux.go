@@ -31,12 +31,17 @@ var bootID = sync.OnceValues(func() (string, error) {
 func BootID() (string, error) { return bootID() }
 
 // LifeID is BootID for a machine that may be a container, which restarts within one boot.
-func LifeID() string { return lifeID() }
-
-var lifeID = sync.OnceValue(func() string {
+func LifeID() string {
 	boot, _ := BootID()
+	return boot + "/" + strconv.FormatUint(firstProcess().Start, 10)
+}
+
+// LifeBegan is when the machine or container last started. No process from before then still runs.
+func LifeBegan() time.Time { return firstProcess().Started() }
+
+var firstProcess = sync.OnceValue(func() Process {
 	first, _ := Inspect(1) // /proc may hide it, and then the boot must do
-	return boot + "/" + strconv.FormatUint(first.Start, 10)
+	return first.Process
 })
 
 // Inspect reads one process. One that has ended, reaped or not, is fs.ErrNotExist.

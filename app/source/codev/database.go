@@ -128,9 +128,9 @@ func (r *roster) read(ctx context.Context, tx *sql.Tx) error {
 				err := scan(&owner.workspace, &owner.role, &owner.id, &t.id, &t.socket, &t.pid, &millis, &created)
 				t.started, t.tolerance = time.UnixMilli(millis), 2*time.Second // Tower's own test
 				if millis == 0 {
-					// With no shellper there is only the row's time, in whole seconds.
-					t.started, _ = parseTime(created)
-					t.tolerance = 10 * time.Second
+					// With no shellper there is only the row's time, cut to a whole second.
+					second, _ := parseTime(created)
+					t.started, t.tolerance = second.Add(time.Second), 10*time.Second
 				}
 				if m := index[key{owner.workspace, roleOf(owner.role), owner.id}]; m != nil {
 					m.terminals = append(m.terminals, t)
@@ -191,10 +191,19 @@ func (m *member) living() ([]liveTerminal, error) {
 		if err != nil {
 			return nil, err
 		}
-		// The command line is the proof that survives a clock that was set since.
-		if info.Started().Sub(t.started).Abs() <= t.tolerance || t.socket != "" && strings.Contains(strings.Join(info.Argv(), " "), t.socket) {
+		if t.runsAs(info.Process) {
 			living = append(living, liveTerminal{terminal: t, process: info.Process})
 		}
 	}
 	return living, nil
+}
+
+// runsAs reports whether the process that has the terminal's pid is the terminal's own.
+func (t terminal) runsAs(process platform.Process) bool {
+	// Codev keeps no boot id, and a container can restart and reuse a pid within the tolerance.
+	if !t.started.Before(platform.LifeBegan()) && process.Started().Sub(t.started).Abs() <= t.tolerance {
+		return true
+	}
+	// The command line is the proof that survives a clock that was set since.
+	return t.socket != "" && strings.Contains(strings.Join(process.Argv(), " "), t.socket)
 }
