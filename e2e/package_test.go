@@ -54,7 +54,7 @@ func TestThePackagesInstallUpgradeAndLeaveBuildersAlone(t *testing.T) {
 	}
 	dpkg("--install " + debs[0])
 	share, muster := root+"/usr/share", root+"/usr/bin/muster"
-	m.Run("desktop-file-validate", share+"/applications/muster.desktop")
+	m.Run(rig.Need(t, "desktop-file-validate"), share+"/applications/muster.desktop")
 	m.Shell("appstreamcli validate --no-net " + share + "/metainfo/*.xml")
 	page := m.Try("man", "--warnings", "-l", share+"/man/man1/muster.1.gz")
 	contains(t, page.Stdout, "machine add NAME", "--include-stale")
