@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/godbus/dbus/v5"
 
@@ -75,9 +76,11 @@ func (d *Desktop) Close() {
 	d.services = nil
 }
 
+// end asks first, so that Xvfb removes its socket. Xfce's panel can deadlock in its handler of that signal.
 func end(service *exec.Cmd) {
 	if service.ProcessState == nil {
 		_ = syscall.Kill(-service.Process.Pid, syscall.SIGTERM)
+		defer time.AfterFunc(5*time.Second, func() { _ = syscall.Kill(-service.Process.Pid, syscall.SIGKILL) }).Stop()
 		_ = service.Wait()
 	}
 }
