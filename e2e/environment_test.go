@@ -3,6 +3,7 @@ package e2e
 import (
 	"fmt"
 	"image"
+	"strings"
 	"testing"
 	"time"
 
@@ -85,7 +86,7 @@ func openEnvironments(h hierarchy) hierarchy {
 func TestTheEnvironmentWindowIsClickedThrough(t *testing.T) {
 	m := newMachine(t)
 	study := m.Home + "/study"
-	rig.WriteFile(t, m.Bin+"/editor-of-mine", "#!/bin/sh\necho \"$1\" > ~/edited")
+	rig.WriteFile(t, m.Bin+"/editor-of-mine", "#!/bin/sh\necho \"$1\" >> ~/edited")
 	m.Configure("editor = 'editor-of-mine'")
 	m.Muster("env", "create", study, "--project")
 	m.In(study).SpawnWorkers("a")
@@ -121,18 +122,25 @@ func TestTheEnvironmentWindowIsClickedThrough(t *testing.T) {
 	h.Keys(h.window, "Escape", "Escape")
 
 	rig.WriteFile(t, study+"/zebra.md", "# Stripes")
-	h.Type("zebra")
+	h.Type("zebra.md")
 	h.awaitColor("a new file shows by itself, in git's colour", gitNew, true)
-	h.X("mousemove", "--window", h.window, "200", fmt.Sprint(fileRow), "click", "--repeat", "2", "--delay", "120", "1")
-	rig.Await(t, "it is in the editor", func() bool { return rig.ReadFile(m.Home+"/edited") == study+"/zebra.md\n" })
+	rig.Await(t, "it is in the editor", func() bool {
+		// A busy machine can draw two clicks too far apart to be a double one.
+		h.X("mousemove", "--window", h.window, "200", fmt.Sprint(fileRow), "click", "--repeat", "2", "--delay", "120", "1")
+		return strings.HasPrefix(rig.ReadFile(m.Home+"/edited"), study+"/zebra.md\n")
+	})
 	pick("", fileRow, "r")
-	h.Type(".txt")
-	h.Keys(h.window, "Return")
-	rig.Await(t, "it is renamed", func() bool { return exists(study + "/zebra.md.txt") })
-	h.Type(".md.txt")
+	h.awaitColor("it asks for a name", ground, false)
+	h.Keys(h.window, "BackSpace", "BackSpace", "t", "x", "t", "Return")
+	h.awaitColor("the question has closed", ground, true)
+	// The old name must go first, or a frame that still shows it would pass for the new one.
+	h.awaitColor("the old name has gone", gitNew, false)
+	h.Keys(h.window, "BackSpace", "BackSpace")
 	h.awaitColor("the new name shows", gitNew, true)
+	besideName := h.board.Within(image.Rect(250, fileRow-50, 300, fileRow-49))
+	rig.Await(t, "the selection has followed it", func() bool { return !besideName.Has(chalk) })
 	h.Keys(h.window, "Return", "d", "Return", "Tab", "Return")
-	rig.Await(t, "it is in the trash", func() bool { return rig.ReadFile(m.Home+"/.local/share/Trash/files/zebra.md.txt") == "# Stripes" })
+	rig.Await(t, "it is in the trash", func() bool { return rig.ReadFile(m.Home+"/.local/share/Trash/files/zebra.txt") == "# Stripes" })
 
 	h.Keys(h.window, "Escape")
 	pick("optics", environmentRow, "r", "r")
