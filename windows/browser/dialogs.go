@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"fyne.io/fyne/v2/widget"
 
@@ -25,7 +24,6 @@ func (v *View) askName(title, accept string, which fileAction, r row, now string
 	box := widgets.NewDialog(v.window, builder.OneLine(title), accept, func() { submit() })
 	name := box.Field("Name", 1)
 	box.Require(name)
-	name.CursorColumn = utf8.RuneCountInString(now)
 	name.SetText(now)
 	submit = func() {
 		run(v, which, filetree.Request{Path: r.path, Name: name.Text}, box.Reopen, func(action.None) {

@@ -59,7 +59,7 @@ func New(window fyne.Window, at *desk.Desk) *View {
 	window.SetPadded(false)
 	window.SetContent(container.NewStack(body, v.bar.Container))
 	widgets.BindKeys(window, v.typedKey)
-	widgets.BindTyping(window, func(r rune) { v.search.Append(string(r)) })
+	widgets.BindTyping(window, func(r rune) { v.search.SetText(v.filter + string(r)) })
 	for name, by := range map[fyne.KeyName]int{fyne.KeyUp: -1, fyne.KeyDown: +1} {
 		window.Canvas().AddShortcut(&desktop.CustomShortcut{KeyName: name, Modifier: fyne.KeyModifierAlt}, func(fyne.Shortcut) { v.shift(v.selected.section, by) })
 	}

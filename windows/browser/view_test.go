@@ -151,3 +151,12 @@ func TestGitStatusRisesAndTheFilterKeepsTheWayDown(t *testing.T) {
 	o.filter = "ONE"
 	equal(t, "filtered", texts(o.members(development)), "p M, fresh ?, one ?, gone D")
 }
+
+func TestTypingGoesOnAtTheEndOfTheFilterOnceThatHasTheFocus(t *testing.T) {
+	v := open(t, t.TempDir())
+	test.TypeOnCanvas(v.window.Canvas(), "größer")
+	v.typedKey(fyne.KeyBackspace)
+	v.window.Canvas().Focus(v.search)
+	test.Type(v.search, "n")
+	equal(t, "the filter", v.filter, "größen")
+}

@@ -74,7 +74,7 @@ func (v *View) askHandoff(plan handoff.Result, people handoff.People) {
 	if len(names) == 0 {
 		rows[0].Input, focus = other, other
 	}
-	if me.Text = people.Suggested; people.User == "" {
+	if me.SetText(people.Suggested); people.User == "" {
 		rows = slices.Insert(rows, 0, widgets.FormRow{Label: "My name", Input: me})
 	}
 	carried, _ := box.Pane(strings.Join(plan.Contents.Lines(), "\n"), 6)

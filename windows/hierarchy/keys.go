@@ -36,13 +36,8 @@ func (v *View) typedRune(r rune) {
 	if r == ' ' && v.filter.text == "" {
 		v.jump()
 	} else {
-		v.setSearch(v.filter.text + string(r))
+		v.search.SetText(v.filter.text + string(r))
 	}
-}
-
-func (v *View) setSearch(text string) {
-	v.search.CursorColumn = utf8.RuneCountInString(text)
-	v.search.SetText(text)
 }
 
 func (v *View) typedKey(name fyne.KeyName) {
@@ -53,7 +48,7 @@ func (v *View) typedKey(name fyne.KeyName) {
 		v.showMore()
 	case fyne.KeyBackspace:
 		_, size := utf8.DecodeLastRuneInString(v.filter.text)
-		v.setSearch(v.filter.text[:len(v.filter.text)-size])
+		v.search.SetText(v.filter.text[:len(v.filter.text)-size])
 	case fyne.KeyEscape:
 		v.escape()
 	case fyne.KeyReturn, fyne.KeyEnter, desktop.KeyMenu:
@@ -73,7 +68,7 @@ func (v *View) typedKey(name fyne.KeyName) {
 func (v *View) escape() {
 	switch {
 	case v.filter.text != "":
-		v.setSearch("")
+		v.search.SetText("")
 	case v.bar.Dismiss():
 	case v.filter.needsMe:
 		v.toggleNeedsMe()
@@ -86,7 +81,7 @@ func (v *View) escape() {
 // jump selects the next builder that needs the user.
 func (v *View) jump() {
 	if v.board.arranged.nextNeeding(key{}).item == nil {
-		v.setSearch("") // it may be hiding them
+		v.search.SetText("") // it may be hiding them
 	}
 	if next := v.board.arranged.nextNeeding(v.board.selected); next.item != nil {
 		v.window.Canvas().Focus(v.board)

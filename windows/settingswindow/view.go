@@ -83,7 +83,8 @@ func (v *View) input(field settings.Field) fyne.CanvasObject {
 		return check
 	}
 	entry := widgets.NewField("")
-	entry.Text, entry.Within = field.Value, v.scroll
+	entry.Within = v.scroll
+	entry.SetText(field.Value)
 	entry.OnChanged, entry.OnSubmitted = func(string) { v.edited() }, func(string) { v.save.Tapped(nil) }
 	v.values[field.Key] = func() string { return entry.Text }
 	label := container.NewGridWrap(fyne.NewSize(130, entry.MinSize().Height), widgets.NewText(field.Label, widgets.Body, widgets.Whole))

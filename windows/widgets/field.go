@@ -3,6 +3,7 @@ package widgets
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -23,6 +24,12 @@ func NewField(hint string) *Field {
 	field.PlaceHolder, field.Wrapping = hint, fyne.TextWrap(fyne.TextTruncateClip)
 	field.ExtendBaseWidget(field)
 	return field
+}
+
+// SetText puts the cursor after the text. Fyne's own leaves it in front, where typing would then go.
+func (f *Field) SetText(text string) {
+	f.CursorColumn = utf8.RuneCountInString(text)
+	f.Entry.SetText(text)
 }
 
 // FocusGained implements fyne.Focusable.
