@@ -106,7 +106,7 @@ func TestTheEnvironmentWindowIsClickedThrough(t *testing.T) {
 	// pick filters down to a row at some height, and chooses from its menu.
 	pick := func(filter string, y int, keys ...string) {
 		h.Type(filter)
-		h.X("mousemove", "--window", h.window, "200", fmt.Sprint(y), "click", "3")
+		h.Click(h.window, 200, y, rig.RightClick)
 		h.Keys(h.window, append(keys, "Return")...)
 	}
 	const environmentRow, projectRow, fileRow = 90, 150, 175
@@ -126,7 +126,7 @@ func TestTheEnvironmentWindowIsClickedThrough(t *testing.T) {
 	h.awaitColor("a new file shows by itself, in git's colour", gitNew, true)
 	rig.Await(t, "it is in the editor", func() bool {
 		// A busy machine can draw two clicks too far apart to be a double one.
-		h.X("mousemove", "--window", h.window, "200", fmt.Sprint(fileRow), "click", "--repeat", "2", "--delay", "120", "1")
+		h.Click(h.window, 200, fileRow, rig.DoubleClick)
 		return strings.HasPrefix(rig.ReadFile(m.Home+"/edited"), study+"/zebra.md\n")
 	})
 	pick("", fileRow, "r")

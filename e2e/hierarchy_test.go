@@ -115,7 +115,7 @@ func TestARowIsActedOnByKeyboardAlone(t *testing.T) {
 
 	h.Keys(h.window, "ctrl+comma")
 	settings := h.AwaitWindow("Muster: Settings")
-	pixels = h.ScreenOf(settings, 0, 0)
+	pixels = h.ScreenOf(settings, 400, 40) // where the hierarchy below it has no moss
 	rig.Await(t, "the settings are shown", func() bool { return pixels.Has(moss) })
 	h.Keys(settings, "Tab", "Tab", "ctrl+a", "9", "0", "s", "Return")
 	rig.Await(t, "the setting is saved", func() bool { return strings.Contains(rig.ReadFile(m.MusterHome+"/config.toml"), `stall_after = "90s"`) })
@@ -130,7 +130,7 @@ func TestTheMouseSpawnsAndTheTrashRestores(t *testing.T) {
 	m := newMachine(t)
 	m.Muster("workspace", "add", ".")
 	h := openHierarchy(m)
-	h.X("mousemove", "--window", h.window, "100", "102", "click", "3")
+	h.Click(h.window, 100, 102, rig.RightClick)
 	h.Keys(h.window, "Down", "Return")
 	h.awaitDialog()
 	h.Type("Fix it")

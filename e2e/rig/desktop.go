@@ -144,7 +144,10 @@ func (d *Desktop) StartWindowManager() {
 // X runs xdotool and returns its output, which is empty if it fails.
 func (d *Desktop) X(args ...string) string {
 	d.T.Helper()
-	output, _ := d.service(append([]string{Need(d.T, "xdotool")}, args...)...).Output()
+	output, err := d.service(append([]string{Need(d.T, "xdotool")}, args...)...).Output()
+	if err != nil {
+		return "" // xdotool prints a value even when it has found none
+	}
 	return strings.TrimSpace(string(output))
 }
 
@@ -159,21 +162,6 @@ func (d *Desktop) AwaitWindow(title string) string {
 	var windows []string
 	Await(d.T, "there is one window named "+title, func() bool { windows = d.Windows(title); return len(windows) == 1 })
 	return windows[0]
-}
-
-// ClickFromCorner clicks in a window, at a distance from its right edge and from
-// its top or, if negative, its bottom.
-func (d *Desktop) ClickFromCorner(window string, left, down int) {
-	d.T.Helper()
-	geometry := platform.ParseEnvironment(strings.Fields(d.X("getwindowgeometry", "--shell", window)))
-	var width, height int
-	if _, err := fmt.Sscan(geometry["WIDTH"]+" "+geometry["HEIGHT"], &width, &height); err != nil {
-		return // it has just closed
-	}
-	if down < 0 {
-		down += height
-	}
-	d.X("mousemove", "--window", window, fmt.Sprint(width-left), fmt.Sprint(down), "click", "1")
 }
 
 // StartTray starts Muster as launch at login does, and waits until it serves.
