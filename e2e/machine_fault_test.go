@@ -24,11 +24,13 @@ func TestOneMachineCutOneFrozenAndOneRestartedLeaveTheRestLive(t *testing.T) {
 	awaitRows(laptop, allWell)
 
 	cut.Cut()
-	laptop.Refused("cut cannot be reached: it did not answer within 2.5s; nothing was done", "send", "c", "--machine", "cut", "never")
+	// A busy tray may find the reason only after the command has had to end.
+	laptop.Refused("nothing was done", "send", "c", "--machine", "cut", "never")
 	thaw := frozen.Freeze()
 	laptop.Refused("nothing was done", "stop", "f")
 	before := awaitRows(laptop, "l@local:idle c@cut:unknown f@frozen:unknown r@restarted:idle")
 	equal(t, "what was last known", before.Builders[1].LastKnown+" "+before.Builders[2].LastKnown, "idle idle")
+	laptop.Refused("cut cannot be reached: ", "send", "c", "--machine", "cut", "never")
 	laptop.WantOffer("c:unreadable f:unreadable l:running r:running")
 	contains(t, laptop.Muster("list"), "cut is dark: ", "was idle")
 	desktop.AwaitMenu("2 machines are unreachable", "!Problem")
@@ -114,6 +116,12 @@ func TestPromptMachinesShareTheLoginsNotificationAndASlowOneHasItsOwn(t *testing
 	desktop.Choose("Recoverable Builders (3)", "Recover All")
 	awaitRows(m, "here@local:working prompt@prompt:working slow@slow:working")
 	equal(t, "the notifications", len(desktop.Notices()), 2)
+}
+
+func TestACommandThatWasHeldUpStillSaysWhyAMachineIsDark(t *testing.T) {
+	m := newMachine(t)
+	const holdUp = "kill -STOP $PPID; sleep 3; kill -CONT $PPID; exec sleep 1000"
+	contains(t, m.TryMuster("machine", "add", "mute", "--", "sh", "-c", holdUp).Stderr, "mute cannot be reached: it did not answer within 2.5s")
 }
 
 func TestEachBadMachineHasItsOwnMessage(t *testing.T) {

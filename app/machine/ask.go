@@ -33,12 +33,14 @@ var Ask = action.Action[Question, builder.Snapshot]{
 // Ask asks all the other machines at once, or only one. A command uses the tray's connections if there is a tray.
 func (f *Fleet) Ask(ctx context.Context, only string, detail bool) builder.Snapshot {
 	links := slices.DeleteFunc(slices.Clone(f.current()), func(l *link) bool { return only != "" && l.Name != only })
-	if len(links) > 0 && !detail {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, trayPatience)
-		defer cancel()
-	}
-	if len(links) > 0 {
+	late := time.Now().Add(trayPatience)
+	// With no tray each link keeps its own time, and so can say why its machine is dark.
+	if len(links) > 0 && f.runningTray() != nil {
+		if !detail {
+			var cancel context.CancelFunc
+			ctx, cancel = context.WithDeadline(ctx, late)
+			defer cancel()
+		}
 		if part, answered := f.askTray(ctx, Question{Name: only, Detail: detail}); answered {
 			return part
 		}
