@@ -121,7 +121,9 @@ func TestPromptMachinesShareTheLoginsNotificationAndASlowOneHasItsOwn(t *testing
 func TestACommandThatWasHeldUpStillSaysWhyAMachineIsDark(t *testing.T) {
 	m := newMachine(t)
 	const holdUp = "kill -STOP $PPID; sleep 3; kill -CONT $PPID; exec sleep 1000"
-	contains(t, m.TryMuster("machine", "add", "mute", "--", "sh", "-c", holdUp).Stderr, "mute cannot be reached: it did not answer within 2.5s")
+	// A shell stands between, since nsenter stops itself for good when its own child is stopped.
+	added := m.Try("sh", "-c", `"$0" machine add mute -- sh -c "$1"; exit`, rig.Binary("muster"), holdUp)
+	contains(t, added.Stderr, "mute cannot be reached: it did not answer within 2.5s")
 }
 
 func TestEachBadMachineHasItsOwnMessage(t *testing.T) {
