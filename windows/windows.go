@@ -51,13 +51,7 @@ func Run(ctx context.Context, paths config.Paths, word string) error {
 	}
 	instance.StartLog(paths, instance.Windows)
 
-	// After a plain build, Fyne would look for FyneApp.toml beside the program.
-	fyneapp.SetMetadata(fyne.AppMetadata{
-		ID: release.ID, Name: "Muster", Version: cli.Version, Icon: fyne.NewStaticResource("muster.png", assets.Icon),
-		Migrations: map[string]bool{"fyneDo": true},
-	})
-	application := fyneapp.NewWithID(release.ID)
-	application.Settings().SetTheme(look.Theme{})
+	application := newApplication()
 	all := &shelf{ctx: ctx, open: map[string]shown{}, started: make(chan struct{})}
 	all.desk = &desk.Desk{Machine: api.NewClient(socket), ToUI: all.toUI, Open: all.obey, Data: paths.Data, Quit: func() {
 		go func() {
@@ -71,4 +65,20 @@ func Run(ctx context.Context, paths config.Paths, word string) error {
 	context.AfterFunc(ctx, func() { all.toUI(func() { all.obey(instance.CloseWindows) }) })
 	application.Run()
 	return nil
+}
+
+func newApplication() fyne.App {
+	// After a plain build, Fyne would look for FyneApp.toml beside the program.
+	fyneapp.SetMetadata(fyne.AppMetadata{
+		ID: release.ID, Name: "Muster", Version: cli.Version, Icon: fyne.NewStaticResource("muster.png", assets.Icon),
+		Migrations: map[string]bool{"fyneDo": true},
+	})
+	application := fyneapp.NewWithID(release.ID)
+	application.Settings().SetTheme(look.Theme{})
+	// Fyne 2.7 can hand a stop hook to a loop that has just ended, and then waits for it for ever: the process would
+	// keep its role and show no window. So there is none. Fyne's own only saves preferences, as each change does too.
+	if lifecycle, ok := application.Lifecycle().(interface{ SetOnStoppedHookExecuted(func()) }); ok {
+		lifecycle.SetOnStoppedHookExecuted(nil)
+	}
+	return application
 }
