@@ -91,22 +91,36 @@ func (d *Desktop) AwaitMenu(texts ...string) (menu MenuItem) {
 	return menu
 }
 
-// Choose clicks the entry that a path of labels, or parts of labels, leads to.
-func (d *Desktop) Choose(path ...string) {
-	d.T.Helper()
-	item := d.AwaitMenu(path...)
+// find returns the entry that a path of labels, or parts of labels, leads to.
+func (item MenuItem) find(path []string) (MenuItem, bool) {
 	for _, label := range path {
 		i := slices.IndexFunc(item.Children, func(child MenuItem) bool { return child.Label == label })
 		if i < 0 {
 			i = slices.IndexFunc(item.Children, func(child MenuItem) bool { return strings.Contains(child.Label, label) })
 		}
 		if i < 0 {
-			d.T.Fatalf("%q is not in:\n%s", label, item)
+			return MenuItem{}, false
 		}
 		item = item.Children[i]
 	}
-	// Quit may end the tray before it answers.
-	d.Bus.Object(d.trayName(), menuPath).Call("com.canonical.dbusmenu.Event", 0, item.ID, "clicked", dbus.MakeVariant(""), uint32(0))
+	return item, true
+}
+
+// Choose clicks the entry at a path. The tray drops a click on a menu that it has just replaced, and logs
+// that before it answers. Only then is the click repeated, so that nothing is done twice.
+func (d *Desktop) Choose(path ...string) {
+	d.T.Helper()
+	dropped := func() int { return strings.Count(ReadFile(d.MusterHome+"/logs/tray.log"), "no menu item with ID") }
+	Await(d.T, fmt.Sprintf("the tray has taken a click on %q", path), func() bool {
+		item, found := d.AwaitMenu(path...).find(path)
+		if !found {
+			return false
+		}
+		before := dropped()
+		// Quit may end the tray before it answers.
+		d.Bus.Object(d.trayName(), menuPath).Call("com.canonical.dbusmenu.Event", 0, item.ID, "clicked", dbus.MakeVariant(""), uint32(0))
+		return dropped() == before
+	})
 }
 
 // IconInPanel reports whether the panel has taken the tray's icon.
