@@ -55,7 +55,7 @@ func TestOneClickBringsEveryBuilderBack(t *testing.T) {
 // awaitCheck waits until the tray has made its nth check at login.
 func awaitCheck(m *rig.Machine, n int) {
 	m.T.Helper()
-	rig.Await(m.T, "the tray has checked", func() bool { return strings.Count(rig.ReadFile(m.MusterHome+"/logs/tray.log"), "login check") >= n })
+	rig.Await(m.T, "the tray has checked", func() bool { return strings.Count(m.TrayLog(), "login check") >= n })
 }
 
 func TestOneNotificationForEachLogin(t *testing.T) {
@@ -197,7 +197,7 @@ func TestArchitectsComeBackByThemselvesAndBuildersNever(t *testing.T) {
 	start := m.AwaitStarts("lead", 2)
 	equal(t, "the architect's folder and conversation", start.Dir+" "+after(start.Args, "--resume"), m.Dir+" "+lead.ConversationID)
 	rig.Await(t, "the architects are done", func() bool {
-		return strings.Contains(rig.ReadFile(m.MusterHome+"/logs/tray.log"), "architects revived")
+		return strings.Contains(m.TrayLog(), "architects revived")
 	})
 	m.WantOffer("helper")
 	equal(t, "the architects", len(m.List().Architects), 2)
@@ -309,7 +309,7 @@ func TestF15TheNotificationServiceIsLate(t *testing.T) {
 	desktop := m.LogIn()
 	desktop.StartTray()
 	rig.Await(t, "an attempt has failed", func() bool {
-		return strings.Contains(rig.ReadFile(m.MusterHome+"/logs/tray.log"), "could not be shown yet")
+		return strings.Contains(m.TrayLog(), "could not be shown yet")
 	})
 	desktop.AwaitMenu("Recoverable Builders (3)")
 

@@ -68,7 +68,7 @@ func NewPlainMachine(t testing.TB) *Machine {
 	}
 	t.Cleanup(func() {
 		if t.Failed() {
-			t.Logf("tray log:\n%s%s", ReadFile(m.MusterHome+"/logs/tray.log")+ReadFile(m.MusterHome+"/logs/serve.log"), ReadFile(m.MusterHome+"/logs/crash.log"))
+			t.Logf("tray log:\n%s%s", m.TrayLog()+ReadFile(m.MusterHome+"/logs/serve.log"), ReadFile(m.MusterHome+"/logs/crash.log"))
 		}
 		if m.powerOff(); m.life.disk != "" {
 			_ = syscall.Unmount(m.life.disk, syscall.MNT_DETACH)

@@ -110,7 +110,7 @@ func (item MenuItem) find(path []string) (MenuItem, bool) {
 // that before it answers. Only then is the click repeated, so that nothing is done twice.
 func (d *Desktop) Choose(path ...string) {
 	d.T.Helper()
-	dropped := func() int { return strings.Count(ReadFile(d.MusterHome+"/logs/tray.log"), "no menu item with ID") }
+	dropped := func() int { return strings.Count(d.TrayLog(), "no menu item with ID") }
 	Await(d.T, fmt.Sprintf("the tray has taken a click on %q", path), func() bool {
 		item, found := d.AwaitMenu(path...).find(path)
 		if !found {

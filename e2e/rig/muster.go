@@ -135,6 +135,9 @@ func (m *Machine) TryMuster(args ...string) Result {
 	return m.Try(append([]string{Binary("muster")}, args...)...)
 }
 
+// TrayLog returns what the tray has logged so far.
+func (m *Machine) TrayLog() string { return ReadFile(m.MusterHome + "/logs/tray.log") }
+
 // Refused runs a command that must exit 1 with these words on stderr.
 func (m *Machine) Refused(words string, args ...string) Result {
 	m.T.Helper()
