@@ -95,6 +95,8 @@ type Builder struct {
 	Handoff      *Handoff `json:"handoff,omitempty"`
 	Detail       *Detail  `json:"detail,omitempty"`
 
+	// Origin is where its branch began. It is zero where Muster did not make the builder.
+	Origin Origin `json:"-"`
 	// Unborn is true where its spawn was cut off before its agent started.
 	Unborn bool `json:"-"`
 	// Handle is the source's own name for the builder.

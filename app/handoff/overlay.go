@@ -57,6 +57,9 @@ func (q queued) mark(b *builder.Builder, wake *live.Triggers) {
 // mark shows a tie on its builder.
 func (t tie) mark(b *builder.Builder) {
 	r := t.Record
+	if b.Origin.Ref == "" { // Codev keeps no base for a builder that was picked up
+		b.Origin.Ref, b.Base = r.Base, r.Base
+	}
 	handoff := &builder.Handoff{State: r.State, From: r.From, To: r.To, Note: r.Note, Change: r.Nonce}
 	switch {
 	case t.Stance == sending:

@@ -75,6 +75,7 @@ func (p *pickup) startOwn(ctx context.Context, plan hosted.Spawn) (warnings []st
 	record, host := p.tie.Record, p.host
 	location, _ := worktree.Locate(p.tie.Workspace)
 	plan.Worktree = &worktree.Wish{From: location, Base: record.Commit, NewBranch: p.tie.Branch, BaseName: record.Base, Foreign: true}
+	plan.Worktree.Landed = record.Landed
 	plan.Record = store.Record{
 		Key: p.tie.Handle, ID: p.tie.ID, Workspace: p.tie.Workspace, Role: builder.RoleBuilder, Architect: builder.MainArchitect,
 		Title: record.Title, Issue: record.Issue, Task: record.Task, Top: location.Top, Dir: location.Top,

@@ -24,6 +24,8 @@ type Worktree struct {
 	// Base is the commit that the work began at, and BaseRef the name that it had.
 	Base    string `json:"base"`
 	BaseRef string `json:"baseRef,omitempty"`
+	// Origin is absent from older records: read it through Began.
+	Origin  *builder.Origin `json:"origin,omitempty"`
 	foreign bool
 }
 
@@ -35,6 +37,8 @@ type Wish struct {
 	Base, Branch string
 	// NewBranch and BaseName, if set, name the new branch and what Base stands for.
 	NewBranch, BaseName string
+	// Landed is true where the branch BaseName has the commit Base already.
+	Landed bool
 	// Foreign is true for somebody else's commit, whose checkout must run no hook.
 	Foreign bool
 }
@@ -54,6 +58,7 @@ func Plan(ctx context.Context, wish Wish) (Worktree, error) {
 		}
 		return plan, fmt.Errorf("%s has no commit yet, so there is nothing to branch from; make a first commit, or use --no-worktree", top)
 	}
+	plan.Origin = wish.origin(ctx, plan.Base)
 	if wish.Branch != "" {
 		plan.Branch = wish.Branch
 		return plan, checkBranchExists(ctx, top, wish.Branch, branches)

@@ -128,7 +128,8 @@ func describe(record store.Record, known facts) builder.Builder {
 		Unread: known.progress.Unread, SharedFolder: record.Worktree == nil,
 	}
 	if record.Worktree != nil {
-		b.Base = record.Worktree.BaseRef
+		b.Origin = record.Worktree.Began(record.Created)
+		b.Base = worktree.ShortRef(b.Origin.Ref)
 	}
 	if b.Branch == "" {
 		b.WorktreeMissing = !safefile.Exists(record.Top)
