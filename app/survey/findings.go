@@ -75,6 +75,7 @@ func stampOf(files []string) string {
 
 // find surveys a snapshot. It tells of its progress before the slow part, which is counting the leftovers' files.
 func (f *finder) find(ctx context.Context, snapshot builder.Snapshot, tell func(findings)) {
+	ctx = worktree.Background(ctx)
 	f.watch = nil
 	found := findings{details: f.findDetails(ctx, snapshot), plots: map[string]builder.Plot{}}
 	state, _ := f.store.Read(ctx) // a fault is among the snapshot's problems
@@ -140,8 +141,7 @@ func (f *finder) list(ctx context.Context, repository string, builders []builder
 		for _, b := range builders {
 			pair, _ := branches.Pair(worktree.Branch(b.WorktreePath), b.Base)
 			pair.Repository = repository
-			gitDir, _ := worktree.GitDir(b.WorktreePath)
-			files = append(append(files, pair.Files()...), filepath.Join(gitDir, "HEAD"))
+			files = slices.Concat(files, pair.Files(), worktree.HeadFiles(b.WorktreePath))
 		}
 		return files
 	}

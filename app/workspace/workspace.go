@@ -67,12 +67,25 @@ func Of(dir string, known []string) string {
 		return nearest
 	case !inRepository:
 		return dir
+	case !location.HasMainWorktree():
+		return ofBare(location, known)
 	case location.Top != location.Repository:
 		if below, err := filepath.Rel(location.Top, dir); err == nil {
 			return Of(filepath.Join(location.Repository, below), known)
 		}
 	}
 	return location.Repository
+}
+
+// ofBare is Of where no worktree is the main one. Any known workspace of the repository
+// serves, and otherwise the worktree itself, which has the project's settings and files.
+func ofBare(location worktree.Location, known []string) string {
+	for _, candidate := range known {
+		if worktree.SameRepository(candidate, location.Top) {
+			return candidate
+		}
+	}
+	return location.Top
 }
 
 // Find returns the workspace of a folder, which only the folder's own machine can tell.

@@ -34,6 +34,8 @@ type call struct {
 	output io.Writer
 	// options stand before git's command.
 	options []string
+	// selfContained is true where the caller knows that git will start no program of the user's.
+	selfContained bool
 }
 
 // with returns the call with settings of git's, given as NAME=VALUE.
@@ -70,13 +72,42 @@ func (c call) text(ctx context.Context, args ...string) (string, error) {
 }
 
 func (c call) run(ctx context.Context, args ...string) error {
-	program, err := platform.FindTool(ctx, "git")
-	if err != nil {
-		return err
+	need := c.needOf(ctx, args[0])
+	err := c.runWith(ctx, need, args)
+	// The system's git may be too old for a repository that the user's own git made.
+	if err != nil && need == ifKnown && strings.Contains(err.Error(), "unknown repository extension") && rewind(c.input) {
+		return c.runWith(ctx, once, args)
 	}
-	env := platform.CurrentEnvironment()
-	// Set by a git hook that runs Muster, these would point git at another worktree.
-	for _, name := range []string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX"} {
+	if err != nil && need == once {
+		forgetLogin()
+	}
+	return err
+}
+
+func rewind(input io.Reader) bool {
+	seeker, can := input.(io.Seeker)
+	if !can {
+		return input == nil
+	}
+	_, err := seeker.Seek(0, io.SeekStart)
+	return err == nil
+}
+
+// redirecting are variables that would point git elsewhere, as they do when a git hook runs Muster.
+var redirecting = []string{
+	"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX", "GIT_NAMESPACE",
+	"GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_QUARANTINE_PATH",
+}
+
+func (c call) runWith(ctx context.Context, need loginNeed, args []string) error {
+	env, shellErr := environment(ctx, need)
+	program, err := platform.FindProgram("git", env["PATH"], "")
+	if err != nil {
+		if program, err = platform.FindTool(ctx, "git"); err != nil {
+			return err
+		}
+	}
+	for _, name := range redirecting {
 		delete(env, name)
 	}
 	// Looking must not rewrite the index, and nobody is there to type a password.
@@ -88,14 +119,21 @@ func (c call) run(ctx context.Context, args ...string) error {
 	platform.CancelWithFamily(cmd) // which also keeps ssh from asking at the caller's terminal
 	var stderr bytes.Buffer
 	cmd.Stdin, cmd.Stderr = c.input, &stderr
-	if err := platform.RunPrinting(cmd, cmp.Or(c.output, io.Discard)); err != nil && (cmd.ProcessState == nil || !cmd.ProcessState.Success()) {
-		cause := cmp.Or(strings.TrimSpace(stderr.String()), cmp.Or(context.Cause(ctx), err).Error())
-		if strings.Contains(cause, "No space left") || strings.Contains(cause, "unable to write") || strings.Contains(cause, "couldn't write") {
-			cause += "; if the disk is full, free some space and try again"
-		}
-		return &exitError{message: fmt.Sprintf("git %s: %s", args[0], cause), status: cmd.ProcessState.ExitCode()}
+	err = platform.RunPrinting(cmd, cmp.Or(c.output, io.Discard))
+	if err == nil || cmd.ProcessState != nil && cmd.ProcessState.Success() {
+		return nil
 	}
-	return nil
+	cause := cmp.Or(strings.TrimSpace(stderr.String()), cmp.Or(context.Cause(ctx), err).Error())
+	switch {
+	case strings.Contains(cause, "No space left"), strings.Contains(cause, "unable to write"), strings.Contains(cause, "couldn't write"):
+		cause += "; if the disk is full, free some space and try again"
+	case shellErr != nil && ctx.Err() == nil:
+		cause += "; it ran without your shell's variables: " + shellErr.Error()
+	case strings.Contains(cause, ": not found"), strings.Contains(cause, "command not found"):
+		cause += "; install that program, or add its folder to PATH in your shell's start-up file"
+		platform.ForgetLoginEnvironment()
+	}
+	return &exitError{message: fmt.Sprintf("git %s: %s", args[0], cause), status: cmd.ProcessState.ExitCode()}
 }
 
 // piped starts git, and returns its output as it comes. Once stop has returned, git has ended.

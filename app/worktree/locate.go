@@ -10,25 +10,23 @@ import (
 	"github.com/muster-app/muster/app/safefile"
 )
 
+// Every snapshot asks where each builder is, so this file starts no git. It reads only the
+// pointers that gitrepository-layout(5) documents: .git, commondir and gitdir.
+
 // Location says where a folder lies in a repository.
 type Location struct {
-	// Top is the top of the worktree that holds the folder.
+	// Top is the top of the worktree that holds the folder, or the folder of a bare repository.
 	Top string
-	// Repository is the top of the main worktree, or Top where the repository is bare.
+	// Repository is the same for all of a repository's worktrees: the top of the main one, or the folder
+	// that holds or is a bare repository. It is Top where git's folder does not lead to the main worktree.
 	Repository string
 }
 
-// Locate finds the repository around a folder without starting git.
+// Locate finds the repository around a folder.
 func Locate(dir string) (Location, bool) {
 	for top := dir; ; top = filepath.Dir(top) {
-		if gitDir, err := GitDir(top); err == nil {
-			location := Location{Top: top, Repository: top}
-			if common, err := readPointer(filepath.Join(gitDir, "commondir"), ""); err == nil && filepath.Base(common) == ".git" {
-				if repository, err := filepath.EvalSymlinks(filepath.Dir(common)); err == nil {
-					location.Repository = repository
-				}
-			}
-			return location, true
+		if common, err := CommonDir(top); err == nil {
+			return locationOf(top, common), true
 		}
 		if top == filepath.Dir(top) {
 			return Location{}, false
@@ -36,28 +34,56 @@ func Locate(dir string) (Location, bool) {
 	}
 }
 
-// GitDir returns git's own folder for the worktree at top.
+func locationOf(top, common string) Location {
+	if common == filepath.Join(top, ".git") {
+		return Location{Top: top, Repository: top}
+	}
+	if resolved, err := filepath.EvalSymlinks(common); err == nil {
+		common = resolved
+	}
+	parent := filepath.Dir(common)
+	if parents, err := GitDir(parent); err == nil && sameFile(parents, common) {
+		if top == common {
+			top = parent
+		}
+		return Location{Top: top, Repository: parent}
+	}
+	if isGitDir(common) && !hasIndex(common) {
+		return Location{Top: top, Repository: common}
+	}
+	return Location{Top: top, Repository: top}
+}
+
+// HasMainWorktree reports whether Repository has the project's files, as that of a bare layout has not.
+func (l Location) HasMainWorktree() bool {
+	gitDir, err := GitDir(l.Repository)
+	common, _ := CommonDir(l.Repository)
+	return err == nil && gitDir == common && hasIndex(gitDir)
+}
+
+func hasIndex(gitDir string) bool { return safefile.Exists(filepath.Join(gitDir, "index")) }
+
+// GitDir returns git's own folder for the worktree at top, or top itself if that is a bare repository.
 func GitDir(top string) (string, error) {
 	dotGit := filepath.Join(top, ".git")
 	info, err := os.Stat(dotGit)
+	if err != nil && isGitDir(top) {
+		return top, nil
+	}
 	if err != nil || info.IsDir() {
 		return dotGit, err
 	}
 	return readPointer(dotGit, "gitdir:")
 }
 
-// Branch returns the branch that the worktree at top is on, or "".
-func Branch(top string) string {
-	gitDir, err := GitDir(top)
-	if err != nil {
-		return ""
+// isGitDir reports whether a folder is a repository's own, by the signs that git goes by.
+func isGitDir(dir string) bool {
+	for _, name := range []string{"HEAD", "objects", "refs"} {
+		if _, err := os.Lstat(filepath.Join(dir, name)); err != nil {
+			return false
+		}
 	}
-	head, _ := os.ReadFile(filepath.Join(gitDir, "HEAD"))
-	branch, onBranch := strings.CutPrefix(strings.TrimSpace(string(head)), "ref: refs/heads/")
-	if !onBranch || branch == ".invalid" { // the second is how a reftable repository fills this file
-		return ""
-	}
-	return branch
+	return true
 }
 
 // readPointer reads one of git's files that hold a path, perhaps relative to the file.
@@ -88,18 +114,19 @@ func CommonDir(top string) (string, error) {
 	return gitDir, nil
 }
 
+// SameRepository reports whether two tops are of one repository.
+func SameRepository(a, b string) bool { return sameRepository(a, b) }
+
 func sameRepository(a, b string) bool {
-	var folders [2]os.FileInfo
-	for i, top := range []string{a, b} {
-		common, err := CommonDir(top)
-		if err == nil {
-			folders[i], err = os.Stat(common)
-		}
-		if err != nil {
-			return false
-		}
-	}
-	return os.SameFile(folders[0], folders[1])
+	first, firstErr := CommonDir(a)
+	second, secondErr := CommonDir(b)
+	return firstErr == nil && secondErr == nil && sameFile(first, second)
+}
+
+func sameFile(a, b string) bool {
+	first, firstErr := os.Stat(a)
+	second, secondErr := os.Stat(b)
+	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
 }
 
 // Linked returns the tops of a repository's linked worktrees that are in their place. It does not start git.
