@@ -32,6 +32,7 @@ func TestOneClickBringsEveryBuilderBack(t *testing.T) {
 
 	notice := desktop.AwaitNotice(1, "3 builders stopped — Recover?")
 	equal(t, "the buttons", fmt.Sprintf("%q", notice.Buttons), `["Recover All" "View" "Dismiss"]`)
+	equal(t, "it stays, on GNOME too, and takes a click on its body", notice.Stays && notice.Critical && notice.Clickable, true)
 	desktop.AwaitMenu("Recoverable Builders (3)")
 	rig.Await(t, "the icon is in the panel", desktop.IconInPanel)
 	equal(t, "the icon calls for attention", desktop.IconCallsForAttention(), true)

@@ -2,11 +2,12 @@ package notify
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"log/slog"
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/godbus/dbus/v5"
 
@@ -16,54 +17,54 @@ import (
 const (
 	service     = "org.freedesktop.Notifications"
 	servicePath = "/org/freedesktop/Notifications"
-	callTimeout = 30 * time.Second
 )
 
 // Notifier talks to the desktop's notification service, which need not be there yet.
+// No call has a deadline: the bus itself says when the other side has gone.
 type Notifier struct {
 	conn    *dbus.Conn
 	icon    string
 	arrived chan struct{}
 
-	mu   sync.Mutex // guards open; held during Notify, so that a press cannot come before its buttons are known
-	open map[uint32][]Button
+	mu sync.Mutex // guards the rest, and is never held while an answer is awaited
+	// open are the notifications that the server has.
+	open []*shown
+	// asking counts the calls of Notify that have no answer yet.
+	asking int
+	// early are the signals of that time for no known id. A press can overtake the answer that gives its id.
+	early []event
 }
 
-// Connect joins the session bus until Close. icon is the path of an image.
+// shown is a notification that the server has been given.
+type shown struct {
+	Notice
+	// id is the server's number for it. It is 0 if the server's answer was lost.
+	id uint32
+}
+
+// Connect joins the session bus until Close, and waits for a slow one. icon is the path of an image.
 func Connect(icon string) (*Notifier, error) {
 	conn, err := platform.ConnectSessionBus(context.Background())
 	if err != nil {
 		return nil, fmt.Errorf("there is no session bus: %w", err)
 	}
-	for _, match := range [][]dbus.MatchOption{
-		{dbus.WithMatchSender(service), dbus.WithMatchInterface(service)},
-		{dbus.WithMatchSender("org.freedesktop.DBus"), dbus.WithMatchMember("NameOwnerChanged"), dbus.WithMatchArg(0, service)},
-	} {
-		if err := conn.AddMatchSignal(match...); err != nil {
-			_ = conn.Close()
-			return nil, err
-		}
+	n := &Notifier{conn: conn, icon: icon, arrived: make(chan struct{}, 1)}
+	if err := n.listen(); err != nil {
+		_ = conn.Close()
+		return nil, err
 	}
-	n := &Notifier{conn: conn, icon: icon, arrived: make(chan struct{}, 1), open: map[uint32][]Button{}}
-	signals := make(chan *dbus.Signal, 64)
-	conn.Signal(signals)
-	go func() {
-		for signal := range signals {
-			n.receive(signal)
-		}
-	}()
 	return n, nil
 }
 
 // Server returns the name of the desktop's notification service, and whether that shows buttons.
 func (n *Notifier) Server(ctx context.Context) (name string, buttons bool, err error) {
-	var vendor, version, specification string
-	var capabilities []string
-	server := n.conn.Object(service, servicePath)
-	if err := server.CallWithContext(ctx, service+".GetCapabilities", 0).Store(&capabilities); err != nil {
+	capabilities, err := n.capabilities(ctx)
+	if err != nil {
 		return "", false, err
 	}
-	_ = server.CallWithContext(ctx, service+".GetServerInformation", 0).Store(&name, &vendor, &version, &specification) // the name is only for the user
+	var vendor, version, specification string
+	// The name is only for the user.
+	_ = n.call(ctx, "GetServerInformation").Store(&name, &vendor, &version, &specification)
 	return strings.TrimSpace(name + " " + version), slices.Contains(capabilities, "actions"), nil
 }
 
@@ -77,84 +78,144 @@ func (n *Notifier) Lost() <-chan struct{} { return n.conn.Context().Done() }
 func (n *Notifier) Close() {
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	for id := range n.open {
-		n.withdraw(id)
+	for _, one := range slices.Clone(n.open) {
+		n.withdraw(one)
 	}
 	_ = n.conn.Close()
 }
 
-// Show raises a notification, and returns the function that takes it down.
+// Show raises a notification, and returns the function that takes it down. It waits for as long as the server lives.
+// After an error nothing is on the screen, and nothing will come, so the caller may try again.
 func (n *Notifier) Show(ctx context.Context, notice Notice) (withdraw func(), err error) {
-	ctx, cancel := context.WithTimeout(ctx, callTimeout)
-	defer cancel()
-	server := n.conn.Object(service, servicePath)
-	var capabilities []string
-	if err := server.CallWithContext(ctx, service+".GetCapabilities", 0).Store(&capabilities); err != nil {
+	// This question is harmless to repeat, so it is the one that meets a server which is still starting.
+	capabilities, err := n.capabilities(ctx)
+	if err != nil {
 		return nil, err
 	}
-	if slices.Contains(capabilities, "body-markup") {
-		notice.Body = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace(notice.Body)
+	one := &shown{Notice: notice}
+	takeDown := func() {
+		n.mu.Lock()
+		defer n.mu.Unlock()
+		n.withdraw(one)
 	}
-	if !slices.Contains(capabilities, "actions") {
-		return func() {}, showPlainApart(ctx, notice.Title, notice.Body+"\nOpen Muster from the tray or the menu.", n.icon)
+	answered := make(chan error, 1)
+	go func() { answered <- n.notify(one, capabilities) }()
+	select {
+	case err := <-answered:
+		if err != nil {
+			return nil, err
+		}
+		return takeDown, nil
+	case <-ctx.Done():
+		go func() {
+			<-answered
+			takeDown()
+		}()
+		return nil, ctx.Err()
+	}
+}
+
+func (n *Notifier) call(ctx context.Context, method string, args ...any) *dbus.Call {
+	return n.conn.Object(service, servicePath).CallWithContext(ctx, service+"."+method, 0, args...)
+}
+
+func (n *Notifier) capabilities(ctx context.Context) (capabilities []string, err error) {
+	err = n.call(ctx, "GetCapabilities").Store(&capabilities)
+	if errorName(err) == "org.freedesktop.DBus.Error.ServiceUnknown" && n.owner() == "" {
+		return nil, ErrNoServer
+	}
+	return capabilities, err
+}
+
+// owner returns the bus's name for the process that is the server, or "".
+func (n *Notifier) owner() (name string) {
+	_ = n.conn.BusObject().Call("org.freedesktop.DBus.GetNameOwner", 0, service).Store(&name)
+	return name
+}
+
+// notify gives the server a notification, and notes it as open unless it has certainly failed.
+func (n *Notifier) notify(one *shown, capabilities []string) error {
+	n.mu.Lock()
+	n.asking++
+	n.mu.Unlock()
+
+	server := n.owner()
+	err := n.call(context.Background(), "Notify", notifyArguments(one.Notice, n.icon, capabilities)...).Store(&one.id)
+	if timedOut(err) && server != "" && n.owner() == server {
+		slog.Warn("the notification server's answer was lost; it still has the notification", "title", one.Title, "error", err)
+		err = nil
+	}
+
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	n.asking--
+	if err == nil {
+		n.open = append(n.open, one)
+	}
+	early := n.early
+	n.early = nil
+	for _, e := range early {
+		n.apply(e)
+	}
+	return err
+}
+
+func notifyArguments(notice Notice, icon string, capabilities []string) []any {
+	body := notice.Body
+	if slices.Contains(capabilities, "body-markup") {
+		body = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace(body)
 	}
 	actions := []string{}
-	for _, button := range notice.Buttons {
-		actions = append(actions, button.Key, button.Label)
+	if slices.Contains(capabilities, "actions") {
+		for _, button := range notice.choices() {
+			actions = append(actions, button.Key, button.Label)
+		}
+	} else if len(notice.Buttons) > 0 {
+		body += "\nOpen Muster from the tray or the menu."
 	}
 	life := int32(-1) // the server's own
 	if notice.Stays {
 		life = 0
 	}
 	hints := map[string]dbus.Variant{"desktop-entry": dbus.MakeVariant("muster")}
-
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	var id uint32
-	if err := server.CallWithContext(ctx, service+".Notify", 0, appName, uint32(0), n.icon, notice.Title, notice.Body, actions, hints, life).Store(&id); err != nil {
-		return nil, err
+	if notice.Urgent {
+		const critical = byte(2)
+		hints["urgency"] = dbus.MakeVariant(critical)
 	}
-	n.open[id] = notice.Buttons
-	return func() {
-		n.mu.Lock()
-		defer n.mu.Unlock()
-		n.withdraw(id)
-	}, nil
+	return []any{appName, uint32(0), icon, notice.Title, body, actions, hints, life}
+}
+
+func errorName(err error) string {
+	var failure dbus.Error
+	if errors.As(err, &failure) {
+		return failure.Name
+	}
+	return ""
+}
+
+// timedOut reports whether something between Muster and the server has stopped waiting, which does not stop the server.
+// A bus can be set up to do so, and GNOME's relay to its shell does after 25 seconds, with GLib's own error.
+func timedOut(err error) bool {
+	return slices.Contains([]string{
+		"org.freedesktop.DBus.Error.NoReply",
+		"org.freedesktop.DBus.Error.Timeout",
+		"org.freedesktop.DBus.Error.TimedOut",
+		"org.gtk.GDBus.UnmappedGError.Quark._g_2dio_2derror_2dquark.Code24",
+	}, errorName(err))
 }
 
 // withdraw needs mu.
-func (n *Notifier) withdraw(id uint32) {
-	if _, open := n.open[id]; open {
-		delete(n.open, id)
-		n.conn.Object(service, servicePath).Go(service+".CloseNotification", dbus.FlagNoReplyExpected|dbus.FlagNoAutoStart, nil, id)
+func (n *Notifier) withdraw(one *shown) {
+	if n.forget(one) && one.id != 0 {
+		n.conn.Object(service, servicePath).Go(service+".CloseNotification", dbus.FlagNoReplyExpected|dbus.FlagNoAutoStart, nil, one.id)
 	}
 }
 
-func (n *Notifier) receive(signal *dbus.Signal) {
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	var id, reason uint32
-	var key, name, oldOwner, newOwner string
-	switch {
-	case signal.Name == service+".ActionInvoked" && dbus.Store(signal.Body, &id, &key) == nil:
-		for _, button := range n.open[id] {
-			if button.Key == key && button.Pressed != nil {
-				go button.Pressed()
-			}
-		}
-		n.withdraw(id)
-	case signal.Name == service+".NotificationClosed" && dbus.Store(signal.Body, &id, &reason) == nil:
-		// An expired notification may live on in the desktop's history, with its buttons.
-		const expired = 1
-		if reason != expired || len(n.open[id]) == 0 {
-			delete(n.open, id)
-		}
-	case strings.HasSuffix(signal.Name, ".NameOwnerChanged") && dbus.Store(signal.Body, &name, &oldOwner, &newOwner) == nil:
-		if oldOwner != "" {
-			clear(n.open) // the next server gives the same ids to other programs' notifications
-		}
-		if newOwner != "" && len(n.arrived) == 0 {
-			n.arrived <- struct{}{}
-		}
+// forget reports whether the notification was open. It needs mu.
+func (n *Notifier) forget(one *shown) bool {
+	i := slices.Index(n.open, one)
+	if i >= 0 {
+		n.open = slices.Delete(n.open, i, i+1)
 	}
+	return i >= 0
 }

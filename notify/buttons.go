@@ -22,8 +22,8 @@ func (b *buttons) add(notice Notice) string {
 	if b.open == nil {
 		b.open = map[string][]Button{}
 	}
-	if len(notice.Buttons) > 0 {
-		b.open[name] = notice.Buttons
+	if choices := notice.choices(); len(choices) > 0 {
+		b.open[name] = choices
 	}
 	return name
 }
@@ -39,11 +39,7 @@ func (b *buttons) take(name string) []Button {
 // press takes a notification's name, a slash and a button's key.
 func (b *buttons) press(word string) {
 	name, key, _ := strings.Cut(word, "/")
-	for _, button := range b.take(name) {
-		if button.Key == key && button.Pressed != nil {
-			go button.Pressed()
-		}
-	}
+	press(b.take(name), key)
 }
 
 // Arrived never receives: the service is part of the system.
@@ -52,12 +48,10 @@ func (*Notifier) Arrived() <-chan struct{} { return nil }
 // Lost is never closed: a logout ends the process itself.
 func (*Notifier) Lost() <-chan struct{} { return nil }
 
-// clickKey returns the button that a click on the notification itself stands for. That never recovers anything.
+// clickKey returns the key that a click on the notification itself stands for, or "".
 func clickKey(notice Notice) string {
-	for _, button := range notice.Buttons {
-		if button.Label == "View" || button.Label == "Open" || button.Label == "Show" {
-			return button.Key
-		}
+	if notice.Clicked == nil {
+		return ""
 	}
-	return ""
+	return bodyKey
 }

@@ -134,8 +134,9 @@ func (t *tray) needNotice(ctx context.Context, builders []builder.Builder, gates
 	for _, b := range builders {
 		lines = append(lines, strings.TrimSuffix(b.Ref().Place()+" · "+name(b, 36)+" · "+builder.OneLine(b.Gate), " · "))
 	}
+	open := func() { t.choose(ctx, chosen) }
 	return notify.Notice{
 		Title: title, Body: strings.Join(fewLines(lines), "\n"),
-		Buttons: []notify.Button{{Key: "open", Label: "Open", Pressed: func() { t.choose(ctx, chosen) }}},
+		Buttons: []notify.Button{{Key: "open", Label: "Open", Pressed: open}}, Clicked: open,
 	}
 }

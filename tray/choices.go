@@ -2,7 +2,6 @@ package tray
 
 import (
 	"context"
-	"fmt"
 	"log/slog"
 
 	"github.com/muster-app/muster/app/autostart"
@@ -86,10 +85,11 @@ func (t *tray) recover(ctx context.Context, request recovery.Request) {
 	t.complain(ctx, "Nothing was recovered", err)
 	// Success shows in the menu. Only what needs the user earns a notification.
 	if failures := results.Faults(); len(failures) > 0 {
+		view := t.opener(ctx, instance.RecoverWindow)
 		t.tell(ctx, notify.Notice{
-			Title: builder.Count(len(failures), "builder") + " did not come back", Stays: true,
+			Title: builder.Count(len(failures), "builder") + " did not come back", Stays: true, Urgent: true,
 			Body:    builder.Shorten(failures[0].ID+": "+builder.OneLine(failures[0].Error), 200),
-			Buttons: []notify.Button{{Key: "view", Label: "View", Pressed: func() { t.openWindow(ctx, instance.RecoverWindow) }}},
+			Buttons: []notify.Button{{Key: "view", Label: "View", Pressed: view}}, Clicked: view,
 		})
 	}
 }
@@ -101,6 +101,7 @@ func (t *tray) cleanup(ctx context.Context, ref builder.Ref) {
 	}
 	notice := notify.Notice{Title: "Cleaned up " + ref.ID, Body: result.Summary()}
 	if result.Restorable {
+		notice.Clicked = t.opener(ctx, instance.TrashWindow)
 		notice.Buttons = []notify.Button{{Key: "undo", Label: "Undo", Pressed: func() {
 			_, err := trash.Restore.Do(ctx, t.machine.Fleet, trash.RestoreRequest{Choice: trash.Choice{Ref: ref}, Undo: true})
 			t.complain(ctx, ref.ID+" was not restored", err)
@@ -111,25 +112,4 @@ func (t *tray) cleanup(ctx context.Context, ref builder.Ref) {
 
 func (t *tray) openWindow(ctx context.Context, word string) {
 	t.complain(ctx, "The window did not open", instance.OpenWindow(t.machine.Paths, word))
-}
-
-// complain shows an error, if there is one: a failed click must never pass in silence.
-func (t *tray) complain(ctx context.Context, title string, err error) {
-	if err != nil && ctx.Err() == nil {
-		slog.Error(title, "error", err)
-		t.tell(ctx, notify.Notice{Title: title, Body: fmt.Sprint(err)})
-	}
-}
-
-// tell raises a notification, if it can, and returns what takes it down.
-func (t *tray) tell(ctx context.Context, notice notify.Notice) (withdraw func()) {
-	if t.notifier == nil {
-		return func() {}
-	}
-	withdraw, err := t.notifier.Show(ctx, notice)
-	if err != nil {
-		slog.Warn("a notification could not be shown", "title", notice.Title, "error", err)
-		return func() {}
-	}
-	return withdraw
 }

@@ -144,7 +144,7 @@ func (t *tray) announceHandoffs(ctx context.Context) {
 }
 
 func (t *tray) newsNotice(ctx context.Context, n news) notify.Notice {
-	notice := notify.Notice{Title: n.title, Body: n.body, Stays: len(n.buttons) > 1}
+	notice := notify.Notice{Title: n.title, Body: n.body, Stays: len(n.buttons) > 1, Clicked: t.opener(ctx, windowBehind(n.buttons))}
 	for _, button := range n.buttons {
 		notice.Buttons = append(notice.Buttons, notify.Button{Key: builder.Slug(button.label), Label: button.label, Pressed: func() { t.choose(ctx, button.choice) }})
 	}

@@ -3,6 +3,7 @@ package tray
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"log/slog"
 	"slices"
@@ -20,9 +21,12 @@ import (
 // maxLines is how many lines a notification gives to its builders.
 const maxLines = 5
 
-// retryPauses follow failed attempts: a service that is on the bus may not be
-// ready yet. After the last, only the arrival of a service brings another try.
-var retryPauses = []time.Duration{time.Second, 2 * time.Second, 5 * time.Second, 20 * time.Second}
+// The pause after a refusal doubles from the first to the last. A service that is on the bus may not
+// be ready yet, and macOS and Windows do not say when notifications are allowed again.
+const (
+	firstRetry = time.Second
+	lastRetry  = 5 * time.Minute
+)
 
 // loginWait is how long the login's notification waits for other machines.
 const loginWait = 1800 * time.Millisecond
@@ -67,26 +71,25 @@ func (t *tray) makeOffers(ctx context.Context) {
 	})
 }
 
-// insist tries an offer until it has been shown.
+// insist tries an offer until it has been shown. A slow server is waited for, so only what has certainly failed is done again.
 func (o *offers) insist(ctx context.Context, offer func(context.Context) error) {
-	for attempt := 0; ; attempt++ {
+	for pause := firstRetry; ; {
 		err := offer(ctx)
-		if err == nil {
+		if err == nil || ctx.Err() != nil {
 			return
 		}
 		slog.Warn("the offer could not be shown yet", "error", err)
-		var retry <-chan time.Time
-		if attempt < len(retryPauses) {
-			retry = time.After(retryPauses[attempt])
-		} else if o.notifier.Arrived() == nil {
-			retry = time.After(5 * time.Minute) // macOS and Windows do not say when notifications are allowed again
+		retry := time.After(pause)
+		if errors.Is(err, notify.ErrNoServer) {
+			retry = nil // its arrival is announced
 		}
 		select {
 		case <-ctx.Done():
 			return
 		case <-retry:
+			pause = min(2*pause, lastRetry)
 		case <-o.notifier.Arrived():
-			attempt = -1
+			pause = firstRetry
 		}
 	}
 }
@@ -155,11 +158,12 @@ func (o *offers) remember(lot builder.Lot, stopped []string) {
 
 func (o *offers) raise(ctx context.Context, offered []recovery.Verdict) error {
 	refs := recovery.Refs(offered)
+	view := o.opener(ctx, instance.RecoverWindow)
 	withdraw, err := o.notifier.Show(ctx, notify.Notice{
-		Title: recovery.Headline(len(offered)), Body: offerBody(offered), Stays: true,
+		Title: recovery.Headline(len(offered)), Body: offerBody(offered), Stays: true, Urgent: true, Clicked: view,
 		Buttons: []notify.Button{
 			{Key: "recover-all", Label: "Recover All", Pressed: func() { o.recoverOffered(ctx, slices.Clone(refs)) }},
-			{Key: "view", Label: "View", Pressed: func() { o.openWindow(ctx, instance.RecoverWindow) }},
+			{Key: "view", Label: "View", Pressed: view},
 			{Key: "dismiss", Label: "Dismiss"},
 		},
 	})

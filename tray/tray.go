@@ -10,6 +10,7 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"sync"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -36,6 +37,10 @@ type tray struct {
 	quit     func()
 	// began is when the login's check did.
 	began time.Time
+
+	telling sync.Mutex // guards told
+	// told is closed once the latest notification has been dealt with, which the next one waits for.
+	told chan struct{}
 }
 
 // Run runs the tray until ctx ends, the user quits or the login is over. If a
@@ -69,27 +74,33 @@ func Run(ctx context.Context, machine *app.App, options cli.TrayOptions) error {
 	return inEventLoop(func() error { return run(ctx, machine, options, login, public) })
 }
 
-func run(ctx context.Context, machine *app.App, options cli.TrayOptions, login string, public net.Listener) (err error) {
+func run(ctx context.Context, machine *app.App, options cli.TrayOptions, login string, public net.Listener) error {
 	ctx, quit := context.WithCancel(ctx)
 	defer quit()
 	group, ctx := errgroup.WithContext(ctx)
 	machine.Fleet.Connect(ctx)
 	group.Go(func() error { return machine.Serve(ctx, nil, public) })
 	t := &tray{machine: machine, login: login, quit: quit, began: time.Now()}
-	if t.notifier, err = notify.Connect(iconFile(machine)); err != nil {
-		slog.Warn("no icon and no notifications", "error", err)
-		fmt.Fprintln(os.Stderr, "muster: warning: no icon and no notifications:", err)
-	} else {
-		defer t.notifier.Close()
+	// The window needs no bus, so it does not wait for one.
+	var windowErr error
+	if !options.AtLogin && platform.HasDisplay() {
+		windowErr = instance.OpenWindow(machine.Paths, instance.HierarchyWindow)
+	}
+	notifier, err := notify.ConnectUntil(ctx, iconFile(machine))
+	if err == nil {
+		defer notifier.Close()
+		t.notifier = notifier
 		group.Go(func() error { t.makeOffers(ctx); return nil })
 		group.Go(func() error { t.announce(ctx); return nil })
 		group.Go(func() error { t.announceHandoffs(ctx); return nil })
 		group.Go(func() error { t.announceRuns(ctx); return nil })
-		group.Go(func() error { t.draw(ctx); return nil })
+		// Nobody waits for this one: systray's calls to the bus cannot be cancelled.
+		go t.draw(ctx)
+	} else if ctx.Err() == nil {
+		slog.Warn("no icon and no notifications", "error", err)
+		fmt.Fprintln(os.Stderr, "muster: warning: no icon and no notifications:", err)
 	}
-	if !options.AtLogin && platform.HasDisplay() {
-		t.openWindow(ctx, instance.HierarchyWindow)
-	}
+	t.complain(ctx, "The window did not open", windowErr)
 	return group.Wait()
 }
 

@@ -3,12 +3,9 @@
 package windows
 
 import (
-	"bufio"
 	"context"
-	"net"
 	"runtime/debug"
 	"slices"
-	"strings"
 	"time"
 
 	"fyne.io/fyne/v2"
@@ -50,16 +47,18 @@ func (s *shelf) toUI(work func()) {
 }
 
 // listen takes the words of other processes.
-func (s *shelf) listen(listener net.Listener) {
-	for {
-		conn, err := listener.Accept()
-		if err != nil {
-			return
-		}
-		_ = conn.SetDeadline(time.Now().Add(time.Second))
-		word, _ := bufio.NewReader(conn).ReadString('\n')
-		_ = conn.Close()
-		s.toUI(func() { s.obey(strings.TrimSpace(word)) })
+func (s *shelf) listen(words *instance.Words) {
+	for range words.Arrived() {
+		s.toUI(func() {
+			// With no window left, the process is ending, and passes the words on.
+			for len(fyne.CurrentApp().Driver().AllWindows()) > 0 {
+				word, found := words.Next()
+				if !found {
+					return
+				}
+				s.obey(word)
+			}
+		})
 	}
 }
 

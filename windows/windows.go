@@ -36,15 +36,22 @@ func Run(ctx context.Context, paths config.Paths, word string) error {
 	if !platform.HasDisplay() {
 		return instance.ErrNoDisplay
 	}
-	listener, err := instance.Listen(paths, instance.Windows)
+	listener, err := instance.ClaimWindows(ctx, paths, word)
 	if errors.Is(err, instance.ErrRunning) {
-		_ = instance.TellWindows(paths, word) // if it is not listening yet, it is about to show a window anyway
 		return nil
 	}
 	if err != nil {
 		return err
 	}
-	defer listener.Close()
+	words := instance.HearWords(listener)
+	defer func() {
+		// A window that was asked for while the last one closed gets a process of its own.
+		for _, late := range words.Close() {
+			if late != instance.CloseWindows && ctx.Err() == nil {
+				_ = instance.OpenWindow(paths, late)
+			}
+		}
+	}()
 	socket, err := paths.Socket(instance.API)
 	if err != nil {
 		return err
@@ -61,7 +68,7 @@ func Run(ctx context.Context, paths config.Paths, word string) error {
 	}}
 	all.obey(word)
 	application.Lifecycle().SetOnStarted(func() { close(all.started) })
-	go all.listen(listener)
+	go all.listen(words)
 	context.AfterFunc(ctx, func() { all.toUI(func() { all.obey(instance.CloseWindows) }) })
 	application.Run()
 	return nil

@@ -1,6 +1,7 @@
 package instance
 
 import (
+	"context"
 	"net"
 	"os"
 	"time"
@@ -59,12 +60,13 @@ func (l roleListener) Close() error {
 	return l.Listener.Close()
 }
 
+// dial needs no deadline: the kernel takes or refuses the connection at once, however slow the listener is.
 func dial(paths config.Paths, role string) (net.Conn, error) {
 	socket, err := paths.Socket(role)
 	if err != nil {
 		return nil, err
 	}
-	return net.DialTimeout("unix", socket, time.Second)
+	return net.Dial("unix", socket)
 }
 
 // Answers reports whether some process listens in a role.
@@ -74,4 +76,14 @@ func Answers(paths config.Paths, role string) bool {
 		_ = conn.Close()
 	}
 	return err == nil
+}
+
+// pause is the wait between two looks at a role that is changing hands.
+func pause(ctx context.Context) error {
+	select {
+	case <-time.After(50 * time.Millisecond):
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
 }

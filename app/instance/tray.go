@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"syscall"
-	"time"
 
 	"github.com/muster-app/muster/app/config"
 	"github.com/muster-app/muster/app/safefile"
@@ -17,8 +16,6 @@ import (
 
 // ErrRunning says that another process has the role.
 var ErrRunning = errors.New("it is already running")
-
-const handOverWait = 10 * time.Second
 
 // holder is the process that has the tray's role.
 type holder struct {
@@ -29,27 +26,45 @@ type holder struct {
 func holderFile(paths config.Paths) string { return filepath.Join(paths.Run(), "tray.json") }
 
 // ClaimTray makes this process the tray, or returns ErrRunning. With takeOver,
-// it replaces a tray left from another login, which nobody can see any more.
+// it replaces a tray left from another login, which nobody can see any more, however long that takes to end.
 func ClaimTray(ctx context.Context, paths config.Paths, login string, takeOver bool) (safefile.Unlock, error) {
 	release, err := safefile.TryLock(paths.Lock("tray"))
-	if release == nil && err == nil {
-		earlier, readErr := safefile.ReadJSON[holder](holderFile(paths))
-		if alive, _ := earlier.Process.Alive(); !takeOver || readErr != nil || !alive || earlier.Login == login {
-			return nil, ErrRunning
-		}
-		ctx, cancel := context.WithTimeout(ctx, handOverWait)
-		defer cancel()
-		if err = earlier.Process.Signal(syscall.SIGTERM); err == nil {
-			release, err = safefile.Lock(ctx, paths.Lock("tray"))
-		}
+	if release == nil && err == nil && takeOver {
+		release, err = replaceTray(ctx, paths, login)
 	}
 	if err != nil {
 		return nil, err
+	}
+	if release == nil {
+		return nil, ErrRunning
 	}
 	if self, err := platform.Inspect(os.Getpid()); err == nil {
 		_ = safefile.WriteJSON(holderFile(paths), holder{Process: self.Process, Login: login}) // a full disk must not cost the offer
 	}
 	return release, nil
+}
+
+// replaceTray ends a tray of another login, and takes its lock. It returns nil, nil if there is a tray to keep.
+func replaceTray(ctx context.Context, paths config.Paths, login string) (safefile.Unlock, error) {
+	earlier, err := safefile.ReadJSON[holder](holderFile(paths))
+	alive, _ := earlier.Process.Alive()
+	if err != nil || !alive || earlier.Login == login {
+		return safefile.TryLock(paths.Lock("tray"))
+	}
+	if err := earlier.Process.Signal(syscall.SIGTERM); err != nil {
+		return nil, fmt.Errorf("end the tray of the earlier login: %w", err)
+	}
+	for {
+		release, err := safefile.TryLock(paths.Lock("tray"))
+		// If a rival has won, waiting on would make this process the tray as soon as the user quits that one.
+		now, _ := safefile.ReadJSON[holder](holderFile(paths))
+		if release != nil || err != nil || now != earlier {
+			return release, err
+		}
+		if err := pause(ctx); err != nil {
+			return nil, err
+		}
+	}
 }
 
 // QuitTray asks the tray to end. Builders are not touched.

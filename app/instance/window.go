@@ -1,8 +1,10 @@
 package instance
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"net"
 	"net/url"
 	"strings"
 
@@ -68,6 +70,20 @@ func OpenWindow(paths config.Paths, name string) error {
 		return ErrNoDisplay
 	}
 	return StartSelf("window", name)
+}
+
+// ClaimWindows makes this process the windows' one. If there is another, that gets the word, and the error is ErrRunning.
+func ClaimWindows(ctx context.Context, paths config.Paths, word string) (net.Listener, error) {
+	for {
+		listener, err := Listen(paths, Windows)
+		if !errors.Is(err, ErrRunning) || TellWindows(paths, word) == nil {
+			return listener, err
+		}
+		// The other has the lock and no socket, so it is just starting or just ending.
+		if err := pause(ctx); err != nil {
+			return nil, err
+		}
+	}
 }
 
 // TellWindows gives a word to the windows' process, if there is one.

@@ -9,19 +9,26 @@ import (
 	"github.com/godbus/dbus/v5"
 )
 
-const noticeService = "org.freedesktop.Notifications"
+const (
+	noticeService = "org.freedesktop.Notifications"
+	noticePath    = "/org/freedesktop/Notifications"
+)
 
 // Notice is a notification that a server accepted.
 type Notice struct {
 	Title, Body string
 	Buttons     []string
 	At          time.Time
+	// Clickable says that a click on its body has an action, Stays that it has no timeout, and Critical that GNOME honours that.
+	Clickable, Stays, Critical bool
 }
 
 // noticeLog is what a monitor of the bus has seen.
 type noticeLog struct {
 	mu      sync.Mutex
 	notices []Notice
+	// asked counts the calls, answered or not.
+	asked int
 }
 
 func watchNotices(t testing.TB, address string) *noticeLog {
@@ -46,14 +53,11 @@ func (l *noticeLog) follow(messages <-chan *dbus.Message) {
 	for message := range messages {
 		var from call
 		if message.Type == dbus.TypeMethodCall && len(message.Body) == 8 {
-			notice := Notice{At: time.Now()}
-			var actions []string
-			_ = dbus.Store(message.Body[3:6], &notice.Title, &notice.Body, &actions)
-			for i := 1; i < len(actions); i += 2 {
-				notice.Buttons = append(notice.Buttons, actions[i])
-			}
 			_ = message.Headers[dbus.FieldSender].Store(&from.sender)
-			asked[call{from.sender, message.Serial()}] = notice
+			asked[call{from.sender, message.Serial()}] = readNotice(message.Body)
+			l.mu.Lock()
+			l.asked++
+			l.mu.Unlock()
 		} else if message.Type == dbus.TypeMethodReply {
 			from.sender, _ = message.Headers[dbus.FieldDestination].Value().(string)
 			from.serial, _ = message.Headers[dbus.FieldReplySerial].Value().(uint32)
@@ -66,11 +70,37 @@ func (l *noticeLog) follow(messages <-chan *dbus.Message) {
 	}
 }
 
+// readNotice reads the arguments of a call of Notify.
+func readNotice(args []any) Notice {
+	notice := Notice{At: time.Now()}
+	var actions []string
+	var hints map[string]dbus.Variant
+	var timeout int32
+	_ = dbus.Store(args[3:], &notice.Title, &notice.Body, &actions, &hints, &timeout)
+	notice.Stays = timeout == 0
+	notice.Critical = hints["urgency"].Value() == byte(2)
+	for action := range slices.Chunk(actions, 2) {
+		if action[0] == "default" {
+			notice.Clickable = true
+		} else {
+			notice.Buttons = append(notice.Buttons, action[1])
+		}
+	}
+	return notice
+}
+
 // Notices returns this login's notifications so far.
 func (d *Desktop) Notices() []Notice {
 	d.notices.mu.Lock()
 	defer d.notices.mu.Unlock()
 	return slices.Clone(d.notices.notices)
+}
+
+// NoticesAsked counts the notifications that the server was given, also those that it has not dealt with yet.
+func (d *Desktop) NoticesAsked() int {
+	d.notices.mu.Lock()
+	defer d.notices.mu.Unlock()
+	return d.notices.asked
 }
 
 // AwaitNotice waits for this login's nth notification, which must be its last, and checks its title.
@@ -108,7 +138,7 @@ func (d *Desktop) ServePlainNotifications() {
 		"Notify": func(string, uint32, string, string, string, []string, map[string]dbus.Variant, int32) (uint32, *dbus.Error) {
 			return 1, nil
 		},
-	}, "/org/freedesktop/Notifications", noticeService))
+	}, noticePath, noticeService))
 	_, err := d.Bus.RequestName(noticeService, dbus.NameFlagDoNotQueue)
 	Must(d.T, err)
 }

@@ -1,5 +1,3 @@
-//go:build unix
-
 package notify
 
 import (
@@ -11,9 +9,7 @@ import (
 	"github.com/muster-app/muster/platform"
 )
 
-// showPlainApart runs ShowPlain in a process of its own. beeep subscribes to
-// signals on the bus connection that it shares with systray, and the first of
-// them would stop the icon from returning when the panel restarts.
+// showPlainApart runs ShowPlain in a process of its own, since beeep poses as another application there.
 func showPlainApart(ctx context.Context, title, body, icon string) error {
 	self, err := platform.Self()
 	if err != nil {
