@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode/utf16"
 
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/safefile"
@@ -80,7 +81,22 @@ func (claude) find(files *Files, place Place, id string) (string, time.Time, err
 type claudeSession struct {
 	ID        string `json:"sessionId"`
 	ProcStart string `json:"procStart"`
-	Status    string `json:"status"`
+	// Began is when Claude made the file, in milliseconds.
+	Began  int64  `json:"startedAt"`
+	Status string `json:"status"`
+}
+
+// belongsTo tells a process's own file from one that an earlier process with its pid has left.
+func (s claudeSession) belongsTo(start uint64, started time.Time) bool {
+	// Claude leaves the start out where it cannot run ps.
+	if s.ProcStart == "" {
+		return time.UnixMilli(s.Began).After(started)
+	}
+	// On a Mac it is what ps prints, in UTC. Linux's ps rounds down twice, and so may be a second early.
+	if date, err := time.Parse(time.ANSIC, strings.TrimSpace(s.ProcStart)); err == nil {
+		return date.Unix() == started.Unix() || date.Unix() == started.Unix()-1
+	}
+	return s.ProcStart == strconv.FormatUint(start, 10)
 }
 
 func claudeSessionFile(place Place, run Run) string {
@@ -93,7 +109,7 @@ var claudeStates = map[string]builder.Status{"busy": builder.Working, "waiting":
 func (c claude) Follow(files *Files, place Place, run Run, reported Progress) Progress {
 	session, err := safefile.ReadJSON[claudeSession](claudeSessionFile(place, run))
 	state, known := claudeStates[session.Status]
-	if err == nil && known && session.ProcStart == strconv.FormatUint(run.Process.Start, 10) {
+	if err == nil && known && session.belongsTo(run.Process.Start, run.Process.Started()) {
 		return reported.apply(Event{State: state, Conversation: session.ID})
 	}
 	if reported.MidTurn() && c.endsInterrupted(files, place, reported.Conversation) {
@@ -142,11 +158,15 @@ func (claude) Recent(files *Files, place Place, since time.Time) (recent []build
 
 func claudeHome(place Place) string { return place.folder("CLAUDE_CONFIG_DIR", ".claude") }
 
+// claudeSlug names a working folder's project. Claude counts in UTF-16, so an emoji becomes two dashes.
 func claudeSlug(dir string) string {
-	return strings.Map(func(r rune) rune {
-		if isAlphanumeric(r) {
-			return r
+	var slug []byte
+	for _, unit := range utf16.Encode([]rune(dir)) {
+		if isAlphanumeric(rune(unit)) {
+			slug = append(slug, byte(unit))
+		} else {
+			slug = append(slug, '-')
 		}
-		return '-'
-	}, dir)
+	}
+	return string(slug)
 }

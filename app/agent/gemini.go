@@ -1,13 +1,14 @@
 package agent
 
 import (
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/app/safefile"
+	"github.com/muster-app/muster/platform"
 )
 
 // gemini is Gemini CLI. Its title gives its state, and never its conversation.
@@ -33,11 +34,12 @@ func (gemini) Traits() Traits {
 
 func (gemini) Command(launch Launch) (Command, error) {
 	argv := slices.Concat(launch.Program, launch.Flags)
+	sandboxed := platform.OnMac && asksForSandbox(launch)
 	if !hasFlag(launch.Flags, "--skip-trust") {
-		argv = append(argv, GeminiTrustFlags(launch.Place)...)
+		argv = append(argv, geminiTrustFlags(launch.Place, sandboxed)...)
 	}
 	if launch.Resume {
-		return Command{Argv: append(argv, "--resume", launch.Conversation)}, nil
+		return Command{Argv: append(argv, "--resume", launch.Conversation)}, readyGeminiResume(launch, sandboxed)
 	}
 	argv = append(argv, "--session-id", launch.Conversation)
 	if launch.Prompt != "" {
@@ -46,33 +48,13 @@ func (gemini) Command(launch Launch) (Command, error) {
 	return Command{Argv: argv}, nil
 }
 
-// GeminiTrustFlags returns the flag that extends the user's trust in a workspace to another folder of it, if that is called for.
-func GeminiTrustFlags(place Place) []string {
-	if inheritsGeminiTrust(place) {
-		return []string{"--skip-trust"}
+// readyGeminiResume puts a conversation wherever Gemini will look for it.
+func readyGeminiResume(launch Launch, sandboxed bool) error {
+	err := linkGeminiChat(launch.Place, launch.Conversation, geminiHome(launch.Place))
+	if err != nil || !sandboxed {
+		return err
 	}
-	return nil
-}
-
-// inheritsGeminiTrust reports whether the user trusts the workspace and has said
-// nothing of the builder's folder. Claude and Codex extend a repository's trust
-// to its worktrees by themselves; Gemini would ask again for each.
-func inheritsGeminiTrust(place Place) bool {
-	rules, _ := safefile.ReadJSON[map[string]string](filepath.Join(geminiHome(place), "trustedFolders.json"))
-	nearestRule := func(dir string) (rule string) {
-		longest := -1
-		for folder, level := range rules {
-			covered := folder
-			if level == "TRUST_PARENT" {
-				covered = filepath.Dir(folder)
-			}
-			if safefile.Within(dir, covered) && len(folder) > longest {
-				rule, longest = level, len(folder)
-			}
-		}
-		return rule
-	}
-	return nearestRule(place.Dir) == "" && strings.HasPrefix(nearestRule(place.Workspace), "TRUST_")
+	return linkGeminiChat(launch.Place, launch.Conversation, geminiSandboxHome(launch.Place))
 }
 
 func readGeminiTitle(title string) (Event, bool) {
@@ -84,33 +66,35 @@ func readGeminiTitle(title string) (Event, bool) {
 	return Event{}, false
 }
 
-func (gemini) Transcript(files *Files, place Place, id string) (time.Time, error) {
+func (gemini) Transcript(files *Files, place Place, id string) (last time.Time, err error) {
 	for _, path := range geminiChatFiles(files, place, id) {
 		// Gemini writes a file at start, but will not resume one with no message.
-		if chat := readGeminiChat(path, anyMessage); chat.ID == id && chat.found != nil {
-			return written(path)
+		if chat := readGeminiChat(path, anyMessage); chat.ID != id || chat.found == nil {
+			continue
+		}
+		at, err := written(path)
+		if err != nil {
+			return at, err
+		}
+		if at.After(last) {
+			last = at
 		}
 	}
-	return time.Time{}, ErrNoConversation
-}
-
-// geminiChatFiles returns the files that are named after a conversation.
-func geminiChatFiles(files *Files, place Place, id string) (paths []string) {
-	chats := filepath.Join(geminiProject(files, place), "chats")
-	for _, name := range files.list(chats) {
-		if strings.Contains(name, "-"+id[:min(8, len(id))]+".json") {
-			paths = append(paths, filepath.Join(chats, name))
-		}
+	if last.IsZero() {
+		return last, ErrNoConversation
 	}
-	return paths
+	return last, nil
 }
 
 // Follow finds the conversation that /clear or /resume led to. Nothing ties a
 // new chat file to its process but the log of typed lines, which keeps the id
 // that the process began with. Matching the two holds when agents share a folder.
 func (gemini) Follow(files *Files, place Place, run Run, reported Progress) Progress {
-	project := geminiProject(files, place)
-	if last, switched := lastTypedAfterSwitch(project, run); switched {
+	for _, project := range geminiProjects(files, place) {
+		last, switched := lastTypedAfterSwitch(project, run)
+		if !switched {
+			continue
+		}
 		if id := chatThatFollows(files, project, last); id != "" {
 			reported.Conversation, reported.Used = id, !last.clears()
 		}
@@ -124,39 +108,20 @@ func (gemini) Follow(files *Files, place Place, run Run, reported Progress) Prog
 	return reported
 }
 
-func (gemini) Recent(files *Files, place Place, since time.Time) (recent []builder.Conversation) {
-	for _, path := range files.below(filepath.Join(geminiProject(files, place), "chats"), 0) {
-		if at, err := written(path); err == nil && at.After(since) {
-			if chat := readGeminiChat(path, anyMessage); chat.found != nil && chat.Kind != "subagent" {
-				recent = append(recent, builder.Conversation{ID: chat.ID, Updated: at, Opening: chat.found.text()})
+func (gemini) Recent(files *Files, place Place, since time.Time) []builder.Conversation {
+	// One that was resumed in the sandbox is in two projects.
+	recent := map[string]builder.Conversation{}
+	for _, project := range geminiProjects(files, place) {
+		for _, path := range files.below(filepath.Join(project, "chats"), 0) {
+			at, err := written(path)
+			if err != nil || !at.After(since) {
+				continue
+			}
+			chat := readGeminiChat(path, anyMessage)
+			if chat.found != nil && chat.Kind != "subagent" && at.After(recent[chat.ID].Updated) {
+				recent[chat.ID] = builder.Conversation{ID: chat.ID, Updated: at, Opening: chat.found.text()}
 			}
 		}
 	}
-	return recent
-}
-
-func geminiStateFiles(files *Files, place Place) []string {
-	projects := filepath.Join(geminiHome(place), "tmp")
-	paths := []string{filepath.Join(projects, "*")}
-	for _, project := range files.below(projects, 0) {
-		paths = append(paths, filepath.Join(project, "chats", "*"))
-	}
-	return paths
-}
-
-func geminiHome(place Place) string {
-	return filepath.Join(place.folder("GEMINI_CLI_HOME", ""), ".gemini")
-}
-
-// geminiProject returns the folder in which Gemini keeps a working folder's chats.
-func geminiProject(files *Files, place Place) string {
-	home := geminiHome(place)
-	if _, read := files.geminiProjects[home]; !read {
-		type index struct {
-			Projects map[string]string `json:"projects"`
-		}
-		content, _ := safefile.ReadJSON[index](filepath.Join(home, "projects.json"))
-		files.geminiProjects[home] = content.Projects
-	}
-	return filepath.Join(home, "tmp", files.geminiProjects[home][place.Dir])
+	return slices.SortedFunc(maps.Values(recent), func(a, b builder.Conversation) int { return strings.Compare(a.ID, b.ID) })
 }

@@ -9,9 +9,6 @@ import (
 	"time"
 
 	"github.com/google/uuid"
-
-	"github.com/muster-app/muster/app/config"
-	"github.com/muster-app/muster/app/safefile"
 )
 
 func (gemini) Export(files *Files, place Place, id string) ([]Turn, error) {
@@ -49,14 +46,11 @@ func (gemini) Export(files *Files, place Place, id string) ([]Turn, error) {
 func (gemini) Import(_ context.Context, launch Launch, turns []Turn) (string, error) {
 	files := NewFiles()
 	defer files.Close()
-	id, now, project := uuid.NewString(), time.Now(), geminiProject(files, launch.Place)
-	// For a folder that it has not seen, Gemini takes up the project that is marked with its path.
-	if project == filepath.Join(geminiHome(launch.Place), "tmp") {
-		project = filepath.Join(project, "muster-"+config.ShortHash(launch.Dir))
-		if err := safefile.Ensure(filepath.Join(project, ".project_root"), []byte(launch.Dir)); err != nil {
-			return "", err
-		}
+	project, err := ensureGeminiProject(files, geminiHome(launch.Place), launch.Dir)
+	if err != nil {
+		return "", err
 	}
+	id, now := uuid.NewString(), time.Now()
 	records := []object{{
 		"sessionId": id, "projectHash": fmt.Sprintf("%x", sha256.Sum256([]byte(launch.Dir))), "startTime": timestamp(now), "lastUpdated": timestamp(now), "kind": "main",
 	}}

@@ -6,11 +6,13 @@ import (
 	"strings"
 )
 
+var interpreters = []string{"node", "nodejs", "bun", "sh", "bash", "zsh"}
+
 // Recognize says which built-in agent a process's command line runs, and
 // returns the word that names its program and the words after that.
 func Recognize(argv []string) (name, program string, arguments []string) {
 	at := 0
-	if len(argv) > 1 && slices.Contains([]string{"node", "nodejs", "bun", "sh", "bash"}, filepath.Base(argv[0])) && argv[1] != "-c" {
+	if len(argv) > 1 && slices.Contains(interpreters, filepath.Base(argv[0])) && !runsLine(argv[1:]) {
 		at = 1 + slices.IndexFunc(argv[1:], func(word string) bool { return !isFlag(word) })
 	}
 	if len(argv) == 0 {
@@ -22,10 +24,31 @@ func Recognize(argv []string) (name, program string, arguments []string) {
 	if strings.Contains(program, "/claude/versions/") || strings.HasSuffix(program, "/claude-code/cli.js") {
 		name = "claude"
 	}
+	// Codex's own downloads, and Homebrew's copy of them, are named after their system.
+	if strings.HasPrefix(name, "codex-aarch64-") || strings.HasPrefix(name, "codex-x86_64-") {
+		name = "codex"
+	}
+	// A Mac finds a program however it is typed. With a path, "Claude" is the desktop application.
+	if name == program {
+		name = strings.ToLower(name)
+	}
 	if _, known := builtIn[name]; !known {
 		return "", "", nil
 	}
 	return name, program, argv[at+1:]
+}
+
+// runsLine reports whether a shell's arguments give it a line to run, as -c and -lc do, and not a script.
+func runsLine(arguments []string) bool {
+	for _, word := range arguments {
+		if !isFlag(word) {
+			break
+		}
+		if !strings.HasPrefix(word, "--") && strings.Contains(word, "c") {
+			return true
+		}
+	}
+	return false
 }
 
 // HeldConversations returns the conversations that open files prove a process to have. Only Codex holds any.
