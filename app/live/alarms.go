@@ -47,14 +47,14 @@ func (b Bell) Await(ctx context.Context, rest time.Duration) bool {
 type Alarms struct {
 	ctx   context.Context // the life of the goroutines that wait for exits
 	wake  func()
-	files *fileWatch
+	files watch
 	exits map[platform.Process]context.CancelFunc
 	timer *time.Timer
 }
 
 // NewAlarms returns alarms with no triggers.
 func NewAlarms(ctx context.Context, wake func()) (*Alarms, error) {
-	files, err := newFileWatch(wake)
+	files, err := newWatch(wake)
 	if err != nil {
 		return nil, err
 	}

@@ -12,10 +12,46 @@ import (
 	"github.com/fsnotify/fsnotify"
 
 	"github.com/muster-app/muster/app/safefile"
+	"github.com/muster-app/muster/platform"
 )
 
-// fileWatch calls a function when one of a set of files changes. It watches
+// watch calls a function when one of a set of files changes. It watches
 // their folders, so a file may be replaced by a rename, or not exist yet.
+type watch interface {
+	// Set replaces the files, and reports whether any is new. The name "*" stands for every file in its folder.
+	Set(files []string) (grew bool)
+	Close()
+}
+
+// newWatch returns this system's watch, on no files.
+func newWatch(changed func()) (watch, error) {
+	queue, err := platform.OpenNodeQueue()
+	if errors.Is(err, errors.ErrUnsupported) {
+		return newFileWatch(changed)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return newNodeWatch(queue, changed), nil
+}
+
+// watchable returns the paths to watch for some files, and their folders.
+func watchable(files []string) (paths, dirs map[string]bool) {
+	paths, dirs = map[string]bool{}, map[string]bool{}
+	for _, path := range files {
+		if !filepath.IsAbs(path) {
+			continue
+		}
+		// A folder that is not there yet is awaited in the nearest one that is.
+		for !dirs[filepath.Dir(path)] && !safefile.Exists(filepath.Dir(path)) {
+			path = filepath.Dir(path)
+		}
+		paths[path], dirs[filepath.Dir(path)] = true, true
+	}
+	return paths, dirs
+}
+
+// fileWatch is the watch of Linux and Windows.
 type fileWatch struct {
 	watcher *fsnotify.Watcher
 
@@ -58,20 +94,9 @@ func (w *fileWatch) concerns(event fsnotify.Event) bool {
 	return event.Op != fsnotify.Chmod && (w.paths[event.Name] || w.paths[filepath.Join(filepath.Dir(event.Name), "*")])
 }
 
-// Set replaces the files, and reports whether any is new. The name "*" stands
-// for every file in its folder.
+// Set implements watch.
 func (w *fileWatch) Set(files []string) (grew bool) {
-	paths, dirs := map[string]bool{}, map[string]bool{}
-	for _, path := range files {
-		if !filepath.IsAbs(path) {
-			continue
-		}
-		// A folder that is not there yet is awaited in the nearest one that is.
-		for !dirs[filepath.Dir(path)] && !safefile.Exists(filepath.Dir(path)) {
-			path = filepath.Dir(path)
-		}
-		paths[path], dirs[filepath.Dir(path)] = true, true
-	}
+	paths, dirs := watchable(files)
 	w.mu.Lock()
 	for path := range paths {
 		grew = grew || !w.paths[path]
@@ -97,5 +122,5 @@ func (w *fileWatch) Set(files []string) (grew bool) {
 	return grew
 }
 
-// Close ends the watch.
+// Close implements watch.
 func (w *fileWatch) Close() { _ = w.watcher.Close() }
