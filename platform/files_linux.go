@@ -17,10 +17,7 @@ func RenameNew(from, to string) error {
 	err := unix.Renameat2(unix.AT_FDCWD, from, unix.AT_FDCWD, to, unix.RENAME_NOREPLACE)
 	// NFS and some others cannot check and rename in one step.
 	if errors.Is(err, unix.EINVAL) {
-		if _, free := os.Lstat(to); os.IsNotExist(free) {
-			return os.Rename(from, to)
-		}
-		err = unix.EEXIST
+		return renameIfFree(from, to)
 	}
 	if err != nil {
 		return &os.LinkError{Op: "rename", Old: from, New: to, Err: err}

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"encoding/xml"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -12,6 +13,12 @@ import (
 )
 
 // What follows are macOS's formats. They stand apart from its calls, so that they are tested on any system.
+
+// MacFolders returns where a user's settings for Muster belong, and its data. Apple's place for data has a space in
+// its name, which breaks node-gyp and other builds in a worktree. No variable moves them: a start at login has none.
+func MacFolders(home string) (config, data string) {
+	return filepath.Join(home, "Library", "Application Support", "Muster"), filepath.Join(home, ".local", "share", "muster")
+}
 
 // Without AbandonProcessGroup, launchd would end what the tray has started when the tray ends.
 const launchAgentText = `<?xml version="1.0" encoding="UTF-8"?>
@@ -79,6 +86,17 @@ func ParseProcessArguments(block []byte) (argv []string, env Environment) {
 		words = words[:end]
 	}
 	return argv, ParseEnvironment(words)
+}
+
+// ParseFileDescriptors reads a list of struct proc_fdinfo, each a descriptor and its kind, and returns those of files.
+func ParseFileDescriptors(list []byte) (descriptors []int32) {
+	const size, vnode = 8, 1
+	for ; len(list) >= size; list = list[size:] {
+		if binary.LittleEndian.Uint32(list[4:]) == vnode {
+			descriptors = append(descriptors, int32(binary.LittleEndian.Uint32(list)))
+		}
+	}
+	return descriptors
 }
 
 // CommandFile returns a script that Terminal or iTerm2 runs when it is opened, and that removes itself.

@@ -42,6 +42,14 @@ func TestProcessArgumentsAreToldFromTheEnvironment(t *testing.T) {
 	}
 }
 
+func TestOnlyFilesAreTakenFromAListOfDescriptors(t *testing.T) {
+	const file, socket, pipe = "\x01\x00\x00\x00", "\x02\x00\x00\x00", "\x06\x00\x00\x00"
+	list := "\x00\x00\x00\x00" + file + "\x01\x00\x00\x00" + pipe + "\x03\x00\x00\x00" + socket + "\x00\x01\x00\x00" + file + "\x09"
+	if got := ParseFileDescriptors([]byte(list)); !slices.Equal(got, []int32{0, 256}) {
+		t.Fatalf("got %v", got)
+	}
+}
+
 func FuzzProcessArguments(f *testing.F) {
 	f.Add([]byte(processArguments))
 	f.Fuzz(func(t *testing.T, block []byte) {

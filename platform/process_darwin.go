@@ -7,8 +7,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"os/exec"
-	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -20,6 +18,8 @@ import (
 // system is the calls of libSystem that Go has no wrapper for.
 type system struct {
 	pidInfo  func(pid, flavor int32, argument uint64, buffer *byte, size int32) int32
+	fdInfo   func(pid, fd, flavor int32, buffer *byte, size int32) int32
+	realPath func(path string, resolved *byte) uintptr
 	timebase func(ratio *[2]uint32) int32
 	notifyFD func(name string, fd *int32, flags int32, token *int32) uint32
 	unnotify func(token int32) uint32
@@ -27,6 +27,8 @@ type system struct {
 
 var libSystem = sync.OnceValue(func() (calls system) {
 	purego.RegisterLibFunc(&calls.pidInfo, purego.RTLD_DEFAULT, "proc_pidinfo")
+	purego.RegisterLibFunc(&calls.fdInfo, purego.RTLD_DEFAULT, "proc_pidfdinfo")
+	purego.RegisterLibFunc(&calls.realPath, purego.RTLD_DEFAULT, "realpath")
 	purego.RegisterLibFunc(&calls.timebase, purego.RTLD_DEFAULT, "mach_timebase_info")
 	purego.RegisterLibFunc(&calls.notifyFD, purego.RTLD_DEFAULT, "notify_register_file_descriptor")
 	purego.RegisterLibFunc(&calls.unnotify, purego.RTLD_DEFAULT, "notify_cancel")
@@ -43,6 +45,9 @@ var bootID = sync.OnceValues(func() (string, error) {
 
 // BootID changes with every start of the machine.
 func BootID() (string, error) { return bootID() }
+
+// The sizes of struct vnode_info in sys/proc_info.h, and of a path.
+const described, longestPath = 152, 1024
 
 // zombie is SZOMB in sys/proc.h.
 const zombie = 5
@@ -107,8 +112,8 @@ func Processes() (table []ProcessInfo, err error) {
 
 // WorkingDir returns the folder that a process works in.
 func WorkingDir(pid int) (string, error) {
-	// struct proc_vnodepathinfo is two of a 152-byte description and a path: the working folder's, then the root's.
-	const vnodePathInfo, described, longestPath = 9, 152, 1024
+	// struct proc_vnodepathinfo is two of a description and a path: the working folder's, then the root's.
+	const vnodePathInfo = 9
 	var paths [2 * (described + longestPath)]byte
 	if libSystem().pidInfo(int32(pid), vnodePathInfo, 0, &paths[0], int32(len(paths))) != int32(len(paths)) {
 		return "", fmt.Errorf("the folder of process %d cannot be read", pid)
@@ -125,8 +130,16 @@ func (p Process) WaitExit(ctx context.Context) error {
 	unix.CloseOnExec(queue)
 	var open sync.Mutex // guards the queue against a trigger after its closing
 	closed := false
-	defer func() { open.Lock(); closed = true; _ = unix.Close(queue); open.Unlock() }()
-	wanted := []unix.Kevent_t{{Filter: unix.EVFILT_USER, Flags: unix.EV_ADD}, {Ident: uint64(p.PID), Filter: unix.EVFILT_PROC, Flags: unix.EV_ADD, Fflags: unix.NOTE_EXIT}}
+	defer func() {
+		open.Lock()
+		defer open.Unlock()
+		closed = true
+		_ = unix.Close(queue)
+	}()
+	wanted := []unix.Kevent_t{
+		{Filter: unix.EVFILT_USER, Flags: unix.EV_ADD},
+		{Ident: uint64(p.PID), Filter: unix.EVFILT_PROC, Flags: unix.EV_ADD, Fflags: unix.NOTE_EXIT},
+	}
 	if _, err := unix.Kevent(queue, wanted, nil, nil); err != nil {
 		return p.pollExit(ctx)
 	}
@@ -149,11 +162,8 @@ func (p Process) WaitExit(ctx context.Context) error {
 // Started returns when a process started.
 func (p Process) Started() time.Time { return time.UnixMicro(int64(p.Start)) }
 
-// ReadsTerminal reports whether the process has a terminal.
-func (p Process) ReadsTerminal() bool {
-	row, err := kernelRow(p.PID)
-	return err == nil && row.Eproc.Tdev != -1
-}
+// ReadsTerminal reports whether the process's standard input is a terminal.
+func (p Process) ReadsTerminal() bool { return strings.HasPrefix(p.openFile(0), "/dev/tty") }
 
 // Mine reports whether the process is this user's.
 func (p Process) Mine() bool {
@@ -180,13 +190,28 @@ func (p Process) Environment() Environment {
 
 // OpenFiles returns the paths that the process has open.
 func (p Process) OpenFiles() (paths []string) {
-	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
-	defer cancel()
-	listed, _ := exec.CommandContext(ctx, "/usr/sbin/lsof", "-nP", "-Fn", "-p", strconv.Itoa(p.PID)).Output() // it fails for any file that it cannot name
-	for line := range strings.Lines(string(listed)) {
-		if strings.HasPrefix(line, "n/") {
-			paths = append(paths, strings.TrimSuffix(line[1:], "\n"))
+	const listDescriptors = 1
+	size := libSystem().pidInfo(int32(p.PID), listDescriptors, 0, nil, 0)
+	if size <= 0 {
+		return nil
+	}
+	list := make([]byte, size)
+	size = libSystem().pidInfo(int32(p.PID), listDescriptors, 0, &list[0], size)
+	for _, fd := range ParseFileDescriptors(list[:max(size, 0)]) {
+		if path := p.openFile(fd); path != "" {
+			paths = append(paths, path)
 		}
 	}
 	return paths
+}
+
+// openFile returns the path of a descriptor, or "" if that is no file's.
+func (p Process) openFile(fd int32) string {
+	// struct vnode_fdinfowithpath is how the file is open, its description and its path.
+	const descriptorPathInfo, opened = 2, 24
+	var info [opened + described + longestPath]byte
+	if libSystem().fdInfo(int32(p.PID), fd, descriptorPathInfo, &info[0], int32(len(info))) != int32(len(info)) {
+		return ""
+	}
+	return unix.ByteSliceToString(info[opened+described:])
 }

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -8,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 
 	"github.com/muster-app/muster/app/safefile"
@@ -20,6 +22,8 @@ type Paths struct {
 	Home string
 	// ConfigDir holds what the user writes, Data all that Muster writes.
 	ConfigDir, Data string
+	// newData, if set, takes new worktrees in place of Data.
+	newData string
 }
 
 // FindPaths reads the folders from the environment. It creates nothing.
@@ -32,7 +36,23 @@ func FindPaths() (Paths, error) {
 	if err != nil {
 		return Paths{}, errors.New("neither HOME nor MUSTER_HOME is set; set one of them")
 	}
-	return Paths{ConfigDir: config, Data: data}, nil
+	return usualPaths(config, data), nil
+}
+
+// usualPaths leaves a state that lies beside the settings, as release 0.1.0 kept it on a Mac, where it is: running
+// builders write to it, and conversations are tied to the paths of its worktrees. That folder has a space in its
+// name, which breaks many native builds, so new worktrees go to the usual data folder all the same.
+func usualPaths(config, data string) Paths {
+	if !holdsState(data) && holdsState(config) {
+		return Paths{ConfigDir: config, Data: config, newData: data}
+	}
+	return Paths{ConfigDir: config, Data: data}
+}
+
+func holdsState(dir string) bool {
+	return slices.ContainsFunc([]string{"run", "state.db", "builders", "notes", "history"}, func(name string) bool {
+		return safefile.Exists(filepath.Join(dir, name))
+	})
 }
 
 // Prepare creates the data folder, private to the user, and resolves its
@@ -45,17 +65,29 @@ func (p Paths) Prepare() (Paths, error) {
 	if p.Home != "" {
 		_ = os.Setenv("MUSTER_HOME", p.Home)
 	}
-	data, err := filepath.EvalSymlinks(p.Data)
-	if err != nil {
-		return p, err
+	var err error
+	if p.Data, err = privateFolder(p.Data); err == nil && p.newData != "" {
+		p.newData, err = privateFolder(p.newData)
 	}
-	p.Data = data
-	if info, err := os.Stat(data); err == nil && platform.HostsBuilders && info.Mode().Perm()&0o077 != 0 && info.Mode()&fs.ModeSticky == 0 {
-		if err := os.Chmod(data, 0o700); err != nil {
-			return p, fmt.Errorf("make Muster's data folder private: %w", err)
+	return p, err
+}
+
+// privateFolder makes a folder the user's alone, and returns its real path.
+func privateFolder(dir string) (string, error) {
+	if err := safefile.MakeDir(dir); err != nil {
+		return dir, fmt.Errorf("create Muster's data folder: %w", err)
+	}
+	resolved, err := platform.RealPath(dir)
+	if err != nil {
+		return dir, err
+	}
+	info, err := os.Stat(resolved)
+	if err == nil && platform.HostsBuilders && info.Mode().Perm()&0o077 != 0 && info.Mode()&fs.ModeSticky == 0 {
+		if err := os.Chmod(resolved, 0o700); err != nil {
+			return resolved, fmt.Errorf("make Muster's data folder private: %w", err)
 		}
 	}
-	return p, nil
+	return resolved, nil
 }
 
 // ConfigFile is the user's settings.
@@ -70,8 +102,13 @@ func (p Paths) Builders() string { return filepath.Join(p.Data, "builders") }
 // Builder is one builder's folder.
 func (p Paths) Builder(key string) string { return filepath.Join(p.Builders(), key) }
 
-// Worktrees holds the worktrees, by repository.
-func (p Paths) Worktrees() string { return filepath.Join(p.Data, "worktrees") }
+// Worktrees takes new worktrees, by repository.
+func (p Paths) Worktrees() string { return filepath.Join(cmp.Or(p.newData, p.Data), "worktrees") }
+
+// AllWorktrees returns every folder that may hold worktrees.
+func (p Paths) AllWorktrees() []string {
+	return slices.Compact([]string{p.Worktrees(), filepath.Join(p.Data, "worktrees")})
+}
 
 // Trash holds salvaged worktrees.
 func (p Paths) Trash() string { return filepath.Join(p.Data, "trash") }

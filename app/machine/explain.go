@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+
+	"github.com/muster-app/muster/platform"
 )
 
 // needsUser is a fault that trying again will not mend.
@@ -29,7 +31,7 @@ func explain(complaints string, status int) error {
 	case has("unknown flag: " + PipeFlag):
 		return advise("its muster is too old to be reached; run `muster machine install %s`", nameMark)
 	case last != "":
-		return errors.New(last)
+		return errors.New(last + platform.NetworkHint(last))
 	case status > 0:
 		return fmt.Errorf("its command ended with status %d", status)
 	}

@@ -11,8 +11,10 @@ import (
 
 // OpenDatabase opens a SQLite file on one connection, with the driver's query options.
 func OpenDatabase(path, options string) (*sql.DB, error) {
+	// Without fullfsync, a Mac's commit waits in the disk's own cache, which a power cut empties.
+	const always = "_pragma=busy_timeout(5000)&_pragma=fullfsync(1)&"
 	// A drive's letter needs a slash before it.
-	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: "_pragma=busy_timeout(5000)&" + options}
+	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: always + options}
 	db, err := sql.Open("sqlite", address.String())
 	if err == nil {
 		db.SetMaxOpenConns(1)

@@ -67,8 +67,10 @@ func (s *Store) readCopies() (State, error) {
 		paths = append(paths, filepath.Join(dir, ownCopy))
 	}
 	tops := pathsIn(s.paths.Trash())
-	for _, repository := range pathsIn(s.paths.Worktrees()) {
-		tops = append(tops, pathsIn(repository)...)
+	for _, worktrees := range s.paths.AllWorktrees() {
+		for _, repository := range pathsIn(worktrees) {
+			tops = append(tops, pathsIn(repository)...)
+		}
 	}
 	for _, top := range tops {
 		if gitDir, err := worktree.GitDir(top); err == nil {

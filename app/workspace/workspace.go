@@ -9,12 +9,14 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/muster-app/muster/app/action"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/safefile"
 	"github.com/muster-app/muster/app/worktree"
+	"github.com/muster-app/muster/platform"
 )
 
 // Folder is a workspace's path.
@@ -22,14 +24,14 @@ type Folder struct {
 	Path string `json:"path"`
 }
 
-// Canonical gives a folder its one name: absolute, with symlinks resolved.
+// Canonical gives a folder its one name: absolute, with symlinks resolved, and in the disk's own letter case.
 // With an error it still returns the absolute path, as a deleted folder may be listed.
 func Canonical(dir string) (string, error) {
 	absolute, err := filepath.Abs(dir)
 	if err != nil {
 		return dir, fmt.Errorf("the current folder cannot be read (%w); change to another", err)
 	}
-	resolved, err := filepath.EvalSymlinks(absolute)
+	resolved, err := platform.RealPath(absolute)
 	if errors.Is(err, fs.ErrNotExist) {
 		return absolute, fmt.Errorf("the folder %s does not exist; check the path", absolute)
 	}
@@ -52,6 +54,7 @@ func Known(snapshot builder.Snapshot) []string { return snapshot.Known() }
 // it within its repository, else the repository, else the folder itself. A
 // linked worktree belongs to its repository's workspace.
 func Of(dir string, known []string) string {
+	dir = asKnown(dir, known)
 	if slices.Contains(known, dir) {
 		return dir
 	}
@@ -88,6 +91,24 @@ func ofBare(location worktree.Location, known []string) string {
 	return location.Top
 }
 
+// asKnown spells a folder as the known workspace around it is spelled. On a Mac, release 0.1.0 stored the letter case that was typed.
+func asKnown(dir string, known []string) string {
+	nearest := ""
+	for _, candidate := range known {
+		around := len(candidate) <= len(dir) && strings.EqualFold(dir[:len(candidate)], candidate)
+		if around && (len(candidate) > len(nearest) || len(candidate) == len(nearest) && strings.HasPrefix(dir, candidate)) {
+			nearest = candidate
+		}
+	}
+	if strings.HasPrefix(dir, nearest) {
+		return dir
+	}
+	if resolved, err := platform.RealPath(nearest); err != nil || !safefile.Within(dir, resolved) {
+		return dir
+	}
+	return nearest + dir[len(nearest):]
+}
+
 // Find returns the workspace of a folder, which only the folder's own machine can tell.
 var Find = action.Action[Folder, Folder]{
 	Name: "find-workspace",
@@ -103,11 +124,12 @@ var Find = action.Action[Folder, Folder]{
 // Add puts a folder at the end of the list.
 var Add = action.Action[Folder, Folder]{
 	Name: "add-workspace",
-	Run: func(ctx context.Context, host *action.Host, _ builder.Snapshot, folder Folder) (Folder, error) {
+	Run: func(ctx context.Context, host *action.Host, snapshot builder.Snapshot, folder Folder) (Folder, error) {
 		path, err := Canonical(folder.Path)
 		if err != nil {
 			return Folder{}, err
 		}
+		path = asKnown(path, snapshot.Workspaces)
 		return Folder{Path: path}, host.Store.AddWorkspace(ctx, path)
 	},
 }
@@ -123,6 +145,7 @@ var Remove = action.Action[Folder, Folder]{
 	},
 	Run: func(ctx context.Context, host *action.Host, snapshot builder.Snapshot, folder Folder) (Folder, error) {
 		path, _ := Canonical(folder.Path)
+		path = asKnown(path, snapshot.Workspaces)
 		if !slices.Contains(snapshot.Workspaces, path) {
 			return Folder{}, fmt.Errorf("%s is not a listed workspace; `muster workspace list` shows those", path)
 		}

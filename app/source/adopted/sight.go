@@ -95,7 +95,7 @@ func (s *sighting) locate() bool {
 			folder = filepath.Join(dir, folder)
 		}
 		// If it is not there, the agent has already gone into it.
-		if resolved, err := filepath.EvalSymlinks(folder); err == nil {
+		if resolved, err := platform.RealPath(folder); err == nil {
 			s.place.Dir = resolved
 		}
 	}
