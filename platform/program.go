@@ -42,7 +42,10 @@ func FindTool(ctx context.Context, name string) (string, error) {
 	if program, err := findExecutable(name, os.Getenv("PATH"), ""); err == nil {
 		return program, nil
 	}
-	env, _ := LoginEnvironment(ctx) // without the shell's answer, the search below fails with the better message
+	env, err := LoginEnvironment(ctx)
+	if err != nil {
+		return "", fmt.Errorf("%s is not on Muster's own PATH, and %w", name, err)
+	}
 	return findExecutable(name, env["PATH"], "")
 }
 

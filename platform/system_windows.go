@@ -72,6 +72,9 @@ func LoginPath(context.Context) (string, error) { return os.Getenv("PATH"), nil 
 // ForgetLoginEnvironment has nothing to forget.
 func ForgetLoginEnvironment() {}
 
+// EndLoginShell has nothing to end.
+func EndLoginShell() {}
+
 // UserShell returns the command interpreter.
 func UserShell() string { return filepath.Join(os.Getenv("SystemRoot"), "System32", "cmd.exe") }
 

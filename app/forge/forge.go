@@ -26,7 +26,10 @@ type GH struct {
 
 // Find finds gh, with the login's environment, which has its token.
 func Find(ctx context.Context, repository string) (GH, error) {
-	env, _ := platform.LoginEnvironment(ctx) // without the shell's answer, this process's own serves
+	env, err := platform.LoginEnvironment(ctx)
+	if err != nil {
+		return GH{}, err
+	}
 	env["GH_PROMPT_DISABLED"], env["GH_NO_UPDATE_NOTIFIER"], env["NO_COLOR"] = "1", "1", "1"
 	program, err := platform.FindProgram("gh", platform.JoinPaths(os.Getenv("PATH"), env["PATH"]), repository)
 	return GH{program: program, dir: repository, env: env}, err

@@ -127,7 +127,9 @@ func (o *order) prepare(ctx context.Context, conf config.Config, fromTerminal bo
 		return fmt.Errorf("%s is not a git repository, which a proposal is taken from; run `git init` there, or choose another mode", e.Workspace)
 	}
 	if o.Env = platform.CurrentEnvironment(); !fromTerminal {
-		o.Env, _ = platform.LoginEnvironment(ctx) // without the shell's answer, this process's own serves
+		if o.Env, err = platform.LoginEnvironment(ctx); err != nil {
+			return err
+		}
 	}
 	if o.Env, o.Program = agent.WithoutCaller(o.Env), slices.Clone(conf.Agents[e.Agent].Command); len(o.Program) == 0 {
 		o.Program = []string{program}

@@ -154,7 +154,9 @@ func PlanAgent(ctx context.Context, host *action.Host, request SpawnRequest, wor
 	}
 	plan.Arguments.Prompt = cmp.Or(request.Prompt, plan.Arguments.Prompt)
 	if !request.FromTerminal {
-		plan.Env, _ = platform.LoginEnvironment(ctx) // without the shell's answer, this process's own serves
+		if plan.Env, err = platform.LoginEnvironment(ctx); err != nil {
+			return plan, err
+		}
 	}
 	maps.Copy(plan.Env, request.Settings)
 

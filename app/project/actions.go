@@ -44,8 +44,7 @@ var Setup = action.Action[builder.Ref, Result]{
 			return result, noCommand("setup", b)
 		}
 		if result.Warnings, err = s.bringFiles(ctx, b.WorktreePath); err == nil {
-			login, _ := platform.LoginEnvironment(ctx) // without the shell's answer, this process's own serves
-			result.Output, err = run(ctx, s.Setup, ref, b.WorktreePath, login, setupLimit)
+			result.Output, err = runAsAtLogin(ctx, s.Setup, b, setupLimit)
 		}
 		return result, err
 	},

@@ -64,14 +64,22 @@ func Teardown(ctx context.Context, state *store.Store, b builder.Builder) (warni
 	s, err := Load(b.Workspace)
 	if err == nil && len(s.Teardown) > 0 {
 		if err = s.checkTrusted(state); err == nil {
-			login, _ := platform.LoginEnvironment(ctx) // without the shell's answer, this process's own serves
-			_, err = run(ctx, s.Teardown, b.Ref(), b.WorktreePath, login, teardownLimit)
+			_, err = runAsAtLogin(ctx, s.Teardown, b, teardownLimit)
 		}
 	}
 	if err != nil {
 		return []string{"the teardown did not succeed: " + err.Error()}
 	}
 	return nil
+}
+
+// runAsAtLogin is run in a builder's folder, with the login shell's environment.
+func runAsAtLogin(ctx context.Context, commands []string, b builder.Builder, limit time.Duration) (string, error) {
+	login, err := platform.LoginEnvironment(ctx)
+	if err != nil {
+		return "", err
+	}
+	return run(ctx, commands, b.Ref(), b.WorktreePath, login, limit)
 }
 
 // run runs shell commands in order, until one fails, and returns the end of their output.

@@ -35,7 +35,10 @@ func (f farm) findAfx(ctx context.Context, workspace string) (afx, error) {
 	if root := rootAround(workspace); !safefile.Exists(workspace) || root != "" && root != workspace {
 		return afx{}, fmt.Errorf("its workspace %s is gone or no longer a repository; put it back", workspace)
 	}
-	login, _ := platform.LoginEnvironment(ctx) // without the shell's answer, this process's own serves
+	login, err := platform.LoginEnvironment(ctx)
+	if err != nil {
+		return afx{}, err
+	}
 	env := agent.WithoutCaller(login)
 	delete(env, architectVariable)
 	env["TERM"] = "xterm-256color"

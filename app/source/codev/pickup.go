@@ -47,8 +47,11 @@ func (*Source) Import(ctx context.Context, b builder.Builder, turns []agent.Turn
 	if !carries || b.Agent != "claude" {
 		return errors.New("it is Claude's conversations only that Codev resumes, and this is " + b.Agent)
 	}
-	login, _ := platform.LoginEnvironment(ctx) // without the shell's answer, this process's own serves
-	_, err := carrier.Import(ctx, agent.Launch{Place: agent.Place{Dir: b.WorktreePath, Env: login}}, turns)
+	login, err := platform.LoginEnvironment(ctx)
+	if err != nil {
+		return err
+	}
+	_, err = carrier.Import(ctx, agent.Launch{Place: agent.Place{Dir: b.WorktreePath, Env: login}}, turns)
 	return err
 }
 

@@ -30,7 +30,10 @@ func (s *Source) Import(ctx context.Context, b builder.Builder, turns []agent.Tu
 	if err != nil {
 		return err
 	}
-	login, _ := platform.LoginEnvironment(ctx) // without the shell's answer, this process's own serves
+	login, err := platform.LoginEnvironment(ctx)
+	if err != nil {
+		return err
+	}
 	env, _ := record.Agent.Environment(login)
 	if err := s.importTurns(ctx, &record, record.Agent.Program, env, turns); err != nil {
 		return err

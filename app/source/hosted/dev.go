@@ -32,7 +32,10 @@ func (s *Source) StartDev(ctx context.Context, b builder.Builder, command string
 	if err := safefile.MakeDir(string(s.folder(record.Key))); err != nil {
 		return err
 	}
-	login, _ := platform.LoginEnvironment(ctx) // without the shell's answer, this process's own serves
+	login, err := platform.LoginEnvironment(ctx)
+	if err != nil {
+		return err
+	}
 	given, err := s.prepare(record, agent.Launch{Place: agent.Place{Dir: record.Dir, Env: agent.WithoutCaller(login)}, Program: []string{"/bin/sh", "-c", command}})
 	if err == nil {
 		err = s.launch(ctx, record, given)
