@@ -32,6 +32,7 @@ import (
 	"github.com/muster-app/muster/app/survey"
 	"github.com/muster-app/muster/app/trash"
 	"github.com/muster-app/muster/app/workspace"
+	"github.com/muster-app/muster/platform/slow"
 )
 
 // App is this machine. It implements action.Machine.
@@ -93,7 +94,9 @@ func Actions() action.Table {
 }
 
 // Snapshot implements action.Machine.
-func (a *App) Snapshot(ctx context.Context) (builder.Snapshot, error) { return a.host.Read(ctx, nil) }
+func (a *App) Snapshot(ctx context.Context) (builder.Snapshot, error) {
+	return a.host.Read(slow.Briefly(ctx), nil)
+}
 
 // Watch implements action.Machine. It shows nothing unless Serve runs.
 func (a *App) Watch(ctx context.Context, show func(builder.Snapshot)) error {

@@ -17,6 +17,7 @@ import (
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/handoff"
 	"github.com/muster-app/muster/app/instance"
+	"github.com/muster-app/muster/app/lifecycle"
 	"github.com/muster-app/muster/app/recovery"
 	"github.com/muster-app/muster/app/safefile"
 )
@@ -41,6 +42,7 @@ func (a *App) Serve(ctx context.Context, private, public net.Listener) error {
 	a.Fleet.Connect(ctx)
 	group.Go(func() error { return a.Fleet.Keep(ctx) })
 	group.Go(func() error { return a.feed.Run(ctx) })
+	group.Go(func() error { a.joinLogin(ctx); return nil })
 	group.Go(func() error {
 		results, err := recovery.ReviveArchitects.Do(ctx, a, action.None{})
 		if err != nil || len(results.Results) > 0 {
@@ -57,6 +59,7 @@ func (a *App) Serve(ctx context.Context, private, public net.Listener) error {
 		// The socket's holder is also the one Muster that adopts, and that asks the remotes.
 		group.Go(func() error { handoff.Watch(ctx, a.host, a); return nil })
 		group.Go(func() error { return a.adopted.Watch(ctx) })
+		group.Go(func() error { a.flushTurns(ctx); return nil })
 		return api.Serve(ctx, private, api.Handler(a.Fleet))
 	})
 	if public != nil {
@@ -69,6 +72,13 @@ func (a *App) Serve(ctx context.Context, private, public net.Listener) error {
 		})
 	}
 	return group.Wait()
+}
+
+// joinLogin leads the builders of an earlier login to this one.
+func (a *App) joinLogin(ctx context.Context) {
+	if snapshot, err := a.Snapshot(ctx); err == nil {
+		lifecycle.JoinLogin(ctx, snapshot.Everyone())
+	}
 }
 
 // ServePipe serves this machine alone, to another at the end of a pipe. It revives nobody by itself.

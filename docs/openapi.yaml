@@ -244,6 +244,7 @@ components:
         problem: { type: string }
         unread: { type: boolean }
         devServer: { type: boolean }
+        outOfMemory: { type: boolean, description: It is stopped because the system ended it for lack of memory }
         handedOffTo: { type: string, description: The teammate who owns it }
         handoff: { type: object }
         dark: { type: string, description: Why its source cannot be read }

@@ -20,8 +20,14 @@ func LifeID() string {
 // LifeBegan is the zero time: only a container restarts quickly enough for it to matter.
 func LifeBegan() time.Time { return time.Time{} }
 
-// OwnScope is nil: there is no systemd.
-func OwnScope() []string { return nil }
+// HasScopes is false: there is no systemd.
+func HasScopes() bool { return false }
+
+// ScopesOutlastLogin is false: there are none.
+func ScopesOutlastLogin() bool { return false }
+
+// Enter has no scope to enter.
+func (Scope) Enter(context.Context, ...int) error { return nil }
 
 // ReleaseMemory gives back the free heap.
 func ReleaseMemory() { debug.FreeOSMemory() }

@@ -7,17 +7,19 @@ import (
 	"fmt"
 	"os"
 	"strings"
-	"time"
 
 	"github.com/godbus/dbus/v5"
+
+	"github.com/muster-app/muster/platform/slow"
 )
 
 // LoginID stays the same within one desktop login, and differs after a logout
 // or a restart. No one fact does that everywhere: the session bus can outlast a
-// logout, and a desktop need not have a session manager.
+// logout, and a desktop need not have a session manager. It waits for a slow
+// bus, since a part that was left out would make this login look like another. If ctx ends, it means nothing.
 func LoginID(ctx context.Context) string {
-	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
-	defer cancel()
+	ctx, over := slow.Wait(ctx, "the desktop's bus")
+	defer over()
 	boot, _ := BootID() // the other two parts still tell logins apart
 	return strings.Join([]string{boot, sessionBusID(ctx), desktopSession(ctx)}, "/")
 }

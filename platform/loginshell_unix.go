@@ -3,12 +3,12 @@
 package platform
 
 import (
-	"io"
-	"errors"
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"os"
 	"os/exec"

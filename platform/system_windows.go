@@ -92,3 +92,15 @@ func UsualFolders() (config, data string, err error) {
 	local, err := os.UserCacheDir()
 	return filepath.Join(roaming, "Muster"), filepath.Join(local, "Muster"), errors.Join(roamingErr, err)
 }
+
+// InputUnread is false: no builder's terminal is here.
+func InputUnread(string) bool { return false }
+
+// flushDisk has no builder's files to flush.
+func flushDisk(string) error { return nil }
+
+// ForwardLogin has no builder to serve.
+func ForwardLogin(_, _ Environment) error { return nil }
+
+// LoginGone is false.
+func LoginGone(Environment) bool { return false }

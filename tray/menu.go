@@ -133,12 +133,14 @@ func (f *face) recoverableMenu(snapshot builder.Snapshot, offered []recovery.Ver
 func recoverableRow(snapshot builder.Snapshot, b builder.Builder, age string) entry {
 	one, pending := []builder.Ref{b.Ref()}, snapshot.ReviveOf(b.Ref()).State.Pending()
 	row := entry{label: name(b, 40) + " · " + age}
-	if b.LastError != "" {
+	if what := snapshot.ReviveOf(b.Ref()).WaitingFor; what != "" {
+		row.label = name(b, 40) + " · waiting for " + builder.OneLine(what)
+	} else if b.LastError != "" {
 		row.label += " · failed"
 		row.children = append(row.children, entry{label: builder.Shorten(builder.OneLine(b.LastError), 90), disabled: true})
-	} else if b.Notice != "" {
+	} else if b.StopNote() != "" {
 		row.label += " · see note"
-		row.children = append(row.children, entry{label: builder.Shorten(builder.OneLine(b.Notice), 90), disabled: true})
+		row.children = append(row.children, entry{label: builder.Shorten(builder.OneLine(b.StopNote()), 90), disabled: true})
 	}
 	revive := entry{label: "Recover", disabled: pending, choice: choice{verb: verbRecover, builders: one}}
 	if b.NeedsFresh {

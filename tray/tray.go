@@ -51,6 +51,9 @@ func Run(ctx context.Context, machine *app.App, options cli.TrayOptions) error {
 		return err
 	}
 	login := platform.LoginID(ctx)
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
 	release, err := instance.ClaimTray(ctx, machine.Paths, login, options.AtLogin)
 	if errors.Is(err, instance.ErrRunning) {
 		return secondStart(machine, options)
@@ -94,6 +97,7 @@ func run(ctx context.Context, machine *app.App, options cli.TrayOptions, login s
 		group.Go(func() error { t.announce(ctx); return nil })
 		group.Go(func() error { t.announceHandoffs(ctx); return nil })
 		group.Go(func() error { t.announceRuns(ctx); return nil })
+		group.Go(func() error { t.announceMemory(ctx); return nil })
 		// Nobody waits for this one: systray's calls to the bus cannot be cancelled.
 		go t.draw(ctx)
 	} else if ctx.Err() == nil {

@@ -9,6 +9,7 @@ import (
 	"fmt"
 
 	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/platform/slow"
 )
 
 // Machine is a computer that runs builders, in this process or behind the API.
@@ -106,9 +107,10 @@ func (a Action[Request, Result]) AddTo(table Table) {
 		if err != nil {
 			return nil, err
 		}
-		snapshot, err := host.Read(ctx, nil)
-		if err == nil && a.Check != nil {
-			err = a.Check(snapshot, request)
+		// Most actions need no answer from a slow part, and must not wait for one.
+		snapshot, err := a.admit(slow.Briefly(ctx), host, request)
+		if unanswered(err) {
+			snapshot, err = a.admit(ctx, host, request)
 		}
 		if err != nil {
 			return nil, err
@@ -119,6 +121,24 @@ func (a Action[Request, Result]) AddTo(table Table) {
 		}
 		return json.Marshal(result)
 	}
+}
+
+// admit reads the machine, and checks a request against it.
+func (a Action[Request, Result]) admit(ctx context.Context, host *Host, request Request) (builder.Snapshot, error) {
+	snapshot, err := host.Read(ctx, nil)
+	if err == nil && a.Check != nil {
+		err = a.Check(snapshot, request)
+	}
+	return snapshot, err
+}
+
+// unanswered reports whether an error may go away by waiting for a slow part.
+func unanswered(err error) bool {
+	if refusal, refused := errors.AsType[*Refusal](err); refused {
+		return refusal.unanswered
+	}
+	_, gaveUp := errors.AsType[*slow.NoAnswerError](err)
+	return gaveUp
 }
 
 // ErrUnknown is the answer to a name that no action has.

@@ -1,11 +1,13 @@
 package action
 
 import (
+	"context"
 	"slices"
 	"sync"
 	"time"
 
 	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/platform/slow"
 )
 
 // Board shows how far this process's revives have come: the latest for each builder.
@@ -15,8 +17,10 @@ type Board struct {
 	// Posted, if set, is also told of each new state.
 	Posted func(builder.Revive)
 
-	mu      sync.Mutex // guards revives
+	mu      sync.Mutex // guards revives and callOff
 	revives []builder.Revive
+	// callOff ends the revives that are under way, by builder. Two requests may have one each.
+	callOff map[*builder.Ref]context.CancelFunc
 }
 
 // resultLife is how long a result stays on the board.
@@ -44,12 +48,46 @@ func (b *Board) Forget(ref builder.Ref) {
 	})
 }
 
-// CancelQueued calls off the revives that have not begun.
-func (b *Board) CancelQueued() {
+// Follow returns the context for a builder's revive. The board shows what that waits for, and can end it.
+func (b *Board) Follow(ctx context.Context, ref builder.Ref) (_ context.Context, over func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.callOff == nil {
+		b.callOff = map[*builder.Ref]context.CancelFunc{}
+	}
+	b.callOff[&ref] = cancel
+	return slow.Telling(ctx, func(what string) { b.showWait(ref, what) }), func() {
+		b.mu.Lock()
+		defer b.mu.Unlock()
+		delete(b.callOff, &ref)
+		cancel()
+	}
+}
+
+func (b *Board) showWait(ref builder.Ref, what string) {
 	b.update(func() {
-		for i := range b.revives {
-			if b.revives[i].State == builder.Queued {
+		for i, revive := range b.revives {
+			if revive.Ref == ref && revive.State.Pending() {
+				b.revives[i].WaitingFor = what
+			}
+		}
+	})
+}
+
+// Cancel calls off the revives that have not begun, and those that are held up. Any other is about to end by itself.
+func (b *Board) Cancel() {
+	b.update(func() {
+		for i, revive := range b.revives {
+			if revive.State == builder.Queued {
 				b.revives[i].State = builder.Cancelled
+			} else if revive.WaitingFor == "" {
+				continue
+			}
+			for ref, cancel := range b.callOff {
+				if *ref == revive.Ref {
+					cancel()
+				}
 			}
 		}
 	})

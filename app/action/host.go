@@ -12,6 +12,7 @@ import (
 	"github.com/muster-app/muster/app/source"
 	"github.com/muster-app/muster/app/source/hosted"
 	"github.com/muster-app/muster/app/store"
+	"github.com/muster-app/muster/platform/slow"
 )
 
 // Host is the parts of this machine that an action works with.
@@ -26,7 +27,7 @@ type Host struct {
 	Cleaned func(context.Context, *Host, builder.Builder) (warnings []string)
 	// AskMachines asks the other machines, or one of them, for their part of a snapshot.
 	AskMachines func(ctx context.Context, only string, detail bool) builder.Snapshot
-	// Read makes a snapshot, of everyone or of one builder only.
+	// Read makes a snapshot, of everyone or of one builder only. It waits for slow parts unless its context is slow.Briefly.
 	Read func(ctx context.Context, only *builder.Ref) (builder.Snapshot, error)
 }
 
@@ -36,8 +37,16 @@ func (h *Host) Config() (config.Config, error) {
 	return conf, err
 }
 
-// Find reads one builder afresh.
+// Find reads one builder afresh. Where its source is slow, its status is unknown.
 func (h *Host) Find(ctx context.Context, ref builder.Ref) (builder.Builder, error) {
+	b, err := h.findSurely(slow.Briefly(ctx), ref)
+	if unanswered(err) {
+		return h.findSurely(ctx, ref)
+	}
+	return b, err
+}
+
+func (h *Host) findSurely(ctx context.Context, ref builder.Ref) (builder.Builder, error) {
 	snapshot, err := h.Read(ctx, &ref)
 	if err != nil {
 		return builder.Builder{}, err
@@ -58,12 +67,23 @@ func (h *Host) WithBuilder(ctx context.Context, ref builder.Ref, work func(build
 
 // WithAnyBuilder is WithBuilder for the few actions that apply to a teammate's builder too.
 func (h *Host) WithAnyBuilder(ctx context.Context, ref builder.Ref, work func(builder.Builder, source.Source) error) error {
+	return h.withLocked(ctx, ref, h.findSurely, work)
+}
+
+// WithBuilderAsFound is WithAnyBuilder for an action that needs no status, and so does not wait for one.
+func (h *Host) WithBuilderAsFound(ctx context.Context, ref builder.Ref, work func(builder.Builder, source.Source) error) error {
+	return h.withLocked(ctx, ref, h.Find, work)
+}
+
+type finder func(context.Context, builder.Ref) (builder.Builder, error)
+
+func (h *Host) withLocked(ctx context.Context, ref builder.Ref, find finder, work func(builder.Builder, source.Source) error) error {
 	unlock, err := source.LockBuilder(ctx, h.Paths, ref)
 	if err != nil {
 		return err
 	}
 	defer unlock()
-	b, err := h.Find(ctx, ref)
+	b, err := find(ctx, ref)
 	if err != nil {
 		return err
 	}

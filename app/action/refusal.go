@@ -9,7 +9,11 @@ import (
 )
 
 // Refusal is why an action does not apply, in full for a command and in brief for a menu.
-type Refusal struct{ Brief, Full string }
+type Refusal struct {
+	Brief, Full string
+	// unanswered marks one that rests on a reading which did not wait.
+	unanswered bool
+}
 
 func (r *Refusal) Error() string { return r.Full }
 
@@ -74,7 +78,8 @@ func Local(b builder.Builder) error {
 // Readable refuses a builder whose state is unknown.
 func Readable(b builder.Builder) error {
 	if b.Status == builder.Unknown {
-		return Refuse("its state is unknown", "the state of %s is unknown: %s", b.ID, b.Problem)
+		full := fmt.Sprintf("the state of %s is unknown: %s", b.ID, b.Problem)
+		return &Refusal{Brief: "its state is unknown", Full: full, unanswered: b.Unanswered}
 	}
 	return nil
 }

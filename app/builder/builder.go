@@ -2,6 +2,7 @@
 package builder
 
 import (
+	"strings"
 	"time"
 
 	"github.com/muster-app/muster/platform"
@@ -64,6 +65,8 @@ type Builder struct {
 	// MidTurn marks a builder that stopped before its turn was over.
 	MidTurn         bool `json:"midTurn,omitempty"`
 	WorktreeMissing bool `json:"worktreeMissing,omitempty"`
+	// OutOfMemory marks a stopped builder that the system ended for lack of memory.
+	OutOfMemory bool `json:"outOfMemory,omitempty"`
 	// NeedsFresh marks a builder whose conversation is gone: it starts only if the user accepts a new one.
 	NeedsFresh bool `json:"needsFresh,omitempty"`
 	// Unsupported is why the source cannot revive this builder.
@@ -99,6 +102,8 @@ type Builder struct {
 	Origin Origin `json:"-"`
 	// Unborn is true where its spawn was cut off before its agent started.
 	Unborn bool `json:"-"`
+	// Unanswered is true where its status is unknown only because the reading did not wait for an answer.
+	Unanswered bool `json:"-"`
 	// Handle is the source's own name for the builder.
 	Handle string `json:"-"`
 	// Processes are those whose end changes the builder's status.
@@ -136,6 +141,14 @@ func (b Builder) OpenConversation() string {
 		return ""
 	}
 	return b.ConversationID
+}
+
+// StopNote is what the user should know of a stopped builder before reviving it, or "".
+func (b Builder) StopNote() string {
+	if !b.OutOfMemory {
+		return b.Notice
+	}
+	return strings.TrimSuffix("it ran out of memory, and the system ended it; "+b.Notice, "; ")
 }
 
 // NeedsUser reports whether the builder is at a gate, or has a finished turn to be read.

@@ -79,6 +79,8 @@ type Revive struct {
 	State    ReviveState `json:"state"`
 	Warnings []string    `json:"warnings,omitempty"`
 	At       time.Time   `json:"at"`
+	// WaitingFor names what a pending revive has long been waiting for, such as "tmux".
+	WaitingFor string `json:"waitingFor,omitempty"`
 }
 
 // Everyone returns the builders, then the architects.

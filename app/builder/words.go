@@ -81,6 +81,9 @@ func (b Builder) Details() (details []string) {
 	if b.Source != OwnSource {
 		details = append(details, b.Source)
 	}
+	if b.OutOfMemory {
+		details = append(details, "out of memory")
+	}
 	if b.Phase != "" {
 		details = append(details, b.Phase)
 	}

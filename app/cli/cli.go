@@ -17,6 +17,8 @@ import (
 	"github.com/muster-app/muster/app/doctor"
 	"github.com/muster-app/muster/app/gate"
 	"github.com/muster-app/muster/app/release"
+	"github.com/muster-app/muster/platform"
+	"github.com/muster-app/muster/platform/slow"
 )
 
 // Version is this release.
@@ -54,16 +56,20 @@ func Main(args []string, stdout, stderr io.Writer, desktop Desktop) int {
 	// SIGHUP too: a builder that cleans itself up loses its terminal on the way.
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
+	defer platform.EndLoginShell()
 	cobra.MousetrapHelpText = "" // on Windows, a double click starts the tray
 	inv := &invocation{stdout: printable{stdout}, stderr: printable{stderr}, exact: stdout}
 	root := inv.rootCommand(desktop)
 	root.SetArgs(args)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
-	command, err := root.ExecuteContextC(ctx)
+	command, err := root.ExecuteContextC(slow.Telling(ctx, waitTeller(inv.stderr)))
 	inv.flushWarnings(err)
 	if err == nil {
 		return exitDone
+	}
+	if errors.Is(err, context.Canceled) {
+		err = errors.New("cancelled")
 	}
 	fmt.Fprintln(inv.stderr, "muster:", err)
 	if _, misuse := errors.AsType[usageError](err); misuse || !inv.began {
@@ -71,6 +77,17 @@ func Main(args []string, stdout, stderr io.Writer, desktop Desktop) int {
 		return exitUsage
 	}
 	return exitFailed
+}
+
+// waitTeller returns what says, once for each, what a command has long been waiting for.
+func waitTeller(stderr io.Writer) func(what string) {
+	told := map[string]bool{"": true}
+	return func(what string) {
+		if !told[what] {
+			told[what] = true
+			fmt.Fprintf(stderr, "muster: waiting for %s; Ctrl-C cancels\n", what)
+		}
+	}
 }
 
 func (inv *invocation) rootCommand(desktop Desktop) *cobra.Command {

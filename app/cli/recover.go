@@ -64,7 +64,7 @@ func printOffer(out io.Writer, offer recovery.Offer) {
 		b := verdict.Builder
 		age, _ := builder.Ago(b.LastActivity, time.Now())
 		words := builder.Shorten(b.Title, 60)
-		if note := cmp.Or(b.LastError, b.Notice); note != "" {
+		if note := cmp.Or(b.LastError, b.StopNote()); note != "" {
 			words += " (" + note + ")"
 		}
 		row(out, b.ID, b.Ref().Place(), age, words)

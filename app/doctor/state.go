@@ -16,6 +16,7 @@ import (
 	"github.com/muster-app/muster/app/safefile"
 	"github.com/muster-app/muster/app/source/codev"
 	"github.com/muster-app/muster/platform"
+	"github.com/muster-app/muster/platform/slow"
 )
 
 // finding splits one of Muster's messages, which end in their next step, into that and the cause.
@@ -28,7 +29,7 @@ func finding(name string, status Status, message, usualFix string) Check {
 
 func state(ctx context.Context, host *action.Host) []Check {
 	checks := settings(host.Paths.ConfigFile())
-	snapshot, err := host.Read(ctx, nil)
+	snapshot, err := host.Read(slow.Briefly(ctx), nil)
 	if err != nil {
 		return append(checks, finding("state", Fault, err.Error(), "check the folder "+host.Paths.Data))
 	}

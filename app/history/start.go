@@ -84,7 +84,7 @@ func launch(ctx context.Context, host *action.Host, o order, fromTerminal bool) 
 	if err != nil {
 		return builder.Run{}, err
 	}
-	runner, orders, err := instance.StartTold(RunnerRole)
+	runner, orders, err := instance.StartTold(ctx, RunnerRole)
 	if err != nil {
 		return builder.Run{}, err
 	}

@@ -2,6 +2,7 @@ package instance
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -35,26 +36,18 @@ func StartHelper(args ...string) (platform.Process, error) {
 // Ready is what a process that StartTold started prints first.
 const Ready = "ready\n"
 
-// StartTold starts Muster in a role that takes its orders on its input. Where there is systemd it gets a scope of its own, so that it does not end with the tray's.
-func StartTold(role string) (platform.Process, io.WriteCloser, error) {
+// StartTold starts Muster in a role that takes its orders on its input. Where there is systemd it gets
+// a scope of its own, so that it neither ends with the tray nor takes the tray along when it runs out of memory.
+func StartTold(ctx context.Context, role string) (platform.Process, io.WriteCloser, error) {
 	self, err := platform.Self()
 	if err != nil {
 		return platform.Process{}, nil, err
 	}
-	if scope := platform.OwnScope(); scope != nil {
-		if process, orders, err := startTold(append(scope, self, role)); err == nil {
-			return process, orders, nil
-		}
-	}
-	return startTold([]string{self, role})
-}
-
-func startTold(argv []string) (platform.Process, io.WriteCloser, error) {
-	cmd := exec.Command(argv[0], argv[1:]...)
+	cmd := exec.Command(self, role)
 	cmd.Dir = "/"
 	orders, inErr := cmd.StdinPipe()
 	reply, outErr := cmd.StdoutPipe()
-	err := errors.Join(inErr, outErr)
+	err = errors.Join(inErr, outErr)
 	if err == nil {
 		err = platform.StartDetached(cmd)
 	}
@@ -64,7 +57,11 @@ func startTold(argv []string) (platform.Process, io.WriteCloser, error) {
 	_, err = io.ReadFull(reply, make([]byte, len(Ready)))
 	started, inspectErr := platform.Inspect(cmd.Process.Pid)
 	if err = cmp.Or(err, inspectErr); err != nil {
-		return platform.Process{}, nil, fmt.Errorf("%s ended as soon as it had started: %w", argv[0], err)
+		return platform.Process{}, nil, fmt.Errorf("%s ended as soon as it had started: %w", self, err)
+	}
+	if err := (platform.Scope{Kind: "run"}).Keep(ctx, started.PID); err != nil {
+		_ = orders.Close() // with no orders, it ends
+		return platform.Process{}, nil, err
 	}
 	return started.Process, orders, nil
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/source"
 	"github.com/muster-app/muster/platform"
+	"github.com/muster-app/muster/platform/slow"
 )
 
 // AttachRequest asks how to show a builder in the caller's terminal.
@@ -77,5 +78,7 @@ func attachCommand(ctx context.Context, host *action.Host, snapshot builder.Snap
 	if err != nil {
 		return source.Command{}, err
 	}
+	// An SSH login has no tray to do this.
+	JoinLogin(slow.Briefly(ctx), []builder.Builder{b})
 	return from.Attach(ctx, b, request.Tmux)
 }

@@ -1,7 +1,6 @@
 package lifecycle
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 
@@ -24,16 +23,20 @@ var Start = action.Action[StartRequest, Outcome]{
 		return action.Require(snapshot, request.Ref, action.Owned, startable, aloneInConversation(snapshot))
 	},
 	Run: func(ctx context.Context, host *action.Host, _ builder.Snapshot, request StartRequest) (Outcome, error) {
-		return change(ctx, host, request.Ref, func(b builder.Builder, from source.Source) ([]string, error) {
-			if err := cmp.Or(action.Owned(b), startable(b)); err != nil || b.Status.Running() {
-				return nil, err
+		var outcome Outcome
+		err := host.WithBuilder(ctx, request.Ref, func(b builder.Builder, from source.Source) (err error) {
+			if err := startable(b); err != nil {
+				return err
 			}
-			warnings, err := from.Revive(ctx, b, source.ReviveOptions{Fresh: request.Fresh})
-			if err != nil {
-				return nil, fmt.Errorf("start %s: %w", b.ID, err)
+			if !b.Status.Running() {
+				if outcome.Warnings, err = from.Revive(ctx, b, source.ReviveOptions{Fresh: request.Fresh}); err != nil {
+					return fmt.Errorf("start %s: %w", b.ID, err)
+				}
 			}
-			return warnings, nil
+			outcome.Builder, err = host.Find(ctx, request.Ref)
+			return err
 		})
+		return outcome, err
 	},
 }
 
@@ -73,21 +76,15 @@ var Stop = action.Action[builder.Ref, Outcome]{
 		return action.Require(snapshot, ref)
 	},
 	Run: func(ctx context.Context, host *action.Host, _ builder.Snapshot, ref builder.Ref) (Outcome, error) {
-		return change(ctx, host, ref, func(b builder.Builder, from source.Source) ([]string, error) {
+		var outcome Outcome
+		err := host.WithBuilderAsFound(ctx, ref, func(b builder.Builder, from source.Source) (err error) {
 			_ = host.MarkRead(ctx, b) // a fault of the disk shows in the stop
-			return nil, from.Stop(ctx, b)
-		})
-	},
-}
-
-// change acts on a locked builder, and returns it as it is afterwards.
-func change(ctx context.Context, host *action.Host, ref builder.Ref, act func(builder.Builder, source.Source) ([]string, error)) (Outcome, error) {
-	var outcome Outcome
-	err := host.WithAnyBuilder(ctx, ref, func(b builder.Builder, from source.Source) (err error) {
-		if outcome.Warnings, err = act(b, from); err == nil {
+			if err := from.Stop(ctx, b); err != nil {
+				return err
+			}
 			outcome.Builder, err = host.Find(ctx, ref)
-		}
-		return err
-	})
-	return outcome, err
+			return err
+		})
+		return outcome, err
+	},
 }

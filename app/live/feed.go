@@ -8,6 +8,7 @@ import (
 
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/source"
+	"github.com/muster-app/muster/platform/slow"
 )
 
 // restBetween is the least time between two readings. Changes that come within
@@ -64,7 +65,7 @@ func (f *Feed) Run(ctx context.Context) error {
 	var last builder.Snapshot
 	for {
 		asked, viewed := f.asked.Load(), f.viewed.Load()
-		snapshot, triggers, err := f.reader.read(ctx, source.Query{Watched: true, Viewed: viewed})
+		snapshot, triggers, err := f.reader.read(slow.Briefly(ctx), source.Query{Watched: true, Viewed: viewed})
 		if ctx.Err() != nil {
 			return nil
 		}

@@ -9,7 +9,6 @@ import (
 	"github.com/muster-app/muster/app/config"
 	"github.com/muster-app/muster/app/source"
 	"github.com/muster-app/muster/app/source/codev"
-	"github.com/muster-app/muster/platform"
 )
 
 // Result is what a setup printed.

@@ -51,7 +51,7 @@ func (o Offer) Preview() Preview {
 		preview.Recoverable = append(preview.Recoverable, Recoverable{
 			Ref: b.Ref(), Machine: b.Machine, Source: b.Source, IssueID: b.IssueID, IssueTitle: b.IssueTitle, Protocol: b.Protocol,
 			WorktreePath: b.WorktreePath, AgeDays: math.Round(verdict.AgeDays*1e4) / 1e4,
-			Title: b.Title, MidTurn: b.MidTurn, NeedsFresh: b.NeedsFresh, Notice: b.Notice, LastError: b.LastError,
+			Title: b.Title, MidTurn: b.MidTurn, NeedsFresh: b.NeedsFresh, Notice: b.StopNote(), LastError: b.LastError,
 			Conversations: b.Conversations, MustChoose: b.MustChoose,
 		})
 	}

@@ -94,11 +94,11 @@ var ReviveArchitects = action.Action[action.None, Results]{
 	},
 }
 
-// Cancel calls off the revives that have not begun.
+// Cancel calls off the revives that have not begun, and those that are held up.
 var Cancel = action.Action[action.None, action.None]{
 	Name: "cancel-recover",
 	Run: func(_ context.Context, host *action.Host, _ builder.Snapshot, _ action.None) (action.None, error) {
-		host.Board.CancelQueued()
+		host.Board.Cancel()
 		return action.None{}, nil
 	},
 }
@@ -175,6 +175,8 @@ func (r batch) check(b builder.Builder) error {
 var errCancelled = errors.New("cancelled")
 
 func (r batch) revive(ctx context.Context, ref builder.Ref) builder.Revive {
+	ctx, over := r.host.Board.Follow(ctx, ref)
+	defer over()
 	result := builder.Revive{Ref: ref, State: builder.Recovered}
 	err := r.host.WithBuilder(ctx, ref, func(b builder.Builder, from source.Source) error {
 		if b.Status.Running() {
@@ -200,7 +202,7 @@ func (r batch) revive(ctx context.Context, ref builder.Ref) builder.Revive {
 		return err
 	})
 	switch {
-	case errors.Is(err, errCancelled), errors.Is(err, context.Canceled):
+	case errors.Is(err, errCancelled), err != nil && ctx.Err() != nil:
 		result.State, result.Error = builder.Cancelled, errCancelled.Error()
 	case err != nil:
 		result.State, result.Error = builder.Failed, err.Error()

@@ -34,7 +34,7 @@ var Set = action.Action[Setting, Outcome]{
 			err = platform.DisableService(ctx)
 		}
 		if err != nil {
-			return Outcome{}, fmt.Errorf("the service was not changed: %w", err)
+			return Outcome{}, fmt.Errorf("changing the service failed: %w", err)
 		}
 		return outcome, nil
 	},

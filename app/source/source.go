@@ -12,6 +12,7 @@ import (
 	"github.com/muster-app/muster/app/safefile"
 	"github.com/muster-app/muster/app/store"
 	"github.com/muster-app/muster/app/worktree"
+	"github.com/muster-app/muster/platform/slow"
 )
 
 // Source hosts builders. Its actions are called with the builder locked, and
@@ -157,6 +158,8 @@ type Cleanup struct {
 
 // LockBuilder waits until no other action, in any process, has the builder.
 func LockBuilder(ctx context.Context, paths config.Paths, ref builder.Ref) (safefile.Unlock, error) {
+	ctx, over := slow.Wait(ctx, "another action on "+ref.ID)
+	defer over()
 	return safefile.Lock(ctx, BuilderLock(paths, ref))
 }
 

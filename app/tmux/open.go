@@ -2,19 +2,15 @@ package tmux
 
 import (
 	"context"
-	_ "embed" // for the server's configuration
 	"errors"
-	"os"
-	"path/filepath"
+	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/muster-app/muster/app/safefile"
-	"github.com/muster-app/muster/platform"
+	"github.com/muster-app/muster/platform/slow"
 )
-
-//go:embed tmux.conf
-var serverConfig []byte
 
 // Window is a command to run in a builder's session.
 type Window struct {
@@ -27,73 +23,91 @@ type Window struct {
 	TitleFile string
 }
 
-// Open runs a window's command, and starts the server if need be. Panes that
-// the user has opened in the session stay as they are.
-func (s Server) Open(ctx context.Context, window Window) error {
-	// Of two clients that start the server at once, one can fail.
-	unlock, err := safefile.Lock(ctx, s.Paths.Lock("tmux"))
-	if err != nil {
-		return err
-	}
-	defer unlock()
-	err = s.open(ctx, window)
-	// A server that has just lost its last session may still take the connection.
-	if errors.Is(err, ErrNoServer) {
-		err = s.open(ctx, window)
-	}
-	return err
+// Opened is a window's pane.
+type Opened struct {
+	// PID is the process that tmux started in it.
+	PID      int
+	Warnings []string
 }
 
-func (s Server) open(ctx context.Context, window Window) error {
+// Open runs a window's command, and starts the server if need be. Panes that
+// the user has opened in the session stay as they are.
+func (s Server) Open(ctx context.Context, window Window) (Opened, error) {
+	// Of two clients that start the server at once, one can fail.
+	waiting, over := slow.Wait(ctx, "tmux")
+	unlock, err := safefile.Lock(waiting, s.Paths.Lock("tmux"))
+	over()
+	if err != nil {
+		return Opened{}, err
+	}
+	defer unlock()
+	const tries = 3
+	for try := 1; ; try++ {
+		opened, err := s.open(ctx, window)
+		if !overtaken(err) || try == tries {
+			return opened, err
+		}
+	}
+}
+
+// overtaken reports whether tmux opened nothing because its sessions had changed since they were listed. A server
+// may end with its last session, and a start that was cancelled may open a session late, which then closes by itself.
+func overtaken(err error) bool {
+	if err == nil {
+		return false
+	}
+	return errors.Is(err, ErrNoServer) || strings.Contains(err.Error(), "duplicate session") || strings.Contains(err.Error(), "can't find session")
+}
+
+func (s Server) open(ctx context.Context, window Window) (opened Opened, err error) {
+	panes, err := s.Panes(ctx)
+	if err != nil && !errors.Is(err, ErrNoServer) {
+		return opened, err
+	}
+	commands := openCommands(window, panes)
+	if len(panes) == 0 {
+		if opened.Warnings, err = s.start(ctx); err != nil {
+			return opened, err
+		}
+		commands = append(commands, command{"set-option", "-s", "exit-empty", "on"})
+	}
+	output, err := s.run(ctx, "", commands...)
+	if err != nil {
+		return opened, err
+	}
+	opened.PID, err = pidIn(output)
+	return opened, err
+}
+
+func openCommands(window Window, panes []Pane) []command {
 	target := "=" + window.Session + ":"
 	// The folder is read as a format. A label is not, but its styles are.
 	dir, label := strings.ReplaceAll(window.Dir, "#", "##"), strings.ReplaceAll(window.Label, "#", "##")
-	commands := []command{
-		slices.Concat(command{"new-session", "-d", "-s", window.Session, "-c", dir, "--"}, window.Argv),
+	opener := command{"new-session", "-d", "-s", window.Session}
+	var closers []command
+	for _, pane := range panes {
+		if pane.Session != window.Session {
+			continue
+		}
+		opener = command{"new-window", "-t", target}
+		if pane.Dead {
+			closers = append(closers, command{"kill-pane", "-t", pane.ID})
+		}
+	}
+	return append([]command{
+		slices.Concat(opener, command{"-P", "-F", "#{pane_pid}", "-c", dir, "--"}, window.Argv),
 		{"set-option", "-t", target, "@muster_label", label},
 		{"set-option", "-p", "-t", target, "@muster_report", window.TitleFile},
-	}
-	panes, err := s.Panes(ctx)
-	if err != nil && !errors.Is(err, ErrNoServer) {
-		return err
-	}
-	panes = slices.DeleteFunc(panes, func(pane Pane) bool { return pane.Session != window.Session })
-	if len(panes) > 0 {
-		commands[0] = slices.Concat(command{"new-window", "-t", target, "-c", dir, "--"}, window.Argv)
-	}
-	for _, pane := range panes {
-		if pane.Dead {
-			commands = append(commands, command{"kill-pane", "-t", pane.ID})
-		}
-	}
-	return s.start(ctx, commands)
+	}, closers...)
 }
 
-// start gives the server commands, and starts it first if it is not running.
-func (s Server) start(ctx context.Context, commands []command) error {
-	client, err := s.client(ctx)
-	if err != nil {
-		return err
-	}
-	config := filepath.Join(s.Paths.Support(), "tmux.conf")
-	if err := safefile.Ensure(config, serverConfig); err != nil {
-		return err
-	}
-	client = append(client, "-f", config)
-	if users := filepath.Join(s.Paths.ConfigDir, "tmux.conf"); safefile.Exists(users) {
-		client = append(client, "-f", users)
-	}
-	argv := slices.Concat(client, joinCommands(commands))
-	if scope := platform.OwnScope(); scope != nil && !s.listening() {
-		scoped := slices.Concat(scope, []string{"/usr/bin/env", "-i"}, serverEnvironment(), argv)
-		// If systemd refuses, a server in the caller's own scope is better than none.
-		if _, err := execute(ctx, scoped, os.Environ(), ""); err == nil {
-			return nil
+// pidIn reads the pid that a command printed last. Before it may stand tmux's remarks on the user's configuration.
+func pidIn(output string) (int, error) {
+	words := strings.Fields(output)
+	if len(words) > 0 {
+		if pid, err := strconv.Atoi(words[len(words)-1]); err == nil {
+			return pid, nil
 		}
 	}
-	_, err = execute(ctx, argv, serverEnvironment(), "")
-	if err != nil && strings.Contains(err.Error(), "server exited") {
-		return ErrNoServer
-	}
-	return err
+	return 0, fmt.Errorf("tmux answered %q, where Muster asked for a pid", output)
 }

@@ -9,6 +9,9 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/muster-app/muster/platform"
+	"github.com/muster-app/muster/platform/slow"
 )
 
 // Pane is one terminal in the server.
@@ -90,20 +93,27 @@ func (s Server) Paste(ctx context.Context, pane, text string) error {
 	return err
 }
 
+// InputUnread reports whether a pane's program has yet to read something that was typed.
+func (s Server) InputUnread(ctx context.Context, pane string) bool {
+	terminal, err := s.run(ctx, "", command{"display-message", "-p", "-t", pane, "#{pane_tty}"})
+	return err == nil && platform.InputUnread(strings.TrimSpace(terminal))
+}
+
 // PressEnter presses Enter in a pane, also one that the user has scrolled back.
 func (s Server) PressEnter(ctx context.Context, pane string) error {
 	_, err := s.run(ctx, "", command{"copy-mode", "-q", "-t", pane}, command{"send-keys", "-t", pane, "Enter"})
 	return err
 }
 
-// Close closes a session, with all its panes.
+// Close closes a session, with all its panes. It only tidies up, so it does not wait for a slow server.
 func (s Server) Close(ctx context.Context, session string) error {
-	_, err := s.run(ctx, "", command{"kill-session", "-t", "=" + session})
+	_, err := s.run(slow.Briefly(ctx), "", command{"kill-session", "-t", "=" + session})
 	return err
 }
 
-// CloseDead closes a session's panes whose command has ended.
+// CloseDead closes a session's panes whose command has ended. It too does not wait.
 func (s Server) CloseDead(ctx context.Context, session string) error {
+	ctx = slow.Briefly(ctx)
 	panes, err := s.Panes(ctx)
 	for _, pane := range panes {
 		if pane.Session == session && pane.Dead && err == nil {

@@ -19,7 +19,8 @@ func TestAPasteIntoADeadPaneDoesNotCrashTheServer(t *testing.T) {
 	if _, err := server.Panes(ctx); !errors.Is(err, ErrNoServer) {
 		t.Fatalf("before the start: %v", err)
 	}
-	rig.Must(t, server.Open(ctx, Window{Session: "dead", Dir: home, Argv: []string{"/bin/sh", "-c", "exit 1"}}))
+	_, err = server.Open(ctx, Window{Session: "dead", Dir: home, Argv: []string{"/bin/sh", "-c", "exit 1"}})
+	rig.Must(t, err)
 	t.Cleanup(func() { _, _ = server.run(context.Background(), "", command{"kill-server"}) })
 	var panes []Pane
 	rig.Await(t, "the pane is dead", func() bool { panes, _ = server.Panes(ctx); return len(panes) == 1 && panes[0].Dead })

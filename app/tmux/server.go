@@ -17,10 +17,8 @@ import (
 
 	"github.com/muster-app/muster/app/config"
 	"github.com/muster-app/muster/platform"
+	"github.com/muster-app/muster/platform/slow"
 )
-
-// answerTimeout bounds every question, since a frozen server answers none.
-const answerTimeout = 4 * time.Second
 
 // ErrNoServer says that nothing listens on the server's socket.
 var ErrNoServer = errors.New("its tmux server is gone")
@@ -53,7 +51,7 @@ func (s Server) listening() bool {
 	if err != nil {
 		return true
 	}
-	conn, err := net.DialTimeout("unix", socket, answerTimeout)
+	conn, err := net.Dial("unix", socket) // a full queue fails at once, and is no sign of absence
 	if err == nil {
 		_ = conn.Close()
 	}
@@ -69,8 +67,8 @@ func (s Server) run(ctx context.Context, input string, commands ...command) (str
 	if err != nil {
 		return "", err
 	}
-	output, err := execute(ctx, slices.Concat(client, joinCommands(commands)), serverEnvironment(), input)
-	if err != nil && !s.listening() {
+	output, err := execute(ctx, slices.Concat(client, joinCommands(commands)), input)
+	if err != nil && (!s.listening() || strings.Contains(err.Error(), "server exited")) {
 		return "", ErrNoServer
 	}
 	return output, err
@@ -93,11 +91,12 @@ func joinCommands(commands []command) []string {
 	return words
 }
 
-func execute(ctx context.Context, argv, env []string, input string) (string, error) {
-	ctx, cancel := context.WithTimeout(ctx, answerTimeout)
-	defer cancel()
+// execute runs a client. One that is given up on may still have its commands carried out.
+func execute(ctx context.Context, argv []string, input string) (string, error) {
+	ctx, over := slow.Wait(ctx, "tmux")
+	defer over()
 	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
-	cmd.Env, cmd.Dir = env, "/"
+	cmd.Env, cmd.Dir = serverEnvironment(), "/"
 	platform.OwnSession(cmd)
 	// A frozen server holds the client's pipes after the client is killed.
 	cmd.WaitDelay = 200 * time.Millisecond
@@ -109,20 +108,19 @@ func execute(ctx context.Context, argv, env []string, input string) (string, err
 	switch err := platform.RunPrinting(cmd, &stdout); {
 	case err == nil, errors.Is(err, exec.ErrWaitDelay):
 		return stdout.String(), nil
-	case errors.Is(ctx.Err(), context.DeadlineExceeded):
-		return "", fmt.Errorf("tmux did not answer within %v", answerTimeout)
 	case ctx.Err() != nil:
-		return "", ctx.Err()
+		return "", context.Cause(ctx)
 	default:
 		return "", fmt.Errorf("tmux: %s", cmp.Or(strings.TrimSpace(stderr.String()), err.Error()))
 	}
 }
 
 // serverEnvironment is all that the server may know: every pane inherits it.
-// It is enough for a shell that the user opens beside an agent.
+// It is enough for a shell that the user opens beside an agent. With
+// XDG_RUNTIME_DIR, tmux 3.4 and later give each such shell a systemd scope of its own.
 func serverEnvironment() []string {
 	env := platform.Environment{"PATH": platform.JoinPaths(os.Getenv("PATH"), "/usr/bin:/bin")}
-	for _, name := range []string{"HOME", "USER", "LOGNAME", "SHELL", "LANG"} {
+	for _, name := range []string{"HOME", "USER", "LOGNAME", "SHELL", "LANG", "XDG_RUNTIME_DIR"} {
 		if value := os.Getenv(name); value != "" {
 			env[name] = value
 		}

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -169,6 +170,18 @@ func (m *Machine) commandUntil(ctx context.Context, argv []string) *exec.Cmd {
 type Result struct {
 	Stdout, Stderr string
 	Status         int
+	// Waits are what Muster said that it was waiting for. They are not in Stderr, since any busy machine brings some.
+	Waits []string
+}
+
+var waitLine = regexp.MustCompile(`(?m)^muster: waiting for (.*); Ctrl-C cancels\n`)
+
+func resultOf(stdout, stderr string, status int) Result {
+	result := Result{Stdout: stdout, Stderr: waitLine.ReplaceAllString(stderr, ""), Status: status}
+	for _, match := range waitLine.FindAllStringSubmatch(stderr, -1) {
+		result.Waits = append(result.Waits, match[1])
+	}
+	return result
 }
 
 // Try runs a command, which may fail.
@@ -185,7 +198,7 @@ func (m *Machine) Begin(argv ...string) (wait func() Result) {
 			return Result{Stderr: err.Error(), Status: -1}
 		}
 		_ = cmd.Wait() // the status tells
-		return Result{Stdout: stdout.String(), Stderr: stderr.String(), Status: cmd.ProcessState.ExitCode()}
+		return resultOf(stdout.String(), stderr.String(), cmd.ProcessState.ExitCode())
 	}
 }
 

@@ -41,14 +41,13 @@ type teller struct {
 	waits []*wait
 }
 
-type wait struct {
-	what string
-	over bool
-}
+type wait struct{ what string }
 
 // Telling returns a context whose work has tell called with what it has long been waiting for, and with "" when it goes on.
+// Whoever is told of ctx's own work still is.
 func Telling(ctx context.Context, tell func(what string)) context.Context {
-	return context.WithValue(ctx, tellerKey{}, &teller{tell: tell})
+	outer, _ := ctx.Value(tellerKey{}).([]*teller)
+	return context.WithValue(ctx, tellerKey{}, append(slices.Clone(outer), &teller{tell: tell}))
 }
 
 // Wait begins a wait for something, such as "tmux". It returns the context to wait in, and what to call afterwards.
@@ -57,31 +56,39 @@ func Wait(ctx context.Context, what string) (_ context.Context, over func()) {
 	if ctx.Value(briefKey{}) != nil {
 		return context.WithTimeoutCause(ctx, Glance, &NoAnswerError{From: what})
 	}
-	t, told := ctx.Value(tellerKey{}).(*teller)
-	if !told {
-		return ctx, func() {}
-	}
-	w := &wait{what: what}
-	timer := time.AfterFunc(tellAfter, func() { t.add(w) })
+	tellers, _ := ctx.Value(tellerKey{}).([]*teller)
+	var mu sync.Mutex // guards ended, so that no wait is told of after its end
+	ended, w := false, &wait{what: what}
+	timer := time.AfterFunc(tellAfter, func() {
+		mu.Lock()
+		defer mu.Unlock()
+		for _, t := range tellers {
+			if !ended {
+				t.add(w)
+			}
+		}
+	})
 	return ctx, func() {
 		timer.Stop()
-		t.remove(w)
+		mu.Lock()
+		defer mu.Unlock()
+		ended = true
+		for _, t := range tellers {
+			t.remove(w)
+		}
 	}
 }
 
 func (t *teller) add(w *wait) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if !w.over {
-		t.waits = append(t.waits, w)
-		t.tell(w.what)
-	}
+	t.waits = append(t.waits, w)
+	t.tell(w.what)
 }
 
 func (t *teller) remove(w *wait) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	w.over = true
 	i := slices.Index(t.waits, w)
 	if i < 0 {
 		return

@@ -153,7 +153,7 @@ func (p *page) describeRow(b builder.Builder, revive builder.Revive, kept memory
 
 func (r *row) describeStopped() {
 	b := r.builder
-	r.primary, r.secondary, r.note = verbRecover, verbCleanup, b.Notice
+	r.primary, r.secondary, r.note = verbRecover, verbCleanup, b.StopNote()
 	switch {
 	case len(b.Conversations) > 0:
 		r.primary = verbChoose
@@ -173,6 +173,9 @@ func (r *row) describeRevive(revive builder.Revive) {
 			r.mark = look.Starting
 		}
 		r.note, r.failure = "", false
+		if revive.WaitingFor != "" {
+			r.note = "Waiting for " + revive.WaitingFor + ". Cancel gives up on it."
+		}
 	case revive.State == builder.Recovered && running:
 		r.mark, r.word, r.note = look.Done, "recovered", strings.Join(revive.Warnings, "; ")
 	case revive.State == builder.Failed && !r.builder.NeedsFresh && !r.builder.MustChoose:

@@ -1,9 +1,11 @@
 package codev
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
+	"io"
 	"maps"
 	"os/exec"
 	"path/filepath"
@@ -16,10 +18,12 @@ import (
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/safefile"
 	"github.com/muster-app/muster/platform"
+	"github.com/muster-app/muster/platform/slow"
 )
 
 const (
-	afxTimeout        = 3 * time.Minute
+	// afxGrace is how long a cancelled afx may go on. Cut off midway, it could leave a terminal that Codev has no row for.
+	afxGrace          = 10 * time.Second
 	architectVariable = "CODEV_ARCHITECT_NAME"
 )
 
@@ -71,35 +75,51 @@ func (a afx) as(architect string) afx {
 	return a
 }
 
-func (a afx) run(ctx context.Context, args ...string) error { return a.runAfter(ctx, nil, args) }
-
-// startTower starts Tower so that it does not end with the tray.
-func (a afx) startTower(ctx context.Context) error {
-	args := []string{"tower", "start"}
-	if scope := platform.OwnScope(); scope != nil && a.runAfter(ctx, scope, args) == nil {
-		return nil
-	}
-	return a.run(ctx, args...)
+func (a afx) run(ctx context.Context, args ...string) error {
+	return a.execute(ctx, exec.Command(a.program, args...), args[0], nil)
 }
 
-func (a afx) runAfter(ctx context.Context, prefix, args []string) error {
-	// Cut off midway, afx could leave a terminal that Codev has no row for.
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), afxTimeout)
-	defer cancel()
-	argv := slices.Concat(prefix, []string{a.program}, args)
-	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
+// startTower starts Tower in a scope of its own, so that it does not end with the tray.
+func (a afx) startTower(ctx context.Context) error {
+	// The shell holds afx back until it is in the scope.
+	cmd := exec.Command("/bin/sh", "-c", `read -r _ && exec "$0" tower start </dev/null`, a.program)
+	gate, err := cmd.StdinPipe()
+	if err != nil {
+		return err
+	}
+	return a.execute(ctx, cmd, "tower", func() {
+		if (platform.Scope{Kind: "tower"}).Keep(ctx, cmd.Process.Pid) == nil {
+			_, _ = io.WriteString(gate, "\n") // a shell that has ended shows in its status
+		}
+		_ = gate.Close()
+	})
+}
+
+// execute runs afx for as long as it takes. started, if set, is called once it has a process.
+func (a afx) execute(ctx context.Context, cmd *exec.Cmd, verb string, started func()) error {
+	ctx, over := slow.Wait(ctx, "Codev's afx")
+	defer over()
+	var output bytes.Buffer
 	cmd.Dir, cmd.Env, cmd.WaitDelay = a.dir, a.env.List(), 200*time.Millisecond
+	cmd.Stdout, cmd.Stderr = &output, &output
 	platform.OwnSession(cmd)
-	output, err := cmd.CombinedOutput()
+	err := cmd.Start()
+	if err == nil {
+		defer context.AfterFunc(ctx, func() { time.AfterFunc(afxGrace, func() { _ = cmd.Process.Kill() }) })()
+		if started != nil {
+			started()
+		}
+		err = cmd.Wait()
+	}
 	if err == nil || cmd.ProcessState != nil && cmd.ProcessState.Success() {
 		return nil
 	}
 	platform.ForgetLoginEnvironment()
-	cause := cmp.Or(agent.SecretsOf(a.env).Redact(complaint(string(output))), cmp.Or(ctx.Err(), err).Error())
+	cause := cmp.Or(agent.SecretsOf(a.env).Redact(complaint(output.String())), cmp.Or(ctx.Err(), err).Error())
 	if strings.Contains(cause, "Failed to fetch issue") {
 		return fmt.Errorf("the forge is unreachable, and Codev needs it to resume a builder; check the network and `gh auth status` (afx: %s)", cause)
 	}
-	return fmt.Errorf("%s %s: %s", filepath.Base(a.program), args[0], cause)
+	return fmt.Errorf("%s %s: %s", filepath.Base(a.program), verb, cause)
 }
 
 // complaint picks afx's errors out of its output, or else its last lines.

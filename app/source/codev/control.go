@@ -10,6 +10,7 @@ import (
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/source"
 	"github.com/muster-app/muster/platform"
+	"github.com/muster-app/muster/platform/slow"
 )
 
 // Stop implements source.Source. Codev keeps no record of a stop, so Muster does.
@@ -26,20 +27,20 @@ func (s *Source) Stop(ctx context.Context, b builder.Builder) error {
 	if err := s.notes.Put(b.Handle, note{Terminal: m.terminal, Stopped: true}); err != nil {
 		return err
 	}
-	ctx = context.WithoutCancel(ctx)
 	for _, t := range living {
 		_, err := f.askTower(ctx, http.MethodDelete, "/api/terminals/"+url.PathEscape(t.id), nil)
 		if errors.Is(err, errTowerDown) {
 			// Terminals outlive Tower, and a stop must not start it.
 			err = platform.EndFamily(ctx, t.process)
 		}
-		if err != nil {
+		// After a cancel the note stays: the terminal may yet end.
+		if err != nil && ctx.Err() == nil {
 			return errors.Join(err, s.notes.Delete(b.Handle))
 		}
-		// From here on the note stays: the terminal may yet end.
-		waiting, cancel := context.WithTimeout(ctx, terminalPatience)
+		waiting, over := slow.Wait(ctx, "Codev's Tower to end its terminal")
 		err = t.process.WaitExit(waiting)
-		if cancel(); err != nil {
+		over()
+		if err != nil {
 			return errors.New("the builder's terminal is still there, though Tower was asked to end it")
 		}
 	}

@@ -15,7 +15,8 @@ import (
 )
 
 const (
-	terminalPatience = 10 * time.Second
+	// downFor is how long a terminal or its agent must have been seen down, in all, for the start to have failed.
+	downFor = 10 * time.Second
 	// settleTime is how long a terminal and its agent must stay up to be believed.
 	settleTime = time.Second
 )
@@ -112,16 +113,25 @@ func (r roster) architectsUp(workspace string) (up bool) {
 
 // confirm does not take afx's word: it waits until the terminal and its agent have stayed up.
 func (f farm) confirm(ctx context.Context, handle string) error {
-	var upSince time.Time
-	return poll(ctx, terminalPatience, func() error {
+	var upSince, lastLook time.Time
+	var down time.Duration
+	return poll(ctx, "its agent to start", func() (bool, error) {
+		// A long gap between two looks is this machine's slowness, and says nothing of the agent.
+		gap := min(time.Since(lastLook), settleTime)
+		lastLook = time.Now()
 		err := f.checkUp(ctx, handle)
-		if err != nil || upSince.IsZero() {
+		if err == nil && !upSince.IsZero() {
+			return time.Since(upSince) >= settleTime, nil
+		}
+		if err == nil {
 			upSince = time.Now()
+			return false, nil
 		}
-		if err == nil && time.Since(upSince) < settleTime {
-			return errors.New("its agent keeps ending; attach to see why")
+		upSince, down = time.Time{}, down+gap
+		if down < downFor {
+			return false, nil
 		}
-		return err
+		return true, err
 	})
 }
 

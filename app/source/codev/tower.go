@@ -14,6 +14,8 @@ import (
 	"strings"
 	"syscall"
 	"time"
+
+	"github.com/muster-app/muster/platform/slow"
 )
 
 // towerURL is fixed: afx calls this port whatever Tower was told.
@@ -23,7 +25,7 @@ var errTowerDown = errors.New("no Tower is running; start it with `afx tower sta
 
 // towerClient uses no proxy and follows no redirect, so that the key stays on this machine.
 var towerClient = &http.Client{
-	Transport: &http.Transport{DisableKeepAlives: true}, Timeout: 15 * time.Second,
+	Transport:     &http.Transport{DisableKeepAlives: true},
 	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 }
 
@@ -37,6 +39,8 @@ type towerReply struct {
 }
 
 func (f farm) askTower(ctx context.Context, method, path string, body map[string]string) (reply towerReply, err error) {
+	ctx, over := slow.Wait(ctx, "Codev's Tower")
+	defer over()
 	var content []byte
 	if body != nil {
 		content, _ = json.Marshal(body)
@@ -65,19 +69,18 @@ func (f farm) askTower(ctx context.Context, method, path string, body map[string
 
 // awaitTower waits while Tower says that it is still starting.
 func (f farm) awaitTower(ctx context.Context) error {
-	return poll(ctx, 30*time.Second, func() error {
-		if reply, _ := f.askTower(ctx, http.MethodGet, "/health", nil); reply.Ready != nil && !*reply.Ready {
-			return errors.New("gave up waiting for Tower to start; try again")
-		}
-		return nil
+	return poll(ctx, "Codev's Tower", func() (bool, error) {
+		reply, _ := f.askTower(ctx, http.MethodGet, "/health", nil) // afx says why a Tower that is down cannot be used
+		return reply.Ready == nil || *reply.Ready, ctx.Err()
 	})
 }
 
-// poll returns nil once check does, or check's last error when time is up.
-func poll(ctx context.Context, patience time.Duration, check func() error) error {
-	for deadline := time.Now().Add(patience); ; {
-		err := check()
-		if err == nil || time.Now().After(deadline) {
+// poll asks until check is done or fails. Codev pushes nothing that Muster could wait on.
+func poll(ctx context.Context, what string, check func() (done bool, err error)) error {
+	ctx, over := slow.Wait(ctx, what)
+	defer over()
+	for {
+		if done, err := check(); done || err != nil {
 			return err
 		}
 		select {

@@ -12,11 +12,13 @@ import (
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/store"
 	"github.com/muster-app/muster/platform"
+	"github.com/muster-app/muster/platform/slow"
 )
 
 const (
-	confirmTimeout = 2 * time.Minute
-	confirmTick    = 100 * time.Millisecond
+	// usualStart is how long an agent that shows a screen and reports nothing is taken to be starting still.
+	usualStart  = 2 * time.Minute
+	confirmTick = 100 * time.Millisecond
 	// settleTime is how long an agent must stay up, or stay at a dialog, to be believed.
 	settleTime = time.Second
 	// An agent that says nothing is taken to have finished starting once it has
@@ -27,10 +29,10 @@ const (
 
 var errAtQuestion = errors.New("waits at a question")
 
-// confirm waits until a launched agent is up in the record's conversation.
+// confirm waits until a launched agent is up in the record's conversation, for as long as the agent lives.
 func (s *Source) confirm(ctx context.Context, record store.Record, resumed bool) (note string, err error) {
-	ctx, cancel := context.WithTimeout(ctx, confirmTimeout)
-	defer cancel()
+	ctx, over := slow.Wait(ctx, record.Agent.Name+" to start")
+	defer over()
 	tick := time.NewTicker(confirmTick)
 	defer tick.Stop()
 	watch := startWatch{upSince: time.Now(), nextLook: time.Now().Add(settleTime), quiet: quietWatch{since: time.Now()}}
@@ -56,7 +58,7 @@ func (s *Source) confirm(ctx context.Context, record store.Record, resumed bool)
 		}
 		select {
 		case <-ctx.Done():
-			return "", &leftRunningError{fmt.Errorf("%s is still starting (%w); open its terminal to check", record.Agent.Name, ctx.Err())}
+			return "", &leftRunningError{fmt.Errorf("the wait was cancelled, and %s is still starting; open its terminal to check", record.Agent.Name)}
 		case <-tick.C:
 		}
 	}
@@ -128,7 +130,9 @@ func (s *Source) explainExit(ctx context.Context, record store.Record, current r
 		return "its command ran and has already finished", nil
 	}
 	cause := record.Agent.Name + " ended as soon as it had started"
-	if ended.known {
+	if ended.outOfMemory {
+		cause += ", for lack of memory"
+	} else if ended.known {
 		cause += fmt.Sprintf(", with status %d", ended.status)
 	}
 	lines := slices.DeleteFunc(agent.LastLines(screen, 5), func(line string) bool { return strings.HasPrefix(line, "Pane is dead") })

@@ -38,7 +38,7 @@ func (s *Source) StartDev(ctx context.Context, b builder.Builder, command string
 	}
 	given, err := s.prepare(record, agent.Launch{Place: agent.Place{Dir: record.Dir, Env: agent.WithoutCaller(login)}, Program: []string{"/bin/sh", "-c", command}})
 	if err == nil {
-		err = s.launch(ctx, record, given)
+		_, err = s.launch(ctx, record, given) // no work is lost with a dev server that has no scope
 	}
 	if err == nil {
 		_, err = s.confirm(ctx, record, false)

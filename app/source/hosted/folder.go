@@ -40,6 +40,9 @@ func (f folder) outputFile() string { return f.file("output") }
 // exit status there, or "quit".
 func (f folder) exitFile(token string) string { return f.file("exit-" + token) }
 
+// resultFile is where systemd says why a run's scope failed. Its name has it cleared with the exit file.
+func (f folder) resultFile(token string) string { return f.exitFile(token) + ".scope" }
+
 // run is one life of a builder's agent.
 type run struct {
 	Token      string           `json:"token"`
@@ -73,13 +76,16 @@ type exit struct {
 	quit   bool
 	status int
 	known  bool
+	// outOfMemory is systemd's word, which the supervisor need not have lived to see.
+	outOfMemory bool
 }
 
 func (f folder) readExit(r run) exit {
 	content, _ := os.ReadFile(f.exitFile(r.Token))
 	text := strings.TrimSpace(string(content))
 	status, err := strconv.Atoi(text)
-	return exit{quit: text == "quit", status: status, known: err == nil || text == "quit"}
+	result, _ := os.ReadFile(f.resultFile(r.Token))
+	return exit{quit: text == "quit", status: status, known: err == nil || text == "quit", outOfMemory: platform.RanOutOfMemory(string(result))}
 }
 
 // clearExits removes what earlier runs left.

@@ -20,17 +20,15 @@ import (
 	"github.com/muster-app/muster/app/store"
 	"github.com/muster-app/muster/app/tmux"
 	"github.com/muster-app/muster/platform"
+	"github.com/muster-app/muster/platform/slow"
 )
 
 //go:embed supervisor.sh
 var supervisorScript []byte
 
-const (
-	launchTimeout = 20 * time.Second
-	// startingReply is the pane's word that it is about to become the agent.
-	// Anything after it, or instead of it, is an error.
-	startingReply = "starting\n"
-)
+// startingReply is the pane's word that it is about to become the agent.
+// Anything after it, or instead of it, is an error.
+const startingReply = "starting\n"
 
 // leftRunningError is a start that did not succeed, though an agent may be running. Nothing is undone after one.
 type leftRunningError struct{ error }
@@ -80,29 +78,26 @@ func (s *Source) prepare(record store.Record, launch agent.Launch) (orders, erro
 	return orders{Program: program, Argv: command.Argv, Env: env.List(), Dir: launch.Dir, Conversation: launch.Conversation, Changed: s.paths.Changed()}, nil
 }
 
-// launch returns once the agent's program runs.
-func (s *Source) launch(ctx context.Context, record store.Record, given orders) error {
-	ctx, cancel := context.WithTimeout(ctx, launchTimeout)
-	defer cancel()
+// launch returns once the agent's program runs. It waits for as long as the pane lives.
+func (s *Source) launch(ctx context.Context, record store.Record, given orders) (warnings []string, err error) {
 	self, err := platform.Self()
 	if err != nil {
-		return err
+		return nil, err
 	}
 	supervisor := filepath.Join(s.paths.Support(), "supervisor.sh")
 	if err := safefile.Ensure(supervisor, supervisorScript); err != nil {
-		return err
+		return nil, err
 	}
 	token, dir := store.NewKey(), s.folder(record.Key)
 	socket, err := s.paths.Socket(token)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	listener, err := net.Listen("unix", socket)
 	if err != nil {
-		return safefile.Explain(err)
+		return nil, safefile.Explain(err)
 	}
 	defer listener.Close()
-	defer context.AfterFunc(ctx, func() { _ = listener.Close() })()
 
 	window := tmux.Window{
 		Session: record.Key, Dir: record.Dir, Label: strings.TrimSuffix(record.ID+" · "+builder.Shorten(record.Title, 60), " · "),
@@ -111,20 +106,51 @@ func (s *Source) launch(ctx context.Context, record store.Record, given orders) 
 	if record.Agent.Agent().Traits().ReadTitle != nil {
 		window.TitleFile = dir.reportFile()
 	}
-	if err := s.tmux.Open(ctx, window); err != nil {
-		return err
-	}
-	conn, err := listener.Accept()
+	opened, err := s.tmux.Open(ctx, window)
 	if err != nil {
-		return fmt.Errorf("tmux opened a pane, but it never asked for its command (%w); nothing was started", context.Cause(ctx))
+		return nil, err
+	}
+	pane, _ := platform.Inspect(opened.PID) // one that has ended already is never alive
+	conn, err := acceptWhileAlive(ctx, listener, pane.Process)
+	if errors.Is(err, net.ErrClosed) {
+		return nil, fmt.Errorf("its pane ended before it asked for its command, so nothing was started; check that %s still runs", self)
+	}
+	if err != nil {
+		return nil, err
 	}
 	defer conn.Close()
-	return handOver(conn, given)
+	// Until it has its orders the pane starts nothing, so all of the builder will be in the scope.
+	scope := platform.Scope{Kind: "builder", ResultFile: dir.resultFile(token), WakeFile: s.paths.Changed()}
+	if err := scope.EnterWithFamily(ctx, pane.Process); ctx.Err() != nil {
+		return nil, ctx.Err()
+	} else if err != nil {
+		opened.Warnings = append(opened.Warnings, "if it runs out of memory other builders may end too, since "+err.Error())
+	}
+	return opened.Warnings, handOver(ctx, conn, given)
+}
+
+// acceptWhileAlive waits for a pane to connect. If the pane ends first, the error is net.ErrClosed.
+func acceptWhileAlive(ctx context.Context, listener net.Listener, pane platform.Process) (net.Conn, error) {
+	ctx, over := slow.Wait(ctx, "its terminal to open")
+	defer over()
+	watching, stop := context.WithCancel(ctx)
+	defer stop()
+	go func() {
+		_ = pane.WaitExit(watching) // either way, nothing more is awaited
+		_ = listener.Close()
+	}()
+	conn, err := listener.Accept()
+	if err != nil && ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	return conn, err
 }
 
 // handOver sends the orders. The other end closes when the agent's program replaces it.
-func handOver(conn net.Conn, given orders) error {
-	_ = conn.SetDeadline(time.Now().Add(launchTimeout))
+func handOver(ctx context.Context, conn net.Conn, given orders) error {
+	ctx, over := slow.Wait(ctx, "its terminal to open")
+	defer over()
+	defer context.AfterFunc(ctx, func() { _ = conn.SetDeadline(time.Now()) })()
 	sendErr := gob.NewEncoder(conn).Encode(given)
 	reply, err := io.ReadAll(conn)
 	cause, starting := strings.CutPrefix(string(reply), startingReply)
@@ -134,7 +160,7 @@ func handOver(conn net.Conn, given orders) error {
 	case cause != "":
 		return errors.New(cause)
 	case errors.Is(err, os.ErrDeadlineExceeded):
-		return &leftRunningError{errors.New("its pane did not say whether the agent started; `muster list` will show")}
+		return &leftRunningError{errors.New("it was cancelled as its agent was starting; `muster list` shows whether that runs")}
 	case !starting:
 		return errors.Join(errors.New("its pane ended before the agent started"), sendErr)
 	}

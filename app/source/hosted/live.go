@@ -2,6 +2,7 @@ package hosted
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"slices"
 	"sync"
@@ -12,6 +13,7 @@ import (
 	"github.com/muster-app/muster/app/source"
 	"github.com/muster-app/muster/app/store"
 	"github.com/muster-app/muster/app/tmux"
+	"github.com/muster-app/muster/platform/slow"
 )
 
 // retryTmuxAfter is for a server that does not answer: nothing announces that it does again.
@@ -97,6 +99,7 @@ func (r *liveReport) describePaneless(b *builder.Builder, record store.Record, k
 	b.Status, b.Problem = builder.Unknown, "its process runs, but its pane is gone; stop it, then start it again"
 	if tmuxErr != nil {
 		b.Dark, b.Problem = tmuxErr.Error(), "its process runs, but "+tmuxErr.Error()
+		_, b.Unanswered = errors.AsType[*slow.NoAnswerError](tmuxErr)
 	}
 	r.OutdatedAt(r.query.Now.Add(retryTmuxAfter))
 	r.RetryIfViewed(r.query)
@@ -107,7 +110,7 @@ func (r *liveReport) followStart(pane tmux.Pane, current run) {
 	r.starting[pane.ID] = len(r.Builders)
 	if r.query.Now.After(pane.LastOutput) {
 		r.awaitOutput(pane)
-	} else if r.query.Now.Sub(current.Started) < confirmTimeout {
+	} else if r.query.Now.Sub(current.Started) < usualStart {
 		r.OutdatedAt(pane.LastOutput)
 	}
 }

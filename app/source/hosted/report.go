@@ -145,9 +145,12 @@ func describe(record store.Record, known facts) builder.Builder {
 
 func (s *Source) describeStopped(b *builder.Builder, record store.Record, known facts) {
 	b.Status, b.MidTurn, b.LastError = builder.Stopped, known.progress.MidTurn(), record.LastError
-	if record.Intent == store.Stopped {
+	switch ended := s.folder(record.Key).readExit(known.run); {
+	case record.Intent == store.Stopped:
 		b.Ending = builder.StoppedByUser
-	} else if s.folder(record.Key).readExit(known.run).quit {
+	case ended.outOfMemory:
+		b.OutOfMemory = true
+	case ended.quit:
 		b.Ending = builder.Finished
 	}
 	if b.NeedsFresh = known.needsFresh(); b.NeedsFresh {

@@ -31,31 +31,45 @@ func (s *Source) Revive(ctx context.Context, b builder.Builder, options source.R
 		record.Intent = store.Stopped // a failed start must not make it recoverable
 	}
 
-	var warnings []string
-	login, shellErr := platform.LoginEnvironment(ctx)
-	if shellErr != nil {
-		warnings = append(warnings, shellErr.Error())
+	warnings, err := s.relaunchAsAtLogin(ctx, record, known, options)
+	if err := s.callCourier(record.Key); err != nil {
+		warnings = append(warnings, "its held messages wait: "+err.Error())
 	}
+	if err == nil {
+		return warnings, nil
+	}
+
+	platform.ForgetLoginEnvironment()
+	if !leftRunning(err) {
+		// Back to how it was, so that it is offered exactly as before.
+		if ctx.Err() == nil {
+			record.LastError = err.Error()
+		}
+		_ = s.store.Put(context.WithoutCancel(ctx), record) // the cause reaches the user through the result too
+	}
+	return nil, err
+}
+
+// relaunchAsAtLogin starts the agent in the login shell's environment, and not at all without it. Its error holds no secret.
+func (s *Source) relaunchAsAtLogin(ctx context.Context, record store.Record, known facts, options source.ReviveOptions) ([]string, error) {
+	login, err := platform.LoginEnvironment(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var warnings []string
 	env, missing := record.Agent.Environment(login)
 	if len(missing) > 0 {
 		warnings = append(warnings, "secrets that it began with are not in your login shell: "+strings.Join(missing, ", "))
 	}
 	notes, err := s.relaunch(ctx, record, known, env, options)
-	if err := s.callCourier(record.Key); err != nil {
-		warnings = append(warnings, "its held messages wait: "+err.Error())
-	}
 	if err == nil {
 		return append(warnings, notes...), nil
 	}
-
-	platform.ForgetLoginEnvironment()
-	cause := agent.SecretsOf(env).Redact(strings.Join(append([]string{err.Error()}, warnings...), "; "))
-	if !leftRunning(err) {
-		// Back to how it was, so that it is offered exactly as before.
-		record.LastError = cause
-		_ = s.store.Put(context.WithoutCancel(ctx), record) // the cause reaches the user through the result too
+	cause := errors.New(agent.SecretsOf(env).Redact(strings.Join(append([]string{err.Error()}, warnings...), "; ")))
+	if leftRunning(err) {
+		return nil, &leftRunningError{cause}
 	}
-	return nil, errors.New(cause)
+	return nil, cause
 }
 
 // planLaunch says how a builder's agent starts again, or why it cannot.
@@ -94,9 +108,11 @@ func (s *Source) relaunch(ctx context.Context, record store.Record, known facts,
 	if err := s.store.Put(ctx, record); err != nil {
 		return nil, err
 	}
-	if err := s.launch(ctx, record, given); err != nil {
+	warnings, err := s.launch(ctx, record, given)
+	if err != nil {
 		return nil, err
 	}
+	notes = append(notes, warnings...)
 	note, err := s.confirm(ctx, record, launch.Resume)
 	if err != nil && !leftRunning(err) {
 		s.disown(record)

@@ -13,12 +13,13 @@ import (
 	"github.com/muster-app/muster/app/source"
 	"github.com/muster-app/muster/app/store"
 	"github.com/muster-app/muster/platform"
+	"github.com/muster-app/muster/platform/slow"
 )
 
 // pasteSettle lets an agent take in a paste; an Enter hard on its heels counts as part of it.
 const pasteSettle = 700 * time.Millisecond
 
-// echoPatience is how long a busy agent may take to show a paste.
+// echoPatience is how long a busy agent may take to show a paste that it has read.
 const echoPatience = 15 * time.Second
 
 var shells = []string{"sh", "bash", "dash", "zsh", "fish", "ksh", "tcsh", "csh", "nu", "ash"}
@@ -40,7 +41,9 @@ func (s *Source) deliver(ctx context.Context, record store.Record, message sourc
 		if err := s.tmux.Paste(ctx, pane, text); err != nil {
 			return err
 		}
-		s.awaitEcho(ctx, pane, before, record.Agent.Agent().Traits().Reports)
+		if err := s.awaitEcho(ctx, record, pane, before); err != nil {
+			return fmt.Errorf("%w: %w", errNotEntered, err)
+		}
 	}
 	// A dialog may have opened meanwhile, and Enter would answer it.
 	if _, err := s.safeToType(ctx, record, message, text); err != nil {
@@ -59,20 +62,40 @@ func showsEndOf(screen, text string) bool {
 }
 
 // awaitEcho waits until a paste has been taken in. Only a known agent is sure to show it.
-func (s *Source) awaitEcho(ctx context.Context, pane, before string, shows bool) {
-	for deadline := time.Now().Add(echoPatience); shows && time.Now().Before(deadline); time.Sleep(confirmTick) {
-		if screen, err := s.tmux.Screen(ctx, pane, 0); err != nil || screen != before {
+func (s *Source) awaitEcho(ctx context.Context, record store.Record, pane, before string) error {
+	ctx, over := slow.Wait(ctx, record.Agent.Name+" to take the text")
+	defer over()
+	for deadline := time.Now().Add(echoPatience); record.Agent.Agent().Traits().Reports; time.Sleep(confirmTick) {
+		screen, err := s.tmux.Screen(ctx, pane, 0)
+		if err != nil {
+			return err
+		}
+		if screen != before {
+			break
+		}
+		if time.Now().Before(deadline) {
+			continue
+		}
+		// An agent that has not even read it is held up, and would take an Enter for a part of it.
+		if !s.tmux.InputUnread(ctx, pane) {
 			break
 		}
 	}
 	time.Sleep(pasteSettle)
+	return nil
 }
 
 // awaitPrompt waits for an agent that has only just started, which would drop what is typed.
 func (s *Source) awaitPrompt(ctx context.Context, record store.Record) error {
 	known := s.freshFacts(record)
-	if !record.Agent.Agent().Traits().Reports || known.progress.Up || time.Since(known.run.Started) > confirmTimeout {
+	if !record.Agent.Agent().Traits().Reports || known.progress.Up {
 		return nil
+	}
+	if time.Since(known.run.Started) > usualStart {
+		// Its reports may be switched off. One that has drawn nothing is still starting, however long that has been.
+		if screen, err := s.tmux.Screen(ctx, known.run.Pane, 0); err != nil || strings.TrimSpace(screen) != "" {
+			return err
+		}
 	}
 	_, err := s.confirm(ctx, record, false)
 	if errors.Is(err, errAtQuestion) {

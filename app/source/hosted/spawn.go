@@ -68,13 +68,11 @@ func (s *Source) Spawn(ctx context.Context, spawn Spawn) (warnings []string, err
 			spawn.Agent.Program = slices.Concat([]string{program}, spawn.Agent.Program[1:])
 		}
 	}
-	needed, err := s.firstLaunch(ctx, &record, spawn)
+	more, err := s.firstLaunch(ctx, &record, spawn)
 	if err != nil && !leftRunning(err) {
 		return nil, errors.Join(err, s.discard(context.WithoutCancel(ctx), record))
 	}
-	for _, name := range needed {
-		warnings = append(warnings, fmt.Sprintf("the command holds a secret, which is not stored; to be revived it needs %s exported in your shell's start-up file", name))
-	}
+	warnings = append(warnings, more...)
 	// The agent runs, and a record left at "creating" reads as running once it has a run.
 	record.Intent = store.Running
 	if putErr := s.store.Put(context.WithoutCancel(ctx), record); putErr != nil {
@@ -140,9 +138,13 @@ func forgetHalfMade(record store.Record) error {
 	return worktree.ForgetHalfMade(record.Worktree.Repository, record.Top)
 }
 
-func (s *Source) firstLaunch(ctx context.Context, record *store.Record, spawn Spawn) (neededSecrets []string, err error) {
+func (s *Source) firstLaunch(ctx context.Context, record *store.Record, spawn Spawn) (warnings []string, err error) {
 	arguments := spawn.Arguments
-	record.Agent, neededSecrets = spawn.Agent.Remember(spawn.Env, spawn.Keep)
+	var needed []string
+	record.Agent, needed = spawn.Agent.Remember(spawn.Env, spawn.Keep)
+	for _, name := range needed {
+		warnings = append(warnings, fmt.Sprintf("the command holds a secret, which is not stored; to be revived it needs %s exported in your shell's start-up file", name))
+	}
 	record.Conversation = agent.Progress{Conversation: arguments.Conversation, Used: arguments.Prompt != "" || arguments.Resume}
 	if arguments.Conversation == "" {
 		record.Conversation.Conversation = newConversation(record.Agent)
@@ -171,16 +173,24 @@ func (s *Source) firstLaunch(ctx context.Context, record *store.Record, spawn Sp
 	if err != nil {
 		return nil, err
 	}
+	// After a power cut, a builder that has run is taken to have a whole worktree.
+	if err := platform.Flush(ctx, record.Top, record.Workspace); ctx.Err() != nil {
+		return nil, ctx.Err()
+	} else if err != nil {
+		warnings = append(warnings, err.Error())
+	}
 	if err := s.store.Put(ctx, *record); err != nil {
 		return nil, err
 	}
-	if err := s.launch(ctx, *record, given); err != nil || later == "" {
-		return neededSecrets, err
+	more, err := s.launch(ctx, *record, given)
+	warnings = append(warnings, more...)
+	if err != nil || later == "" {
+		return warnings, err
 	}
 	if err := s.hold(record.Key, later); err != nil {
-		return neededSecrets, &leftRunningError{err}
+		return warnings, &leftRunningError{err}
 	}
-	return neededSecrets, nil
+	return warnings, nil
 }
 
 // newConversation returns an id for an agent that takes one, else "".
