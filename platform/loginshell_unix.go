@@ -3,6 +3,7 @@
 package platform
 
 import (
+	"path/filepath"
 	"bytes"
 	"cmp"
 	"context"
@@ -134,7 +135,8 @@ func LoginPath(ctx context.Context) (string, error) {
 }
 
 func askLoginShell(ctx context.Context, given Environment) (Environment, error) {
-	report := fmt.Sprintf("echo %[1]s; /usr/bin/env -0; echo %[1]s", environmentMark)
+	// One plain command, which shells of every family read alike.
+	report := fmt.Sprintf(`/bin/sh -c "echo %[1]s; /usr/bin/env -0; echo %[1]s"`, environmentMark)
 	env, err := runLoginShell(ctx, given, report, nil)
 	if err != nil && ctx.Err() == nil {
 		// A start-up file that ends in `exec fish` drops the command, and the new shell reads its input instead.
@@ -159,6 +161,10 @@ func runLoginShell(ctx context.Context, given Environment, report string, input 
 	// A login shell, then an interactive one: bash reads its profile only as
 	// the first and .bashrc only as the second.
 	cmd := exec.CommandContext(ctx, shell, "-l", "-c", "exec "+QuoteCommand([]string{shell, "-i", "-c", report}))
+	if name := filepath.Base(shell); strings.HasSuffix(name, "csh") {
+		// The C shells take -l only by itself. A dash before their name means the same.
+		cmd.Args = append([]string{"-" + name}, cmd.Args[2:]...)
+	}
 	cmd.Env = append(given.List(), readingVariable+"=1")
 	cmd.Stdin = input
 	cmd.Dir, _ = os.UserHomeDir()

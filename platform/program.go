@@ -42,11 +42,12 @@ func FindTool(ctx context.Context, name string) (string, error) {
 	if program, err := findExecutable(name, os.Getenv("PATH"), ""); err == nil {
 		return program, nil
 	}
-	env, err := LoginEnvironment(ctx)
-	if err != nil {
-		return "", fmt.Errorf("%s is not on Muster's own PATH, and %w", name, err)
+	env, shellErr := LoginEnvironment(ctx)
+	program, err := findExecutable(name, env["PATH"], "")
+	if err != nil && shellErr != nil {
+		return "", fmt.Errorf("%w; also, %w", err, shellErr)
 	}
-	return findExecutable(name, env["PATH"], "")
+	return program, err
 }
 
 func findExecutable(name, path, dir string) (string, error) {
