@@ -45,9 +45,8 @@ func EnableAutostart(launch Launch, _ string, write WriteFile) error {
 	if err != nil {
 		return err
 	}
-	// Notifications need the program to be started within its bundle, not by a link to that.
-	if inBundle, err := filepath.EvalSymlinks(launch.Program); err == nil && filepath.Base(filepath.Dir(inBundle)) == "MacOS" {
-		launch.Program = inBundle
+	if launch.Program, err = programAtLogin(launch.Program); err != nil {
+		return err
 	}
 	return write(path, LaunchAgent(launch))
 }

@@ -20,22 +20,31 @@ func MacFolders(home string) (config, data string) {
 	return filepath.Join(home, "Library", "Application Support", "Muster"), filepath.Join(home, ".local", "share", "muster")
 }
 
-// Without AbandonProcessGroup, launchd would end what the tray has started when the tray ends.
-const launchAgentText = `<?xml version="1.0" encoding="UTF-8"?>
+// Without AbandonProcessGroup, launchd would end what a job has started when the job ends.
+// Without ProcessType, it would slow all of that down.
+const launchdJobText = `<?xml version="1.0" encoding="UTF-8"?>
 <!DOCTYPE plist PUBLIC "-//Apple//DTD PLIST 1.0//EN" "http://www.apple.com/DTDs/PropertyList-1.0.dtd">
 <plist version="1.0">
 <dict>
-	<key>Label</key><string>%[1]s</string>
-	<key>AssociatedBundleIdentifiers</key><string>%[1]s</string>
-	<key>ProgramArguments</key><array><string>%[2]s</string><string>%[3]s</string></array>
-	<key>EnvironmentVariables</key><dict>%[4]s</dict>
-	<key>RunAtLoad</key><true/>
+	<key>Label</key><string>%s</string>
+	<key>AssociatedBundleIdentifiers</key><string>%s</string>
+	<key>ProgramArguments</key><array>%s</array>
 	<key>LimitLoadToSessionType</key><string>Aqua</string>
 	<key>ProcessType</key><string>Interactive</string>
 	<key>AbandonProcessGroup</key><true/>
+	%s
 </dict>
 </plist>
 `
+
+// launchdJob returns the property list of a job in the desktop's session, with further keys as XML.
+func launchdJob(label string, argv []string, further string) []byte {
+	var words strings.Builder
+	for _, word := range argv {
+		words.WriteString("<string>" + XMLText(word) + "</string>")
+	}
+	return fmt.Appendf(nil, launchdJobText, label, release.ID, words.String(), further)
+}
 
 // XMLText makes text fit for XML, as an element's content or an attribute's value.
 func XMLText(text string) string {
@@ -46,11 +55,11 @@ func XMLText(text string) string {
 
 // LaunchAgent returns the property list that launches Muster at login.
 func LaunchAgent(launch Launch) []byte {
-	environment := ""
+	further := "<key>RunAtLoad</key><true/>"
 	if launch.Home != "" {
-		environment = "<key>MUSTER_HOME</key><string>" + XMLText(launch.Home) + "</string>"
+		further += "<key>EnvironmentVariables</key><dict><key>MUSTER_HOME</key><string>" + XMLText(launch.Home) + "</string></dict>"
 	}
-	return fmt.Appendf(nil, launchAgentText, release.ID, XMLText(launch.Program), loginFlag, environment)
+	return launchdJob(release.ID, []string{launch.Program, loginFlag}, further)
 }
 
 // LaunchAgentProgram returns the program of such a list, or "".

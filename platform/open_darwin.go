@@ -7,7 +7,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"strings"
+
+	"github.com/muster-app/muster/platform/cocoa"
 )
 
 // OpenPath shows a folder in the Finder, or an address in the browser.
@@ -19,30 +20,34 @@ func OpenPath(ctx context.Context, path string) error {
 	return runTool(ctx, "/usr/bin/open", path)
 }
 
+func installedApps() func(app string) bool {
+	home, _ := os.UserHomeDir()
+	return installedIn("/Applications", filepath.Join(home, "Applications"))
+}
+
 func openInSystemEditor(ctx context.Context, path string) error {
+	if app := macEditor(installedApps()); app != "" {
+		return runTool(ctx, "/usr/bin/open", "-a", app, path)
+	}
 	if info, err := os.Stat(path); err != nil || info.IsDir() {
 		return errNoEditor
 	}
 	return runTool(ctx, "/usr/bin/open", "-t", path)
 }
 
-// terminalApps are the applications that run a script when they open it, by the names that a setting may give.
-var terminalApps = map[string]string{"terminal": "com.apple.Terminal", "iterm": "com.googlecode.iterm2", "iterm2": "com.googlecode.iterm2"}
+// OnReopen has reopened called when the user opens the running application again, for which macOS starts no second
+// process. delegate is the class of the application's delegate. Call it before the event loop runs.
+func OnReopen(delegate string, reopened func()) error { return cocoa.OnReopen(delegate, reopened) }
 
 // OpenTerminal runs command in a new window of the configured terminal, else of iTerm2 if that is installed, else of Terminal.
 func OpenTerminal(ctx context.Context, configured, command []string) error {
-	app := terminalApps["terminal"]
-	if _, err := os.Stat("/Applications/iTerm.app"); err == nil {
-		app = terminalApps["iterm"]
-	}
-	if len(configured) > 0 {
-		if app = terminalApps[strings.TrimSuffix(strings.ToLower(configured[0]), ".app")]; app == "" {
-			program, err := FindTool(ctx, configured[0])
-			if err != nil {
-				return err
-			}
-			return StartDetached(exec.Command(program, slices.Concat(configured[1:], command)...))
+	opener := macTerminalOpener(configured, installedApps())
+	if opener == nil {
+		program, err := FindTool(ctx, configured[0])
+		if err != nil {
+			return err
 		}
+		return StartDetached(exec.Command(program, slices.Concat(configured[1:], command)...))
 	}
 	// A script needs no permission to control another application, as AppleScript would.
 	script, err := os.CreateTemp("", "muster-*.command")
@@ -51,7 +56,7 @@ func OpenTerminal(ctx context.Context, configured, command []string) error {
 	}
 	_, err = script.Write(CommandFile(command))
 	if err = errors.Join(err, script.Chmod(0o700), script.Close()); err == nil {
-		err = runTool(ctx, "/usr/bin/open", "-b", app, script.Name())
+		err = runTool(ctx, slices.Concat([]string{"/usr/bin/open"}, opener, []string{script.Name()})...)
 	}
 	if err != nil {
 		_ = os.Remove(script.Name())

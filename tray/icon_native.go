@@ -3,16 +3,28 @@
 package tray
 
 import (
+	"log/slog"
 	"runtime"
 	"strings"
 
 	"fyne.io/systray"
 
+	"github.com/muster-app/muster/app/instance"
 	"github.com/muster-app/muster/assets"
+	"github.com/muster-app/muster/platform"
 )
 
 // inEventLoop does work beside the system's event loop. macOS and Windows need that on the main thread, which must be the caller's.
 func inEventLoop(work func() error) error {
+	// A second start opens the window. macOS makes none by itself.
+	err := platform.OnReopen("SystrayAppDelegate", func() {
+		if err := instance.StartSelf(); err != nil {
+			slog.Error("the window did not open", "error", err)
+		}
+	})
+	if err != nil {
+		slog.Warn("opening Muster again will show nothing", "error", err)
+	}
 	ended := make(chan error, 1)
 	systray.Run(func() {
 		ended <- work()

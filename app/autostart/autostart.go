@@ -18,18 +18,24 @@ import (
 // Setting says whether Muster launches at login.
 type Setting struct {
 	Enabled bool `json:"enabled"`
+	// Warnings, in a result, name what will keep the offer from the user all the same.
+	Warnings []string `json:"warnings,omitempty"`
 }
 
 // Set switches launch at login. Either answer ends the first start's offer of it.
 var Set = action.Action[Setting, Setting]{
 	Name: "set-autostart",
-	Run: func(_ context.Context, host *action.Host, _ builder.Snapshot, setting Setting) (Setting, error) {
+	Run: func(ctx context.Context, host *action.Host, _ builder.Snapshot, setting Setting) (Setting, error) {
+		setting.Warnings = nil
 		change := platform.DisableAutostart
 		if setting.Enabled {
 			change = func() error { return enable(host.Paths) }
 		}
 		if err := change(); err != nil {
 			return setting, fmt.Errorf("change launch at login: %w", err)
+		}
+		if setting.Enabled {
+			setting.Warnings = readyOffer(ctx)
 		}
 		return setting, host.Store.SetMark(store.AutostartAnswered, "yes")
 	},

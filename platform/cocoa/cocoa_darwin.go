@@ -2,7 +2,9 @@
 package cocoa
 
 import (
+	"context"
 	"runtime"
+	"strings"
 	"sync"
 	"unsafe"
 
@@ -37,8 +39,25 @@ func Send(to objc.ID, message string, arguments ...any) objc.ID {
 	return to.Send(objc.RegisterName(message), arguments...)
 }
 
-// String returns an NSString.
-func String(text string) objc.ID { return Send(Class("NSString"), "stringWithUTF8String:", text) }
+// Integer sends a message whose answer is an NSInteger.
+func Integer(to objc.ID, message string, arguments ...any) int {
+	return objc.Send[int](to, objc.RegisterName(message), arguments...)
+}
+
+// Await waits for what a completion handler sends.
+func Await[T any](ctx context.Context, answer <-chan T) (value T, err error) {
+	select {
+	case value = <-answer:
+		return value, nil
+	case <-ctx.Done():
+		return value, context.Cause(ctx)
+	}
+}
+
+// String returns an NSString. For text that is not UTF-8 there would be none, which ends the process that passes it on.
+func String(text string) objc.ID {
+	return Send(Class("NSString"), "stringWithUTF8String:", strings.ToValidUTF8(text, "\uFFFD"))
+}
 
 // Text returns an NSString's text, or "" for nil.
 func Text(text objc.ID) string {
