@@ -7,7 +7,7 @@ FOR_MAC := GOOS=darwin GOARCH=arm64 CGO_ENABLED=0
 FOR_WINDOWS := GOOS=windows GOARCH=amd64 CGO_ENABLED=1 CC=x86_64-w64-mingw32-gcc GOFLAGS=-trimpath
 SCREENLESS := . ./app/... ./assets ./notify ./platform/... ./tray
 
-.PHONY: run build test lint bench drill fuzz demo package install uninstall icons
+.PHONY: run build test test-core test-reboot lint bench drill fuzz demo package install uninstall icons
 
 run: build ## start the tray
 	./muster
@@ -19,6 +19,17 @@ build:
 test: ## every test, with the real agent CLIs and a real desktop under Xvfb
 	@.ci/setup test
 	go test -count=1 -timeout 60m -parallel 3 ./...
+
+test-core: ## the tests that need no desktop, which run on a Mac too
+	@.ci/setup build
+	go test -count=1 -tags headless $(SCREENLESS)
+
+test-reboot: ## as root: the .deb in a guest that really reboots; ONLY=PATTERN chooses cases
+	@.ci/setup reboot
+	e2e/reboot/build-root $(TOOLS)/guest/root
+	rm -rf $(TOOLS)/guest/dist
+	assets/package/build linux $(TOOLS)/guest/dist
+	go test ./e2e/reboot -count=1 -v -timeout 8h -run 'TestGuest/$(ONLY)' -root $(TOOLS)/guest/root -deb $(TOOLS)/guest/dist/*.deb
 
 lint:
 	@.ci/setup lint
@@ -32,7 +43,9 @@ lint:
 	$(FOR_MAC) $(TOOLS)/bin/golangci-lint run --build-tags headless ./notify ./platform/... ./tray
 	$(FOR_WINDOWS) $(TOOLS)/bin/golangci-lint run ./notify ./platform/... ./tray
 	shellcheck -s sh .ci/run .ci/setup app/source/hosted/supervisor.sh app/machine/install.sh \
-		assets/package/build assets/package/install.sh assets/package/notices e2e/demo/* e2e/testdata/stand-ins/*
+		assets/package/build assets/package/install.sh assets/package/notices \
+		e2e/demo/* e2e/testdata/stand-ins/* e2e/reboot/build-root e2e/reboot/guest/*
+	$(TOOLS)/bin/actionlint .github/workflows/*.yml
 	desktop-file-validate assets/muster.desktop
 
 bench: ## each figure beside its baseline; CHURN=1h for the whole hour

@@ -33,6 +33,8 @@ type Notifier struct {
 	asking int
 	// early are the signals of that time for no known id. A press can overtake the answer that gives its id.
 	early []event
+	// lastPress is kept because GNOME tells of each press twice.
+	lastPress event
 }
 
 // shown is a notification that the server has been given.
@@ -62,10 +64,33 @@ func (n *Notifier) Server(ctx context.Context) (name string, buttons bool, err e
 	if err != nil {
 		return "", false, err
 	}
-	var vendor, version, specification string
-	// The name is only for the user.
+	return n.serverName(ctx), slices.Contains(capabilities, "actions"), nil
+}
+
+// serverName returns the server's name and version, or "" if it does not say.
+func (n *Notifier) serverName(ctx context.Context) string {
+	var name, vendor, version, specification string
 	_ = n.call(ctx, "GetServerInformation").Store(&name, &vendor, &version, &specification)
-	return strings.TrimSpace(name + " " + version), slices.Contains(capabilities, "actions"), nil
+	return strings.TrimSpace(name + " " + version)
+}
+
+// makeRoom keeps an urgent notification from being pushed out. GNOME keeps three for each
+// program, and drops the oldest for a fourth. So the oldest that is not urgent goes first.
+func (n *Notifier) makeRoom(ctx context.Context) {
+	const gnomeKeeps = 3
+	n.mu.Lock()
+	crowded := len(n.open) >= gnomeKeeps && slices.ContainsFunc(n.open, func(one *shown) bool { return one.Urgent })
+	n.mu.Unlock()
+	if !crowded || !strings.HasPrefix(n.serverName(ctx), "gnome-shell") {
+		return
+	}
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	for _, one := range slices.Clone(n.open) {
+		if len(n.open) >= gnomeKeeps && !one.Urgent {
+			n.withdraw(one)
+		}
+	}
 }
 
 // Arrived receives when a notification service joins the bus.
@@ -92,6 +117,7 @@ func (n *Notifier) Show(ctx context.Context, notice Notice) (withdraw func(), er
 	if err != nil {
 		return nil, err
 	}
+	n.makeRoom(ctx)
 	one := &shown{Notice: notice}
 	takeDown := func() {
 		n.mu.Lock()

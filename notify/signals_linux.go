@@ -29,6 +29,10 @@ func (n *Notifier) listen() error {
 	if err := n.conn.AddMatchSignal(dbus.WithMatchSender(service), dbus.WithMatchInterface(service)); err != nil {
 		return err
 	}
+	// GNOME's relay passes on only the signals of notifications whose id it has heard. The shell behind it sends them all.
+	if err := n.conn.AddMatchSignal(dbus.WithMatchSender("org.gnome.Shell"), dbus.WithMatchInterface(service)); err != nil {
+		return err
+	}
 	return n.conn.AddMatchSignal(
 		dbus.WithMatchSender("org.freedesktop.DBus"), dbus.WithMatchMember("NameOwnerChanged"), dbus.WithMatchArg(0, service))
 }
@@ -39,7 +43,8 @@ func (n *Notifier) receive(signal *dbus.Signal) {
 	var e event
 	switch signal.Name {
 	case service + ".ActionInvoked":
-		if dbus.Store(signal.Body, &e.id, &e.key) == nil {
+		if dbus.Store(signal.Body, &e.id, &e.key) == nil && e != n.lastPress {
+			n.lastPress = e
 			n.apply(e)
 		}
 	case service + ".NotificationClosed":
@@ -52,7 +57,8 @@ func (n *Notifier) receive(signal *dbus.Signal) {
 			return
 		}
 		if oldOwner != "" {
-			n.open, n.early = nil, nil // the next server gives the same ids to other programs' notifications
+			// The next server gives the same ids to other programs' notifications.
+			n.open, n.early, n.lastPress = nil, nil, event{}
 		}
 		if newOwner != "" && len(n.arrived) == 0 {
 			n.arrived <- struct{}{}

@@ -63,7 +63,7 @@ func AutostartProgram() string {
 	return ""
 }
 
-// AutostartEntry returns the desktop entry template with its Exec line set to command.
+// AutostartEntry returns the desktop entry template with its Exec line set to command, and without the actions that it ends with.
 func AutostartEntry(template string, command []string) []byte {
 	// Each word is escaped twice: as an argument, then as a value of the file.
 	argument := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "`", "\\`", `$`, `\$`, `%`, `%%`)
@@ -74,6 +74,7 @@ func AutostartEntry(template string, command []string) []byte {
 		}
 		words[i] = word
 	}
+	template, _, _ = strings.Cut(template, "Actions=")
 	execLine := regexp.MustCompile(`(?m)^Exec=.*$`)
 	return []byte(execLine.ReplaceAllLiteralString(template, "Exec="+strings.Join(words, " ")))
 }

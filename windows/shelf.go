@@ -90,6 +90,7 @@ func (s *shelf) build(name string) (one shown) {
 	ctx, cancel := context.WithCancel(s.ctx)
 	newWindow := func(title string, size fyne.Size) fyne.Window {
 		one.window = s.desk.NewWindow(name, title, size, func() { cancel(); delete(s.open, name) })
+		nameClass()
 		return one.window
 	}
 	switch name {

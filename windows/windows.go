@@ -58,14 +58,16 @@ func Run(ctx context.Context, paths config.Paths, word string) error {
 	}
 	instance.StartLog(paths, instance.Windows)
 
+	schemes := askScheme(ctx)
 	application := newApplication()
 	all := &shelf{ctx: ctx, open: map[string]shown{}, started: make(chan struct{})}
 	all.desk = &desk.Desk{Machine: api.NewClient(socket), ToUI: all.toUI, Open: all.obey, Data: paths.Data, Quit: func() {
 		go func() {
-			_ = instance.QuitTray(paths)
+			_, _ = instance.QuitTray(paths)
 			all.toUI(func() { all.obey(instance.CloseWindows) })
 		}()
 	}}
+	wearScheme(application, schemes, all.toUI)
 	all.obey(word)
 	application.Lifecycle().SetOnStarted(func() { close(all.started) })
 	go all.listen(words)

@@ -119,7 +119,8 @@ func (inv *invocation) rootCommand(desktop Desktop) *cobra.Command {
 		inv.gateCommand("request-changes ID TEXT", "Tell a builder at a gate of Codev's what to change", "Asked for changes at", cobra.MinimumNArgs(2), gate.RequestChanges),
 		inv.workspaceCommand(), inv.architectCommand(), inv.autostartCommand(),
 		inv.machineCommand(), inv.serviceCommand(), inv.terminalCommand(),
-		inv.openCommand(), inv.windowCommand(desktop), inv.serveCommand(), inv.apiKeyCommand(), inv.doctorCommand(desktop), inv.manualCommand(),
+		inv.openCommand(), inv.quitCommand(), inv.windowCommand(desktop),
+		inv.serveCommand(), inv.apiKeyCommand(), inv.doctorCommand(desktop), inv.manualCommand(),
 	)
 	return root
 }

@@ -18,7 +18,11 @@ func (inv *invocation) autostartCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		word := map[bool]string{true: "on", false: "off"}[setting.Enabled]
+		inv.warn(setting.Warnings...)
+		word := "off"
+		if setting.Enabled {
+			word = "on"
+		}
 		return answer(inv, setting, func(out io.Writer) { fmt.Fprintln(out, word) })
 	}
 	set := func(use, short string, enabled bool) *cobra.Command {
@@ -48,6 +52,18 @@ func (inv *invocation) openCommand() *cobra.Command {
 				}
 			}
 			return instance.OpenWindow(inv.app.Paths, args[0])
+		}),
+	}
+}
+
+func (inv *invocation) quitCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "quit", Short: "End the tray and close its windows; builders keep running", Args: cobra.NoArgs,
+		RunE: inv.run(func(ctx context.Context, _ []string) error {
+			if err := instance.Quit(ctx, inv.app.Paths); err != nil {
+				return err
+			}
+			return say(inv, struct{}{}, "The tray is not running now. Your builders are not affected.")
 		}),
 	}
 }

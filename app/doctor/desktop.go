@@ -15,11 +15,13 @@ func desktop(ctx context.Context, notifications Notifications) []Check {
 		}
 		return []Check{{Name: "service", Status: Absent, Detail: "`muster service on` adopts agents, and brings architects back"}}
 	}
+	checks := permissions(ctx)
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
 	tray := Check{Name: "tray host", Status: OK, Detail: "the desktop has a place for the icon"}
 	if err := platform.TrayHost(ctx); err != nil {
-		tray = Check{tray.Name, Warning, err.Error(), "add a status tray to your panel (on GNOME, the AppIndicator extension); without one, run `muster` to open the window"}
+		const fix = "open Muster from your launcher instead, or add a status tray to your panel (on GNOME, the AppIndicator extension)"
+		tray = Check{tray.Name, Warning, err.Error(), fix}
 	}
 	notices := Check{Name: "notifications", Status: OK}
 	switch name, buttons, err := notifications(ctx); {
@@ -30,7 +32,7 @@ func desktop(ctx context.Context, notifications Notifications) []Check {
 	default:
 		notices.Detail = name + ", with buttons"
 	}
-	return []Check{tray, notices, launchAtLogin()}
+	return append([]Check{tray, notices, launchAtLogin()}, checks...)
 }
 
 func launchAtLogin() Check {

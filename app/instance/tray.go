@@ -67,14 +67,24 @@ func replaceTray(ctx context.Context, paths config.Paths, login string) (safefil
 	}
 }
 
-// QuitTray asks the tray to end. Builders are not touched.
-func QuitTray(paths config.Paths) error {
+// Quit closes the windows and ends the tray, and waits until that has gone. Builders are not touched.
+func Quit(ctx context.Context, paths config.Paths) error {
+	_ = TellWindows(paths, CloseWindows) // there may be none
+	tray, err := QuitTray(paths)
+	if alive, _ := tray.Alive(); err != nil || !alive {
+		return err
+	}
+	return tray.WaitExit(ctx)
+}
+
+// QuitTray asks the tray to end, and returns its process, if it has one.
+func QuitTray(paths config.Paths) (platform.Process, error) {
 	current, err := safefile.ReadJSON[holder](holderFile(paths))
 	if os.IsNotExist(err) {
-		return nil
+		return platform.Process{}, nil
 	}
 	if err != nil {
-		return fmt.Errorf("find the tray: %w", err)
+		return platform.Process{}, fmt.Errorf("find the tray: %w", err)
 	}
-	return current.Process.Signal(syscall.SIGTERM)
+	return current.Process, current.Process.Signal(syscall.SIGTERM)
 }

@@ -30,7 +30,12 @@ func (s Server) start(ctx context.Context) (warnings []string, err error) {
 		client = append(client, "-f", users)
 	}
 	commands := []command{{"start-server"}, {"set-option", "-s", "exit-empty", "off"}, {"display-message", "-p", "#{pid}"}}
-	output, err := execute(ctx, slices.Concat(client, joinCommands(commands)), "")
+	argv := slices.Concat(client, joinCommands(commands))
+	// On a Mac, a server that was started over SSH would have a locked Keychain. The same commands then find that server.
+	if err := platform.RunOnDesktop(ctx, argv, serverEnvironment()); err != nil {
+		warnings = append(warnings, "agents may be signed out, since they cannot use the Keychain: "+err.Error())
+	}
+	output, err := execute(ctx, argv, "")
 	if err != nil && strings.Contains(err.Error(), "server exited") {
 		return nil, ErrNoServer
 	}
@@ -39,11 +44,11 @@ func (s Server) start(ctx context.Context) (warnings []string, err error) {
 	}
 	pid, err := pidIn(output)
 	if err != nil || !platform.ScopesOutlastLogin() {
-		return nil, err
+		return warnings, err
 	}
 	// If systemd refuses, a server in the caller's own scope is better than none.
 	if err := (platform.Scope{Kind: "tmux"}).Enter(ctx, pid); err != nil {
-		return []string{"builders may end with the program that started tmux, since " + err.Error()}, ctx.Err()
+		warnings = append(warnings, "builders may end with the program that started tmux, since "+err.Error())
 	}
-	return nil, nil
+	return warnings, ctx.Err()
 }

@@ -27,7 +27,10 @@ while IFS= read -r file; do
 	cp "$file" "$root/$file.new"
 	# A desktop's PATH may lack the prefix.
 	if [ "${file##*.}" = desktop ]; then
-		{ grep -v '^Exec=' "$file" && printf 'Exec="%s/bin/muster"\n' "$prefix"; } >"$root/$file.new"
+		while IFS= read -r line; do
+			case $line in Exec=muster*) line="Exec=\"$prefix/bin/muster\"${line#Exec=muster}" ;; esac
+			printf '%s\n' "$line"
+		done <"$file" >"$root/$file.new"
 	fi
 	# A rename leaves a running muster as it is, and never shows half a program.
 	mv -f "$root/$file.new" "$root/$file"

@@ -11,6 +11,7 @@ import (
 	"github.com/muster-app/muster/app/action"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/handoff"
+	"github.com/muster-app/muster/app/instance"
 	"github.com/muster-app/muster/app/safefile"
 )
 
@@ -40,6 +41,7 @@ func (d *Desk) Activate(workspace string) {
 }
 
 // NewWindow returns a window at the size that the last of its kind was closed at. closed may be nil.
+// Each gets a footer that leads to the rest of Muster, but for the hierarchy, which has that in its toolbar.
 func (d *Desk) NewWindow(kind, title string, usual fyne.Size, closed func()) fyne.Window {
 	window, file := fyne.CurrentApp().NewWindow(title), filepath.Join(d.Data, "window-"+kind+".json")
 	size, err := safefile.ReadJSON[fyne.Size](file)
@@ -56,7 +58,11 @@ func (d *Desk) NewWindow(kind, title string, usual fyne.Size, closed func()) fyn
 			closed()
 		}
 	})
-	return window
+	d.bindShortcuts(window)
+	if kind == instance.HierarchyWindow {
+		return window
+	}
+	return &footed{Window: window, desk: d}
 }
 
 // Lost is what a window says while it has no connection.

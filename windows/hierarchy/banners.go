@@ -71,7 +71,7 @@ func (v *View) describeBanners() (all []banner) {
 	if v.snapshot.OfferAutostart && len(v.snapshot.Builders) > 0 {
 		all = append(all, banner{mark: look.Starting, text: "Muster must launch at login to offer recovery after a restart.", buttons: []widgets.Entry{
 			{Label: "Not Now", Do: func() { run(v, "Saving", autostart.Decline, action.None{}, nil) }},
-			{Label: "Launch at Login", Do: func() { run(v, "Saving", autostart.Set, autostart.Setting{Enabled: true}, nil) }},
+			{Label: "Launch at Login", Do: func() { desk.SetAutostart(v.bar, true) }},
 		}})
 	}
 	return all

@@ -6,7 +6,6 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
 
-	"github.com/muster-app/muster/app/instance"
 	"github.com/muster-app/muster/windows/widgets"
 )
 
@@ -23,9 +22,8 @@ func (v *View) bindKeys() {
 	}
 	bind(&fyne.ShortcutUndo{}, func() { v.bar.Press(undo) })
 	for name, do := range map[fyne.KeyName]func(){
-		fyne.KeyF: func() { canvas.Focus(v.search) }, fyne.KeyM: v.toggleNeedsMe, fyne.KeyO: v.askWorkspace, fyne.KeyW: v.window.Close,
-		fyne.KeyComma: func() { v.desk.Open(instance.SettingsWindow) },
-		fyne.KeyN:     func() { v.askSpawn(v.board.selected.Home(), false) },
+		fyne.KeyF: func() { canvas.Focus(v.search) }, fyne.KeyM: v.toggleNeedsMe, fyne.KeyO: v.askWorkspace,
+		fyne.KeyN: func() { v.askSpawn(v.board.selected.Home(), false) },
 	} {
 		bind(&desktop.CustomShortcut{KeyName: name, Modifier: fyne.KeyModifierShortcutDefault}, do)
 	}

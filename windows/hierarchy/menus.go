@@ -154,15 +154,12 @@ func (v *View) workspaceMenu(home builder.Ref) []widgets.Entry {
 }
 
 func (v *View) showMore() {
-	open := func(label, name string) widgets.Entry {
-		return widgets.Entry{Label: label, Do: func() { v.desk.Open(name) }}
+	cleanup := entry(v, "Clean Up Merged…", finish.CleanupMerged, finish.Batch{}, v.askCleanupMerged)
+	own := []widgets.Entry{
+		unless(len(finish.Merged(v.snapshot)) == 0, "none is merged", cleanup),
+		{Label: "Add Machine…", Do: v.askMachine},
+		{},
 	}
 	at := fyne.CurrentApp().Driver().AbsolutePositionForObject(v.more).AddXY(0, v.more.Size().Height+2)
-	widgets.ShowMenu(v.window.Canvas(), at, []widgets.Entry{
-		unless(len(finish.Merged(v.snapshot)) == 0, "none is merged", entry(v, "Clean Up Merged…", finish.CleanupMerged, finish.Batch{}, v.askCleanupMerged)),
-		{Label: "Add Machine…", Do: v.askMachine}, {},
-		open("Run History", instance.HistoryWindow), open("Incoming", instance.IncomingWindow), open("Environments", instance.EnvironmentsWindow),
-		open("Trash", instance.TrashWindow), open("Recovery", instance.RecoverWindow), open("Settings", instance.SettingsWindow),
-		{}, {Label: "Quit Muster", Do: v.desk.Quit},
-	})
+	widgets.ShowMenu(v.window.Canvas(), at, append(own, v.desk.MenuEntries()...))
 }

@@ -8,6 +8,8 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/theme"
+
+	"github.com/muster-app/muster/platform/appearance"
 )
 
 // The palette's names. Ground and text are Fyne's Background and Foreground.
@@ -87,11 +89,18 @@ var sizes = map[fyne.ThemeSizeName]float32{
 	theme.SizeNameInnerPadding: 6, theme.SizeNameInlineIcon: 17, theme.SizeNameInputRadius: 6, theme.SizeNameLineSpacing: 2,
 }
 
-// Theme implements fyne.Theme. Fyne picks the variant that the desktop asks for.
-type Theme struct{}
+// Theme implements fyne.Theme. Without a scheme, it has the variant that Fyne picks.
+type Theme struct{ Scheme appearance.Scheme }
 
 // Color implements fyne.Theme. A name may also be the colour itself, as #rrggbb or #rrggbbaa.
-func (Theme) Color(name fyne.ThemeColorName, variant fyne.ThemeVariant) color.Color {
+func (t Theme) Color(name fyne.ThemeColorName, variant fyne.ThemeVariant) color.Color {
+	switch t.Scheme {
+	case appearance.Light:
+		variant = theme.VariantLight
+	case appearance.Dark:
+		variant = theme.VariantDark
+	default:
+	}
 	pair, ours := palette[name]
 	if digits, literal := strings.CutPrefix(string(name), "#"); literal {
 		value, err := strconv.ParseUint((digits + "ffffffff")[:8], 16, 32)

@@ -56,11 +56,11 @@ func New(window fyne.Window, at *desk.Desk) *View {
 		window: window, machine: at.Machine, toUI: at.ToUI, scroll: container.NewVScroll(layout.NewSpacer()),
 		memory: memory{since: time.Now().Add(-recentResults), errors: map[builder.Ref]string{}, busy: map[builder.Ref]bool{}},
 	}
-	header, body, footer := v.header(), v.body(), v.footer(at.Quit)
+	header, body := v.header(), v.body()
 	v.scroll.Content = body
 	v.scroll.SetMinSize(fyne.NewSize(620, 220))
-	v.root = container.New(layout.NewBorderLayout(header, footer, nil, nil), header, v.scroll, footer)
-	window.SetContent(v.root)
+	v.root = container.New(layout.NewBorderLayout(header, nil, nil, nil), header, v.scroll)
+	desk.SetContentAndFooter(window, v.root, v.footer())
 	widgets.BindScrollKeys(window, v.scroll)
 	v.draw()
 	return v
@@ -105,14 +105,13 @@ func firstSteps() fyne.CanvasObject {
 		widgets.NewText("It keeps running when you close its terminal or quit Muster.", widgets.Quiet, widgets.Wrap))))
 }
 
-func (v *View) footer(quit func()) fyne.CanvasObject {
+func (v *View) footer() fyne.CanvasObject {
 	v.launchAtLogin = widget.NewCheck("Launch at login", func(on bool) {
 		if v.snapshot != nil && on != v.snapshot.Autostart {
 			v.setAutostart(on)
 		}
 	})
-	leave := widgets.NewButton("Quit Muster", widget.LowImportance, quit)
-	return widgets.Column(0, widget.NewSeparator(), widgets.Inset(2, 8, container.NewHBox(v.launchAtLogin, layout.NewSpacer(), leave)))
+	return v.launchAtLogin
 }
 
 // draw brings the widgets up to date. It keeps the scroll position and the focus.

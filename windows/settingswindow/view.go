@@ -26,9 +26,12 @@ type View struct {
 	bar    *desk.Bar
 	sheet  settings.Sheet
 	values map[string]func() string
+	// autostart is what the latest snapshot says of launch at login.
+	autostart bool
 
 	subtitle *widgets.Text
 	save     *widgets.Button
+	atLogin  *widgets.Check
 	groups   *fyne.Container
 	scroll   *container.Scroll
 	root     *fyne.Container
@@ -41,6 +44,10 @@ func New(window fyne.Window, at *desk.Desk) *View {
 	v.save.Disable()
 	header := widgets.Header(widgets.NewText("Settings", widgets.Heading, widgets.Cut), v.subtitle, v.save)
 	v.root, v.scroll = v.bar.Frame(window, header, v.groups, fyne.NewSize(520, 240))
+	// It is no part of the file, so it stands apart, and needs no Save.
+	v.atLogin = widgets.NewCheck("Launch at login", false)
+	v.atLogin.OnChanged = v.setAutostart
+	desk.SetContentAndFooter(window, v.root, v.atLogin)
 	return v
 }
 
@@ -48,11 +55,24 @@ func New(window fyne.Window, at *desk.Desk) *View {
 func (v *View) Follow(ctx context.Context) {
 	faults := -1
 	desk.Follow(ctx, v.desk.Machine, func(snapshot builder.Snapshot) {
+		v.desk.ToUI(func() {
+			v.autostart = snapshot.Autostart
+			v.atLogin.SetChecked(snapshot.Autostart)
+		})
 		if len(snapshot.Problems) != faults {
 			faults = len(snapshot.Problems)
 			v.desk.ToUI(v.read)
 		}
 	}, func() { v.desk.ToUI(func() { v.subtitle.Set(desk.Lost) }) })
+}
+
+func (v *View) setAutostart(on bool) {
+	if on == v.autostart {
+		return
+	}
+	// The box shows what is true, so the next snapshot ticks it, and a failure leaves it as it was.
+	v.atLogin.SetChecked(v.autostart)
+	desk.SetAutostart(v.bar, on)
 }
 
 func (v *View) read() {

@@ -44,20 +44,26 @@ func (*Field) AcceptsTab() bool { return false }
 // TypedKey implements fyne.Focusable.
 func (f *Field) TypedKey(event *fyne.KeyEvent) {
 	vertical := slices.Contains([]fyne.KeyName{fyne.KeyUp, fyne.KeyDown, fyne.KeyPageUp, fyne.KeyPageDown}, event.Name)
-	if event.Name == fyne.KeyEscape || event.Name == fyne.KeyF3 || vertical && !f.MultiLine {
+	if event.Name == fyne.KeyEscape || event.Name == fyne.KeyF3 || event.Name == fyne.KeyF10 || vertical && !f.MultiLine {
 		passKey(f, event)
 		return
 	}
 	f.Entry.TypedKey(event)
 }
 
-// TypedShortcut submits on Ctrl+Enter.
+// TypedShortcut submits on Ctrl+Enter, and leaves the shortcuts for quitting and the settings to its window.
 func (f *Field) TypedShortcut(shortcut fyne.Shortcut) {
-	if keys, custom := shortcut.(*desktop.CustomShortcut); custom && keys.KeyName == fyne.KeyReturn && f.OnSubmitted != nil {
+	keys, custom := shortcut.(*desktop.CustomShortcut)
+	switch {
+	case custom && keys.KeyName == fyne.KeyReturn && f.OnSubmitted != nil:
 		f.OnSubmitted(f.Text)
-		return
+	case custom && (keys.KeyName == fyne.KeyQ || keys.KeyName == fyne.KeyComma):
+		if canvas, takes := fyne.CurrentApp().Driver().CanvasForObject(f).(fyne.Shortcutable); takes {
+			canvas.TypedShortcut(shortcut)
+		}
+	default:
+		f.Entry.TypedShortcut(shortcut)
 	}
-	f.Entry.TypedShortcut(shortcut)
 }
 
 // Check is a check box that leaves other keys than Space to its window.

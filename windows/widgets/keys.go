@@ -9,7 +9,10 @@ import (
 // BindKeys gives a window its keys. While something lies over it, Esc closes that, and no other key gets through.
 func BindKeys(window fyne.Window, typed func(fyne.KeyName)) {
 	window.Canvas().SetOnTypedKey(func(event *fyne.KeyEvent) {
+		withMenu, hasMenu := window.(interface{ ShowMenu() })
 		switch overlay := window.Canvas().Overlays().Top(); {
+		case overlay == nil && hasMenu && event.Name == fyne.KeyF10:
+			withMenu.ShowMenu()
 		case overlay == nil:
 			typed(event.Name)
 		case event.Name == fyne.KeyEscape:
