@@ -128,6 +128,7 @@ paths:
             enum: [spawn, add-architect, remove-architect, start, stop, send, attach, open-terminal, recover, revive-architects,
               cancel-recover, cleanup, list-trash, restore, purge, add-workspace, remove-workspace, set-autostart, decline-autostart,
               open-dev-terminal, discard-held, approve, request-changes, finish, cleanup-merged, cleanup-leftover, peek, diff,
+              plan-finish, undo-finish,
               mark-read, open, open-shell, review-commands, trust, setup, start-dev, stop-dev, get-settings, set-settings,
               handoff, check-incoming, pickup, takeback, list-people, open-issue,
               run, list-runs, show-run, run-patch, rerun, apply-run, rollback-run, cancel-run, clear-runs,
@@ -254,7 +255,14 @@ components:
           properties:
             standing:
               type: object
-              properties: { base: { type: string }, ahead: { type: integer }, behind: { type: integer }, merged: { type: boolean } }
+              properties:
+                base: { type: string, description: Empty where the user has yet to say where the work lands }
+                ahead: { type: integer, description: The builder's own commits }
+                behind: { type: integer }
+                merged: { type: boolean }
+                baseBehind: { type: integer, description: The commits that the base lacks of its remote }
+                foreign: { type: integer, description: The branch's commits that are neither the builder's nor the base's }
+                left: { type: array, items: { type: string }, description: The builder's other branches that have work }
             spec: { type: string }
             plan: { type: string }
             activity:

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -72,6 +73,41 @@ func TestFinishStopsWithNothingChanged(t *testing.T) {
 	m.Refused("no commits of its own", "finish", "empty")
 	m.Spawn("shared", "--no-worktree", "--", "worker")
 	m.Refused("no worktree of its own", "finish", "shared")
+}
+
+func TestFinishLandsWhereItBeganOrAsksAndCanBeUndone(t *testing.T) {
+	m := newMachine(t)
+	m.Shell(`git init -q --bare ../remote.git && git remote add origin ../remote.git && git tag v1
+		git commit -q --allow-empty -m Unreleased && git push -q origin main:develop && git reset -q --hard v1
+		git commit -q --allow-empty -m Theirs && git push -qu origin main && git reset -q --hard v1`)
+	spawn := func(id string, flags ...string) (warnings string) {
+		warnings = m.TryMuster(slices.Concat([]string{"spawn", "--id", id}, flags, []string{"--", "worker"})...).Stderr
+		m.In(m.Find(id).WorktreePath).Shell("touch " + id + " && git add . && git commit -qm " + id)
+		return warnings
+	}
+	contains(t, spawn("stale"), "main is 1 commit behind origin/main")
+	contains(t, spawn("tagged", "--base", "v1"), "has no base", "--into")
+	equal(t, "warnings", spawn("dev", "--base", "origin/develop"), "")
+
+	before := m.Run("git", "for-each-ref")
+	equal(t, "the result", m.Muster("finish", "dev"), "Merged muster/dev into develop, and cleaned up dev.")
+	equal(t, "the lines", m.Shell("git log --format=%s develop; git log --format=%s main"), "dev\nUnreleased\nBegin\nBegin")
+	contains(t, m.Muster("finish", "dev", "--undo"), "Moved develop back", "and restored dev")
+	equal(t, "the branches", m.Run("git", "for-each-ref"), before)
+	m.Refused("no merge or squash to undo", "finish", "dev", "--undo")
+
+	m.Refused("began at a tag or a commit", "finish", "tagged")
+	m.Refused(`no branch "nowhere"`, "finish", "tagged", "--into", "nowhere")
+	rig.WriteFile(t, m.Dir+"/.git/hooks/pre-commit", "#!/bin/sh\necho not today; exit 1\n")
+	m.Shell("chmod +x .git/hooks/pre-commit")
+	m.Refused("not today", "finish", "tagged", "--into", "main", "--squash")
+	contains(t, m.TryMuster("finish", "tagged", "--into", "main", "--squash", "--no-verify", "--keep").Stderr, "behind origin/main")
+	contains(t, m.Muster("finish", "tagged"), "was in main already")
+
+	m.In(m.Find("stale").WorktreePath).Shell("git switch -qc second main && touch second && git add . && git commit -qnm second")
+	m.Refused("it is on second, but has other work on muster/stale", "finish", "stale")
+	contains(t, m.TryMuster("finish", "stale", "--branch", "second").Stderr, "its work on muster/stale has not landed")
+	equal(t, "the main line", m.Run("git", "log", "--format=%s"), "second\ntagged\nBegin")
 }
 
 func TestFinishOpensAPullRequest(t *testing.T) {
@@ -162,9 +198,9 @@ func TestFinishFindsTheCheckoutOfARepositoryWithASeparateGitFolder(t *testing.T)
 	m := newMachine(t)
 	m.Run("git", "init", "-q", "--separate-git-dir", m.Root+"/elsewhere.git")
 	spawnWithCommit(m, "a", "a.txt", "landed")
-	m.Shell("echo mine >> README.md")
+	m.Shell("echo mine > a.txt")
 	m.Refused("has uncommitted work", "finish", "a")
-	m.Shell("git checkout -q README.md")
+	m.Shell("rm a.txt")
 	m.Muster("finish", "a")
 	equal(t, "the user's folder", m.Shell("git status --porcelain; cat a.txt"), "landed")
 }

@@ -8,7 +8,7 @@ import (
 
 // Detail is what costs git or sampling to know. Only a detailed snapshot has it.
 type Detail struct {
-	// Standing is absent where the builder has no branch apart from its base.
+	// Standing is absent where the builder has no branch of its own, or nothing is known of its beginning.
 	Standing *Standing `json:"standing,omitempty"`
 	// Spec and Plan are the paths of those documents, where the builder has them.
 	Spec     string   `json:"spec,omitempty"`
@@ -18,11 +18,19 @@ type Detail struct {
 
 // Standing is how a branch stands to its base.
 type Standing struct {
-	Base   string `json:"base"`
-	Ahead  int    `json:"ahead"`
-	Behind int    `json:"behind"`
+	// Base is empty where the user has yet to say where the work lands.
+	Base string `json:"base"`
+	// Ahead counts the builder's own commits, and Behind those of the base that it lacks.
+	Ahead  int `json:"ahead"`
+	Behind int `json:"behind"`
 	// Merged is true where the branch has work of its own, and the base has all of it, squashed or not.
 	Merged bool `json:"merged"`
+	// BaseBehind counts the commits that the base lacks of its remote.
+	BaseBehind int `json:"baseBehind,omitempty"`
+	// Foreign counts the branch's commits that are neither the builder's nor the base's.
+	Foreign int `json:"foreign,omitempty"`
+	// Left names the builder's other branches that have work which this one lacks.
+	Left []string `json:"left,omitempty"`
 }
 
 // Words are the standing's parts, such as "2 ahead" and "1 behind".
@@ -38,6 +46,12 @@ func (s *Standing) Words() (words []string) {
 	}
 	if s.Behind > 0 {
 		words = append(words, strconv.Itoa(s.Behind)+" behind")
+	}
+	for _, branch := range s.Left {
+		words = append(words, "more on "+branch)
+	}
+	if s.Base == "" {
+		words = append(words, "no base")
 	}
 	return words
 }

@@ -92,7 +92,7 @@ func (inv *invocation) spawnCommand() *cobra.Command {
 	flags.StringVar(&options.request.ID, "id", "", "its name (default: made from the issue or the title)")
 	flags.StringVar(&options.request.Architect, "architect", os.Getenv("MUSTER_ARCHITECT"), "the architect that it works for (default: the one that runs this, else main)")
 	flags.StringVar(&options.request.Issue, "issue", "", "the issue that it works on")
-	flags.StringVar(&options.request.Base, "base", "", "begin the branch at `REF` (default: HEAD)")
+	flags.StringVar(&options.request.Base, "base", "", "begin at `REF`, and land there if it is a branch (default: HEAD)")
 	flags.StringVar(&options.request.Branch, "branch", "", "work on this `EXISTING` branch instead of a new one")
 	flags.BoolVar(&options.request.NoWorktree, "no-worktree", false, "run in this folder itself")
 	flags.BoolVar(&options.request.NoSetup, "no-setup", false, "leave out the files and the setup commands of .muster.toml")

@@ -141,7 +141,7 @@ func (r *Record) describe(ctx context.Context, host *action.Host, b builder.Buil
 		r.Issue = b.IssueID
 	}
 	if pair, err := worktree.PairOf(ctx, b); err == nil {
-		r.Base, r.Landed = pair.Base, worktree.Contains(ctx, pair.Repository, pair.BaseTip, pair.Tip)
+		r.Base, r.Landed = pair.RemoteBase(), pair.BaseHasTip(ctx)
 	}
 	login, _ := platform.LoginEnvironment(ctx) // without the shell's answer, this process's own serves
 	place := agent.Place{Dir: b.WorktreePath, Workspace: b.Workspace, Env: login}

@@ -2,6 +2,7 @@
 package inspect
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -53,7 +54,8 @@ var MarkRead = action.Action[builder.Ref, action.None]{
 // Changes are a builder's work, as a patch.
 type Changes struct {
 	builder.Ref
-	// Base is the branch that the patch is against, or HEAD where only uncommitted work is shown.
+	// Base is the branch that the patch is against. With no base it is the commit that the builder began at,
+	// or HEAD where only uncommitted work is shown.
 	Base  string `json:"base"`
 	Patch string `json:"patch"`
 	// Cut is true where the patch was longer than worktree.MaxDiff.
@@ -71,11 +73,13 @@ var Diff = action.Action[builder.Ref, Changes]{
 		if err != nil {
 			return Changes{}, err
 		}
-		changes, base := Changes{Ref: ref, Base: "HEAD"}, "HEAD"
-		if pair, err := worktree.PairOf(ctx, b); err == nil {
-			changes.Base, base = pair.Base, pair.NearestBase(ctx)
+		// With no base or no branch, the pair still has what is known.
+		pair, err := worktree.PairOf(ctx, b)
+		if pair.Top == "" {
+			return Changes{}, fmt.Errorf("%s has no diff: %w", b.ID, err)
 		}
-		changes.Patch, changes.Cut, err = worktree.Diff(ctx, b.WorktreePath, base)
+		changes := Changes{Ref: ref, Base: cmp.Or(pair.Base, fmt.Sprintf("%.12s", pair.Origin.Commit), "HEAD")}
+		changes.Patch, changes.Cut, err = pair.Diff(ctx)
 		return changes, err
 	},
 }

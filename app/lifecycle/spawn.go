@@ -134,7 +134,22 @@ func spawn(ctx context.Context, host *action.Host, snapshot builder.Snapshot, re
 		warnings = append(warnings, err.Error())
 	}
 	b, err := host.Find(ctx, plan.Record.Ref())
+	if err == nil && !b.SharedFolder {
+		warnings = append(warnings, baseWarnings(ctx, b)...)
+	}
 	return Outcome{Builder: b, Warnings: append(settings.Warnings, warnings...)}, err
+}
+
+// baseWarnings say what the user should know of where a new builder begins and lands.
+func baseWarnings(ctx context.Context, b builder.Builder) []string {
+	pair, err := worktree.PairOf(ctx, b)
+	if noBase, unknown := errors.AsType[*worktree.NoBaseError](err); unknown {
+		return []string{fmt.Sprintf("%s has no base, since %s; to finish it, say where it lands with --into BRANCH", b.ID, noBase.Why)}
+	}
+	if behind := pair.BehindWarning(ctx); behind != "" {
+		return []string{behind}
+	}
+	return nil
 }
 
 // PlanAgent settles what runs, and with which environment.

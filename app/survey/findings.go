@@ -46,6 +46,7 @@ type finder struct {
 	store        *store.Store
 	repositories map[string]listing
 	standings    map[worktree.Pair]builder.Standing
+	origins      map[place]builder.Origin
 	holdings     map[string]counted
 	// watch are the files whose change would outdate the latest findings.
 	watch []string
@@ -53,8 +54,14 @@ type finder struct {
 
 // listing is a repository's branches, and the state of their files before they were listed.
 type listing struct {
-	branches worktree.Branches
+	branches *worktree.Branches
 	stamp    string
+}
+
+// place is all that a builder's origin depends on.
+type place struct {
+	top, branch string
+	recorded    builder.Origin
 }
 
 type counted struct {
@@ -106,41 +113,59 @@ func (f *finder) find(ctx context.Context, snapshot builder.Snapshot, tell func(
 
 func (f *finder) findDetails(ctx context.Context, snapshot builder.Snapshot) map[builder.Ref]builder.Detail {
 	details, byRepository := map[builder.Ref]builder.Detail{}, map[string][]builder.Builder{}
+	origins := map[place]builder.Origin{}
 	for _, b := range snapshot.Everyone() {
 		if b.WorktreeMissing {
 			continue
 		}
 		spec, plan, watch := inspect.Papers(b)
 		details[b.Ref()], f.watch = builder.Detail{Spec: spec, Plan: plan}, append(f.watch, watch...)
-		if location, found := worktree.Locate(b.WorktreePath); found && !b.SharedFolder {
-			byRepository[location.Repository] = append(byRepository[location.Repository], b)
+		if b.SharedFolder {
+			continue
+		}
+		if repository, err := worktree.RepositoryOf(b); err == nil {
+			at := place{top: b.WorktreePath, branch: b.Branch, recorded: b.Origin}
+			origin, known := f.origins[at]
+			if !known {
+				origin = worktree.OriginOf(ctx, repository, b)
+			}
+			origins[at], b.Origin = origin, origin
+			byRepository[repository] = append(byRepository[repository], b)
 		}
 	}
 	standings, repositories := map[worktree.Pair]builder.Standing{}, map[string]listing{}
 	for repository, builders := range byRepository {
 		repositories[repository] = f.list(ctx, repository, builders)
 		for _, b := range builders {
-			pair, err := repositories[repository].branches.Pair(worktree.Branch(b.WorktreePath), b.Base)
-			standing, known := f.standings[pair]
-			if err == nil && !known {
-				standing, err = pair.Standing(ctx)
-			}
-			if detail := details[b.Ref()]; err == nil {
+			// One with no base has a standing too.
+			pair, _ := repositories[repository].branches.Pair(ctx, b.WorktreePath, worktree.Branch(b.WorktreePath), b.Origin)
+			if standing, known := f.standing(ctx, pair); known {
+				detail := details[b.Ref()]
 				standings[pair], detail.Standing = standing, &standing
 				details[b.Ref()] = detail
 			}
 		}
 	}
-	f.standings, f.repositories = standings, repositories
+	f.standings, f.repositories, f.origins = standings, repositories, origins
 	return details
+}
+
+func (f *finder) standing(ctx context.Context, pair worktree.Pair) (builder.Standing, bool) {
+	if standing, known := f.standings[pair]; known || pair.Tip == "" {
+		return standing, known
+	}
+	standing, err := pair.Standing(ctx)
+	return standing, err == nil
 }
 
 // list returns a repository's branches, and asks git only if a file of theirs has changed.
 func (f *finder) list(ctx context.Context, repository string, builders []builder.Builder) listing {
-	filesOf := func(branches worktree.Branches) (files []string) {
+	filesOf := func(branches *worktree.Branches) (files []string) {
+		if branches == nil {
+			return nil
+		}
 		for _, b := range builders {
-			pair, _ := branches.Pair(worktree.Branch(b.WorktreePath), b.Base)
-			pair.Repository = repository
+			pair, _ := branches.Pair(ctx, b.WorktreePath, worktree.Branch(b.WorktreePath), b.Origin)
 			files = slices.Concat(files, pair.Files(), worktree.HeadFiles(b.WorktreePath))
 		}
 		return files

@@ -97,7 +97,7 @@ func places(snapshot builder.Snapshot) (places []string) {
 		places = append(places, plot.Path, plot.Dark)
 	}
 	for _, b := range snapshot.Everyone() {
-		places = append(places, b.ID, b.WorktreePath, b.Branch, b.Dark, strconv.FormatBool(b.WorktreeMissing))
+		places = append(places, b.ID, b.WorktreePath, b.Branch, b.Base, b.Dark, strconv.FormatBool(b.WorktreeMissing))
 	}
 	return append(places, strconv.Itoa(len(snapshot.Problems)))
 }

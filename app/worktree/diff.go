@@ -19,15 +19,23 @@ import (
 // MaxDiff is the most of a diff that is read.
 const MaxDiff = 16 << 20
 
-// Diff returns a worktree's patch against where it left a commit, with its
-// uncommitted and untracked files. It changes nothing, not even the index.
-func Diff(ctx context.Context, top, base string) (patch string, cut bool, err error) {
+// Diff returns the builder's own work as a patch, with its uncommitted and untracked files. It changes nothing, not even the index.
+// Where nothing is known of its beginning, it has only those.
+func (p Pair) Diff(ctx context.Context) (patch string, cut bool, err error) {
+	top := p.Top
 	trial, remove, err := scratch(top)
 	if err != nil {
 		return "", false, fmt.Errorf("%s is not a git worktree, so it has no diff", top)
 	}
 	defer remove()
-	fork, err := git(ctx, top, "merge-base", base, "HEAD")
+	others := slices.DeleteFunc(p.others(ctx, p.trail(ctx)), func(commit string) bool {
+		_, pruned := commitOf(ctx, top, commit)
+		return pruned != nil
+	})
+	if len(others) == 0 {
+		others = []string{"HEAD"}
+	}
+	fork, err := forkOf(ctx, trial, "HEAD", others)
 	if err != nil {
 		return "", false, errors.New("it has no commit in common with its base, so it has no diff")
 	}
@@ -39,7 +47,9 @@ func Diff(ctx context.Context, top, base string) (patch string, cut bool, err er
 		return "", false, err
 	}
 	// A name that ends in a slash is a nested repository.
-	names := slices.DeleteFunc(strings.Split(untracked, "\x00"), func(name string) bool { return name == "" || strings.HasSuffix(name, "/") || scaffolding(top, name) })
+	names := slices.DeleteFunc(strings.Split(untracked, "\x00"), func(name string) bool {
+		return name == "" || strings.HasSuffix(name, "/") || scaffolding(top, name)
+	})
 	if len(names) > 0 {
 		add := trial
 		add.input, add.env["GIT_LITERAL_PATHSPECS"] = strings.NewReader(strings.Join(names, "\x00")), "1"

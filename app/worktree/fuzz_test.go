@@ -4,6 +4,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/muster-app/muster/app/builder"
 )
 
 func FuzzStatus(f *testing.F) {
@@ -27,7 +29,7 @@ func FuzzStatus(f *testing.F) {
 func FuzzListings(f *testing.F) {
 	id := strings.Repeat("a", 40)
 	for _, seed := range []string{
-		id + "\trefs/heads/main\n", "refs/heads/a " + id + " refs/remotes/origin/a\nrefs/heads/main " + id + " \n",
+		id + "\trefs/heads/main\n", "refs/heads/a " + id + " refs/remotes/origin/a \nrefs/heads/main " + id + "  \n",
 		"100644 blob " + id + "      12\tdir/file\x00", "3\t1\ta.txt\n-\t-\tb.png\n", "i/lf    w/crlf  attr/\ta.txt",
 	} {
 		f.Add(seed)
@@ -38,7 +40,9 @@ func FuzzListings(f *testing.F) {
 				t.Fatalf("%q is taken for a commit", commit)
 			}
 		}
-		if pair, err := branchesIn(t.Name(), listing).Pair("a", "main"); err == nil && (pair.Tip == "" || pair.BaseTip == "") {
+		branches := branchesIn(t.Name(), listing)
+		branches.renames = append([]logEntry{}, logEntriesIn(listing)...)
+		if pair, err := branches.Pair(t.Context(), "", "a", builder.Origin{Ref: "main"}); err == nil && (pair.Tip == "" || pair.BaseTip == "") {
 			t.Fatalf("a pair lacks a commit: %+v", pair)
 		}
 		files, _ := packedIn(listing)
@@ -57,7 +61,8 @@ func FuzzListings(f *testing.F) {
 func TestABranchMayHaveASpaceThatIsNotASCIIs(t *testing.T) {
 	const name = "修正\u3000ログイン"
 	id := strings.Repeat("a", 40)
-	if pair, err := branchesIn("", heads+name+" "+id+" \n"+heads+"main "+id+" \n").Pair(name, "main"); err != nil || pair.Tip != id || tipsIn(id + "\t" + heads + name + "\n")[heads+name] != id {
+	pair, err := branchesIn("", heads+name+" "+id+"  \n"+heads+"main "+id+"  \n").Pair(t.Context(), "", name, builder.Origin{Ref: "main"})
+	if err != nil || pair.Tip != id || tipsIn(id + "\t" + heads + name + "\n")[heads+name] != id {
 		t.Fatalf("got %+v, %v", pair, err)
 	}
 }

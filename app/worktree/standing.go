@@ -1,184 +1,219 @@
 package worktree
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/platform"
 )
 
-// Branches are a repository's branches, local and remote, as they were at one moment.
-type Branches struct {
-	repository string
-	// tips and upstreams are by full name, such as refs/heads/main.
-	tips, upstreams map[string]string
-}
+// baseTips returns the base's commits: the local one, and the remote's if that differs.
+func (p Pair) baseTips() []string { return distinct(p.BaseTip, p.UpstreamTip) }
 
-// ListBranches asks git once for all that the standings of a repository's branches depend on.
-func ListBranches(ctx context.Context, repository string) (Branches, error) {
-	listing, err := git(ctx, repository, "for-each-ref", "--format=%(refname) %(objectname) %(upstream)", "refs/heads", "refs/remotes")
-	return branchesIn(repository, listing), err
-}
-
-func branchesIn(repository, listing string) Branches {
-	b := Branches{repository: repository, tips: map[string]string{}, upstreams: map[string]string{}}
-	for line := range strings.Lines(listing) {
-		// Not strings.Fields: a branch's name may hold a space that is not ASCII's.
-		if fields := strings.Split(strings.TrimSuffix(line, "\n"), " "); len(fields) == 3 {
-			b.tips[fields[0]], b.upstreams[fields[0]] = fields[1], fields[2]
+func distinct(commits ...string) (kept []string) {
+	for _, commit := range commits {
+		if commit != "" && !slices.Contains(kept, commit) {
+			kept = append(kept, commit)
 		}
 	}
-	return b
+	return kept
 }
 
-const heads, remotes = "refs/heads/", "refs/remotes/"
-
-// Pair is a branch and its base, by name and by commit. Two equal pairs have the same standing.
-type Pair struct {
-	Repository, Branch, Base string
-	Tip, BaseTip             string
-	// Upstream is the branch that Base follows, where a pull request lands first.
-	Upstream, UpstreamTip string
-}
-
-// Pair finds a branch's base: the one that it began from if that still is a
-// branch, here or as the local twin of a remote one, else the repository's main line.
-func (b Branches) Pair(branch, began string) (Pair, error) {
-	pair := Pair{Repository: b.repository, Branch: branch, Tip: b.tips[heads+branch]}
-	if pair.Tip == "" {
-		return pair, errors.New("it is on no branch; check one out in its worktree")
+// others returns the commits that have none of the builder's own work in their history.
+func (p Pair) others(ctx context.Context, log trail) []string {
+	others := p.baseTips()
+	// With no base, all that is known of the work is what came after the spawn.
+	if p.Origin.Holds == builder.HoldsBase || p.Base == "" {
+		others = distinct(append(others, p.Origin.Commit)...)
 	}
-	_, twin, _ := strings.Cut(began, "/")
-	if b.tips[remotes+began] == "" {
-		twin = ""
+	arrival := log.arrivals[p.Branch]
+	if p.Branch == p.Origin.Branch || arrival == "" || len(others) == 0 {
+		return others
 	}
-	for _, base := range []string{began, twin, "main", "master", Branch(b.repository)} {
-		if tip := b.tips[heads+base]; tip != "" && base != branch {
-			pair.Base, pair.BaseTip, pair.Upstream = base, tip, b.upstreams[heads+base]
-			pair.UpstreamTip = b.tips[pair.Upstream]
-			return pair, nil
+	// It has switched to another branch, and what that had already is somebody else's.
+	had, _ := p.revList(ctx, arrival, distinct(append(slices.Clone(others), p.GivenTip, p.Origin.Commit)...), "--first-parent", "--no-merges")
+	for commit := range strings.FieldsSeq(had) {
+		if !slices.Contains(log.made, commit) {
+			return append(others, commit)
 		}
 	}
-	return pair, fmt.Errorf("its branch %s has no base to compare it with", branch)
+	return others
 }
 
-// Files returns those that change when a branch of the pair moves.
-func (p Pair) Files() []string {
-	common, err := CommonDir(p.Repository)
+// revList lists the commits in the history of one, and in that of none of some others. An origin may have been pruned since.
+func (p Pair) revList(ctx context.Context, commit string, without []string, options ...string) (string, error) {
+	args := slices.Concat([]string{"rev-list", "--ignore-missing"}, options, []string{commit, "--not"}, without, []string{"--"})
+	return git(ctx, p.Repository, args...)
+}
+
+func (p Pair) count(ctx context.Context, commit string, without []string, options ...string) (int, error) {
+	if slices.Contains(without, commit) {
+		return 0, nil
+	}
+	count, err := p.revList(ctx, commit, without, append(options, "--count")...)
 	if err != nil {
-		return nil
+		return 0, err
 	}
-	var files []string
-	for _, name := range []string{heads + p.Branch, heads + p.Base, cmp.Or(p.Upstream, "HEAD"), "packed-refs", "reftable/tables.list"} {
-		files = append(files, filepath.Join(common, name))
-	}
-	return files
+	return strconv.Atoi(count)
 }
 
-// Standing counts the pair's commits, and tells whether the branch is merged.
-func (p Pair) Standing(ctx context.Context) (builder.Standing, error) {
-	standing := builder.Standing{Base: p.Base}
-	if p.Tip != p.BaseTip {
-		counts, err := git(ctx, p.Repository, "rev-list", "--left-right", "--count", p.BaseTip+"..."+p.Tip)
-		if err == nil {
-			_, err = fmt.Sscan(counts, &standing.Behind, &standing.Ahead)
-		}
-		if err != nil {
-			return standing, err
-		}
+// Standing counts the builder's own commits, and tells whether they are merged. With no base, it counts those since the spawn.
+func (p Pair) Standing(ctx context.Context) (standing builder.Standing, err error) {
+	if p.Tip == "" {
+		return standing, errNoBranch
 	}
-	switch {
-	case standing.Ahead == 0:
-		standing.Merged = p.hasOwnCommits(ctx)
-	case standing.Behind > 0 && p.within(ctx, p.BaseTip):
-		standing.Merged = true
-	case p.UpstreamTip != "" && p.UpstreamTip != p.BaseTip:
-		standing.Merged = p.hasOwnCommits(ctx) && p.within(ctx, p.UpstreamTip)
+	log := p.trail(ctx)
+	others := p.others(ctx, log)
+	if len(others) == 0 {
+		return standing, &NoBaseError{Why: "nothing records where it began"}
 	}
+	standing.Base = p.Base
+	if standing.Ahead, err = p.countOwn(ctx, others); err != nil {
+		return standing, err
+	}
+	standing.Left = p.left(ctx, log, others)
+	if p.Base == "" {
+		return standing, nil
+	}
+	if standing.Behind, err = p.count(ctx, p.BaseTip, []string{p.Tip}); err != nil {
+		return standing, err
+	}
+	if standing.BaseBehind, err = p.baseBehind(ctx); err != nil {
+		return standing, err
+	}
+	if standing.Foreign, err = p.countForeign(ctx, p.baseTips(), others); err != nil {
+		return standing, err
+	}
+	standing.Merged = len(standing.Left) == 0 && p.merged(ctx, log, others, standing.Ahead)
 	return standing, nil
 }
 
-// hasOwnCommits tells a branch that was merged from one that has only followed its base. Only its log can.
-func (p Pair) hasOwnCommits(ctx context.Context) bool {
-	log, _ := git(ctx, p.Repository, "reflog", "show", "--format=%gs", heads+p.Branch, "--")
-	for line := range strings.Lines(log) {
-		if verb, _, _ := strings.Cut(line, ":"); slices.Contains([]string{"commit", "commit (amend)", "cherry-pick", "am", "revert"}, verb) {
-			return true
+// countOwn passes over the merges by which a builder keeps up with its base, unless its only changes are in those.
+func (p Pair) countOwn(ctx context.Context, others []string) (int, error) {
+	own, err := p.count(ctx, p.Tip, others, "--no-merges")
+	if err != nil || own > 0 {
+		return own, err
+	}
+	merges, err := p.count(ctx, p.Tip, others)
+	if err != nil || merges == 0 || !p.changesAnything(ctx, others) {
+		return 0, err
+	}
+	return merges, nil
+}
+
+// countForeign counts the branch's commits that a target lacks, though they are not the builder's work.
+func (p Pair) countForeign(ctx context.Context, target, others []string) (int, error) {
+	if slices.Equal(target, others) {
+		return 0, nil
+	}
+	lacked, err := p.count(ctx, p.Tip, target, "--no-merges")
+	if err != nil || lacked == 0 {
+		return 0, err
+	}
+	own, err := p.count(ctx, p.Tip, others, "--no-merges")
+	if err != nil || lacked == own {
+		return 0, err
+	}
+	// Where the base was rebased, or is a builder's that was squashed, it has their changes under other names.
+	for _, commit := range others {
+		fork, apart := git(ctx, p.Repository, "merge-base", commit, p.Tip)
+		if apart == nil && !slices.ContainsFunc(target, func(tip string) bool { return Pair{Repository: p.Repository, Tip: fork}.within(ctx, tip) }) {
+			return lacked - own, nil
 		}
 	}
-	return false
+	return 0, nil
 }
 
-// within reports whether a commit has all of the branch's work: as its ancestor, squashed or rebased.
-func (p Pair) within(ctx context.Context, base string) bool {
-	fork, err := git(ctx, p.Repository, "merge-base", base, p.Tip)
-	if err != nil || fork == p.Tip {
-		return err == nil
-	}
-	changed, _ := git(ctx, p.Repository, "diff-tree", "-r", "-z", "--name-only", fork, p.Tip)
-	first, _, _ := strings.Cut(changed, "\x00")
-	if first == "" {
-		return false
-	}
-	// Whatever brought the work in has touched each of its files.
-	const recent = "--max-count=200"
-	touching, _ := call{dir: p.Repository, env: platform.Environment{"GIT_LITERAL_PATHSPECS": "1"}}.text(ctx, "rev-list", recent, "--no-merges", fork+".."+base, "--", first)
-	if touching == "" {
-		return false
-	}
-	if trial, remove, err := scratch(p.Repository); err == nil {
-		defer remove()
-		baseTree, _ := git(ctx, p.Repository, "rev-parse", base+"^{tree}")
-		if tree, err := mergeTrees(ctx, trial, base, p.Tip); err == nil && tree == baseTree {
-			return true
-		}
-	}
-	// Later commits may have changed the same lines again, so look for the squash itself.
-	own := patchIDs(ctx, p.Repository, "", fork, p.Tip)
-	return len(own) == 1 && slices.Contains(patchIDs(ctx, p.Repository, touching+"\n", "--stdin"), own[0])
-}
-
-func patchIDs(ctx context.Context, repository, input string, which ...string) (ids []string) {
-	patches, stop := call{dir: repository, input: strings.NewReader(input)}.piped(ctx, append([]string{"diff-tree", "-p", "-U0", "--full-index"}, which...)...)
-	defer stop()
-	listing, _ := call{dir: repository, input: patches}.text(ctx, "patch-id", "--stable")
-	for line := range strings.Lines(listing) {
-		ids = append(ids, strings.Fields(line)[0])
-	}
-	return ids
-}
-
-// PairOf returns a builder's branch and its base, as they are now.
-func PairOf(ctx context.Context, b builder.Builder) (Pair, error) {
-	location, inRepository := Locate(b.WorktreePath)
-	if !inRepository || location.Top != b.WorktreePath {
-		return Pair{}, fmt.Errorf("%s is not a git worktree", b.WorktreePath)
-	}
-	// A submodule's worktree, or one with a separate git folder, does not lead to the main one, where the base may be checked out.
-	if main, found := Locate(b.Workspace); found && sameRepository(main.Top, location.Top) {
-		location = main
-	}
-	branches, err := ListBranches(ctx, location.Repository)
-	if err != nil {
-		return Pair{}, err
-	}
-	return branches.Pair(Branch(b.WorktreePath), b.Base)
-}
-
-// NearestBase returns the base's commit, or its upstream's where the branch has
-// commits of that which the local base lacks: those are not the builder's work.
-func (p Pair) NearestBase(ctx context.Context) string {
+func (p Pair) baseBehind(ctx context.Context) (int, error) {
 	if p.UpstreamTip == "" {
-		return p.BaseTip
+		return 0, nil
 	}
-	if fork, err := git(ctx, p.Repository, "merge-base", p.Tip, p.BaseTip, p.UpstreamTip); err == nil && fork != p.Tip {
-		return fork
+	return p.count(ctx, p.UpstreamTip, []string{p.BaseTip})
+}
+
+// BehindWarning says that the base lacks commits which its remote had at the last fetch, or is "".
+func (p Pair) BehindWarning(ctx context.Context) string {
+	behind, _ := p.baseBehind(ctx)
+	if behind == 0 {
+		return ""
 	}
-	return p.BaseTip
+	return fmt.Sprintf("%s is %s behind %s; pull it to catch up", p.Base, builder.Count(behind, "commit"), ShortRef(p.Upstream))
+}
+
+// merged tells a branch whose work has landed from one that has only followed its base, or has been reset to it.
+func (p Pair) merged(ctx context.Context, log trail, others []string, ahead int) bool {
+	if ahead > 0 {
+		if p.landed(ctx, p.Tip) {
+			return true
+		}
+		// After a squash and a merge of the base, its commits are still there, and change nothing.
+		return len(log.made) > 0 && !p.changesAnything(ctx, others) && p.landed(ctx, log.made[0])
+	}
+	switch {
+	case slices.Contains(log.made, p.Tip):
+		return p.landed(ctx, p.Tip)
+	case len(log.made) > 0:
+		return p.landed(ctx, log.made[0])
+	}
+	return p.Origin.Holds == builder.HoldsWork && p.landed(ctx, p.Origin.Commit)
+}
+
+func (p Pair) changesAnything(ctx context.Context, others []string) bool {
+	trial, remove, err := scratch(p.Repository)
+	if err != nil {
+		return true
+	}
+	defer remove()
+	fork, err := forkOf(ctx, trial, p.Tip, others)
+	return err != nil || trial.run(ctx, "diff-tree", "--quiet", "-r", fork, p.Tip) != nil
+}
+
+// forkOf returns the files that a commit has from others: a commit, or a tree where it has merged two lines of theirs.
+func forkOf(ctx context.Context, trial call, commit string, others []string) (string, error) {
+	listing, err := trial.text(ctx, slices.Concat([]string{"merge-base", "--all", commit}, others)...)
+	if err != nil {
+		return "", err
+	}
+	forks := strings.Fields(listing)
+	if len(forks) > 1 {
+		if tree, err := mergeTrees(ctx, trial, forks[0], forks[1]); err == nil {
+			return tree, nil
+		}
+	}
+	return forks[0], nil
+}
+
+// left names the builder's other branches that have work which neither this one nor the base has.
+func (p Pair) left(ctx context.Context, log trail, others []string) (names []string) {
+	visited := distinct(append([]string{p.Origin.Branch}, log.visited...)...)
+	for _, name := range visited {
+		if name == p.Branch || name == p.Base {
+			continue
+		}
+		tip := Tip(ctx, p.Repository, name)
+		if tip == "" || name != p.Origin.Branch && !slices.Contains(log.made, tip) {
+			continue
+		}
+		only, _ := p.count(ctx, tip, append([]string{p.Tip}, others...), "--no-merges")
+		if only > 0 && !p.landed(ctx, tip) && !(Pair{Repository: p.Repository, Tip: tip}).within(ctx, p.Tip) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// Subjects returns the first lines of the builder's own commits, oldest first.
+func (p Pair) Subjects(ctx context.Context) ([]string, error) {
+	options := []string{"--reverse", "--no-merges", "--max-count=200", "--no-commit-header", "--format=%s"}
+	log, err := p.revList(ctx, p.Tip, p.others(ctx, p.trail(ctx)), options...)
+	return strings.FieldsFunc(log, func(r rune) bool { return r == '\n' }), err
+}
+
+// BaseHasTip reports whether the base has the branch's very commit, here or on its remote.
+func (p Pair) BaseHasTip(ctx context.Context) bool {
+	lacked, err := p.count(ctx, p.Tip, p.baseTips())
+	return err == nil && lacked == 0
 }

@@ -2,7 +2,6 @@ package hierarchy
 
 import (
 	"fmt"
-	"net/url"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -86,36 +85,4 @@ func (v *View) askCleanupMerged() {
 	})
 	pane, _ := box.Pane(strings.Join(names, "\n"), 14)
 	box.Open(box.Accept, box.Note("Their agents will be stopped, and their worktrees go to the trash. One with uncommitted work stays."), pane)
-}
-
-func (v *View) askFinish(b builder.Builder) {
-	base := "its base"
-	if b.Detail != nil && b.Detail.Standing != nil {
-		base = b.Detail.Standing.Base
-	}
-	methods := []finish.Method{finish.Merge, finish.Squash, finish.PullRequest}
-	notes := []string{
-		"Merges " + b.Branch + " into " + base + ".", "Adds the work of " + b.Branch + " to " + base + " as one commit.",
-		"Pushes " + b.Branch + ", and opens a pull request against " + base + " with gh.",
-	}
-	var submit func()
-	box := widgets.NewDialog(v.window, "Finish "+b.ID, "Finish", func() { submit() })
-	method, message, note := box.Choice("Merge", "Squash", "Pull Request"), box.Field("Made from its title and its commits", 3), box.Note("")
-	method.OnChanged = func() {
-		note.Set(notes[method.Selected] + " Then it is cleaned up. A conflict or uncommitted work stops this with nothing changed.")
-	}
-	method.OnChanged()
-	submit = func() {
-		request := finish.Request{Ref: b.Ref(), Method: methods[method.Selected], Message: message.Text}
-		desk.Run(v.bar, desk.Task[finish.Request, finish.Result]{Doing: "Finishing " + b.ID, Action: finish.Finish, Request: request, Edit: box.Reopen, Done: v.finished})
-	}
-	box.Open(method, widgets.Form(widgets.FormRow{Label: "How", Input: method}, widgets.FormRow{Label: "Message", Input: message}), note)
-}
-
-func (v *View) finished(result finish.Result) {
-	notice := desk.Notice{Text: result.Summary()}
-	if address, err := url.Parse(result.PullRequest); err == nil && address.Scheme == "https" {
-		notice.Button, notice.Pressed = "Open", func() { _ = fyne.CurrentApp().OpenURL(address) }
-	}
-	v.bar.Say(desk.Warned(notice, result.Warnings))
 }
