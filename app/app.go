@@ -77,7 +77,7 @@ func Actions() action.Table {
 	for _, declared := range []interface{ AddTo(action.Table) }{
 		lifecycle.Spawn, lifecycle.AddArchitect, lifecycle.Start, lifecycle.Stop, lifecycle.Send, lifecycle.Attach, lifecycle.OpenTerminal,
 		lifecycle.OpenDevTerminal, lifecycle.DiscardHeld, gate.Approve, gate.RequestChanges, finish.Finish, finish.CleanupMerged,
-		finish.Plan, finish.Undo,
+		finish.Plan, finish.Undo, history.Discard,
 		inspect.Peek, inspect.Diff, inspect.MarkRead, inspect.Open, inspect.OpenShell,
 		project.Review, project.Trust, project.Setup, project.StartDev, project.StopDev,
 		handoff.Give, handoff.Check, handoff.Pickup, handoff.TakeBack, handoff.ListPeople, handoff.OpenIssue,

@@ -128,7 +128,7 @@ paths:
             enum: [spawn, add-architect, remove-architect, start, stop, send, attach, open-terminal, recover, revive-architects,
               cancel-recover, cleanup, list-trash, restore, purge, add-workspace, remove-workspace, set-autostart, decline-autostart,
               open-dev-terminal, discard-held, approve, request-changes, finish, cleanup-merged, cleanup-leftover, peek, diff,
-              plan-finish, undo-finish,
+              plan-finish, undo-finish, discard-run,
               mark-read, open, open-shell, review-commands, trust, setup, start-dev, stop-dev, get-settings, set-settings,
               handoff, check-incoming, pickup, takeback, list-people, open-issue,
               run, list-runs, show-run, run-patch, rerun, apply-run, rollback-run, cancel-run, clear-runs,

@@ -149,11 +149,13 @@ func TestBrassIsCalledSafelyAndAppliesItsOwnPatches(t *testing.T) {
 	equal(t, "the entry", applied.Mode+" "+applied.Outcome, "apply-approved-patch applied")
 	equal(t, "the patch that Brass was given", rig.ReadFile(m.Home+"/given-patch"), trickyPatch+"\n")
 
+	m.Refused("applied already", "history", "apply", run.ID)
+
 	// A blank patch would make it a run that writes whatever the model invents.
 	m.Shell("cd $MUSTER_HOME/history/*/" + applied.ID + "; echo > patch; rm ~/called")
 	m.Refused("blank", "history", "rerun", applied.ID)
 	rig.Must(t, os.Remove(m.Dir+"/package.json"))
-	m.Refused("no package.json", "history", "apply", run.ID)
+	m.Refused("no package.json", "run", "--agent", "brass", "fix it")
 	m.Refused("the goal is empty", "run", "--agent", "brass", " ")
 	m.Refused("gone", "run", "--agent", "brass", "--workspace", m.Root+"/gone", "fix it")
 	equal(t, "Brass was started, or the folder made", exists(m.Home+"/called") || exists(m.Root+"/gone"), false)

@@ -12,12 +12,12 @@ import (
 
 // storedRun is a run as a script reads it.
 type storedRun struct {
-	ID, Goal, Mode, Status, Outcome, Summary, NoPatch string
-	Steps                                             int
-	FilesChanged                                      bool
-	Errors                                            []string
-	Patch                                             *struct{ Files, Added, Removed int }
-	Usage                                             struct{ InputTokens int }
+	ID, Goal, Mode, Status, Outcome, Summary, NoPatch, Kept string
+	Steps                                                   int
+	FilesChanged                                            bool
+	Errors                                                  []string
+	Patch                                                   *struct{ Files, Added, Removed int }
+	Usage                                                   struct{ InputTokens int }
 }
 
 func (r storedRun) stats() string {
@@ -112,7 +112,7 @@ func TestAProposalIsNotLostToABrokenSettingOrToItsSize(t *testing.T) {
 
 	m.Configure("")
 	withClaude(m, "seq 2000000 > long")
-	kept := regexp.MustCompile(`larger than 8 MiB; the proposed files stay in (\S+)`).FindStringSubmatch(m.TryMuster("run", "--agent", "claude", "add much").Stderr)
+	kept := regexp.MustCompile(`(?s)larger than 8 MiB.* stays in (\S+)`).FindStringSubmatch(m.TryMuster("run", "--agent", "claude", "add much").Stderr)
 	equal(t, "it says where the files are", len(kept), 2)
 	equal(t, "their last line", m.Run("tail", "-1", kept[1]+"/long"), "2000000")
 	m.Configure("[history]\nstore_patches = false")

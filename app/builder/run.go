@@ -90,13 +90,30 @@ type Run struct {
 	NoPatch     string `json:"noPatch,omitempty"`
 	// FilesChanged is true where the run has left the user's files changed.
 	FilesChanged bool `json:"filesChanged,omitempty"`
+	// Dir is the folder that it works in. Read it through Folder.
+	Dir string `json:"dir,omitempty"`
+	// Kept is a folder with what a proposal has made and its patch lacks, such as files that git ignores.
+	Kept string `json:"kept,omitempty"`
+
+	// Applied is true while the run's patch is in the user's files, as far as the history knows.
+	// Pending marks a proposal that stays until the user applies or discards it. Only the history's own actions fill these in.
+	Applied bool `json:"applied,omitempty"`
+	Pending bool `json:"pending,omitempty"`
+}
+
+// Folder returns the folder that the run works in.
+func (r Run) Folder() string { return cmp.Or(r.Dir, r.Workspace) }
+
+// KeptNote says where the rest of a proposal is, or is "".
+func (r Run) KeptNote() string {
+	if r.Kept == "" {
+		return ""
+	}
+	return "what it has made outside a patch stays in " + r.Kept + " until you discard the run"
 }
 
 // Word is the run's outcome if it ended by itself, and else its status.
 func (r Run) Word() string { return cmp.Or(string(r.Outcome), string(r.Status)) }
-
-// InEffect reports whether the run has left its patch in the user's files, so that a rollback suits it, and not an approval.
-func (r Run) InEffect() bool { return r.FilesChanged && r.Mode != Rollback }
 
 // Duration words how long the run took.
 func (r Run) Duration() string {

@@ -70,7 +70,14 @@ func (inv *invocation) followRun(ctx context.Context, run builder.Run) error {
 	text := strings.TrimSpace(builder.Printable(whole.Summary) + "\n\n" + whole.ID + ": " + whole.Word() + " · " + history.Facts(whole.Run))
 	if whole.NoPatch != "" {
 		inv.warn("its patch is not stored: " + whole.NoPatch)
-	} else if whole.Outcome == builder.Proposed {
+	}
+	if whole.Kept != "" {
+		inv.warn(whole.KeptNote())
+	}
+	if whole.Mode.RunsPatch() && whole.FilesChanged {
+		text += "\nIt has changed the files of the run in " + whole.Folder() + "."
+	}
+	if whole.PatchStored && whole.Outcome == builder.Proposed {
 		text += fmt.Sprintf("\n`muster history patch %s` shows the patch, and `muster history apply %[1]s` applies it.", whole.ID)
 	}
 	if err := say(inv, whole, text); err != nil || whole.Status == builder.RunSucceeded {
@@ -126,6 +133,60 @@ func onRunCommand[Result any](inv *invocation, name, short string, which history
 	}
 }
 
+func (inv *invocation) applyCommand() *cobra.Command {
+	choice := history.Choice{FromTerminal: true}
+	command := &cobra.Command{
+		Use: "apply RUN", Short: "Apply exactly a run's patch, in the worktree that it ran in", Args: cobra.ExactArgs(1),
+		RunE: inv.withView(func(ctx context.Context, _ view, args []string) error {
+			choice.ID = args[0]
+			proposal, err := history.Show.Do(ctx, inv.target, history.Choice{ID: choice.ID})
+			if err != nil {
+				return err
+			}
+			run, err := history.Approve.Do(ctx, inv.target, choice)
+			if err != nil {
+				return err
+			}
+			if proposal.Kept != "" {
+				inv.warn(proposal.KeptNote())
+			}
+			return inv.followRun(ctx, run)
+		}),
+	}
+	command.Flags().BoolVar(&choice.Force, "force", false, "apply it though the history says that it is applied")
+	return command
+}
+
+func (inv *invocation) rollbackCommand() *cobra.Command {
+	choice := history.Choice{FromTerminal: true}
+	command := &cobra.Command{
+		Use: "rollback RUN", Short: "Reverse a run's patch", Args: cobra.ExactArgs(1),
+		RunE: inv.withView(func(ctx context.Context, _ view, args []string) error {
+			choice.ID = args[0]
+			whole, err := history.Show.Do(ctx, inv.target, history.Choice{ID: choice.ID})
+			if err != nil {
+				return err
+			}
+			if !choice.Confirmed && whole.Applied && history.MayHoldUsersEdits(whole.Run) {
+				stored, err := history.Patch.Do(ctx, inv.target, history.Choice{ID: choice.ID})
+				if err != nil {
+					return err
+				}
+				fmt.Fprintln(inv.stderr, "These files changed while it ran, by its hand or by yours:\n  "+strings.Join(stored.Files, "\n  "))
+				choice.Confirmed = inv.confirm(ctx, "Take all of that back?")
+			}
+			run, err := history.RollBack.Do(ctx, inv.target, choice)
+			if err != nil {
+				return err
+			}
+			return inv.followRun(ctx, run)
+		}),
+	}
+	command.Flags().BoolVarP(&choice.Confirmed, "yes", "y", false, "do not ask, though your own edits during a write run go too")
+	command.Flags().BoolVar(&choice.Force, "force", false, "reverse it though the history says that it is rolled back")
+	return command
+}
+
 func (inv *invocation) historyCommand() *cobra.Command {
 	var all bool
 	scoped := func(body func(context.Context, history.Scope) error) func(*cobra.Command, []string) error {
@@ -150,8 +211,10 @@ func (inv *invocation) historyCommand() *cobra.Command {
 			return printPatch(inv, stored, cmp.Or(string(stored.Bytes), stored.Text))
 		}),
 		onRunCommand(inv, "rerun", "Run its goal again in the same mode, or its patch", history.Rerun, inv.followRun),
-		onRunCommand(inv, "apply", "Apply exactly a run's patch", history.Approve, inv.followRun),
-		onRunCommand(inv, "rollback", "Reverse a run's patch", history.RollBack, inv.followRun),
+		inv.applyCommand(), inv.rollbackCommand(),
+		onRunCommand(inv, "discard", "Erase one run, with its patch and its kept files", history.Discard, func(_ context.Context, run builder.Run) error {
+			return say(inv, run, "Discarded "+run.ID+".")
+		}),
 		onRunCommand(inv, "cancel", "End a run, and all that it started", history.Cancel, func(_ context.Context, run builder.Run) error {
 			return say(inv, run, strings.TrimSpace(run.ID+" is "+string(run.Status)+". "+run.Warning()))
 		}),
@@ -174,7 +237,7 @@ func (inv *invocation) listRuns(ctx context.Context, scope history.Scope) error 
 	inv.warn(listing.Problems...)
 	return answer(inv, listing, func(out io.Writer) {
 		for _, run := range listing.Runs {
-			row(out, run.ID, run.Word(), filepath.Base(run.Workspace), builder.Shorten(builder.OneLine(run.Goal), 50), history.Facts(run))
+			row(out, run.ID, history.Word(run), filepath.Base(run.Workspace), builder.Shorten(builder.OneLine(run.Goal), 50), history.Facts(run))
 		}
 		if len(listing.Runs) == 0 {
 			fmt.Fprintln(out, "No runs yet. Start one with `muster run \"…\"`.")

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"slices"
 	"syscall"
 	"unicode/utf8"
 
@@ -12,6 +14,7 @@ import (
 	"github.com/muster-app/muster/app/config"
 	"github.com/muster-app/muster/app/live"
 	"github.com/muster-app/muster/app/safefile"
+	"github.com/muster-app/muster/app/worktree"
 	"github.com/muster-app/muster/platform"
 )
 
@@ -27,11 +30,11 @@ type Listing struct {
 	Problems []string `json:"problems,omitempty"`
 }
 
-// List lists runs. It reads no patch.
+// List lists runs.
 var List = action.Action[Scope, Listing]{
 	Name: "list-runs",
-	Run: func(_ context.Context, host *action.Host, _ builder.Snapshot, scope Scope) (Listing, error) {
-		entries, faults := shelf{host.Paths}.list(scope.Workspace)
+	Run: func(ctx context.Context, host *action.Host, _ builder.Snapshot, scope Scope) (Listing, error) {
+		entries, faults := settled(ctx, host, scope.Workspace)
 		listing := Listing{Runs: make([]builder.Run, len(entries)), Problems: faults}
 		for i, e := range entries {
 			listing.Runs[i] = e.Run
@@ -45,6 +48,10 @@ type Choice struct {
 	ID string `json:"id"`
 	// FromTerminal is as in Request, for an action that starts a run.
 	FromTerminal bool `json:"fromTerminal,omitempty"`
+	// Confirmed says that the user has seen the files of a rollback that may take their own edits along.
+	Confirmed bool `json:"confirmed,omitempty"`
+	// Force applies or rolls back a patch though the history says that this has been done.
+	Force bool `json:"force,omitempty"`
 }
 
 // RunAction is an action on one run. Only the latest runs are in the snapshot, so it has a rule of its own for menus to ask.
@@ -60,7 +67,7 @@ func onRun[Result any](name string, rule func(builder.Run) error, do func(contex
 	return RunAction[Result]{Rule: rule, Action: action.Action[Choice, Result]{
 		Name: name,
 		Run: func(ctx context.Context, host *action.Host, _ builder.Snapshot, choice Choice) (result Result, err error) {
-			e, err := shelf{host.Paths}.find(choice.ID)
+			e, err := findSettled(ctx, host, choice.ID)
 			if err == nil {
 				err = rule(e.Run)
 			}
@@ -70,6 +77,18 @@ func onRun[Result any](name string, rule func(builder.Run) error, do func(contex
 			return do(ctx, host, e, choice)
 		},
 	}}
+}
+
+func findSettled(ctx context.Context, host *action.Host, id string) (entry, error) {
+	e, err := shelf{host.Paths}.find(id)
+	if err != nil {
+		return e, err
+	}
+	entries, _ := settled(ctx, host, e.Workspace)
+	if i := slices.IndexFunc(entries, func(other entry) bool { return other.ID == id }); i >= 0 {
+		return entries[i], nil
+	}
+	return e, nil
 }
 
 func anyRun(builder.Run) error { return nil }
@@ -84,12 +103,14 @@ type Stored struct {
 	ID    string `json:"id"`
 	Text  string `json:"patch"`
 	Bytes []byte `json:"base64,omitempty"`
+	// Files word each file with its count.
+	Files []string `json:"files,omitempty"`
 }
 
 // Patch returns a run's stored patch. Bytes is set only where Text cannot hold it exactly.
-var Patch = onRun("run-patch", hasPatch, func(_ context.Context, host *action.Host, e entry, _ Choice) (Stored, error) {
+var Patch = onRun("run-patch", hasPatch, func(ctx context.Context, host *action.Host, e entry, _ Choice) (Stored, error) {
 	patch, err := shelf{host.Paths}.patch(e.Run)
-	stored := Stored{ID: e.ID, Text: patch}
+	stored := Stored{ID: e.ID, Text: patch, Files: worktree.PatchFiles(ctx, patch)}
 	if !utf8.ValidString(patch) {
 		stored.Bytes = []byte(patch)
 	}
@@ -98,14 +119,30 @@ var Patch = onRun("run-patch", hasPatch, func(_ context.Context, host *action.Ho
 
 // again starts a new run after an earlier one. In a mode that runs a patch, that is the earlier one's, exactly.
 func again(ctx context.Context, host *action.Host, e entry, choice Choice, mode builder.Mode) (builder.Run, error) {
-	o := order{Entry: entry{Run: builder.Run{Workspace: e.Workspace, Agent: e.Agent, Goal: e.Goal, Mode: mode}}}
-	if mode.RunsPatch() {
-		patch, err := shelf{host.Paths}.patch(e.Run)
-		if err != nil {
-			return builder.Run{}, err
-		}
-		o.Patch, o.Entry.Top = []byte(patch), e.Top
+	o := order{Entry: entry{Run: builder.Run{Workspace: e.Workspace, Dir: e.Folder(), Agent: e.Agent, Goal: e.Goal, Mode: mode}}}
+	if !mode.RunsPatch() {
+		return launch(ctx, host, o, choice.FromTerminal)
 	}
+	s := shelf{host.Paths}
+	patch, err := s.patch(e.Run)
+	if err != nil {
+		return builder.Run{}, err
+	}
+	// Held until the new run is listed, so that two at once do not both pass the check.
+	unlock, err := safefile.Lock(ctx, host.Paths.Lock("history-patch"))
+	if err != nil {
+		return builder.Run{}, err
+	}
+	defer unlock()
+	if err := s.checkNotRepeated(ctx, e, mode, patch, choice.Force); err != nil {
+		return builder.Run{}, err
+	}
+	if mode == builder.Rollback && MayHoldUsersEdits(e.Run) && !choice.Confirmed {
+		return builder.Run{}, fmt.Errorf("a rollback of %s takes back all that changed while it ran, your own edits too: %s; confirm that with --yes",
+			e.ID, worktree.FewOf(worktree.PatchFiles(ctx, patch)))
+	}
+	o.Patch = []byte(patch)
+	o.Entry.Top, o.Entry.Exact, o.Entry.Digest = e.Top, e.Exact, digestOf(o.Patch)
 	return launch(ctx, host, o, choice.FromTerminal)
 }
 
@@ -141,9 +178,33 @@ var Cancel = onRun("cancel-run", func(run builder.Run) error {
 	if err := cmp.Or(e.Runner.Signal(syscall.SIGTERM), e.Runner.WaitExit(ctx)); err != nil {
 		return e.Run, err
 	}
-	e, err := s.find(e.ID)
-	s.clearUp(ctx, e)
-	return e.Run, err
+	unlock, err := s.lock(ctx)
+	if err != nil {
+		return e.Run, err
+	}
+	defer unlock()
+	if e, err = s.find(e.ID); err != nil {
+		return e.Run, err
+	}
+	conf, _ := host.Config() // with a broken file, a proposal is kept
+	return s.settle(ctx, e, conf.History.StorePatches).Run, nil
+})
+
+// Discard erases one run, with its patch and its kept files. It leaves the user's files as they are.
+var Discard = onRun("discard-run", func(run builder.Run) error {
+	if run.Status == builder.RunRunning {
+		return action.Refuse("it is running", "the run %s is running; cancel it first", run.ID)
+	}
+	return nil
+}, func(ctx context.Context, host *action.Host, e entry, _ Choice) (builder.Run, error) {
+	s := shelf{host.Paths}
+	unlock, err := s.lock(ctx)
+	if err != nil {
+		return e.Run, err
+	}
+	defer unlock()
+	defer s.noteLatest()
+	return e.Run, s.remove(ctx, e)
 })
 
 // Cleared counts the runs that a clearing has erased.
@@ -162,7 +223,12 @@ var Clear = action.Action[Scope, Cleared]{
 		}
 		defer unlock()
 		defer s.noteLatest()
-		cleared.Removed, err = s.trim(ctx, scope.Workspace, 0)
+		entries, _ := s.list(scope.Workspace)
+		for _, e := range entries {
+			if e.Status != builder.RunRunning {
+				cleared.Removed, err = cleared.Removed+1, errors.Join(err, s.remove(ctx, e))
+			}
+		}
 		// What cannot be read as a run may still hold a patch.
 		for _, dir := range foldersIn(s.root()) {
 			for _, run := range foldersIn(dir) {

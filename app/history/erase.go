@@ -48,15 +48,15 @@ func (s shelf) erasePatch(ctx context.Context, dir string) error {
 	if details, damaged := safefile.ReadJSON[Details](filepath.Join(dir, detailsFile)); damaged == nil {
 		err = safefile.WriteJSON(filepath.Join(dir, detailsFile), details.withoutDiffs(string(patch)))
 	}
-	if unreadable == nil && e.PatchStored {
-		e.PatchStored, e.NoPatch = false, patchesOff
-		err = cmp.Or(err, s.put(e))
-	}
 	if unreadable == nil {
-		s.clearUp(ctx, e)
+		e = s.settle(ctx, e, false)
+	}
+	if unreadable == nil && (e.PatchStored || e.Kept != "") {
+		e.PatchStored, e.Kept, e.NoPatch = false, "", patchesOff
+		err = errors.Join(err, s.put(e))
 	}
 	if unreadable == nil && e.Status != builder.RunRunning {
-		err = cmp.Or(err, safefile.RemoveAll(filepath.Join(dir, workDir)))
+		err = errors.Join(err, safefile.RemoveAll(filepath.Join(dir, workDir)), safefile.RemoveAll(filepath.Join(dir, keptDir)))
 	}
 	// A write that was cut off has left its temporary file.
 	stray, _ := filepath.Glob(filepath.Join(dir, ".*"))
@@ -66,23 +66,26 @@ func (s shelf) erasePatch(ctx context.Context, dir string) error {
 	return err
 }
 
-// clearUp ends what an interrupted run has left: its agent, and its copy of the workspace.
-func (s shelf) clearUp(ctx context.Context, e entry) {
-	if e.Status == builder.RunInterrupted && safefile.Exists(s.file(e.Run, workDir)) {
-		_ = platform.EndFamily(ctx, e.Child)
-		_ = safefile.RemoveAll(s.file(e.Run, workDir))
+// trim keeps a workspace's newest runs, those that are running, and the proposals that wait for the user. The caller holds the lock.
+func (s shelf) trim(ctx context.Context, workspace string, settings config.History) {
+	entries, _ := s.list(workspace)
+	for i, e := range entries {
+		entries[i] = s.settle(ctx, e, settings.StorePatches)
+	}
+	s.mark(entries)
+	for i, e := range entries {
+		if i >= int(settings.Limit) && e.Status != builder.RunRunning && !e.Pending {
+			_ = s.remove(ctx, e) // one that stays is tried again next time
+		}
 	}
 }
 
-// trim keeps a workspace's newest runs, and all that are running, and returns how many went. The caller holds the lock.
-func (s shelf) trim(ctx context.Context, workspace string, keep int) (removed int, err error) {
-	entries, _ := s.list(workspace)
-	for i, e := range entries {
-		if s.clearUp(ctx, e); i >= keep && e.Status != builder.RunRunning {
-			removed, err = removed+1, errors.Join(err, safefile.RemoveAll(s.file(e.Run, "")))
-		}
+// remove erases a run that has ended, and ends an agent that has outlived its runner. The caller holds the lock.
+func (s shelf) remove(ctx context.Context, e entry) error {
+	if s.unsettled(e) {
+		_ = platform.EndFamily(ctx, e.Child) // a survivor does not keep the run
 	}
-	return removed, err
+	return safefile.RemoveAll(s.file(e.Run, ""))
 }
 
 // withoutDiffs returns the details with no diff in them, and no line of a patch even where it is only quoted.

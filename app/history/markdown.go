@@ -17,6 +17,17 @@ type Whole struct {
 	Details
 }
 
+// Word is the run's own word, and for a proposal what has become of it.
+func Word(run builder.Run) string {
+	switch {
+	case run.Mode == builder.Propose && run.Applied:
+		return run.Word() + ", applied"
+	case run.Pending:
+		return run.Word() + ", kept"
+	}
+	return run.Word()
+}
+
 // Facts are the run's figures, in a line.
 func Facts(run builder.Run) string {
 	facts := []string{run.Agent, string(run.Mode), run.StartedAt.Local().Format("Jan 2 15:04"), run.Duration(), builder.Count(run.Steps, "step"), run.Patch.String()}
@@ -35,12 +46,15 @@ func (w Whole) Markdown(mostSteps int) string {
 	if w.Word() != string(w.Status) {
 		status += " (" + w.Word() + ")"
 	}
-	section("", status+" · "+Facts(w.Run), code(w.Workspace))
+	section("", status+" · "+Facts(w.Run), code(w.Folder()))
 	if warning := w.Warning(); warning != "" {
 		section("", "**"+warning+"**")
 	}
 	if w.NoPatch != "" {
 		section("", "Its patch is not stored: "+builder.OneLine(w.NoPatch)+".")
+	}
+	if w.Kept != "" {
+		section("", "What it has made outside a patch, such as files that git ignores, stays here until you discard the run:", code(w.Kept))
 	}
 	section("## Goal\n\n", block(w.Goal))
 	var errs, steps []string

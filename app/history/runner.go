@@ -15,11 +15,9 @@ import (
 	"sync"
 	"time"
 
-	"github.com/muster-app/muster/app/agent"
 	"github.com/muster-app/muster/app/agent/headless"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/config"
-	"github.com/muster-app/muster/app/project"
 	"github.com/muster-app/muster/app/safefile"
 	"github.com/muster-app/muster/app/worktree"
 )
@@ -38,10 +36,10 @@ type runner struct {
 
 	mu     sync.Mutex // guards report and Entry
 	report headless.Report
-	patch  string
-	stats  *builder.PatchStats
-	// proposal is the scratch repository, if the run has one.
-	proposal string
+	// made is the run's patch and, for a proposal, the rest of it.
+	made proposal
+	// tookScratch is true where a proposal has been looked for in the scratch folder, and unsure where that has failed.
+	tookScratch, unsure bool
 }
 
 // Do is the runner's role. It reads its order, and returns once the run's entry is final.
@@ -59,8 +57,10 @@ func Do(ctx context.Context, paths config.Paths, orders io.Reader) error {
 		err = r.runBrass(ctx, work)
 	case e.Mode.RunsPatch():
 		err = r.applyWithGit(ctx)
+	case e.Mode == builder.Propose:
+		err = r.propose(ctx)
 	default:
-		err = r.runTracked(ctx, work)
+		err = r.runInPlace(ctx, work)
 	}
 	if err != nil && ctx.Err() == nil {
 		r.report.Outcome = builder.OutcomeFailed
@@ -72,8 +72,8 @@ func Do(ctx context.Context, paths config.Paths, orders io.Reader) error {
 
 func (r *runner) runBrass(ctx context.Context, work string) error {
 	e := r.Entry
-	if !safefile.Exists(filepath.Join(e.Workspace, "package.json")) {
-		return fmt.Errorf("%s has no package.json, without which Brass does nothing; add one, or choose another agent", e.Workspace)
+	if !safefile.Exists(filepath.Join(e.Dir, "package.json")) {
+		return fmt.Errorf("%s has no package.json, without which Brass does nothing; add one, or choose another agent", e.Dir)
 	}
 	job := headless.Job{}
 	if e.Mode.RunsPatch() {
@@ -83,72 +83,113 @@ func (r *runner) runBrass(ctx context.Context, work string) error {
 		}
 	}
 	// Brass leaves its notes in the workspace, even when it may only read.
-	if notes := filepath.Join(e.Workspace, ".brass"); (e.Mode == builder.ReadOnly || e.Mode == builder.Propose) && !safefile.Exists(notes) {
+	if notes := filepath.Join(e.Dir, ".brass"); (e.Mode == builder.ReadOnly || e.Mode == builder.Propose) && !safefile.Exists(notes) {
 		defer func() { _ = os.RemoveAll(notes) }()
 	}
-	err := r.runAgent(ctx, job, e.Workspace)
-	if r.patch = r.report.Patch; r.patch != "" && !headless.IsCut(r.patch) {
-		r.patch = strings.TrimSuffix(r.patch, "\n") + "\n"
-		r.stats = worktree.CountPatch(context.WithoutCancel(ctx), r.patch)
+	err := r.runAgent(ctx, job, e.Dir)
+	if r.made.patch = r.report.Patch; r.made.patch != "" && !headless.IsCut(r.made.patch) {
+		r.made.patch = strings.TrimSuffix(r.made.patch, "\n") + "\n"
+		r.made.stats = worktree.CountPatch(context.WithoutCancel(ctx), r.made.patch)
 	}
 	// Kept also where it did not apply, so that it can be tried again.
 	if e.Mode.RunsPatch() {
-		r.patch = string(r.Patch)
+		r.made.patch = string(r.Patch)
 	}
 	return err
 }
 
 func (r *runner) applyWithGit(ctx context.Context) error {
 	e, ctx := r.Entry, context.WithoutCancel(ctx)
-	r.patch, r.report.StepCount, r.report.Steps = string(r.Patch), 1, []headless.Step{{Action: "git apply"}}
-	if err := worktree.ApplyPatch(ctx, e.Top, r.patch, e.Mode == builder.Rollback); err != nil {
+	r.made.patch, r.report.StepCount, r.report.Steps = string(r.Patch), 1, []headless.Step{{Action: "git apply"}}
+	if err := worktree.ApplyPatch(ctx, e.Top, r.made.patch, e.Mode == builder.Rollback); err != nil {
+		if e.Mode == builder.Apply && worktree.PatchFits(ctx, e.Top, r.made.patch, true) {
+			return errors.New("nothing was changed, since the files have the patch already")
+		}
 		return fmt.Errorf("nothing was changed, since the patch no longer fits: %w", err)
 	}
-	r.stats, r.report.Changed = worktree.CountPatch(ctx, r.patch), true
-	r.report.Outcome = map[builder.Mode]builder.Outcome{builder.Apply: builder.Applied, builder.Rollback: builder.RolledBack}[e.Mode]
+	r.made.stats, r.report.Changed = worktree.CountPatch(ctx, r.made.patch), true
+	r.report.Outcome = builder.Applied
+	if e.Mode == builder.Rollback {
+		r.report.Outcome = builder.RolledBack
+	}
 	return nil
 }
 
-// runTracked runs one of the agents that have no patches of their own, and takes the patch from git.
-func (r *runner) runTracked(ctx context.Context, work string) (err error) {
-	e := r.Entry
-	top, dir := e.Top, e.Workspace
-	if e.Mode == builder.Propose {
-		below, _ := filepath.Rel(top, dir)
-		top = filepath.Join(work, "copy", filepath.Base(e.Top))
-		dir, r.proposal = filepath.Join(top, below), top
-		if err := cmp.Or(worktree.Copy(ctx, e.Top, top), safefile.MakeDir(dir)); err != nil {
-			return err
-		}
-		project.BringFiles(ctx, builder.Ref{Workspace: e.Workspace}, dir)
+// propose runs an agent in a copy of the worktree, in the copy of the folder that was asked for.
+func (r *runner) propose(ctx context.Context) error {
+	work := r.shelf.scratch(r.Entry)
+	leftOut, err := work.fill(ctx, r.Entry)
+	if err != nil {
+		return err
 	}
-	tracked := top != "" && e.Mode != builder.ReadOnly
-	var tracker worktree.Tracker
-	if tracked {
-		if tracker, err = worktree.Track(ctx, top, filepath.Join(work, "objects")); err != nil {
-			return err
-		}
+	for _, target := range leftOut {
+		r.report.Fail("The agent did not get " + target + ", which a link leads to: it is too large to copy, or cannot be read.")
+	}
+	below, _ := filepath.Rel(r.Entry.Top, r.Entry.Dir)
+	dir := filepath.Join(work.copy, below)
+	if err := safefile.MakeDir(dir); err != nil {
+		return err
 	}
 	err = r.runAgent(ctx, headless.Job{}, dir)
-	if tracked {
-		var patchErr error
-		r.patch, r.stats, patchErr = tracker.Patch(context.WithoutCancel(ctx), MaxPatch)
-		err, r.report.Changed = cmp.Or(err, patchErr), r.stats != nil
-	}
-	r.settle(dir)
+	err = errors.Join(err, r.takeProposal(context.WithoutCancel(ctx)))
+	r.report.Changed = r.made.stats != nil || len(r.made.beside) > 0 || r.made.aside
+	r.refine(dir, builder.Proposed)
+	r.report.Changed = false
 	return err
 }
 
-// settle refines the agent's word with what became of the files.
-func (r *runner) settle(dir string) {
-	report, proposes := &r.report, r.Entry.Mode == builder.Propose
+func (r *runner) takeProposal(ctx context.Context) (err error) {
+	r.made, err = r.shelf.scratch(r.Entry).take(ctx)
+	r.tookScratch, r.unsure, r.Entry.Exact = true, err != nil, true
+	return err
+}
+
+// runInPlace runs an agent in the user's own folder, and takes from git the patch of what changes there meanwhile.
+func (r *runner) runInPlace(ctx context.Context, work string) error {
+	e := r.Entry
+	defer r.refine(e.Dir, builder.Applied)
+	if e.Top == "" || e.Mode == builder.ReadOnly {
+		return r.runAgent(ctx, headless.Job{}, e.Dir)
+	}
+	tracker, err := worktree.Track(ctx, e.Top, filepath.Join(work, "objects"))
+	if err != nil {
+		return err
+	}
+	runErr := r.runAgent(ctx, headless.Job{}, e.Dir)
+	ctx = context.WithoutCancel(ctx)
+	r.made.patch, r.made.stats, err = tracker.Patch(ctx, MaxPatch)
+	r.Entry.Exact = true
+	switch {
+	case err != nil:
+	case r.made.stats == nil && r.report.Changed && r.wroteIgnored(ctx, tracker):
+		r.Entry.NoPatch = "it has changed only files that git ignores"
+	default:
+		r.report.Changed = r.made.stats != nil
+	}
+	return errors.Join(runErr, err)
+}
+
+// wroteIgnored reports whether a file that one of the agent's steps names has been written, out of git's sight.
+func (r *runner) wroteIgnored(ctx context.Context, tracker worktree.Tracker) bool {
+	return slices.ContainsFunc(r.report.Steps, func(step headless.Step) bool {
+		path := step.Path
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(r.Entry.Dir, path)
+		}
+		info, err := os.Stat(path)
+		return err == nil && !info.IsDir() && info.ModTime().After(r.Entry.StartedAt) && tracker.Ignores(ctx, path)
+	})
+}
+
+// refine corrects the agent's word with what became of the files.
+func (r *runner) refine(dir string, ifChanged builder.Outcome) {
+	report := &r.report
 	switch {
 	case report.Refused && !report.Changed && report.Outcome != "":
 		report.Outcome = builder.Rejected
 	case report.Outcome == builder.Answered && report.Changed:
-		report.Outcome = map[bool]builder.Outcome{true: builder.Proposed, false: builder.Applied}[proposes]
+		report.Outcome = ifChanged
 	}
-	report.Changed = report.Changed && !proposes
 	for i, step := range report.Steps {
 		report.Steps[i].Path = strings.TrimPrefix(step.Path, dir+"/")
 	}
@@ -156,7 +197,7 @@ func (r *runner) settle(dir string) {
 
 func (r *runner) conclude(cutShort bool) {
 	e := &r.Entry
-	e.Outcome, e.Patch = cmp.Or(r.report.Outcome, builder.OutcomeFailed), r.stats
+	e.Outcome = cmp.Or(r.report.Outcome, builder.OutcomeFailed)
 	switch e.Status = e.Outcome.Status(); {
 	case !cutShort, e.Mode.RunsPatch() && e.Agent != headless.Brass:
 	case safefile.Exists(r.shelf.file(e.Run, cancelFile)):
@@ -164,78 +205,5 @@ func (r *runner) conclude(cutShort bool) {
 	default:
 		e.Status, e.Outcome = builder.RunInterrupted, ""
 	}
-	switch {
-	case headless.IsCut(r.patch):
-		e.NoPatch = "Brass cut it short, and it would apply only halfway"
-	case len(r.patch) > MaxPatch, r.patch == "" && r.stats != nil:
-		e.NoPatch = fmt.Sprintf("it is larger than %d MiB", MaxPatch>>20)
-	}
-}
-
-// save writes the run as it stands. The setting is read each time, under the lock that an erasure holds.
-func (r *runner) save(ctx context.Context, final bool) error {
-	unlock, err := r.shelf.lock(ctx)
-	if err != nil {
-		return err
-	}
-	defer unlock()
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	e, secrets := &r.Entry, agent.SecretsOf(r.Env)
-	e.Steps, e.DurationMs, e.FilesChanged = r.report.StepCount, time.Since(e.StartedAt).Milliseconds(), r.report.Changed && (final || e.Mode != builder.Propose)
-	details := Details{Log: slices.Clone(r.report.Steps), Usage: r.report.Usage}
-	for i, step := range details.Log {
-		details.Log[i].Command = secrets.Redact(step.Command)
-	}
-	// Until the patch is known, what quotes it cannot be found.
-	if final {
-		details.Summary = secrets.Redact(r.report.Summary)
-		for _, text := range r.report.Errors {
-			details.Errors = append(details.Errors, secrets.Redact(text))
-		}
-	}
-	// With a file that has been broken meanwhile, the setting stands as it was.
-	if conf, _, broken := config.Load(r.shelf.paths.ConfigFile()); broken == nil {
-		r.StorePatches = conf.History.StorePatches
-	}
-	if !r.StorePatches {
-		details = details.withoutDiffs(r.patch)
-	}
-	if r.storePatch(final); final {
-		r.clearWork()
-	}
-	err = errors.Join(safefile.WriteJSON(r.shelf.file(e.Run, detailsFile), details), r.shelf.put(*e))
-	if final {
-		r.shelf.noteLatest(e.Run)
-	} else {
-		safefile.Touch(r.shelf.latestFile())
-	}
-	return err
-}
-
-func (r *runner) storePatch(final bool) {
-	e := &r.Entry
-	if !r.StorePatches {
-		if r.patch != "" {
-			e.NoPatch = cmp.Or(e.NoPatch, patchesOff)
-		}
-		return
-	}
-	err := safefile.Ensure(r.shelf.storedMark(), nil)
-	if err == nil && r.patch != "" && e.NoPatch == "" {
-		err = safefile.Write(r.shelf.file(e.Run, patchFile), []byte(r.patch))
-		e.PatchStored = err == nil
-	}
-	if err != nil && final {
-		e.NoPatch = err.Error()
-	}
-}
-
-// clearWork removes the run's scratch folder, unless that has the only copy of a proposal. It also goes with its run.
-func (r *runner) clearWork() {
-	if e := &r.Entry; r.StorePatches && r.proposal != "" && e.Patch != nil && !e.PatchStored {
-		e.NoPatch += "; the proposed files stay in " + r.proposal + " for as long as the run is in the history"
-		return
-	}
-	_ = safefile.RemoveAll(r.shelf.file(r.Entry.Run, workDir))
+	r.notePatch()
 }

@@ -32,6 +32,8 @@ const (
 	cancelFile = "cancel"
 	// workDir is there while the run lasts.
 	workDir = "work"
+	// keptDir has the files of a proposal that its patch lacks.
+	keptDir = "kept"
 )
 
 // entry is a run as it is stored.
@@ -40,6 +42,10 @@ type entry struct {
 	builder.Run
 	// Top is the folder that the patch's paths begin at.
 	Top string `json:"top"`
+	// Digest names the patch, by which the runs that have applied it are found.
+	Digest string `json:"digest,omitempty"`
+	// Exact marks a patch that was taken with enough context to fit only one place.
+	Exact bool `json:"exact,omitempty"`
 	// Runner is the process that does the run, and Child the agent's.
 	Runner platform.Process `json:"runner,omitzero"`
 	Child  platform.Process `json:"child,omitzero"`
@@ -76,7 +82,7 @@ func (s shelf) put(e entry) error {
 	if err := safefile.MakeDir(s.file(e.Run, "")); err != nil {
 		return err
 	}
-	e.Version = Version
+	e.Version, e.Applied, e.Pending = Version, false, false
 	return safefile.WriteJSON(s.file(e.Run, entryFile), e)
 }
 
@@ -164,8 +170,14 @@ func hasPatch(run builder.Run) error {
 	switch {
 	case run.PatchStored:
 		return nil
+	case run.Kept != "":
+		return action.Refuse("it has files, but no patch", "no patch is stored for %s: %s", run.ID, strings.TrimPrefix(run.NoPatch+"; "+run.KeptNote(), "; "))
 	case run.NoPatch != "":
 		return action.Refuse("its patch is not stored", "no patch is stored for %s: %s", run.ID, run.NoPatch)
+	case run.Status == builder.RunRunning:
+		return action.Refuse("it has no patch yet", "the run %s has no patch until it has ended", run.ID)
+	case run.Status == builder.RunInterrupted && run.Patch == nil:
+		return action.Refuse("it has no patch", "no patch is stored for %s: it was cut off before it had one", run.ID)
 	}
 	return action.Refuse("it has no patch", "no patch is stored for %s: it made none", run.ID)
 }

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -16,6 +17,7 @@ import (
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/config"
 	"github.com/muster-app/muster/app/instance"
+	"github.com/muster-app/muster/app/safefile"
 	"github.com/muster-app/muster/app/store"
 	"github.com/muster-app/muster/app/workspace"
 	"github.com/muster-app/muster/app/worktree"
@@ -30,7 +32,7 @@ const MaxGoal = 100 << 10
 
 // Request asks for a headless run.
 type Request struct {
-	// Dir is a folder of the workspace.
+	// Dir is the folder to work in.
 	Dir   string       `json:"dir"`
 	Agent string       `json:"agent,omitempty"`
 	Mode  builder.Mode `json:"mode,omitempty"`
@@ -59,7 +61,7 @@ var Start = action.Action[Request, builder.Run]{
 		if err = cmp.Or(err, confErr); err != nil {
 			return builder.Run{}, err
 		}
-		run := builder.Run{Workspace: workspace.Of(dir, snapshot.Known()), Goal: request.Goal, Mode: cmp.Or(request.Mode, builder.Propose)}
+		run := builder.Run{Workspace: workspace.Of(dir, snapshot.Known()), Dir: dir, Goal: request.Goal, Mode: cmp.Or(request.Mode, builder.Propose)}
 		own, _, _ := config.LoadProject(run.Workspace) // a run needs nothing else of it
 		run.Agent = strings.ToLower(cmp.Or(request.Agent, own.Agent, conf.Agent))
 		return launch(ctx, host, order{Entry: entry{Run: run}}, request.FromTerminal)
@@ -96,7 +98,7 @@ func launch(ctx context.Context, host *action.Host, o order, fromTerminal bool) 
 		return builder.Run{}, err
 	}
 	if err = s.put(*e); err == nil {
-		_, _ = s.trim(ctx, e.Workspace, int(conf.History.Limit)) // one that stays is tried again next time
+		s.trim(ctx, e.Workspace, conf.History)
 		s.noteLatest(e.Run)
 	}
 	if unlock(); err != nil {
@@ -110,21 +112,25 @@ func launch(ctx context.Context, host *action.Host, o order, fromTerminal bool) 
 func (o *order) prepare(ctx context.Context, conf config.Config, fromTerminal bool) (err error) {
 	e := &o.Entry
 	o.StorePatches = conf.History.StorePatches
-	// Brass would make a folder that is missing.
-	if _, err := workspace.Canonical(e.Workspace); err != nil {
-		return err
-	}
 	_, program, err := headless.New(e.Agent)
 	if err != nil {
 		return err
 	}
-	location, inRepository := worktree.Locate(e.Workspace)
-	switch e.Top = cmp.Or(e.Top, location.Top); {
-	case e.Agent == headless.Brass:
-	case e.Mode.RunsPatch():
-		return nil // that is git's to do
+	if e.Mode.RunsPatch() && e.Agent != headless.Brass {
+		_, err := workspace.Canonical(e.Top) // the rest is git's to do
+		return err
+	}
+	// Brass would make a folder that is missing.
+	if _, err := workspace.Canonical(e.Dir); err != nil {
+		return err
+	}
+	location, inRepository := worktree.Locate(e.Dir)
+	e.Top = cmp.Or(e.Top, location.Top)
+	switch {
+	case e.Agent == headless.Brass && !e.Mode.RunsPatch():
+		e.Dir = packageAround(e.Dir, cmp.Or(e.Top, e.Workspace))
 	case e.Mode == builder.Propose && !inRepository:
-		return fmt.Errorf("%s is not a git repository, which a proposal is taken from; run `git init` there, or choose another mode", e.Workspace)
+		return fmt.Errorf("%s is not a git repository, which a proposal is taken from; run `git init` there, or choose another mode", e.Dir)
 	}
 	if o.Env = platform.CurrentEnvironment(); !fromTerminal {
 		if o.Env, err = platform.LoginEnvironment(ctx); err != nil {
@@ -136,4 +142,14 @@ func (o *order) prepare(ctx context.Context, conf config.Config, fromTerminal bo
 	}
 	o.Program[0], err = platform.FindProgram(o.Program[0], o.Env["PATH"], e.Workspace)
 	return err
+}
+
+// packageAround returns the nearest folder with a package.json, from dir up to top, as npm finds it. With none, it returns dir.
+func packageAround(dir, top string) string {
+	for at := dir; safefile.Within(at, top) && at != filepath.Dir(at); at = filepath.Dir(at) {
+		if safefile.Exists(filepath.Join(at, "package.json")) {
+			return at
+		}
+	}
+	return dir
 }

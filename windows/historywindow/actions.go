@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -28,8 +29,8 @@ func (v *View) started(run builder.Run) { v.show(run.ID) }
 func (v *View) runEntries() []widgets.Entry {
 	run := v.selected
 	patch := widgets.Entry{Label: "Approve Patch…", WhyNot: history.Approve.WhyNotFor(run), Do: func() { v.showPatch(run) }}
-	if run.InEffect() {
-		patch = widgets.Entry{Label: "Roll Back", WhyNot: history.RollBack.WhyNotFor(run), Do: func() { ask(v, "Rolling back", history.RollBack, run, v.started) }}
+	if run.Applied {
+		patch = widgets.Entry{Label: "Roll Back", WhyNot: history.RollBack.WhyNotFor(run), Do: func() { v.rollBack(run) }}
 	}
 	last := widgets.Entry{Label: "Rerun", WhyNot: history.Rerun.WhyNotFor(run), Do: func() { v.rerun(run) }}
 	if run.Status == builder.RunRunning {
@@ -43,9 +44,39 @@ func (v *View) runEntries() []widgets.Entry {
 
 func (v *View) menu() (entries []widgets.Entry) {
 	if v.selected.ID != "" {
-		entries = append(v.runEntries(), widgets.Entry{})
+		run := v.selected
+		discard := widgets.Entry{Label: "Discard…", WhyNot: history.Discard.WhyNotFor(run), Do: func() { v.askDiscard(run) }}
+		entries = append(v.runEntries(), discard, widgets.Entry{})
 	}
 	return append(entries, widgets.Entry{Label: "New Run…", Do: v.askRun}, widgets.Entry{Label: "Refresh", Do: v.refresh}, widgets.Entry{Label: "Clear History…", Do: v.askClear})
+}
+
+// rollBack asks first where the patch may hold the user's own edits.
+func (v *View) rollBack(run builder.Run) {
+	if !history.MayHoldUsersEdits(run) {
+		ask(v, "Rolling back", history.RollBack, run, v.started)
+		return
+	}
+	ask(v, "Reading the patch", history.Patch, run, func(stored history.Stored) {
+		box := widgets.NewDialog(v.window, "Roll back these changes?", "Roll Back", func() {
+			desk.Run(v.bar, desk.Task[history.Choice, builder.Run]{
+				Doing: "Rolling back", Action: history.RollBack.Action, Request: history.Choice{ID: run.ID, Confirmed: true}, Done: v.started,
+			})
+		})
+		pane, _ := box.Pane(strings.Join(stored.Files, "\n"), 12)
+		box.Open(nil, box.Note("This is all that changed while the agent ran, so any edit that you made meanwhile goes too. "+
+			"Approving the patch again brings it back."), pane)
+	})
+}
+
+func (v *View) askDiscard(run builder.Run) {
+	box := widgets.NewDialog(v.window, "Discard this run?", "Discard", func() { ask(v, "Discarding", history.Discard, run, nil) })
+	box.Accept.Importance = widget.DangerImportance
+	text := "The run and its patch are erased for good. Your files stay as they are."
+	if run.Pending {
+		text += " This is the only copy of what it has proposed."
+	}
+	box.Open(nil, box.Note(text))
 }
 
 // rerun asks first where files would be changed.
@@ -56,14 +87,14 @@ func (v *View) rerun(run builder.Run) {
 		return
 	}
 	box := widgets.NewDialog(v.window, "Run it again?", "Rerun", again)
-	box.Open(box.Accept, box.Note("In the mode "+string(run.Mode)+", it changes the files in "+widgets.HomePath(run.Workspace)+"."))
+	box.Open(box.Accept, box.Note("In the mode "+string(run.Mode)+", it changes the files in "+widgets.HomePath(run.Folder())+"."))
 }
 
 // showPatch is also the only way to approve one: what is approved is what is shown.
 func (v *View) showPatch(run builder.Run) {
 	ask(v, "Reading the patch", history.Patch, run, func(stored history.Stored) {
 		patch := diffview.Patch{Title: "run " + run.ID, Against: builder.Shorten(builder.OneLine(run.Goal), 120), Text: stored.Text}
-		if !run.InEffect() {
+		if !run.Applied {
 			patch.Approve = func() { ask(v, "Applying", history.Approve, run, v.started) }
 		}
 		diffview.Show(v.desk, patch)
