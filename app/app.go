@@ -22,6 +22,7 @@ import (
 	"github.com/muster-app/muster/app/machine"
 	"github.com/muster-app/muster/app/project"
 	"github.com/muster-app/muster/app/recovery"
+	"github.com/muster-app/muster/app/relink"
 	"github.com/muster-app/muster/app/service"
 	"github.com/muster-app/muster/app/settings"
 	"github.com/muster-app/muster/app/source"
@@ -85,7 +86,7 @@ func Actions() action.Table {
 		environment.List, environment.Create, environment.Bind, environment.Unbind,
 		filetree.NewFile, filetree.NewFolder, filetree.Rename, filetree.Delete, filetree.Restore, filetree.Edit, filetree.Reveal,
 		recovery.Recover, recovery.ReviveArchitects, recovery.Cancel,
-		trash.Cleanup, trash.RemoveArchitect, trash.List, trash.Restore, trash.Purge, trash.CleanupLeftover,
+		trash.Cleanup, trash.RemoveArchitect, trash.List, trash.Restore, trash.Purge, trash.CleanupLeftover, relink.Relink,
 		machine.Add, machine.Remove, machine.Reconnect, machine.Install, machine.Ask,
 		workspace.Add, workspace.Remove, workspace.Find, autostart.Set, autostart.Decline, service.Set, settings.Get, settings.Set, doctor.Examine,
 	} {

@@ -134,7 +134,7 @@ paths:
               run, list-runs, show-run, run-patch, rerun, apply-run, rollback-run, cancel-run, clear-runs,
               list-environments, create-environment, bind-environment, unbind-environment,
               new-file, new-folder, rename-file, delete-file, restore-file, edit-file, reveal-file,
-              add-machine, remove-machine, reconnect-machine, install-machine, ask-machines, find-workspace, set-service, doctor]
+              add-machine, remove-machine, reconnect-machine, install-machine, ask-machines, find-workspace, relink, set-service, doctor]
         - name: Muster-Request
           in: header
           description: A name of the client's choosing, by which it can cancel the action

@@ -92,10 +92,13 @@ func Running(b builder.Builder) error {
 	return Readable(b)
 }
 
-// HasFolder refuses a builder whose worktree is gone.
+// HasFolder refuses a builder whose worktree is gone, or has lost its repository.
 func HasFolder(b builder.Builder) error {
 	if b.WorktreeMissing {
 		return Refuse("its worktree is gone", "the worktree of %s, %s, is gone; put it back, or clean the builder up", b.ID, b.WorktreePath)
+	}
+	if b.Unlinked {
+		return Refuse("its repository has moved", "git does not work in the worktree of %s: %s", b.ID, b.Problem)
 	}
 	return nil
 }

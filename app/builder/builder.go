@@ -67,6 +67,8 @@ type Builder struct {
 	WorktreeMissing bool `json:"worktreeMissing,omitempty"`
 	// OutOfMemory marks a stopped builder that the system ended for lack of memory.
 	OutOfMemory bool `json:"outOfMemory,omitempty"`
+	// Unlinked marks a worktree in which git fails, since its repository was moved or cloned again.
+	Unlinked bool `json:"unlinked,omitempty"`
 	// NeedsFresh marks a builder whose conversation is gone: it starts only if the user accepts a new one.
 	NeedsFresh bool `json:"needsFresh,omitempty"`
 	// Unsupported is why the source cannot revive this builder.

@@ -7,7 +7,6 @@ import (
 	"io"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -39,7 +38,10 @@ func (inv *invocation) cleanupCommand() *cobra.Command {
 	one, merged := command.RunE, command.Flags().Bool("merged", false, "clean up every builder whose branch is merged, instead of one")
 	command.Use = "cleanup ID|--merged"
 	command.Args = func(command *cobra.Command, args []string) error {
-		return cobra.ExactArgs(map[bool]int{false: 1}[*merged])(command, args)
+		if *merged {
+			return cobra.ExactArgs(0)(command, args)
+		}
+		return cobra.ExactArgs(1)(command, args)
 	}
 	command.RunE = func(command *cobra.Command, args []string) error {
 		if !*merged {
@@ -135,13 +137,18 @@ func (inv *invocation) restoreCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			request.Choice = trash.Choice{Ref: entry.Ref, Key: entry.Key}
+			request.Choice = entry.Choice()
 			b, err := trash.Restore.Do(ctx, inv.target, request)
 			if err != nil {
 				return err
 			}
+			unusable := action.HasFolder(b)
+			if unusable != nil {
+				inv.warn(unusable.Error())
+			}
 			return answer(inv, b, func(out io.Writer) {
-				if fmt.Fprintf(out, "Restored %s to %s%s\n", b.ID, b.WorktreePath, b.Ref().On()); b.Status != "" {
+				fmt.Fprintf(out, "Restored %s to %s%s\n", b.ID, b.WorktreePath, b.Ref().On())
+				if b.Status != "" && unusable == nil {
 					fmt.Fprintf(out, "`muster start %s` starts it.\n", b.ID)
 				}
 			})
@@ -162,14 +169,17 @@ func (inv *invocation) trashCommand() *cobra.Command {
 			return answer(inv, listing, func(out io.Writer) { printTrash(out, listing) })
 		}),
 	}
-	var yes bool
+	var yes, dryRun bool
 	purge := &cobra.Command{
 		Use:   "purge [ID…]",
 		Short: "Delete entries for good: all, or those named",
-		Long: "Delete entries for good: all, or those named by id or key. An entry that holds work of its own\n" +
-			"is named with that work, and goes only if you confirm it. Branches are kept.",
-		RunE: inv.withView(func(ctx context.Context, seen view, names []string) error { return inv.purge(ctx, seen, names, yes) }),
+		Long: "Delete entries for good: all, or those named by id or key. Each is first compared with its repository.\n" +
+			"What is not proved to exist elsewhere is named, and goes only if you confirm it. Branches are kept.",
+		RunE: inv.withView(func(ctx context.Context, seen view, names []string) error {
+			return inv.purge(ctx, seen, names, yes, dryRun)
+		}),
 	}
+	purge.Flags().BoolVar(&dryRun, "dry-run", false, "only say what each would lose")
 	purge.Flags().BoolVarP(&yes, "yes", "y", false, "also purge entries that hold work, without asking")
 	return group("trash", "Manage the worktrees of cleaned-up builders", list, purge)
 }
@@ -182,74 +192,10 @@ func printTrash(out io.Writer, listing trash.Listing) {
 	row(out, "ID", "WORKSPACE", "KEY", "CLEANED UP", "SIZE", "HOLDS")
 	for _, entry := range listing.Entries {
 		age, _ := builder.Ago(entry.CleanedAt, time.Now())
-		holds := entry.Holdings.Summary()
-		if entry.Path == "" {
-			holds = "only the builder's record"
-		}
-		row(out, entry.ID, filepath.Base(entry.Workspace), entry.Key, age, builder.Size(entry.Bytes), holds)
+		row(out, entry.ID, filepath.Base(entry.Workspace), entry.Key, age, builder.Size(entry.Bytes), entry.State())
 	}
 	fmt.Fprintf(out, "The trash holds %s.\n", builder.Size(listing.Bytes))
-}
-
-type purgeResult struct {
-	Purged []trash.Entry `json:"purged"`
-	Kept   []trash.Entry `json:"kept"`
-}
-
-func (inv *invocation) purge(ctx context.Context, seen view, names []string, yes bool) error {
-	listing, err := inv.trashed(ctx, seen)
-	if err != nil {
-		return err
+	if slices.ContainsFunc(listing.Entries, func(entry trash.Entry) bool { return entry.Unlinked }) {
+		fmt.Fprintln(out, "Run `muster relink` in a repository that was moved or cloned again, to join its worktrees to it.")
 	}
-	entries := listing.Entries
-	if len(names) > 0 {
-		entries = nil
-	}
-	for _, name := range names {
-		entry, err := seen.choose(listing.Entries, name)
-		if err != nil {
-			return err
-		}
-		entries = append(entries, entry)
-	}
-	result := purgeResult{Purged: []trash.Entry{}, Kept: []trash.Entry{}}
-	var faults error
-	for _, entry := range entries {
-		if ctx.Err() != nil {
-			return errors.Join(faults, ctx.Err())
-		}
-		if !entry.Holdings.Empty() && !inv.confirmLoss(ctx, entry, yes) {
-			result.Kept = append(result.Kept, entry)
-			continue
-		}
-		if _, err := trash.Purge.Do(ctx, inv.target, trash.PurgeRequest{Choice: trash.Choice{Ref: entry.Ref, Key: entry.Key}, Confirmed: true}); err != nil {
-			faults = errors.Join(faults, fmt.Errorf("%s was not purged: %w", entry.ID, err))
-			continue
-		}
-		result.Purged = append(result.Purged, entry)
-	}
-	err = answer(inv, result, func(out io.Writer) {
-		for _, entry := range result.Purged {
-			fmt.Fprintf(out, "Purged %s (%s).\n", entry.ID, builder.Size(entry.Bytes))
-		}
-		if len(entries) == 0 {
-			fmt.Fprintln(out, "The trash is empty.")
-		}
-	})
-	if len(result.Kept) > 0 {
-		err = fmt.Errorf("kept %s with work that would be lost; add --yes to purge all the same", builder.Count(len(result.Kept), "worktree"))
-	}
-	return errors.Join(faults, err)
-}
-
-// confirmLoss names what purging an entry would lose, and asks if there is somebody to ask.
-func (inv *invocation) confirmLoss(ctx context.Context, entry trash.Entry, yes bool) bool {
-	out := inv.stderr
-	if yes {
-		out = inv.stdout
-	}
-	if !inv.json || !yes {
-		fmt.Fprintf(out, "Purging %s loses:\n  %s\n", entry.ID, strings.Join(entry.Losses(), "\n  "))
-	}
-	return yes || inv.confirm(ctx, "Purge "+entry.ID+"?")
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/muster-app/muster/app/action"
 	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/worktree"
 	"github.com/muster-app/muster/platform"
 )
 
@@ -70,7 +71,7 @@ func Watch(ctx context.Context, host *action.Host, machine action.Machine) {
 		}
 		// Those that are nearly due go along, so that the machine wakes once for all.
 		due := slices.DeleteFunc(slices.Clone(workspaces), func(path string) bool { return time.Until(turns[path].due) > checkEvery/4 })
-		for i, answered := range checkAll(ctx, host, due) {
+		for i, answered := range checkAll(worktree.Background(ctx), host, due) {
 			turns[due[i]] = turns[due[i]].after(answered, time.Now())
 		}
 		var next time.Time

@@ -48,6 +48,8 @@ func startable(b builder.Builder) error {
 		return nil
 	case b.Unsupported != "":
 		return action.Refuse("its source cannot resume it", "%s cannot be started: %s", b.ID, b.Unsupported)
+	case b.Unlinked:
+		return action.HasFolder(b)
 	case b.WorktreeMissing:
 		return action.Refuse("its worktree is gone", "%s cannot be started: its worktree %s is gone; put it back, or clean the builder up", b.ID, b.WorktreePath)
 	}

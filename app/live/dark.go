@@ -68,7 +68,7 @@ func whyDark(path string) string {
 	// The final dot makes it fail for a file, and for a folder that may not be entered.
 	_, err := os.Stat(path + "/.")
 	if errors.Is(err, fs.ErrNotExist) {
-		return "its folder is gone; put it back, or mount its disk"
+		return "its folder is gone; put it back, mount its disk, or run `muster relink` where it is now"
 	}
 	if err != nil {
 		return "its folder cannot be read (" + errors.Unwrap(err).Error() + "); check its permissions and its disk"

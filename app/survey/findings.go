@@ -186,7 +186,7 @@ func (f *finder) describeLeftover(ctx context.Context, top string, count bool) b
 	f.watch = append(f.watch, filepath.Join(top, "*"), filepath.Join(gitDir, "index"))
 	stamp := stampOf([]string{top, filepath.Join(gitDir, "index")})
 	if count && f.holdings[top].stamp != stamp {
-		f.holdings[top] = counted{holdings: worktree.Inspect(ctx, top), stamp: stamp}
+		f.holdings[top] = counted{holdings: worktree.Glance(ctx, top), stamp: stamp}
 	}
 	if known := f.holdings[top]; known.stamp == stamp {
 		leftover.Bytes, leftover.Holds = known.holdings.Bytes, known.holdings.Summary()

@@ -22,11 +22,18 @@ type Entry struct {
 	Branch    string    `json:"branch,omitempty"`
 	CleanedAt time.Time `json:"cleanedAt"`
 	// Path is the worktree's place in the trash. Without it, only the builder's record is kept.
-	Path     string            `json:"path,omitempty"`
-	Bytes    int64             `json:"bytes"`
+	Path  string `json:"path,omitempty"`
+	Bytes int64  `json:"bytes"`
+	// Holdings are as they were at the cleanup, except in the result of a purge.
 	Holdings worktree.Holdings `json:"holdings"`
 	// Purging marks an entry whose purge began and did not finish.
 	Purging bool `json:"purging,omitempty"`
+	// Missing marks an entry whose folder has gone from the trash.
+	Missing bool `json:"missing,omitempty"`
+	// Unlinked marks a worktree that its repository no longer knows, since that was moved or cloned again.
+	Unlinked bool `json:"unlinked,omitempty"`
+	// Digest names the holdings that a purge found.
+	Digest string `json:"digest,omitempty"`
 }
 
 // Listing is the trash, newest first.
@@ -56,9 +63,33 @@ func entryOf(record store.Record) Entry {
 	}
 	if entry.Path != "" {
 		entry.Holdings, entry.Bytes = record.Salvage.Holdings, record.Salvage.Holdings.Bytes
-		entry.Purging = worktree.Purging(entry.Path)
+		kept := keptOf(record)
+		entry.Purging, entry.Missing, entry.Unlinked = worktree.Purging(entry.Path), kept.Missing(), kept.Unlinked()
 	}
 	return entry
+}
+
+func keptOf(record store.Record) worktree.Kept {
+	kept := worktree.Kept{Path: record.Salvage.Path, Home: record.Top, Repository: record.Workspace}
+	if record.Worktree != nil {
+		kept.Repository = record.Worktree.Repository
+	}
+	return kept
+}
+
+// State words what the entry held at its cleanup, or what has happened to it since.
+func (e Entry) State() string {
+	switch {
+	case e.Path == "":
+		return "only the builder's record"
+	case e.Missing:
+		return "its folder is missing from the trash"
+	case e.Purging:
+		return "what is left of a purge that was cut off"
+	case e.Unlinked:
+		return "its repository was moved or cloned again"
+	}
+	return e.Holdings.Summary()
 }
 
 // removed returns the records in the trash, newest first.
@@ -92,7 +123,10 @@ func (c Choice) find(ctx context.Context, host *action.Host) (store.Record, erro
 func (e Entry) Losses() []string {
 	lines := Details(e.Holdings)
 	if h := e.Holdings; h.Unpushed > 0 && !h.Detached {
-		lines = append(lines, "(the commits would stay on their branch)")
+		lines = append(lines, "(the unpushed commits would stay on their branch)")
+	}
+	if e.Unlinked {
+		lines = append(lines, "(if its repository has moved, relink it first, and the files can be compared)")
 	}
 	return lines
 }
@@ -103,7 +137,10 @@ func Details(h worktree.Holdings) []string {
 	for _, kind := range []struct {
 		name  string
 		paths worktree.Paths
-	}{{"uncommitted", h.Uncommitted}, {"untracked", h.Untracked}, {"ignored", h.Ignored}} {
+	}{
+		{"uncommitted", h.Uncommitted}, {"untracked", h.Untracked}, {"ignored", h.Ignored},
+		{"nested repositories and worktrees", h.Nested}, {"stray commits, on no branch", h.Stray},
+	} {
 		if kind.paths.Count == 0 {
 			continue
 		}
@@ -115,6 +152,9 @@ func Details(h worktree.Holdings) []string {
 	}
 	if h.SubmoduleCommits > 0 {
 		lines = append(lines, "unpushed in submodules: "+builder.Count(h.SubmoduleCommits, "commit"))
+	}
+	for _, other := range h.Other {
+		lines = append(lines, "also: "+builder.OneLine(other))
 	}
 	if h.Unreadable != "" {
 		lines = append(lines, "unknown: "+builder.OneLine(h.Unreadable))

@@ -46,10 +46,8 @@ var Restore = action.Action[RestoreRequest, builder.Builder]{
 				return cmp.Or(err, fmt.Errorf("the id %q is in use in %s; restore it under another with --as", ref.ID, ref.Workspace))
 			}
 			// The move comes first: if it is cut off, the entry is still there to restore again.
-			if record.Salvage.Path != "" {
-				if err := worktree.Restore(record.Salvage.Path, record.Top); err != nil {
-					return err
-				}
+			if err := moveBack(record); err != nil {
+				return err
 			}
 			if record.Leftover {
 				b = builder.Builder{ID: record.ID, Workspace: record.Workspace, WorktreePath: record.Top, Branch: record.Worktree.Branch}
@@ -69,30 +67,19 @@ var Restore = action.Action[RestoreRequest, builder.Builder]{
 	},
 }
 
-// PurgeRequest asks for an entry to be deleted for good.
-type PurgeRequest struct {
-	Choice
-	// Confirmed says that the user has seen the entry's losses.
-	Confirmed bool `json:"confirmed,omitempty"`
-}
-
-// Purge is the only action that deletes work. The builder's branch stays.
-var Purge = action.Action[PurgeRequest, Entry]{
-	Name: "purge",
-	Run: func(ctx context.Context, host *action.Host, _ builder.Snapshot, request PurgeRequest) (entry Entry, err error) {
-		err = withEntry(ctx, host, request.Choice, func(record store.Record) error {
-			if entry = entryOf(record); !entry.Holdings.Empty() && !request.Confirmed {
-				return fmt.Errorf("%s holds %s; purging it needs a confirmation", entry.ID, entry.Holdings.Summary())
-			}
-			if entry.Path != "" {
-				if err := worktree.Purge(entry.Path, record.Top); err != nil {
-					return err
-				}
-			}
-			return host.Store.Delete(context.WithoutCancel(ctx), record)
-		})
-		return entry, err
-	},
+func moveBack(record store.Record) error {
+	kept := keptOf(record)
+	switch {
+	case kept.Path == "":
+		return nil
+	case kept.Missing():
+		next := "put it back, or drop the entry with `muster trash purge " + record.Key + "`"
+		if record.Worktree != nil && record.Worktree.Branch != "" {
+			next += ", which keeps the branch " + record.Worktree.Branch
+		}
+		return fmt.Errorf("%s cannot be restored: its folder %s is missing from the trash; %s", record.ID, kept.Path, next)
+	}
+	return worktree.Restore(kept.Path, kept.Home)
 }
 
 // withEntry keeps a restore and a purge from meeting.

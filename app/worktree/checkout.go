@@ -24,10 +24,6 @@ func (c call) withPaths(paths []string) call {
 	return c.literal()
 }
 
-func splitNUL(listing string) []string {
-	return strings.FieldsFunc(listing, func(r rune) bool { return r == 0 })
-}
-
 // treeChange is what becomes of one path between two trees.
 type treeChange struct {
 	path string
@@ -35,7 +31,7 @@ type treeChange struct {
 	mode, object, status string
 }
 
-func (c treeChange) isSubmodule() bool { return c.mode == "160000" }
+func (c treeChange) isSubmodule() bool { return c.mode == submoduleMode }
 
 func changesBetween(ctx context.Context, c call, from, to string) (changes []treeChange, err error) {
 	listing, err := c.text(ctx, "diff-tree", "-r", "-z", "--raw", "--no-renames", "--ignore-submodules=none", from, to)

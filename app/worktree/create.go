@@ -27,6 +27,8 @@ type Worktree struct {
 	// Origin is absent from older records: read it through Began.
 	Origin  *builder.Origin `json:"origin,omitempty"`
 	foreign bool
+	// from is the worktree that it was asked for in.
+	from string
 }
 
 // Wish is what the user asked of a new worktree.
@@ -46,12 +48,13 @@ type Wish struct {
 // Plan checks a wish and names the branch. It changes nothing.
 func Plan(ctx context.Context, wish Wish) (Worktree, error) {
 	top := wish.From.Top
-	plan := Worktree{Repository: wish.From.Repository, Path: wish.Path, BaseRef: cmp.Or(wish.BaseName, wish.Base, Branch(top)), foreign: wish.Foreign}
+	plan := Worktree{Repository: wish.From.Repository, Path: wish.Path, foreign: wish.Foreign, from: top}
+	plan.BaseRef = cmp.Or(wish.BaseName, wish.Base, Branch(top))
 	listing, err := git(ctx, top, "for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads")
 	if err != nil {
 		return plan, err
 	}
-	branches := strings.Fields(listing)
+	branches := strings.Split(listing, "\n")
 	if plan.Base, err = commitOf(ctx, top, cmp.Or(wish.Base, "HEAD")); err != nil {
 		if wish.Base != "" {
 			return plan, fmt.Errorf("%q is not a branch, tag or commit of %s; check --base", wish.Base, plan.Repository)
@@ -84,7 +87,7 @@ func checkBranchExists(ctx context.Context, top, branch string, local []string) 
 	}
 	// git makes a tracking branch for a name that a remote has.
 	remote, err := git(ctx, top, "for-each-ref", "--format=%(refname:lstrip=3)", "refs/remotes")
-	if err == nil && (strings.HasPrefix(branch, "-") || !slices.Contains(strings.Fields(remote), branch)) {
+	if err == nil && (strings.HasPrefix(branch, "-") || !slices.Contains(strings.Split(remote, "\n"), branch)) {
 		return fmt.Errorf("there is no branch %q; fetch it first, or leave out --branch to make a new one", branch)
 	}
 	return err
@@ -94,24 +97,20 @@ func commitOf(ctx context.Context, dir, ref string) (string, error) {
 	return git(ctx, dir, "rev-parse", "--verify", "--quiet", "--end-of-options", ref+"^{commit}")
 }
 
-// Create makes the planned worktree. After an error, call Discard.
-func (w Worktree) Create(ctx context.Context) error {
+// Create makes the planned worktree, with its submodules. After an error, call Discard.
+func (w Worktree) Create(ctx context.Context) (warnings []string, err error) {
 	if err := safefile.MakeDir(filepath.Dir(w.Path)); err != nil {
-		return err
+		return nil, err
 	}
-	args := []string{"worktree", "add", "--quiet", "--", w.Path, w.Branch}
+	add := addition{repository: w.Repository, top: w.Path, from: cmp.Or(w.from, w.Repository), start: w.Branch, foreign: w.foreign}
 	if w.NewBranch {
-		args = []string{"worktree", "add", "--quiet", "--no-track", "-b", w.Branch, "--", w.Path, w.Base}
+		add.options, add.start = []string{"--no-track", "-b", w.Branch}, w.Base
 	}
-	add := call{dir: w.Repository}
-	if w.foreign {
-		add = add.hookless()
-	}
-	err := add.run(ctx, args...)
+	warnings, err = add.run(ctx)
 	if err != nil && strings.Contains(err.Error(), "is already") {
-		return fmt.Errorf("%w; a branch can be in only one worktree, so switch that one away or purge it from the trash", err)
+		return nil, fmt.Errorf("%w; a branch can be in only one worktree, so switch that one away or purge it from the trash", err)
 	}
-	return err
+	return warnings, err
 }
 
 // Discard undoes Create. It is only for a worktree in which no agent has run.

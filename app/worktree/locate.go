@@ -88,6 +88,11 @@ func isGitDir(dir string) bool {
 
 // readPointer reads one of git's files that hold a path, perhaps relative to the file.
 func readPointer(file, prefix string) (string, error) {
+	return readPointerFrom(filepath.Dir(file), file, prefix)
+}
+
+// readPointerFrom is readPointer for a file that was written in another folder.
+func readPointerFrom(dir, file, prefix string) (string, error) {
 	content, err := os.ReadFile(file)
 	if err != nil {
 		return "", err
@@ -97,7 +102,7 @@ func readPointer(file, prefix string) (string, error) {
 		return "", fmt.Errorf("%s does not name a git folder", file)
 	}
 	if !filepath.IsAbs(path) {
-		path = filepath.Join(filepath.Dir(file), path)
+		path = filepath.Join(dir, path)
 	}
 	return filepath.Clean(path), nil
 }
@@ -146,14 +151,21 @@ func linkedEntries(repository string) iter.Seq2[string, string] {
 		if err != nil {
 			return
 		}
-		entries, _ := os.ReadDir(filepath.Join(common, "worktrees"))
-		for _, entry := range entries {
-			gitDir := filepath.Join(common, "worktrees", entry.Name())
+		for _, gitDir := range entriesOf(common) {
 			if dotGit, err := readPointer(filepath.Join(gitDir, "gitdir"), ""); err == nil && !yield(gitDir, filepath.Dir(dotGit)) {
 				return
 			}
 		}
 	}
+}
+
+// entriesOf returns git's folders for the linked worktrees that share a common one.
+func entriesOf(common string) (gitDirs []string) {
+	entries, _ := os.ReadDir(filepath.Join(common, "worktrees"))
+	for _, entry := range entries {
+		gitDirs = append(gitDirs, filepath.Join(common, "worktrees", entry.Name()))
+	}
+	return gitDirs
 }
 
 // Locked reports whether somebody has locked a linked worktree against being moved.

@@ -29,6 +29,8 @@ const (
 	packedIndex, packedFiles = "index", "files"
 	// These list, with NULs, the paths that the folder lacks, and those that are only meant to be added.
 	packedDeleted, packedIntended = "deleted", "intended"
+	// packedFiltered lists, in the same way, the files that are stored as their filter gave them. It may be absent.
+	packedFiltered = "filtered"
 )
 
 // Contents is what a worktree would carry with it. Ignored files are not among it.
@@ -45,6 +47,8 @@ type Contents struct {
 	// present are the changed paths that are in the folder.
 	present           map[string]fs.FileMode
 	deleted, intended []string
+	// filtered are those of the present files that travel only as a commit would store them.
+	filtered []string
 }
 
 // Lines names the contents, a line for each.
@@ -81,7 +85,7 @@ func ListContents(ctx context.Context, top string) (c Contents, err error) {
 		}
 	}
 	c.addConverted(ctx)
-	return c, nil
+	return c, c.findFiltered(ctx)
 }
 
 // addConverted adds the files of the unpushed commits that git stored with other line endings than
@@ -102,6 +106,21 @@ func (c *Contents) addConverted(ctx context.Context) {
 			c.present[path], c.Bytes = info.Mode(), c.Bytes+info.Size()
 		}
 	}
+}
+
+// findFiltered finds the files whose own bytes must stay here, since their filter may encrypt them or strip secrets.
+// Only git-lfs's is known to hide nothing.
+func (c *Contents) findFiltered(ctx context.Context) error {
+	if len(c.present) == 0 {
+		return nil
+	}
+	filters, err := filtersOf(ctx, call{dir: c.top}, slices.Collect(maps.Keys(c.present)))
+	for _, path := range slices.Sorted(maps.Keys(filters)) {
+		if filters[path] != "lfs" && c.present[path].IsRegular() {
+			c.filtered = append(c.filtered, path)
+		}
+	}
+	return err
 }
 
 // lineEndingsDiffer reads an entry of `git ls-files --eol`, such as "i/lf w/crlf attr/", a tab and a path.
@@ -155,14 +174,22 @@ func isSymlink(path string) bool {
 	return err == nil
 }
 
-// checkSubmodules refuses one whose commit nobody else could fetch.
+// checkSubmodules refuses one whose commit nobody else could fetch. A commit that a pushed one already points to is the project's own choice.
 func checkSubmodules(ctx context.Context, top string) error {
 	entries, err := git(ctx, top, "ls-files", "-z", "--stage")
-	for entry := range strings.SplitSeq(entries, "\x00") {
-		if _, path, _ := strings.Cut(entry, "\t"); strings.HasPrefix(entry, "160000") && safefile.Exists(filepath.Join(top, path, ".git")) {
-			if count, _ := git(ctx, filepath.Join(top, path), "rev-list", "--count", "HEAD", "--not", "--remotes"); count != "0" {
-				return fmt.Errorf("the submodule or nested repository %s has commits that are not pushed, and cannot travel; push them first", path)
-			}
+	literal := call{dir: top, options: []string{"--literal-pathspecs"}}
+	for _, entry := range splitNUL(entries) {
+		_, path, _ := strings.Cut(entry, "\t")
+		if !strings.HasPrefix(entry, submoduleMode) || !safefile.Exists(filepath.Join(top, path, ".git")) {
+			continue
+		}
+		moves, _ := literal.text(ctx, "rev-list", "--count", "--full-history", "HEAD", "--not", "--remotes", "--", path)
+		head, _ := commitOf(ctx, filepath.Join(top, path), "HEAD")
+		if pointed, _ := git(ctx, top, "rev-parse", "HEAD:"+path); moves == "0" && pointed == head {
+			continue
+		}
+		if count, _ := git(ctx, filepath.Join(top, path), "rev-list", "--count", "HEAD", "--not", "--remotes"); count != "0" {
+			return fmt.Errorf("the submodule or nested repository %s has commits that are not pushed, and cannot travel; push them first", path)
 		}
 	}
 	return err
@@ -194,32 +221,59 @@ func (c Contents) Pack(ctx context.Context, extra map[string][]byte) (string, er
 		}
 	}
 	files := map[string][]byte{packedDeleted: []byte(strings.Join(c.deleted, "\x00")), packedIntended: []byte(strings.Join(c.intended, "\x00"))}
+	if len(c.filtered) > 0 {
+		files[packedFiltered] = []byte(strings.Join(c.filtered, "\x00"))
+	}
 	maps.Copy(files, extra)
 	return commitTree(ctx, c.top, files, trees, c.Head)
 }
 
-// hashFiles stores the files with no filter and no change of line endings, and returns them as entries of an index.
+// hashFiles stores the files, all but the filtered ones byte for byte, and returns them as entries of an index.
 func (c Contents) hashFiles(ctx context.Context) (string, error) {
-	var entries, quoted strings.Builder
+	var entries strings.Builder
 	var plain []string
+	filtered := setOf(c.filtered)
 	for path, mode := range c.present {
 		if mode.IsRegular() {
-			plain = append(plain, path)
-			quoted.WriteString(quotePath(path) + "\n")
+			if !filtered[path] {
+				plain = append(plain, path)
+			}
 			continue
 		}
 		target, err := os.Readlink(filepath.Join(c.top, path))
-		blob, hashErr := call{dir: c.top, input: strings.NewReader(target)}.text(ctx, "hash-object", "-w", "--stdin")
-		if err = cmp.Or(err, hashErr); err != nil {
+		if err != nil {
 			return "", err
 		}
-		fmt.Fprintf(&entries, "120000 %s\t%s\x00", blob, path)
+		blob, err := call{dir: c.top, input: strings.NewReader(target)}.text(ctx, "hash-object", "-w", "--stdin")
+		if err != nil {
+			return "", err
+		}
+		fmt.Fprintf(&entries, "%s %s\t%s\x00", linkMode, blob, path)
 	}
-	blobs, err := call{dir: c.top, input: strings.NewReader(quoted.String())}.text(ctx, "hash-object", "-w", "--no-filters", "--stdin-paths")
-	for i, blob := range strings.Fields(blobs) {
-		fmt.Fprintf(&entries, "%s %s\t%s\x00", map[bool]string{false: "100644", true: "100755"}[c.present[plain[i]]&0o100 != 0], blob, plain[i])
+	if err := c.hashRegular(ctx, &entries, plain, "--no-filters"); err != nil {
+		return "", err
 	}
+	err := c.hashRegular(ctx, &entries, c.filtered)
 	return entries.String(), err
+}
+
+func (c Contents) hashRegular(ctx context.Context, entries *strings.Builder, paths []string, options ...string) error {
+	if len(paths) == 0 {
+		return nil
+	}
+	var quoted []string
+	for _, path := range paths {
+		quoted = append(quoted, quotePath(path))
+	}
+	blobs, err := call{dir: c.top}.fed(quoted).text(ctx, append([]string{"hash-object", "-w", "--stdin-paths"}, options...)...)
+	for i, blob := range strings.Fields(blobs) {
+		mode := "100644"
+		if c.present[paths[i]]&0o100 != 0 {
+			mode = programMode
+		}
+		fmt.Fprintf(entries, "%s %s\t%s\x00", mode, blob, paths[i])
+	}
+	return err
 }
 
 // quotePath spells a path for where git reads one to a line, or a list with colons.

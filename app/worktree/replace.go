@@ -54,7 +54,8 @@ func FastForward(ctx context.Context, top, commit string) error {
 
 // SetAside moves a worktree whole to kept, on a branch of its own, so that its branch and its place are free. A restore takes it to place.
 func SetAside(ctx context.Context, top, place, kept, spare string) error {
-	if gitDir, linked := linkedGitDir(top, top); linked {
+	if _, linked := linkedGitDir(top, top); linked {
+		common, _ := CommonDir(top)
 		if head, err := commitOf(ctx, top, "HEAD"); err == nil {
 			if err := MakeBranch(ctx, top, spare, head); err != nil {
 				return err
@@ -66,7 +67,9 @@ func SetAside(ctx context.Context, top, place, kept, spare string) error {
 		if err := Salvage(top, kept); err != nil {
 			return err
 		}
-		return safefile.Write(filepath.Join(gitDir, "gitdir"), []byte(filepath.Join(place, ".git")+"\n"))
+		// Its submodules and nested worktrees must not go on naming the place that a new worktree takes.
+		_, _, err := Link{Worktree: Worktree{Path: top}, At: kept, Home: place, To: common}.Join(ctx)
+		return err
 	}
 	return move(top, kept)
 }
@@ -77,7 +80,9 @@ func CheckOut(ctx context.Context, repository, top, branch, commit string) error
 		return err
 	}
 	// Forced twice, for git may still list a worktree there that was cut off in the making.
-	return call{dir: repository}.hookless().run(ctx, "worktree", "add", "--quiet", "--force", "--force", "--", top, branch)
+	add := addition{repository: repository, top: top, from: repository, options: []string{"--force", "--force"}, start: branch, foreign: true}
+	_, err := add.run(ctx)
+	return err
 }
 
 // MoveIgnored takes the ignored files of one worktree, such as its installed packages, to another that lacks them.

@@ -18,8 +18,8 @@ import (
 // Shared is a repository's remote, as far as Muster shares refs through it.
 type Shared struct{ Repository, Name string }
 
-// askTimeout bounds a question to a remote. A transfer of work has no limit but the user's patience.
-const askTimeout = 20 * time.Second
+// unattendedLimit bounds a question to a remote that nobody could cancel. What the user asked for has no limit but their patience.
+const unattendedLimit = 2 * time.Minute
 
 // SharedBy returns a repository's remote. For the usual one it does not start git.
 func SharedBy(ctx context.Context, repository string) (Shared, error) {
@@ -47,9 +47,21 @@ func (c call) silent() call {
 }
 
 func (s Shared) ask(ctx context.Context, c call, args ...string) (string, error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, askTimeout, fmt.Errorf("%s did not answer within %v", s.Name, askTimeout))
-	defer cancel()
-	return c.silent().text(ctx, args...)
+	if inBackground(ctx) || ctx.Done() == nil {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, unattendedLimit, fmt.Errorf("%s did not answer within %v", s.Name, unattendedLimit))
+		defer cancel()
+	}
+	return c.overNetwork(ctx).text(ctx, args...)
+}
+
+// overNetwork is silent, and has ssh notice a dead connection, as git does for HTTP. An ssh command of the user's stays as it is.
+func (c call) overNetwork(ctx context.Context) call {
+	env, _ := environment(ctx, c.needOf(ctx, "fetch")) // git's own error tells of the shell's, if that matters
+	if _, err := git(ctx, c.dir, "config", "core.sshCommand"); exited(err, 1) && env["GIT_SSH"] == "" {
+		c = c.with("core.sshCommand=ssh -o ServerAliveInterval=20")
+	}
+	return c.silent()
 }
 
 // List returns the commits of the remote's refs that match some patterns. It is one request.
@@ -79,7 +91,7 @@ func (s Shared) fetchArguments(commits []string) []string {
 
 // Fetch brings commits that the remote lists. It moves no ref.
 func (s Shared) Fetch(ctx context.Context, commits ...string) error {
-	return call{dir: s.Repository}.silent().run(ctx, s.fetchArguments(commits)...)
+	return call{dir: s.Repository}.overNetwork(ctx).run(ctx, s.fetchArguments(commits)...)
 }
 
 // ErrTooLarge says that a file was not read, for its size.
@@ -97,7 +109,7 @@ func (s Shared) ReadFiles(ctx context.Context, commits []string, name string, li
 	if batchErr != nil && len(commits) == 1 {
 		return batchErr
 	}
-	const lostAfter = 3 // failures in a row, of which each may take its whole timeout
+	const lostAfter = 3 // failures in a row, of which each may take long
 	var fault error
 	for failures := 0; len(commits) > 0 && failures < lostAfter; commits = commits[1:] {
 		// One that has just been replaced must not hide the others.
@@ -181,7 +193,7 @@ func (s Shared) Swap(ctx context.Context, expected string, hasWork bool, updates
 		args = append(args, "+"+update.Commit+":"+update.Ref)
 	}
 	if hasWork {
-		return call{dir: s.Repository}.silent().run(ctx, args...)
+		return call{dir: s.Repository}.overNetwork(ctx).run(ctx, args...)
 	}
 	_, err := s.ask(ctx, call{dir: s.Repository}, args...)
 	return err

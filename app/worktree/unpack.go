@@ -24,6 +24,7 @@ type Packed struct {
 	Commit, Head      string
 	files             []packedFile
 	deleted, intended []string
+	filtered          map[string]bool
 }
 
 type packedFile struct {
@@ -55,6 +56,11 @@ func OpenPacked(ctx context.Context, repository, commit string) (p Packed, err e
 		}
 		*list = strings.FieldsFunc(string(content), func(r rune) bool { return r == 0 })
 	}
+	filtered, err := trial.readFile(ctx, commit, packedFiltered, MaxDiff)
+	if errors.Is(err, ErrTooLarge) {
+		return p, err
+	}
+	p.filtered = setOf(splitNUL(string(filtered)))
 	if p.files, err = listPacked(ctx, repository, commit); err != nil {
 		return p, err
 	}
@@ -178,7 +184,21 @@ func (p Packed) lay(ctx context.Context, top string, skip map[string]bool) error
 			return safefile.Explain(fmt.Errorf("write %s: %w", builder.OneLine(file.path), err))
 		}
 	}
+	// Only now are all the attributes in place that choose the filters.
+	for _, file := range files {
+		if p.filtered[file.path] && file.mode != linkMode {
+			if err := file.writeThroughFilter(ctx, root, top); err != nil {
+				return safefile.Explain(fmt.Errorf("write %s: %w", builder.OneLine(file.path), err))
+			}
+		}
+	}
 	return nil
+}
+
+func (f packedFile) writeThroughFilter(ctx context.Context, root *os.Root, top string) error {
+	content, stop := call{dir: top}.hookless().piped(ctx, "cat-file", "--filters", "--path="+f.path, f.blob)
+	defer stop()
+	return f.write(root, content)
 }
 
 // throughFolders reports whether no link lies on the way to a path. One could lead to the worktree's own .git.
@@ -198,11 +218,15 @@ func (f packedFile) write(root *os.Root, content io.Reader) error {
 	if err := cmp.Or(root.MkdirAll(path.Dir(f.path), 0o777), root.RemoveAll(f.path)); err != nil {
 		return err
 	}
-	if f.mode == "120000" {
+	if f.mode == linkMode {
 		target, err := io.ReadAll(content)
 		return cmp.Or(err, root.Symlink(string(target), f.path))
 	}
-	file, err := root.OpenFile(f.path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, map[bool]fs.FileMode{false: 0o666, true: 0o777}[f.mode == "100755"])
+	mode := fs.FileMode(0o666)
+	if f.mode == programMode {
+		mode = 0o777
+	}
+	file, err := root.OpenFile(f.path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return err
 	}

@@ -149,6 +149,7 @@ func (v *View) workspaceMenu(home builder.Ref) []widgets.Entry {
 		entry(v, "Add Architect…", lifecycle.Spawn.On(on), spawn, func() { v.askSpawn(home, true) }),
 		direct(v, "New Shell", "Opening a terminal", inspect.OpenShell.On(on), folder),
 		{},
+		v.relinkEntry(home),
 		entry(v, "Remove", workspace.Remove.On(on), folder, func() { v.removeWorkspace(home) }),
 	}
 }

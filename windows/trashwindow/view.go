@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -96,7 +95,11 @@ func (v *View) draw() {
 	}
 	entries := v.entries
 	v.subtitle.Set(builder.Size(bytes) + ". Nothing here is deleted until you purge it.")
-	v.purgeAll.Set(map[bool]string{true: "Purge All…"}[len(entries) > 1], true)
+	purgeAll := ""
+	if len(entries) > 1 {
+		purgeAll = "Purge All…"
+	}
+	v.purgeAll.Set(purgeAll, true)
 	if len(entries) == 0 {
 		v.subtitle.Set("It is empty. When you clean a builder up, its worktree waits here, whole, until you restore or purge it.")
 	}
@@ -113,19 +116,25 @@ func (v *View) draw() {
 
 func (v *View) row(entry trash.Entry) fyne.CanvasObject {
 	age, _ := builder.Ago(entry.CleanedAt, time.Now())
-	facts := []string{widgets.Fact(entry.Place()), age, builder.Size(entry.Bytes), entry.Holdings.Summary()}
+	facts := []string{widgets.Fact(entry.Place()), age, builder.Size(entry.Bytes), entry.State()}
 	if entry.Path == "" {
 		facts = append(facts[:2], "only its record: its folder stayed where it was")
 	}
 	restore := widgets.NewButton("Restore", widget.MediumImportance, func() { v.restore(entry, "") })
 	purge := widgets.NewButton("Purge…", widget.LowImportance, func() { v.askPurge(entry) })
 	restore.Within, purge.Within = v.scroll, v.scroll
-	return widgets.NewCard(widgets.TitledRow(entry.ID, entry.Title, strings.Join(facts, " · "), restore, purge))
+	buttons := []fyne.CanvasObject{restore, purge}
+	if entry.Unlinked {
+		relink := widgets.NewButton("Relink…", widget.MediumImportance, func() { v.bar.AskRelink(v.window, entry.Home()) })
+		relink.Within = v.scroll
+		buttons = []fyne.CanvasObject{relink, restore, purge}
+	}
+	return widgets.NewCard(widgets.TitledRow(entry.ID, entry.Title, strings.Join(facts, " · "), buttons...))
 }
 
 func (v *View) restore(entry trash.Entry, as string) {
 	desk.Run(v.bar, desk.Task[trash.RestoreRequest, builder.Builder]{
-		Doing: "Restoring " + entry.ID, Action: trash.Restore, Request: trash.RestoreRequest{Choice: trash.Choice{Ref: entry.Ref, Key: entry.Key}, As: as},
+		Doing: "Restoring " + entry.ID, Action: trash.Restore, Request: trash.RestoreRequest{Choice: entry.Choice(), As: as},
 		Done: func(b builder.Builder) { v.bar.Tell("Restored " + b.ID + ". Nothing was started.") },
 		Edit: func() {
 			var id *widgets.Field
@@ -134,44 +143,5 @@ func (v *View) restore(entry trash.Entry, as string) {
 			box.Require(id)
 			box.Open(id, widgets.Inset(0, 6, id))
 		},
-	})
-}
-
-// askPurge names what would be lost. The focus is on Cancel.
-func (v *View) askPurge(entries ...trash.Entry) {
-	var losses []string
-	for _, entry := range entries {
-		if lines := entry.Losses(); len(lines) > 0 {
-			losses = append(losses, entry.ID+entry.On()+"\n  "+strings.Join(lines, "\n  "))
-		}
-	}
-	name := entries[0].ID
-	if len(entries) > 1 {
-		name = "all " + strconv.Itoa(len(entries))
-	}
-	box := widgets.NewDialog(v.window, "Purge "+name+" for good?", "Purge", func() { v.purge(entries) })
-	box.Accept.Importance = widget.DangerImportance
-	if len(losses) == 0 {
-		box.Open(nil, box.Note("Nothing uncommitted, untracked or unpushed would be lost. Branches are kept."))
-		return
-	}
-	pane, _ := box.Pane(strings.Join(losses, "\n"), 14)
-	box.Open(nil, box.Note("This cannot be undone. Branches are kept, but all this would be lost:"), pane)
-}
-
-// purge goes on past an entry that fails, and Cancel keeps the rest.
-func (v *View) purge(entries []trash.Entry) {
-	doing := "Purging " + entries[0].ID
-	if len(entries) > 1 {
-		doing = "Purging " + builder.Count(len(entries), "worktree")
-	}
-	desk.RunAll(v.bar, doing, func(ctx context.Context) (faults error) {
-		for _, entry := range entries {
-			_, err := trash.Purge.Do(ctx, v.desk.Machine, trash.PurgeRequest{Choice: trash.Choice{Ref: entry.Ref, Key: entry.Key}, Confirmed: true})
-			if err != nil && faults == nil {
-				faults = fmt.Errorf("%s was not purged: %w", entry.ID, err)
-			}
-		}
-		return faults
 	})
 }

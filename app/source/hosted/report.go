@@ -137,6 +137,10 @@ func describe(record store.Record, known facts) builder.Builder {
 			b.Branch = record.Worktree.Branch
 		}
 	}
+	if record.Worktree != nil && worktree.Unlinked(record.Top) {
+		b.Unlinked = true
+		b.Problem = "its repository " + record.Worktree.Repository + " was moved or cloned again; run `muster relink` where that is now"
+	}
 	if record.Issue != "" {
 		b.IssueTitle = record.Title
 	}

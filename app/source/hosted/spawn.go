@@ -114,8 +114,7 @@ func (s *Source) createWorktree(ctx context.Context, record *store.Record, wish 
 	}
 	record.Worktree, record.Top, record.Dir = &plan, plan.Path, plan.Path
 	if err = s.store.Put(ctx, *record); err == nil {
-		// A git that is killed midway leaves lock files in the user's repository.
-		err = cmp.Or(plan.Create(context.WithoutCancel(ctx)), ctx.Err())
+		warnings, err = plan.Create(ctx)
 	}
 	if err != nil {
 		return nil, errors.Join(err, s.erase(context.WithoutCancel(ctx), *record))
@@ -124,10 +123,10 @@ func (s *Source) createWorktree(ctx context.Context, record *store.Record, wish 
 		plan.Path, record.Top, record.Dir = top, top, top
 	}
 	if !safefile.Exists(filepath.Join(record.Top, subfolder)) {
-		return []string{fmt.Sprintf("%s is not in the new worktree, so the agent starts at its top", subfolder)}, nil
+		return append(warnings, fmt.Sprintf("%s is not in the new worktree, so the agent starts at its top", subfolder)), nil
 	}
 	record.Dir = filepath.Join(record.Top, subfolder)
-	return nil, nil
+	return warnings, nil
 }
 
 // forgetHalfMade mends the repository of a spawn that was cut off.

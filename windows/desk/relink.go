@@ -1,0 +1,31 @@
+package desk
+
+import (
+	"slices"
+	"strings"
+
+	"fyne.io/fyne/v2"
+
+	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/relink"
+	"github.com/muster-app/muster/windows/widgets"
+)
+
+// AskRelink asks where a workspace's repository is now, and joins its builders and its trash to that.
+func (b *Bar) AskRelink(window fyne.Window, home builder.Ref) {
+	var folder *widgets.Field
+	var box *widgets.Dialog
+	box = widgets.NewDialog(window, "Relink "+home.Place(), "Relink", func() {
+		Run(b, Task[relink.Request, relink.Result]{
+			Doing: "Relinking " + home.Place(), Action: relink.Relink.On(home.Machine), Edit: box.Reopen,
+			Request: relink.Request{Path: strings.TrimSpace(folder.Text), From: home.Workspace},
+			Done:    func(result relink.Result) { b.Tell(result.Summary(), slices.Concat(result.Failed, result.Warnings)...) },
+		})
+	})
+	folder = box.Field("The repository's folder", 1)
+	folder.SetText(home.Workspace)
+	box.Require(folder)
+	note := box.Note("Its repository was moved or cloned again. In which folder is it now? " +
+		"Its builders and its trash are joined to that, and none of their work is changed.")
+	box.Open(folder, note, widgets.Inset(0, 6, folder))
+}

@@ -1,0 +1,77 @@
+package trashwindow
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/trash"
+	"github.com/muster-app/muster/windows/desk"
+	"github.com/muster-app/muster/windows/widgets"
+)
+
+func nameOf(entries []trash.Entry) string {
+	if len(entries) == 1 {
+		return entries[0].ID
+	}
+	return builder.Count(len(entries), "worktree")
+}
+
+// askPurge looks at what the entries hold now, and then asks.
+func (v *View) askPurge(entries ...trash.Entry) {
+	desk.RunAll(v.bar, "Checking "+nameOf(entries), func(ctx context.Context) error {
+		var checked []trash.Entry
+		var fault error
+		for _, entry := range entries {
+			now, err := trash.Purge.Do(ctx, v.desk.Machine, trash.PurgeRequest{Choice: entry.Choice(), DryRun: true})
+			if err != nil {
+				fault = fmt.Errorf("%s could not be checked: %w", entry.ID, err)
+				continue
+			}
+			checked = append(checked, now)
+		}
+		if len(checked) > 0 && ctx.Err() == nil {
+			v.desk.ToUI(func() { v.confirmPurge(checked) })
+		}
+		return fault
+	})
+}
+
+// confirmPurge names what would be lost. The focus is on Cancel.
+func (v *View) confirmPurge(entries []trash.Entry) {
+	var losses []string
+	for _, entry := range entries {
+		if lines := entry.Losses(); len(lines) > 0 {
+			losses = append(losses, entry.ID+entry.On()+"\n  "+strings.Join(lines, "\n  "))
+		}
+	}
+	name := entries[0].ID
+	if len(entries) > 1 {
+		name = "all " + strconv.Itoa(len(entries))
+	}
+	box := widgets.NewDialog(v.window, "Purge "+name+" for good?", "Purge", func() { v.purge(entries) })
+	box.Accept.Importance = widget.DangerImportance
+	if len(losses) == 0 {
+		box.Open(nil, box.Note("Every file and commit exists elsewhere too, so no work would be lost. Branches are kept."))
+		return
+	}
+	pane, _ := box.Pane(strings.Join(losses, "\n"), 14)
+	box.Open(nil, box.Note("This cannot be undone. Branches are kept, but all this may exist nowhere else:"), pane)
+}
+
+// purge goes on past an entry that fails, and Cancel keeps the rest.
+func (v *View) purge(entries []trash.Entry) {
+	desk.RunAll(v.bar, "Purging "+nameOf(entries), func(ctx context.Context) (faults error) {
+		for _, entry := range entries {
+			_, err := trash.Purge.Do(ctx, v.desk.Machine, entry.Agreed())
+			if err != nil && faults == nil {
+				faults = fmt.Errorf("%s was not purged: %w", entry.ID, err)
+			}
+		}
+		return faults
+	})
+}
