@@ -81,7 +81,7 @@ func Actions() action.Table {
 		finish.Plan, finish.Undo, history.Discard,
 		inspect.Peek, inspect.Diff, inspect.MarkRead, inspect.Open, inspect.OpenShell,
 		project.Review, project.Trust, project.Setup, project.StartDev, project.StopDev,
-		handoff.Give, handoff.Check, handoff.Pickup, handoff.TakeBack, handoff.ListPeople, handoff.OpenIssue,
+		handoff.Give, handoff.Check, handoff.Pickup, handoff.Review, handoff.TakeBack, handoff.ListPeople, handoff.OpenIssue,
 		history.Start, history.List, history.Show, history.Patch, history.Rerun, history.Approve, history.RollBack, history.Cancel, history.Clear,
 		environment.List, environment.Create, environment.Bind, environment.Unbind,
 		filetree.NewFile, filetree.NewFolder, filetree.Rename, filetree.Delete, filetree.Restore, filetree.Edit, filetree.Reveal,

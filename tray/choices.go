@@ -66,7 +66,7 @@ func (t *tray) choose(ctx context.Context, chosen choice) {
 		_, err := lifecycle.Stop.Do(ctx, t.machine.Fleet, chosen.builders[0])
 		t.complain(ctx, "It was not stopped", err)
 	case verbTakeBack:
-		_, err := handoff.TakeBack.Do(ctx, t.machine.Fleet, chosen.builders[0])
+		_, err := handoff.TakeBack.Do(ctx, t.machine.Fleet, handoff.TakeBackRequest{Ref: chosen.builders[0]})
 		t.complain(ctx, "It was not taken back", err)
 	case verbPickUp:
 		t.pickUp(ctx, chosen.incoming)

@@ -12,6 +12,7 @@ import (
 	"github.com/muster-app/muster/app/handoff"
 	"github.com/muster-app/muster/app/instance"
 	"github.com/muster-app/muster/app/store"
+	"github.com/muster-app/muster/app/worktree"
 	"github.com/muster-app/muster/notify"
 )
 
@@ -157,6 +158,14 @@ func (t *tray) pickUp(ctx context.Context, chosen handoff.Choice) {
 		t.tell(ctx, t.newsNotice(ctx, news{
 			title: chosen.ID + " was not picked up", body: builder.Shorten(builder.OneLine(err.Error()), 300),
 			buttons: []entry{{label: "Show", choice: window(instance.IncomingWindow)}, {label: "Dismiss"}},
+		}))
+		return
+	}
+	if len(outcome.Untrusted) > 0 {
+		t.tell(ctx, t.newsNotice(ctx, news{
+			title:   "Picked up " + outcome.ID + ", but it has not started",
+			body:    builder.Shorten("These would be loaded or run, and differ from your own: "+worktree.FewOf(outcome.Untrusted), 300),
+			buttons: []entry{{label: "Review", choice: window(instance.HierarchyWindow)}, {label: "Dismiss"}},
 		}))
 		return
 	}

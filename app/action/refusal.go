@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/worktree"
 )
 
 // Refusal is why an action does not apply, in full for a command and in brief for a menu.
@@ -101,6 +102,15 @@ func HasFolder(b builder.Builder) error {
 		return Refuse("its repository has moved", "git does not work in the worktree of %s: %s", b.ID, b.Problem)
 	}
 	return nil
+}
+
+// Trusted refuses a builder with files of a teammate's that the user has yet to agree to.
+func Trusted(b builder.Builder) error {
+	if len(b.Untrusted) == 0 {
+		return nil
+	}
+	return Refuse("review its files first", "%s has a teammate's files that would be loaded or run (%s); "+
+		"`muster pickup %[1]s` shows them, and `muster pickup %[1]s --trust` agrees and starts it", b.ID, worktree.FewOf(b.Untrusted))
 }
 
 // OwnWorktree refuses a builder that has no worktree of its own.

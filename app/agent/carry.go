@@ -7,11 +7,12 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"math"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
-	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/safefile"
 )
 
@@ -24,13 +25,11 @@ type Turn struct {
 
 // Carrier is an agent whose conversations can be taken to another folder or another machine.
 type Carrier interface {
+	// Export returns the user's and the agent's words on a conversation's live chain: nothing that was undone, and nothing of a tool's.
 	Export(files *Files, place Place, id string) ([]Turn, error)
 	// Import adds a new conversation for a launch to resume, and returns its id. It changes none that is there.
 	Import(ctx context.Context, launch Launch, turns []Turn) (id string, err error)
 }
-
-// maxToolText is how much of one tool's input or output is carried.
-const maxToolText = 20_000
 
 // turns gathers a conversation. Neighbours from one side become one, as models expect.
 type turns []Turn
@@ -45,37 +44,66 @@ func (t *turns) say(fromUser bool, text string) {
 	}
 }
 
-// tool notes a tool's call or result. It goes on the user's side, or the model would learn to write calls as text.
-func (t *turns) tool(what string, content json.RawMessage) {
-	text := wholeText(content)
-	if text == "" {
-		text = string(content)
+// addedText matches what an agent puts in the user's name: context, hooks' output, and commands with their output.
+// Agents wrap those in tags whose names have a dash or an underscore.
+var addedText = lazyPattern(`^\s*(<[a-zA-Z]+[_-][\w-]*[\s>]|# AGENTS\.md)`)
+
+// appendedText matches where such text begins after the user's own words. The last is how an earlier Muster carried a tool's.
+var appendedText = lazyPattern(`(?m)<(system-reminder|hook_context)>|^\[earlier tool `)
+
+// hear takes the user's own words from a text in the user's name.
+func (t *turns) hear(text string) {
+	if at := appendedText().FindStringIndex(text); at != nil {
+		text = strings.TrimSpace(text[:at[0]])
 	}
-	t.say(true, "[earlier tool "+what+"]\n"+builder.Shorten(text, maxToolText))
+	if !addedText().MatchString(text) {
+		t.say(true, text)
+	}
 }
 
-// wholeText returns a content that is a string, or the texts of one that is a list of parts.
-func wholeText(content json.RawMessage) string {
-	var text string
-	var parts []struct {
-		Text string `json:"text"`
-	}
-	if json.Unmarshal(content, &text) != nil && json.Unmarshal(content, &parts) == nil {
-		for _, part := range parts {
-			text += part.Text + "\n"
+// take adds the texts of one message.
+func (t *turns) take(fromUser bool, texts []string) {
+	for _, text := range texts {
+		if fromUser {
+			t.hear(text)
+		} else {
+			t.say(false, text)
 		}
 	}
-	return strings.TrimSuffix(text, "\n")
+}
+
+// textsOf returns a content that is a string, or the plain texts of one that is a list of parts.
+func textsOf(content json.RawMessage) (texts []string) {
+	var text string
+	if json.Unmarshal(content, &text) == nil {
+		return []string{text}
+	}
+	var parts []struct {
+		Type, Text string
+		Thought    bool
+	}
+	_ = json.Unmarshal(content, &parts) // a content of another shape has no words
+	for _, part := range parts {
+		if !part.Thought && slices.Contains([]string{"", "text", "input_text", "output_text"}, part.Type) {
+			texts = append(texts, part.Text)
+		}
+	}
+	return texts
 }
 
 // eachRecord reads a whole file of JSON lines, however long. Lines of another shape are passed over.
 func eachRecord[T any](path string, take func(T)) error {
+	return eachRecordWithin(path, math.MaxInt64, take)
+}
+
+// eachRecordWithin is eachRecord for a file's first bytes.
+func eachRecordWithin[T any](path string, size int64, take func(T)) error {
 	file, err := os.Open(path)
 	if err != nil {
 		return ErrNoConversation
 	}
 	defer file.Close()
-	for lines := bufio.NewReader(file); err == nil; {
+	for lines := bufio.NewReader(io.LimitReader(file, size)); err == nil; {
 		var line []byte
 		var record T
 		if line, err = lines.ReadBytes('\n'); json.Unmarshal(line, &record) == nil {

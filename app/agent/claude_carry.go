@@ -6,42 +6,80 @@ import (
 	"encoding/json"
 	"maps"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/google/uuid"
 )
 
-func (c claude) Export(files *Files, place Place, id string) ([]Turn, error) {
-	type line struct {
-		Type, Subtype       string
-		IsSidechain, IsMeta bool
-		Message             struct{ Content json.RawMessage }
-	}
-	path, _, _ := c.find(files, place, id)
-	var all turns
-	err := eachRecord(path, func(l line) {
-		if l.Subtype == "compact_boundary" {
-			all = nil // a summary follows, and is all that Claude itself still has
+// claudeRow is a line of a transcript. The rows form a tree, in which a rewind begins a new branch.
+type claudeRow struct {
+	UUID, ParentUUID, Type                 string
+	IsSidechain, IsMeta, IsAPIErrorMessage bool
+	IsCompactSummary                       bool
+	// Origin and RowSource say who wrote a row in the user's name, where Claude is new enough.
+	Origin        struct{ Kind string }
+	RowSource     string
+	ToolUseResult json.RawMessage
+	Message       struct{ Content json.RawMessage }
+	// CompactMetadata names the rows from before a compaction that follow its summary.
+	CompactMetadata struct {
+		PreservedMessages struct {
+			AnchorUUID string
+			UUIDs      []string
 		}
-		if l.Type != "user" && l.Type != "assistant" || l.IsSidechain || l.IsMeta {
+	}
+}
+
+func (r claudeRow) isSpoken() bool {
+	switch {
+	case r.IsMeta, r.IsAPIErrorMessage:
+		return false
+	case r.Type == "user":
+		return r.IsCompactSummary || r.RowSource == "" && r.ToolUseResult == nil && (r.Origin.Kind == "" || r.Origin.Kind == "human")
+	}
+	return r.Type == "assistant"
+}
+
+func (c claude) Export(files *Files, place Place, id string) ([]Turn, error) {
+	path, _, _ := c.find(files, place, id)
+	rows, leaf := map[string]claudeRow{}, ""
+	err := eachRecord(path, func(row claudeRow) {
+		if row.UUID == "" || row.IsSidechain {
 			return
 		}
-		all.say(l.Type == "user", wholeText(l.Message.Content))
-		var parts []struct {
-			Type, Name     string
-			Input, Content json.RawMessage
+		if !row.isSpoken() {
+			row.Message.Content, row.ToolUseResult = nil, nil
 		}
-		_ = json.Unmarshal(l.Message.Content, &parts) // a plain string has none
-		for _, part := range parts {
-			switch part.Type {
-			case "tool_use":
-				all.tool("call: "+part.Name, part.Input)
-			case "tool_result":
-				all.tool("result", part.Content)
-			}
+		rows[row.UUID] = row
+		if row.Type == "user" || row.Type == "assistant" {
+			leaf = row.UUID
 		}
 	})
+	var all turns
+	for _, row := range claudeChain(rows, leaf) {
+		all.take(row.Type == "user", textsOf(row.Message.Content))
+	}
 	return all, err
+}
+
+// claudeChain returns the rows that lead to a leaf, from the beginning or from the latest compaction.
+func claudeChain(rows map[string]claudeRow, leaf string) (chain []claudeRow) {
+	for row, found := rows[leaf]; found; row, found = rows[row.ParentUUID] {
+		delete(rows, row.UUID) // so that a damaged file cannot lead in a circle
+		chain = append(chain, row)
+	}
+	if len(chain) == 0 {
+		return nil
+	}
+	slices.Reverse(chain)
+	preserved := chain[0].CompactMetadata.PreservedMessages
+	var kept []claudeRow
+	for _, id := range preserved.UUIDs {
+		kept = append(kept, rows[id])
+	}
+	anchor := slices.IndexFunc(chain, func(row claudeRow) bool { return row.UUID == preserved.AnchorUUID })
+	return slices.Insert(chain, anchor+1, kept...)
 }
 
 func (claude) Import(_ context.Context, launch Launch, turns []Turn) (string, error) {

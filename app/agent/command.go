@@ -28,6 +28,10 @@ func (c command) Command(launch Launch) (Command, error) {
 			template = append(template, "{prompt}")
 		}
 	}
+	template, err := FillSecrets(template, launch.Env)
+	if err != nil {
+		return Command{}, err
+	}
 	argv := slices.Concat(launch.Program, launch.Flags)
 	// One pass, so that a placeholder inside the prompt stays text.
 	fill := strings.NewReplacer("{conversation}", launch.Conversation, "{prompt}", launch.Prompt)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"database/sql"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -22,7 +23,12 @@ func (opencode) Export(files *Files, place Place, id string) ([]Turn, error) {
 	if err != nil {
 		return nil, err
 	}
-	rows, err := db.Query(`SELECT json_extract(message.data, '$.role'), part.data FROM part JOIN message ON message.id = part.message_id
+	undone, err := opencodeUndo(db, id)
+	if err != nil {
+		return nil, err
+	}
+	rows, err := db.Query(`SELECT message.id, part.id, json_extract(message.data, '$.role'), part.data
+		FROM message LEFT JOIN part ON message.id = part.message_id
 		WHERE message.session_id = ? ORDER BY message.time_created, message.id, part.id`, id)
 	if err != nil {
 		return nil, err
@@ -30,25 +36,39 @@ func (opencode) Export(files *Files, place Place, id string) ([]Turn, error) {
 	defer rows.Close()
 	var all turns
 	for rows.Next() {
-		var role, data string
+		var message string
+		var partID, role, data sql.NullString
+		if err := rows.Scan(&message, &partID, &role, &data); err != nil {
+			return nil, err
+		}
+		if message == undone.MessageID && partID.String >= undone.PartID {
+			break
+		}
+		// A synthetic text is a file's or a tool's, in the user's name.
 		var part struct {
-			Type, Text, Tool string
-			State            struct{ Input, Output json.RawMessage }
+			Type, Text         string
+			Synthetic, Ignored bool
 		}
-		if rows.Scan(&role, &data) != nil || json.Unmarshal([]byte(data), &part) != nil {
-			continue
-		}
-		switch part.Type {
-		case "compaction":
+		switch {
+		case json.Unmarshal([]byte(data.String), &part) != nil:
+		case part.Type == "compaction":
 			all = turns{{FromUser: true, Text: "Sum up the conversation so far."}}
-		case "text":
-			all.say(role == "user", part.Text)
-		case "tool":
-			all.tool("call: "+part.Tool, part.State.Input)
-			all.tool("result", part.State.Output)
+		case part.Type == "text" && !part.Synthetic && !part.Ignored:
+			all.take(role.String == "user", []string{part.Text})
 		}
 	}
 	return all, rows.Err()
+}
+
+// opencodeRevert is where an undo begins. opencode keeps what follows until the next message, for a redo.
+type opencodeRevert struct{ MessageID, PartID string }
+
+func opencodeUndo(db *sql.DB, id string) (revert opencodeRevert, err error) {
+	var text sql.NullString
+	if err = db.QueryRow(`SELECT revert FROM session WHERE id = ?`, id).Scan(&text); err == nil && text.String != "" {
+		err = json.Unmarshal([]byte(text.String), &revert)
+	}
+	return revert, err
 }
 
 // Import goes through opencode's own command, since its conversations are in a database.

@@ -1,8 +1,10 @@
 package agent
 
 import (
-	"fmt"
+	"cmp"
+	"encoding/base64"
 	"maps"
+	"net/url"
 	"regexp"
 	"slices"
 	"strings"
@@ -15,116 +17,104 @@ import (
 type Secrets map[string]string
 
 const (
-	// secretMark stands on both sides of a variable's name in a stored argument.
-	// No real argument can hold it.
-	secretMark = "\x00"
+	// Redacted stands where a secret was taken out of a text.
+	Redacted = "[secret]"
 	// minSecretLength keeps a short value from matching ordinary words.
 	minSecretLength = 6
 )
 
 // The patterns are compiled on first use, which most commands never reach.
 var (
-	secretName = lazyPattern(`(?i)(^|_)(KEY|AUTH|PASS|PAT|PW|COOKIE|HEADERS|BEARER|CREDENTIALS?|PASSPHRASE)(_|$)|(APIKEY|TOKEN|SECRET|PASSWORD|PASSWD)(_|$)`)
+	secretName = lazyPattern(`(?i)(^|_)(KEY|AUTH|AUTHORIZATION|PASS|PAT|PW|COOKIE|HEADERS|BEARER|CREDENTIALS?|PASSPHRASE)(_|$)` +
+		`|(APIKEY|TOKEN|SECRET|PASSWORD|PASSWD|_PWD)(_|$)`)
 	// harmless matches NAME=VALUE where the value is a switch, a count, or where a secret is rather than what.
-	harmless = lazyPattern(`(?i)=(|\d{1,5}|true|false|yes|no|on|off)$|_(FILE|PATH|DIR|SOCK|CREDENTIALS)=/`)
-	// secretValue matches a password in a URL, a key in a query or in JSON, and well-known key shapes.
-	secretValue = lazyPattern(`://[^/\s:@]*:[^/\s@]+@|(?i:[?&"](api[_-]?key|key|token|secret|password|authorization)("\s*:\s*"[^{"]|=))|` + keyShapes)
-	knownKey    = lazyPattern(keyShapes)
-	assignment  = lazyPattern(`^(-{0,2})([A-Za-z_][\w.-]*)=(?s:(.*))$`)
+	harmless = lazyPattern(`(?i)^[^=]*(=(|\d{1,5}|true|false|yes|no|on|off)$|_(FILE|PATH|DIR|SOCK|CREDENTIALS)=/)`)
 )
-
-const keyShapes = `\b(sk-[\w-]{16,}|gh[pousr]_\w{20,}|github_pat_\w{20,}|AIza[\w-]{30,}|xox[abp]-[\w-]{10,})`
 
 func lazyPattern(pattern string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }
 
-func isSecret(name, value string) bool {
-	return secretName().MatchString(name) && !harmless().MatchString(name+"="+value) || secretValue().MatchString(value)
+func hasSecretName(name, value string) bool {
+	return secretName().MatchString(name) && !harmless().MatchString(name+"="+value)
 }
 
-// SecretsOf picks out an environment's secrets.
+// SecretsOf picks out an environment's secrets: the variables with a secret's name, and those with a secret inside.
 func SecretsOf(env platform.Environment) Secrets {
 	secrets := Secrets{}
 	for name, value := range env {
-		if isSecret(name, value) {
+		if hasSecretName(name, value) || len(findSecrets(value)) > 0 {
 			secrets[name] = value
 		}
 	}
 	return secrets
 }
 
-// Redact takes the secrets out of text that is about to be stored or shown.
-func (s Secrets) Redact(text string) string {
-	return knownKey().ReplaceAllLiteralString(s.replace(text, func(string) string { return "[secret]" }), "[secret]")
+// Add takes in further values, whose names do not matter.
+func (s Secrets) Add(values ...string) {
+	for _, value := range values {
+		s["="+value] = value // no variable has such a name
+	}
 }
 
-func (s Secrets) replace(text string, standIn func(name string) string) string {
-	names := slices.Sorted(maps.Keys(s))
-	// Longest first, since one secret may hold another.
-	slices.SortStableFunc(names, func(a, b string) int { return len(s[b]) - len(s[a]) })
+// Redact takes the secrets out of text that is about to be stored or shown: these, and any that its shape gives away.
+func (s Secrets) Redact(text string) string { return s.Redactor()(text) }
+
+// Redactor is Redact for many texts.
+func (s Secrets) Redactor() func(string) string {
+	return s.replacer(func(string) string { return Redacted })
+}
+
+// Mask is Redact for a file whose length must not change.
+func (s Secrets) Mask(text string) string {
+	return s.replacer(func(secret string) string { return strings.Repeat("*", len(secret)) })(text)
+}
+
+func (s Secrets) replacer(standIn func(secret string) string) func(string) string {
+	known := replacing(s.spellings(), standIn)
+	return func(text string) string {
+		text = known.Replace(text)
+		// What one place gives away as a secret is one everywhere in the text.
+		spans := findSecrets(text)
+		elsewhere := replacing(telling(text, spans), standIn)
+		return elsewhere.Replace(replaceSpans(text, spans, func(found span) string { return standIn(found.in(text)) }))
+	}
+}
+
+// spellings returns the values, the secrets inside them, and how each looks in a URL or in base64.
+func (s Secrets) spellings() (all []string) {
+	for _, value := range s {
+		parts := []string{value, strings.TrimSpace(value)}
+		for _, found := range findSecrets(value) {
+			parts = append(parts, found.in(value))
+		}
+		for _, part := range parts {
+			if len(part) >= minSecretLength {
+				all = append(all, part, url.QueryEscape(part), base64.RawStdEncoding.EncodeToString([]byte(part)))
+			}
+		}
+	}
+	return all
+}
+
+// replacing replaces the longest value first, since one secret may hold another.
+func replacing(values []string, standIn func(value string) string) *strings.Replacer {
+	slices.SortFunc(values, func(a, b string) int { return cmp.Or(len(b)-len(a), cmp.Compare(a, b)) })
 	var pairs []string
-	for _, name := range names {
-		if len(s[name]) >= minSecretLength {
-			pairs = append(pairs, s[name], standIn(name))
+	for _, value := range slices.Compact(values) {
+		if len(value) >= minSecretLength {
+			pairs = append(pairs, value, standIn(value))
 		}
 	}
-	return strings.NewReplacer(pairs...).Replace(text)
+	return strings.NewReplacer(pairs...)
 }
 
-// cutFrom replaces the secrets in a command line with the names of variables.
-// It returns the names that it had to make up, for secrets that no variable holds.
-func (s Secrets) cutFrom(words []string) (stored, madeUp []string) {
-	mark := func(name string) string { return secretMark + name + secretMark }
-	for i, word := range words {
-		if cut := s.replace(word, mark); cut != word {
-			stored = append(stored, cut)
-			continue
+// nameOf returns the first variable that holds a value.
+func (s Secrets) nameOf(value string) string {
+	for _, name := range slices.Sorted(maps.Keys(s)) {
+		if s[name] == value {
+			return name
 		}
-		name, value := "", word
-		if parts := assignment().FindStringSubmatch(word); parts != nil {
-			name, value = parts[2], parts[3]
-		} else if i > 0 && strings.HasPrefix(words[i-1], "--") && !strings.Contains(words[i-1], "=") && !isFlag(word) {
-			name = words[i-1][2:]
-		}
-		name = strings.ToUpper(strings.NewReplacer("-", "_", ".", "_").Replace(name))
-		// A flag such as --env-key or --auth-token-env takes a variable's name, not its value.
-		if isSecret(name, value) && !strings.Contains("_"+name+"_", "_ENV_") {
-			if !secretName().MatchString(name) {
-				name = fmt.Sprintf("MUSTER_SECRET_%d", i)
-			}
-			word = strings.TrimSuffix(word, value) + mark(name)
-			madeUp = append(madeUp, name)
-		}
-		stored = append(stored, word)
 	}
-	return stored, madeUp
-}
-
-// Shown returns a stored command as somebody else may see it, with each secret's name in its place.
-func (s Spec) Shown() []string {
-	words := slices.Concat(s.Program, s.Flags)
-	for i, word := range words {
-		for strings.Contains(word, secretMark) {
-			word = strings.Replace(strings.Replace(word, secretMark, "${", 1), secretMark, "}", 1)
-		}
-		words[i] = word
-	}
-	return words
-}
-
-// FillSecrets puts the secrets that were cut from a command line back in.
-func FillSecrets(words []string, env platform.Environment) ([]string, error) {
-	filled := make([]string, len(words))
-	for i, word := range words {
-		parts := strings.Split(word, secretMark)
-		for n := 1; n < len(parts); n += 2 {
-			name := parts[n]
-			if parts[n] = env[name]; parts[n] == "" {
-				return nil, fmt.Errorf("its command holds a secret, which Muster does not store; export %s in your shell's start-up file and try again", name)
-			}
-		}
-		filled[i] = strings.Join(parts, "")
-	}
-	return filled, nil
+	return ""
 }

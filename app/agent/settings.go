@@ -50,11 +50,11 @@ func WithoutCaller(env platform.Environment) platform.Environment {
 	return env
 }
 
-// Remember returns the spec as it may be stored: with env's allow-listed
-// settings and those that keep names, and with no secret's value. It also
-// returns the variables that a revive will need for secrets cut from arguments.
-func (s Spec) Remember(env platform.Environment, keep []string) (stored Spec, needed []string) {
-	s.Settings, s.Secrets = platform.Environment{}, nil
+// Remember returns the spec as it may be stored: with env's allow-listed settings and those that keep names, and with
+// no secret's value. It also returns the secrets, by the variables that a revive takes them from. Where it has to make
+// up such a name, it takes none that one of the other builders needs for another value.
+func (s Spec) Remember(env platform.Environment, keep []string, others ...Spec) (Spec, Secrets) {
+	s.Settings, s.Secrets, s.Checks = platform.Environment{}, nil, nil
 	allowed := slices.Concat(agentVariables, toolVariables, keep)
 	secrets := SecretsOf(env)
 	for name, value := range WithoutCaller(env) {
@@ -64,11 +64,44 @@ func (s Spec) Remember(env platform.Environment, keep []string) (stored Spec, ne
 			s.Settings[name] = value
 		}
 	}
+	return s.without(secrets, env, others), secrets
+}
+
+// Clean takes out of a stored spec the secrets that an earlier release did not recognise. Like Remember, it returns them.
+func (s Spec) Clean(login platform.Environment, others ...Spec) (Spec, Secrets) {
+	secrets := SecretsOf(login)
+	s.Settings, s.Secrets, s.Checks = maps.Clone(s.Settings), slices.Clone(s.Secrets), slices.Clone(s.Checks)
+	for name, value := range SecretsOf(s.Settings) {
+		delete(s.Settings, name)
+		s.Secrets, secrets[name] = append(s.Secrets, name), value
+	}
+	return s.without(secrets, login, append(slices.Clone(others), s)), secrets
+}
+
+// without cuts the secrets out of the command, and adds those that it finds there to secrets.
+func (s Spec) without(secrets Secrets, env platform.Environment, others []Spec) Spec {
+	c := cutter{held: secrets, taken: func(name, value string) bool {
+		return env[name] != "" || slices.ContainsFunc(others, func(other Spec) bool { return other.Claims(name, value) })
+	}}
+	words := c.cut(slices.Concat(s.Program, s.Flags))
+	s.Program, s.Flags = slices.Clip(words[:len(s.Program)]), words[len(s.Program):]
+	if len(s.Flags) == 0 {
+		s.Flags = nil
+	}
+	if s.Declared != nil {
+		declared := *s.Declared
+		declared.Command = nil // Program has it
+		declared.Start, declared.Resume, declared.Prompt = c.cut(declared.Start), c.cut(declared.Resume), c.cut(declared.Prompt)
+		s.Declared = &declared
+	}
 	slices.Sort(s.Secrets)
-	var inProgram, inFlags []string
-	s.Program, inProgram = secrets.cutFrom(s.Program)
-	s.Flags, inFlags = secrets.cutFrom(s.Flags)
-	return s, slices.Concat(inProgram, inFlags)
+	for _, name := range slices.Concat(s.Secrets, s.Needs()) {
+		check := Check{Name: name, Length: len(secrets[name]), Sum: checkSum(secrets[name])}
+		if check.Length > 0 && !slices.Contains(s.Checks, check) {
+			s.Checks = append(s.Checks, check)
+		}
+	}
+	return s
 }
 
 // Environment returns the environment for a revive: the login's, with the
@@ -77,7 +110,7 @@ func (s Spec) Environment(login platform.Environment) (env platform.Environment,
 	env = WithoutCaller(login)
 	if len(s.Settings) > 0 {
 		maps.DeleteFunc(env, func(name, _ string) bool {
-			return matchesAny(agentVariables, name) && !slices.Contains(s.Secrets, name)
+			return matchesAny(agentVariables, name) && !slices.Contains(s.Secrets, name) && !slices.Contains(s.Needs(), name)
 		})
 	}
 	maps.Copy(env, s.Settings)

@@ -25,6 +25,8 @@ type Spec struct {
 	// Settings are the stored variables. Of Secrets, only the names are stored.
 	Settings platform.Environment `json:"settings,omitempty"`
 	Secrets  []string             `json:"secrets,omitempty"`
+	// Checks recognise the secrets that the builder began with, so that a handoff can take them out of its texts.
+	Checks []Check `json:"checks,omitempty"`
 }
 
 // Agent returns the spec's kind of agent.

@@ -69,6 +69,8 @@ type Builder struct {
 	OutOfMemory bool `json:"outOfMemory,omitempty"`
 	// Unlinked marks a worktree in which git fails, since its repository was moved or cloned again.
 	Unlinked bool `json:"unlinked,omitempty"`
+	// Untrusted are a teammate's files that an agent would load or run. Nothing starts in the worktree until the user trusts them.
+	Untrusted []string `json:"untrusted,omitempty"`
 	// NeedsFresh marks a builder whose conversation is gone: it starts only if the user accepts a new one.
 	NeedsFresh bool `json:"needsFresh,omitempty"`
 	// Unsupported is why the source cannot revive this builder.
@@ -83,6 +85,8 @@ type Builder struct {
 	Problem string `json:"problem,omitempty"`
 	// Notice is what the user should know before reviving it.
 	Notice string `json:"notice,omitempty"`
+	// NeedsVariable says what it needs to start again, since a secret that an earlier release stored has been erased.
+	NeedsVariable string `json:"needsVariable,omitempty"`
 	// LastError is why the latest revive failed.
 	LastError string `json:"lastError,omitempty"`
 
@@ -147,10 +151,16 @@ func (b Builder) OpenConversation() string {
 
 // StopNote is what the user should know of a stopped builder before reviving it, or "".
 func (b Builder) StopNote() string {
-	if !b.OutOfMemory {
-		return b.Notice
+	var notes []string
+	if b.OutOfMemory {
+		notes = append(notes, "it ran out of memory, and the system ended it")
 	}
-	return strings.TrimSuffix("it ran out of memory, and the system ended it; "+b.Notice, "; ")
+	for _, note := range []string{b.Notice, b.NeedsVariable} {
+		if note != "" {
+			notes = append(notes, note)
+		}
+	}
+	return strings.Join(notes, "; ")
 }
 
 // NeedsUser reports whether the builder is at a gate, or has a finished turn to be read.

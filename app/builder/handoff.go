@@ -91,6 +91,8 @@ func (b Builder) HandoffWords() string {
 	switch {
 	case b.HandedOffTo != "":
 		return "(handed off to @" + b.HandedOffTo + ")"
+	case len(b.Untrusted) > 0:
+		return "waits for your trust"
 	case b.Handoff == nil:
 		return ""
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/muster-app/muster/app/agent"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/handoff"
 )
@@ -21,9 +22,10 @@ func (inv *invocation) handoffCommand() *cobra.Command {
 		Use: "handoff ID --to @USER [NOTE]", Short: "Hand a builder, with all its work, to a teammate", Args: cobra.MinimumNArgs(1), ValidArgsFunction: completeIDs,
 		RunE: inv.withBuilder(func(ctx context.Context, ref builder.Ref, note []string) error {
 			request.Ref, request.Note = ref, strings.Join(note, " ")
+			request.DryRun = request.DryRun || request.Patch
 			if !inv.json && !request.WhenIdle || request.DryRun {
 				look := request
-				look.DryRun = true
+				look.DryRun, look.WithConversation = true, request.DryRun && request.WithConversation
 				plan, err := handoff.Give.Do(ctx, inv.target, look)
 				if err != nil {
 					return err
@@ -33,7 +35,7 @@ func (inv *invocation) handoffCommand() *cobra.Command {
 					listing += "\n  its conversation"
 				}
 				if request.DryRun {
-					return say(inv, plan, listing)
+					return say(inv, plan, strings.TrimSpace(listing+"\n"+plan.Preview.Text()))
 				}
 				if plan.Busy == "" {
 					fmt.Fprintln(inv.stdout, listing)
@@ -51,7 +53,8 @@ func (inv *invocation) handoffCommand() *cobra.Command {
 	flags.StringVar(&request.To, "to", "", "the teammate, as `@USER`")
 	flags.BoolVar(&request.WithConversation, "with-conversation", false, "send its conversation too")
 	flags.BoolVar(&request.WhenIdle, "when-idle", false, "if it is in a turn, hand it off when that ends; takeback calls this off")
-	flags.BoolVar(&request.DryRun, "dry-run", false, "only list what it would carry")
+	flags.BoolVar(&request.DryRun, "dry-run", false, "only show what it would carry")
+	flags.BoolVar(&request.Patch, "patch", false, "a dry run that also shows every line of the work")
 	_ = command.MarkFlagRequired("to")
 	return command
 }
@@ -121,17 +124,16 @@ func (inv *invocation) pickupCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use: "pickup ID [-- COMMAND…]", Short: "Take up a builder that was handed to you, and start it", Args: beforeDash(1),
 		RunE: inv.withView(func(ctx context.Context, seen view, args []string) error {
-			inbox, err := inv.checkIncoming(ctx, seen)
-			if err == nil {
-				request.Choice, err = seen.chooseIncoming(inbox, args[0])
-			}
-			if request.Command = args[1:]; err != nil {
-				return err
-			}
-			if entry, err := request.Find(inbox.Incoming); err == nil && !inv.json {
-				fmt.Fprintln(inv.stdout, entry.ThreadEntry())
-				if len(entry.Command) > 0 && len(request.Command)+len(request.Agent) == 0 && inv.confirm(ctx, "It runs: "+entry.CommandLine()+"\nRun that as you?") {
-					request.Command = entry.Command
+			request.Command = args[1:]
+			ref, isHeld := seen.findHeld(args[0])
+			switch isHeld = isHeld && request.As == ""; {
+			case isHeld && !request.Trust:
+				return inv.review(ctx, ref)
+			case isHeld:
+				request.Ref = ref
+			default:
+				if err := inv.choosePickup(ctx, seen, args[0], &request); err != nil {
+					return err
 				}
 			}
 			outcome, err := handoff.Pickup.Do(ctx, inv.target, request)
@@ -139,6 +141,9 @@ func (inv *invocation) pickupCommand() *cobra.Command {
 				return err
 			}
 			inv.warn(outcome.Warnings...)
+			if len(outcome.Untrusted) > 0 {
+				return say(inv, outcome.Builder, "Picked up "+outcome.ID+" in "+outcome.WorktreePath+"\n"+heldWords(outcome.Builder))
+			}
 			return say(inv, outcome.Builder, fmt.Sprintf("Picked up %s (%s) in %s\n`muster attach %[1]s` shows it.", outcome.ID, outcome.Agent, outcome.WorktreePath))
 		}),
 	}
@@ -147,12 +152,76 @@ func (inv *invocation) pickupCommand() *cobra.Command {
 	flags.StringVar(&request.Branch, "branch", "", "give its branch another `NAME` here")
 	flags.StringVar(&request.Agent, "agent", "", "run another agent than the donor did")
 	flags.BoolVar(&request.Own, "own", false, "host a builder of Codev's in Muster")
+	flags.BoolVar(&request.Trust, "trust", false, trustUsage)
 	return command
 }
 
+const trustUsage = "agree to the settings, hooks and plugins that the work brings"
+
+// choosePickup names the incoming handoff in a request, shows its note, and asks about its command.
+func (inv *invocation) choosePickup(ctx context.Context, seen view, name string, request *handoff.PickupRequest) error {
+	inbox, err := inv.checkIncoming(ctx, seen)
+	if err != nil {
+		return err
+	}
+	if request.Choice, err = seen.chooseIncoming(inbox, name); err != nil {
+		return err
+	}
+	entry, absent := request.Find(inbox.Incoming)
+	if absent != nil || inv.json {
+		return nil //nolint:nilerr // the action says who has it
+	}
+	request.Key = entry.Key
+	fmt.Fprintln(inv.stdout, entry.ThreadEntry())
+	canRun := len(entry.Command) > 0 && agent.IsWhole(entry.Command) && len(request.Command)+len(request.Agent) == 0
+	if canRun && inv.confirm(ctx, "It runs: "+entry.CommandLine()+"\nRun that as you?") {
+		request.Command = entry.Command
+	}
+	return nil
+}
+
+// findHeld returns the builder with an id, if that waits for the user's trust.
+func (v view) findHeld(id string) (builder.Ref, bool) {
+	var refs []builder.Ref
+	for _, b := range v.Builders {
+		if handoff.IsHeld(b) {
+			refs = append(refs, b.Ref())
+		}
+	}
+	ref, err := v.resolve(refs, id)
+	return ref, err == nil
+}
+
+func (inv *invocation) review(ctx context.Context, ref builder.Ref) error {
+	shown, err := handoff.Review.Do(ctx, inv.target, ref)
+	if err != nil {
+		return err
+	}
+	if shown.Cut {
+		inv.warn("the changes are too long to be shown whole; read the files themselves")
+	}
+	return say(inv, shown, shown.Patch+"\n"+listUntrusted(shown.Files)+"\n`muster pickup "+ref.ID+" --trust` agrees to them, and starts it.")
+}
+
+func heldWords(b builder.Builder) string {
+	return fmt.Sprintf("It is not started. %s\n`muster pickup %s` shows how they differ, and `muster pickup %[2]s --trust` starts it.",
+		listUntrusted(b.Untrusted), b.ID)
+}
+
+func listUntrusted(files []string) string {
+	text := "These files would be loaded or run, and differ from your own:"
+	for _, file := range files {
+		text += "\n  " + builder.OneLine(file)
+	}
+	return text
+}
+
 func (inv *invocation) takebackCommand() *cobra.Command {
-	return inv.builderCommand("takeback", "Make a builder that you handed off yours again, with what has been pushed", func(ctx context.Context, ref builder.Ref) error {
-		result, err := handoff.TakeBack.Do(ctx, inv.target, ref)
+	var request handoff.TakeBackRequest
+	const short = "Make a builder that you handed off yours again, with what has been pushed"
+	command := inv.builderCommand("takeback", short, func(ctx context.Context, ref builder.Ref) error {
+		request.Ref = ref
+		result, err := handoff.TakeBack.Do(ctx, inv.target, request)
 		if err != nil {
 			return err
 		}
@@ -160,6 +229,11 @@ func (inv *invocation) takebackCommand() *cobra.Command {
 		if result.Status.Running() {
 			return say(inv, result, result.Summary())
 		}
+		if len(result.Untrusted) > 0 {
+			return say(inv, result, result.Summary()+"\n"+heldWords(result.Builder))
+		}
 		return say(inv, result, result.Summary()+"\n`muster start "+ref.ID+"` starts it.")
 	})
+	command.Flags().BoolVar(&request.Trust, "trust", false, trustUsage)
+	return command
 }

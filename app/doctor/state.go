@@ -15,6 +15,7 @@ import (
 	"github.com/muster-app/muster/app/recovery"
 	"github.com/muster-app/muster/app/safefile"
 	"github.com/muster-app/muster/app/source/codev"
+	"github.com/muster-app/muster/app/store"
 	"github.com/muster-app/muster/platform"
 	"github.com/muster-app/muster/platform/slow"
 )
@@ -45,6 +46,7 @@ func state(ctx context.Context, host *action.Host) []Check {
 	for _, trouble := range recovery.Troubles(snapshot) {
 		checks = append(checks, finding("state", Warning, trouble, "see `muster list`"))
 	}
+	checks = append(checks, unmetNeeds(ctx, host)...)
 	for _, plot := range snapshot.Plots {
 		if plot.Dark != "" {
 			checks = append(checks, finding("state", Warning, plot.Path+": "+plot.Dark, ""))
@@ -54,6 +56,28 @@ func state(ctx context.Context, host *action.Host) []Check {
 	}
 	if len(checks) == healthy {
 		checks = append(checks, Check{Name: "state", Status: OK, Detail: builder.Count(len(snapshot.Builders), "builder") + " in " + builder.Count(len(snapshot.Plots), "workspace") + ", " + host.Paths.Data})
+	}
+	return checks
+}
+
+// unmetNeeds names the builders that cannot come back, since the login shell lacks a secret of their command.
+func unmetNeeds(ctx context.Context, host *action.Host) (checks []Check) {
+	stored, _ := host.Store.Read(ctx) // its fault is the snapshot's
+	for _, record := range stored.Records {
+		needs := slices.Concat(record.Agent.Needs(), record.Needs)
+		if len(needs) == 0 || record.Intent == store.Removed {
+			continue
+		}
+		login, err := platform.LoginEnvironment(ctx)
+		if err != nil {
+			return nil // its fault is the login shell's
+		}
+		missing := slices.DeleteFunc(needs, func(name string) bool { return login[name] != "" })
+		if len(missing) > 0 {
+			names := strings.Join(slices.Compact(slices.Sorted(slices.Values(missing))), " and ")
+			detail := record.ID + " in " + record.Workspace + " needs " + names + " to start again, since Muster stores no secret"
+			checks = append(checks, Check{"secrets", Warning, detail, "export " + names + " in your shell's start-up file"})
+		}
 	}
 	return checks
 }

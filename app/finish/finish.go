@@ -77,7 +77,7 @@ var Finish = action.Action[Request, Result]{
 		if !slices.Contains([]Method{"", Merge, Squash, PullRequest}, request.Method) {
 			return fmt.Errorf("%q is not a way to finish; choose merge, squash or pr", request.Method)
 		}
-		return action.Require(snapshot, request.Ref, action.Owned, action.OwnWorktree, action.Readable, func(b builder.Builder) error {
+		return action.Require(snapshot, request.Ref, action.Owned, action.Trusted, action.OwnWorktree, action.Readable, func(b builder.Builder) error {
 			if b.Detail == nil || b.Detail.Standing == nil || request.Into+request.Branch != "" {
 				return nil
 			}

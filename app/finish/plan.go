@@ -29,7 +29,7 @@ type Choices struct {
 var Plan = action.Action[builder.Ref, Choices]{
 	Name: "plan-finish",
 	Check: func(snapshot builder.Snapshot, ref builder.Ref) error {
-		return action.Require(snapshot, ref, action.Owned, action.OwnWorktree)
+		return action.Require(snapshot, ref, action.Owned, action.Trusted, action.OwnWorktree)
 	},
 	Run: func(ctx context.Context, _ *action.Host, snapshot builder.Snapshot, ref builder.Ref) (Choices, error) {
 		b, _ := snapshot.Find(ref)

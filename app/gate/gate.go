@@ -46,7 +46,7 @@ func (a Answer) fits(b builder.Builder) error {
 var Approve = action.Action[Answer, Outcome]{
 	Name: "approve",
 	Check: func(snapshot builder.Snapshot, answer Answer) error {
-		return action.Require(snapshot, answer.Ref, answer.fits)
+		return action.Require(snapshot, answer.Ref, action.Trusted, answer.fits)
 	},
 	Run: func(ctx context.Context, host *action.Host, _ builder.Snapshot, answer Answer) (outcome Outcome, err error) {
 		err = host.WithBuilder(ctx, answer.Ref, func(b builder.Builder, from source.Source) error {

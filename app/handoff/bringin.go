@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -23,6 +24,17 @@ type arrival struct {
 	work *worktree.Packed
 	// pushed is the branch on the remote, if it has been pushed since the latest handoff.
 	pushed string
+	// hold is what of them waits for the user's trust. trusted is true where the user has given that to all.
+	hold    hold
+	trusted bool
+}
+
+// commit returns one that shows what has arrived.
+func (a arrival) commit() string {
+	if a.work != nil {
+		return a.work.Commit + " " + a.work.Head
+	}
+	return a.pushed
 }
 
 func fetchWork(ctx context.Context, origin remote, record Record) (*worktree.Packed, error) {
@@ -42,7 +54,9 @@ func fetchWork(ctx context.Context, origin remote, record Record) (*worktree.Pac
 func (t tie) fetchArrival(ctx context.Context, origin remote, now view) (a arrival, err error) {
 	// A closed record's work is gone from the remote.
 	if t.Record.Work != t.Work && t.Record.State != builder.HandoffClosed && now.Commit != "" {
-		if a.work, err = fetchWork(ctx, origin, t.Record); err != nil {
+		// So is that of a take-back, if it had a conversation.
+		a.work, err = fetchWork(ctx, origin, t.Record)
+		if err != nil && (t.Record.State != builder.HandoffTakenBack || ctx.Err() != nil) {
 			return a, err
 		}
 	}
@@ -65,10 +79,32 @@ func (t *tie) bringIn(ctx context.Context, host *action.Host, origin remote, b b
 	} else if a.work == nil && !t.Replacing {
 		return "", nil
 	}
-	if a.work == nil && !t.Replacing && worktree.Branch(top) == t.Branch && worktree.FastForward(ctx, top, head) == nil {
-		return "", nil
+	// The hold is on disk before any of its files.
+	earlier := holdOf(top)
+	h := a.holdAfter(earlier)
+	t.Untrusted = h.holds()
+	if err := t.become(host.Store, t.Stance); err != nil {
+		return "", err
 	}
+	if a.work == nil && !t.Replacing && worktree.Branch(top) == t.Branch && (h.holds() || !earlier.holds()) {
+		if err := h.put(ctx, origin.Repository, top, t.Branch); err != nil || worktree.FastForward(ctx, top, head) == nil {
+			return "", err
+		}
+	}
+	return t.replace(ctx, host, origin, top, head, a, h)
+}
 
+// holdAfter returns the hold of a worktree that may have had one before. What was not trusted then is not now.
+func (a arrival) holdAfter(earlier hold) hold {
+	h := a.hold
+	h.Ignored = earlier.Ignored
+	if !a.trusted {
+		h.Files = slices.Compact(slices.Sorted(slices.Values(slices.Concat(h.Files, earlier.Files))))
+	}
+	return h
+}
+
+func (t *tie) replace(ctx context.Context, host *action.Host, origin remote, top, head string, a arrival, h hold) (salvaged string, err error) {
 	changes := a.work
 	if changes == nil {
 		changes = packAsItIs(ctx, origin.Repository, top)
@@ -76,6 +112,12 @@ func (t *tie) bringIn(ctx context.Context, host *action.Host, origin remote, b b
 	salvaged, kept, err := t.setAside(ctx, host, origin, top)
 	if err == nil {
 		err = worktree.CheckOut(ctx, origin.Repository, top, t.Branch, head)
+	}
+	if kept != "" {
+		h.Ignored = append(h.Ignored, kept)
+	}
+	if err == nil {
+		err = h.put(ctx, origin.Repository, top, t.Branch)
 	}
 	switch {
 	case err != nil:
@@ -85,8 +127,11 @@ func (t *tie) bringIn(ctx context.Context, host *action.Host, origin remote, b b
 	case changes != nil:
 		_ = changes.LayOver(ctx, top) // what does not fit is still in the trash, or on the remote
 	}
-	if kept != "" {
-		worktree.MoveIgnored(ctx, kept, top)
+	if !h.holds() {
+		for _, earlier := range h.Ignored {
+			worktree.MoveIgnored(ctx, earlier, top)
+		}
+		_ = worktree.MarkBranch(ctx, origin.Repository, t.Branch, false) // a mark too many only asks once more
 	}
 	t.Replacing, t.Work = err != nil, t.Record.Work
 	return salvaged, err
@@ -114,7 +159,7 @@ func (t *tie) setAside(ctx context.Context, host *action.Host, origin remote, to
 	}
 	t.Replacing = true
 	key := store.NewKey()
-	spare := "muster-kept/" + t.ID + "-" + key[:4]
+	spare := worktree.KeptBranches + t.ID + "-" + key[:4]
 	// The worktree may be gone, or on another branch.
 	if tip := worktree.Tip(ctx, origin.Repository, t.Branch); tip != "" && worktree.Branch(top) != t.Branch {
 		err = worktree.MakeBranch(ctx, origin.Repository, spare+"-branch", tip)

@@ -16,7 +16,8 @@ import (
 
 // follow brings this machine in line with the remote's record of a builder.
 func (t tie) follow(ctx context.Context, host *action.Host, origin remote, now view) error {
-	if reflect.DeepEqual(t.after(now.stored), t) && !t.StopDue && t.Stance != closing && t.Stance != sending && !t.mayBeMerged(now) {
+	isDue := t.StopDue || t.Stance == closing || t.Stance == sending || t.mayBeMerged(now) || t.leftConversation(now)
+	if !isDue && reflect.DeepEqual(t.after(now.stored), t) {
 		return nil
 	}
 	unlock, err := source.LockBuilder(ctx, host.Paths, t.Ref)
@@ -36,6 +37,9 @@ func (t tie) follow(ctx context.Context, host *action.Host, origin remote, now v
 	}
 	if t.isLostPickup(host) {
 		return ties(host.Store).Delete(t.Key)
+	}
+	if t.leftConversation(now) {
+		_ = t.swapWithoutConversation(ctx, origin, now, now.Record) // the next check tries again
 	}
 	if t.mayBeMerged(now) {
 		if t.Checked = t.mergeStamp(now); t.closeIfMerged(ctx, origin, now) != nil {

@@ -3,18 +3,15 @@ package handoff
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/muster-app/muster/app/action"
-	"github.com/muster-app/muster/app/agent"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/source"
 	"github.com/muster-app/muster/app/store"
 	"github.com/muster-app/muster/app/worktree"
-	"github.com/muster-app/muster/platform"
 )
 
 // Request asks for a builder to be handed to a teammate.
@@ -23,8 +20,10 @@ type Request struct {
 	To               string `json:"to"`
 	Note             string `json:"note,omitempty"`
 	WithConversation bool   `json:"withConversation,omitempty"`
-	// DryRun only lists what would be sent. WhenIdle waits, in the background, for the end of the turn.
-	DryRun   bool `json:"dryRun,omitempty"`
+	// DryRun only shows what would be sent, and with Patch every line of the work.
+	DryRun bool `json:"dryRun,omitempty"`
+	Patch  bool `json:"patch,omitempty"`
+	// WhenIdle waits, in the background, for the end of the turn.
 	WhenIdle bool `json:"whenIdle,omitempty"`
 }
 
@@ -34,6 +33,7 @@ type Result struct {
 	To       string            `json:"to"`
 	Contents worktree.Contents `json:"contents"`
 	Queued   bool              `json:"queued,omitempty"`
+	Preview  *Preview          `json:"preview,omitempty"`
 	// Busy is why a dry run could not be sent now.
 	Busy     string   `json:"busy,omitempty"`
 	Warnings []string `json:"warnings,omitempty"`
@@ -63,12 +63,14 @@ func Busy(b builder.Builder) string {
 	}
 }
 
+var errLongNote = fmt.Errorf("the note is longer than %d KiB; put the rest in a file in the worktree", MaxNote>>10)
+
 // Give hands a builder off: its work and its record go to the remote together, and then its agent is stopped.
 var Give = action.Action[Request, Result]{
 	Name: "handoff",
 	Check: func(snapshot builder.Snapshot, request Request) error {
 		if len(request.Note) > MaxNote {
-			return fmt.Errorf("the note is longer than %d KiB; put the rest in a file in the worktree", MaxNote>>10)
+			return errLongNote
 		}
 		return action.Require(snapshot, request.Ref, action.Owned, action.OwnWorktree, action.Readable)
 	},
@@ -89,35 +91,54 @@ func give(ctx context.Context, host *action.Host, b builder.Builder, from source
 	if err != nil {
 		return result, err
 	}
-	record := Record{Note: builder.Printable(strings.TrimSpace(request.Note))}
+	var record Record
 	if request.To != "" || !request.DryRun {
 		if record.From, record.To, err = parties(ctx, host, request); err != nil {
 			return result, err
 		}
 	}
 	result.To = record.To
-	switch result.Contents, err = worktree.ListContents(ctx, b.WorktreePath); {
-	case result.Busy != "" && request.WhenIdle && !request.DryRun:
+	result.Contents, err = worktree.ListContents(ctx, b.WorktreePath)
+	if result.Busy != "" && request.WhenIdle && !request.DryRun {
 		result.Queued = true
-		return result, enqueue(host, b, request)
-	case err != nil, request.DryRun:
-		return result, err
-	case result.Busy != "":
-		return result, fmt.Errorf("%s. `muster peek %s` shows its status; add --when-idle to hand it off when this turn ends, or stop it first", result.Busy, b.ID)
+		return result, enqueue(ctx, host, b, request)
 	}
-	if err := record.describe(ctx, host, b, result.Contents, request.WithConversation); err != nil {
-		return result, err
-	}
-	t, err := send(ctx, host, origin, b, record)
 	if err != nil {
 		return result, err
 	}
-	result.Warnings = assign(ctx, b.Workspace, t.Record)
+	if result.Busy != "" && !request.DryRun {
+		return result, fmt.Errorf("%s. `muster peek %s` shows its status; "+
+			"add --when-idle to hand it off when this turn ends, or stop it first", result.Busy, b.ID)
+	}
+	if err := result.Contents.CheckKeepsIgnored(ctx, b.Workspace); err != nil {
+		return result, err
+	}
+	parcel, err := wrap(ctx, host, b, request)
+	if err != nil {
+		return result, err
+	}
+	if request.DryRun {
+		result.Preview, err = preview(ctx, parcel, result.Contents, request.Patch)
+		return result, err
+	}
+	if err := record.describe(ctx, b, parcel, result.Contents); err != nil {
+		return result, err
+	}
+	result.Warnings, err = hand(ctx, host, origin, b, from, record)
+	return result, err
+}
+
+func hand(ctx context.Context, host *action.Host, origin remote, b builder.Builder, from source.Source, record Record) ([]string, error) {
+	t, err := send(ctx, host, origin, b, record)
+	if err != nil {
+		return nil, err
+	}
+	warnings := assign(ctx, b.Workspace, t.Record)
 	// Last, for an agent may be handing itself off.
 	if err := t.stopAgent(ctx, host, b, from); err != nil {
-		result.Warnings = append(result.Warnings, err.Error())
+		warnings = append(warnings, err.Error())
 	}
-	return result, queue(host.Store).Delete(b.Handle)
+	return warnings, queue(host.Store).Delete(b.Handle)
 }
 
 func parties(ctx context.Context, host *action.Host, request Request) (from, to string, err error) {
@@ -131,10 +152,13 @@ func parties(ctx context.Context, host *action.Host, request Request) (from, to 
 }
 
 // describe fills in what a record says of its builder, and packs the work.
-func (r *Record) describe(ctx context.Context, host *action.Host, b builder.Builder, contents worktree.Contents, withConversation bool) (err error) {
+func (r *Record) describe(ctx context.Context, b builder.Builder, parcel Parcel, contents worktree.Contents) error {
+	r.Title, r.Task, r.Note, r.Command = parcel.Title, parcel.Task, parcel.Note, parcel.Command
+	r.Conversation = len(parcel.Conversation) > 0
 	r.Builder, _, _ = strings.Cut(b.ID, "@")
-	r.Title, r.Agent, r.Commit, r.Conversation = b.Title, cmp.Or(builder.Slug(b.Agent), "command"), contents.Head, withConversation
-	if r.Branch = worktree.Branch(b.WorktreePath); worktree.CheckBranchName(r.Branch) != nil {
+	r.Agent = cmp.Or(builder.Slug(b.Agent), "command")
+	r.Commit, r.Branch = contents.Head, worktree.Branch(b.WorktreePath)
+	if worktree.CheckBranchName(r.Branch) != nil {
 		return errors.New("its worktree is on no branch; check one out first")
 	}
 	if builder.CheckID(b.IssueID) == nil {
@@ -143,54 +167,15 @@ func (r *Record) describe(ctx context.Context, host *action.Host, b builder.Buil
 	if pair, err := worktree.PairOf(ctx, b); err == nil {
 		r.Base, r.Landed = pair.RemoteBase(), pair.BaseHasTip(ctx)
 	}
-	login, _ := platform.LoginEnvironment(ctx) // without the shell's answer, this process's own serves
-	place := agent.Place{Dir: b.WorktreePath, Workspace: b.Workspace, Env: login}
-	kind, _ := agent.BuiltIn(b.Agent)
-	if b.Source == builder.OwnSource {
-		own, err := host.Store.Get(ctx, b.Handle)
-		if err != nil {
-			return err
-		}
-		place, kind, r.Task = own.Place(), own.Agent.Agent(), strings.ToValidUTF8(own.Task[:min(len(own.Task), maxTask)], "")
-		if !own.Agent.BuiltIn {
-			r.Command = own.Agent.Shown()
-		}
-	} else {
+	if b.Source != builder.OwnSource {
 		r.Protocol = b.Protocol
 	}
-	extra := map[string][]byte{}
-	if withConversation {
-		if extra[conversationFile], err = exportConversation(kind, place, b, agent.SecretsOf(login)); err != nil {
-			return err
-		}
+	files, err := parcel.files()
+	if err != nil {
+		return err
 	}
-	r.Work, err = contents.Pack(ctx, extra)
+	r.Work, err = contents.Pack(ctx, files)
 	return err
-}
-
-func exportConversation(kind agent.Agent, place agent.Place, b builder.Builder, secrets agent.Secrets) ([]byte, error) {
-	carrier, carries := kind.(agent.Carrier)
-	if !carries {
-		return nil, fmt.Errorf("a conversation of %s cannot travel; hand it off without", b.Agent)
-	}
-	files := agent.NewFiles()
-	defer files.Close()
-	var turns []agent.Turn
-	err := agent.ErrNoConversation
-	if b.ConversationID != "" {
-		turns, err = carrier.Export(files, place, b.ConversationID)
-	}
-	if err != nil || len(turns) == 0 {
-		return nil, fmt.Errorf("its conversation cannot be read (%w); hand it off without", cmp.Or(err, errors.New("it is empty")))
-	}
-	for i := range turns {
-		turns[i].Text = secrets.Redact(turns[i].Text)
-	}
-	content, err := json.Marshal(turns)
-	if len(content) > maxConversation {
-		return nil, fmt.Errorf("its conversation is larger than %d MiB; compact it, or hand it off without", maxConversation>>20)
-	}
-	return content, err
 }
 
 // send offers the builder. Unless that is known to have failed, the builder is no longer the user's.
@@ -213,6 +198,7 @@ func send(ctx context.Context, host *action.Host, origin remote, b builder.Build
 	record = record.next(builder.HandoffOffered, "")
 	record.Landed = record.Landed || record.isMerged(ctx, origin, now)
 	t.Ref, t.Branch, t.Work, t.Recipient = b.Ref(), record.Branch, record.Work, record.To
+	t.Untrusted = len(b.Untrusted) > 0
 	if err := t.become(host.Store, sending); err != nil {
 		return t, err
 	}

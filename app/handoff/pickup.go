@@ -65,14 +65,26 @@ type PickupRequest struct {
 	Command []string `json:"command,omitempty"`
 	// Own hosts a builder of Codev's in Muster, though Codev is here.
 	Own bool `json:"own,omitempty"`
+	// Trust agrees to all that the work would have an agent load or run. It also starts a builder that waits for that.
+	Trust bool `json:"trust,omitempty"`
 	// FromTerminal gives the agent this process's environment instead of the login shell's.
 	FromTerminal bool `json:"fromTerminal,omitempty"`
 }
 
-// Pickup makes a waiting builder the user's: it makes the worktree, and starts the agent.
+// asItIs reports whether the builder is to keep its host, its id and its agent.
+func (r PickupRequest) asItIs() bool { return !r.Own && r.As+r.Agent == "" && len(r.Command) == 0 }
+
+// Pickup makes a waiting builder the user's: it makes the worktree, and starts the agent
+// unless the work would have that load something which the user has not trusted.
 var Pickup = action.Action[PickupRequest, lifecycle.Outcome]{
 	Name: "pickup",
 	Run: func(ctx context.Context, host *action.Host, snapshot builder.Snapshot, request PickupRequest) (lifecycle.Outcome, error) {
+		p := &pickup{host: host, request: request, me: snapshot.User}
+		if b, isHeld := request.heldBuilder(snapshot); isHeld && request.Trust {
+			return p.release(ctx, b.Ref())
+		} else if isHeld {
+			return lifecycle.Outcome{}, action.Trusted(b)
+		}
 		entry, err := request.Find(snapshot.Incoming)
 		if err != nil {
 			return lifecycle.Outcome{}, cmp.Or(request.whoHasIt(host.Store, snapshot), err)
@@ -80,7 +92,6 @@ var Pickup = action.Action[PickupRequest, lifecycle.Outcome]{
 		if err := cmp.Or(builder.CheckID(cmp.Or(request.As, entry.ID)), worktree.CheckBranchName(cmp.Or(request.Branch, entry.Branch))); err != nil {
 			return lifecycle.Outcome{}, err
 		}
-		p := &pickup{host: host, request: request, me: snapshot.User}
 		outcome, err := p.run(ctx, entry)
 		// The list may be out of date, or the donor may have taken it back while it was starting.
 		checkAll(context.WithoutCancel(ctx), host, []string{entry.Workspace})
@@ -102,8 +113,11 @@ type pickup struct {
 	origin  remote
 	tie     tie
 	now     view
-	work    *worktree.Packed
-	turns   []agent.Turn
+	// offer is the record that names the work, the note and the conversation.
+	offer Record
+	work  *worktree.Packed
+	turns []agent.Turn
+	hold  hold
 	// warnings are those from before the start.
 	warnings []string
 }
@@ -211,8 +225,17 @@ func (p *pickup) read(ctx context.Context) (err error) {
 	case !p.tie.holds(record) && (record.State != builder.HandoffOffered || record.To != p.me):
 		return &lostError{record}
 	}
-	if p.work, err = fetchWork(ctx, p.origin, record); err != nil || !record.Conversation {
+	p.offer = record
+	if p.work, err = fetchWork(ctx, p.origin, record); err != nil {
 		return err
+	}
+	return p.readTurns(ctx)
+}
+
+func (p *pickup) readTurns(ctx context.Context) error {
+	record := p.offer
+	if !record.Conversation {
+		return nil
 	}
 	content, err := p.origin.ReadFile(ctx, record.Work, conversationFile, maxConversation)
 	if err == nil {

@@ -27,7 +27,12 @@ func queue(state *store.Store) store.Notes[queued] {
 }
 
 // enqueue starts a process that waits, so that no tray is needed. The caller holds the builder's lock.
-func enqueue(host *action.Host, b builder.Builder, request Request) error {
+func enqueue(ctx context.Context, host *action.Host, b builder.Builder, request Request) error {
+	parcel, err := wrap(ctx, host, b, Request{Note: request.Note})
+	if err != nil {
+		return err
+	}
+	request.Note = parcel.Note // it is stored, so its secrets go now
 	waiter, err := instance.StartHelper(WaiterRole, b.Workspace, b.ID)
 	if err != nil {
 		return err

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/muster-app/muster/app/agent"
@@ -24,43 +25,67 @@ type starter = func(context.Context) (warnings []string, err error)
 // plan checks all that can be checked before the builder changes hands, and chooses how it starts.
 func (p *pickup) plan(ctx context.Context, existing *builder.Builder) (starter, error) {
 	if existing != nil {
-		return func(ctx context.Context) ([]string, error) { return p.startAgain(ctx, *existing, false) }, nil
+		start := func(ctx context.Context) ([]string, error) { return p.startAgain(ctx, *existing, false) }
+		return start, p.inspect(ctx, inspection{})
 	}
-	record := p.now.Record
+	record := p.offer
 	branch := cmp.Or(p.request.Branch, record.Branch)
 	// An earlier attempt may have made it.
 	if tip := worktree.Tip(ctx, p.origin.Repository, branch); tip != "" && (branch != p.tie.Branch || tip != record.Commit) {
 		return nil, fmt.Errorf("you have a branch %q already; pick this one up on another with --branch, or rename yours", branch)
 	}
 	p.tie.Branch = branch
-	asItIs := !p.request.Own && p.request.As+p.request.Agent == "" && len(p.request.Command) == 0
-	if id := p.host.Codev.IDFor(ctx, p.tie.Workspace, record.Protocol, record.Issue); asItIs && id == p.tie.ID {
-		return p.startInCodev, nil
+	inCodev := p.request.asItIs() && p.host.Codev.IDFor(ctx, p.tie.Workspace, record.Protocol, record.Issue) == p.tie.ID
+	if inCodev {
+		if err := p.inspect(ctx, inspection{inCodev: true}); err != nil || !p.hold.holds() {
+			return p.startInCodev, err
+		}
 	}
-
-	spawn := lifecycle.SpawnRequest{Agent: p.request.Agent, Command: p.request.Command, FromTerminal: p.request.FromTerminal}
-	conf, err := p.host.Config()
-	switch {
-	case err != nil:
-		return nil, err
-	case spawn.Agent != "" || len(spawn.Command) > 0 && !strings.HasPrefix(spawn.Command[0], "-"):
-	case record.runsKnownAgent(conf):
-		spawn.Agent = record.Agent
-	default:
-		shown := cmp.Or(builder.Incoming{Command: record.Command}.CommandLine(), record.Agent)
-		return nil, fmt.Errorf("it runs a command of @%s's, which Muster does not run unless you give it:\n  %s\nTo run that, or one of your own: muster pickup %s -- COMMAND…", record.From, shown, record.Builder)
-	}
-	plan, err := lifecycle.PlanAgent(ctx, p.host, spawn, "")
-	if err == nil && !strings.ContainsRune(plan.Agent.Program[0], filepath.Separator) {
-		_, err = platform.FindProgram(plan.Agent.Program[0], plan.Env["PATH"], p.tie.Workspace)
+	// Codev cannot make a worktree without starting an agent in it, so a held builder waits as Muster's own.
+	plan, err := p.planAgent(ctx)
+	if err == nil && !inCodev {
+		err = p.inspect(ctx, inspection{command: slices.Concat(plan.Agent.Program, plan.Agent.Flags)})
 	}
 	p.tie.Handle = store.NewKey()
 	return func(ctx context.Context) ([]string, error) { return p.startOwn(ctx, plan) }, err
 }
 
+// inspect settles whether the builder must wait for the user's trust.
+func (p *pickup) inspect(ctx context.Context, in inspection) (err error) {
+	if p.request.Trust {
+		return nil
+	}
+	in.tie, in.origin, in.record, in.arrival = p.tie, p.origin, p.offer, arrival{work: p.work}
+	p.hold, err = in.hold(ctx)
+	p.hold.Offer, p.hold.InCodev = &p.offer, in.inCodev
+	return err
+}
+
+func (p *pickup) planAgent(ctx context.Context) (hosted.Spawn, error) {
+	record := p.offer
+	spawn := lifecycle.SpawnRequest{Agent: p.request.Agent, Command: p.request.Command, FromTerminal: p.request.FromTerminal}
+	conf, err := p.host.Config()
+	switch {
+	case err != nil:
+		return hosted.Spawn{}, err
+	case spawn.Agent != "" || len(spawn.Command) > 0 && !strings.HasPrefix(spawn.Command[0], "-"):
+	case record.runsKnownAgent(conf):
+		spawn.Agent = record.Agent
+	default:
+		shown := cmp.Or(builder.Incoming{Command: record.Command}.CommandLine(), record.Agent)
+		return hosted.Spawn{}, fmt.Errorf("it runs a command of @%s's, which Muster does not run unless you give it:\n  %s\n"+
+			"To run that with values of your own, or another: muster pickup %s -- COMMAND…", record.From, shown, record.Builder)
+	}
+	plan, err := lifecycle.PlanAgent(ctx, p.host, spawn, "")
+	if err == nil && !strings.ContainsRune(plan.Agent.Program[0], filepath.Separator) {
+		_, err = platform.FindProgram(plan.Agent.Program[0], plan.Env["PATH"], p.tie.Workspace)
+	}
+	return plan, err
+}
+
 // brief is what the agent is told: the note first, then what it cannot know.
 func (p *pickup) brief(ctx context.Context, remembers bool) string {
-	record := p.tie.Record
+	record := p.offer
 	text := record.threadEntry() + "\n\nThis work has changed hands, and is now in the current folder, on the branch " + p.tie.Branch + "."
 	if task := cmp.Or(record.Task, record.Title); task != "" && !remembers {
 		text += "\n\nThe task:\n" + task
@@ -68,7 +93,26 @@ func (p *pickup) brief(ctx context.Context, remembers bool) string {
 	if record.Issue != "" && !remembers {
 		text += "\n\nIt is for issue #" + record.Issue + "."
 	}
-	return text + "\n\n" + p.work.Summary(ctx, p.origin.Repository, record.Base) + "\n\nLook at where it stands, then carry on."
+	if p.work != nil {
+		text += "\n\n" + p.work.Summary(ctx, p.origin.Repository, record.Base)
+	}
+	return text + "\n\nLook at where it stands, then carry on."
+}
+
+// addBrief gives a first start the conversation that came along, and the brief.
+func (p *pickup) addBrief(ctx context.Context, plan *hosted.Spawn) (warnings []string) {
+	if _, carries := plan.Agent.Agent().(agent.Carrier); carries && !plan.Arguments.Resume {
+		plan.Turns = p.turns
+	}
+	if len(p.turns) > 0 && len(plan.Turns) == 0 {
+		warnings = append(warnings, "its conversation came along, but "+plan.Agent.Name+" cannot take it up")
+	}
+	plan.Thread = p.brief(ctx, len(plan.Turns) > 0)
+	// A plain command has no use for a prompt among its arguments.
+	if plan.Agent.BuiltIn || plan.Agent.Declared != nil {
+		plan.Arguments.Prompt = strings.TrimSpace(plan.Thread + "\n\n" + plan.Arguments.Prompt)
+	}
+	return warnings
 }
 
 func (p *pickup) startOwn(ctx context.Context, plan hosted.Spawn) (warnings []string, err error) {
@@ -76,24 +120,20 @@ func (p *pickup) startOwn(ctx context.Context, plan hosted.Spawn) (warnings []st
 	location, _ := worktree.Locate(p.tie.Workspace)
 	plan.Worktree = &worktree.Wish{From: location, Base: record.Commit, NewBranch: p.tie.Branch, BaseName: record.Base, Foreign: true}
 	plan.Worktree.Landed = record.Landed
+	p.hold.Prompt = plan.Record.Task // the user's own prompt, with no secret
 	plan.Record = store.Record{
 		Key: p.tie.Handle, ID: p.tie.ID, Workspace: p.tie.Workspace, Role: builder.RoleBuilder, Architect: builder.MainArchitect,
 		Title: record.Title, Issue: record.Issue, Task: record.Task, Top: location.Top, Dir: location.Top,
 	}
-	kind := plan.Agent.Agent()
-	if _, carries := kind.(agent.Carrier); carries && !plan.Arguments.Resume {
-		plan.Turns = p.turns
-	}
-	if len(p.turns) > 0 && len(plan.Turns) == 0 {
-		warnings = append(warnings, "its conversation came along, but "+plan.Agent.Name+" cannot take it up")
-	}
-	// A plain command has no use for a prompt among its arguments.
-	brief := p.brief(ctx, len(plan.Turns) > 0)
-	if plan.Thread = brief; plan.Agent.BuiltIn || plan.Agent.Declared != nil {
-		plan.Arguments.Prompt = strings.TrimSpace(brief + "\n\n" + plan.Arguments.Prompt)
+	plan.Held, p.tie.Untrusted = p.hold.holds(), p.hold.holds()
+	if !plan.Held {
+		warnings = p.addBrief(ctx, &plan)
 	}
 	plan.Prepare = func(ctx context.Context, top string) ([]string, error) {
-		if err := p.work.Unpack(ctx, top); err != nil {
+		if err := p.hold.put(ctx, p.origin.Repository, top, p.tie.Branch); err != nil {
+			return nil, err
+		}
+		if err := p.work.Unpack(ctx, top); err != nil || plan.Held {
 			return nil, err
 		}
 		return project.BringFiles(ctx, p.tie.Ref, top), nil
@@ -138,7 +178,8 @@ func (p *pickup) startAgain(ctx context.Context, b builder.Builder, justSpawned 
 	switch returning := p.tie.Work != ""; {
 	case returning:
 	case b.Source == builder.OwnSource:
-		return nil, p.origin.Track(ctx, p.tie.Branch) // it was launched, and only the last steps were cut off
+		p.tie.Untrusted = len(b.Untrusted) > 0
+		return nil, p.origin.Track(ctx, p.tie.Branch) // it was spawned, and only the last steps were cut off
 	case justSpawned:
 		p.tie.Handle, err = b.Handle, p.work.Unpack(ctx, b.WorktreePath)
 	default:
@@ -146,30 +187,38 @@ func (p *pickup) startAgain(ctx context.Context, b builder.Builder, justSpawned 
 		p.tie.Handle, err = b.Handle, from.Stop(ctx, b)
 		b.Status = builder.Stopped
 	}
-	if err == nil && !justSpawned {
-		var salvaged string
-		if salvaged, err = p.tie.bringIn(ctx, p.host, p.origin, b, arrival{work: p.work}); salvaged != "" {
-			warnings = append(warnings, "its worktree as you had it is in the trash, as "+salvaged)
-		}
-	}
-	if err == nil && len(p.turns) > 0 {
-		if err = from.Stop(ctx, b); err == nil {
-			b.Status, b.NeedsFresh, b.Notice = builder.Stopped, false, ""
-			warnings = append(warnings, p.importInto(ctx, b)...)
-		}
-	}
 	if err != nil {
 		return nil, err
 	}
-	return append(warnings, p.wake(ctx, b, from)...), nil
+	if !justSpawned {
+		salvaged, err := p.tie.bringIn(ctx, p.host, p.origin, b, arrival{work: p.work, hold: p.hold, trusted: p.request.Trust})
+		if salvaged != "" {
+			warnings = append(warnings, "its worktree as you had it is in the trash, as "+salvaged)
+		}
+		if err != nil || p.tie.Untrusted {
+			return warnings, err
+		}
+	}
+	more, err := p.takeUp(ctx, b, from)
+	return append(warnings, more...), err
 }
 
-func (p *pickup) importInto(ctx context.Context, b builder.Builder) (warnings []string) {
-	importer := map[bool]func(context.Context, builder.Builder, []agent.Turn) error{true: p.host.Hosted.Import, false: p.host.Codev.Import}[b.Source == builder.OwnSource]
-	if err := importer(ctx, b, p.turns); err != nil {
-		return []string{"its conversation came along, but was not taken up: " + err.Error()}
+// takeUp gives a builder that has run here before the conversation and the note that came along.
+func (p *pickup) takeUp(ctx context.Context, b builder.Builder, from source.Source) (warnings []string, err error) {
+	if len(p.turns) > 0 {
+		if err := from.Stop(ctx, b); err != nil {
+			return nil, err
+		}
+		b.Status, b.NeedsFresh, b.Notice = builder.Stopped, false, ""
+		importer := p.host.Codev.Import
+		if b.Source == builder.OwnSource {
+			importer = p.host.Hosted.Import
+		}
+		if err := importer(ctx, b, p.turns); err != nil {
+			warnings = append(warnings, "its conversation came along, but was not taken up: "+err.Error())
+		}
 	}
-	return nil
+	return append(warnings, p.wake(ctx, b, from)...), nil
 }
 
 // wake keeps the note, starts the agent if need be, and tells it. The builder is whole without any of that, so its faults are warnings.
@@ -179,7 +228,7 @@ func (p *pickup) wake(ctx context.Context, b builder.Builder, from source.Source
 	if b.Source == builder.OwnSource {
 		err = p.host.Hosted.AddToThread(b.Handle, brief)
 	} else {
-		err = p.host.Codev.AddToThread(b, p.tie.Record.threadEntry())
+		err = p.host.Codev.AddToThread(b, p.offer.threadEntry())
 	}
 	if err == nil && !b.Status.Running() {
 		var more []string

@@ -33,33 +33,40 @@ func (r Return) Summary() string {
 	return fmt.Sprintf("Took %s back from @%s.", r.ID, r.From)
 }
 
+// TakeBackRequest asks for a builder that the user has handed off.
+type TakeBackRequest struct {
+	builder.Ref
+	// Trust is as in a pickup.
+	Trust bool `json:"trust,omitempty"`
+}
+
 // TakeBack makes a builder the user's again, with what its owner has pushed. It starts nothing.
-var TakeBack = action.Action[builder.Ref, Return]{
+var TakeBack = action.Action[TakeBackRequest, Return]{
 	Name: "takeback",
-	Check: func(snapshot builder.Snapshot, ref builder.Ref) error {
-		return action.Require(snapshot, ref, func(b builder.Builder) error {
+	Check: func(snapshot builder.Snapshot, request TakeBackRequest) error {
+		return action.Require(snapshot, request.Ref, func(b builder.Builder) error {
 			if b.HandedOffTo == "" && (b.Handoff == nil || b.Handoff.State != builder.HandoffQueued && b.Handoff.State != builder.HandoffFailed) {
 				return action.Refuse("it is yours", "%s is not handed off, so there is nothing to take back", b.ID)
 			}
 			return nil
 		})
 	},
-	Run: func(ctx context.Context, host *action.Host, _ builder.Snapshot, ref builder.Ref) (result Return, err error) {
-		err = host.WithAnyBuilder(ctx, ref, func(b builder.Builder, _ source.Source) (err error) {
+	Run: func(ctx context.Context, host *action.Host, _ builder.Snapshot, request TakeBackRequest) (result Return, err error) {
+		err = host.WithAnyBuilder(ctx, request.Ref, func(b builder.Builder, from source.Source) (err error) {
 			if err = queue(host.Store).Delete(b.Handle); err == nil && b.HandedOffTo != "" {
-				result, err = takeBack(ctx, host, b)
+				result, err = takeBack(ctx, host, b, from, request.Trust)
 			}
 			if err != nil {
 				return fmt.Errorf("%s was not taken back: %w", b.ID, err)
 			}
-			result.Builder, err = host.Find(ctx, ref)
+			result.Builder, err = host.Find(ctx, request.Ref)
 			return err
 		})
 		return result, err
 	},
 }
 
-func takeBack(ctx context.Context, host *action.Host, b builder.Builder) (result Return, err error) {
+func takeBack(ctx context.Context, host *action.Host, b builder.Builder, from source.Source, trust bool) (result Return, err error) {
 	t := tieOf(host.Store, b)
 	me, err := user(ctx, host, b.Workspace)
 	origin, remoteErr := remoteOf(ctx, b.Workspace)
@@ -81,24 +88,61 @@ func takeBack(ctx context.Context, host *action.Host, b builder.Builder) (result
 	if err != nil {
 		return result, err
 	}
-	if t.Stance != receiving || !t.holds(t.Record) {
-		record := t.Record.next(builder.HandoffTakenBack, t.Holder)
-		record.From, record.To, record.Note = t.Record.To, me, ""
-		if err := origin.swap(ctx, t.Key, now.stored, record); err != nil {
-			if _, lost := errors.AsType[*lostError](err); lost {
-				return result, fmt.Errorf("%w just now; take it back again if you still want it", err)
-			}
+	if arrival.trusted = trust; !trust {
+		if arrival.hold, err = (inspection{tie: t, origin: origin, record: t.Record, arrival: arrival}).hold(ctx); err != nil {
 			return result, err
 		}
-		t.Record = record
+	}
+	if err := t.reclaim(ctx, origin, now, me); err != nil {
+		return result, err
 	}
 	ctx, t.StopDue, result.From = context.WithoutCancel(ctx), false, t.Record.From
 	if err := t.become(host.Store, receiving); err != nil {
 		return result, err
 	}
-	if result.Salvaged, err = t.bringIn(ctx, host, origin, b, arrival); err != nil {
+	// An agent that was started there meanwhile would load the files as they come.
+	if arrival.hold.holds() && b.Status.Running() {
+		err = from.Stop(ctx, b)
+	}
+	if err == nil {
+		result.Salvaged, err = t.bringIn(ctx, host, origin, b, arrival)
+	}
+	if err != nil {
 		return result, fmt.Errorf("it is yours again, but what @%s did is not in its worktree yet: %w; then take it back again", result.From, err)
 	}
 	result.Warnings = assign(ctx, b.Workspace, t.Record)
 	return result, t.become(host.Store, held)
+}
+
+// reclaim makes the builder the user's on the remote, unless an earlier attempt has.
+func (t *tie) reclaim(ctx context.Context, origin remote, now view, me string) error {
+	if t.Stance == receiving && t.holds(t.Record) {
+		return nil
+	}
+	record := t.Record.next(builder.HandoffTakenBack, t.Holder)
+	record.From, record.To, record.Note = t.Record.To, me, ""
+	err := t.swapWithoutConversation(ctx, origin, now, record)
+	if _, lost := errors.AsType[*lostError](err); lost {
+		return fmt.Errorf("%w just now; take it back again if you still want it", err)
+	}
+	return err
+}
+
+// swapWithoutConversation replaces the record, and removes the work from the remote if a conversation is packed with it.
+func (t *tie) swapWithoutConversation(ctx context.Context, origin remote, now view, record Record) error {
+	var removals []worktree.Update
+	if record.Conversation {
+		removals = append(removals, worktree.Update{Ref: workRefs + t.Key})
+	}
+	record.Conversation = false
+	if err := origin.swap(ctx, t.Key, now.stored, record, removals...); err != nil {
+		return err
+	}
+	t.Record = record
+	return nil
+}
+
+// leftConversation reports whether the user's take-back has left a conversation on the remote, as that of an earlier release did.
+func (t tie) leftConversation(now view) bool {
+	return t.Stance == held && now.Record.State == builder.HandoffTakenBack && now.Record.Conversation && t.holds(now.Record)
 }

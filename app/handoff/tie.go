@@ -41,6 +41,8 @@ type tie struct {
 	Recipient string `json:"recipient,omitempty"`
 	// StopDue is set from the loss of the builder until its agent has been stopped. After that, a start is somebody's choice.
 	StopDue bool `json:"stopDue,omitempty"`
+	// Untrusted is set while Work has files that the user has yet to trust.
+	Untrusted bool `json:"untrusted,omitempty"`
 	// Replacing is set while the worktree is being made anew.
 	Replacing bool `json:"replacing,omitempty"`
 	// Checked names the branch's and the base's commits when they were last found not to be merged.

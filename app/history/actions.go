@@ -6,10 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"syscall"
 	"unicode/utf8"
 
 	"github.com/muster-app/muster/app/action"
+	"github.com/muster-app/muster/app/agent"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/config"
 	"github.com/muster-app/muster/app/live"
@@ -150,6 +152,9 @@ func again(ctx context.Context, host *action.Host, e entry, choice Choice, mode 
 var Rerun = onRun("rerun", func(run builder.Run) error {
 	if run.Mode.RunsPatch() {
 		return hasPatch(run)
+	}
+	if strings.Contains(run.Goal, agent.Redacted) {
+		return action.Refuse("its goal had a secret", "the goal of %s had a secret, which is not stored; type it again with `muster run`", run.ID)
 	}
 	return nil
 }, func(ctx context.Context, host *action.Host, e entry, choice Choice) (builder.Run, error) {

@@ -27,7 +27,7 @@ func (r *runner) runAgent(ctx context.Context, job headless.Job, dir string) err
 	if err != nil {
 		return err
 	}
-	job.Place, job.Goal, job.Mode = agent.Place{Dir: dir, Workspace: r.Entry.Workspace, Env: r.Env}, r.Entry.Goal, r.Entry.Mode
+	job.Place, job.Goal, job.Mode = agent.Place{Dir: dir, Workspace: r.Entry.Workspace, Env: r.Env}, r.Goal, r.Entry.Mode
 	words, added := kind.Command(job)
 	env := maps.Clone(r.Env)
 	maps.Copy(env, added)

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/muster-app/muster/app/agent"
 	"github.com/muster-app/muster/app/agent/headless"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/config"
@@ -37,17 +36,17 @@ func (r *runner) save(ctx context.Context, final bool) error {
 	defer unlock()
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	e, secrets := &r.Entry, agent.SecretsOf(r.Env)
+	e, redact := &r.Entry, r.secrets().Redactor()
 	e.Steps, e.DurationMs, e.FilesChanged = r.report.StepCount, time.Since(e.StartedAt).Milliseconds(), r.report.Changed && (final || e.Mode != builder.Propose)
 	details := Details{Log: slices.Clone(r.report.Steps), Usage: r.report.Usage}
 	for i, step := range details.Log {
-		details.Log[i].Command = secrets.Redact(step.Command)
+		details.Log[i].Command = redact(step.Command)
 	}
 	// Until the patch is known, what quotes it cannot be found.
 	if final {
-		details.Summary = secrets.Redact(r.report.Summary)
+		details.Summary = redact(r.report.Summary)
 		for _, text := range r.report.Errors {
-			details.Errors = append(details.Errors, secrets.Redact(text))
+			details.Errors = append(details.Errors, redact(text))
 		}
 	}
 	// With a file that has been broken meanwhile, the setting stands as it was.

@@ -70,7 +70,9 @@ var Start = action.Action[Request, builder.Run]{
 
 // order is what a runner is told. It travels through a pipe, for it holds secrets and perhaps a patch.
 type order struct {
-	Entry        entry
+	Entry entry
+	// Goal is the entry's, with its secrets.
+	Goal         string
 	Program      []string
 	Env          platform.Environment
 	Patch        []byte
@@ -86,6 +88,8 @@ func launch(ctx context.Context, host *action.Host, o order, fromTerminal bool) 
 	if err != nil {
 		return builder.Run{}, err
 	}
+	o.Goal = o.Entry.Goal
+	o.Entry.Goal = o.secrets().Redact(o.Goal)
 	runner, orders, err := instance.StartTold(ctx, RunnerRole)
 	if err != nil {
 		return builder.Run{}, err
@@ -108,6 +112,13 @@ func launch(ctx context.Context, host *action.Host, o order, fromTerminal bool) 
 	return e.Run, json.NewEncoder(orders).Encode(o)
 }
 
+// secrets are those of the run's environment, its command and its goal.
+func (o *order) secrets() agent.Secrets {
+	_, secrets := agent.Spec{Program: o.Program}.Remember(o.Env, nil)
+	secrets.Add(agent.SecretsIn(o.Goal)...)
+	return secrets
+}
+
 // prepare checks all that can be checked before there is an entry.
 func (o *order) prepare(ctx context.Context, conf config.Config, fromTerminal bool) (err error) {
 	e := &o.Entry
@@ -122,6 +133,9 @@ func (o *order) prepare(ctx context.Context, conf config.Config, fromTerminal bo
 	}
 	// Brass would make a folder that is missing.
 	if _, err := workspace.Canonical(e.Dir); err != nil {
+		return err
+	}
+	if err := worktree.CheckTrusted(e.Dir); err != nil {
 		return err
 	}
 	location, inRepository := worktree.Locate(e.Dir)

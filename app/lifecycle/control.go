@@ -46,6 +46,8 @@ func startable(b builder.Builder) error {
 		return action.Readable(b)
 	case b.Status.Running():
 		return nil
+	case len(b.Untrusted) > 0:
+		return action.Trusted(b)
 	case b.Unsupported != "":
 		return action.Refuse("its source cannot resume it", "%s cannot be started: %s", b.ID, b.Unsupported)
 	case b.Unlinked:

@@ -103,6 +103,9 @@ func spawn(ctx context.Context, host *action.Host, snapshot builder.Snapshot, re
 	if err != nil {
 		return Outcome{}, err
 	}
+	if err := worktree.CheckTrusted(dir); err != nil {
+		return Outcome{}, err
+	}
 	settings, err := project.Load(workspace.Of(dir, snapshot.Known()))
 	if err != nil {
 		return Outcome{}, err
@@ -175,7 +178,8 @@ func PlanAgent(ctx context.Context, host *action.Host, request SpawnRequest, wor
 	}
 	maps.Copy(plan.Env, request.Settings)
 
-	secrets := agent.SecretsOf(plan.Env)
+	// Before the title is cut short, which could leave a part of a secret that nothing recognises.
+	_, secrets := plan.Agent.Remember(plan.Env, nil)
 	task := secrets.Redact(plan.Arguments.Prompt)
 	firstLine, _, _ := strings.Cut(strings.TrimSpace(task), "\n")
 	plan.Record = store.Record{

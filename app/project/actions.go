@@ -22,7 +22,7 @@ type Result struct {
 var Setup = action.Action[builder.Ref, Result]{
 	Name: "setup",
 	Check: func(snapshot builder.Snapshot, ref builder.Ref) error {
-		return action.Require(snapshot, ref, action.Owned, action.OwnWorktree, func(b builder.Builder) error {
+		return action.Require(snapshot, ref, action.Owned, action.Trusted, action.OwnWorktree, func(b builder.Builder) error {
 			if b.Detail != nil && !snapshot.Plot(b.Workspace).Setup.Prepares {
 				return noCommand("setup", b)
 			}
@@ -53,7 +53,7 @@ var Setup = action.Action[builder.Ref, Result]{
 var StartDev = action.Action[builder.Ref, action.None]{
 	Name: "start-dev",
 	Check: func(snapshot builder.Snapshot, ref builder.Ref) error {
-		return action.Require(snapshot, ref, action.Owned, action.HasFolder, func(b builder.Builder) error {
+		return action.Require(snapshot, ref, action.Owned, action.Trusted, action.HasFolder, func(b builder.Builder) error {
 			switch {
 			case b.Role == builder.RoleArchitect:
 				return action.Refuse("it is an architect", "%s is an architect; a dev server belongs to a builder", b.ID)
@@ -87,6 +87,9 @@ var StopDev = action.Action[builder.Ref, action.None]{
 }
 
 func trusted(host *action.Host, b builder.Builder) (Settings, error) {
+	if err := action.Trusted(b); err != nil {
+		return Settings{}, err
+	}
 	s, err := Load(b.Workspace)
 	if err == nil {
 		err = s.checkTrusted(host.Store)

@@ -58,7 +58,8 @@ func BringFiles(ctx context.Context, ref builder.Ref, top string) (warnings []st
 
 // Teardown runs a workspace's teardown commands in a worktree that is being cleaned up. Its faults do not stop that.
 func Teardown(ctx context.Context, state *store.Store, b builder.Builder) (warnings []string) {
-	if b.SharedFolder || b.WorktreeMissing {
+	// Nothing was set up among untrusted files, and a teardown might run them.
+	if b.SharedFolder || b.WorktreeMissing || len(b.Untrusted) > 0 {
 		return nil
 	}
 	s, err := Load(b.Workspace)

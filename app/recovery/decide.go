@@ -22,6 +22,7 @@ const (
 	Stale           Reason = "stale"
 	HandedOff       Reason = "handed-off"
 	Unreadable      Reason = "unreadable"
+	Untrusted       Reason = "untrusted"
 )
 
 // Policy is the limit on age.
@@ -66,6 +67,8 @@ func Decide(b builder.Builder, now time.Time, maxAgeDays float64) Verdict {
 		verdict.Reason, verdict.Detail = HandedOff, "it is owned by @"+b.HandedOffTo
 	case b.Status == builder.Unknown, b.Problem != "":
 		verdict.Reason, verdict.Detail = Unreadable, b.Problem
+	case len(b.Untrusted) > 0 && b.Status == builder.Stopped:
+		verdict.Reason, verdict.Detail = Untrusted, "it has a teammate's files that you have not trusted; `muster pickup "+b.ID+"` shows them"
 	case b.Ending == builder.Finished:
 		verdict.Reason, verdict.Detail = Finished, "it has finished, or you quit it"
 	case b.Ending == builder.StoppedByUser:

@@ -3,10 +3,8 @@ package store
 import (
 	"context"
 	"database/sql"
-	"encoding/binary"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"time"
 
@@ -46,7 +44,7 @@ type access string
 
 const (
 	reading access = ""
-	writing access = "_txlock=immediate&_pragma=synchronous(FULL)"
+	writing access = "_txlock=immediate&_pragma=synchronous(FULL)&_pragma=secure_delete(ON)"
 )
 
 // transact runs work in one transaction, after creating, migrating or
@@ -111,51 +109,28 @@ func (s *Store) inTransaction(ctx context.Context, mode access, work func(*sql.T
 	return tx.Commit()
 }
 
-// version reads user_version without a writable connection, whose closing
-// would rewrite a newer release's file.
+// version reads user_version without a writable connection, whose closing would rewrite a newer release's file.
+// Only SQLite may open the file: closing any other descriptor of it drops the locks of all this process's connections.
 func (s *Store) version(ctx context.Context) (version int, err error) {
 	path := s.paths.Database()
-	if info, statErr := os.Stat(path + "-wal"); statErr == nil && info.Size() > 0 && safefile.Exists(path) {
-		version, err = loggedVersion(ctx, path)
-	} else {
-		version, err = headerVersion(path)
+	if !safefile.Exists(path) {
+		return 0, nil
 	}
-	if err == nil && version > Version {
-		err = &NewerError{Path: path, Version: version}
+	// With no log the file has it all, and any other reader would leave a new log behind.
+	options := "mode=ro&immutable=1"
+	if info, err := os.Stat(path + "-wal"); err == nil && info.Size() > 0 {
+		options = "mode=ro"
 	}
-	return version, err
-}
-
-func loggedVersion(ctx context.Context, path string) (version int, err error) {
-	db, err := safefile.OpenDatabase(path, "mode=ro")
+	db, err := safefile.OpenDatabase(path, options)
 	if err != nil {
 		return 0, err
 	}
 	defer db.Close()
 	err = db.QueryRowContext(ctx, `PRAGMA user_version`).Scan(&version)
+	if err == nil && version > Version {
+		err = &NewerError{Path: path, Version: version}
+	}
 	return version, err
-}
-
-func headerVersion(path string) (int, error) {
-	file, err := os.Open(path)
-	if os.IsNotExist(err) {
-		return 0, nil
-	}
-	if err != nil {
-		return 0, err
-	}
-	defer file.Close()
-	header := make([]byte, 64)
-	n, err := io.ReadFull(file, header)
-	switch {
-	case n == 0 && errors.Is(err, io.EOF):
-		return 0, nil
-	case err != nil && !errors.Is(err, io.ErrUnexpectedEOF):
-		return 0, err
-	case n < len(header) || string(header[:16]) != "SQLite format 3\x00":
-		return 0, fmt.Errorf("%w: it is not a SQLite file", errDamaged)
-	}
-	return int(binary.BigEndian.Uint32(header[60:])), nil
 }
 
 // migrate brings the database up to date. A new one is filled from the copies.
@@ -170,6 +145,7 @@ func (s *Store) migrate(ctx context.Context) error {
 			return err
 		}
 		// SQLite would make the file readable by all, and gives its journals the same mode.
+		// No connection is open, since the caller has sole use of the state's lock.
 		file, err := os.OpenFile(s.paths.Database(), os.O_CREATE|os.O_WRONLY, 0o600)
 		if err != nil {
 			return err
@@ -200,6 +176,33 @@ func fill(ctx context.Context, tx *sql.Tx, state State) error {
 		if err := insert(ctx, tx, record); err != nil {
 			return err
 		}
+	}
+	return nil
+}
+
+// compact rewrites the database and empties its log, so that nothing that was deleted or replaced stays in either.
+func (s *Store) compact(ctx context.Context) error {
+	waiting, cancel := context.WithTimeout(ctx, stateWait)
+	defer cancel()
+	unlock, err := safefile.Lock(waiting, s.paths.Lock("state"))
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	db, err := safefile.OpenDatabase(s.paths.Database(), string(writing)+"&_pragma=temp_store(MEMORY)")
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	if _, err := db.ExecContext(ctx, `VACUUM`); err != nil {
+		return s.explain(err)
+	}
+	var busy, logged, moved int
+	if err := db.QueryRowContext(ctx, `PRAGMA wal_checkpoint(TRUNCATE)`).Scan(&busy, &logged, &moved); err != nil {
+		return s.explain(err)
+	}
+	if busy != 0 {
+		return fmt.Errorf("another program is reading %s; close it", s.paths.Database())
 	}
 	return nil
 }

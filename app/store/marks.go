@@ -22,6 +22,8 @@ const (
 	// ToldHandoffs holds the changes of handoffs that have had their notification, and Teammates the people of earlier ones.
 	ToldHandoffs Mark = "told-handoffs"
 	Teammates    Mark = "teammates"
+	// secretsCleaned is set once nothing in the data folder has the secrets that an earlier release left there.
+	secretsCleaned Mark = "secrets-cleaned"
 )
 
 // Mark returns a mark's value, or "".
@@ -37,3 +39,10 @@ func (s *Store) SetMark(mark Mark, value string) error {
 }
 
 func (s *Store) markFile(mark Mark) string { return filepath.Join(s.paths.Data, "marks", string(mark)) }
+
+func (s *Store) clearMark(mark Mark) error {
+	if err := os.Remove(s.markFile(mark)); err != nil && !os.IsNotExist(err) {
+		return err
+	}
+	return nil
+}

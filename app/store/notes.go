@@ -24,11 +24,7 @@ func NotesOf[T any](store *Store, source string) Notes[T] {
 // All returns the notes by key. One that is damaged is named among the faults, and hides no other.
 func (n Notes[T]) All() (notes map[string]T, faults []string) {
 	notes = map[string]T{}
-	for _, path := range pathsIn(n.dir) {
-		key, isNote := strings.CutSuffix(filepath.Base(path), ".json")
-		if !isNote {
-			continue
-		}
+	for _, key := range n.Keys() {
 		if note, err := n.Get(key); err == nil {
 			notes[key] = note
 		} else if !errors.Is(err, fs.ErrNotExist) {
@@ -36,6 +32,16 @@ func (n Notes[T]) All() (notes map[string]T, faults []string) {
 		}
 	}
 	return notes, faults
+}
+
+// Keys returns the keys of all notes, damaged or not.
+func (n Notes[T]) Keys() (keys []string) {
+	for _, path := range pathsIn(n.dir) {
+		if key, isNote := strings.CutSuffix(filepath.Base(path), ".json"); isNote {
+			keys = append(keys, key)
+		}
+	}
+	return keys
 }
 
 // Pattern stands for every note's file, for a watch.

@@ -57,6 +57,10 @@ type Record struct {
 	SpawnCut bool `json:"spawnCut,omitempty"`
 	// Leftover marks an entry of the trash that was a worktree and never a builder.
 	Leftover bool `json:"leftover,omitempty"`
+	// Cleaned is absent from the records of a release that did not look for secrets inside arguments and prompts.
+	Cleaned bool `json:"cleaned,omitempty"`
+	// Needs are the variables that took the place of the secrets in such a record, until it has started with them.
+	Needs []string `json:"needs,omitempty"`
 }
 
 // Salvage is what a cleanup kept.

@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/muster-app/muster/app/config"
 	"github.com/muster-app/muster/app/safefile"
@@ -23,6 +24,8 @@ type Store struct {
 
 	mu      sync.Mutex // guards notices
 	notices []string
+	// cleaningFailed keeps a full disk from costing an attempt at every read.
+	cleaningFailed atomic.Bool
 }
 
 // New returns the store under paths.
@@ -40,6 +43,18 @@ type State struct {
 // Read returns the whole state. Where the database cannot be opened, as on a
 // full disk, it reads the copies instead.
 func (s *Store) Read(ctx context.Context) (State, error) {
+	state, err := s.read(ctx)
+	if err != nil || !s.needsCleaning(state) {
+		return state, err
+	}
+	if err := s.cleanSecrets(ctx); err != nil && ctx.Err() == nil {
+		s.cleaningFailed.Store(true)
+		s.notice(fmt.Sprintf("secrets that an earlier Muster stored may still be in %s: %v; the next command tries again", s.paths.Data, err))
+	}
+	return s.read(ctx)
+}
+
+func (s *Store) read(ctx context.Context) (State, error) {
 	var state State
 	err := s.transact(ctx, reading, func(tx *sql.Tx) (err error) {
 		if state.Workspaces, err = workspaces(ctx, tx); err == nil {
@@ -71,8 +86,9 @@ func (s *Store) Get(ctx context.Context, key string) (Record, error) {
 	return found[0], nil
 }
 
-// Put stores a record durably.
+// Put stores a record durably. A new one loses every secret that its shape gives away, whoever made it.
 func (s *Store) Put(ctx context.Context, record Record) error {
+	record = record.withoutSecrets(nil, nil)
 	record.Version = Version
 	defer s.Touch()
 	return s.transact(ctx, writing, func(tx *sql.Tx) error {
@@ -126,7 +142,7 @@ func (s *Store) Touch() { safefile.Touch(s.paths.Changed()) }
 // Changed returns the file that Touch touches.
 func (s *Store) Changed() string { return s.paths.Changed() }
 
-// Notices returns what this process has had to do about a damaged database.
+// Notices returns what this process has had to do about a damaged database, or one of an earlier release.
 func (s *Store) Notices() []string {
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -56,9 +56,14 @@ func (p Pair) Diff(ctx context.Context) (patch string, cut bool, err error) {
 		// A file that has gone meanwhile costs only the untracked part.
 		_ = add.hookless().with("core.splitIndex=false").run(ctx, "add", "--intent-to-add", "--ignore-errors", "--pathspec-from-file=-", "--pathspec-file-nul")
 	}
+	return trial.patch(ctx, "diff-index", "-p", "-M", fork)
+}
+
+// patch returns git's output up to MaxDiff, in whole lines.
+func (c call) patch(ctx context.Context, args ...string) (patch string, cut bool, err error) {
 	output := &limitedText{limit: MaxDiff}
-	trial.output = output
-	if err = trial.run(ctx, "diff-index", "-p", "-M", fork); output.cut {
+	c.output = output
+	if err = c.run(ctx, args...); output.cut {
 		text := output.text.String()
 		return text[:strings.LastIndexByte(text, '\n')+1], true, nil
 	}

@@ -17,7 +17,7 @@ import (
 var accountedFor = []string{
 	"HEAD", "ORIG_HEAD", "FETCH_HEAD", "REBASE_HEAD", "AUTO_MERGE", "MERGE_RR", "COMMIT_EDITMSG", "commondir", "gitdir", "locked",
 	"index", "sharedindex.*", "logs", "refs", "reftable", "modules", "info", "config.worktree", "fsmonitor--daemon*", "gc.log",
-	"*.lock", "muster.json", ".muster.json.*", ".locked.*",
+	"*.lock", "muster.json", ".muster.json.*", untrustedFile, "." + untrustedFile + ".*", ".locked.*",
 }
 
 // readEntry looks through git's folder for the worktree.

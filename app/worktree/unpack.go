@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -138,6 +139,29 @@ func (p Packed) Unpack(ctx context.Context, top string) error {
 	}
 	in.input = strings.NewReader(strings.Join(p.intended, "\x00"))
 	return in.run(ctx, "add", "--force", "--intent-to-add", "--pathspec-from-file=-", "--pathspec-file-nul")
+}
+
+// IsAllOf reports whether a worktree is still just as Unpack left it, with no further file.
+func (p Packed) IsAllOf(ctx context.Context, top string) bool {
+	contents, err := ListContents(ctx, top)
+	if err != nil || contents.Head != p.Head {
+		return false
+	}
+	ignored, err := ListIgnored(ctx, top)
+	if err != nil || len(ignored) > 0 {
+		return false
+	}
+	commit, err := contents.Pack(ctx, nil)
+	if err != nil {
+		return false
+	}
+	now, err := OpenPacked(ctx, top, commit)
+	if err != nil {
+		return false
+	}
+	theirs, theirErr := p.Trees(ctx, top)
+	ours, ourErr := now.Trees(ctx, top)
+	return theirErr == nil && ourErr == nil && slices.EqualFunc(theirs, ours, maps.Equal)
 }
 
 // LayOver brings the packed changes, unstaged, into a clean worktree at another commit, except where that has changed the same path.

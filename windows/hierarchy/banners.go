@@ -50,7 +50,7 @@ func (v *View) describeBanners() (all []banner) {
 			}})
 		}
 	}
-	all = append(all, v.relinkBanners()...)
+	all = slices.Concat(all, v.trustBanners(), v.relinkBanners())
 	for _, problem := range v.snapshot.Problems {
 		if problem.Source != handoff.IntruderProblem {
 			all = append(all, banner{mark: look.Failed, text: builder.Shorten(builder.OneLine(problem.Message), 400)})

@@ -1,6 +1,7 @@
 package hierarchy
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 	"slices"
@@ -18,6 +19,7 @@ import (
 	"github.com/muster-app/muster/app/workspace"
 	"github.com/muster-app/muster/windows/desk"
 	"github.com/muster-app/muster/windows/incomingwindow"
+	"github.com/muster-app/muster/windows/look"
 	"github.com/muster-app/muster/windows/widgets"
 )
 
@@ -25,7 +27,7 @@ import (
 func (v *View) handoffEntries(b builder.Builder) (entries []widgets.Entry) {
 	ref := b.Ref()
 	takeBack := func(label string) widgets.Entry {
-		return entry(v, label, handoff.TakeBack, ref, func() { v.takeBack(ref) })
+		return entry(v, label, handoff.TakeBack, handoff.TakeBackRequest{Ref: ref}, func() { v.takeBack(ref) })
 	}
 	if b.HandedOffTo != "" {
 		return []widgets.Entry{takeBack("Take Back from @" + b.HandedOffTo)}
@@ -37,7 +39,7 @@ func (v *View) handoffEntries(b builder.Builder) (entries []widgets.Entry) {
 }
 
 func (v *View) takeBack(ref builder.Ref) {
-	run(v, "Taking back "+ref.ID, handoff.TakeBack, ref, func(result handoff.Return) {
+	run(v, "Taking back "+ref.ID, handoff.TakeBack, handoff.TakeBackRequest{Ref: ref}, func(result handoff.Return) {
 		notice := desk.Notice{Text: result.Summary()}
 		if start := v.startEntry(result.Builder); !result.Status.Running() {
 			notice.Button, notice.Pressed = start.Label, start.Do
@@ -78,16 +80,22 @@ func (v *View) askHandoff(plan handoff.Result, people handoff.People) {
 		rows = slices.Insert(rows, 0, widgets.FormRow{Label: "My name", Input: me})
 	}
 	carried, _ := box.Pane(strings.Join(plan.Contents.Lines(), "\n"), 6)
-	content := []fyne.CanvasObject{widgets.Form(rows...), box.Note("It carries this, and no ignored file. Anyone who can read the remote can read it."), carried}
+	request := func() handoff.Request {
+		return handoff.Request{Ref: plan.Ref, To: recipient(), Note: note.Text, WithConversation: conversation.Checked, WhenIdle: plan.Busy != ""}
+	}
+	exactly := widgets.NewButton("Show Exactly What Is Pushed…", widget.LowImportance, func() { v.showOutgoing(request()) })
+	content := []fyne.CanvasObject{
+		widgets.Form(rows...), box.Note("It carries this, and no ignored file. Anyone who can read the remote can read it."),
+		carried, container.NewHBox(exactly),
+	}
 	if plan.Busy != "" {
 		content = slices.Insert(content, 0, fyne.CanvasObject(widgets.NewText(widgets.Sentence(plan.Busy)+", so it cannot go just now.", widgets.Body, widgets.Wrap)))
 		box.Offer("Show Its Status", func() { v.peek(plan.Ref) })
 	}
 	submit = func() {
-		request := handoff.Request{Ref: plan.Ref, To: recipient(), Note: note.Text, WithConversation: conversation.Checked, WhenIdle: plan.Busy != ""}
 		give := func(settings.Sheet) {
 			desk.Run(v.bar, desk.Task[handoff.Request, handoff.Result]{
-				Doing: "Handing off " + plan.ID, Action: handoff.Give, Request: request, Edit: box.Reopen,
+				Doing: "Handing off " + plan.ID, Action: handoff.Give, Request: request(), Edit: box.Reopen,
 				Done: func(result handoff.Result) { v.bar.Tell(result.Summary()+".", result.Warnings...) },
 			})
 		}
@@ -99,6 +107,33 @@ func (v *View) askHandoff(plan handoff.Result, people handoff.People) {
 		desk.Run(v.bar, desk.Task[settings.Changes, settings.Sheet]{Doing: "Saving your name", Action: settings.Set.On(plan.Machine), Request: name, Edit: box.Reopen, Done: give})
 	}
 	box.Open(focus, content...)
+}
+
+func (v *View) showOutgoing(request handoff.Request) {
+	request.To, request.DryRun, request.Patch = "", true, true
+	run(v, "Reading what "+request.ID+" would carry", handoff.Give, request, func(plan handoff.Result) {
+		box := widgets.NewDialog(v.window, "What a handoff of "+plan.ID+" pushes", "", nil)
+		box.Width = 760
+		pane, _ := box.Pane(cmp.Or(plan.Preview.Text(), "Only its names and its commit's id."), 24)
+		box.Open(nil, box.Note("Secrets have been taken out of the texts. The work itself goes as it is."), pane)
+	})
+}
+
+// review asks the user to trust the files that keep a builder stopped.
+func (v *View) review(ref builder.Ref) { incomingwindow.Review(v.window, v.bar, ref) }
+
+// trustBanners name the builders that wait for the user's trust.
+func (v *View) trustBanners() (all []banner) {
+	for _, b := range v.snapshot.Builders {
+		if handoff.IsHeld(b) {
+			all = append(all, banner{
+				mark:    look.Paused,
+				text:    b.ID + " brings " + builder.Count(len(b.Untrusted), "file") + " that would be loaded or run, so it has not started.",
+				buttons: []widgets.Entry{{Label: "Review…", Do: func() { v.review(b.Ref()) }}},
+			})
+		}
+	}
+	return all
 }
 
 // incomingGroup stays at the top, however the board is scrolled.

@@ -10,6 +10,7 @@ import (
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/finish"
 	"github.com/muster-app/muster/app/gate"
+	"github.com/muster-app/muster/app/handoff"
 	"github.com/muster-app/muster/app/inspect"
 	"github.com/muster-app/muster/app/instance"
 	"github.com/muster-app/muster/app/lifecycle"
@@ -132,6 +133,8 @@ func (v *View) startEntry(b builder.Builder) widgets.Entry {
 		run(v, "Starting "+b.ID, lifecycle.Start, request, func(outcome lifecycle.Outcome) { v.bar.Tell(b.ID+" is running.", outcome.Warnings...) })
 	})
 	switch {
+	case handoff.IsHeld(b):
+		return entry(v, "Review and Start…", handoff.Review, b.Ref(), func() { v.review(b.Ref()) })
 	case b.MustChoose:
 		start.Label, start.Do = "Recover…", func() { v.desk.Open(instance.RecoverWindow) }
 	case b.NeedsFresh:

@@ -177,6 +177,8 @@ func statusOf(one item) (look.Mark, string) {
 		mark.Color = look.Muted
 	case b.HandedOffTo != "" && b.Status == builder.Stopped:
 		mark, word = look.HandedOff, b.HandoffWords()
+	case len(b.Untrusted) > 0 && b.Status == builder.Stopped:
+		mark, word = look.Paused, "untrusted"
 	case one.reviving == builder.Queued:
 		mark, word = look.Queued, string(one.reviving)
 	case one.reviving == builder.Starting:

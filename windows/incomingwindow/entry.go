@@ -11,6 +11,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/muster-app/muster/app/action"
+	"github.com/muster-app/muster/app/agent"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/handoff"
 	"github.com/muster-app/muster/app/lifecycle"
@@ -28,27 +29,36 @@ func PickUp(window fyne.Window, bar *desk.Bar, snapshot builder.Snapshot, entry 
 	rows := []widgets.FormRow{{Label: "Id", Input: id}, {Label: "Branch", Input: branch}}
 	content, focus := []fyne.CanvasObject{note, box.Note(facts(entry))}, fyne.Focusable(box.Accept)
 
-	var agent *widgets.Choice
+	isWhole := agent.IsWhole(entry.Command)
+	var runs *widgets.Choice
 	if len(entry.Command) > 0 {
 		command, _ := box.Pane(entry.CommandLine(), 8)
-		content = append(content, widgets.NewText("@"+entry.From+" ran this command. If you choose Theirs, it runs as you:", widgets.Body, widgets.Wrap), command)
 		const fitInARow = 4
-		agent = box.Choice(append(slices.Clone(snapshot.Agents[:min(fitInARow, len(snapshot.Agents))]), "Theirs")...)
-		rows, focus = slices.Insert(rows, 0, widgets.FormRow{Label: "Run", Input: agent}), agent
+		options := slices.Clone(snapshot.Agents[:min(fitInARow, len(snapshot.Agents))])
+		about := "@" + entry.From + " ran this command, whose values did not travel. Choose an agent of yours:"
+		if isWhole {
+			options, about = append(options, "Theirs"), "@"+entry.From+" ran this command. If you choose Theirs, it runs as you:"
+		}
+		content = append(content, widgets.NewText(about, widgets.Body, widgets.Wrap), command)
+		runs = box.Choice(options...)
+		rows, focus = slices.Insert(rows, 0, widgets.FormRow{Label: "Run", Input: runs}), runs
 	}
 	submit = func() {
 		request.As, request.Branch, request.Agent, request.Command = strings.TrimSpace(id.Text), strings.TrimSpace(branch.Text), "", nil
 		switch {
-		case agent == nil:
-		case agent.Selected == len(agent.Options)-1:
+		case runs == nil:
+		case isWhole && runs.Selected == len(runs.Options)-1:
 			request.Command = entry.Command
 		default:
-			request.Agent = agent.Options[agent.Selected]
+			request.Agent = runs.Options[runs.Selected]
 		}
 		desk.Run(bar, desk.Task[handoff.PickupRequest, lifecycle.Outcome]{
 			Doing: "Picking up " + entry.ID, Action: handoff.Pickup, Request: request, Edit: box.Reopen, Done: func(outcome lifecycle.Outcome) {
-				bar.Tell("Picked up "+outcome.ID+".", outcome.Warnings...)
-				desk.Run(bar, desk.Task[builder.Ref, action.None]{Doing: "Opening a terminal", Action: lifecycle.OpenTerminal, Request: outcome.Ref()})
+				if len(outcome.Untrusted) > 0 {
+					Review(window, bar, outcome.Ref())
+				} else {
+					showStarted(bar, "Picked up "+outcome.ID+".", outcome)
+				}
 				done(outcome.Ref())
 			},
 		})

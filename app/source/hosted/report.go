@@ -125,7 +125,7 @@ func describe(record store.Record, known facts) builder.Builder {
 		Source: Name, Agent: record.Agent.Name, Title: record.Title, Role: record.Role, Protocol: builder.NoProtocol,
 		WorktreePath: record.Top, Branch: worktree.Branch(record.Top), ConversationID: known.progress.Conversation,
 		IssueID: record.Issue, LastActivity: known.active, Handle: record.Key, Processes: known.living,
-		Unread: known.progress.Unread, SharedFolder: record.Worktree == nil,
+		Unread: known.progress.Unread, SharedFolder: record.Worktree == nil, NeedsVariable: record.NeedsNotice(),
 	}
 	if record.Worktree != nil {
 		b.Origin = record.Worktree.Began(record.Created)

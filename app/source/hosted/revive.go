@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -105,6 +106,7 @@ func (s *Source) relaunch(ctx context.Context, record store.Record, known facts,
 		notes = append(notes, "it had no conversation to resume, and is in a new one")
 	}
 	record.Intent, record.LastError, record.Active = store.Running, "", time.Now()
+	record.Needs = slices.DeleteFunc(slices.Clone(record.Needs), func(name string) bool { return env[name] != "" })
 	if err := s.store.Put(ctx, record); err != nil {
 		return nil, err
 	}

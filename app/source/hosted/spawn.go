@@ -36,6 +36,8 @@ type Spawn struct {
 	// Turns is a conversation from elsewhere to begin in, and Thread a text to keep with the builder.
 	Turns  []agent.Turn
 	Thread string
+	// Held makes the builder and its worktree, and leaves the first start to Begin.
+	Held bool
 	// Prepare, if set, readies the new worktree before the agent starts.
 	Prepare func(ctx context.Context, top string) (warnings []string, err error)
 }
@@ -52,7 +54,9 @@ func (s *Source) Spawn(ctx context.Context, spawn Spawn) (warnings []string, err
 		return nil, err
 	}
 	record.Key, record.Intent, record.Created = cmp.Or(record.Key, store.NewKey()), store.Creating, time.Now()
-	record.Agent, _ = spawn.Agent.Remember(spawn.Env, spawn.Keep)
+	if _, err := s.remember(ctx, &record, spawn); err != nil {
+		return nil, err
+	}
 	if spawn.Worktree != nil {
 		if warnings, err = s.createWorktree(ctx, &record, *spawn.Worktree); err != nil {
 			return nil, err
@@ -67,6 +71,12 @@ func (s *Source) Spawn(ctx context.Context, spawn Spawn) (warnings []string, err
 		if _, err := platform.FindProgram(spawn.Agent.Program[0], spawn.Env["PATH"], record.Dir); err != nil {
 			spawn.Agent.Program = slices.Concat([]string{program}, spawn.Agent.Program[1:])
 		}
+	}
+	if spawn.Held {
+		if err := s.keepStopped(ctx, record, spawn); err != nil {
+			return nil, errors.Join(err, s.discard(context.WithoutCancel(ctx), record))
+		}
+		return warnings, nil
 	}
 	more, err := s.firstLaunch(ctx, &record, spawn)
 	if err != nil && !leftRunning(err) {
@@ -139,11 +149,11 @@ func forgetHalfMade(record store.Record) error {
 
 func (s *Source) firstLaunch(ctx context.Context, record *store.Record, spawn Spawn) (warnings []string, err error) {
 	arguments := spawn.Arguments
-	var needed []string
-	record.Agent, needed = spawn.Agent.Remember(spawn.Env, spawn.Keep)
-	for _, name := range needed {
-		warnings = append(warnings, fmt.Sprintf("the command holds a secret, which is not stored; to be revived it needs %s exported in your shell's start-up file", name))
+	secrets, err := s.remember(ctx, record, spawn)
+	if err != nil {
+		return nil, err
 	}
+	warnings = unmetNeeds(ctx, record.Agent, secrets)
 	record.Conversation = agent.Progress{Conversation: arguments.Conversation, Used: arguments.Prompt != "" || arguments.Resume}
 	if arguments.Conversation == "" {
 		record.Conversation.Conversation = newConversation(record.Agent)

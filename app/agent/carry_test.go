@@ -1,0 +1,132 @@
+package agent
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/muster-app/muster/app/safefile"
+	"github.com/muster-app/muster/platform"
+)
+
+// The transcripts here have the shapes that the real CLIs write. What must not travel says LEAK.
+
+const carriedID = "01a2c192-4d15-70c2-b788-fc616b58d436"
+
+func homeWith(t *testing.T, files map[string]string) Place {
+	t.Helper()
+	home := t.TempDir()
+	for name, content := range files {
+		if err := safefile.Ensure(filepath.Join(home, name), []byte(content)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return Place{Dir: "/work", Env: platform.Environment{"HOME": home}}
+}
+
+func wantExport(t *testing.T, carrier Carrier, place Place, want string) {
+	t.Helper()
+	files := NewFiles()
+	defer files.Close()
+	all, err := carrier.Export(files, place, carriedID)
+	var got []string
+	for _, turn := range all {
+		got = append(got, roleOf(turn, "agent")+": "+strings.Join(strings.Fields(turn.Text), " "))
+	}
+	if err != nil || strings.Join(got, " | ") != want {
+		t.Fatalf("got %q, %v\nwant %q", strings.Join(got, " | "), err, want)
+	}
+}
+
+func TestClaudeCarriesOnlyTheWordsOfItsLiveChain(t *testing.T) {
+	row := func(id, parent, kind, content, more string) string {
+		return fmt.Sprintf(`{"uuid":%q,"parentUuid":%q,"type":%q,"message":{"content":%s}%s}`+"\n", id, parent, kind, content, more)
+	}
+	transcript := row("1", "", "user", `"first <system-reminder>LEAK</system-reminder>"`, `,"origin":{"kind":"human"}`) +
+		row("2", "1", "attachment", `"LEAK"`, "") +
+		row("3", "2", "assistant", `[{"type":"thinking","text":"LEAK"},{"type":"text","text":"one"},{"type":"tool_use","input":{"a":"LEAK"}}]`, "") +
+		row("4", "3", "user", `[{"type":"tool_result","content":"LEAK"},{"type":"text","text":"LEAK"}]`, `,"toolUseResult":{}`) +
+		row("5", "4", "user", `"<bash-stdout>LEAK</bash-stdout>"`, "") +
+		row("6", "5", "user", `"LEAK"`, `,"origin":{"kind":"task-notification"}`) +
+		row("7", "6", "user", `"LEAK, undone"`, "") + row("8", "7", "assistant", `"LEAK"`, "") +
+		row("9", "6", "user", `"second\n\n[earlier tool result]\nLEAK"`, "") + row("10", "9", "assistant", `"two"`, "") +
+		row("11", "10", "assistant", `"LEAK"`, `,"isSidechain":true`) + `{"type":"last-prompt","lastPrompt":"LEAK"}` + "\n"
+	name := ".claude/projects/-work/" + carriedID + ".jsonl"
+	wantExport(t, claude{}, homeWith(t, map[string]string{name: transcript}), "user: first | agent: one | user: second | agent: two")
+
+	transcript += row("12", "", "system", `""`, `,"compactMetadata":{"preservedMessages":{"anchorUuid":"13","uuids":["10"]}}`) +
+		row("13", "12", "user", `"summary"`, `,"isCompactSummary":true,"rowSource":"local"`) + row("14", "13", "user", `"third"`, "")
+	wantExport(t, claude{}, homeWith(t, map[string]string{name: transcript}), "user: summary | agent: two | user: third")
+}
+
+func TestCodexCarriesOnlyTheWordsOfItsLiveChain(t *testing.T) {
+	message := func(role, text, kind string) string {
+		return fmt.Sprintf(`{"type":"response_item","payload":{"type":"message","role":%q,"content":[{"type":"input_text","text":%q}],`+
+			`"internal_chat_message_metadata_passthrough":{"content_item_kinds":[%s]}}}`+"\n", role, text, kind)
+	}
+	rewoundTo := func(id, kept string) string {
+		return fmt.Sprintf(`{"type":"session_meta","payload":{"history_base":{"thread_id":%q,"end_byte_offset":%d}}}`+"\n", id, len(kept))
+	}
+	undone := message("user", "LEAK", `"user.text"`) + message("assistant", "LEAK", "")
+	first := message("developer", "LEAK", "") + message("user", "<environment_context>LEAK", "") + message("user", "first", `"user.text"`) +
+		message("user", "LEAK", `"shell.user_command"`) + `{"type":"response_item","payload":{"type":"function_call_output","output":"LEAK"}}` + "\n" +
+		message("assistant", "one", `"unknown"`)
+	second := rewoundTo(carriedID, first) + message("user", "second", "") + message("assistant", "two", "")
+	const secondID, thirdID = "01a2c192-ee8e-7f11-b5f1-8d9ad1ac8a8c", "01a2c193-0000-7f11-b5f1-8d9ad1ac8a8c"
+	name := ".codex/sessions/2026/12/29/rollout-2026-12-29T11-32-00-" + carriedID
+	place := homeWith(t, map[string]string{
+		name + ".jsonl":                  first + undone,
+		name + "_" + secondID + ".jsonl": second + undone,
+		name + "_" + thirdID + ".jsonl": rewoundTo(secondID, second) + undone +
+			`{"type":"event_msg","payload":{"type":"thread_rolled_back","num_turns":1}}` + "\n" + message("user", "third", ""),
+	})
+	wantExport(t, codex{}, place, "user: first | agent: one | user: second | agent: two | user: third")
+}
+
+func TestGeminiCarriesOnlyTheWordsOfItsLiveChain(t *testing.T) {
+	const chats = ".gemini/tmp/work/chats/"
+	place := homeWith(t, map[string]string{
+		".gemini/projects.json":                 `{"projects":{"/work":"work"}}`,
+		chats + "session-2-" + "01a2c192.jsonl": `{"sessionId":"01a2c192-another"}` + "\n" + `{"id":"x","type":"gemini","content":"LEAK"}`,
+		chats + "session-1-" + "01a2c192.jsonl": `{"sessionId":"` + carriedID + `"}
+{"id":"0","type":"gemini","content":"LEAK"}
+{"$set":{"messages":[{"id":"1","type":"user","content":[{"text":"<session_context>LEAK"}]}]}}
+{"id":"2","type":"user","content":[{"text":"first @a"},{"text":"\n--- Content from referenced files ---"},{"text":"LEAK"}]}
+{"id":"3","type":"gemini","content":"","toolCalls":[{"args":"LEAK","result":"LEAK"}]}
+{"$patch":{"id":"3","content":[{"text":"LEAK","thought":true},{"text":"one"}]}}
+{"id":"4","type":"user","content":[{"functionResponse":{"output":"LEAK"}},{"text":"LEAK"}]}
+{"id":"5","type":"user","content":[{"text":"I ran the following shell command:\nLEAK"}]}
+{"id":"6","type":"user","content":"LEAK"}
+{"id":"7","type":"gemini","content":"LEAK"}
+{"$rewindTo":"6"}
+{"id":"8","type":"user","content":"second LEAK","displayContent":[{"text":"second"}]}
+{"id":"9","type":"gemini","content":"LEAK"}
+{"id":"10","type":"info","content":"LEAK"}
+{"$patch":{"removeIds":["9"]}}
+`,
+	})
+	wantExport(t, gemini{}, place, "user: first @a | agent: one | user: second")
+}
+
+func TestOpencodeCarriesOnlyTheWordsOfItsLiveChain(t *testing.T) {
+	place := homeWith(t, map[string]string{".local/share/opencode/opencode.db": ""})
+	db, err := safefile.OpenDatabase(filepath.Join(opencodeHome(place), "opencode.db"), "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer db.Close()
+	_, err = db.Exec(strings.ReplaceAll(`CREATE TABLE session (id, revert); CREATE TABLE part (id, message_id, data);
+		CREATE TABLE message (id, session_id, time_created, data);
+		INSERT INTO session VALUES ('ID', '{"messageID":"m3"}');
+		INSERT INTO message VALUES ('m1', 'ID', 1, '{"role":"user"}'), ('m2', 'ID', 2, '{"role":"assistant"}'),
+			('m3', 'ID', 3, '{"role":"user"}'), ('m4', 'ID', 4, '{"role":"assistant"}');
+		INSERT INTO part VALUES ('p1', 'm1', '{"type":"text","text":"first"}'), ('p2', 'm1', '{"type":"text","text":"LEAK","synthetic":true}'),
+			('p3', 'm2', '{"type":"tool","state":{"output":"LEAK"}}'), ('p4', 'm2', '{"type":"reasoning","text":"LEAK"}'),
+			('p5', 'm2', '{"type":"text","text":"one"}'), ('p6', 'm3', '{"type":"text","text":"LEAK"}'),
+			('p7', 'm4', '{"type":"text","text":"LEAK"}')`, "'ID'", "'"+carriedID+"'"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	wantExport(t, opencode{}, place, "user: first | agent: one")
+}

@@ -1,0 +1,158 @@
+package handoff
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/muster-app/muster/app/agent"
+	"github.com/muster-app/muster/app/loaded"
+	"github.com/muster-app/muster/app/project"
+	"github.com/muster-app/muster/app/safefile"
+	"github.com/muster-app/muster/app/worktree"
+)
+
+// hold keeps every agent out of a worktree until the user has trusted its files. It is none while Files is empty.
+type hold struct {
+	// Files would be loaded or run, and differ from those of Base, the user's own commit.
+	Files []string `json:"files"`
+	Base  string   `json:"base,omitempty"`
+	// Offer is the handoff whose note and conversation the agent is yet to get. A take-back has none.
+	Offer *Record `json:"offer,omitempty"`
+	// Prompt is what the user added to that, and InCodev is true where Codev would have hosted the builder.
+	Prompt  string `json:"prompt,omitempty"`
+	InCodev bool   `json:"inCodev,omitempty"`
+	// Ignored are the earlier worktrees, in the trash, whose ignored files are yet to move in.
+	Ignored []string `json:"ignored,omitempty"`
+}
+
+func (h hold) holds() bool { return len(h.Files) > 0 }
+
+// holdOf returns a worktree's hold. A damaged one still holds.
+func holdOf(top string) hold {
+	file, err := worktree.UntrustedFile(top)
+	if err != nil {
+		return hold{}
+	}
+	h, err := safefile.ReadJSON[hold](file)
+	if !errors.Is(err, fs.ErrNotExist) && !h.holds() {
+		return hold{Files: []string{"(its list of files is damaged)"}}
+	}
+	return h
+}
+
+func (h hold) put(ctx context.Context, repository, top, branch string) error {
+	if !h.holds() {
+		return nil
+	}
+	file, err := worktree.UntrustedFile(top)
+	if err != nil {
+		return err
+	}
+	if err := worktree.MarkBranch(ctx, repository, branch, true); err != nil {
+		return err
+	}
+	return safefile.WriteJSON(file, h)
+}
+
+func liftHold(ctx context.Context, repository, top, branch string) error {
+	file, err := worktree.UntrustedFile(top)
+	if err != nil {
+		return err
+	}
+	if err := worktree.MarkBranch(ctx, repository, branch, false); err != nil {
+		return err
+	}
+	return safefile.RemoveAll(file)
+}
+
+// inspection is work that is about to enter a workspace.
+type inspection struct {
+	tie     tie
+	origin  remote
+	record  Record
+	arrival arrival
+	// command is what would be started there, where that is known, and inCodev is true if Codev would set the worktree up.
+	command []string
+	inCodev bool
+}
+
+// hold compares the work with the user's own base. It fails where git itself would run some of the work while unpacking it.
+func (in inspection) hold(ctx context.Context) (h hold, err error) {
+	h.Base = worktree.OwnBase(ctx, in.tie.Workspace, in.record.Base)
+	comparison, err := in.compare(ctx, h.Base)
+	if err != nil {
+		return h, err
+	}
+	programs, err := worktree.ProgramsOf(ctx, in.tie.Workspace)
+	if err != nil {
+		return h, err
+	}
+	switch unasked, err := comparison.Named(programs.Unasked); {
+	case err != nil:
+		return h, err
+	case len(unasked) > 0:
+		return h, fmt.Errorf("your settings have git run %s in order to check files out, and the work changes that; "+
+			"read it with `git show %s`, and add --trust if you agree", worktree.FewOf(unasked), in.arrival.commit())
+	}
+	settings, err := project.Load(in.tie.Workspace)
+	if err != nil {
+		return h, err
+	}
+	commands := slices.Concat(in.command, programs.Others, settings.Setup, settings.Teardown, ownScripts(in.tie.Workspace, programs.Hooks))
+	h.Files, err = comparison.Loaded(loaded.Loaders{Commands: commands, Folder: programs.HooksPath, Setup: in.inCodev && len(settings.Setup) > 0})
+	return h, err
+}
+
+func (in inspection) compare(ctx context.Context, base string) (c loaded.Comparison, err error) {
+	repository := in.origin.Repository
+	c.Read = func(objects []string) (map[string]string, error) {
+		return worktree.ReadObjects(ctx, repository, objects, loaded.MaxText)
+	}
+	c.Own = []worktree.Tree{{}}
+	if base != "" {
+		if c.Own[0], err = worktree.ReadTree(ctx, repository, base); err != nil {
+			return c, err
+		}
+	}
+	// What the user sent, or has trusted, is their own too, for as long as git keeps it.
+	if in.tie.Work != "" && !in.tie.Untrusted {
+		if sent, err := worktree.OpenPacked(ctx, repository, in.tie.Work); err == nil {
+			trees, _ := sent.Trees(ctx, repository)
+			c.Own = append(c.Own, trees...)
+		}
+	}
+	if in.arrival.work != nil {
+		if c.Arriving, err = in.arrival.work.Trees(ctx, repository); err != nil {
+			return c, err
+		}
+	}
+	if in.arrival.pushed != "" {
+		pushed, err := worktree.ReadTree(ctx, repository, in.arrival.pushed)
+		c.Arriving = append(c.Arriving, pushed)
+		return c, err
+	}
+	return c, nil
+}
+
+// ownScripts returns the user's hooks and the agents' settings that no commit has. They may run files of whatever worktree they are in.
+func ownScripts(workspace, hooks string) (texts []string) {
+	paths := agent.OwnSettings(workspace)
+	entries, _ := os.ReadDir(hooks) // there may be none
+	for _, entry := range entries {
+		if !strings.HasSuffix(entry.Name(), ".sample") {
+			paths = append(paths, filepath.Join(hooks, entry.Name()))
+		}
+	}
+	for _, path := range paths {
+		if text, _ := agent.ReadTail(path, loaded.MaxText); !strings.ContainsRune(text, 0) {
+			texts = append(texts, text)
+		}
+	}
+	return texts
+}

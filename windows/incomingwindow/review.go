@@ -1,0 +1,54 @@
+package incomingwindow
+
+import (
+	"strings"
+
+	"fyne.io/fyne/v2"
+
+	"github.com/muster-app/muster/app/action"
+	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/handoff"
+	"github.com/muster-app/muster/app/lifecycle"
+	"github.com/muster-app/muster/windows/desk"
+	"github.com/muster-app/muster/windows/widgets"
+)
+
+// Review shows the files that keep a builder stopped, and starts it if the user trusts them.
+func Review(window fyne.Window, bar *desk.Bar, ref builder.Ref) {
+	desk.Run(bar, desk.Task[builder.Ref, handoff.Untrusted]{
+		Doing: "Reading the files of " + ref.ID, Action: handoff.Review, Request: ref,
+		Done: func(shown handoff.Untrusted) { askTrust(window, bar, ref, shown) },
+	})
+}
+
+func askTrust(window fyne.Window, bar *desk.Bar, ref builder.Ref, shown handoff.Untrusted) {
+	box := widgets.NewDialog(window, "Trust what "+ref.ID+" would run?", "Trust and Start", func() {
+		desk.Run(bar, desk.Task[handoff.PickupRequest, lifecycle.Outcome]{
+			Doing: "Starting " + ref.ID, Action: handoff.Pickup, Request: handoff.PickupRequest{Choice: handoff.Choice{Ref: ref}, Trust: true},
+			Done: func(outcome lifecycle.Outcome) { showStarted(bar, ref.ID+" is running.", outcome) },
+		})
+	})
+	box.Width = 760
+	box.Cancel.Set("Not Now", true)
+	var names []string
+	for _, file := range shown.Files {
+		names = append(names, builder.OneLine(file))
+	}
+	if shown.Cut {
+		shown.Patch += "\nThe rest is too long to be shown. Read the files themselves."
+	}
+	files, _ := box.Pane(strings.Join(names, "\n"), 4)
+	content := []fyne.CanvasObject{
+		box.Note("An agent, git, direnv or Codev would load or run these files as you, and they differ from your own."), files,
+	}
+	if shown.Patch != "" {
+		changes, _ := box.Pane(strings.TrimSuffix(shown.Patch, "\n"), 12)
+		content = append(content, changes)
+	}
+	box.Open(nil, content...)
+}
+
+func showStarted(bar *desk.Bar, words string, outcome lifecycle.Outcome) {
+	bar.Tell(words, outcome.Warnings...)
+	desk.Run(bar, desk.Task[builder.Ref, action.None]{Doing: "Opening a terminal", Action: lifecycle.OpenTerminal, Request: outcome.Ref()})
+}
