@@ -264,7 +264,8 @@ func TestARecordIsSomebodyElsesData(t *testing.T) {
 	bob.Run("git", "config", "core.hooksPath", "hooks")
 	refusal := bob.Refused("worker --api-key ${API_KEY}", "pickup", "tool").Stderr
 	equal(t, "the secret travelled", strings.Contains(refusal+rig.ReadFile(alice.Root+"/record"), "hunter2"), false)
-	bob.Muster("pickup", "tool", "--", "worker", "mine")
+	contains(t, bob.Muster("pickup", "tool", "--", "worker", "mine"), "hooks/post-checkout")
+	bob.Muster("pickup", "tool", "--trust")
 	start := bob.AwaitStarts("tool", 1)
 	equal(t, "what runs", fmt.Sprint(start.Args, start.Env["COLOUR"]), "[mine]")
 	equal(t, "something of the record's ran", exists(bob.Home+"/hooked") || exists(bob.Home+"/ran"), false)

@@ -14,9 +14,10 @@ import (
 	"github.com/muster-app/muster/app/agent"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/platform"
+	"github.com/muster-app/muster/platform/slow"
 )
 
-const timeout = time.Minute
+const unattendedLimit = 2 * time.Minute
 
 // GH is gh in one repository.
 type GH struct {
@@ -36,8 +37,14 @@ func Find(ctx context.Context, repository string) (GH, error) {
 }
 
 func (g GH) run(ctx context.Context, args ...string) (string, error) {
-	ctx, cancel := context.WithTimeout(ctx, timeout)
-	defer cancel()
+	// What nobody can cancel must end by itself.
+	if ctx.Done() == nil {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, unattendedLimit)
+		defer cancel()
+	}
+	ctx, over := slow.Wait(ctx, "gh")
+	defer over()
 	cmd := exec.CommandContext(ctx, g.program, args...)
 	var stderr strings.Builder
 	cmd.Dir, cmd.Env, cmd.Stderr, cmd.WaitDelay = g.dir, g.env.List(), &stderr, time.Second

@@ -13,6 +13,7 @@ import (
 
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/safefile"
+	"github.com/muster-app/muster/platform/slow"
 )
 
 // migrations[n] takes the database from version n to n+1.
@@ -20,9 +21,6 @@ var migrations = [Version]string{
 	`CREATE TABLE workspaces (position INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE);
 	 CREATE TABLE builders (key TEXT NOT NULL UNIQUE, record TEXT NOT NULL);`,
 }
-
-// stateWait bounds the wait for another process's repair.
-const stateWait = 20 * time.Second
 
 var (
 	errDamaged = errors.New("the database is damaged")
@@ -50,8 +48,19 @@ const (
 // transact runs work in one transaction, after creating, migrating or
 // rebuilding the database if it needs that.
 func (s *Store) transact(ctx context.Context, mode access, work func(*sql.Tx) error) error {
-	waiting, cancel := context.WithTimeout(ctx, stateWait)
-	defer cancel()
+	waiting, over := slow.Wait(ctx, "another Muster's use of the state")
+	defer over()
+	for {
+		// A transaction that finds the database busy has changed nothing.
+		err := s.transactOnce(ctx, waiting, mode, work)
+		if sqliteCode(err) != sqlite3.SQLITE_BUSY || waiting.Err() != nil {
+			return err
+		}
+	}
+}
+
+// transactOnce waits for locks in waiting. The work has ctx, so that a look which gives up cuts off none.
+func (s *Store) transactOnce(ctx, waiting context.Context, mode access, work func(*sql.Tx) error) error {
 	unlock, err := safefile.LockShared(waiting, s.paths.Lock("state"))
 	if err != nil {
 		return err
@@ -182,8 +191,8 @@ func fill(ctx context.Context, tx *sql.Tx, state State) error {
 
 // compact rewrites the database and empties its log, so that nothing that was deleted or replaced stays in either.
 func (s *Store) compact(ctx context.Context) error {
-	waiting, cancel := context.WithTimeout(ctx, stateWait)
-	defer cancel()
+	waiting, over := slow.Wait(ctx, "another Muster's use of the state")
+	defer over()
 	unlock, err := safefile.Lock(waiting, s.paths.Lock("state"))
 	if err != nil {
 		return err
