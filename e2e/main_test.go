@@ -26,7 +26,7 @@ func equal[T comparable](t testing.TB, what string, got, want T) {
 	}
 }
 
-func contains(t *testing.T, text string, parts ...string) {
+func contains(t testing.TB, text string, parts ...string) {
 	t.Helper()
 	for _, part := range parts {
 		if !strings.Contains(text, part) {

@@ -173,6 +173,9 @@ func (r *reach) runNamedScripts() {
 // scan adds the files that a text in a folder may mean, from the top and from that folder.
 func (r *reach) scan(text, dir string, bareFolders bool) {
 	for _, given := range word().FindAllString(variable().ReplaceAllString(strings.ToLower(text), " "), -1) {
+		if strings.Trim(given, "./") == "" {
+			continue
+		}
 		r.words[given] = true
 		r.addManifests(path.Base(given))
 		spellings := []string{given}
