@@ -130,7 +130,7 @@ paths:
               open-dev-terminal, discard-held, approve, request-changes, finish, cleanup-merged, cleanup-leftover, peek, diff,
               plan-finish, undo-finish, discard-run,
               mark-read, open, open-shell, review-commands, trust, setup, start-dev, stop-dev, get-settings, set-settings,
-              handoff, check-incoming, pickup, takeback, list-people, open-issue,
+              handoff, check-incoming, pickup, review-pickup, takeback, list-people, open-issue,
               run, list-runs, show-run, run-patch, rerun, apply-run, rollback-run, cancel-run, clear-runs,
               list-environments, create-environment, bind-environment, unbind-environment,
               new-file, new-folder, rename-file, delete-file, restore-file, edit-file, reveal-file,

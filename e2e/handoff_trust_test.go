@@ -46,7 +46,7 @@ func TestNothingStartsInATeammatesFilesUntilTheyAreTrusted(t *testing.T) {
 	equal(t, "the work", rig.ReadFile(top+"/work.txt"), "plain\n")
 	equal(t, "his ignored file was copied", exists(top+"/.env"), false)
 	contains(t, bob.Muster("pickup", "fix"), `+{"hooks": "committed"}`, "+untracked", "+touch ~/ran")
-	for _, command := range [][]string{{"start", "fix"}, {"start", "fix", "--fresh"}, {"setup", "fix"}, {"dev", "fix"}, {"finish", "fix"}} {
+	for _, command := range [][]string{{"start", "fix"}, {"start", "fix", "--fresh"}, {"setup", "fix"}, {"dev", "start", "fix"}, {"finish", "fix"}} {
 		bob.Refused("--trust", command...)
 	}
 	bob.In(top).Refused("you have not trusted them", "spawn", "--", "worker")

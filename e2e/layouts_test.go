@@ -108,7 +108,7 @@ func (l layout) walk(alice, bob *rig.Machine) {
 	equal(t, "its diff", fmt.Sprint(strings.Count(diff, "diff --git"), strings.Contains(diff, "+one"), strings.Contains(diff, "+two")), "2 true true")
 
 	alice.Muster("cleanup", "a")
-	alice.Refused("1 untracked", "trash", "purge", "a")
+	alice.Refused("untracked: untracked", "trash", "purge", "a")
 	alice.Run("git", "worktree", "prune")
 	alice.Muster("restore", "a")
 	equal(t, "what is restored", here.Shell("{ "+l.check+"\n:; } >/dev/null; git status --porcelain"), "?? untracked")
@@ -128,7 +128,8 @@ func (l layout) walk(alice, bob *rig.Machine) {
 		equal(t, "its checkout", bob.Shell("cd ./"+l.main+"; git status --porcelain; cat untracked"), "two")
 	}
 	bob.Muster("trash", "purge", "a")
-	equal(t, "what is left", bob.Shell("git worktree list --porcelain | grep -c -e ^locked -e ^prunable -e muster/a; git branch -D muster/a 2>&1 | grep -c 'checked out\\|used by'; :"), "0\n0")
+	lacks(t, "git's list of worktrees", bob.Shell("git worktree list --porcelain"), "locked", "prunable", "muster/a")
+	bob.Shell("git branch --force muster/a main; git branch -D muster/a")
 }
 
 // move renames a machine's repository, and wants its builder offered only once that is relinked.

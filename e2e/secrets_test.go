@@ -13,7 +13,7 @@ func pushed(m *rig.Machine, remote string) string {
 	return m.In(remote).Shell("git rev-list --objects --all | cut -d' ' -f1 | git cat-file --batch")
 }
 
-func lacks(t *testing.T, what, text string, words ...string) {
+func lacks(t testing.TB, what, text string, words ...string) {
 	t.Helper()
 	for _, word := range words {
 		if strings.Contains(text, word) {
