@@ -75,7 +75,7 @@ func (s *shelf) obey(word string) {
 	case !slices.Contains(instance.WindowNames, name):
 		return
 	case isOpen:
-		one.window.RequestFocus()
+		raise(one.window)
 	default:
 		one = s.build(name)
 		s.open[name] = one

@@ -42,8 +42,8 @@ func TestGuest(t *testing.T) {
 		{"power-off", powerOff},
 		{"cut-after-a-spawn", cutAfterSpawn},
 		{"cut-after-a-turn", cutAfterTurn},
-		{"logout", func(g *guest) { logout(g, "no") }},
-		{"logout-killing", func(g *guest) { logout(g, "yes") }},
+		{"logout", logout},
+		{"logout-killing", logoutKilling},
 		{"service", service},
 		{"suspend", suspend},
 	} {
@@ -172,11 +172,41 @@ func cutAfterTurn(g *guest) {
 	}
 }
 
-// logout wants the builders back that ended with the user's systemd.
-func logout(g *guest, killUserProcesses string) {
+func (g *guest) setKillUserProcesses(value string) {
 	g.asRoot(`mkdir -p /etc/systemd/logind.conf.d
-printf '[Login]\nKillUserProcesses=` + killUserProcesses + `\n' >/etc/systemd/logind.conf.d/kill.conf
+printf '[Login]\nKillUserProcesses=` + value + `\n' >/etc/systemd/logind.conf.d/kill.conf
 systemctl restart systemd-logind`)
+}
+
+// logout is with Debian's own setting. The tray stays, so the user's systemd does, and every builder.
+func logout(g *guest) {
+	g.setKillUserProcesses("no")
+	g.outliveLogout(g.running())
+	if trays := g.asRoot("pgrep -u demo -cfx '.*muster --login'"); trays != "1" {
+		g.t.Fatalf("%s trays run", trays)
+	}
+}
+
+// outliveLogout wants builders to run on into the next login, and not to be offered there.
+func (g *guest) outliveLogout(before map[string]rig.Builder) {
+	looks := g.asRoot("grep -c 'login check' " + trayLog)
+	g.logOut()
+	g.logIn()
+	g.await("the new tray has looked", `[ "$(grep -c 'login check' `+trayLog+`)" != `+looks+" ]")
+	g.wantUntouched(before)
+	g.wantLoginReached(before["search"])
+	g.wantNoOffer()
+}
+
+func (g *guest) wantNoOffer() {
+	if notices := g.notices(); slices.ContainsFunc(notices, func(n notice) bool { return strings.Contains(n.title, "stopped") }) {
+		g.t.Fatalf("running builders were offered: %q", notices)
+	}
+}
+
+// logoutKilling wants the builders back that ended with the user's systemd.
+func logoutKilling(g *guest) {
+	g.setKillUserProcesses("yes")
 	before := g.running()
 	g.logOut()
 	g.await("the user's systemd has ended", `[ "$(systemctl is-active user@1000)" = inactive ]`)
@@ -198,19 +228,12 @@ func (g *guest) wantLoginReached(b rig.Builder) {
 // service also has builders outlive a logout, since the service makes the user's systemd linger.
 func service(g *guest) {
 	const lingers = "[ -e /var/lib/systemd/linger/demo ]"
+	g.setKillUserProcesses("yes")
 	g.inTerminal("muster service on; cd shop; muster architect add planner")
 	g.asRoot(lingers)
 	before := g.running()
 	g.turn(before["planner"], "echo planning")
-	looks := g.asRoot("grep -c 'login check' " + trayLog)
-	g.logOut()
-	g.logIn()
-	g.await("the new tray has looked", `[ "$(grep -c 'login check' `+trayLog+`)" != `+looks+" ]")
-	g.wantUntouched(before)
-	g.wantLoginReached(before["search"])
-	if notices := g.notices(); slices.ContainsFunc(notices, func(n notice) bool { return strings.Contains(n.title, "stopped") }) {
-		g.t.Fatalf("running builders were offered: %q", notices)
-	}
+	g.outliveLogout(before)
 
 	g.asRoot("systemd-run --quiet --on-active=1 systemctl reboot")
 	g.awaitBoot()
@@ -279,7 +302,5 @@ func suspend(g *guest) {
 	rig.AwaitLong(g.t, "the guest is awake", func() bool { return strings.Contains(rig.ReadFile(g.file("console.log")), "awake again") })
 	g.wantUntouched(before)
 	g.turn(before["search"], "echo awake")
-	if notices := g.notices(); slices.ContainsFunc(notices, func(n notice) bool { return strings.Contains(n.title, "stopped") }) {
-		g.t.Fatalf("running builders were offered: %q", notices)
-	}
+	g.wantNoOffer()
 }

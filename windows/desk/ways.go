@@ -37,6 +37,14 @@ type footed struct {
 	more *widgets.Button
 }
 
+// Bare returns the driver's own window, which a footer wraps.
+func Bare(window fyne.Window) fyne.Window {
+	if w, hasFooter := window.(*footed); hasFooter {
+		return w.Window
+	}
+	return window
+}
+
 // SetContent implements fyne.Window.
 func (w *footed) SetContent(content fyne.CanvasObject) { w.setContent(content, layout.NewSpacer()) }
 

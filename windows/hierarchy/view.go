@@ -54,7 +54,8 @@ func New(window fyne.Window, at *desk.Desk) *View {
 	v.board, v.picture = newBoard(v)
 	v.banners = &banners{view: v, Container: widgets.Column(0)}
 	v.incoming = &incomingGroup{view: v, Container: widgets.Column(0)}
-	v.board.scroll.SetMinSize(fyne.NewSize(680, 240))
+	// A tiling window manager gives it half of a small screen, whatever it asks for.
+	v.board.scroll.SetMinSize(fyne.NewSize(620, 240))
 	top, foot := widgets.Column(0, v.toolbar(), v.banners.Container, v.incoming.Container), v.footer()
 	// The order of the objects is that of the Tab key.
 	v.root = container.New(layout.NewBorderLayout(top, foot, nil, nil), top, container.NewStack(v.picture, v.welcome, v.bar.Container), foot)
@@ -72,10 +73,9 @@ func (v *View) toolbar() fyne.CanvasObject {
 	v.needsMe = widgets.NewButton("Needs me", widget.MediumImportance, v.toggleNeedsMe)
 	v.next = widgets.NewButton("Next", widget.LowImportance, v.jump)
 	add := widgets.NewButton("Add Workspace", widget.LowImportance, v.askWorkspace)
-	addMachine := widgets.NewButton("Add Machine", widget.LowImportance, v.askMachine)
 	v.more = widgets.NewButton("More", widget.LowImportance, v.showMore)
-	left := widgets.Row(6, container.NewGridWrap(fyne.NewSize(230, v.search.MinSize().Height), v.search), v.needsMe, v.next)
-	return widgets.Inset(9, margin, container.NewHBox(left, layout.NewSpacer(), widgets.Row(2, add, addMachine, v.more)))
+	left := widgets.Row(6, container.NewGridWrap(fyne.NewSize(200, v.search.MinSize().Height), v.search), v.needsMe, v.next)
+	return widgets.Inset(9, margin, container.NewHBox(left, layout.NewSpacer(), widgets.Row(2, add, v.more)))
 }
 
 // Follow draws the machine's snapshots until ctx ends. A lost connection keeps what is drawn, and says so.
