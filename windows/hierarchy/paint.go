@@ -178,7 +178,7 @@ func statusOf(one item) (look.Mark, string) {
 	case b.HandedOffTo != "" && b.Status == builder.Stopped:
 		mark, word = look.HandedOff, b.HandoffWords()
 	case len(b.Untrusted) > 0 && b.Status == builder.Stopped:
-		mark, word = look.Paused, "untrusted"
+		mark = look.Paused
 	case one.reviving == builder.Queued:
 		mark, word = look.Queued, string(one.reviving)
 	case one.reviving == builder.Starting:

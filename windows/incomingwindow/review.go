@@ -43,7 +43,7 @@ func askTrust(window fyne.Window, bar *desk.Bar, ref builder.Ref, shown handoff.
 	}
 	if shown.Patch != "" {
 		changes, _ := box.Pane(strings.TrimSuffix(shown.Patch, "\n"), 12)
-		content = append(content, changes)
+		content = append(content, box.Note("This is how they differ:"), changes)
 	}
 	box.Open(nil, content...)
 }
