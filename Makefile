@@ -29,7 +29,7 @@ test-reboot: ## as root: the .deb in a guest that really reboots; ONLY=PATTERN c
 	e2e/reboot/build-root $(TOOLS)/guest/root
 	rm -rf $(TOOLS)/guest/dist
 	assets/package/build linux $(TOOLS)/guest/dist
-	go test ./e2e/reboot -count=1 -v -timeout 8h -run 'TestGuest/$(ONLY)' -root $(TOOLS)/guest/root -deb $(TOOLS)/guest/dist/*.deb
+	go test ./e2e/reboot -count=1 -v -timeout 8h -run 'TestGuest/($(ONLY))' -root $(TOOLS)/guest/root -deb $(TOOLS)/guest/dist/*.deb
 
 lint:
 	@.ci/setup lint

@@ -134,8 +134,9 @@ func (n *Notifier) Show(ctx context.Context, notice Notice) (withdraw func(), er
 		return takeDown, nil
 	case <-ctx.Done():
 		go func() {
-			<-answered
-			takeDown()
+			if err := <-answered; err == nil {
+				takeDown()
+			}
 		}()
 		return nil, ctx.Err()
 	}

@@ -1,12 +1,15 @@
 package platform
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/muster-app/muster/platform/cocoa"
 )
@@ -62,4 +65,12 @@ func OpenTerminal(ctx context.Context, configured, command []string) error {
 		_ = os.Remove(script.Name())
 	}
 	return err
+}
+
+func runTool(ctx context.Context, argv ...string) error {
+	output, err := exec.CommandContext(ctx, argv[0], argv[1:]...).CombinedOutput()
+	if err != nil {
+		return fmt.Errorf("%s: %s", argv[0], cmp.Or(strings.TrimSpace(string(output)), err.Error()))
+	}
+	return nil
 }

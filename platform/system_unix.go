@@ -3,14 +3,10 @@
 package platform
 
 import (
-	"cmp"
-	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"os/exec"
-	"strings"
 	"syscall"
 )
 
@@ -59,14 +55,6 @@ func SyncDir(path string) error {
 // InFolder returns a command that runs another in a folder. Not every terminal starts in its caller's.
 func InFolder(dir string, command ...string) []string {
 	return append([]string{"/bin/sh", "-c", `cd -- "$0" && exec "$@"`, dir}, command...)
-}
-
-func runTool(ctx context.Context, argv ...string) error {
-	output, err := exec.CommandContext(ctx, argv[0], argv[1:]...).CombinedOutput()
-	if err != nil {
-		return fmt.Errorf("%s: %s", argv[0], cmp.Or(strings.TrimSpace(string(output)), err.Error()))
-	}
-	return nil
 }
 
 // DisableAutostart undoes EnableAutostart.

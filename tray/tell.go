@@ -55,12 +55,12 @@ func (t *tray) opener(ctx context.Context, word string) func() {
 // windowBehind returns the window that shows what a notification with these buttons is about.
 func windowBehind(buttons []entry) string {
 	for _, button := range buttons {
-		switch {
-		case button.choice.verb == verbWindow:
+		switch button.choice.verb {
+		case verbWindow:
 			return button.choice.window
-		case button.choice.verb == verbPickUp:
+		case verbPickUp:
 			return instance.IncomingWindow
-		case button.choice.verb == verbTakeBack:
+		case verbTakeBack:
 			return instance.Showing(button.choice.builders[0])
 		}
 	}

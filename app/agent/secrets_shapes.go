@@ -174,13 +174,20 @@ func (l labelled) isSecret() bool {
 	case l.isExact():
 		return true
 	case strings.ContainsAny(l.joint, ":="):
-		// As in YAML or a header, but also as in a sentence or in code.
-		isCode := strings.ContainsAny(l.value, "([")
-		return !isCode && (!isPlainWord(l.value) || l.last && (password || strings.Contains(name, "_") || name == "AUTHORIZATION"))
+		return l.isSetting(name)
 	case strings.Contains(l.joint, ","):
 		return false
 	}
 	return looksRandom(l.value) || password && l.quoted
+}
+
+// isSetting tells a value in YAML or in a header from the rest of a sentence, or from code.
+func (l labelled) isSetting(name string) bool {
+	if strings.ContainsAny(l.value, "([") {
+		return false
+	}
+	isKey := passwordName().MatchString(name) || strings.Contains(name, "_") || name == "AUTHORIZATION"
+	return !isPlainWord(l.value) || l.last && isKey
 }
 
 func (l labelled) isStrong(name string) bool {

@@ -174,7 +174,7 @@ func (g *guest) logOut() {
 	g.begin("xfce4-session-logout --logout --fast")
 	g.await("the desktop has gone", "! pgrep -u demo -x 'xfce4-session|terminal'")
 	g.asRoot("systemctl stop lightdm; rm -f /tmp/terminal")
-	g.t.Logf("left after the logout:\n%s", g.asRoot("ps -u demo -o unit,uunit,comm || true"))
+	g.t.Logf("left after the logout:\n%s", g.asRoot("ps -u demo -o unit,uunit,stat,comm || true"))
 }
 
 func (g *guest) logIn() {

@@ -78,7 +78,7 @@ muster spawn --id quit --prompt 'echo quitting'
 muster spawn --id stopped --prompt 'echo stopping'
 muster send quit /quit
 muster stop stopped
-muster --login >/dev/null 2>&1 &`)
+setsid -f muster --login >/dev/null 2>&1`)
 	g.await("the tray has looked, and one builder has quit", "grep 'nothing to recover' "+trayLog+"; grep -r quit /home/demo/.local/share/muster/builders/*/exit-*")
 	if got := ids(g.running()); !slices.Equal(got, []string{"checkout", "search", "stubborn"}) {
 		g.t.Fatalf("%q are running", got)
@@ -174,7 +174,7 @@ func cutAfterTurn(g *guest) {
 
 func (g *guest) setKillUserProcesses(value string) {
 	g.asRoot(`mkdir -p /etc/systemd/logind.conf.d
-printf '[Login]\nKillUserProcesses=` + value + `\n' >/etc/systemd/logind.conf.d/kill.conf
+printf '[Login]\nUserStopDelaySec=0\nKillUserProcesses=` + value + `\n' >/etc/systemd/logind.conf.d/kill.conf
 systemctl restart systemd-logind`)
 }
 
@@ -191,6 +191,7 @@ func logout(g *guest) {
 func (g *guest) outliveLogout(before map[string]rig.Builder) {
 	looks := g.asRoot("grep -c 'login check' " + trayLog)
 	g.logOut()
+	g.await("logind has seen the logout", "loginctl show-user demo --property State | grep -E 'closing|lingering'")
 	g.logIn()
 	g.await("the new tray has looked", `[ "$(grep -c 'login check' `+trayLog+`)" != `+looks+" ]")
 	g.wantUntouched(before)
