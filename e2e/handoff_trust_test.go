@@ -113,7 +113,7 @@ func TestAFilterOfTheSendersDoesNotRunAtTheCheckout(t *testing.T) {
 	bob.Run("git", "config", "filter.own.smudge", "sh smudge.sh")
 	alice.In(alice.SpawnClaude("fix").WorktreePath).Shell("echo 'touch ~/ran; cat' > smudge.sh; echo z > z.md; git add .; git commit -qm Filter")
 	alice.Muster("handoff", "fix", "--to", "bob")
-	bob.Refused("have git run smudge.sh", "pickup", "fix")
+	bob.Refused("have git use smudge.sh", "pickup", "fix")
 	equal(t, "it ran", exists(bob.Home+"/ran"), false)
 	equal(t, "incoming", incoming(bob), "fix shop alice ")
 }

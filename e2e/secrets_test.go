@@ -58,6 +58,14 @@ func TestAnIgnoredFileDoesNotTravelBecauseABranchHasLetItIn(t *testing.T) {
 	alice.Refused(".env would travel", "handoff", "fix", "--to", "bob")
 }
 
+func TestADryRunShowsTheCommitsThatOnlyAnotherRemoteHas(t *testing.T) {
+	alice, _, _ := newTeam(t)
+	alice.Shell(`git init -q --bare ../private.git; git remote add private ../private.git
+		git commit -q --allow-empty -m 'Not for the team'; git push -q private main`)
+	alice.SpawnClaude("fix")
+	contains(t, alice.Muster("handoff", "fix", "--to", "bob", "--dry-run"), "through origin", "1 unpushed commit", "Not for the team")
+}
+
 func TestSecretsInsideArgumentsAreStoredNowhereAndComeBack(t *testing.T) {
 	alice, _, remote := newTeam(t)
 	alice.Shell("echo 'export GITHUB_TOKEN=known-at-login-1' >> ~/.profile")

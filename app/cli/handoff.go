@@ -30,7 +30,7 @@ func (inv *invocation) handoffCommand() *cobra.Command {
 				if err != nil {
 					return err
 				}
-				listing := ref.ID + " carries:\n  " + strings.Join(plan.Contents.Lines(), "\n  ")
+				listing := ref.ID + " carries, through " + plan.Remote + ":\n  " + strings.Join(plan.Contents.Lines(), "\n  ")
 				if request.WithConversation {
 					listing += "\n  its conversation"
 				}

@@ -30,7 +30,9 @@ type Request struct {
 // Result is a handoff that was made, queued or only looked at.
 type Result struct {
 	builder.Ref
-	To       string            `json:"to"`
+	To string `json:"to"`
+	// Remote is the name of the one that it is pushed to.
+	Remote   string            `json:"remote"`
 	Contents worktree.Contents `json:"contents"`
 	Queued   bool              `json:"queued,omitempty"`
 	Preview  *Preview          `json:"preview,omitempty"`
@@ -97,7 +99,7 @@ func give(ctx context.Context, host *action.Host, b builder.Builder, from source
 			return result, err
 		}
 	}
-	result.To = record.To
+	result.To, result.Remote = record.To, origin.Name
 	result.Contents, err = worktree.ListContents(ctx, b.WorktreePath)
 	if result.Busy != "" && request.WhenIdle && !request.DryRun {
 		result.Queued = true

@@ -97,7 +97,7 @@ func (in inspection) hold(ctx context.Context) (h hold, err error) {
 	case err != nil:
 		return h, err
 	case len(unasked) > 0:
-		return h, fmt.Errorf("your settings have git run %s in order to check files out, and the work changes that; "+
+		return h, fmt.Errorf("your settings have git use %s in order to check files out, and the work changes that; "+
 			"read it with `git show %s`, and add --trust if you agree", worktree.FewOf(unasked), in.arrival.commit())
 	}
 	settings, err := project.Load(in.tie.Workspace)

@@ -10,9 +10,9 @@ import (
 	"github.com/muster-app/muster/app/builder"
 )
 
-// Subjects names the commits that no remote has, newest first.
+// Subjects names the unpushed commits, newest first.
 func (c Contents) Subjects(ctx context.Context) ([]string, error) {
-	log, err := git(ctx, c.top, "rev-list", "--no-commit-header", "--format=%h %s", c.Head, "--not", "--remotes")
+	log, err := git(ctx, c.top, c.overUnpushed("rev-list", "--no-commit-header", "--format=%h %s")...)
 	var subjects []string
 	for line := range strings.Lines(log) {
 		subjects = append(subjects, builder.OneLine(line))
@@ -32,8 +32,8 @@ func (c Contents) Patch(ctx context.Context) (patch string, cut bool, err error)
 		return "", false, err
 	}
 	steps := [][]string{
-		{"log", "-p", "--reverse", "--format=medium", "--no-color", "--no-ext-diff", "--no-textconv", "--no-show-signature",
-			"--diff-merges=first-parent", c.Head, "--not", "--remotes"},
+		c.overUnpushed("log", "-p", "--reverse", "--format=medium", "--no-color", "--no-ext-diff", "--no-textconv", "--no-show-signature",
+			"--diff-merges=first-parent"),
 		{"diff-index", "--cached", "-p", c.Head},
 		{"diff-files", "-p"},
 	}
@@ -58,8 +58,8 @@ func (c Contents) CheckKeepsIgnored(ctx context.Context, own string) error {
 	if !inRepository || location.Top == c.top || !hasFiles(location) {
 		return nil
 	}
-	added, err := git(ctx, c.top, "log", "-z", "--format=", "--name-only", "--no-renames", "--no-show-signature", "--diff-filter=A",
-		c.Head, "--not", "--remotes", "--")
+	added, err := git(ctx, c.top, c.overUnpushed("log", "-z", "--format=", "--name-only", "--no-renames", "--no-show-signature",
+		"--diff-filter=A")...)
 	if err != nil {
 		return err
 	}

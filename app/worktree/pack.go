@@ -35,7 +35,7 @@ const (
 
 // Contents is what a worktree would carry with it. Ignored files are not among it.
 type Contents struct {
-	// Commits counts those that no remote has.
+	// Commits counts those that the repository's shared remote lacks.
 	Commits   int      `json:"commits"`
 	Staged    []string `json:"staged"`
 	Unstaged  []string `json:"unstaged"`
@@ -44,6 +44,8 @@ type Contents struct {
 
 	Head string `json:"-"`
 	top  string
+	// unpushed are the revisions that select those commits.
+	unpushed []string
 	// present are the changed paths that are in the folder.
 	present           map[string]fs.FileMode
 	deleted, intended []string
@@ -71,7 +73,12 @@ func ListContents(ctx context.Context, top string) (c Contents, err error) {
 	if c.Head, err = commitOf(ctx, top, "HEAD"); err != nil {
 		return c, err
 	}
-	count, countErr := git(ctx, top, "rev-list", "--count", c.Head, "--not", "--remotes")
+	// What another remote has, perhaps a more private one, travels all the same.
+	c.unpushed = []string{c.Head, "--not", "--remotes", "--"}
+	if shared, err := SharedBy(ctx, top); err == nil {
+		c.unpushed[2] += "=" + shared.Name
+	}
+	count, countErr := git(ctx, top, c.overUnpushed("rev-list", "--count")...)
 	status, err := git(ctx, top, statusOf("--untracked-files=all", "--ignore-submodules=none")...)
 	if c.Commits, _ = strconv.Atoi(count); err != nil || countErr != nil {
 		return c, cmp.Or(err, countErr)
@@ -88,11 +95,13 @@ func ListContents(ctx context.Context, top string) (c Contents, err error) {
 	return c, c.findFiltered(ctx)
 }
 
+func (c Contents) overUnpushed(args ...string) []string { return slices.Concat(args, c.unpushed) }
+
 // addConverted adds the files of the unpushed commits that git stored with other line endings than
 // they have: a checkout would not give their bytes back. Other files follow the recipient's settings.
 func (c *Contents) addConverted(ctx context.Context) {
 	const most = 2000
-	names, _ := git(ctx, c.top, "log", "-z", "--format=", "--name-only", "--no-renames", "--no-show-signature", c.Head, "--not", "--remotes", "--")
+	names, _ := git(ctx, c.top, c.overUnpushed("log", "-z", "--format=", "--name-only", "--no-renames", "--no-show-signature")...)
 	paths := slices.Compact(slices.Sorted(strings.FieldsFuncSeq(names, func(r rune) bool { return r == 0 })))
 	if len(paths) == 0 || len(paths) > most {
 		return

@@ -85,6 +85,8 @@ func ProgramsOf(ctx context.Context, workspace string) (p Programs, err error) {
 		case key == "core.hookspath" && filepath.IsLocal(value) && !strings.HasPrefix(value, "~"):
 			p.HooksPath = filepath.ToSlash(filepath.Clean(value))
 		case key == "core.hookspath":
+		case strings.HasPrefix(key, "filter.lfs."):
+			p.Unasked = append(p.Unasked, ".lfsconfig") // it names the server that a checkout asks
 		case key == "core.fsmonitor", strings.HasPrefix(key, "filter."):
 			p.Unasked = append(p.Unasked, value)
 		default:
