@@ -97,8 +97,8 @@ func TestAFailedSpawnLeavesNothingBehind(t *testing.T) {
 	m.With("PATH="+m.Root+"/bad-tmux:"+m.Env["PATH"]).Refused("out of ptys", "spawn", "--", "worker")
 	m.Refused("argument list too long", "spawn", "--env", "A="+strings.Repeat("a", 100<<10), "--agent", "x", "--prompt", "p", "--", m.Shell(
 		`printf '#!/bin/sh\n' > ../bin/wide; chmod +x ../bin/wide; printf '[agents.x]\nstart = ["%s"]\n' "$(head -c 140000 /dev/zero | tr '\0' x)" > ../muster/config.toml; echo wide`))
-	rig.WriteFile(t, m.Dir+"/.git/hooks/post-checkout", "#!/bin/sh\necho 'the hook says no' >&2; exit 1\n")
-	m.Refused("the hook says no", "spawn", "--", "worker")
+	m.Shell(`echo '* filter=no' > .git/info/attributes; git config filter.no.required true; git config filter.no.smudge 'echo the filter says no >&2; exit 1'`)
+	m.Refused("the filter says no", "spawn", "--", "worker")
 
 	equal(t, "builders", len(m.List().Builders), 0)
 	equal(t, "workspaces", m.Muster("workspace", "list", "--json"), `{"workspaces":[]}`)

@@ -56,7 +56,7 @@ func TestTheHistoryWindowIsClickedThrough(t *testing.T) {
 	h.Press(h.Notices()[0], "Open")
 	open()
 
-	const showPatch, rerun = 467, 236
+	const showPatch, rerun = 467, 285
 	title := "Muster: Diff of run " + runs(m)[0].ID
 	h.awaitColor("the run is listed", moss, true)
 	h.ClickFromCorner(h.window, showPatch, 75)

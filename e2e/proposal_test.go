@@ -93,7 +93,8 @@ func TestAProposalWritesThroughNoLink(t *testing.T) {
 		ln -s "$PWD/real" absolute; ln -s ../shared up; ln -s "$PWD/../absent" dangling; git add .; git commit -qm Links`)
 	withClaude(m, "for name in env.ignored absolute up/file up/onward dangling; do echo theirs >> $name; done")
 	run := runJSON(m, "run", "--agent", "claude", "do it")
-	equal(t, "the user's files", m.Shell("cat env.ignored real ../shared/file ../far | uniq; ls ../absent 2>/dev/null; git status --porcelain"), "mine")
+	equal(t, "the user's files", m.Shell("cat env.ignored real ../shared/file ../far | uniq; git status --porcelain"), "mine")
+	equal(t, "a file behind the dangling link", exists(m.Root+"/absent"), false)
 	equal(t, "the patch", m.Shell("muster history patch "+run.ID+" | git apply --numstat"), "1\t0\treal")
 	equal(t, "the kept files", m.In(run.Kept).Shell("cat env.ignored; cd outside"+m.Root+"; cat shared/file far absent"), strings.Repeat("mine\ntheirs\n", 3)+"theirs")
 }

@@ -27,7 +27,7 @@ printf 'one\r\ntwo\0' > 'new file.bin'; echo secret > keys.ignored; ln -s /nowhe
 git init -q nested; (cd nested; git commit -q --allow-empty -m Nested)`)
 	before := fingerprint(m, b.WorktreePath)
 
-	contains(t, m.Muster("cleanup", "a"), "2 uncommitted changes", "3 untracked files", "1 unpushed commit", "1 unpushed submodule commit", "2 ignored paths", "new file.bin")
+	contains(t, m.Muster("cleanup", "a"), "3 uncommitted changes", "library/README.md", "3 untracked files", "1 unpushed commit", "1 unpushed submodule commit", "2 ignored paths", "new file.bin")
 	equal(t, "what is left", [3]bool{exists(b.WorktreePath), m.Alive(b.PID), m.Find("a").ID != ""}, [3]bool{})
 	m.Restart()
 	m.WantOffer("")
