@@ -177,3 +177,32 @@ func TestAMessageIsHeldAtARealTrustDialog(t *testing.T) {
 	m.Tmux("send-keys", "-t", m.Pane("codex"), "Enter")
 	awaitAnswer(m, model, "codex", "yes, codex")
 }
+
+// In Claude, Left on an empty prompt moves the conversation into its daemon, unless that is switched off.
+func TestAKeyInClaudeLeavesNoTurnBehind(t *testing.T) {
+	m := newMachine(t)
+	model := m.UseRealAgents()
+	m.Spawn("a", "--agent", "claude", "--prompt", "the word is aardvark")
+	awaitAnswer(m, model, "a", "the word is aardvark")
+	m.Tmux("send-keys", "-t", m.Pane("a"), "Left", "Enter")
+	converse(m, model, "a", "now think of a badger")
+	rig.Await(t, "the turn is on the disk", func() bool {
+		return m.Try("grep", "-rq", "think of a badger", m.Home+"/.claude/projects").Status == 0
+	})
+	m.Restart()
+	model.Start()
+	m.AtLogin().RecoverAll(1)
+	contains(t, converse(m, model, "a", "what were they"), "aardvark", "badger")
+}
+
+func TestCodexComesBackThoughItHasAnUpdate(t *testing.T) {
+	m := newMachine(t)
+	model := m.UseRealAgents()
+	m.Spawn("a", "--agent", "codex", "--prompt", "the word is aardvark")
+	awaitAnswer(m, model, "a", "the word is aardvark")
+	m.Restart()
+	rig.WriteFile(t, m.Home+"/.codex/version.json", `{"latest_version": "99.0.0", "last_checked_at": "2099-01-01T00:00:00Z"}`)
+	model.Start()
+	m.AtLogin().RecoverAll(1)
+	contains(t, converse(m, model, "a", "what was the word"), "aardvark")
+}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/safefile"
+	"github.com/muster-app/muster/platform"
 )
 
 // claude is Claude Code. It reports through hooks given for the one launch.
@@ -45,14 +46,16 @@ func (claude) Command(launch Launch) (Command, error) {
 		return Command{}, err
 	}
 	argv := slices.Concat(launch.Program, launch.Flags, hooks)
+	// One key opens that view, which forks the conversation into Claude's daemon. The pane goes on naming the old one.
+	env := platform.Environment{"CLAUDE_CODE_DISABLE_AGENT_VIEW": "1"}
 	if launch.Resume {
-		return Command{Argv: append(argv, "--resume", launch.Conversation)}, nil
+		return Command{Argv: append(argv, "--resume", launch.Conversation), Env: env}, nil
 	}
 	argv = append(argv, "--session-id", launch.Conversation)
 	if launch.Prompt != "" {
 		argv = append(argv, "--", launch.Prompt)
 	}
-	return Command{Argv: argv}, nil
+	return Command{Argv: argv, Env: env}, nil
 }
 
 func (c claude) Transcript(files *Files, place Place, id string) (time.Time, error) {
@@ -103,14 +106,15 @@ func claudeSessionFile(place Place, run Run) string {
 	return filepath.Join(claudeHome(place), "sessions", strconv.Itoa(run.Process.PID)+".json")
 }
 
-var claudeStates = map[string]builder.Status{"busy": builder.Working, "waiting": builder.Waiting, "idle": builder.Idle}
+// claudeStates has "shell" for a turn that is over while a command of it runs on in the background.
+var claudeStates = map[string]builder.Status{"busy": builder.Working, "waiting": builder.Waiting, "idle": builder.Idle, "shell": builder.Idle}
 
 // Follow prefers Claude's own file to the hooks, since Esc fires no hook.
 func (c claude) Follow(files *Files, place Place, run Run, reported Progress) Progress {
 	session, err := safefile.ReadJSON[claudeSession](claudeSessionFile(place, run))
-	state, known := claudeStates[session.Status]
-	if err == nil && known && session.belongsTo(run.Process.Start, run.Process.Started()) {
-		return reported.apply(Event{State: state, Conversation: session.ID})
+	// With a word that Muster does not know, the hooks' state stands, and the id still counts.
+	if err == nil && session.Status != "" && session.belongsTo(run.Process.Start, run.Process.Started()) {
+		return reported.apply(Event{State: claudeStates[session.Status], Conversation: session.ID})
 	}
 	if reported.MidTurn() && c.endsInterrupted(files, place, reported.Conversation) {
 		reported.State = builder.Idle

@@ -53,7 +53,8 @@ func (codex) Command(launch Launch) (Command, error) {
 	}
 	argv = append(append(argv, launch.Flags...), "-c", `tui.terminal_title=["activity","run-state","thread-id"]`)
 	if launch.Resume {
-		argv = append(argv, launch.Conversation)
+		// Only a resume stops at the offer of an update.
+		argv = append(argv, "-c", "check_for_update_on_startup=false", launch.Conversation)
 	} else if launch.Prompt != "" {
 		argv = append(argv, "--", launch.Prompt)
 	}

@@ -65,6 +65,21 @@ func TestAClaudeIsFollowedByASessionFileWithADate(t *testing.T) {
 	}
 }
 
+func TestClaudesStatusWordNeverHidesItsConversation(t *testing.T) {
+	self, err := platform.Inspect(os.Getpid())
+	if err != nil {
+		t.Fatal(err)
+	}
+	place, run := placeInScratchHome(t), Run{Process: self.Process}
+	for word, want := range map[string]builder.Status{"shell": builder.Idle, "of-a-later-release": builder.Working} {
+		putFile(t, claudeSessionFile(place, run), fmt.Sprintf(`{"sessionId":"abc","status":%q,"procStart":"%d"}`, word, self.Start))
+		got := (claude{}).Follow(NewFiles(), place, run, Progress{State: builder.Working, Spoke: true})
+		if got.Conversation != "abc" || got.State != want {
+			t.Errorf("%s: got %+v", word, got)
+		}
+	}
+}
+
 func TestClaudesProjectIsNamedInUTF16(t *testing.T) {
 	if got := claudeSlug("/home/cafe\u0301 😀x"); got != "-home-cafe----x" {
 		t.Fatalf("got %s", got)

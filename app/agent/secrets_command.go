@@ -89,6 +89,9 @@ func secretsOfWord(words []string, i int) []span {
 	if parts := header().FindStringSubmatch(word); parts != nil && (before == "-H" || before == "--header") && looksRandom(parts[1]) {
 		return []span{{start: len(word) - len(parts[1]), end: len(word)}}
 	}
+	if user, password, _ := strings.Cut(word, ":"); (before == "-u" || before == "--user") && looksRandom(password) && password[0] != '/' {
+		return []span{{start: len(user) + 1, end: len(word)}}
+	}
 	if !isFlag(before) && !isFlag(word) {
 		return nil
 	}

@@ -54,6 +54,8 @@ var (
 	// reference matches what stands for a value, or says where one is.
 	reference = lazyPattern(`^(\$[({]|\$[A-Za-z_]+$|\$[A-Z_][A-Z0-9_]*$|[{\[<=…]|%\w$|\*+$|\.\.\.|[~.]*/\w+/|[~.]+/)` +
 		`|^(?i:true|false|yes|no|on|off|null|nil|none|string|str)$`)
+	// describes matches what a sentence says of a password, where it does not give one.
+	describes = lazyPattern(`(?i)^(\pL{1,5}|\pL*(ed|ing|ly|ble|al|ent|ant|ive|ory|ect|ure|id|tion|ss)|hidden|strong|unique|always|unknown|written)$`)
 	wordStart = lazyPattern(`([a-z0-9])([A-Z])`)
 )
 
@@ -178,7 +180,8 @@ func (l labelled) isSecret() bool {
 	case strings.Contains(l.joint, ","):
 		return false
 	}
-	return looksRandom(l.value) || password && l.quoted
+	isGiven := strings.TrimSpace(l.joint) == "is" && !describes().MatchString(l.value)
+	return looksRandom(l.value) || password && (l.quoted || isGiven)
 }
 
 // isSetting tells a value in YAML or in a header from the rest of a sentence, or from code.
@@ -186,8 +189,10 @@ func (l labelled) isSetting(name string) bool {
 	if strings.ContainsAny(l.value, "([") {
 		return false
 	}
-	isKey := passwordName().MatchString(name) || strings.Contains(name, "_") || name == "AUTHORIZATION"
-	return !isPlainWord(l.value) || l.last && isKey
+	if passwordName().MatchString(name) {
+		return l.last || !describes().MatchString(l.value)
+	}
+	return !isPlainWord(l.value) || l.last && (strings.Contains(name, "_") || name == "AUTHORIZATION")
 }
 
 func (l labelled) isStrong(name string) bool {

@@ -30,6 +30,7 @@ func TestSettingsAreStoredAndSecretsAreNot(t *testing.T) {
 
 // Each command has its secret as hidden-1 or, where only letters would do, as hiddenword.
 var commandsWithSecrets = [][]string{
+	{"tool", "-u", "admin:hidden123"},
 	{"env", "DB_PASSWORD=hidden-1 two", "tool"},
 	{"tool", "--api-key=hidden-1"},
 	{"tool", "--apiKey", "hiddenword"},
@@ -102,6 +103,7 @@ func TestOrdinaryArgumentsAndSentencesStay(t *testing.T) {
 		{"sh", "-c", `TOKEN=$(cat ~/token) tool --password "$PW" --path src/v2 key=value; mkdir -p out; ssh -p 2222 me@host`},
 		{"tool", "http://127.0.0.1:8080/a@b", "ssh://git@host/x.git", "-H", "Accept: application/json"},
 		{"tool", "Fix the token: it expires early. The password is wrong, so pass tests first"},
+		{"docker", "run", "-u", "1000:1000", "image", "The password is required, and the new password is incorrect"},
 		{"tool", "token = getToken(user) and password: string, with a bearer token"},
 	} {
 		line := strings.Join(words, " ")
@@ -115,6 +117,8 @@ func TestSecretsAreTakenOutOfText(t *testing.T) {
 	secrets := SecretsOf(platform.Environment{"MY_TOKEN": "hidden/1 x", "DATABASE_URL": "postgres://me:hiddenword@host"})
 	for text, want := range map[string]string{
 		"log in with password=swordfish, then go on":   "log in with password=[secret], then go on",
+		"the password is swordfish, and is required":   "the password is [secret], and is required",
+		"use password: swordfish to log in":            "use password: [secret] to log in",
 		"password: swordfish\nuser: me":                "password: [secret]\nuser: me",
 		"my API key is abc123def456. Use abc123def456": "my API key is [secret]. Use [secret]",
 		"hidden/1 x, or hidden%2F1+x, or hiddenword":   "[secret], or [secret], or [secret]",

@@ -80,7 +80,6 @@ var agentSettings = map[string]string{
 	".claude.json": `{"projects": {"@REPOSITORY@": {"hasTrustDialogAccepted": true}}, "hasCompletedOnboarding": true}`,
 	".codex/config.toml": `model_provider = "loopback"
 model = "mock"
-check_for_update_on_startup = false
 analytics = { enabled = false }
 model_providers.loopback = { name = "loopback", base_url = "@URL@/v1", wire_api = "responses", env_key = "MOCK_KEY" }
 projects."@REPOSITORY@".trust_level = "trusted"
