@@ -184,6 +184,7 @@ func TestAKeyInClaudeLeavesNoTurnBehind(t *testing.T) {
 	model := m.UseRealAgents()
 	m.Spawn("a", "--agent", "claude", "--prompt", "the word is aardvark")
 	awaitAnswer(m, model, "a", "the word is aardvark")
+	lacks(t, "its screen", m.Screen("a"), "← for agents")
 	m.Tmux("send-keys", "-t", m.Pane("a"), "Left", "Enter")
 	converse(m, model, "a", "now think of a badger")
 	rig.Await(t, "the turn is on the disk", func() bool {

@@ -107,6 +107,18 @@ func TestASendersBaseIsNotTakenForTheUsersOwn(t *testing.T) {
 	}
 }
 
+func TestANewCloneDoesNotReleaseAHeldBuilder(t *testing.T) {
+	alice, bob, remote := newTeam(t)
+	alice.In(alice.SpawnClaude("fix").WorktreePath).Shell("echo 'run this' > .envrc")
+	alice.Muster("handoff", "fix", "--to", "bob", "mind the gap")
+	bob.Muster("pickup", "fix")
+	bob.In(bob.Root).Shell("rm -rf shop; git clone -q " + remote + " shop")
+	bob.Muster("relink")
+	bob.Refused("--trust", "start", "fix")
+	bob.Muster("pickup", "fix", "--trust")
+	contains(t, after(bob.AwaitStarts("fix", 1).Args, "--"), "mind the gap")
+}
+
 func TestAFilterOfTheSendersDoesNotRunAtTheCheckout(t *testing.T) {
 	alice, bob, _ := newTeam(t)
 	share(alice, bob, "echo cat > smudge.sh; echo '*.md filter=own' > .gitattributes")

@@ -80,7 +80,7 @@ func (t *tie) bringIn(ctx context.Context, host *action.Host, origin remote, b b
 		return "", nil
 	}
 	// The hold is on disk before any of its files.
-	earlier := holdOf(top)
+	earlier := t.holdOf(top)
 	h := a.holdAfter(earlier)
 	t.Untrusted = h.holds()
 	if err := t.become(host.Store, t.Stance); err != nil {

@@ -35,7 +35,7 @@ type Result struct {
 	Remote   string            `json:"remote"`
 	Contents worktree.Contents `json:"contents"`
 	Queued   bool              `json:"queued,omitempty"`
-	Preview  *Preview          `json:"preview,omitempty"`
+	Preview  Preview           `json:"preview,omitzero"`
 	// Busy is why a dry run could not be sent now.
 	Busy     string   `json:"busy,omitempty"`
 	Warnings []string `json:"warnings,omitempty"`

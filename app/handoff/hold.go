@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/muster-app/muster/app/agent"
+	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/loaded"
 	"github.com/muster-app/muster/app/project"
 	"github.com/muster-app/muster/app/safefile"
@@ -33,15 +34,20 @@ type hold struct {
 
 func (h hold) holds() bool { return len(h.Files) > 0 }
 
-// holdOf returns a worktree's hold. A damaged one still holds.
-func holdOf(top string) hold {
-	file, err := worktree.UntrustedFile(top)
-	if err != nil {
-		return hold{}
+// holdOf returns the hold of a builder's worktree. One that is damaged, or lost with git's folder at a new clone, still holds.
+// The tie may be none.
+func (t tie) holdOf(top string) hold {
+	h, isMarked := hold{}, false
+	if file, err := worktree.UntrustedFile(top); err == nil && top != "" {
+		h, err = safefile.ReadJSON[hold](file)
+		isMarked = !errors.Is(err, fs.ErrNotExist)
 	}
-	h, err := safefile.ReadJSON[hold](file)
-	if !errors.Is(err, fs.ErrNotExist) && !h.holds() {
-		return hold{Files: []string{"(its list of files is damaged)"}}
+	if h.holds() || !isMarked && !t.Untrusted {
+		return h
+	}
+	h = hold{Files: []string{"(the list of files is lost; read its diff)"}}
+	if t.Record.State == builder.HandoffPickedUp {
+		h.Offer = &t.Record
 	}
 	return h
 }

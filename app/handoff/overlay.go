@@ -28,7 +28,7 @@ func Overlay(state *store.Store) live.Overlay {
 		}
 		for i := range snapshot.Builders {
 			b := &snapshot.Builders[i]
-			b.Untrusted = holdOf(b.WorktreePath).Files
+			b.Untrusted = byHandle[b.Handle].holdOf(b.WorktreePath).Files
 			if t := byHandle[b.Handle]; t.Key != "" && t.isFor(*b) {
 				t.mark(b)
 				snapshot.Problems = append(snapshot.Problems, t.findIntruder(b, snapshot.Builders)...)

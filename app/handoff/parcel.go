@@ -120,8 +120,8 @@ type Preview struct {
 	Cut   bool   `json:"cut,omitempty"`
 }
 
-func preview(ctx context.Context, parcel Parcel, contents worktree.Contents, withPatch bool) (p *Preview, err error) {
-	p = &Preview{Parcel: parcel}
+func preview(ctx context.Context, parcel Parcel, contents worktree.Contents, withPatch bool) (p Preview, err error) {
+	p.Parcel = parcel
 	if p.Commits, err = contents.Subjects(ctx); err != nil || !withPatch {
 		return p, err
 	}

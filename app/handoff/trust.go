@@ -3,9 +3,7 @@ package handoff
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"os"
 	"strings"
 
 	"github.com/muster-app/muster/app/action"
@@ -37,9 +35,9 @@ var Review = action.Action[builder.Ref, Untrusted]{
 			return nil
 		})
 	},
-	Run: func(ctx context.Context, _ *action.Host, snapshot builder.Snapshot, ref builder.Ref) (shown Untrusted, err error) {
+	Run: func(ctx context.Context, host *action.Host, snapshot builder.Snapshot, ref builder.Ref) (shown Untrusted, err error) {
 		b, _ := snapshot.Find(ref)
-		h := holdOf(b.WorktreePath)
+		h := tieOf(host.Store, b).holdOf(b.WorktreePath)
 		shown = Untrusted{Ref: ref, Files: h.Files}
 		shown.Patch, shown.Cut, err = worktree.DiffOf(ctx, b.WorktreePath, h.Base, h.Files)
 		return shown, err
@@ -65,7 +63,7 @@ func (p *pickup) release(ctx context.Context, ref builder.Ref) (outcome lifecycl
 		if err := action.HasFolder(b); err != nil {
 			return err
 		}
-		h := holdOf(b.WorktreePath)
+		h := tieOf(p.host.Store, b).holdOf(b.WorktreePath)
 		if !h.holds() {
 			return nil // another has been quicker
 		}
@@ -164,10 +162,7 @@ func (p *pickup) noteTrust(ctx context.Context, b builder.Builder) error {
 			return err
 		}
 	}
-	if err := liftHold(ctx, p.origin.Repository, b.WorktreePath, p.tie.Branch); err != nil && !errors.Is(err, os.ErrNotExist) {
-		return err
-	}
-	return nil
+	return liftHold(ctx, p.origin.Repository, b.WorktreePath, p.tie.Branch)
 }
 
 // begin is the part of a first pickup that was held back.
