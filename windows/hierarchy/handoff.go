@@ -85,7 +85,7 @@ func (v *View) askHandoff(plan handoff.Result, people handoff.People) {
 	}
 	exactly := widgets.NewButton("Show Exactly What Is Pushed…", widget.LowImportance, func() { v.showOutgoing(request()) })
 	content := []fyne.CanvasObject{
-		widgets.Form(rows...), box.Note("Anyone who can read "+plan.Remote+" can read this. No ignored file goes."),
+		widgets.Form(rows...), box.Note("Anyone who can read " + plan.Remote + " can read this. No ignored file goes."),
 		carried, container.NewHBox(exactly),
 	}
 	if plan.Busy != "" {
