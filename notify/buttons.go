@@ -47,11 +47,3 @@ func (*Notifier) Arrived() <-chan struct{} { return nil }
 
 // Lost is never closed: a logout ends the process itself.
 func (*Notifier) Lost() <-chan struct{} { return nil }
-
-// clickKey returns the key that a click on the notification itself stands for, or "".
-func clickKey(notice Notice) string {
-	if notice.Clicked == nil {
-		return ""
-	}
-	return bodyKey
-}

@@ -52,3 +52,11 @@ func toastOf(name string, notice Notice) string {
 	return fmt.Sprintf(`<toast scenario="%s" launch="%s"><visual><binding template="ToastGeneric"><text>%s</text><text>%s</text></binding></visual><actions>%s</actions></toast>`,
 		scenario, platform.XMLText(name+"/"+clickKey(notice)), platform.XMLText(notice.Title), platform.XMLText(notice.Body), &actions)
 }
+
+// clickKey returns the key that a click on the notification itself stands for, or "".
+func clickKey(notice Notice) string {
+	if notice.Clicked == nil {
+		return ""
+	}
+	return bodyKey
+}

@@ -1,7 +1,6 @@
 package platform
 
 import (
-	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -40,17 +39,6 @@ func EnterBundle() {
 	if argv := commandInBundle(started, os.Args); argv != nil {
 		_ = Become(argv) // all but the buttons works outside the bundle
 	}
-}
-
-// programAtLogin returns the path by which launchd should start a program.
-func programAtLogin(program string) (string, error) {
-	if strings.Contains(program, "/AppTranslocation/") {
-		return "", errors.New("macOS runs this Muster from a copy that a restart removes; move Muster.app to Applications in the Finder")
-	}
-	if inBundle := bundledProgram(program); inBundle != "" {
-		return inBundle, nil
-	}
-	return program, nil
 }
 
 // CompleteEnvironment gives this process what a Mac's terminal would, and neither the Finder, launchd nor sshd does.

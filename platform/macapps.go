@@ -1,6 +1,9 @@
+//go:build unix
+
 package platform
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -61,4 +64,29 @@ func installedIn(folders ...string) func(app string) bool {
 			return err == nil
 		})
 	}
+}
+
+// programAtLogin returns the path by which launchd should start a program.
+func programAtLogin(program string) (string, error) {
+	if strings.Contains(program, "/AppTranslocation/") {
+		return "", errors.New("macOS runs this Muster from a copy that a restart removes; move Muster.app to Applications in the Finder")
+	}
+	if inBundle := bundledProgram(program); inBundle != "" {
+		return inBundle, nil
+	}
+	return program, nil
+}
+
+// noticePermission reads a UNAuthorizationStatus and a UNAlertStyle.
+func noticePermission(status, style int) NoticePermission {
+	const undecided, authorized, none, banner = 0, 2, 0, 1
+	switch {
+	case status == undecided:
+		return NoticesUnasked
+	case status != authorized, style == none: // a provisional one goes straight to the list
+		return NoticesOff
+	case style == banner:
+		return NoticesBrief
+	}
+	return NoticesShown
 }

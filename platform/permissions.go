@@ -12,20 +12,6 @@ const (
 	NoticesBrief
 )
 
-// noticePermission reads a UNAuthorizationStatus and a UNAlertStyle.
-func noticePermission(status, style int) NoticePermission {
-	const undecided, authorized, none, banner = 0, 2, 0, 1
-	switch {
-	case status == undecided:
-		return NoticesUnasked
-	case status != authorized, style == none: // a provisional one goes straight to the list
-		return NoticesOff
-	case style == banner:
-		return NoticesBrief
-	}
-	return NoticesShown
-}
-
 // Warning says what the user misses and, after a semicolon, what to do. It is "" if they miss nothing.
 func (p NoticePermission) Warning() string {
 	const where = " in System Settings > Notifications > Muster"
