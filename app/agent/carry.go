@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/muster-app/muster/app/pattern"
 	"github.com/muster-app/muster/app/safefile"
 )
 
@@ -46,10 +47,10 @@ func (t *turns) say(fromUser bool, text string) {
 
 // addedText matches what an agent puts in the user's name: context, hooks' output, and commands with their output.
 // Agents wrap those in tags whose names have a dash or an underscore.
-var addedText = lazyPattern(`^\s*(<[a-zA-Z]+[_-][\w-]*[\s>]|# AGENTS\.md)`)
+var addedText = pattern.Lazy(`^\s*(<[a-zA-Z]+[_-][\w-]*[\s>]|# AGENTS\.md)`)
 
 // appendedText matches where such text begins after the user's own words. The last is how an earlier Muster carried a tool's.
-var appendedText = lazyPattern(`(?m)<(system-reminder|hook_context)>|^\[earlier tool `)
+var appendedText = pattern.Lazy(`(?m)<(system-reminder|hook_context)>|^\[earlier tool `)
 
 // hear takes the user's own words from a text in the user's name.
 func (t *turns) hear(text string) {

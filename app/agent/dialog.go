@@ -3,6 +3,8 @@ package agent
 import (
 	"slices"
 	"strings"
+
+	"github.com/muster-app/muster/app/pattern"
 )
 
 // dialogDepth is how many lines from the bottom of the screen an open dialog reaches.
@@ -10,10 +12,10 @@ const dialogDepth = 7
 
 var (
 	// dialogLine matches a highlighted choice, or the keys that a dialog lists beneath it.
-	dialogLine = lazyPattern(`(?i)^[❯›●>]\s*\d+[.)]\s+(yes|no|allow|approve|accept|deny|trust|proceed|continue|sign in|log ?in|use|update|skip)\b` +
+	dialogLine = pattern.Lazy(`(?i)^[❯›●>]\s*\d+[.)]\s+(yes|no|allow|approve|accept|deny|trust|proceed|continue|sign in|log ?in|use|update|skip)\b` +
 		`|^❯ (yes|no),|enter (to )?(confirm|select)\b|press enter to continue|esc to cancel$|open in another app`)
 	// lastLineQuestion matches a plain program that waits for an answer.
-	lastLineQuestion = lazyPattern(`(?i)[(\[]y(es)?\)?\s*/\s*\(?no?\b|\(y\)es/\(n\)o|pass(word|phrase)[^:]*:$|^(do you want|allow|approve|proceed|continue|are you sure)\b.*\?$`)
+	lastLineQuestion = pattern.Lazy(`(?i)[(\[]y(es)?\)?\s*/\s*\(?no?\b|\(y\)es/\(n\)o|pass(word|phrase)[^:]*:$|^(do you want|allow|approve|proceed|continue|are you sure)\b.*\?$`)
 )
 
 // FindDialog returns the line that shows a screen to be waiting at a dialog, or

@@ -5,11 +5,10 @@ import (
 	"encoding/base64"
 	"maps"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"github.com/muster-app/muster/app/pattern"
 	"github.com/muster-app/muster/platform"
 )
 
@@ -23,17 +22,12 @@ const (
 	minSecretLength = 6
 )
 
-// The patterns are compiled on first use, which most commands never reach.
 var (
-	secretName = lazyPattern(`(?i)(^|_)(KEY|AUTH|AUTHORIZATION|PASS|PAT|PW|COOKIE|HEADERS|BEARER|CREDENTIALS?|PASSPHRASE)(_|$)` +
+	secretName = pattern.Lazy(`(?i)(^|_)(KEY|AUTH|AUTHORIZATION|PASS|PAT|PW|COOKIE|HEADERS|BEARER|CREDENTIALS?|PASSPHRASE)(_|$)` +
 		`|(APIKEY|TOKEN|SECRET|PASSWORD|PASSWD|_PWD)(_|$)`)
 	// harmless matches NAME=VALUE where the value is a switch, a count, or where a secret is rather than what.
-	harmless = lazyPattern(`(?i)^[^=]*(=(|\d{1,5}|true|false|yes|no|on|off)$|_(FILE|PATH|DIR|SOCK|CREDENTIALS)=/)`)
+	harmless = pattern.Lazy(`(?i)^[^=]*(=(|\d{1,5}|true|false|yes|no|on|off)$|_(FILE|PATH|DIR|SOCK|CREDENTIALS)=/)`)
 )
-
-func lazyPattern(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
 
 func hasSecretName(name, value string) bool {
 	return secretName().MatchString(name) && !harmless().MatchString(name+"="+value)

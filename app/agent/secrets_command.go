@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/muster-app/muster/app/pattern"
 	"github.com/muster-app/muster/platform"
 )
 
@@ -16,12 +17,12 @@ const secretMark = "\x00"
 const Withheld = "…"
 
 var (
-	assignment = lazyPattern(`^-{0,2}([A-Za-z_][\w.-]*)=(?s:(.*))$`)
-	scriptFlag = lazyPattern(`^-[a-z]*c$`)
-	header     = lazyPattern(`^[\w-]+:\s*([\w+=-]{16,})$`)
-	longFlag   = lazyPattern(`^--[a-z][a-zA-Z0-9-]{0,40}$`)
-	oneMark    = lazyPattern(`^\x00\w+\x00$`)
-	plainName  = lazyPattern(`^[A-Z_][A-Z0-9_]{0,63}$`)
+	assignment = pattern.Lazy(`^-{0,2}([A-Za-z_][\w.-]*)=(?s:(.*))$`)
+	scriptFlag = pattern.Lazy(`^-[a-z]*c$`)
+	header     = pattern.Lazy(`^[\w-]+:\s*([\w+=-]{16,})$`)
+	longFlag   = pattern.Lazy(`^--[a-z][a-zA-Z0-9-]{0,40}$`)
+	oneMark    = pattern.Lazy(`^\x00\w+\x00$`)
+	plainName  = pattern.Lazy(`^[A-Z_][A-Z0-9_]{0,63}$`)
 )
 
 // cutter replaces the secrets in a builder's command with the names of variables.

@@ -4,13 +4,15 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/muster-app/muster/app/pattern"
 )
 
 var (
 	// setting matches a line that gives a name a value, as in .env, INI, YAML, TOML and .npmrc.
-	setting = lazyPattern(`^\s*(?:#\s*)?(?:export\s+|set\s+|-\s+)?["']?[\w./@-]+(?::_\w+)?["']?\s*(?:=|:\s)\s*(.+)$`)
+	setting = pattern.Lazy(`^\s*(?:#\s*)?(?:export\s+|set\s+|-\s+)?["']?[\w./@-]+(?::_\w+)?["']?\s*(?:=|:\s)\s*(.+)$`)
 	// innerValue matches a value inside JSON, inside XML, or after a word of .netrc's.
-	innerValue = lazyPattern(`[:=]\s*"((?:[^"\\]|\\.)+)"|>([^<>]+)</|\bpassword\s+(\S+)`)
+	innerValue = pattern.Lazy(`[:=]\s*"((?:[^"\\]|\\.)+)"|>([^<>]+)</|\bpassword\s+(\S+)`)
 	// commonValues are in many such files and in many sentences, and are nobody's secret.
 	commonValues = strings.Fields(`development production staging testing default enabled disabled localhost 127.0.0.1 0.0.0.0
 		warning verbose`)

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/muster-app/muster/app/pattern"
 )
 
 // span is where a secret stands in a text. name is what the text calls it, spelt as a variable, or "".
@@ -17,7 +19,7 @@ func (s span) in(text string) string { return text[s.start:s.end] }
 
 var (
 	// shapes match secrets that need no name. In each, the secret is the first group.
-	shapes = lazyPattern(strings.Join([]string{
+	shapes = pattern.Lazy(strings.Join([]string{
 		`(-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:(?s:.*?)-----END [A-Z ]*-----|[\w\s+/=\\]*))`,
 		`\b(sk-[\w-]{16,}|[sr]k_(?:live|test)_\w{10,}|whsec_\w{16,}|gh[pousr]_\w{20,}|github_pat_\w{20,}|glpat-[\w-]{16,})`,
 		`\b(AIza[\w-]{30,}|ya29\.[\w-]{20,}|(?:xox[a-z]|xapp)-[\w-]{10,}|(?:AKIA|ASIA)[A-Z0-9]{16}\b|SG\.[\w-]{16,}\.[\w-]{16,})`,
@@ -37,26 +39,26 @@ var (
 	}, "|"))
 
 	// label matches a name that may be a secret's, and what joins it to a value: as in a shell, JSON, TOML, a header, a flag or a sentence.
-	label = lazyPattern(`(?i)([\w.-]*(?:key|auth|pass|pat|pw|cookie|credential|token|secret|sig)[\w.-]*)` +
+	label = pattern.Lazy(`(?i)([\w.-]*(?:key|auth|pass|pat|pw|cookie|credential|token|secret|sig)[\w.-]*)` +
 		`(\\*["']?[ \t]*(?::=|=>|=|:)[ \t]*|\\*["'],\s*|[ \t]+(?:(?:is|was|to):?[ \t]+)?)`)
-	mayHaveLabel = lazyPattern(`[=: \t,]`)
-	scheme       = lazyPattern(`^(?i:bearer|basic|token|digest|apikey|bot)\s+`)
-	opening      = lazyPattern("^(\\\\*[\"']|`)")
-	bareEnd      = lazyPattern(`[\s"'` + "`" + `;|]|\\+["'n]|&&|[&,][\w.-]+[=:]|[.,)}\]]+(\s|$)`)
-	lineEnd      = lazyPattern(`[\r\n"']|\\+["'n]`)
+	mayHaveLabel = pattern.Lazy(`[=: \t,]`)
+	scheme       = pattern.Lazy(`^(?i:bearer|basic|token|digest|apikey|bot)\s+`)
+	opening      = pattern.Lazy("^(\\\\*[\"']|`)")
+	bareEnd      = pattern.Lazy(`[\s"'` + "`" + `;|]|\\+["'n]|&&|[&,][\w.-]+[=:]|[.,)}\]]+(\s|$)`)
+	lineEnd      = pattern.Lazy(`[\r\n"']|\\+["'n]`)
 
-	passwordName = lazyPattern(`(PASSWORD|PASSWD|PASSPHRASE|(^|_)PWD)(_?\d+)?$`)
-	strongName   = lazyPattern(`(TOKEN|SECRET|APIKEY|(^|_)(AUTHORIZATION|COOKIE|CREDENTIALS?)|_(PASS|PW|PAT)` +
+	passwordName = pattern.Lazy(`(PASSWORD|PASSWD|PASSPHRASE|(^|_)PWD)(_?\d+)?$`)
+	strongName   = pattern.Lazy(`(TOKEN|SECRET|APIKEY|(^|_)(AUTHORIZATION|COOKIE|CREDENTIALS?)|_(PASS|PW|PAT)` +
 		`|(API|SECRET|ACCESS|PRIVATE|ACCOUNT|LICENSE|SIGNING|ENCRYPTION|MASTER|AUTH|SUBSCRIPTION)_KEY)(_?\d+|_VALUE|_BASE)?$`)
-	weakName = lazyPattern(`(^|_)(KEY|AUTH|PASS|PAT|PW|SIG|SIGNATURE)$`)
+	weakName = pattern.Lazy(`(^|_)(KEY|AUTH|PASS|PAT|PW|SIG|SIGNATURE)$`)
 	// namesVariable matches a name such as env_key, whose value is a variable's name and not its content.
-	namesVariable = lazyPattern(`(^|_)ENV(_VAR|_KEY|_NAME)?=["']?[A-Z_][A-Z0-9_]*["']?$`)
+	namesVariable = pattern.Lazy(`(^|_)ENV(_VAR|_KEY|_NAME)?=["']?[A-Z_][A-Z0-9_]*["']?$`)
 	// reference matches what stands for a value, or says where one is.
-	reference = lazyPattern(`^(\$[({]|\$[A-Za-z_]+$|\$[A-Z_][A-Z0-9_]*$|[{\[<=…]|%\w$|\*+$|\.\.\.|[~.]*/\w+/|[~.]+/)` +
+	reference = pattern.Lazy(`^(\$[({]|\$[A-Za-z_]+$|\$[A-Z_][A-Z0-9_]*$|[{\[<=…]|%\w$|\*+$|\.\.\.|[~.]*/\w+/|[~.]+/)` +
 		`|^(?i:true|false|yes|no|on|off|null|nil|none|string|str)$`)
 	// describes matches what a sentence says of a password, where it does not give one.
-	describes = lazyPattern(`(?i)^(\pL{1,5}|\pL*(ed|ing|ly|ble|al|ent|ant|ive|ory|ect|ure|id|tion|ss)|hidden|strong|unique|always|unknown|written)$`)
-	wordStart = lazyPattern(`([a-z0-9])([A-Z])`)
+	describes = pattern.Lazy(`(?i)^(\pL{1,5}|\pL*(ed|ing|ly|ble|al|ent|ant|ive|ory|ect|ure|id|tion|ss)|hidden|strong|unique|always|unknown|written)$`)
+	wordStart = pattern.Lazy(`([a-z0-9])([A-Z])`)
 )
 
 // findSecrets returns where a text's own shape shows a secret, in order and with no overlap.

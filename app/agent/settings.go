@@ -2,9 +2,9 @@ package agent
 
 import (
 	"maps"
-	"path"
 	"slices"
 
+	"github.com/muster-app/muster/app/pattern"
 	"github.com/muster-app/muster/platform"
 )
 
@@ -36,17 +36,10 @@ var callerVariables = []string{
 	"MUSTER_BUILDER", "MUSTER_WORKSPACE", "MUSTER_ARCHITECT", ReportVariable,
 }
 
-func matchesAny(patterns []string, name string) bool {
-	return slices.ContainsFunc(patterns, func(pattern string) bool {
-		matched, _ := path.Match(pattern, name)
-		return matched
-	})
-}
-
 // WithoutCaller returns an environment fit to hand to a new agent.
 func WithoutCaller(env platform.Environment) platform.Environment {
 	env = maps.Clone(env)
-	maps.DeleteFunc(env, func(name, _ string) bool { return matchesAny(callerVariables, name) })
+	maps.DeleteFunc(env, func(name, _ string) bool { return pattern.MatchesAny(callerVariables, name) })
 	return env
 }
 
@@ -60,7 +53,7 @@ func (s Spec) Remember(env platform.Environment, keep []string, others ...Spec) 
 	for name, value := range WithoutCaller(env) {
 		if _, secret := secrets[name]; secret {
 			s.Secrets = append(s.Secrets, name)
-		} else if matchesAny(allowed, name) {
+		} else if pattern.MatchesAny(allowed, name) {
 			s.Settings[name] = value
 		}
 	}
@@ -110,7 +103,7 @@ func (s Spec) Environment(login platform.Environment) (env platform.Environment,
 	env = WithoutCaller(login)
 	if len(s.Settings) > 0 {
 		maps.DeleteFunc(env, func(name, _ string) bool {
-			return matchesAny(agentVariables, name) && !slices.Contains(s.Secrets, name) && !slices.Contains(s.Needs(), name)
+			return pattern.MatchesAny(agentVariables, name) && !slices.Contains(s.Secrets, name) && !slices.Contains(s.Needs(), name)
 		})
 	}
 	maps.Copy(env, s.Settings)

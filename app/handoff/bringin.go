@@ -107,7 +107,7 @@ func (a arrival) holdAfter(earlier hold) hold {
 func (t *tie) replace(ctx context.Context, host *action.Host, origin remote, top, head string, a arrival, h hold) (salvaged string, err error) {
 	changes := a.work
 	if changes == nil {
-		changes = packAsItIs(ctx, origin.Repository, top)
+		changes = worktree.PackAsItIs(ctx, top)
 	}
 	salvaged, kept, err := t.setAside(ctx, host, origin, top)
 	if err == nil {
@@ -135,20 +135,6 @@ func (t *tie) replace(ctx context.Context, host *action.Host, origin remote, top
 	}
 	t.Replacing, t.Work = err != nil, t.Record.Work
 	return salvaged, err
-}
-
-// packAsItIs returns a worktree's changes, or nil if they cannot be packed.
-func packAsItIs(ctx context.Context, repository, top string) *worktree.Packed {
-	contents, err := worktree.ListContents(ctx, top)
-	if err != nil {
-		return nil
-	}
-	commit, err := contents.Pack(ctx, nil)
-	packed, openErr := worktree.OpenPacked(ctx, repository, commit)
-	if err != nil || openErr != nil {
-		return nil
-	}
-	return &packed
 }
 
 // setAside moves a worktree to the trash, and keeps its commits on a branch of their own.

@@ -33,6 +33,8 @@ const (
 type runner struct {
 	order
 	shelf shelf
+	// redact takes the run's secrets out of a text.
+	redact func(string) string
 
 	mu     sync.Mutex // guards report and Entry
 	report headless.Report
@@ -49,6 +51,7 @@ func Do(ctx context.Context, paths config.Paths, orders io.Reader) error {
 	if err := json.NewDecoder(orders).Decode(&r.order); err != nil {
 		return fmt.Errorf("the run was called off: %w", err)
 	}
+	r.redact = r.secrets().Redactor()
 	work := r.shelf.file(r.Entry.Run, workDir)
 	err := safefile.MakeDir(work)
 	switch e := r.Entry; {

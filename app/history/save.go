@@ -36,17 +36,17 @@ func (r *runner) save(ctx context.Context, final bool) error {
 	defer unlock()
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	e, redact := &r.Entry, r.secrets().Redactor()
+	e := &r.Entry
 	e.Steps, e.DurationMs, e.FilesChanged = r.report.StepCount, time.Since(e.StartedAt).Milliseconds(), r.report.Changed && (final || e.Mode != builder.Propose)
 	details := Details{Log: slices.Clone(r.report.Steps), Usage: r.report.Usage}
 	for i, step := range details.Log {
-		details.Log[i].Command = redact(step.Command)
+		details.Log[i].Command = r.redact(step.Command)
 	}
 	// Until the patch is known, what quotes it cannot be found.
 	if final {
-		details.Summary = redact(r.report.Summary)
+		details.Summary = r.redact(r.report.Summary)
 		for _, text := range r.report.Errors {
-			details.Errors = append(details.Errors, redact(text))
+			details.Errors = append(details.Errors, r.redact(text))
 		}
 	}
 	// With a file that has been broken meanwhile, the setting stands as it was.

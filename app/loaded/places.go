@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/muster-app/muster/app/pattern"
 )
 
 // Every pattern is in lower case and holds at any depth: a Mac's disk ignores case, and agents look in each folder that they work in.
@@ -38,13 +40,6 @@ var manifests = map[string]string{
 	"deno":                              "deno.json deno.jsonc",
 }
 
-func matchesAny(patterns []string, name string) bool {
-	return slices.ContainsFunc(patterns, func(pattern string) bool {
-		matched, _ := path.Match(pattern, name)
-		return matched
-	})
-}
-
 // byPlace reports whether a path is one that some program loads just because it is there.
 func byPlace(name string) bool {
 	parts := strings.Split(strings.ToLower(name), "/")
@@ -57,7 +52,7 @@ func byPlace(name string) bool {
 		}
 	}
 	last := parts[len(parts)-1]
-	return matchesAny(files, last) && !matchesAny(examples, last)
+	return pattern.MatchesAny(files, last) && !pattern.MatchesAny(examples, last)
 }
 
 // isProse reports whether a file is one to read, which no setup runs.

@@ -4,11 +4,11 @@ import (
 	"encoding/json"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
+	"github.com/muster-app/muster/app/pattern"
 	"github.com/muster-app/muster/app/worktree"
 )
 
@@ -19,17 +19,13 @@ const (
 	maxFiles = 5000
 )
 
-func lazyPattern(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
-
 var (
-	driver = lazyPattern(`\s[-!]?filter\b|\s(diff|merge)=|^\[attr\]`)
+	driver = pattern.Lazy(`\s[-!]?filter\b|\s(diff|merge)=|^\[attr\]`)
 	// variable stands before a path for the project's folder, as $CLAUDE_PROJECT_DIR does.
-	variable = lazyPattern(`\$\w+|\\[nt]`)
-	word     = lazyPattern(`[\pL\pN_.@+/-]+`)
+	variable = pattern.Lazy(`\$\w+|\\[nt]`)
+	word     = pattern.Lazy(`[\pL\pN_.@+/-]+`)
 	// inProse matches what a file of instructions pulls in or runs. The other files that it names are only talked about.
-	inProse = lazyPattern("(?m)(?:^|\\s)@[\\pL\\pN_./-]+|!`[^`]+`|!\\{[^}]+\\}|^\\s*(?:- )?command:.*")
+	inProse = pattern.Lazy("(?m)(?:^|\\s)@[\\pL\\pN_./-]+|!`[^`]+`|!\\{[^}]+\\}|^\\s*(?:- )?command:.*")
 )
 
 // reach is the files that are loaded, as far as they have been followed.
@@ -133,7 +129,7 @@ func (r *reach) read(name string, version worktree.Version, text string) {
 
 // namesOnlyData reports whether a loaded file names others without having them run.
 func namesOnlyData(name string) bool {
-	return matchesAny(strings.Fields(".gitmodules .*ignore *lock* .env .env.* pyproject.toml cargo.toml"), path.Base(name)) ||
+	return pattern.MatchesAny(strings.Fields(".gitmodules .*ignore *lock* .env .env.* pyproject.toml cargo.toml"), path.Base(name)) ||
 		strings.Contains("/"+name, "/.vscode/") && path.Base(name) != "tasks.json"
 }
 
@@ -219,7 +215,7 @@ func (r *reach) addManifests(tool string) {
 	r.seen[tool] = true
 	for _, name := range r.names {
 		parts := strings.Split(strings.ToLower(name), "/")
-		if slices.ContainsFunc(parts, func(part string) bool { return matchesAny(patterns, part) }) {
+		if slices.ContainsFunc(parts, func(part string) bool { return pattern.MatchesAny(patterns, part) }) {
 			r.add(name)
 		}
 	}

@@ -26,7 +26,7 @@ func KeepBranch(ctx context.Context, repository, branch string) (release func() 
 		if missing != nil {
 			continue
 		}
-		spare := builder.FreeName("refs/heads/muster-kept/"+strings.SplitN(ref, "/", 3)[2], exists)
+		spare := builder.FreeName(heads+KeptBranches+strings.SplitN(ref, "/", 3)[2], exists)
 		if _, err := git(ctx, repository, "update-ref", spare, tip, ""); err != nil {
 			return nil, errors.Join(err, release())
 		}

@@ -51,8 +51,7 @@ func (p Pair) Diff(ctx context.Context) (patch string, cut bool, err error) {
 		return name == "" || strings.HasSuffix(name, "/") || scaffolding(top, name)
 	})
 	if len(names) > 0 {
-		add := trial
-		add.input, add.env["GIT_LITERAL_PATHSPECS"] = strings.NewReader(strings.Join(names, "\x00")), "1"
+		add := trial.withPaths(names)
 		// A file that has gone meanwhile costs only the untracked part.
 		_ = add.hookless().with("core.splitIndex=false").run(ctx, "add", "--intent-to-add", "--ignore-errors", "--pathspec-from-file=-", "--pathspec-file-nul")
 	}

@@ -12,8 +12,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/muster-app/muster/app/safefile"
 )
 
 // blobID returns the name that git would give to a file's or a link's very bytes, in a repository whose names have this length.
@@ -59,11 +57,11 @@ func (c checkout) notAsCheckedOut(ctx context.Context, names []string) (unproved
 	if len(names) == 0 {
 		return nil, nil
 	}
-	dir, err := os.MkdirTemp("", "muster-git")
+	dir, removeDir, err := tempDir()
 	if err != nil {
-		return names, safefile.Explain(err)
+		return names, err
 	}
-	defer func() { _ = os.RemoveAll(dir) }()
+	defer removeDir()
 	trial := c.git.with("core.splitIndex=false", "core.sparseCheckout=false").silent()
 	trial.env = maps.Clone(trial.env)
 	trial.env["GIT_INDEX_FILE"], trial.selfContained = filepath.Join(dir, "index"), true

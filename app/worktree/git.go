@@ -148,13 +148,21 @@ func (c call) piped(ctx context.Context, args ...string) (output io.Reader, stop
 	}
 }
 
+// tempDir makes a folder for what git needs only for a moment.
+func tempDir() (dir string, remove func(), err error) {
+	dir, err = os.MkdirTemp("", "muster-git")
+	if err != nil {
+		return "", nil, safefile.Explain(err)
+	}
+	return dir, func() { _ = os.RemoveAll(dir) }, nil
+}
+
 // scratch returns a call whose new objects and index go to a temporary folder, so that looking leaves no trace.
 func scratch(top string) (c call, remove func(), err error) {
-	dir, err := os.MkdirTemp("", "muster-git")
+	dir, remove, err := tempDir()
 	if err != nil {
-		return call{}, nil, safefile.Explain(err)
+		return call{}, nil, err
 	}
-	remove = func() { _ = os.RemoveAll(dir) }
 	if c, err = scratchIn(top, dir); err != nil {
 		remove()
 	}

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/muster-app/muster/app/pattern"
 	"github.com/muster-app/muster/app/safefile"
 )
 
@@ -34,10 +35,7 @@ func (in *inspection) readEntry(ctx context.Context, gitDir string) {
 	in.fail(err)
 	var unknown []string
 	for _, entry := range entries {
-		known := slices.ContainsFunc(accountedFor, func(pattern string) bool {
-			matches, _ := filepath.Match(pattern, entry.Name())
-			return matches
-		})
+		known := pattern.MatchesAny(accountedFor, entry.Name())
 		if !known && entry.Type() != fs.ModeSymlink && holdsAFile(filepath.Join(gitDir, entry.Name())) {
 			unknown = append(unknown, entry.Name())
 		}

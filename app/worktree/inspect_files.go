@@ -25,14 +25,11 @@ const (
 	submoduleMode = "160000"
 )
 
-// tracked is a path as a commit or the index has it.
-type tracked struct{ mode, object string }
-
 // comparison compares one checkout's files with its HEAD.
 type comparison struct {
 	*inspection
 	checkout checkout
-	index    map[string]tracked
+	index    Tree
 	// folders hold some path of the index. ignored has a slash after each folder.
 	folders, ignored map[string]bool
 	// expected are the paths of the index that the walk has yet to meet. trusted are those that a glance need not read.
@@ -44,7 +41,7 @@ type comparison struct {
 
 func (in *inspection) compareFiles(ctx context.Context, of checkout) error {
 	c := comparison{
-		inspection: in, checkout: of, index: map[string]tracked{},
+		inspection: in, checkout: of, index: Tree{},
 		folders: map[string]bool{}, expected: map[string]bool{}, trusted: map[string]bool{}, changed: map[string]bool{},
 	}
 	if err := c.readIndex(ctx); err != nil {
@@ -86,7 +83,7 @@ func (c *comparison) readIndex(ctx context.Context) error {
 		if len(fields) != 4 {
 			return fmt.Errorf("git lists %q in its index", line)
 		}
-		tag, entry, stage := fields[0], tracked{mode: fields[1], object: fields[2]}, fields[3]
+		tag, entry, stage := fields[0], Version{Mode: fields[1], Object: fields[2]}, fields[3]
 		c.index[name] = entry
 		if stage != "0" || head[name] != entry {
 			c.changed[name] = true
@@ -123,17 +120,10 @@ func (c *comparison) distrustTouched(ctx context.Context) {
 }
 
 // headTree is empty on a branch that has no commit yet.
-func (c checkout) headTree(ctx context.Context) (map[string]tracked, error) {
-	listing, err := c.git.text(ctx, "ls-tree", "-r", "-z", "--full-tree", "HEAD")
+func (c checkout) headTree(ctx context.Context) (Tree, error) {
+	tree, err := c.git.tree(ctx, "HEAD")
 	if err != nil && !unborn(ctx, c.git) {
 		return nil, err
-	}
-	tree := map[string]tracked{}
-	for _, line := range splitNUL(listing) {
-		about, name, _ := strings.Cut(line, "\t")
-		if fields := strings.Fields(about); len(fields) == 3 {
-			tree[name] = tracked{mode: fields[0], object: fields[2]}
-		}
 	}
 	return tree, nil
 }
@@ -164,7 +154,7 @@ func (c *comparison) walk(ctx context.Context, dir string) {
 func (c *comparison) visitFolder(ctx context.Context, name string) {
 	dir := filepath.Join(c.checkout.dir, name)
 	isCheckout := safefile.Exists(filepath.Join(dir, ".git"))
-	isSubmodule := c.index[name].mode == submoduleMode
+	isSubmodule := c.index[name].Mode == submoduleMode
 	if isSubmodule {
 		delete(c.expected, name)
 	}
@@ -191,7 +181,7 @@ func (c *comparison) visitSubmodule(ctx context.Context, name string) error {
 	if !safefile.Within(submodule.gitDir, filepath.Join(c.checkout.gitDir, "modules")) {
 		c.found.Nested.add(c.named(name))
 	}
-	if head, _ := submodule.git.text(ctx, "rev-parse", "--verify", "--quiet", "HEAD"); head != c.index[name].object {
+	if head, _ := submodule.git.text(ctx, "rev-parse", "--verify", "--quiet", "HEAD"); head != c.index[name].Object {
 		c.changed[name] = true
 	}
 	return c.compareFiles(ctx, submodule)
@@ -216,15 +206,15 @@ func (c *comparison) visitFile(name string, file fs.DirEntry) {
 		c.fail(err)
 		return
 	}
-	object, err := blobID(filepath.Join(c.checkout.dir, name), len(entry.object))
+	object, err := blobID(filepath.Join(c.checkout.dir, name), len(entry.Object))
 	c.fail(err)
 	switch isLink := !info.Mode().IsRegular(); {
-	case entry.mode == submoduleMode, isLink && entry.mode != linkMode, entry.mode == linkMode && object != entry.object:
+	case entry.Mode == submoduleMode, isLink && entry.Mode != linkMode, entry.Mode == linkMode && object != entry.Object:
 		c.changed[name] = true
-	case object != entry.object:
+	case object != entry.Object:
 		c.differing = append(c.differing, name)
 	}
-	if entry.mode != linkMode && (entry.mode == programMode) != (info.Mode()&0o100 != 0) {
+	if entry.Mode != linkMode && (entry.Mode == programMode) != (info.Mode()&0o100 != 0) {
 		c.remoded = append(c.remoded, name)
 	}
 }

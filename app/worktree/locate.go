@@ -120,9 +120,7 @@ func CommonDir(top string) (string, error) {
 }
 
 // SameRepository reports whether two tops are of one repository.
-func SameRepository(a, b string) bool { return sameRepository(a, b) }
-
-func sameRepository(a, b string) bool {
+func SameRepository(a, b string) bool {
 	first, firstErr := CommonDir(a)
 	second, secondErr := CommonDir(b)
 	return firstErr == nil && secondErr == nil && sameFile(first, second)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
@@ -133,11 +132,11 @@ func (m merge) inUsersCheckout(ctx context.Context) (commit string, warnings []s
 	}
 	if len(staged) > 0 {
 		// git would refuse the merge, or commit the staged files with it, so it gets an index without them.
-		dir, err := os.MkdirTemp("", "muster-git")
+		dir, removeDir, err := tempDir()
 		if err != nil {
 			return "", nil, err
 		}
-		defer func() { _ = os.RemoveAll(dir) }()
+		defer removeDir()
 		if m.in, err = indexWithout(ctx, top, dir, staged); err != nil {
 			return "", nil, err
 		}

@@ -106,7 +106,7 @@ func (c *Contents) addConverted(ctx context.Context) {
 	if len(paths) == 0 || len(paths) > most {
 		return
 	}
-	literal := call{dir: c.top, env: platform.Environment{"GIT_LITERAL_PATHSPECS": "1"}}
+	literal := call{dir: c.top}.literal()
 	endings, _ := literal.text(ctx, append([]string{"ls-files", "-z", "--eol", "--"}, paths...)...)
 	for entry := range strings.SplitSeq(endings, "\x00") {
 		path, converted := lineEndingsDiffer(entry)
@@ -186,7 +186,7 @@ func isSymlink(path string) bool {
 // checkSubmodules refuses one whose commit nobody else could fetch. A commit that a pushed one already points to is the project's own choice.
 func checkSubmodules(ctx context.Context, top string) error {
 	entries, err := git(ctx, top, "ls-files", "-z", "--stage")
-	literal := call{dir: top, options: []string{"--literal-pathspecs"}}
+	literal := call{dir: top}.literal()
 	for _, entry := range splitNUL(entries) {
 		_, path, _ := strings.Cut(entry, "\t")
 		if !strings.HasPrefix(entry, submoduleMode) || !safefile.Exists(filepath.Join(top, path, ".git")) {
@@ -206,11 +206,11 @@ func checkSubmodules(ctx context.Context, top string) error {
 
 // Pack makes a commit of the contents and of some further files. The worktree and its index stay as they are.
 func (c Contents) Pack(ctx context.Context, extra map[string][]byte) (string, error) {
-	dir, err := os.MkdirTemp("", "muster-git")
+	dir, removeDir, err := tempDir()
 	if err != nil {
-		return "", safefile.Explain(err)
+		return "", err
 	}
-	defer func() { _ = os.RemoveAll(dir) }()
+	defer removeDir()
 	withIndex := func(name string) call {
 		return call{dir: c.top, env: platform.Environment{"GIT_INDEX_FILE": filepath.Join(dir, name)}}.hookless()
 	}

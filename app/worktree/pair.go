@@ -118,7 +118,7 @@ func RepositoryOf(b builder.Builder) (string, error) {
 		return "", fmt.Errorf("%s is not a git worktree", b.WorktreePath)
 	}
 	// A submodule's worktree, or one with a separate git folder, does not lead to the main one, where the base may be checked out.
-	if main, found := Locate(b.Workspace); found && sameRepository(main.Top, location.Top) {
+	if main, found := Locate(b.Workspace); found && SameRepository(main.Top, location.Top) {
 		location = main
 	}
 	return location.Repository, nil

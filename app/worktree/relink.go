@@ -141,11 +141,11 @@ func (l Link) newEntry(ctx context.Context) (entry, branch string, err error) {
 	if err != nil {
 		return "", "", err
 	}
-	dir, err := os.MkdirTemp("", "muster-git")
+	dir, removeDir, err := tempDir()
 	if err != nil {
-		return "", "", safefile.Explain(err)
+		return "", "", err
 	}
-	defer func() { _ = os.RemoveAll(dir) }()
+	defer removeDir()
 	if dir, err = filepath.EvalSymlinks(dir); err != nil {
 		return "", "", err
 	}
@@ -194,7 +194,7 @@ func (l Link) chooseBranch(ctx context.Context) (branch, start string, err error
 	}
 	name := l.Branch
 	if name == "" {
-		name = "muster-kept/" + builder.Slug(filepath.Base(l.Home))
+		name = KeptBranches + builder.Slug(filepath.Base(l.Home))
 	}
 	return builder.FreeName(name, func(name string) bool { return Tip(ctx, l.To, name) != "" }), start, nil
 }

@@ -104,5 +104,5 @@ func MoveIgnored(ctx context.Context, from, to string) {
 
 // RestoreDeleted checks out of HEAD a path below a folder.
 func RestoreDeleted(ctx context.Context, dir, name string) error {
-	return call{dir: dir, options: []string{"--literal-pathspecs"}}.hookless().run(ctx, "checkout", "HEAD", "--", name)
+	return call{dir: dir}.literal().hookless().run(ctx, "checkout", "HEAD", "--", name)
 }

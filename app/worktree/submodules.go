@@ -41,7 +41,7 @@ func submodulesOf(ctx context.Context, git call, from string) (all []submodule) 
 	if !safefile.Exists(filepath.Join(git.dir, ".gitmodules")) {
 		return nil
 	}
-	git.options = append([]string{"--literal-pathspecs"}, git.options...)
+	git = git.literal()
 	listing, _ := git.text(ctx, "config", "-z", "--file", ".gitmodules", "--get-regexp", `^submodule\..*\.path$`)
 	for _, setting := range splitNUL(listing) {
 		key, path, _ := strings.Cut(setting, "\n")

@@ -20,7 +20,11 @@ type Tree map[string]Version
 
 // ReadTree lists a commit's or a tree's files and submodules.
 func ReadTree(ctx context.Context, repository, name string) (Tree, error) {
-	listing, err := git(ctx, repository, "ls-tree", "-r", "-z", "--full-tree", name)
+	return call{dir: repository}.tree(ctx, name)
+}
+
+func (c call) tree(ctx context.Context, name string) (Tree, error) {
+	listing, err := c.text(ctx, "ls-tree", "-r", "-z", "--full-tree", name)
 	tree := Tree{}
 	for _, entry := range splitNUL(listing) {
 		about, path, _ := strings.Cut(entry, "\t")

@@ -17,7 +17,6 @@ import (
 
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/safefile"
-	"github.com/muster-app/muster/platform"
 )
 
 // Packed is a packed commit that has been checked: it may be somebody else's.
@@ -125,7 +124,7 @@ func (p Packed) Summary(ctx context.Context, repository, base string) string {
 
 // Unpack makes a clean worktree at the packed HEAD what the packed one was.
 func (p Packed) Unpack(ctx context.Context, top string) error {
-	in := call{dir: top, env: platform.Environment{"GIT_LITERAL_PATHSPECS": "1"}}.hookless()
+	in := call{dir: top}.hookless()
 	if err := in.run(ctx, "read-tree", "--reset", "-u", "--no-recurse-submodules", p.Commit+":"+packedIndex); err != nil {
 		return err
 	}
@@ -137,26 +136,34 @@ func (p Packed) Unpack(ctx context.Context, top string) error {
 	if len(p.intended) == 0 {
 		return nil
 	}
-	in.input = strings.NewReader(strings.Join(p.intended, "\x00"))
-	return in.run(ctx, "add", "--force", "--intent-to-add", "--pathspec-from-file=-", "--pathspec-file-nul")
+	return in.withPaths(p.intended).run(ctx, "add", "--force", "--intent-to-add", "--pathspec-from-file=-", "--pathspec-file-nul")
+}
+
+// PackAsItIs returns a worktree's changes, or nil if they cannot be packed.
+func PackAsItIs(ctx context.Context, top string) *Packed {
+	contents, err := ListContents(ctx, top)
+	if err != nil {
+		return nil
+	}
+	commit, err := contents.Pack(ctx, nil)
+	if err != nil {
+		return nil
+	}
+	packed, err := OpenPacked(ctx, top, commit)
+	if err != nil {
+		return nil
+	}
+	return &packed
 }
 
 // IsAllOf reports whether a worktree is still just as Unpack left it, with no further file.
 func (p Packed) IsAllOf(ctx context.Context, top string) bool {
-	contents, err := ListContents(ctx, top)
-	if err != nil || contents.Head != p.Head {
-		return false
-	}
 	ignored, err := ListIgnored(ctx, top)
 	if err != nil || len(ignored) > 0 {
 		return false
 	}
-	commit, err := contents.Pack(ctx, nil)
-	if err != nil {
-		return false
-	}
-	now, err := OpenPacked(ctx, top, commit)
-	if err != nil {
+	now := PackAsItIs(ctx, top)
+	if now == nil || now.Head != p.Head {
 		return false
 	}
 	theirs, theirErr := p.Trees(ctx, top)
