@@ -36,6 +36,10 @@ func helperRole(args []string) func() error {
 	switch {
 	case len(args) == 4 && args[0] == hosted.BecomeRole:
 		return func() error { return hosted.BecomeAgent(args[1], args[2], args[3]) }
+	case len(args) > 1 && args[0] == hosted.SuperviseRole:
+		return func() error { return hosted.Supervise(args[1:]) }
+	case len(args) == 4 && args[0] == hosted.KeepRole:
+		return func() error { return hosted.KeepTurn(context.Background(), args[1], args[2], args[3]) }
 	case len(args) == 4 && args[0] == notify.PlainRole:
 		return func() error { return notify.ShowPlain(args[1], args[2], args[3]) }
 	case platform.OnMac && len(args) == 1 && args[0] == autostart.AskRole:

@@ -17,6 +17,7 @@ import (
 	"github.com/muster-app/muster/app/handoff"
 	"github.com/muster-app/muster/app/history"
 	"github.com/muster-app/muster/app/inspect"
+	"github.com/muster-app/muster/app/keep"
 	"github.com/muster-app/muster/app/lifecycle"
 	"github.com/muster-app/muster/app/live"
 	"github.com/muster-app/muster/app/machine"
@@ -60,9 +61,15 @@ func Open() (*App, error) {
 		return nil, err
 	}
 	state := store.New(paths)
+	// On a full or read-only disk these are left to the next command, and must not bar this one.
+	_ = state.NoteBoot(slow.Briefly(context.Background()))
+	_ = keep.Keeper{Paths: paths}.EraseIfOff()
 	own := hosted.New(paths, state)
 	byHand, codevs := adopted.New(paths, state, own), codev.New(paths, state)
-	host := &action.Host{Paths: paths, Store: state, Hosted: own, Codev: codevs, Sources: []source.Source{own, codevs, byHand}, Board: &action.Board{}, Cleaned: handoff.Close}
+	host := &action.Host{
+		Paths: paths, Store: state, Hosted: own, Codev: codevs, Sources: []source.Source{own, codevs, byHand},
+		Board: &action.Board{}, Cleaned: handoff.Close, Revived: project.ReviveDev,
+	}
 	reader := live.Reader{Paths: paths, Store: state, Sources: host.Sources, Revives: host.Board.List, Overlays: []live.Overlay{own.MarkDevServers, handoff.Overlay(state), history.Overlay(paths)}}
 	feed := live.NewFeed(reader)
 	host.Read, host.Board.Changed = reader.Snapshot, feed.Refresh
@@ -78,7 +85,7 @@ func Actions() action.Table {
 	for _, declared := range []interface{ AddTo(action.Table) }{
 		lifecycle.Spawn, lifecycle.AddArchitect, lifecycle.Start, lifecycle.Stop, lifecycle.Send, lifecycle.Attach, lifecycle.OpenTerminal,
 		lifecycle.OpenDevTerminal, lifecycle.DiscardHeld, gate.Approve, gate.RequestChanges, finish.Finish, finish.CleanupMerged,
-		finish.Plan, finish.Undo, history.Discard,
+		finish.Plan, finish.Undo, history.Discard, lifecycle.Continue, inspect.Log, inspect.Dismiss,
 		inspect.Peek, inspect.Diff, inspect.MarkRead, inspect.Open, inspect.OpenShell,
 		project.Review, project.Trust, project.Setup, project.StartDev, project.StopDev,
 		handoff.Give, handoff.Check, handoff.Pickup, handoff.Review, handoff.TakeBack, handoff.ListPeople, handoff.OpenIssue,

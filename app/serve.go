@@ -8,7 +8,9 @@ import (
 	"log/slog"
 	"net"
 	"os"
+	"runtime/debug"
 	"sync"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -40,8 +42,8 @@ func (*App) ListenTCP(address string, out io.Writer) (net.Listener, error) {
 func (a *App) Serve(ctx context.Context, private, public net.Listener) error {
 	group, ctx := errgroup.WithContext(ctx)
 	a.Fleet.Connect(ctx)
-	group.Go(func() error { return a.Fleet.Keep(ctx) })
-	group.Go(func() error { return a.feed.Run(ctx) })
+	group.Go(restarting(ctx, "the watch on other machines", a.Fleet.Keep))
+	group.Go(restarting(ctx, "the watch on builders", a.feed.Run))
 	group.Go(func() error { a.joinLogin(ctx); return nil })
 	group.Go(func() error {
 		results, err := recovery.ReviveArchitects.Do(ctx, a, action.None{})
@@ -57,9 +59,9 @@ func (a *App) Serve(ctx context.Context, private, public net.Listener) error {
 			}
 		}
 		// The socket's holder is also the one Muster that adopts, and that asks the remotes.
-		group.Go(func() error { handoff.Watch(ctx, a.host, a); return nil })
-		group.Go(func() error { return a.adopted.Watch(ctx) })
-		group.Go(func() error { a.flushTurns(ctx); return nil })
+		group.Go(restarting(ctx, "the watch on handoffs", func(ctx context.Context) error { handoff.Watch(ctx, a.host, a); return nil }))
+		group.Go(restarting(ctx, "the watch on agents started by hand", a.adopted.Watch))
+		group.Go(restarting(ctx, "the keeping of turns", a.keepTurns))
 		return api.Serve(ctx, private, api.Handler(a.Fleet))
 	})
 	if public != nil {
@@ -72,6 +74,32 @@ func (a *App) Serve(ctx context.Context, private, public net.Listener) error {
 		})
 	}
 	return group.Wait()
+}
+
+// restarting returns what runs a watcher until ctx ends, again after each error or panic, so that none takes the tray along.
+func restarting(ctx context.Context, what string, watch func(context.Context) error) func() error {
+	once := func() (err error) {
+		defer func() {
+			if cause := recover(); cause != nil {
+				err = fmt.Errorf("%v\n%s", cause, debug.Stack())
+			}
+		}()
+		return watch(ctx)
+	}
+	return func() error {
+		for pause := time.Second; ; pause = min(2*pause, time.Minute) {
+			err := once()
+			if err == nil || ctx.Err() != nil {
+				return nil
+			}
+			slog.Error(what+" failed, and starts again", "error", err)
+			select {
+			case <-ctx.Done():
+				return nil
+			case <-time.After(pause):
+			}
+		}
+	}
 }
 
 // joinLogin leads the builders of an earlier login to this one.

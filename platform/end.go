@@ -1,10 +1,12 @@
 package platform
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 	"syscall"
 	"time"
 
@@ -13,8 +15,16 @@ import (
 
 // EndFamily ends the roots and all that they started, politely at first, and returns once they are gone. The roots
 // are told first, in order. Only the wait after the kill can be cancelled: before that, a cancel would hasten the kill.
-func EndFamily(ctx context.Context, roots ...Process) (err error) {
-	family := slices.Clone(roots)
+func EndFamily(ctx context.Context, roots ...Process) error { return EndMarked(ctx, "", roots...) }
+
+// EndMarked is EndFamily that also ends those that have left the family, by a variable that they have inherited: see Marked.
+func EndMarked(ctx context.Context, mark string, roots ...Process) (err error) {
+	family, detached := slices.Clone(roots), ""
+	for _, root := range roots {
+		if alive, _ := root.Alive(); alive {
+			detached = cmp.Or(detached, root.Environment()[DetachedVariable])
+		}
+	}
 	for _, step := range []struct {
 		signal   syscall.Signal
 		patience time.Duration
@@ -23,7 +33,7 @@ func EndFamily(ctx context.Context, roots ...Process) (err error) {
 		{syscall.SIGHUP, 3 * time.Second}, // an interactive shell ignores the first
 		{syscall.SIGKILL, time.Second},
 	} {
-		if family, err = withOffspring(family); err != nil {
+		if family, err = withOffspring(family, mark, detached); err != nil {
 			return err
 		}
 		for _, member := range family {
@@ -44,16 +54,44 @@ func EndFamily(ctx context.Context, roots ...Process) (err error) {
 	return nil
 }
 
-// withOffspring adds to some processes all that they have started.
-func withOffspring(family []Process) ([]Process, error) {
+// withOffspring adds to some processes all that they have started, but for what Muster has started at their request.
+// detached is the roots' own value of DetachedVariable, which their offspring inherit.
+func withOffspring(family []Process, mark, detached string) ([]Process, error) {
 	table, err := Processes()
-	for _, member := range Family(table, family...) {
+	members := Family(table, slices.Concat(family, markedIn(table, mark))...)
+	var helpers []Process
+	for _, member := range members {
+		if value := member.Environment()[DetachedVariable]; value != "" && value != detached {
+			helpers = append(helpers, member.Process)
+		}
+	}
+	spared := Family(table, helpers...)
+	for _, member := range members {
 		// An agent may be asking for its own end.
-		if member.PID != os.Getpid() && !slices.Contains(family, member.Process) {
+		if member.PID != os.Getpid() && !slices.Contains(family, member.Process) && !slices.Contains(spared, member) {
 			family = append(family, member.Process)
 		}
 	}
 	return family, err
+}
+
+// Marked returns this user's processes that were started with a variable, given as NAME=VALUE.
+func Marked(mark string) []Process {
+	table, _ := Processes() // with none, none is found
+	return markedIn(table, mark)
+}
+
+func markedIn(table []ProcessInfo, mark string) (marked []Process) {
+	name, value, given := strings.Cut(mark, "=")
+	if !given {
+		return nil
+	}
+	for _, process := range table {
+		if process.Environment()[name] == value && process.Mine() {
+			marked = append(marked, process.Process)
+		}
+	}
+	return marked
 }
 
 // KillFamily kills a process and all that it started, and does not wait.

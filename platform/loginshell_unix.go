@@ -157,10 +157,20 @@ func askLoginShell(ctx context.Context, given Environment) (Environment, error) 
 }
 
 func runLoginShell(ctx context.Context, given Environment, report string, input io.Reader) (Environment, error) {
+	output, err := askShell(ctx, given, report, input)
+	parts := bytes.Split(output, []byte(environmentMark+"\n"))
+	if len(parts) < 3 {
+		return nil, cmp.Or(err, errors.New("it printed nothing"))
+	}
+	return ParseEnvironment(strings.Split(string(parts[1]), "\x00")), nil
+}
+
+// askShell runs a line as a new terminal of the user's would, and returns all that is printed.
+func askShell(ctx context.Context, given Environment, line string, input io.Reader) ([]byte, error) {
 	shell := UserShell()
 	// A login shell, then an interactive one: bash reads its profile only as
 	// the first and .bashrc only as the second.
-	cmd := exec.CommandContext(ctx, shell, "-l", "-c", "exec "+QuoteCommand([]string{shell, "-i", "-c", report}))
+	cmd := exec.CommandContext(ctx, shell, "-l", "-c", "exec "+QuoteCommand([]string{shell, "-i", "-c", line}))
 	if name := filepath.Base(shell); strings.HasSuffix(name, "csh") {
 		// The C shells take -l only by itself. A dash before their name means the same.
 		cmd.Args = append([]string{"-" + name}, cmd.Args[2:]...)
@@ -175,12 +185,7 @@ func runLoginShell(ctx context.Context, given Environment, report string, input 
 	cmd.WaitDelay = 200 * time.Millisecond
 	var output bytes.Buffer
 	err := RunPrinting(cmd, &output)
-
-	parts := bytes.Split(output.Bytes(), []byte(environmentMark+"\n"))
-	if len(parts) < 3 {
-		return nil, cmp.Or(err, errors.New("it printed nothing"))
-	}
-	return ParseEnvironment(strings.Split(string(parts[1]), "\x00")), nil
+	return output.Bytes(), err
 }
 
 // UserShell returns the user's shell.

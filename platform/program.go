@@ -3,6 +3,7 @@ package platform
 import (
 	"bytes"
 	"context"
+	"crypto/rand"
 	"fmt"
 	"os"
 	"os/exec"
@@ -109,8 +110,12 @@ var self = func() func() (string, error) {
 	})
 }()
 
+// DetachedVariable marks what Muster has started for the user. It does not end with a builder whose agent asked for it.
+const DetachedVariable = "MUSTER_DETACHED"
+
 // StartDetached starts a program that must outlive this one.
 func StartDetached(cmd *exec.Cmd) error {
+	cmd.Env = append(cmd.Environ(), DetachedVariable+"="+rand.Text())
 	OwnSession(cmd)
 	if err := cmd.Start(); err != nil {
 		return fmt.Errorf("start %s: %w", cmd.Path, err)

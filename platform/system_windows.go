@@ -104,3 +104,6 @@ func ForwardLogin(_, _ Environment) error { return nil }
 
 // LoginGone is false.
 func LoginGone(Environment) bool { return false }
+
+// ShellDefines returns none: no agent is started here.
+func ShellDefines(context.Context, ...string) []string { return nil }

@@ -21,10 +21,20 @@ type need struct {
 	// gate is Codev's name for it. It is empty for a dialog and for a finished turn.
 	gate     string
 	finished bool
+	// failure is the id of a failed turn's attention.
+	failure string
 }
 
 func needOf(b builder.Builder) need {
+	if b.Attention.Is(builder.HasError) {
+		return need{ref: b.Ref(), failure: b.Attention.ID}
+	}
 	return need{ref: b.Ref(), gate: b.Gate, finished: b.Status != builder.Waiting}
+}
+
+// isUrgent reports whether a builder's need is told like a gate.
+func isUrgent(b builder.Builder) bool {
+	return b.Status == builder.Waiting || b.Attention.Is(builder.HasError)
 }
 
 // herald remembers which needs the user has been told of.
@@ -44,7 +54,7 @@ func (h *herald) see(snapshot builder.Snapshot) {
 		switch n := needOf(b); {
 		case b.Status == builder.Unknown:
 			unknown[b.Ref()] = true
-		case !b.NeedsUser():
+		case !b.NeedsUser(), b.Attention.Is(builder.IsInterrupted): // that has a notice of its own
 		case h.told == nil || h.told[n] || h.awaited[b.Machine]:
 			told[n] = true
 		case b.Status.Running():
@@ -67,9 +77,9 @@ func (h *herald) see(snapshot builder.Snapshot) {
 func (h *herald) tell(conf config.Config) (gates, turns []builder.Builder) {
 	for _, b := range h.untold {
 		h.told[needOf(b)] = true
-		if b.Status == builder.Waiting && conf.NotifyGates {
+		if isUrgent(b) && conf.NotifyGates {
 			gates = append(gates, b)
-		} else if b.Status != builder.Waiting && conf.NotifyTurns {
+		} else if !isUrgent(b) && conf.NotifyTurns {
 			turns = append(turns, b)
 		}
 	}
@@ -83,7 +93,24 @@ type announcement struct {
 	withdraw func()
 }
 
-// announce tells the user, once, of builders that reach a gate or finish a turn.
+// withdrawSettled takes down the announcements for none of whose builders the need still stands, and returns the rest.
+func withdrawSettled(shown []announcement, stands func(builder.Builder) bool) []announcement {
+	return slices.DeleteFunc(shown, func(a announcement) bool {
+		settled := !slices.ContainsFunc(a.builders, stands)
+		if settled {
+			a.withdraw()
+		}
+		return settled
+	})
+}
+
+// config returns the defaults for a broken file.
+func (t *tray) config() config.Config {
+	conf, _, _ := config.Load(t.machine.Paths.ConfigFile())
+	return conf
+}
+
+// announce tells the user, once, of builders that reach a gate, fail or finish a turn.
 func (t *tray) announce(ctx context.Context) {
 	snapshots := t.snapshots(ctx, 0)
 	var h herald
@@ -97,17 +124,10 @@ func (t *tray) announce(ctx context.Context) {
 			if h.see(snapshot); len(h.untold) > 0 && due == nil {
 				due = time.After(gatherFor)
 			}
-			shown = slices.DeleteFunc(shown, func(a announcement) bool {
-				answered := !slices.ContainsFunc(a.builders, func(b builder.Builder) bool { return h.told[needOf(b)] })
-				if answered {
-					a.withdraw()
-				}
-				return answered
-			})
+			shown = withdrawSettled(shown, func(b builder.Builder) bool { return h.told[needOf(b)] })
 		case <-due:
 			due = nil
-			conf, _, _ := config.Load(t.machine.Paths.ConfigFile()) // with a broken file, the defaults serve
-			gates, turns := h.tell(conf)
+			gates, turns := h.tell(t.config())
 			if builders := slices.Concat(gates, turns); len(builders) > 0 {
 				shown = append(shown, announcement{builders, t.tell(ctx, t.needNotice(ctx, builders, len(gates)))})
 			}
@@ -121,10 +141,14 @@ func (t *tray) needNotice(ctx context.Context, builders []builder.Builder, gates
 	if len(builders) > 1 {
 		chosen, who = window(instance.Showing(first.Ref())), builder.Count(len(builders), "builder")
 	}
+	failed := builder.Refs(slices.DeleteFunc(slices.Clone(builders), func(b builder.Builder) bool { return !b.CanContinue() }))
 	title := who + " need you"
 	switch {
 	case gates == 0:
 		title = who + " finished a turn"
+	case len(failed) == len(builders):
+		title = who + " failed"
+	case len(failed) > 0:
 	case len(builders) == 1:
 		title = who + " is waiting for you"
 	case gates == len(builders):
@@ -132,11 +156,21 @@ func (t *tray) needNotice(ctx context.Context, builders []builder.Builder, gates
 	}
 	var lines []string
 	for _, b := range builders {
-		lines = append(lines, strings.TrimSuffix(b.Ref().Place()+" · "+name(b, 36)+" · "+builder.OneLine(b.Gate), " · "))
+		lines = append(lines, needLine(b))
 	}
 	open := func() { t.choose(ctx, chosen) }
-	return notify.Notice{
-		Title: title, Body: strings.Join(fewLines(lines), "\n"),
-		Buttons: []notify.Button{{Key: "open", Label: "Open", Pressed: open}}, Clicked: open,
+	buttons := []notify.Button{{Key: "open", Label: "Open", Pressed: open}}
+	if len(failed) == len(builders) {
+		buttons = append(buttons, notify.Button{Key: "continue", Label: "Continue", Pressed: func() { t.carryOn(ctx, failed) }})
 	}
+	return notify.Notice{Title: title, Body: strings.Join(fewLines(lines), "\n"), Buttons: buttons, Clicked: open}
+}
+
+// needLine is a builder's line in a notification, with its gate or the cause of its failure.
+func needLine(b builder.Builder) string {
+	cause := b.Gate
+	if b.Attention.Is(builder.HasError) {
+		cause = builder.Shorten(b.Attention.Text, 160)
+	}
+	return strings.TrimSuffix(b.Ref().Place()+" · "+name(b, 36)+" · "+builder.OneLine(cause), " · ")
 }

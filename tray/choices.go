@@ -3,6 +3,7 @@ package tray
 import (
 	"context"
 	"log/slog"
+	"strings"
 
 	"github.com/muster-app/muster/app/autostart"
 	"github.com/muster-app/muster/app/builder"
@@ -21,6 +22,7 @@ const (
 	noVerb verb = iota
 	verbRecover
 	verbContinue
+	verbCarryOn
 	verbStartFresh
 	verbCleanup
 	verbTerminal
@@ -52,6 +54,8 @@ func (t *tray) choose(ctx context.Context, chosen choice) {
 		t.recover(ctx, recovery.Request{
 			Builders: chosen.builders, Conversation: chosen.conversation, Continue: chosen.verb == verbContinue, Fresh: chosen.verb == verbStartFresh,
 		})
+	case verbCarryOn:
+		t.carryOn(ctx, chosen.builders)
 	case verbCleanup:
 		t.cleanup(ctx, chosen.builders[0])
 	case verbTerminal:
@@ -84,8 +88,17 @@ func (t *tray) recover(ctx context.Context, request recovery.Request) {
 	slog.Info("recovered", "results", results.Results)
 	t.complain(ctx, "Nothing was recovered", err)
 	// Success shows in the menu. Only what needs the user earns a notification.
+	view := t.opener(ctx, instance.RecoverWindow)
+	if warnings := results.Warnings(); len(warnings) > 0 {
+		for i, warning := range warnings {
+			warnings[i] = builder.Shorten(builder.OneLine(warning), 160)
+		}
+		t.tell(ctx, notify.Notice{
+			Title: "Recovered, with " + builder.Count(len(warnings), "note"), Body: strings.Join(warnings, "\n"),
+			Buttons: []notify.Button{{Key: "view", Label: "View", Pressed: view}}, Clicked: view,
+		})
+	}
 	if failures := results.Faults(); len(failures) > 0 {
-		view := t.opener(ctx, instance.RecoverWindow)
 		t.tell(ctx, notify.Notice{
 			Title: builder.Count(len(failures), "builder") + " did not come back", Stays: true, Urgent: true,
 			Body:    builder.Shorten(failures[0].ID+": "+builder.OneLine(failures[0].Error), 200),

@@ -49,6 +49,11 @@ func describe(snapshot builder.Snapshot, now time.Time) face {
 	if f.waiting = len(waiting); f.waiting > 0 {
 		f.menu = append(f.menu, waitingMenu(waiting), entry{})
 	}
+	setBack := lifecycle.Continuable(snapshot)
+	if len(setBack) > 0 {
+		label := fmt.Sprintf("Continue Interrupted or Failed (%d)", len(setBack))
+		f.menu = append(f.menu, entry{label: label, choice: choice{verb: verbCarryOn, builders: setBack}}, entry{})
+	}
 	f.menu = append(f.menu, runningMenu(snapshot, running)...)
 
 	f.menu = append(f.menu, darkMenu(snapshot.Machines)...)
@@ -68,7 +73,7 @@ func describe(snapshot builder.Snapshot, now time.Time) face {
 		entry{label: "Recovery Window…", choice: window(instance.RecoverWindow)}, entry{label: "Settings…", choice: window(instance.SettingsWindow)},
 		entry{}, launch, entry{label: "Quit", choice: choice{verb: verbQuit}})
 
-	f.attention = f.recoverable+f.waiting+troubles+len(snapshot.Incoming) > 0
+	f.attention = f.recoverable+f.waiting+len(setBack)+troubles+len(snapshot.Incoming) > 0
 	f.tooltip = fmt.Sprintf("Muster: %d running", len(running))
 	for _, part := range []struct {
 		count int
@@ -164,8 +169,12 @@ func runningMenu(snapshot builder.Snapshot, running []builder.Builder) []entry {
 	}
 	slices.SortStableFunc(running, byWorkspace(running))
 	rows := underWorkspaces(running, func(b builder.Builder) entry {
+		state := string(b.Status)
+		if b.CanContinue() {
+			state = b.Mark()
+		}
 		row := entry{
-			label: b.Status.Glyph() + " " + name(b, 40) + " · " + string(b.Status), disabled: lifecycle.OpenTerminal.WhyNot(snapshot, b.Ref()) != "",
+			label: b.Status.Glyph() + " " + name(b, 40) + " · " + state, disabled: lifecycle.OpenTerminal.WhyNot(snapshot, b.Ref()) != "",
 			choice: choice{verb: verbTerminal, builders: []builder.Ref{b.Ref()}},
 		}
 		if snapshot.User != "" && !b.SharedFolder {

@@ -97,7 +97,8 @@ func run(ctx context.Context, machine *app.App, options cli.TrayOptions, login s
 		group.Go(func() error { t.announce(ctx); return nil })
 		group.Go(func() error { t.announceHandoffs(ctx); return nil })
 		group.Go(func() error { t.announceRuns(ctx); return nil })
-		group.Go(func() error { t.announceMemory(ctx); return nil })
+		group.Go(func() error { t.announceCrashes(ctx); return nil })
+		group.Go(func() error { t.announceInterrupted(ctx); return nil })
 		// Nobody waits for this one: systray's calls to the bus cannot be cancelled.
 		go t.draw(ctx)
 	} else if ctx.Err() == nil {

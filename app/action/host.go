@@ -25,6 +25,8 @@ type Host struct {
 	Board   *Board
 	// Cleaned is told of each builder that has been cleaned up, while that is locked.
 	Cleaned func(context.Context, *Host, builder.Builder) (warnings []string)
+	// Revived is told of each builder that has been started again, while that is locked.
+	Revived func(context.Context, *Host, builder.Builder) (warnings []string)
 	// AskMachines asks the other machines, or one of them, for their part of a snapshot.
 	AskMachines func(ctx context.Context, only string, detail bool) builder.Snapshot
 	// Read makes a snapshot, of everyone or of one builder only. It waits for slow parts unless its context is slow.Briefly.
@@ -105,7 +107,16 @@ func (h *Host) SourceOf(b builder.Builder) (source.Source, error) {
 	return nil, fmt.Errorf("%s is hosted by %q, which this Muster does not know", b.ID, b.Source)
 }
 
-// Look returns a builder with its source, for an action that only shows it. That counts as reading its turn.
+// Revive starts a locked builder again, with all that belongs to it.
+func (h *Host) Revive(ctx context.Context, b builder.Builder, from source.Source, options source.ReviveOptions) ([]string, error) {
+	warnings, err := from.Revive(ctx, b, options)
+	if err != nil {
+		return nil, err
+	}
+	return append(warnings, h.Revived(ctx, h, b)...), nil
+}
+
+// Look returns a builder with its source, for an action that shows its terminal. That counts as reading its turn.
 func (h *Host) Look(ctx context.Context, snapshot builder.Snapshot, ref builder.Ref) (builder.Builder, source.Source, error) {
 	b, err := snapshot.Find(ref)
 	if err != nil {

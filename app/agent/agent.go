@@ -42,6 +42,12 @@ type Traits struct {
 
 	// StateFiles, if set, names the files that change when the agent starts or changes its conversation.
 	StateFiles func(*Files, Place) []string
+	// Home, if set, returns where the agent keeps its conversations.
+	Home func(Place) string
+	// ReadPrompt, if set, finds the box in which the user types.
+	ReadPrompt func(Screen) Prompt
+	// Tested is the release that Muster's tests run.
+	Tested string
 
 	grammar grammar
 }
@@ -54,6 +60,8 @@ type Place struct {
 	Dir       string
 	Workspace string
 	Env       platform.Environment
+	// Home and Transcript, if set, are as the running agent had them, which a wrapper may have changed from what Env says.
+	Home, Transcript string
 }
 
 // folder returns the folder that a variable names, or else the usual one under HOME.

@@ -7,9 +7,11 @@ import (
 
 // grammar is enough of an agent's command line to tell the flags that must
 // survive a restart from the words that must not be said twice. A flag that is
-// not listed takes the next word, unless that is a flag.
+// not listed takes the next word, unless that is a flag or a subcommand. Only the
+// conversation can show later that the word was the prompt: see WithoutPrompt.
 type grammar struct {
 	switches     []string // take no value
+	values       []string // take one
 	lists        []string // take every word up to the next flag
 	prompt       []string // take the opening prompt
 	withPrompt   []string // belong to the opening prompt
@@ -72,11 +74,35 @@ func (g grammar) flagLength(words []string) int {
 	if strings.Contains(words[0], "=") || slices.Contains(g.switches, words[0]) {
 		return 1
 	}
+	if len(words) > 1 && !g.takesValue(words[0]) && g.isCommand(words[1]) {
+		return 1
+	}
 	length := 1
 	for length < len(words) && !isFlag(words[length]) && (length == 1 || slices.Contains(g.lists, words[0])) {
 		length++
 	}
 	return length
+}
+
+// takesValue reports whether a flag is known to take the next word.
+func (g grammar) takesValue(flag string) bool {
+	return slices.Contains(slices.Concat(g.values, g.lists, g.prompt, g.newID, g.resume, g.folder, g.unrepeatable, g.headless), flag)
+}
+
+func (g grammar) isCommand(word string) bool {
+	return slices.Contains(g.subcommands, word) || slices.Contains(g.unrepeatable, word) || word != "" && word == g.resumeWord
+}
+
+// WithoutPrompt takes out of stored flags a word that an unlisted flag seemed to take, and that was said as a prompt.
+// It asks said only of such a word.
+func WithoutPrompt(agent Agent, flags []string, said func(word string) bool) []string {
+	g := agent.Traits().grammar
+	for i := 1; i < len(flags); i++ {
+		if isFlag(flags[i-1]) && !isFlag(flags[i]) && !g.takesValue(flags[i-1]) && said(flags[i]) {
+			return slices.Delete(slices.Clone(flags), i, i+1)
+		}
+	}
+	return flags
 }
 
 func (a *Arguments) addFlag(g grammar, words []string) {

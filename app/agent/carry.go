@@ -1,20 +1,18 @@
 package agent
 
 import (
-	"bufio"
 	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
-	"io"
-	"math"
-	"os"
+	"io/fs"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/muster-app/muster/app/pattern"
 	"github.com/muster-app/muster/app/safefile"
+	"github.com/muster-app/muster/app/transcript"
 )
 
 // Turn is one message of a conversation, in no agent's format. A transcript also holds its
@@ -22,6 +20,8 @@ import (
 type Turn struct {
 	FromUser bool   `json:"fromUser,omitempty"`
 	Text     string `json:"text"`
+	// At does not travel.
+	At time.Time `json:"-"`
 }
 
 // Carrier is an agent whose conversations can be taken to another folder or another machine.
@@ -32,17 +32,35 @@ type Carrier interface {
 	Import(ctx context.Context, launch Launch, turns []Turn) (id string, err error)
 }
 
-// turns gathers a conversation. Neighbours from one side become one, as models expect.
+// turns gathers a conversation's messages.
 type turns []Turn
 
-func (t *turns) say(fromUser bool, text string) {
-	switch last := len(*t) - 1; {
-	case strings.TrimSpace(text) == "":
-	case last >= 0 && (*t)[last].FromUser == fromUser:
-		(*t)[last].Text += "\n\n" + text
-	default:
-		*t = append(*t, Turn{FromUser: fromUser, Text: text})
+func (t *turns) say(fromUser bool, at time.Time, text string) {
+	if strings.TrimSpace(text) != "" {
+		*t = append(*t, Turn{FromUser: fromUser, Text: text, At: at})
 	}
+}
+
+// joined returns the messages as they travel: neighbours from one side are one, as models expect, and none has a time.
+func (t turns) joined() (all []Turn) {
+	for start, end := 0, 0; start < len(t); start = end {
+		var texts []string
+		for ; end < len(t) && t[end].FromUser == t[start].FromUser; end++ {
+			texts = append(texts, t[end].Text)
+		}
+		all = append(all, Turn{FromUser: t[start].FromUser, Text: strings.Join(texts, "\n\n")})
+	}
+	return all
+}
+
+// export is Carrier's Export for files of lines.
+func export(format lineFormat, files *Files, place Place, id string) ([]Turn, error) {
+	paths := format.paths(files, place, id)
+	if len(paths) == 0 {
+		return nil, ErrNoConversation
+	}
+	all, err := format.read(paths, false)
+	return all.joined(), err
 }
 
 // addedText matches what an agent puts in the user's name: context, hooks' output, and commands with their output.
@@ -53,22 +71,22 @@ var addedText = pattern.Lazy(`^\s*(<[a-zA-Z]+[_-][\w-]*[\s>]|# AGENTS\.md)`)
 var appendedText = pattern.Lazy(`(?m)<(system-reminder|hook_context)>|^\[earlier tool `)
 
 // hear takes the user's own words from a text in the user's name.
-func (t *turns) hear(text string) {
-	if at := appendedText().FindStringIndex(text); at != nil {
-		text = strings.TrimSpace(text[:at[0]])
+func (t *turns) hear(at time.Time, text string) {
+	if appended := appendedText().FindStringIndex(text); appended != nil {
+		text = strings.TrimSpace(text[:appended[0]])
 	}
 	if !addedText().MatchString(text) {
-		t.say(true, text)
+		t.say(true, at, text)
 	}
 }
 
 // take adds the texts of one message.
-func (t *turns) take(fromUser bool, texts []string) {
+func (t *turns) take(fromUser bool, at time.Time, texts []string) {
 	for _, text := range texts {
 		if fromUser {
-			t.hear(text)
+			t.hear(at, text)
 		} else {
-			t.say(false, text)
+			t.say(false, at, text)
 		}
 	}
 }
@@ -92,27 +110,16 @@ func textsOf(content json.RawMessage) (texts []string) {
 	return texts
 }
 
-// eachRecord reads a whole file of JSON lines, however long. Lines of another shape are passed over.
-func eachRecord[T any](path string, take func(T)) error {
-	return eachRecordWithin(path, math.MaxInt64, take)
-}
-
-// eachRecordWithin is eachRecord for a file's first bytes.
-func eachRecordWithin[T any](path string, size int64, take func(T)) error {
-	file, err := os.Open(path)
-	if err != nil {
-		return ErrNoConversation
-	}
-	defer file.Close()
-	for lines := bufio.NewReader(io.LimitReader(file, size)); err == nil; {
-		var line []byte
+// eachRecord reads the JSON lines among a file's first bytes. Lines of another shape are passed over.
+func eachRecord[T any](path string, size int64, take func(T)) error {
+	err := transcript.EachLine(path, size, func(line []byte) {
 		var record T
-		if line, err = lines.ReadBytes('\n'); json.Unmarshal(line, &record) == nil {
+		if json.Unmarshal(line, &record) == nil {
 			take(record)
 		}
-	}
-	if errors.Is(err, io.EOF) {
-		return nil
+	})
+	if errors.Is(err, fs.ErrNotExist) {
+		return ErrNoConversation
 	}
 	return err
 }

@@ -1,17 +1,16 @@
 package agent
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 	"unicode/utf16"
 
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/app/safefile"
 	"github.com/muster-app/muster/platform"
 )
 
@@ -22,6 +21,8 @@ var claudeGrammar = grammar{
 	switches: strings.Fields(`--allow-account-switch --allow-dangerously-skip-permissions --ax-screen-reader --bare
 		--brief --chrome --dangerously-skip-permissions --disable-slash-commands --exclude-dynamic-system-prompt-sections
 		--ide --no-chrome --restricted --safe-mode --strict-mcp-config --verbose -c --continue --fork-session --tmux`),
+	values: strings.Fields(`--agent --agents --append-system-prompt --autocompact --debug-file --effort --fallback-model --model -n --name
+		--permission-mode --plugin-dir --plugin-url --setting-sources --settings --system-prompt`),
 	lists: strings.Fields(`--add-dir --allowedTools --allowed-tools --betas --disallowedTools --disallowed-tools --file
 		--mcp-config --tools`),
 	newID:        []string{"--session-id"},
@@ -37,7 +38,10 @@ func (claude) Traits() Traits {
 	stateFiles := func(_ *Files, place Place) []string {
 		return []string{filepath.Join(claudeHome(place), "sessions", "*")}
 	}
-	return Traits{Converses: true, TakesID: true, Reports: true, StatusFile: claudeSessionFile, StateFiles: stateFiles, grammar: claudeGrammar}
+	return Traits{
+		Converses: true, TakesID: true, Reports: true, StatusFile: claudeSessionFile, StateFiles: stateFiles, Home: claudeHome,
+		ReadPrompt: readClaudePrompt, Tested: "2.1.358", grammar: claudeGrammar,
+	}
 }
 
 func (claude) Command(launch Launch) (Command, error) {
@@ -64,6 +68,11 @@ func (c claude) Transcript(files *Files, place Place, id string) (time.Time, err
 }
 
 func (claude) find(files *Files, place Place, id string) (string, time.Time, error) {
+	if strings.HasPrefix(filepath.Base(place.Transcript), id) {
+		if at, err := written(place.Transcript); err == nil {
+			return place.Transcript, at, nil
+		}
+	}
 	projects := filepath.Join(claudeHome(place), "projects")
 	path := filepath.Join(projects, claudeSlug(place.Dir), id+".jsonl")
 	at, err := written(path)
@@ -78,63 +87,6 @@ func (claude) find(files *Files, place Place, id string) (string, time.Time, err
 		}
 	}
 	return "", time.Time{}, ErrNoConversation
-}
-
-// claudeSession is the file that a running Claude keeps about itself.
-type claudeSession struct {
-	ID        string `json:"sessionId"`
-	ProcStart string `json:"procStart"`
-	// Began is when Claude made the file, in milliseconds.
-	Began  int64  `json:"startedAt"`
-	Status string `json:"status"`
-}
-
-// belongsTo tells a process's own file from one that an earlier process with its pid has left.
-func (s claudeSession) belongsTo(start uint64, started time.Time) bool {
-	// Claude leaves the start out where it cannot run ps.
-	if s.ProcStart == "" {
-		return time.UnixMilli(s.Began).After(started)
-	}
-	// On a Mac it is what ps prints, in UTC. Linux's ps rounds down twice, and so may be a second early.
-	if date, err := time.Parse(time.ANSIC, strings.TrimSpace(s.ProcStart)); err == nil {
-		return date.Unix() == started.Unix() || date.Unix() == started.Unix()-1
-	}
-	return s.ProcStart == strconv.FormatUint(start, 10)
-}
-
-func claudeSessionFile(place Place, run Run) string {
-	return filepath.Join(claudeHome(place), "sessions", strconv.Itoa(run.Process.PID)+".json")
-}
-
-// claudeStates has "shell" for a turn that is over while a command of it runs on in the background.
-var claudeStates = map[string]builder.Status{"busy": builder.Working, "waiting": builder.Waiting, "idle": builder.Idle, "shell": builder.Idle}
-
-// Follow prefers Claude's own file to the hooks, since Esc fires no hook.
-func (c claude) Follow(files *Files, place Place, run Run, reported Progress) Progress {
-	session, err := safefile.ReadJSON[claudeSession](claudeSessionFile(place, run))
-	// With a word that Muster does not know, the hooks' state stands, and the id still counts.
-	if err == nil && session.Status != "" && session.belongsTo(run.Process.Start, run.Process.Started()) {
-		return reported.apply(Event{State: claudeStates[session.Status], Conversation: session.ID})
-	}
-	if reported.MidTurn() && c.endsInterrupted(files, place, reported.Conversation) {
-		reported.State = builder.Idle
-	}
-	return reported
-}
-
-// endsInterrupted reports whether the last thing in a conversation is the user's Esc.
-func (c claude) endsInterrupted(files *Files, place Place, id string) bool {
-	path, _, err := c.find(files, place, id)
-	if err != nil {
-		return false
-	}
-	tail, _ := ReadTail(path, 16<<10)
-	for _, line := range slices.Backward(strings.Split(tail, "\n")) {
-		if strings.Contains(line, `"role":"user"`) || strings.Contains(line, `"role":"assistant"`) {
-			return strings.Contains(line, `"text":"[Request interrupted by user`)
-		}
-	}
-	return false
 }
 
 func (claude) Recent(files *Files, place Place, since time.Time) (recent []builder.Conversation) {
@@ -160,7 +112,13 @@ func (claude) Recent(files *Files, place Place, since time.Time) (recent []build
 	return recent
 }
 
-func claudeHome(place Place) string { return place.folder("CLAUDE_CONFIG_DIR", ".claude") }
+// claudeHome is the folder of the transcript that Claude has named, HOME/projects/SLUG/ID.jsonl.
+func claudeHome(place Place) string {
+	if projects := filepath.Dir(filepath.Dir(place.Transcript)); filepath.Base(projects) == "projects" {
+		return filepath.Dir(projects)
+	}
+	return cmp.Or(place.Home, place.folder("CLAUDE_CONFIG_DIR", ".claude"))
+}
 
 // claudeSlug names a working folder's project. Claude counts in UTF-16, so an emoji becomes two dashes.
 func claudeSlug(dir string) string {

@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"maps"
+	"math"
 	"path/filepath"
 	"slices"
 	"time"
@@ -17,11 +18,18 @@ type claudeRow struct {
 	UUID, ParentUUID, Type                 string
 	IsSidechain, IsMeta, IsAPIErrorMessage bool
 	IsCompactSummary                       bool
+	// LogicalParentUUID leads from a compaction to what it replaces.
+	LogicalParentUUID string
+	Timestamp         time.Time
 	// Origin and RowSource say who wrote a row in the user's name, where Claude is new enough.
 	Origin        struct{ Kind string }
 	RowSource     string
 	ToolUseResult json.RawMessage
-	Message       struct{ Content json.RawMessage }
+	Message       struct {
+		Content    json.RawMessage
+		Model      string
+		StopReason string `json:"stop_reason"`
+	}
 	// CompactMetadata names the rows from before a compaction that follow its summary.
 	CompactMetadata struct {
 		PreservedMessages struct {
@@ -31,9 +39,15 @@ type claudeRow struct {
 	}
 }
 
+// claudeInterruption begins what Claude says in the user's name when they press Esc.
+const claudeInterruption = "[Request interrupted by user"
+
+// isFiller reports whether Claude made an answer up by itself, as it does to close a cut turn at a resume.
+func (r claudeRow) isFiller() bool { return r.Message.Model == "<synthetic>" && !r.IsAPIErrorMessage }
+
 func (r claudeRow) isSpoken() bool {
 	switch {
-	case r.IsMeta, r.IsAPIErrorMessage:
+	case r.IsMeta, r.IsAPIErrorMessage, r.isFiller():
 		return false
 	case r.Type == "user":
 		return r.IsCompactSummary || r.RowSource == "" && r.ToolUseResult == nil && (r.Origin.Kind == "" || r.Origin.Kind == "human")
@@ -42,23 +56,35 @@ func (r claudeRow) isSpoken() bool {
 }
 
 func (c claude) Export(files *Files, place Place, id string) ([]Turn, error) {
-	path, _, _ := c.find(files, place, id)
+	return export(c, files, place, id)
+}
+
+func (c claude) paths(files *Files, place Place, id string) []string {
+	if path, _, err := c.find(files, place, id); err == nil {
+		return []string{path}
+	}
+	return nil
+}
+
+func (claude) read(paths []string, whole bool) (all turns, err error) {
 	rows, leaf := map[string]claudeRow{}, ""
-	err := eachRecord(path, func(row claudeRow) {
+	err = eachRecord(paths[len(paths)-1], math.MaxInt64, func(row claudeRow) {
 		if row.UUID == "" || row.IsSidechain {
 			return
 		}
-		if !row.isSpoken() {
+		if !row.isSpoken() || whole && row.IsCompactSummary {
 			row.Message.Content, row.ToolUseResult = nil, nil
+		}
+		if whole && row.ParentUUID == "" {
+			row.ParentUUID = row.LogicalParentUUID
 		}
 		rows[row.UUID] = row
 		if row.Type == "user" || row.Type == "assistant" {
 			leaf = row.UUID
 		}
 	})
-	var all turns
 	for _, row := range claudeChain(rows, leaf) {
-		all.take(row.Type == "user", textsOf(row.Message.Content))
+		all.take(row.Type == "user", row.Timestamp, textsOf(row.Message.Content))
 	}
 	return all, err
 }

@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"strings"
 
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/safefile"
@@ -41,16 +42,23 @@ func claudeHookFlags(launch Launch) ([]string, error) {
 
 func claudeHooks(afterTool claudeHook) []byte {
 	report := func(state builder.Status, matcher string) []claudeHookGroup {
-		return []claudeHookGroup{{Matcher: matcher, Hooks: []claudeHook{throughShell(reporter(state))}}}
+		hook := throughShell(reporter(state) + transcriptReporter)
+		if state == builder.Idle {
+			hook.Command += `; /bin/sh "$` + ReportVariable + AfterTurn + `" 2>/dev/null || true`
+		}
+		return []claudeHookGroup{{Matcher: matcher, Hooks: []claudeHook{hook}}}
 	}
+	rests := claudeHook{Type: "command", Command: `echo ` + strings.TrimSpace(RestsLine) + ` >> "$` + ReportVariable + `" || true`}
 	content, _ := json.Marshal(map[string]map[string][]claudeHookGroup{"hooks": {
 		// Not "compact", which can come in the middle of a turn.
-		"SessionStart":      report(builder.Idle, "startup|resume|clear"),
+		"SessionStart":      report(builder.Idle, "startup|resume|clear|fork"),
 		"UserPromptSubmit":  report(builder.Working, ""),
 		"PostToolUse":       {{Hooks: []claudeHook{afterTool}}},
 		"PermissionRequest": report(builder.Waiting, ""),
 		"Stop":              report(builder.Idle, ""),
 		"StopFailure":       report(builder.Idle, ""),
+		// Esc fires no hook, and at a shutdown Claude takes away the file that says so.
+		"Notification": {{Matcher: "idle_prompt", Hooks: []claudeHook{rests}}},
 	}})
 	return content
 }
@@ -59,12 +67,21 @@ func claudeHooks(afterTool claudeHook) []byte {
 // Only the id is taken from the event, whose other fields hold the user's text. A shell does the
 // writing, since awk would fail on a full disk, and Claude shows a hook's failure to the model.
 func reporter(state builder.Status) string {
-	return `!done && match($0, /"session_id" *: *"[^"]*"/) {
+	return `BEGIN { append = "while IFS= read -r line; do printf '%s\\n' \"$line\"; done >> \"$` + ReportVariable + `\" || true" }
+!done && match($0, /"session_id" *: *"[^"]*"/) {
 	split(substr($0, RSTART, RLENGTH), part, "\""); line = "` + string(state) + ` " part[4]; done = 1
-	if (line != last) print line | "read -r line; echo \"$line\" >> \"$` + ReportVariable + `\" || true"
+	if (line != last) print line | append
 }
 `
 }
+
+// transcriptReporter follows reporter. It passes the transcript's path on as the JSON string that it is, unless the report has it.
+const transcriptReporter = `!named && match($0, /"transcript_path" *: *"([^"\\]|\\.)*"/) {
+	line = substr($0, RSTART, RLENGTH); sub(/^"transcript_path" *: */, "transcript ", line); named = 1
+	while ((getline earlier < ENVIRON["` + ReportVariable + `"]) > 0) if (earlier ~ /^transcript /) known = earlier
+	if (line != known) print line | append
+}
+`
 
 func throughShell(program string) claudeHook {
 	return claudeHook{Type: "command", Command: platform.QuoteCommand([]string{"awk", program}) + " || true"}

@@ -1,14 +1,14 @@
 package agent
 
 import (
-	"encoding/json"
+	"cmp"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/safefile"
 )
 
 // codex is OpenAI's Codex. It reports through the terminal's title.
@@ -25,6 +25,8 @@ var codexGrammar = grammar{
 	switches: strings.Fields(`--strict-config --oss --approve-for-me --dangerously-bypass-approvals-and-sandbox --yolo
 		--full-auto --dangerously-bypass-hook-trust --search --no-alt-screen --no-daemon --last --all --worktree
 		--include-non-interactive`),
+	values: strings.Fields(`-c --config --enable --disable -m --model --local-provider -p --profile -s --sandbox --add-dir
+		-a --ask-for-approval`),
 	lists:        []string{"-i", "--image"},
 	withPrompt:   []string{"-i", "--image"},
 	resumeWord:   "resume",
@@ -39,7 +41,10 @@ func (codex) Traits() Traits {
 	stateFiles := func(_ *Files, place Place) []string {
 		return []string{filepath.Join(codexHome(place), codexLocks, "*"), filepath.Join(codexHome(place), "history.jsonl")}
 	}
-	return Traits{Converses: true, Reports: true, ReadTitle: readCodexTitle, StateFiles: stateFiles, grammar: codexGrammar}
+	return Traits{
+		Converses: true, Reports: true, ReadTitle: readCodexTitle, StateFiles: stateFiles, Home: codexHome,
+		ReadPrompt: readCodexPrompt, Tested: "0.177.3", grammar: codexGrammar,
+	}
 }
 
 func (codex) Command(launch Launch) (Command, error) {
@@ -73,79 +78,99 @@ func readCodexTitle(title string) (Event, bool) {
 	return Event{State: state, Conversation: id}, known && id[8] == '-'
 }
 
-// Follow completes the id of which the title shows the first part.
-func (c codex) Follow(files *Files, place Place, _ Run, reported Progress) Progress {
-	part := reported.Conversation
-	if len(part) != codexTitleID {
+// Follow completes the id of which the title shows the first part. While the title names a side conversation or a
+// sub-agent, it says nothing of the main one, whose state is then read from its transcript.
+func (c codex) Follow(files *Files, place Place, run Run, reported Progress) Progress {
+	if len(reported.Conversation) == codexTitleID {
+		reported.Conversation = c.complete(files, place, reported.Conversation)
+	}
+	// A sub-agent may have its own.
+	for depth := 0; depth < 8 && reported.Conversation != "" && reported.Conversation != run.Conversation; depth++ {
+		main := codexHeaderOf(c.find(files, place, reported.Conversation)).main()
+		if !validID(main) {
+			break
+		}
+		reported.Aside = cmp.Or(reported.Aside, reported.Conversation)
+		reported.Conversation, reported.Used = main, true
+	}
+	if reported.Aside == "" {
 		return reported
 	}
-	reported.Conversation = ""
-	names := files.list(filepath.Join(codexHome(place), codexLocks))
-	if i := slices.IndexFunc(names, func(name string) bool { return strings.HasPrefix(name, part) }); i >= 0 {
-		reported.Conversation = strings.TrimSuffix(names[i], ".lock")
-	} else if _, rest, found := strings.Cut(filepath.Base(c.find(files, place, part)), part); found {
-		reported.Conversation = part + rest[:min(len(rest), uuidLength-codexTitleID)]
+	reported.State = builder.Idle
+	if c.lastTurn(c.find(files, place, reported.Conversation)).Unfinished {
+		reported.State = builder.Working
 	}
 	return reported
+}
+
+// complete returns the id that begins with part, or "".
+func (c codex) complete(files *Files, place Place, part string) string {
+	names := files.list(filepath.Join(codexHome(place), codexLocks))
+	if i := slices.IndexFunc(names, func(name string) bool { return strings.HasPrefix(name, part) }); i >= 0 {
+		return strings.TrimSuffix(names[i], ".lock")
+	}
+	if _, rest, found := strings.Cut(filepath.Base(c.find(files, place, part)), part); found {
+		return part + rest[:min(len(rest), uuidLength-codexTitleID)]
+	}
+	return ""
 }
 
 func (c codex) Transcript(files *Files, place Place, id string) (time.Time, error) {
 	return written(c.find(files, place, id))
 }
 
-// find returns the path of the transcript whose name holds id, or "".
+// find returns the file that a conversation is written to, or "". A rewind goes on in a new one, named THREAD_OWN, on that day.
 func (codex) find(files *Files, place Place, id string) string {
-	sessions := filepath.Join(codexHome(place), "sessions")
-	// The id begins with the time that it was made, which names the folder.
-	if len(id) >= 13 {
-		if millis, err := strconv.ParseInt(id[:8]+id[9:13], 16, 64); err == nil {
-			if path := named(files.below(filepath.Join(sessions, time.UnixMilli(millis).Format("2006/01/02")), 0), id); path != "" {
-				return path
-			}
+	if strings.Contains(filepath.Base(place.Transcript), id) && safefile.Exists(place.Transcript) {
+		return place.Transcript
+	}
+	var named []string
+	for _, path := range codexTranscripts(files, place) {
+		if strings.Contains(filepath.Base(path), id) {
+			named = append(named, path)
 		}
 	}
-	return named(files.below(sessions, 3), id)
-}
-
-func named(paths []string, id string) string {
-	if i := slices.IndexFunc(paths, func(path string) bool { return strings.Contains(filepath.Base(path), id) }); i >= 0 {
-		return paths[i]
+	if len(named) == 0 {
+		return ""
 	}
-	return ""
+	return slices.MaxFunc(named, byCodexFileID)
 }
 
-// codexLine is a line of a transcript: the first describes it, and the others are its events.
-type codexLine struct {
-	Payload struct {
-		ID      string          `json:"id"`
-		Dir     string          `json:"cwd"`
-		Source  json.RawMessage `json:"source"`
-		Role    string          `json:"role"`
-		Content json.RawMessage `json:"content"`
-	} `json:"payload"`
+func codexTranscripts(files *Files, place Place) []string {
+	home := codexHome(place)
+	if _, listed := files.trees[home]; !listed {
+		all := slices.Concat(files.below(filepath.Join(home, "sessions"), 3), files.below(filepath.Join(home, "archived_sessions"), 0))
+		files.trees[home] = slices.DeleteFunc(all, func(path string) bool { return !isTranscript(path) })
+	}
+	return files.trees[home]
 }
 
 func (codex) Recent(files *Files, place Place, since time.Time) (recent []builder.Conversation) {
 	// A resumed conversation stays in the folder of the day that it began.
 	for _, path := range files.below(filepath.Join(codexHome(place), "sessions"), 3) {
 		at, err := written(path)
-		if err != nil || !at.After(since) {
+		if err != nil || !at.After(since) || !isTranscript(path) {
 			continue
 		}
-		var header codexLine
-		eachLine(path, func(l codexLine) bool { header = l; return false })
-		// A sub-agent's source is an object.
-		if source := string(header.Payload.Source); header.Payload.Dir != place.Dir || source == `"exec"` || strings.HasPrefix(source, "{") {
+		header := codexHeaderOf(path)
+		source := string(header.Source)
+		if header.Dir != place.Dir || header.Attached || source == `"exec"` || strings.HasPrefix(source, "{") {
 			continue
 		}
-		recent = append(recent, builder.Conversation{ID: header.Payload.ID, Updated: at, Opening: firstWords(path, func(l codexLine) string {
+		opening := firstWords(path, func(l codexRecord) string {
 			if l.Payload.Role != "user" {
 				return ""
 			}
 			return textOf(l.Payload.Content)
-		})})
+		})
+		// One that was rewound has several files.
+		if i := slices.IndexFunc(recent, func(c builder.Conversation) bool { return c.ID == header.ID }); i >= 0 {
+			recent[i].Updated = at
+		} else {
+			recent = append(recent, builder.Conversation{ID: header.ID, Updated: at, Opening: opening})
+		}
 	}
 	return recent
 }
 
-func codexHome(place Place) string { return place.folder("CODEX_HOME", ".codex") }
+func codexHome(place Place) string { return cmp.Or(place.Home, place.folder("CODEX_HOME", ".codex")) }

@@ -14,6 +14,19 @@ import (
 	"github.com/google/uuid"
 )
 
+// codexRecord is a line of a transcript.
+type codexRecord struct {
+	Type      string
+	Timestamp time.Time
+	Payload   codexItem
+}
+
+// codexBase is the part of another file that one continues, as after a rewind or a fork.
+type codexBase struct {
+	ID   string `json:"thread_id"`
+	Size int64  `json:"end_byte_offset"`
+}
+
 // codexItem is the payload of a transcript's line.
 type codexItem struct {
 	Type, Role, Message string
@@ -25,72 +38,80 @@ type codexItem struct {
 	// History replaces all before it, when a conversation is compacted.
 	History []codexItem `json:"replacement_history"`
 	// Undone counts the user's turns that an older Codex has taken back.
-	Undone int `json:"num_turns"`
-	// Base is the part of another file that this one continues, as after a rewind or a fork.
-	Base struct {
-		ID   string `json:"thread_id"`
-		Size int64  `json:"end_byte_offset"`
-	} `json:"history_base"`
+	Undone int       `json:"num_turns"`
+	Base   codexBase `json:"history_base"`
+	// Name, Arguments and Call are those of a tool's call, Error is a turn's, and Dir the folder of that.
+	Name, Arguments string
+	Call            string `json:"call_id"`
+	Error           struct{ Message string }
+	Dir             string `json:"cwd"`
 }
 
 // words returns a message's texts. Codex gives its surroundings, and the user's shell commands, in the user's name.
-func (item codexItem) words() (said turns) {
+func (item codexItem) words(at time.Time) (said turns) {
 	isAdded := func(kind string) bool {
 		return !strings.HasPrefix(kind, "user.") && kind != "compaction.summary" && kind != "unknown"
 	}
 	if item.Type == "message" && (item.Role == "assistant" || item.Role == "user" && !slices.ContainsFunc(item.About.Kinds, isAdded)) {
-		said.take(item.Role == "user", textsOf(item.Content))
+		said.take(item.Role == "user", at, textsOf(item.Content))
 	}
 	return said
 }
 
 // codexHistory is a conversation's messages, as Codex would give them to its model.
 type codexHistory struct {
-	// files are all of Codex's transcripts that have not been read.
+	// files are the conversation's files that have not been read.
 	files    []string
-	messages []Turn
+	messages turns
+	// whole passes over compactions.
+	whole bool
 }
 
-func (codex) Export(files *Files, place Place, id string) ([]Turn, error) {
-	home := codexHome(place)
-	h := codexHistory{files: slices.Concat(files.below(filepath.Join(home, "sessions"), 3), files.below(filepath.Join(home, "archived_sessions"), 0))}
-	// A rewind goes on in a new file, named THREAD_OWN, and ids sort by their time.
-	live := ""
-	for _, path := range h.files {
-		if strings.Contains(filepath.Base(path), id) && codexFileID(path) > codexFileID(live) {
-			live = path
+func (c codex) Export(files *Files, place Place, id string) ([]Turn, error) {
+	return export(c, files, place, id)
+}
+
+// paths follows a conversation back through the files that it continues, as after a rewind or a fork.
+func (c codex) paths(files *Files, place Place, id string) (paths []string) {
+	for path := c.find(files, place, id); strings.HasSuffix(path, ".jsonl") && !slices.Contains(paths, path); {
+		paths = slices.Insert(paths, 0, path)
+		base := codexHeaderOf(path).Base.ID
+		if base == "" {
+			break
+		}
+		all := codexTranscripts(files, place)
+		if i := slices.IndexFunc(all, func(path string) bool { return codexFileID(path) == base }); i >= 0 {
+			path = all[i]
 		}
 	}
-	if err := h.read(live, math.MaxInt64); err != nil {
-		return nil, err
-	}
-	var all turns
-	for _, message := range h.messages {
-		all.say(message.FromUser, message.Text)
-	}
-	return all, nil
+	return paths
+}
+
+func (codex) read(paths []string, whole bool) (turns, error) {
+	h := codexHistory{files: slices.Clone(paths), whole: whole}
+	err := h.read(slices.MaxFunc(paths, byCodexFileID), math.MaxInt64)
+	return h.messages, err
 }
 
 // codexFileID returns the id with which a transcript's name ends.
 func codexFileID(path string) string {
-	name := strings.TrimSuffix(path, ".jsonl")
+	name, _, _ := strings.Cut(filepath.Base(path), ".jsonl")
 	return name[max(0, len(name)-uuidLength):]
 }
 
+// byCodexFileID orders files by their making, since an id begins with its time.
+func byCodexFileID(a, b string) int { return strings.Compare(codexFileID(a), codexFileID(b)) }
+
 func (h *codexHistory) read(path string, size int64) (baseErr error) {
-	type line struct {
-		Type    string
-		Payload codexItem
-	}
 	h.files = slices.DeleteFunc(h.files, func(other string) bool { return other == path })
-	err := eachRecordWithin(path, size, func(l line) {
+	err := eachRecord(path, size, func(l codexRecord) {
 		switch item := l.Payload; {
 		case l.Type == "session_meta" && item.Base.ID != "":
 			baseErr = errors.Join(baseErr, h.readBase(item.Base.ID, item.Base.Size))
 		case l.Type == "response_item":
-			h.messages = append(h.messages, item.words()...)
-		case l.Type == "compacted":
-			h.compact(item)
+			h.messages = append(h.messages, item.words(l.Timestamp)...)
+		case l.Type == "compacted" && !h.whole:
+			h.compact(item, l.Timestamp)
 		case l.Type == "event_msg" && item.Type == "thread_rolled_back":
 			h.undo(item.Undone)
 		}
@@ -106,13 +127,13 @@ func (h *codexHistory) readBase(id string, size int64) error {
 	return h.read(h.files[i], size)
 }
 
-func (h *codexHistory) compact(item codexItem) {
+func (h *codexHistory) compact(item codexItem, at time.Time) {
 	h.messages = nil
 	for _, kept := range item.History {
-		h.messages = append(h.messages, kept.words()...)
+		h.messages = append(h.messages, kept.words(at)...)
 	}
 	if len(item.History) == 0 {
-		h.messages = []Turn{{FromUser: true, Text: item.Message}}
+		h.messages.say(true, at, item.Message)
 	}
 }
 

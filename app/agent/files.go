@@ -3,7 +3,6 @@ package agent
 import (
 	"database/sql"
 	"errors"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -85,21 +84,20 @@ func written(path string) (time.Time, error) {
 	return info.ModTime(), nil
 }
 
-// ReadTail returns the last bytes of a file and when it was written, or nothing if it cannot be read.
-func ReadTail(path string, size int64) (string, time.Time) {
+// ReadFrom returns what a file has after an offset, or the last bytes of that if it is longer than limit.
+// It also returns where the text starts, and when the file was written. One that cannot be read has nothing.
+func ReadFrom(path string, offset, limit int64) (text string, start int64, written time.Time) {
+	info, err := os.Stat(path)
+	if err != nil || info.Size() <= offset {
+		return "", offset, time.Time{}
+	}
 	file, err := os.Open(path)
 	if err != nil {
-		return "", time.Time{}
+		return "", offset, time.Time{}
 	}
 	defer file.Close()
-	info, err := file.Stat()
-	if err != nil {
-		return "", time.Time{}
-	}
-	tail := make([]byte, min(size, info.Size()))
-	n, err := file.ReadAt(tail, info.Size()-int64(len(tail)))
-	if err != nil && !errors.Is(err, io.EOF) {
-		return "", time.Time{}
-	}
-	return string(tail[:n]), info.ModTime()
+	start = max(offset, info.Size()-limit)
+	tail := make([]byte, info.Size()-start)
+	n, _ := file.ReadAt(tail, start) // what was read counts
+	return string(tail[:n]), start, info.ModTime()
 }

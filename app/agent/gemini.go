@@ -17,6 +17,7 @@ type gemini struct{}
 var geminiGrammar = grammar{
 	switches: strings.Fields(`-d --debug --skip-trust -s --sandbox -y --yolo --screen-reader --raw-output
 		--accept-raw-output-risk`),
+	values: strings.Fields(`-m --model --approval-mode`),
 	lists: strings.Fields(`--policy --admin-policy --allowed-mcp-server-names --allowed-tools -e --extensions
 		--include-directories`),
 	prompt:       []string{"-i", "--prompt-interactive"},
@@ -29,23 +30,24 @@ var geminiGrammar = grammar{
 }
 
 func (gemini) Traits() Traits {
-	return Traits{Converses: true, TakesID: true, Reports: true, ReadTitle: readGeminiTitle, StateFiles: geminiStateFiles, grammar: geminiGrammar}
+	return Traits{
+		Converses: true, TakesID: true, Reports: true, ReadTitle: readGeminiTitle, StateFiles: geminiStateFiles, Home: geminiHome,
+		ReadPrompt: readGeminiPrompt, Tested: "0.72.0", grammar: geminiGrammar,
+	}
 }
 
 func (gemini) Command(launch Launch) (Command, error) {
 	argv := slices.Concat(launch.Program, launch.Flags)
 	sandboxed := platform.OnMac && asksForSandbox(launch)
-	if !hasFlag(launch.Flags, "--skip-trust") {
-		argv = append(argv, geminiTrustFlags(launch.Place, sandboxed)...)
-	}
+	env := geminiTrust(launch.Place, sandboxed)
 	if launch.Resume {
-		return Command{Argv: append(argv, "--resume", launch.Conversation)}, readyGeminiResume(launch, sandboxed)
+		return Command{Argv: append(argv, "--resume", launch.Conversation), Env: env}, readyGeminiResume(launch, sandboxed)
 	}
 	argv = append(argv, "--session-id", launch.Conversation)
 	if launch.Prompt != "" {
 		argv = append(argv, option("-i", "--prompt-interactive", launch.Prompt)...)
 	}
-	return Command{Argv: argv}, nil
+	return Command{Argv: argv, Env: env}, nil
 }
 
 // readyGeminiResume puts a conversation wherever Gemini will look for it.
@@ -112,13 +114,14 @@ func (gemini) Recent(files *Files, place Place, since time.Time) []builder.Conve
 	// One that was resumed in the sandbox is in two projects.
 	recent := map[string]builder.Conversation{}
 	for _, project := range geminiProjects(files, place) {
+		log := typedLines(project)
 		for _, path := range files.below(filepath.Join(project, "chats"), 0) {
 			at, err := written(path)
-			if err != nil || !at.After(since) {
+			if err != nil || !at.After(since) || !isTranscript(path) {
 				continue
 			}
 			chat := readGeminiChat(path, anyMessage)
-			if chat.found != nil && chat.Kind != "subagent" && at.After(recent[chat.ID].Updated) {
+			if chat.found != nil && chat.Kind != "subagent" && at.After(recent[chat.ID].Updated) && wasTypedIn(log, chat, path) {
 				recent[chat.ID] = builder.Conversation{ID: chat.ID, Updated: at, Opening: chat.found.text()}
 			}
 		}

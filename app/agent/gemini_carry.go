@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"math"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -19,7 +20,15 @@ type geminiEntry struct {
 	ID, Type string
 	// DisplayContent is what the user typed, where Content has more.
 	Content, DisplayContent json.RawMessage
+	Timestamp               time.Time
+	ToolCalls               []struct {
+		Name, Status string
+		Args         json.RawMessage
+	}
 }
+
+// geminiShellNote begins what Gemini says in the user's name of a command that they ran themselves.
+const geminiShellNote = "I ran the following shell command:"
 
 // geminiLine is a message, or a change to the messages so far.
 type geminiLine struct {
@@ -85,7 +94,7 @@ func (e geminiEntry) typed() (texts []string) {
 	}
 	for _, text := range textsOf(content) {
 		text, _, hasFiles := strings.Cut(text, "--- Content from referenced")
-		if !strings.HasPrefix(text, "I ran the following shell command:") {
+		if !strings.HasPrefix(text, geminiShellNote) {
 			texts = append(texts, text)
 		}
 		if hasFiles {
@@ -95,37 +104,48 @@ func (e geminiEntry) typed() (texts []string) {
 	return texts
 }
 
-func (gemini) Export(files *Files, place Place, id string) ([]Turn, error) {
-	var history geminiHistory
-	err := ErrNoConversation
-	// A name has only the id's beginning, and Gemini may leave a second file with no message beside the chat's own.
+func (g gemini) Export(files *Files, place Place, id string) ([]Turn, error) {
+	return export(g, files, place, id)
+}
+
+// paths looks inside the files: a name has only the id's beginning, and Gemini may leave a second file with no message.
+func (gemini) paths(files *Files, place Place, id string) (paths []string) {
 	for _, path := range geminiChatFiles(files, place, id) {
 		if chat := readGeminiChat(path, anyMessage); chat.ID == id && chat.found != nil {
-			history = nil
-			err = eachRecord(path, func(l geminiLine) { history = history.after(l) })
+			paths = []string{path}
 		}
 	}
-	var all turns
-	for _, entry := range history {
-		switch entry.Type {
-		case "gemini":
-			all.take(false, textsOf(entry.Content))
-		case "user":
-			all.takeFromGeminiUser(entry.typed())
+	return paths
+}
+
+func (gemini) read(paths []string, whole bool) (all turns, err error) {
+	var history, compressed geminiHistory
+	err = eachRecord(paths[len(paths)-1], math.MaxInt64, func(l geminiLine) {
+		if whole && slices.ContainsFunc(l.entries(), geminiEntry.isSummary) && !slices.ContainsFunc(l.entries(), history.hasSummary) {
+			compressed = compressed.with(history...)
+		}
+		history = history.after(l)
+	})
+	for _, entry := range compressed.with(history...) {
+		switch {
+		case entry.Type == "gemini":
+			all.take(false, entry.Timestamp, textsOf(entry.Content))
+		case entry.isSummary() && !whole:
+			all.say(true, entry.Timestamp, strings.Join(entry.typed(), "\n\n"))
+		case entry.Type == "user":
+			all.take(true, entry.Timestamp, entry.typed())
 		}
 	}
 	return all, err
 }
 
-func (t *turns) takeFromGeminiUser(texts []string) {
-	for _, text := range texts {
-		// The summary with which a compressed chat begins is the agent's own words.
-		if strings.HasPrefix(strings.TrimSpace(text), "<state_snapshot>") {
-			t.say(true, text)
-		} else {
-			t.hear(text)
-		}
-	}
+// isSummary reports whether it is what a compressed chat begins with, which is the agent's own words in the user's name.
+func (e geminiEntry) isSummary() bool {
+	return e.Type == "user" && strings.HasPrefix(strings.TrimSpace(textOf(e.Content)), "<state_snapshot>")
+}
+
+func (h geminiHistory) hasSummary(entry geminiEntry) bool {
+	return entry.isSummary() && h.index(entry.ID) >= 0
 }
 
 func (gemini) Import(_ context.Context, launch Launch, turns []Turn) (string, error) {

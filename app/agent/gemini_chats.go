@@ -74,11 +74,34 @@ func (l typedLine) isCommand(commands ...string) bool {
 
 func (l typedLine) clears() bool { return l.isCommand("/clear", "/new") }
 
+func typedLines(project string) []typedLine {
+	log, _ := safefile.ReadJSON[[]typedLine](filepath.Join(project, "logs.json")) // an interactive Gemini makes it as it starts
+	return log
+}
+
+// wasTypedIn tells an interactive chat from a headless one, which leaves nothing in the log of typed lines.
+func wasTypedIn(log []typedLine, chat geminiChat, path string) bool {
+	if log == nil {
+		return true
+	}
+	typed := map[string]bool{}
+	for _, line := range log {
+		if line.Session == chat.ID {
+			return true
+		}
+		// After /clear or /resume, the log goes on naming the conversation from before.
+		if !line.Time.Before(chat.Started.Add(-time.Second)) {
+			typed[strings.TrimSpace(line.Text)] = true
+		}
+	}
+	isTyped := func(m geminiMessage) bool { return m.Type == "user" && typed[strings.TrimSpace(m.text())] }
+	return len(typed) > 0 && readGeminiChat(path, isTyped).found != nil
+}
+
 // lastTypedAfterSwitch reports whether a run changed its conversation, and if
 // so returns the last line typed that shows where to: a message or a /clear.
 func lastTypedAfterSwitch(project string, run Run) (last typedLine, switched bool) {
-	log, _ := safefile.ReadJSON[[]typedLine](filepath.Join(project, "logs.json"))
-	for _, line := range log {
+	for _, line := range typedLines(project) {
 		if line.Session != run.Conversation || line.Time.Before(run.Started) {
 			continue
 		}
@@ -101,7 +124,7 @@ func chatThatFollows(files *Files, project string, line typedLine) string {
 	id, shortest := "", geminiLag
 	for _, name := range files.list(filepath.Join(project, "chats")) {
 		path := filepath.Join(project, "chats", name)
-		if at, err := written(path); err != nil || at.Before(line.Time.Add(-time.Second)) {
+		if at, err := written(path); err != nil || at.Before(line.Time.Add(-time.Second)) || !isTranscript(path) {
 			continue
 		}
 		chat := readGeminiChat(path, sought)

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -15,7 +16,7 @@ import (
 )
 
 func geminiHome(place Place) string {
-	return filepath.Join(place.folder("GEMINI_CLI_HOME", ""), ".gemini")
+	return cmp.Or(place.Home, filepath.Join(place.folder("GEMINI_CLI_HOME", ""), ".gemini"))
 }
 
 // geminiSandboxHome takes the place of geminiHome within macOS's sandbox, which may not write there.
@@ -73,7 +74,7 @@ func ensureGeminiProject(files *Files, home, dir string) (string, error) {
 func geminiChatFiles(files *Files, place Place, id string) (paths []string) {
 	for _, project := range geminiProjects(files, place) {
 		for _, path := range files.below(filepath.Join(project, "chats"), 0) {
-			if strings.Contains(filepath.Base(path), "-"+id[:min(8, len(id))]+".json") {
+			if strings.Contains(filepath.Base(path), "-"+id[:min(8, len(id))]+".json") && isTranscript(path) {
 				paths = append(paths, path)
 			}
 		}

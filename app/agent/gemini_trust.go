@@ -9,12 +9,15 @@ import (
 	"github.com/muster-app/muster/platform"
 )
 
-// GeminiTrustFlags returns the flag that extends the user's trust in a workspace to another folder of it, if that is called for.
-func GeminiTrustFlags(place Place) []string { return geminiTrustFlags(place, false) }
+// geminiTrustVariable trusts a folder for one launch. The flag --skip-trust comes too late for the folder's own settings to be loaded.
+const geminiTrustVariable = "GEMINI_CLI_TRUST_WORKSPACE"
 
-func geminiTrustFlags(place Place, sandboxed bool) []string {
-	if inheritsGeminiTrust(geminiTrustRules(place, sandboxed), place, platform.OnMac) {
-		return []string{"--skip-trust"}
+// GeminiTrust returns the variable that extends the user's trust in a workspace to another folder of it, if that is called for.
+func GeminiTrust(place Place) platform.Environment { return geminiTrust(place, false) }
+
+func geminiTrust(place Place, sandboxed bool) platform.Environment {
+	if place.Env[geminiTrustVariable] == "" && inheritsGeminiTrust(geminiTrustRules(place, sandboxed), place, platform.OnMac) {
+		return platform.Environment{geminiTrustVariable: "true"}
 	}
 	return nil
 }

@@ -138,11 +138,11 @@ func TestTrustGivenInGeminisSandboxStaysThere(t *testing.T) {
 	place.Dir = "/Users/Ann/Trees/Fix"
 	rules := filepath.Join(geminiSandboxHome(place), "trustedFolders.json")
 	putFile(t, rules, `{"/Users/Ann/Shop":"TRUST_FOLDER"}`)
-	if within, outside := geminiTrustFlags(place, true), geminiTrustFlags(place, false); len(within) != 1 || len(outside) != 0 {
+	if within, outside := geminiTrust(place, true), geminiTrust(place, false); len(within) != 1 || len(outside) != 0 {
 		t.Fatalf("got %q within and %q outside", within, outside)
 	}
 	place.Env["GEMINI_CLI_TRUSTED_FOLDERS_PATH"] = rules
-	if len(geminiTrustFlags(place, false)) != 1 {
+	if len(geminiTrust(place, false)) != 1 {
 		t.Fatal("a file that the user has moved is not read")
 	}
 }

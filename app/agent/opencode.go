@@ -2,7 +2,6 @@ package agent
 
 import (
 	"cmp"
-	"database/sql"
 	_ "embed" // for the plugin
 	"encoding/json"
 	"errors"
@@ -27,6 +26,7 @@ const opencodeConfigVariable = "OPENCODE_CONFIG_CONTENT"
 
 var opencodeGrammar = grammar{
 	switches:     strings.Fields(`--print-logs --pure --mdns --auto --mini --no-replay -c --continue --fork`),
+	values:       strings.Fields(`--log-level --port --hostname --mdns-domain -m --model --agent --replay-limit`),
 	lists:        []string{"--cors"},
 	prompt:       []string{"--prompt"},
 	resume:       []string{"-s", "--session"},
@@ -42,10 +42,17 @@ func (opencode) Traits() Traits {
 	readTitle := func(title string) (Event, bool) {
 		return Event{Home: title == "OpenCode"}, title == "OpenCode" || strings.HasPrefix(title, "OC")
 	}
-	stateFiles := func(_ *Files, place Place) []string {
-		return []string{filepath.Join(opencodeHome(place), "opencode.db-wal"), filepath.Join(opencodeHome(place), "log", "*")}
+	stateFiles := func(files *Files, place Place) []string {
+		paths := []string{opencodeHome(place) + "-wal", filepath.Join(opencodeFolder(place), "log", "*")}
+		for _, database := range opencodeDatabases(files, place) {
+			paths = append(paths, database+"-wal")
+		}
+		return paths
 	}
-	return Traits{Converses: true, Reports: true, ReadTitle: readTitle, StateFiles: stateFiles, grammar: opencodeGrammar}
+	return Traits{
+		Converses: true, Reports: true, ReadTitle: readTitle, StateFiles: stateFiles, Home: opencodeHome,
+		ReadPrompt: readOpencodePrompt, Tested: "1.19.5", grammar: opencodeGrammar,
+	}
 }
 
 func (opencode) Command(launch Launch) (Command, error) {
@@ -87,58 +94,46 @@ func withPlugin(content, plugin string) (string, error) {
 }
 
 func (opencode) Transcript(files *Files, place Place, id string) (time.Time, error) {
-	db, err := opencodeDatabase(files, place)
+	reading, err := openOpencode(files, place, id)
 	if err != nil {
 		return time.Time{}, err
 	}
-	var updated int64
-	err = db.QueryRow(`SELECT time_updated FROM session WHERE id = ?`, id).Scan(&updated)
-	if errors.Is(err, sql.ErrNoRows) {
-		err = ErrNoConversation
-	}
-	if err != nil {
-		return time.Time{}, err
-	}
-	return time.UnixMilli(updated), nil
+	return time.UnixMilli(reading.session.Time.Updated), nil
 }
 
 func (opencode) Follow(_ *Files, _ Place, _ Run, reported Progress) Progress { return reported }
 
 func (opencode) Recent(files *Files, place Place, since time.Time) (recent []builder.Conversation) {
-	db, err := opencodeDatabase(files, place)
-	if err != nil {
-		return nil
+	for _, path := range opencodeDatabases(files, place) {
+		more, err := recentInOpencode(files, path, place.Dir, since)
+		if err != nil {
+			return nil // half a list would make a guess look certain
+		}
+		recent = append(recent, more...)
 	}
-	rows, err := db.Query(`SELECT id, time_updated, title FROM session WHERE directory = ? AND parent_id IS NULL AND time_updated > ?`, place.Dir, since.UnixMilli())
+	return recent
+}
+
+func recentInOpencode(files *Files, path, dir string, since time.Time) (recent []builder.Conversation, err error) {
+	db, err := files.database(path)
 	if err != nil {
-		return nil
+		return nil, err
+	}
+	// `opencode run` marks its conversations by denying them the tool for questions.
+	rows, err := db.Query(`SELECT id, time_updated, title FROM session WHERE directory = ? AND parent_id IS NULL AND time_updated > ?
+		AND coalesce(permission, '') NOT LIKE '%"permission":"question","pattern":"*","action":"deny"%'`, dir, since.UnixMilli())
+	if err != nil {
+		return nil, err
 	}
 	defer rows.Close()
 	for rows.Next() {
 		var conversation builder.Conversation
 		var updated int64
-		if rows.Scan(&conversation.ID, &updated, &conversation.Opening) == nil {
-			conversation.Updated = time.UnixMilli(updated)
-			recent = append(recent, conversation)
+		if err := rows.Scan(&conversation.ID, &updated, &conversation.Opening); err != nil {
+			return nil, err
 		}
+		conversation.Updated = time.UnixMilli(updated)
+		recent = append(recent, conversation)
 	}
-	if rows.Err() != nil {
-		return nil // half a list would make a guess look certain
-	}
-	return recent
-}
-
-func opencodeDatabase(files *Files, place Place) (*sql.DB, error) {
-	path := cmp.Or(place.Env["OPENCODE_DB"], "opencode.db")
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(opencodeHome(place), path)
-	}
-	if !safefile.Exists(path) {
-		return nil, ErrNoConversation
-	}
-	return files.database(path)
-}
-
-func opencodeHome(place Place) string {
-	return filepath.Join(place.folder("XDG_DATA_HOME", ".local/share"), "opencode")
+	return recent, rows.Err()
 }

@@ -1,11 +1,8 @@
 package agent
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
-	"database/sql"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"os"
@@ -19,56 +16,12 @@ import (
 )
 
 func (opencode) Export(files *Files, place Place, id string) ([]Turn, error) {
-	db, err := opencodeDatabase(files, place)
+	reading, err := openOpencode(files, place, id)
 	if err != nil {
 		return nil, err
 	}
-	undone, err := opencodeUndo(db, id)
-	if err != nil {
-		return nil, err
-	}
-	rows, err := db.Query(`SELECT message.id, part.id, json_extract(message.data, '$.role'), part.data
-		FROM message LEFT JOIN part ON message.id = part.message_id
-		WHERE message.session_id = ? ORDER BY message.time_created, message.id, part.id`, id)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var all turns
-	for rows.Next() {
-		var message string
-		var partID, role, data sql.NullString
-		if err := rows.Scan(&message, &partID, &role, &data); err != nil {
-			return nil, err
-		}
-		if message == undone.MessageID && partID.String >= undone.PartID {
-			break
-		}
-		// A synthetic text is a file's or a tool's, in the user's name.
-		var part struct {
-			Type, Text         string
-			Synthetic, Ignored bool
-		}
-		switch {
-		case json.Unmarshal([]byte(data.String), &part) != nil:
-		case part.Type == "compaction":
-			all = turns{{FromUser: true, Text: "Sum up the conversation so far."}}
-		case part.Type == "text" && !part.Synthetic && !part.Ignored:
-			all.take(role.String == "user", []string{part.Text})
-		}
-	}
-	return all, rows.Err()
-}
-
-// opencodeRevert is where an undo begins. opencode keeps what follows until the next message, for a redo.
-type opencodeRevert struct{ MessageID, PartID string }
-
-func opencodeUndo(db *sql.DB, id string) (revert opencodeRevert, err error) {
-	var text sql.NullString
-	if err = db.QueryRow(`SELECT revert FROM session WHERE id = ?`, id).Scan(&text); err == nil && text.String != "" {
-		err = json.Unmarshal([]byte(text.String), &revert)
-	}
-	return revert, err
+	messages, err := reading.messages(0)
+	return opencodeWords(reading.session.withoutUndone(messages), false).joined(), err
 }
 
 // Import goes through opencode's own command, since its conversations are in a database.
@@ -96,22 +49,28 @@ func (opencode) Import(ctx context.Context, launch Launch, turns []Turn) (string
 		}
 		messages = append(messages, object{"info": info, "parts": []object{{"id": newID("prt"), "sessionID": session, "messageID": info["id"], "type": "text", "text": turn.Text}}})
 	}
-	scratch := filepath.Join(launch.Support, session)
+	own := opencodeSession{ID: session, Slug: "handoff", ProjectID: "global", Directory: launch.Dir, Title: "Handed off", Version: "0.0.0"}
+	own.Time.Created, own.Time.Updated = now, now
+	return session, importToOpencode(ctx, launch, own, messages)
+}
+
+func importToOpencode(ctx context.Context, launch Launch, session opencodeSession, messages []object) error {
+	scratch := filepath.Join(launch.Support, session.ID)
 	defer func() { _ = os.RemoveAll(scratch) }()
 	path := filepath.Join(scratch, "conversation.json")
-	err := writeRecords(path, []object{{"messages": messages, "info": object{
-		"id": session, "slug": "handoff", "projectID": "global", "directory": launch.Dir, "title": "Handed off", "version": "0.0.0", "time": object{"created": now, "updated": now},
-	}}})
-	program, findErr := platform.FindProgram(launch.Program[0], launch.Env["PATH"], launch.Dir)
-	if err = cmp.Or(err, findErr); err != nil {
-		return "", err
+	if err := writeRecords(path, []object{{"messages": messages, "info": session}}); err != nil {
+		return err
+	}
+	program, err := platform.FindProgram(launch.Program[0], launch.Env["PATH"], launch.Dir)
+	if err != nil {
+		return err
 	}
 	cmd := exec.CommandContext(ctx, program, slices.Concat(launch.Program[1:], []string{"import", "--pure", path})...)
 	// With folders of its own, it leaves no lock or half-made install for the next start to wait on.
 	cmd.Env = append(launch.Env.List(), "XDG_STATE_HOME="+scratch, "XDG_CONFIG_HOME="+scratch)
 	cmd.Dir, cmd.WaitDelay = launch.Dir, time.Second
 	if output, err := cmd.CombinedOutput(); err != nil {
-		return "", fmt.Errorf("opencode import: %w: %s", err, builder.Shorten(builder.OneLine(string(output)), 400))
+		return fmt.Errorf("opencode import: %w: %s", err, builder.Shorten(builder.OneLine(string(output)), 400))
 	}
-	return session, nil
+	return nil
 }

@@ -1,4 +1,5 @@
 // Tells Muster which conversation this opencode is in, and whether it works, waits or rests.
+import { spawn } from "node:child_process";
 import { appendFileSync, readFileSync } from "node:fs";
 
 export const Muster = async () => {
@@ -28,7 +29,9 @@ export const Muster = async () => {
   let last;
   const say = (state, id) => {
     const line = `${state} ${rootOf(id)}`;
-    if (line !== last) report((last = line));
+    if (line === last) return;
+    report((last = line));
+    if (state === "idle") spawn("/bin/sh", [file + ".after"], { stdio: "ignore" }).on("error", () => {});
   };
 
   return {

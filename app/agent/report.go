@@ -1,18 +1,31 @@
 package agent
 
 import (
+	"encoding/json"
+	"path/filepath"
 	"strings"
 
 	"github.com/muster-app/muster/app/builder"
 )
 
-// ReportVariable names the file to which an agent's hooks append one line for
-// each event: "working|waiting|idle [CONVERSATION]". tmux appends "title TEXT",
-// and the supervisor "ending" when it is told to end.
+// ReportVariable names the file to which an agent's hooks append one line for each event:
+// "working|waiting|idle [CONVERSATION]", or "transcript JSON-STRING". tmux appends "title TEXT",
+// the supervisor "ending" when it is told to end, and Muster the lines below.
 const ReportVariable = "MUSTER_REPORT"
 
-// ReadLine is what Muster appends to the report once the user has seen a finished turn.
-const ReadLine = "read\n"
+// AfterTurn follows the report's name in that of a shell script, which is run whenever the agent comes to rest.
+const AfterTurn = ".after"
+
+// The lines that Muster itself appends to a report.
+const (
+	// ReadLine says that the user has seen a finished turn, and DismissedLine that they know of its failure or interruption too.
+	ReadLine      = "read\n"
+	DismissedLine = "dismissed\n"
+	// SentLine says that a message is about to be entered.
+	SentLine = "sent\n"
+	// RestsLine says that the agent is idle though no turn was finished, as after Esc.
+	RestsLine = "rests\n"
+)
 
 // Event is one thing that an agent said of itself. Either part may be empty.
 type Event struct {
@@ -33,10 +46,30 @@ type Progress struct {
 	Heard bool `json:"heard,omitempty"`
 	// Unread is true from the end of a turn until the user acts on it.
 	Unread bool `json:"unread,omitempty"`
+	// Setback is how an earlier run's last turn went wrong, which a resume may erase from the transcript. It stands until the next turn.
+	Setback builder.Setback `json:"setback,omitzero"`
+	// Dismissed is true once the user has said that they know how the last turn went.
+	Dismissed bool `json:"dismissed,omitempty"`
+	// Due is true while a message has been given, and its turn has not been seen to begin.
+	Due bool `json:"due,omitempty"`
+
+	// Home, Transcript and Dir are where the agent itself has its files and works, if that is known.
+	Home       string `json:"home,omitempty"`
+	Transcript string `json:"transcript,omitempty"`
+	Dir        string `json:"dir,omitempty"`
+	// Aside is the side conversation that the agent shows beside this one.
+	Aside string `json:"aside,omitempty"`
+
 	// Spoke is true once this run of the agent has reported, so that State is its own.
 	Spoke bool `json:"-"`
 	// Up is true once this run is in its conversation, and can be given a message.
 	Up bool `json:"-"`
+	// Turned is true once this run has begun a turn.
+	Turned bool `json:"-"`
+	// AtDialog is true while the agent says that it shows a dialog that is no part of a turn.
+	AtDialog bool `json:"-"`
+	// Background is true while a command of a finished turn runs on.
+	Background bool `json:"-"`
 }
 
 // Blank reports whether the conversation is known to be empty, so that starting anew loses nothing.
@@ -44,6 +77,26 @@ func (p Progress) Blank() bool { return p.Heard && !p.Used }
 
 // MidTurn reports whether the agent's last turn was unfinished.
 func (p Progress) MidTurn() bool { return p.State == builder.Working || p.State == builder.Waiting }
+
+// Status is the state as the user meets it.
+func (p Progress) Status() builder.Status {
+	if p.AtDialog {
+		return builder.Waiting
+	}
+	return p.State
+}
+
+// At returns a place with what the agent has said of its own folders.
+func (p Progress) At(place Place) Place {
+	place.Home, place.Transcript = p.Home, p.Transcript
+	return place
+}
+
+// BetweenRuns returns what holds for the next run too.
+func (p Progress) BetweenRuns() Progress {
+	p.Spoke, p.Up, p.Turned, p.AtDialog, p.Background, p.Due, p.Aside = false, false, false, false, false, false, ""
+	return p
+}
 
 // validID admits only what is safe as a file name and as an argument.
 func validID(id string) bool {
@@ -59,26 +112,44 @@ func isAlphanumeric(r rune) bool {
 func (p Progress) Fold(report string, traits Traits) Progress {
 	ending := false
 	for line := range strings.Lines(report) {
-		if line == ReadLine {
+		// An agent that is told to end calls its cut turn "idle".
+		ending = ending || line == "ending\n" || !strings.HasSuffix(line, "\n")
+		switch {
+		case line == ReadLine:
 			p.Unread = false
+		case line == DismissedLine:
+			p.Unread, p.Dismissed, p.Setback = false, true, builder.Setback{}
+		case ending:
+		case line == SentLine:
+			p.Due = true
+		case line == RestsLine:
+			p.State = builder.Idle
+		default:
+			inTurn := p.Spoke && p.MidTurn()
+			p = p.hear(strings.TrimSuffix(line, "\n"), traits)
+			p.Unread = p.Unread || inTurn && p.State == builder.Idle
 		}
-		inTurn := p.Spoke && p.MidTurn()
-		line, whole := strings.CutSuffix(line, "\n")
-		word, rest, _ := strings.Cut(line, " ")
-		switch state := builder.Status(word); {
-		case !whole, ending, word == "ending":
-			// An agent that is told to end calls its cut turn "idle".
-			ending = true
-		case word == "title" && traits.ReadTitle != nil:
-			if event, ok := traits.ReadTitle(rest); ok {
-				p = p.apply(event)
-			}
-		case state == builder.Working, state == builder.Waiting, state == builder.Idle:
-			p = p.apply(Event{State: state, Conversation: rest})
-		case word == "loaded":
-			p.Heard = true
+	}
+	return p
+}
+
+// hear applies a line of the agent's own. One that it does not know changes nothing.
+func (p Progress) hear(line string, traits Traits) Progress {
+	word, rest, _ := strings.Cut(line, " ")
+	switch state := builder.Status(word); {
+	case word == "title" && traits.ReadTitle != nil:
+		if event, ok := traits.ReadTitle(rest); ok {
+			return p.apply(event)
 		}
-		p.Unread = p.Unread || inTurn && p.State == builder.Idle
+	case state == builder.Working, state == builder.Waiting, state == builder.Idle:
+		return p.apply(Event{State: state, Conversation: rest})
+	case word == "transcript":
+		var path string
+		if json.Unmarshal([]byte(rest), &path) == nil && filepath.IsAbs(path) {
+			p.Transcript = path
+		}
+	case word == "loaded":
+		p.Heard = true
 	}
 	return p
 }
@@ -88,25 +159,33 @@ func (p Progress) apply(event Event) Progress {
 		return p
 	}
 	if validID(event.Conversation) {
+		if strings.HasPrefix(p.Aside, event.Conversation) {
+			return p
+		}
 		p = p.movedTo(event.Conversation)
 	}
+	inTurn := p.Spoke && p.MidTurn()
 	if event.State != "" {
 		p.State = event.State
 	} else if !p.Spoke {
 		p.State = builder.Idle
 	}
-	p.Used, p.Unread = p.Used || p.MidTurn(), p.Unread && !p.MidTurn()
+	if p.MidTurn() {
+		p.Used, p.Turned, p.Dismissed = true, true, p.Dismissed && inTurn
+		p.Unread, p.Due, p.Setback = false, false, builder.Setback{}
+	}
 	p.Heard, p.Spoke, p.Up = true, true, true
 	return p
 }
 
 // movedTo follows the agent into a conversation. Codex names only an id's first part.
 func (p Progress) movedTo(id string) Progress {
+	p.Aside = ""
 	if strings.HasPrefix(p.Conversation, id) {
 		return p
 	}
 	if p.Conversation != "" {
-		p.Used, p.Unread = false, false
+		p.Used, p.Unread, p.Setback = false, false, builder.Setback{}
 	}
 	p.Conversation = id
 	return p

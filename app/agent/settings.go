@@ -33,12 +33,16 @@ var callerVariables = []string{
 	"CLAUDE_CODE_EXECPATH", "CLAUDE_CODE_MESSAGING_*", "CLAUDE_PROJECT_DIR", "CLAUDE_ENV_FILE", "CLAUDE_PID",
 	"CODEX_THREAD_ID", "CODEX_SANDBOX*", "CODEX_CI", "CODEX_MANAGED_*", "GEMINI_CLI", "GEMINI_CLI_NO_RELAUNCH", "GEMINI_CLI_IDE_*",
 	"OPENCODE", "OPENCODE_PID", "OPENCODE_RUN_ID", "OPENCODE_PROCESS_ROLE", "AGENT",
-	"MUSTER_BUILDER", "MUSTER_WORKSPACE", "MUSTER_ARCHITECT", ReportVariable,
+	"MUSTER_BUILDER", "MUSTER_WORKSPACE", "MUSTER_ARCHITECT", ReportVariable, platform.DetachedVariable,
 }
 
 // WithoutCaller returns an environment fit to hand to a new agent.
 func WithoutCaller(env platform.Environment) platform.Environment {
 	env = maps.Clone(env)
+	// A builder's trust in its own folder must not reach what it spawns elsewhere.
+	if env["MUSTER_BUILDER"] != "" {
+		delete(env, geminiTrustVariable)
+	}
 	maps.DeleteFunc(env, func(name, _ string) bool { return pattern.MatchesAny(callerVariables, name) })
 	return env
 }
@@ -47,7 +51,7 @@ func WithoutCaller(env platform.Environment) platform.Environment {
 // no secret's value. It also returns the secrets, by the variables that a revive takes them from. Where it has to make
 // up such a name, it takes none that one of the other builders needs for another value.
 func (s Spec) Remember(env platform.Environment, keep []string, others ...Spec) (Spec, Secrets) {
-	s.Settings, s.Secrets, s.Checks = platform.Environment{}, nil, nil
+	s.Settings, s.Secrets, s.Checks, s.Direnv = platform.Environment{}, nil, nil, direnvOf(env)
 	allowed := slices.Concat(agentVariables, toolVariables, keep)
 	secrets := SecretsOf(env)
 	for name, value := range WithoutCaller(env) {

@@ -27,6 +27,8 @@ type Spec struct {
 	Secrets  []string             `json:"secrets,omitempty"`
 	// Checks recognise the secrets that the builder began with, so that a handoff can take them out of its texts.
 	Checks []Check `json:"checks,omitempty"`
+	// Direnv is set where direnv had loaded a folder's variables.
+	Direnv *Direnv `json:"direnv,omitempty"`
 }
 
 // Agent returns the spec's kind of agent.
@@ -102,6 +104,12 @@ func chooseBuiltIn(name string, agent Agent, words []string) (Spec, Arguments, e
 		return Spec{}, parsed, fmt.Errorf("%q is not a conversation id; leave it out, and Muster chooses one", parsed.Conversation)
 	}
 	return Spec{Name: name, BuiltIn: true, Program: words[:length], Flags: slices.Concat(parsed.Folder, parsed.Flags)}, parsed, nil
+}
+
+// Shadowed words the warning that the user's shell has an alias or a function with an agent's name.
+func Shadowed(name string) string {
+	return fmt.Sprintf("your shell has an alias or a function named %s, which builders do not use; "+
+		"put what it adds in `command` under [agents.%[1]s] in config.toml", name)
 }
 
 func firstBase(words []string) string {

@@ -92,6 +92,13 @@ type Builder struct {
 
 	// Unread marks a finished turn that the user has not acted on.
 	Unread bool `json:"unread,omitempty"`
+	// Attention is why it needs the user, and LastReply the beginning of the last thing that it said.
+	Attention *Attention `json:"attention,omitempty"`
+	LastReply string     `json:"lastReply,omitempty"`
+	// Background marks an idle builder whose agent still runs a command.
+	Background bool `json:"background,omitempty"`
+	// AgeFrom is when its age counts from for recovery, where a later start or time with the machine off has put that after LastActivity.
+	AgeFrom time.Time `json:"ageFrom,omitzero"`
 	// Dark is why its source cannot be read, and LastKnown its status before that.
 	Dark      string `json:"dark,omitempty"`
 	LastKnown Status `json:"lastKnown,omitempty"`
@@ -106,6 +113,10 @@ type Builder struct {
 
 	// Origin is where its branch began. It is zero where Muster did not make the builder.
 	Origin Origin `json:"-"`
+	// OwnPath is the worktree that it was given, where its agent has since moved to one of its own making.
+	OwnPath string `json:"-"`
+	// Signs are what Attention is decided from.
+	Signs Signs `json:"-"`
 	// Unborn is true where its spawn was cut off before its agent started.
 	Unborn bool `json:"-"`
 	// Unanswered is true where its status is unknown only because the reading did not wait for an answer.
@@ -141,6 +152,13 @@ func (b Builder) Ref() Ref {
 	return Ref{Machine: Elsewhere(b.Machine), Workspace: b.Workspace, ID: b.ID}
 }
 
+// CountAgeFrom sets AgeFrom, unless that would change nothing.
+func (b *Builder) CountAgeFrom(from time.Time) {
+	if from.After(b.LastActivity) {
+		b.AgeFrom = from
+	}
+}
+
 // OpenConversation returns the conversation that the builder's agent is known to be running in, or "".
 func (b Builder) OpenConversation() string {
 	if !b.Status.Running() || len(b.Conversations) > 0 {
@@ -162,6 +180,3 @@ func (b Builder) StopNote() string {
 	}
 	return strings.Join(notes, "; ")
 }
-
-// NeedsUser reports whether the builder is at a gate, or has a finished turn to be read.
-func (b Builder) NeedsUser() bool { return b.Status == Waiting || b.Unread }

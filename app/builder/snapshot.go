@@ -38,6 +38,8 @@ type Snapshot struct {
 	Revives    []Revive `json:"revives"`
 	MaxAgeDays float64  `json:"maxAgeDays"`
 	Autostart  bool     `json:"autostart"`
+	// KeepsConversations is the setting keep_conversations.
+	KeepsConversations bool `json:"keepsConversations"`
 	// OfferAutostart holds until the user has once said yes or no to launch at login.
 	OfferAutostart bool `json:"offerAutostart"`
 
@@ -126,7 +128,7 @@ func (s Snapshot) Public() Snapshot {
 	for _, list := range [][]Builder{s.Builders, s.Architects} {
 		for i := range list {
 			b := &list[i]
-			b.Handle, b.Processes, b.Dev, b.LastOutput = "", nil, nil, time.Time{}
+			b.Handle, b.Processes, b.Dev, b.LastOutput, b.Signs = "", nil, nil, time.Time{}, Signs{}
 		}
 	}
 	return s

@@ -76,6 +76,19 @@ func Sooner(a, b time.Time) time.Time {
 	return a
 }
 
+// Mark is the word for how a builder's last turn went, if the user has yet to deal with that.
+func (b Builder) Mark() string {
+	switch {
+	case b.Attention.Is(HasError):
+		return "failed"
+	case b.Attention.Is(IsInterrupted):
+		return "interrupted"
+	case b.Unread:
+		return "unread"
+	}
+	return ""
+}
+
 // Details words what a builder has beside its status, such as its phase, its held mail and its branch's standing.
 func (b Builder) Details() (details []string) {
 	if b.Source != OwnSource {
@@ -96,8 +109,11 @@ func (b Builder) Details() (details []string) {
 	if words := strings.Trim(b.HandoffWords(), "()"); words != "" {
 		details = append(details, words)
 	}
-	if b.Unread {
-		details = append(details, "unread")
+	if mark := b.Mark(); mark != "" {
+		details = append(details, mark)
+	}
+	if b.Background {
+		details = append(details, "background work")
 	}
 	if b.DevServer {
 		details = append(details, "dev server")

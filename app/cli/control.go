@@ -82,7 +82,7 @@ func (inv *invocation) attachTo(ctx context.Context, request lifecycle.AttachReq
 func (inv *invocation) sendCommand() *cobra.Command {
 	var force bool
 	command := &cobra.Command{
-		Use: "send ID TEXT", Short: "Give a builder a message; at a dialog it is held until that clears",
+		Use: "send ID TEXT", Short: "Give a builder a message; at a dialog or a draft it is held until that clears",
 		Args: cobra.MinimumNArgs(2), ValidArgsFunction: completeIDs,
 		RunE: inv.withBuilder(func(ctx context.Context, ref builder.Ref, words []string) error {
 			text := strings.Join(words, " ")
@@ -96,7 +96,7 @@ func (inv *invocation) sendCommand() *cobra.Command {
 			return say(inv, delivery, delivery.Summary())
 		}),
 	}
-	command.Flags().BoolVar(&force, "force", false, "type it though the screen looks like a dialog or a shell")
+	command.Flags().BoolVar(&force, "force", false, "type it though the screen looks like a dialog, a draft or a shell")
 	return command
 }
 

@@ -85,6 +85,9 @@ func remark(b builder.Builder) string {
 	case b.Role == builder.RoleArchitect:
 		return "(architect) " + b.Title
 	}
+	if b.Attention.Is(builder.HasError) {
+		return builder.Shorten(b.Title, 60) + " (" + strings.Join(b.Details(), ", ") + "): " + builder.Shorten(b.Attention.Text, 100)
+	}
 	if state := strings.Join(b.Details(), ", "); state != "" {
 		return builder.Shorten(b.Title, 60) + " (" + state + ")"
 	}

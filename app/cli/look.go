@@ -15,12 +15,36 @@ import (
 )
 
 func (inv *invocation) peekCommand() *cobra.Command {
-	return inv.builderCommand("peek", "Print a builder's last screen", func(ctx context.Context, ref builder.Ref) error {
+	return inv.builderCommand("peek", "Print a builder's last screen, or its last words", func(ctx context.Context, ref builder.Ref) error {
 		screen, err := inspect.Peek.Do(ctx, inv.target, ref)
 		if err != nil {
 			return err
 		}
+		defer inv.markShown(ctx, ref)
 		return say(inv, screen, screen.Text)
+	})
+}
+
+// markShown clears a builder's unread mark if a person has been shown it, and leaves it for a script.
+func (inv *invocation) markShown(ctx context.Context, ref builder.Ref) {
+	// An agent's shell may have a terminal too.
+	if inv.toTerminal() && !inv.json && os.Getenv("MUSTER_BUILDER") == "" {
+		_, _ = inspect.MarkRead.Do(ctx, inv.target, ref) // a full disk must not keep a builder from being looked at
+	}
+}
+
+func (inv *invocation) toTerminal() bool {
+	out, isFile := inv.exact.(*os.File)
+	return isFile && isatty.IsTerminal(out.Fd())
+}
+
+func (inv *invocation) dismissCommand() *cobra.Command {
+	const short = "Clear the mark of a failed or interrupted turn, and tell the agent nothing"
+	return inv.builderCommand("dismiss", short, func(ctx context.Context, ref builder.Ref) error {
+		if _, err := inspect.Dismiss.Do(ctx, inv.target, ref); err != nil {
+			return err
+		}
+		return say(inv, ref, "Dismissed.")
 	})
 }
 
@@ -33,6 +57,7 @@ func (inv *invocation) diffCommand() *cobra.Command {
 		if changes.Cut {
 			inv.warn(fmt.Sprintf("the diff is cut at %d MiB; use git for the rest", worktree.MaxDiff>>20))
 		}
+		defer inv.markShown(ctx, ref)
 		return printPatch(inv, changes, changes.Patch)
 	})
 }
@@ -42,7 +67,7 @@ func printPatch[T any](inv *invocation, result T, patch string) error {
 	if inv.json {
 		return answer(inv, result, nil)
 	}
-	if out, isFile := inv.exact.(*os.File); isFile && isatty.IsTerminal(out.Fd()) {
+	if inv.toTerminal() {
 		patch = builder.Printable(patch)
 	}
 	_, err := io.WriteString(inv.exact, patch)

@@ -121,19 +121,25 @@ func (v view) choose(entries []trash.Entry, name string) (trash.Entry, error) {
 	return entries[slices.Index(refs, ref)], nil
 }
 
+// findTrashed returns the entry with a key or an id. It asks the other machines only if this one has none.
+func (inv *invocation) findTrashed(ctx context.Context, seen view, name string) (trash.Entry, error) {
+	listing, err := inv.trashed(ctx, seen)
+	if err != nil {
+		return trash.Entry{}, err
+	}
+	here := slices.ContainsFunc(listing.Entries, func(entry trash.Entry) bool { return entry.ID == name || entry.Key == name })
+	if !here && inv.machine == "" {
+		listing.Entries = inv.trashedElsewhere(ctx)
+	}
+	return seen.choose(listing.Entries, name)
+}
+
 func (inv *invocation) restoreCommand() *cobra.Command {
 	var request trash.RestoreRequest
 	command := &cobra.Command{
 		Use: "restore ID", Short: "Bring a builder back from the trash, stopped", Args: cobra.ExactArgs(1),
 		RunE: inv.withView(func(ctx context.Context, seen view, args []string) error {
-			listing, err := inv.trashed(ctx, seen)
-			if err != nil {
-				return err
-			}
-			if !slices.ContainsFunc(listing.Entries, func(entry trash.Entry) bool { return entry.ID == args[0] || entry.Key == args[0] }) && inv.machine == "" {
-				listing.Entries = inv.trashedElsewhere(ctx)
-			}
-			entry, err := seen.choose(listing.Entries, args[0])
+			entry, err := inv.findTrashed(ctx, seen, args[0])
 			if err != nil {
 				return err
 			}

@@ -49,19 +49,24 @@ func (inv *invocation) viewing(everywhere bool, body func(ctx context.Context, s
 // withBuilder is run for a command whose first argument is an id. One of this folder's workspace needs no other machine.
 func (inv *invocation) withBuilder(body func(ctx context.Context, ref builder.Ref, rest []string) error) func(*cobra.Command, []string) error {
 	return inv.runAnywhere(func(ctx context.Context, args []string) error {
-		seen, err := inv.look(ctx, false)
-		ref, _ := seen.resolve(builder.Refs(seen.Everyone()), args[0])
-		if here, _ := seen.here(); inv.machine == "" && (ref.ID == "" || ref.Workspace != here) && inv.app.Fleet.HasOthers() {
-			seen, err = inv.look(ctx, true)
-		}
-		if err == nil {
-			ref, err = seen.resolve(builder.Refs(seen.Everyone()), args[0])
-		}
+		ref, _, err := inv.findBuilder(ctx, args[0])
 		if err != nil {
 			return err
 		}
 		return body(ctx, ref, args[1:])
 	})
+}
+
+func (inv *invocation) findBuilder(ctx context.Context, id string) (builder.Ref, view, error) {
+	seen, err := inv.look(ctx, false)
+	ref, _ := seen.resolve(builder.Refs(seen.Everyone()), id)
+	if here, _ := seen.here(); inv.machine == "" && (ref.ID == "" || ref.Workspace != here) && inv.app.Fleet.HasOthers() {
+		seen, err = inv.look(ctx, true)
+	}
+	if err == nil {
+		ref, err = seen.resolve(builder.Refs(seen.Everyone()), id)
+	}
+	return ref, seen, err
 }
 
 func (inv *invocation) look(ctx context.Context, everywhere bool) (view, error) {

@@ -24,8 +24,10 @@ type Config struct {
 	MaxAgeDays Days `toml:"max_age_days"`
 	// ReviveAtOnce is how many builders may be starting at one time.
 	ReviveAtOnce Count `toml:"revive_at_once"`
-	// ContinueMessage is what "recover and continue" says to a builder.
+	// ContinueMessage is what an interrupted builder is told to do, after what has happened.
 	ContinueMessage string `toml:"continue_message"`
+	// KeepConversations keeps a copy of each builder's conversation. Switching it off erases them.
+	KeepConversations bool `toml:"keep_conversations"`
 	// StallAfter is the silence after which a working builder counts as stalled.
 	StallAfter Duration `toml:"stall_after"`
 	// KeepEnv names further variables to store with a builder; * is a wildcard.
@@ -71,15 +73,16 @@ type Agent struct {
 // Default is the configuration with no file.
 func Default() Config {
 	return Config{
-		Agent:           "claude",
-		MaxAgeDays:      7,
-		ReviveAtOnce:    3,
-		ContinueMessage: "You were interrupted before you finished. Check where you left off, then carry on.",
-		Adopt:           true,
-		History:         History{Limit: 50, StorePatches: true},
-		NotifyGates:     true,
-		AdoptGrace:      Duration(2 * time.Minute),
-		StallAfter:      Duration(5 * time.Minute),
+		Agent:             "claude",
+		MaxAgeDays:        7,
+		ReviveAtOnce:      3,
+		ContinueMessage:   "You were interrupted before you finished. Check where you left off, then carry on.",
+		Adopt:             true,
+		KeepConversations: true,
+		History:           History{Limit: 50, StorePatches: true},
+		NotifyGates:       true,
+		AdoptGrace:        Duration(2 * time.Minute),
+		StallAfter:        Duration(5 * time.Minute),
 	}
 }
 

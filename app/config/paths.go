@@ -102,6 +102,12 @@ func (p Paths) Builders() string { return filepath.Join(p.Data, "builders") }
 // Builder is one builder's folder.
 func (p Paths) Builder(key string) string { return filepath.Join(p.Builders(), key) }
 
+// Conversations holds Muster's copies of the builders' conversations.
+func (p Paths) Conversations() string { return filepath.Join(p.Data, "conversations") }
+
+// Conversation is the folder of one builder's copies.
+func (p Paths) Conversation(key string) string { return filepath.Join(p.Conversations(), key) }
+
 // Worktrees takes new worktrees, by repository.
 func (p Paths) Worktrees() string { return filepath.Join(cmp.Or(p.newData, p.Data), "worktrees") }
 

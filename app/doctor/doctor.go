@@ -56,6 +56,7 @@ func Run(ctx context.Context, host *action.Host, notifications Notifications) Re
 	conf, _ := host.Config() // its faults are a check of their own
 	return gather(
 		func() []Check { return programs(ctx, conf) },
+		func() []Check { return upgradedTmux(ctx, host.Paths) },
 		func() []Check { return desktop(ctx, notifications) },
 		func() []Check { return state(ctx, host) },
 		func() []Check { return machines(ctx, host) },

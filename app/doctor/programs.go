@@ -16,7 +16,9 @@ import (
 	"github.com/muster-app/muster/app/agent"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/config"
+	"github.com/muster-app/muster/app/tmux"
 	"github.com/muster-app/muster/platform"
+	"github.com/muster-app/muster/platform/slow"
 )
 
 // versionWait is long because an agent written for Node.js starts slowly.
@@ -51,6 +53,7 @@ func programs(ctx context.Context, conf config.Config) []Check {
 		command := append(slices.Clone(conf.Agents[name].Command), name)
 		groups, names = append(groups, func() []Check { return []Check{checkAgent(ctx, login, conf, name)} }), append(names, command[0])
 	}
+	groups = append(groups, func() []Check { return shadowed(ctx, conf) })
 	return together(append(groups, func() []Check { return []Check{loginPath(ctx, login["PATH"], names)} })...)
 }
 
@@ -79,14 +82,47 @@ func (t tool) check(ctx context.Context, env platform.Environment) Check {
 		return Check{t.name, Fault, err.Error(), platform.InstallAdvice(t.name)}
 	}
 	// A build from the main line has no number, and is taken to be new.
-	if found := regexp.MustCompile(`(\d+)\.(\d+)`).FindStringSubmatch(version); found != nil {
-		major, _ := strconv.Atoi(found[1])
-		minor, _ := strconv.Atoi(found[2])
-		if slices.Compare([]int{major, minor}, t.least) < 0 {
-			return Check{t.name, t.older, version + " is too old, so " + t.lacks, fmt.Sprintf("upgrade %s to %d.%d or later", t.name, t.least[0], t.least[1])}
-		}
+	if numbers := numbersOf(version); numbers != nil && slices.Compare(numbers, t.least) < 0 {
+		fix := fmt.Sprintf("upgrade %s to %d.%d or later", t.name, t.least[0], t.least[1])
+		return Check{t.name, t.older, version + " is too old, so " + t.lacks, fix}
 	}
 	return Check{Name: t.name, Status: OK, Detail: version + ", " + program}
+}
+
+// numbersOf returns the parts of the first version in a text, or nil.
+func numbersOf(text string) (numbers []int) {
+	for part := range strings.FieldsFuncSeq(regexp.MustCompile(`\d+(\.\d+)+`).FindString(text), func(r rune) bool { return r == '.' }) {
+		number, _ := strconv.Atoi(part)
+		numbers = append(numbers, number)
+	}
+	return numbers
+}
+
+// shadowed names the agents that the user's own terminal runs in another way than Muster does, unless Muster has been told how.
+func shadowed(ctx context.Context, conf config.Config) (checks []Check) {
+	names := slices.DeleteFunc(agent.Names(config.Config{}), func(name string) bool { return len(conf.Agents[name].Command) > 0 })
+	for _, name := range platform.ShellDefines(ctx, names...) {
+		checks = append(checks, finding("shell", Warning, agent.Shadowed(name), ""))
+	}
+	return checks
+}
+
+// upgradedTmux speaks up where the builders run in a server of another release than the installed one.
+func upgradedTmux(ctx context.Context, paths config.Paths) []Check {
+	running, err := tmux.Server{Paths: paths}.Running(slow.Briefly(ctx))
+	program, findErr := platform.FindTool(ctx, "tmux")
+	if err != nil || findErr != nil {
+		return nil
+	}
+	installed, err := versionOf(ctx, platform.CurrentEnvironment(), program, "-V")
+	if err != nil || strings.HasSuffix(installed, " "+running.Version) {
+		return nil
+	}
+	detail := "the builders run in tmux " + running.Version + ", and " + installed + " is installed"
+	if running.Program != "" {
+		return []Check{{Name: "tmux server", Status: OK, Detail: detail + "; Muster attaches through the server's own program"}}
+	}
+	return []Check{{"tmux server", Warning, detail + ", so attaching may fail", "stop all builders, then start them again"}}
 }
 
 func checkAgent(ctx context.Context, env platform.Environment, conf config.Config, name string) Check {
@@ -94,7 +130,7 @@ func checkAgent(ctx context.Context, env platform.Environment, conf config.Confi
 	if len(command) == 0 {
 		command = []string{name}
 	}
-	_, builtIn := agent.BuiltIn(name)
+	kind, builtIn := agent.BuiltIn(name)
 	var err error
 	switch command[0], err = platform.FindProgram(command[0], env["PATH"], ""); {
 	case err != nil && name == conf.Agent:
@@ -109,6 +145,10 @@ func checkAgent(ctx context.Context, env platform.Environment, conf config.Confi
 	version, err := versionOf(ctx, env, append(command, "--version")...)
 	if err != nil {
 		return Check{name, Fault, err.Error(), "install it again; `" + name + " --version` must work"}
+	}
+	if tested := kind.Traits().Tested; slices.Compare(numbersOf(version), numbersOf(tested)) > 0 {
+		return Check{name, Warning, version + " is newer than " + tested + ", which this Muster was tested with",
+			"nothing, while it works; if a status or a recovery goes wrong, upgrade Muster"}
 	}
 	return Check{Name: name, Status: OK, Detail: version + ", " + command[0]}
 }

@@ -35,6 +35,9 @@ func state(ctx context.Context, host *action.Host) []Check {
 		return append(checks, finding("state", Fault, err.Error(), "check the folder "+host.Paths.Data))
 	}
 	checks = append(checks, checkCodev(ctx, snapshot)...)
+	if err := live.CheckWatching(host.Paths.Run(), host.Paths.ConfigDir); err != nil {
+		checks = append(checks, finding("file watching", Warning, err.Error(), ""))
+	}
 	probe, healthy := filepath.Join(host.Paths.Run(), "doctor"), len(checks)
 	if err := safefile.Write(probe, make([]byte, 64<<10)); err != nil {
 		checks = append(checks, finding("state", Fault, err.Error(), "make "+host.Paths.Data+" writable"))

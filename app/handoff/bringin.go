@@ -14,7 +14,6 @@ import (
 	"github.com/muster-app/muster/app/safefile"
 	"github.com/muster-app/muster/app/source"
 	"github.com/muster-app/muster/app/store"
-	"github.com/muster-app/muster/app/trash"
 	"github.com/muster-app/muster/app/worktree"
 )
 
@@ -154,7 +153,7 @@ func (t *tie) setAside(ctx context.Context, host *action.Host, origin remote, to
 		return "", "", err
 	}
 	place := top + "-before-" + key[:4]
-	record := trash.LeftoverRecord(t.Workspace, place, "The worktree of "+t.ID+" before @"+t.Record.From+"'s work came in")
+	record := store.LeftoverRecord(t.Workspace, place, "The worktree of "+t.ID+" before @"+t.Record.From+"'s work came in")
 	record.Worktree.Branch = spare
 	record.Salvage = &store.Salvage{At: time.Now(), Path: source.TrashPlace(host.Paths, top, key), Holdings: worktree.Inspect(ctx, top)}
 	if err := host.Store.Put(ctx, record); err != nil {

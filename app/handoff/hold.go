@@ -156,7 +156,7 @@ func ownScripts(workspace, hooks string) (texts []string) {
 		}
 	}
 	for _, path := range paths {
-		if text, _ := agent.ReadTail(path, loaded.MaxText); !strings.ContainsRune(text, 0) {
+		if text, _, _ := agent.ReadFrom(path, 0, loaded.MaxText); !strings.ContainsRune(text, 0) {
 			texts = append(texts, text)
 		}
 	}

@@ -32,21 +32,19 @@ func wrap(ctx context.Context, host *action.Host, b builder.Builder, request Req
 		return p, fmt.Errorf("its texts cannot be cleared of your secrets: %w", err)
 	}
 	p.Title, p.Note = b.Title, builder.Printable(strings.TrimSpace(request.Note))
-	place := agent.Place{Dir: b.WorktreePath, Workspace: b.Workspace, Env: login}
-	kind, _ := agent.BuiltIn(b.Agent)
 	var checks []agent.Check
 	if b.Source == builder.OwnSource {
 		own, err := host.Store.Get(ctx, b.Handle)
 		if err != nil {
 			return p, err
 		}
-		place, kind, checks, p.Task = own.Place(), own.Agent.Agent(), own.Agent.Checks, own.Task
+		checks, p.Task = own.Agent.Checks, own.Task
 		if !own.Agent.BuiltIn {
 			p.Command = own.Agent.Outline()
 		}
 	}
 	if request.WithConversation {
-		if p.Conversation, err = exportConversation(kind, place, b); err != nil {
+		if p.Conversation, err = exportConversation(ctx, host, b, login); err != nil {
 			return p, err
 		}
 	}
@@ -82,16 +80,29 @@ func (p *Parcel) clear(secrets agent.Secrets, checks []agent.Check) {
 	}
 }
 
-func exportConversation(kind agent.Agent, place agent.Place, b builder.Builder) (turns []agent.Turn, err error) {
-	carrier, carries := kind.(agent.Carrier)
+func exportConversation(ctx context.Context, host *action.Host, b builder.Builder, login platform.Environment) ([]agent.Turn, error) {
+	from, err := host.SourceOf(b)
+	if err != nil {
+		return nil, err
+	}
+	conversation, err := from.Conversation(ctx, b)
+	if err != nil {
+		return nil, err
+	}
+	// Only Muster's own builders have their settings recorded.
+	if b.Source != builder.OwnSource {
+		conversation.Place.Env = login
+	}
+	var turns []agent.Turn
+	carrier, carries := conversation.Agent.(agent.Carrier)
 	if !carries {
 		return nil, fmt.Errorf("a conversation of %s cannot travel; hand it off without", b.Agent)
 	}
 	files := agent.NewFiles()
 	defer files.Close()
 	err = agent.ErrNoConversation
-	if b.ConversationID != "" {
-		turns, err = carrier.Export(files, place, b.ConversationID)
+	if conversation.ID != "" {
+		turns, err = carrier.Export(files, conversation.Place, conversation.ID)
 	}
 	if err != nil || len(turns) == 0 {
 		return nil, fmt.Errorf("its conversation cannot be read (%w); hand it off without", cmp.Or(err, errors.New("it is empty")))

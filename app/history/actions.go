@@ -249,10 +249,7 @@ var Clear = action.Action[Scope, Cleared]{
 // Follow calls show whenever a run of this machine has moved on, and returns it once it has ended.
 func Follow(ctx context.Context, paths config.Paths, id string, show func(Whole)) (Whole, error) {
 	s, bell := shelf{paths}, live.NewBell()
-	alarms, err := live.NewAlarms(ctx, bell.Ring)
-	if err != nil {
-		return Whole{}, err
-	}
+	alarms := live.NewAlarms(ctx, bell.Ring)
 	defer alarms.Close()
 	for bell.Ring(); bell.Await(ctx, 0); {
 		e, err := s.find(id)

@@ -4,11 +4,13 @@ package inspect
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/muster-app/muster/app/action"
 	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/source"
 	"github.com/muster-app/muster/app/worktree"
 )
 
@@ -18,18 +20,27 @@ type Screen struct {
 	Text string `json:"text"`
 }
 
-// Peek returns a builder's last screen. It types nothing and resizes nothing.
+// Peek returns a builder's last screen or, if its terminal has closed, its last words. It types nothing and resizes nothing.
 var Peek = action.Action[builder.Ref, Screen]{
 	Name: "peek",
 	Check: func(snapshot builder.Snapshot, ref builder.Ref) error {
-		return action.Require(snapshot, ref, action.Owned, action.Readable, action.Hosted)
+		return action.Require(snapshot, ref, action.Owned, action.Readable, func(b builder.Builder) error {
+			if b.Status == builder.Stopped {
+				return nil
+			}
+			return action.Hosted(b)
+		})
 	},
 	Run: func(ctx context.Context, host *action.Host, snapshot builder.Snapshot, ref builder.Ref) (Screen, error) {
-		b, from, err := host.Look(ctx, snapshot, ref)
+		b, _ := snapshot.Find(ref)
+		from, err := host.SourceOf(b)
 		if err != nil {
 			return Screen{}, err
 		}
 		text, err := from.Peek(ctx, b)
+		if errors.Is(err, source.ErrNoScreen) {
+			text, err = lastWords(ctx, host, from, b)
+		}
 		if err != nil {
 			return Screen{}, fmt.Errorf("%s cannot be shown: %w", b.ID, err)
 		}
@@ -41,13 +52,50 @@ var Peek = action.Action[builder.Ref, Screen]{
 	},
 }
 
-// MarkRead clears a builder's unread mark. So does looking at it, or writing to it.
+// lastWords stands in for a screen: the last reply, with what the user said before and after it.
+func lastWords(ctx context.Context, host *action.Host, from source.Source, b builder.Builder) (string, error) {
+	conversation, err := from.Conversation(ctx, b)
+	if err != nil {
+		return "", err
+	}
+	turns, _ := readLog(ctx, host, conversation) // with none, the cause is that there is no screen
+	if len(turns) == 0 {
+		return "", fmt.Errorf("%w, and no words of its are kept; start it", source.ErrNoScreen)
+	}
+	const few = 3
+	parts := []string{"Its terminal has closed. These are the last words of its conversation."}
+	for _, turn := range turns[max(0, len(turns)-few):] {
+		if turn.Role == "user" {
+			turn.Text = "> " + strings.ReplaceAll(turn.Text, "\n", "\n> ")
+		}
+		parts = append(parts, turn.Text)
+	}
+	return strings.Join(parts, "\n\n"), nil
+}
+
+// MarkRead clears a builder's unread mark. So does attaching to it, or writing to it.
 var MarkRead = action.Action[builder.Ref, action.None]{
 	Name:  "mark-read",
 	Check: func(snapshot builder.Snapshot, ref builder.Ref) error { return action.Require(snapshot, ref) },
 	Run: func(ctx context.Context, host *action.Host, snapshot builder.Snapshot, ref builder.Ref) (action.None, error) {
 		b, _ := snapshot.Find(ref)
 		return action.None{}, host.MarkRead(ctx, b)
+	},
+}
+
+// Dismiss clears the mark of a failed or interrupted turn, and tells the agent nothing.
+var Dismiss = action.Action[builder.Ref, action.None]{
+	Name: "dismiss",
+	Check: func(snapshot builder.Snapshot, ref builder.Ref) error {
+		return action.Require(snapshot, ref, func(b builder.Builder) error {
+			if !b.Attention.Is(builder.HasError, builder.IsInterrupted) {
+				return action.Refuse("nothing went wrong", "the last turn of %s neither failed nor was cut off", b.ID)
+			}
+			return nil
+		})
+	},
+	Run: func(ctx context.Context, host *action.Host, _ builder.Snapshot, ref builder.Ref) (action.None, error) {
+		return action.None{}, host.WithBuilder(ctx, ref, func(b builder.Builder, from source.Source) error { return from.Dismiss(ctx, b) })
 	},
 }
 
@@ -69,10 +117,7 @@ var Diff = action.Action[builder.Ref, Changes]{
 		return action.Require(snapshot, ref, action.HasFolder)
 	},
 	Run: func(ctx context.Context, host *action.Host, snapshot builder.Snapshot, ref builder.Ref) (Changes, error) {
-		b, _, err := host.Look(ctx, snapshot, ref)
-		if err != nil {
-			return Changes{}, err
-		}
+		b, _ := snapshot.Find(ref)
 		// With no base or no branch, the pair still has what is known.
 		pair, err := worktree.PairOf(ctx, b)
 		if pair.Top == "" {

@@ -49,6 +49,11 @@ func inTerminal(name string, dev bool) action.Action[builder.Ref, action.None] {
 			if err != nil {
 				return action.None{}, err
 			}
+			if b, _ := snapshot.Find(ref); !dev && b.Source == builder.OwnSource {
+				if title := host.Hosted.TerminalTitle(ctx, b); title != "" && platform.RaiseTerminal(title) {
+					return action.None{}, nil
+				}
+			}
 			conf, _ := host.Config() // with a broken file, the terminal is detected
 			return action.None{}, platform.OpenTerminal(ctx, conf.Terminal, command.Argv)
 		},

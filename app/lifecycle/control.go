@@ -29,7 +29,7 @@ var Start = action.Action[StartRequest, Outcome]{
 				return err
 			}
 			if !b.Status.Running() {
-				if outcome.Warnings, err = from.Revive(ctx, b, source.ReviveOptions{Fresh: request.Fresh}); err != nil {
+				if outcome.Warnings, err = host.Revive(ctx, b, from, source.ReviveOptions{Fresh: request.Fresh}); err != nil {
 					return fmt.Errorf("start %s: %w", b.ID, err)
 				}
 			}

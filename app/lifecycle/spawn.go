@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/muster-app/muster/app/action"
 	"github.com/muster-app/muster/app/agent"
@@ -128,7 +129,9 @@ func spawn(ctx context.Context, host *action.Host, snapshot builder.Snapshot, re
 			return settings.Prepare(ctx, host.Store, plan.Record.Ref(), top, plan.Env)
 		}
 	}
+	shadowed := askIfShadowed(ctx, plan.Agent)
 	warnings, err := host.Hosted.Spawn(ctx, plan)
+	warnings = append(warnings, <-shadowed...)
 	if err != nil {
 		return Outcome{}, err
 	}
@@ -141,6 +144,22 @@ func spawn(ctx context.Context, host *action.Host, snapshot builder.Snapshot, re
 		warnings = append(warnings, baseWarnings(ctx, b)...)
 	}
 	return Outcome{Builder: b, Warnings: append(settings.Warnings, warnings...)}, err
+}
+
+// askIfShadowed yields a warning if the user's own terminal would run something else under an agent's name.
+// It asks while the spawn goes on, and leaves a slow shell to `muster doctor`.
+func askIfShadowed(ctx context.Context, spec agent.Spec) <-chan []string {
+	const patience = 2 * time.Second
+	answer := make(chan []string, 1)
+	go func() {
+		defer close(answer)
+		ctx, cancel := context.WithTimeout(ctx, patience)
+		defer cancel()
+		if spec.BuiltIn && spec.Program[0] == spec.Name && len(platform.ShellDefines(ctx, spec.Name)) > 0 {
+			answer <- []string{agent.Shadowed(spec.Name)}
+		}
+	}()
+	return answer
 }
 
 // baseWarnings say what the user should know of where a new builder begins and lands.

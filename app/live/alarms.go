@@ -53,15 +53,14 @@ type Alarms struct {
 }
 
 // NewAlarms returns alarms with no triggers.
-func NewAlarms(ctx context.Context, wake func()) (*Alarms, error) {
-	files, err := newWatch(wake)
-	if err != nil {
-		return nil, err
-	}
+func NewAlarms(ctx context.Context, wake func()) *Alarms {
 	timer := time.AfterFunc(time.Hour, wake)
 	timer.Stop()
-	return &Alarms{ctx: ctx, wake: wake, files: files, exits: map[platform.Process]context.CancelFunc{}, timer: timer}, nil
+	return &Alarms{ctx: ctx, wake: wake, files: newWatch(wake), exits: map[platform.Process]context.CancelFunc{}, timer: timer}
 }
+
+// Fault is why some of the triggers' files are looked at now and then, and not watched. It is usually nil.
+func (a *Alarms) Fault() error { return a.files.Fault() }
 
 // Set replaces the triggers.
 func (a *Alarms) Set(wanted Triggers) {

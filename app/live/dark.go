@@ -49,6 +49,7 @@ func withLastKnown(list, earlier []builder.Builder, darkSources map[string]strin
 			}
 		} else if cause := cmp.Or(darkSources[was.Source], darkSources[StateProblem]); cause != "" {
 			was.Status, was.LastKnown, was.Dark, was.Problem, was.Processes = builder.Unknown, status, cause, cause, nil
+			was.Attention = nil
 			list = append(list, was)
 		}
 	}

@@ -56,10 +56,7 @@ func (f *Feed) Current() *builder.Snapshot {
 
 // Run reads whenever a trigger fires, until ctx ends.
 func (f *Feed) Run(ctx context.Context) error {
-	alarms, err := NewAlarms(ctx, f.Refresh)
-	if err != nil {
-		return err
-	}
+	alarms := NewAlarms(ctx, f.Refresh)
 	defer alarms.Close()
 
 	var last builder.Snapshot
@@ -72,6 +69,10 @@ func (f *Feed) Run(ctx context.Context) error {
 		if err != nil {
 			snapshot.Problems = append(snapshot.Problems, builder.Problem{Source: StateProblem, Message: err.Error(), Dark: true})
 		}
+		unwatched := alarms.Fault()
+		if unwatched != nil {
+			snapshot.Problems = append(snapshot.Problems, builder.Problem{Source: WatchProblem, Message: unwatched.Error()})
+		}
 		keepLastKnown(&snapshot, last)
 		if viewed {
 			watchPlots(snapshot, &triggers)
@@ -81,6 +82,9 @@ func (f *Feed) Run(ctx context.Context) error {
 		f.whole.Store(err == nil)
 		f.answered.Store(asked)
 		alarms.Set(triggers)
+		if (alarms.Fault() == nil) != (unwatched == nil) {
+			f.Refresh()
+		}
 
 		if !f.wake.Await(ctx, restBetween) {
 			return nil

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"log/slog"
+	"maps"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -20,19 +20,33 @@ import (
 type watch interface {
 	// Set replaces the files, and reports whether any is new. The name "*" stands for every file in its folder.
 	Set(files []string) (grew bool)
+	// Fault is why some of the files are looked at now and then, and not watched.
+	Fault() error
 	Close()
 }
 
 // newWatch returns this system's watch, on no files.
-func newWatch(changed func()) (watch, error) {
+func newWatch(changed func()) watch {
 	queue, err := platform.OpenNodeQueue()
-	if errors.Is(err, errors.ErrUnsupported) {
-		return newFileWatch(changed)
+	switch {
+	case errors.Is(err, errors.ErrUnsupported):
+		return &fileWatch{changed: changed, looking: newPollWatch(changed)}
+	case err != nil:
+		return newPollWatch(changed)
 	}
-	if err != nil {
-		return nil, err
+	return newNodeWatch(queue, changed)
+}
+
+// CheckWatching fails if the system would not watch some folders now.
+func CheckWatching(dirs ...string) error {
+	w := newWatch(func() {})
+	defer w.Close()
+	var files []string
+	for _, dir := range dirs {
+		files = append(files, filepath.Join(dir, "*"))
 	}
-	return newNodeWatch(queue, changed), nil
+	w.Set(files)
+	return w.Fault()
 }
 
 // watchable returns the paths to watch for some files, and their folders.
@@ -51,21 +65,27 @@ func watchable(files []string) (paths, dirs map[string]bool) {
 	return paths, dirs
 }
 
-// fileWatch is the watch of Linux and Windows.
+// fileWatch is the watch of Linux and Windows. What the system will not watch is looked at, and asked for again at each Set.
 type fileWatch struct {
+	changed func()
+	// watcher is nil until the system has given one.
 	watcher *fsnotify.Watcher
+	looking *pollWatch
+	fault   error
 
 	mu    sync.Mutex // guards paths
 	paths map[string]bool
 }
 
-// newFileWatch returns a watch on no files.
-func newFileWatch(changed func()) (*fileWatch, error) {
+func (w *fileWatch) open() error {
+	if w.watcher != nil {
+		return nil
+	}
 	watcher, err := fsnotify.NewWatcher()
 	if err != nil {
-		return nil, fmt.Errorf("cannot watch files (%w); raise fs.inotify.max_user_instances", err)
+		return err
 	}
-	w := &fileWatch{watcher: watcher}
+	w.watcher = watcher
 	go func() {
 		for {
 			select {
@@ -74,17 +94,17 @@ func newFileWatch(changed func()) (*fileWatch, error) {
 					return
 				}
 				if w.concerns(event) {
-					changed()
+					w.changed()
 				}
 			case _, open := <-watcher.Errors:
 				if !open {
 					return
 				}
-				changed() // events were lost
+				w.changed() // events were lost
 			}
 		}
 	}()
-	return w, nil
+	return nil
 }
 
 func (w *fileWatch) concerns(event fsnotify.Event) bool {
@@ -104,6 +124,18 @@ func (w *fileWatch) Set(files []string) (grew bool) {
 	w.paths = paths
 	w.mu.Unlock()
 
+	refused := w.watchFolders(dirs)
+	unwatched := slices.DeleteFunc(slices.Collect(maps.Keys(paths)), func(path string) bool { return !refused[filepath.Dir(path)] })
+	return w.looking.Set(unwatched) || grew
+}
+
+// watchFolders has the system watch these folders and no others, and returns those that it will not.
+func (w *fileWatch) watchFolders(dirs map[string]bool) (refused map[string]bool) {
+	const advice = "files cannot be watched (%w), so Muster looks at them every %s; raise %s"
+	if err := w.open(); err != nil {
+		w.fault = fmt.Errorf(advice, err, LookEvery, "fs.inotify.max_user_instances")
+		return dirs
+	}
 	watched := w.watcher.WatchList()
 	for _, dir := range watched {
 		if !dirs[dir] {
@@ -111,16 +143,29 @@ func (w *fileWatch) Set(files []string) (grew bool) {
 		}
 	}
 	slices.Sort(watched)
+	w.fault, refused = nil, map[string]bool{}
 	for dir := range dirs {
 		if _, known := slices.BinarySearch(watched, dir); known {
 			continue
 		}
-		if err := w.watcher.Add(dir); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			slog.Warn("cannot watch a folder", "folder", dir, "error", err)
+		// A folder that is gone or closed to the user has nothing to show.
+		if err := w.watcher.Add(dir); err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission) {
+			w.fault, refused[dir] = fmt.Errorf(advice, errNoWatch, LookEvery, "fs.inotify.max_user_watches"), true
 		}
 	}
-	return grew
+	return refused
 }
 
+// errNoWatch stands for the system's own words, which speak of a full disk.
+var errNoWatch = errors.New("no watch is left")
+
+// Fault implements watch.
+func (w *fileWatch) Fault() error { return w.fault }
+
 // Close implements watch.
-func (w *fileWatch) Close() { _ = w.watcher.Close() }
+func (w *fileWatch) Close() {
+	w.looking.Close()
+	if w.watcher != nil {
+		_ = w.watcher.Close()
+	}
+}

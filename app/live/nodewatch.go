@@ -2,11 +2,12 @@ package live
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
-	"log/slog"
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 
 	"github.com/muster-app/muster/platform"
@@ -19,8 +20,11 @@ import (
 type nodeWatch struct {
 	queue   platform.NodeQueue
 	changed func()
+	// looking has all the files once the kernel has refused one, which fault then says.
+	looking *pollWatch
 
-	mu      sync.Mutex // guards folders, and all within them
+	mu      sync.Mutex // guards fault and folders, and all within them
+	fault   error
 	folders map[string]*folderNode
 }
 
@@ -40,7 +44,7 @@ type folderNode struct {
 }
 
 func newNodeWatch(queue platform.NodeQueue, changed func()) *nodeWatch {
-	return &nodeWatch{queue: queue, changed: changed, folders: map[string]*folderNode{}}
+	return &nodeWatch{queue: queue, changed: changed, looking: newPollWatch(changed), folders: map[string]*folderNode{}}
 }
 
 // Set implements watch.
@@ -76,7 +80,17 @@ func (w *nodeWatch) Set(files []string) (grew bool) {
 		found := w.lookAtFolder(folder)
 		grew = grew || added || found
 	}
+	if w.fault != nil {
+		grew = w.looking.Set(slices.Collect(maps.Keys(paths))) || grew
+	}
 	return grew
+}
+
+// Fault implements watch.
+func (w *nodeWatch) Fault() error {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.fault
 }
 
 // want replaces the names, lets go of the other entries, and reports whether any name is new.
@@ -173,8 +187,8 @@ func (w *nodeWatch) lookAtEntry(folder *folderNode, name string) (changed bool) 
 func (w *nodeWatch) watch(dir, name string) (release func()) {
 	path := filepath.Join(dir, name)
 	release, err := w.queue.Watch(path, func() { w.look(dir, name) })
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		slog.Warn("cannot watch a file or a folder", "path", path, "error", err)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission) {
+		w.fault = fmt.Errorf("files cannot be watched (%w), so Muster looks at them every %s; raise the limit on open files", err, LookEvery)
 	}
 	return release
 }
@@ -188,6 +202,7 @@ func sameNode(a, b fs.FileInfo) bool {
 
 // Close implements watch.
 func (w *nodeWatch) Close() {
+	defer w.looking.Close()
 	w.Set(nil)
 	w.queue.Close()
 }

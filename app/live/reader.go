@@ -21,6 +21,7 @@ import (
 const (
 	ConfigProblem = "config"
 	StateProblem  = "state"
+	WatchProblem  = "watch"
 )
 
 // Reader makes snapshots.
@@ -47,7 +48,7 @@ func (r Reader) read(ctx context.Context, query source.Query) (builder.Snapshot,
 		Workspaces: []string{}, Discovered: []string{}, Builders: []builder.Builder{}, Architects: []builder.Builder{}, Problems: []builder.Problem{},
 		Plots: []builder.Plot{}, Machines: []builder.Lot{}, Boot: platform.LifeID(), Agents: agent.Names(conf),
 		// Read first: a revive shown as over must come with the builder as it is afterwards.
-		Revives: r.Revives(), MaxAgeDays: float64(conf.MaxAgeDays),
+		Revives: r.Revives(), MaxAgeDays: float64(conf.MaxAgeDays), KeepsConversations: conf.KeepConversations,
 	}
 	problem := func(from string, messages ...string) {
 		for _, message := range messages {
@@ -73,6 +74,7 @@ func (r Reader) read(ctx context.Context, query source.Query) (builder.Snapshot,
 	snapshot.Workspaces = append(snapshot.Workspaces, state.Workspaces...)
 	snapshot.Trash = trashStamp(state)
 	var everyone []builder.Builder
+	query.Downtime = r.Store.Downtime()
 	for _, from := range r.Sources {
 		query.Config, query.State, query.Now = conf, state, time.Now()
 		report := from.Report(ctx, query)
@@ -97,6 +99,8 @@ func (r Reader) read(ctx context.Context, query source.Query) (builder.Snapshot,
 	for _, overlay := range r.Overlays {
 		overlay(query, &snapshot, &wake)
 	}
+	decideAttention(snapshot.Builders)
+	decideAttention(snapshot.Architects)
 	if query.Watched {
 		for _, b := range snapshot.Everyone() {
 			wake.Processes = append(append(wake.Processes, b.Processes...), b.Dev...)
@@ -104,6 +108,12 @@ func (r Reader) read(ctx context.Context, query source.Query) (builder.Snapshot,
 	}
 	snapshot.Plots = plotsOf(snapshot)
 	return snapshot, wake, ctx.Err()
+}
+
+func decideAttention(builders []builder.Builder) {
+	for i := range builders {
+		builders[i].Attention = builder.AttentionOf(builders[i])
+	}
 }
 
 func trashStamp(state store.State) string {

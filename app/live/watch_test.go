@@ -54,8 +54,7 @@ func TestThisSystemsWatchWakesForEveryChange(t *testing.T) {
 		dir := filepath.Join(t.TempDir(), "folder")
 		for _, change := range fileChanges {
 			bell := NewBell()
-			w, err := newWatch(bell.Ring)
-			must(t, err)
+			w := newWatch(bell.Ring)
 			w.Set([]string{filepath.Join(dir, name)})
 			must(t, change.do(filepath.Join(dir, "file")))
 			select {

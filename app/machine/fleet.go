@@ -133,10 +133,7 @@ func (f *Fleet) Keep(ctx context.Context) error {
 	f.Connect(ctx)
 	defer f.Close()
 	listed := live.NewBell()
-	alarms, err := live.NewAlarms(ctx, listed.Ring)
-	if err != nil {
-		return err
-	}
+	alarms := live.NewAlarms(ctx, listed.Ring)
 	defer alarms.Close()
 	woke := platform.Wakings(ctx)
 	for listed.Ring(); ; time.Sleep(restBetween) {

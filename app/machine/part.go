@@ -35,6 +35,7 @@ func darkened(lot builder.Lot, part builder.Snapshot) builder.Snapshot {
 	why := lot.Darkness()
 	dim := func(b *builder.Builder) {
 		b.Status, b.LastKnown, b.Dark, b.Problem, b.PID, b.Unread = builder.Unknown, cmp.Or(b.LastKnown, b.Status), why, why, 0, false
+		b.Attention = nil
 	}
 	part = plain(part)
 	return builder.Snapshot{Machines: []builder.Lot{lot}, Builders: changed(part.Builders, dim), Architects: changed(part.Architects, dim), Plots: part.Plots}

@@ -65,16 +65,31 @@ var StartDev = action.Action[builder.Ref, action.None]{
 	},
 	Run: func(ctx context.Context, host *action.Host, _ builder.Snapshot, ref builder.Ref) (action.None, error) {
 		return action.None{}, host.WithBuilder(ctx, ref, func(b builder.Builder, _ source.Source) error {
-			s, err := trusted(host, b)
-			switch {
-			case err != nil, b.DevServer:
-				return err
-			case len(s.Dev) == 0:
-				return noCommand("dev command", b)
-			}
-			return host.Hosted.StartDev(ctx, b, "set -e\n"+strings.Join(s.Dev, "\n"))
+			return startDev(ctx, host, b)
 		})
 	},
+}
+
+func startDev(ctx context.Context, host *action.Host, b builder.Builder) error {
+	s, err := trusted(host, b)
+	switch {
+	case err != nil, b.DevServer:
+		return err
+	case len(s.Dev) == 0:
+		return noCommand("dev command", b)
+	}
+	return host.Hosted.StartDev(ctx, b, "set -e\n"+strings.Join(s.Dev, "\n"))
+}
+
+// ReviveDev brings back the dev server of a builder that has just come back, if a restart or the like has ended that too.
+func ReviveDev(ctx context.Context, host *action.Host, b builder.Builder) (warnings []string) {
+	if !host.Hosted.DevWasCut(b) {
+		return nil
+	}
+	if err := startDev(ctx, host, b); err != nil {
+		return []string{"its dev server did not come back: " + err.Error()}
+	}
+	return nil
 }
 
 // StopDev ends a builder's dev server, and all that it started.

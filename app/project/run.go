@@ -106,7 +106,7 @@ func run(ctx context.Context, commands []string, ref builder.Ref, dir string, en
 		cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = dir, env.List(), log, log
 		platform.CancelWithFamily(cmd)
 		err := cmd.Run()
-		output, _ = agent.ReadTail(log.Name(), outputTail)
+		output, _, _ = agent.ReadFrom(log.Name(), 0, outputTail)
 		output = agent.SecretsOf(env).Redact(output)
 		if err != nil {
 			last := agent.LastLines(output, 5)

@@ -79,7 +79,7 @@ func Decide(b builder.Builder, now time.Time, maxAgeDays float64) Verdict {
 		verdict.Reason, verdict.Detail = WorktreeMissing, "its worktree "+b.WorktreePath+" is gone"
 	case b.Status != builder.Stopped:
 		verdict.Reason, verdict.Detail = Running, "it is running"
-	case verdict.AgeDays > maxAgeDays:
+	case verdict.AgeDays > maxAgeDays && (b.AgeFrom.IsZero() || now.Sub(b.AgeFrom).Hours()/24 > maxAgeDays):
 		verdict.Reason, verdict.Detail = Stale, fmt.Sprintf("it was last active %.1f days ago, and the limit is %g", verdict.AgeDays, maxAgeDays)
 	}
 	return verdict

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/muster-app/muster/app/action"
+	"github.com/muster-app/muster/app/agent"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/config"
 	"github.com/muster-app/muster/app/safefile"
@@ -140,10 +141,12 @@ func (r batch) run(ctx context.Context, snapshot builder.Snapshot) Results {
 	slices.SortStableFunc(queue, func(a, b builder.Builder) int { return cmp.Compare(doubts(a), doubts(b)) })
 
 	tried := runQueue(len(queue), int(r.conf.ReviveAtOnce), func(i int) bool {
-		result := r.host.Board.Post(r.revive(ctx, queue[i].Ref()))
+		result, err := r.revive(ctx, queue[i].Ref())
+		result = r.host.Board.Post(result)
 		results[place[result.Ref]] = result
-		// A lost or doubtful conversation is that builder's own fault, known beforehand.
-		return result.State != builder.Failed || queue[i].NeedsFresh && !r.request.Fresh || queue[i].MustChoose
+		// A conversation that is lost, doubtful or open elsewhere is that builder's own fault.
+		_, open := errors.AsType[*agent.OpenError](err)
+		return result.State != builder.Failed || open || queue[i].NeedsFresh && !r.request.Fresh || queue[i].MustChoose
 	})
 	for _, b := range queue[tried:] {
 		cause := fmt.Sprintf("not tried: the queue paused after %d failures in a row; fix their cause and recover again", pauseAfter)
@@ -174,7 +177,7 @@ func (r batch) check(b builder.Builder) error {
 
 var errCancelled = errors.New("cancelled")
 
-func (r batch) revive(ctx context.Context, ref builder.Ref) builder.Revive {
+func (r batch) revive(ctx context.Context, ref builder.Ref) (builder.Revive, error) {
 	ctx, over := r.host.Board.Follow(ctx, ref)
 	defer over()
 	result := builder.Revive{Ref: ref, State: builder.Recovered}
@@ -198,7 +201,7 @@ func (r batch) revive(ctx context.Context, ref builder.Ref) builder.Revive {
 		if r.request.Continue {
 			options.Continue = r.conf.ContinueMessage
 		}
-		result.Warnings, err = from.Revive(ctx, b, options)
+		result.Warnings, err = r.host.Revive(ctx, b, from, options)
 		return err
 	})
 	switch {
@@ -207,15 +210,27 @@ func (r batch) revive(ctx context.Context, ref builder.Ref) builder.Revive {
 	case err != nil:
 		result.State, result.Error = builder.Failed, err.Error()
 	}
-	return result
+	return result, err
 }
+
+// UnderWay reports whether some builder is being revived: by the snapshot's own process, or by a command on this machine.
+func UnderWay(snapshot builder.Snapshot, paths config.Paths, conf config.Config) bool {
+	for slot := range int(conf.ReviveAtOnce) {
+		if held, _ := safefile.Held(slotLock(paths, slot)); held {
+			return true
+		}
+	}
+	return slices.ContainsFunc(snapshot.Revives, func(revive builder.Revive) bool { return revive.State.Pending() })
+}
+
+func slotLock(paths config.Paths, slot int) string { return paths.Lock("revive-" + strconv.Itoa(slot)) }
 
 // takeSlot waits for one of a few lock files, so that the limit on revives
 // holds across the tray and any number of commands.
 func takeSlot(ctx context.Context, paths config.Paths, slots int) (safefile.Unlock, error) {
 	for {
 		for slot := range slots {
-			if release, err := safefile.TryLock(paths.Lock("revive-" + strconv.Itoa(slot))); release != nil || err != nil {
+			if release, err := safefile.TryLock(slotLock(paths, slot)); release != nil || err != nil {
 				return release, err
 			}
 		}

@@ -2,11 +2,13 @@ package safefile
 
 import (
 	"database/sql"
+	"errors"
 	"net/url"
 	"path/filepath"
 	"strings"
 
-	_ "modernc.org/sqlite" // registers the driver
+	"modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
 )
 
 // OpenDatabase opens a SQLite file on one connection, with the driver's query options.
@@ -33,4 +35,10 @@ func OpenDatabaseReadOnly(path string) (*sql.DB, error) {
 		return OpenDatabase(path, "mode=ro&readonly_shm=1")
 	}
 	return OpenDatabase(path, "mode=ro")
+}
+
+// DatabaseDamaged reports whether an error says that a file is no whole database.
+func DatabaseDamaged(err error) bool {
+	fault, fromSQLite := errors.AsType[*sqlite.Error](err)
+	return fromSQLite && (fault.Code()&0xff == sqlite3.SQLITE_CORRUPT || fault.Code()&0xff == sqlite3.SQLITE_NOTADB)
 }

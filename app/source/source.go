@@ -3,12 +3,14 @@ package source
 
 import (
 	"context"
+	"errors"
 	"strings"
 	"time"
 
 	"github.com/muster-app/muster/app/agent"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/config"
+	"github.com/muster-app/muster/app/keep"
 	"github.com/muster-app/muster/app/safefile"
 	"github.com/muster-app/muster/app/store"
 	"github.com/muster-app/muster/app/worktree"
@@ -32,8 +34,17 @@ type Source interface {
 	Peek(context.Context, builder.Builder) (string, error)
 	// MarkRead notes that the user has seen the builder's finished turn.
 	MarkRead(context.Context, builder.Builder) error
+	// Dismiss notes that the user knows of its failed or interrupted turn.
+	Dismiss(context.Context, builder.Builder) error
+	// Conversation says where the builder's conversation is. It is called with no lock, as is Keep.
+	Conversation(context.Context, builder.Builder) (keep.Conversation, error)
+	// Keep brings Muster's copy of that up to date.
+	Keep(context.Context, builder.Builder) error
 	Cleanup(context.Context, builder.Builder, CleanupOptions) (Cleanup, error)
 }
+
+// ErrNoScreen is Peek's answer for a builder whose terminal has closed.
+var ErrNoScreen = errors.New("its terminal has closed, so it has no screen")
 
 // Gated is a source whose builders follow a protocol with gates, in worktrees that it sets up itself.
 type Gated interface {
@@ -53,6 +64,8 @@ type Query struct {
 	Config config.Config
 	State  store.State
 	Now    time.Time
+	// Downtime is when the machine was off.
+	Downtime store.Downtime
 	// Only, if set, is the one builder of interest.
 	Only *builder.Ref
 	// Watched is true where the report's triggers will be waited on, and Viewed where a window shows it too.
@@ -116,6 +129,8 @@ type ReviveOptions struct {
 	Fresh bool
 	// Conversation is the one chosen among the builder's Conversations.
 	Conversation string
+	// Left is when the builder's agent was last seen to run, for a source that hands it to another.
+	Left time.Time
 }
 
 // Message is text for an agent.

@@ -57,7 +57,12 @@ func (s *Store) removeCopies(record Record) error {
 	if path := gitCopy(record); path != "" {
 		_ = os.Remove(path)
 	}
-	return os.RemoveAll(s.paths.Builder(record.Key))
+	return errors.Join(os.RemoveAll(s.paths.Builder(record.Key)), os.RemoveAll(s.paths.Conversation(record.Key)))
+}
+
+// CopyOf reads a record from the builder's own folder, which is quicker than the database and waits for nobody.
+func (s *Store) CopyOf(key string) (Record, error) {
+	return safefile.ReadJSON[Record](filepath.Join(s.paths.Builder(key), ownCopy))
 }
 
 // readCopies gathers the state from the small files. One that is damaged is named, and hides no other.

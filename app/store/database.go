@@ -238,8 +238,7 @@ func sqliteCode(err error) int {
 
 // damaged counts a plain SQL error too: the statements are fixed, so it means a missing table.
 func damaged(err error) bool {
-	code := sqliteCode(err)
-	return errors.Is(err, errDamaged) || code == sqlite3.SQLITE_CORRUPT || code == sqlite3.SQLITE_NOTADB || code == sqlite3.SQLITE_ERROR
+	return errors.Is(err, errDamaged) || safefile.DatabaseDamaged(err) || sqliteCode(err) == sqlite3.SQLITE_ERROR
 }
 
 func (s *Store) explain(err error) error {

@@ -1,7 +1,9 @@
 package store
 
 import (
+	"cmp"
 	"crypto/rand"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -50,7 +52,9 @@ type Record struct {
 	// Conversation is as it stood when the latest run began; the run's report continues it.
 	Conversation agent.Progress `json:"conversation"`
 	// Active is the last activity before the latest run.
-	Active    time.Time `json:"active,omitzero"`
+	Active time.Time `json:"active,omitzero"`
+	// Revived is when it was last started again, from which the age limit counts too.
+	Revived   time.Time `json:"revived,omitzero"`
 	LastError string    `json:"lastError,omitempty"`
 	Salvage   *Salvage  `json:"salvage,omitempty"`
 	// SpawnCut remembers that the intent was Creating when a stop replaced it.
@@ -71,6 +75,8 @@ type Salvage struct {
 	Holdings worktree.Holdings `json:"holdings"`
 	// Unfinished is true if the user had not ended the builder before the cleanup.
 	Unfinished bool `json:"unfinished,omitempty"`
+	// With is the key of the entry for a worktree that the builder's agent had made for itself. A restore brings both back.
+	With string `json:"with,omitempty"`
 }
 
 // NewKey returns a key that no record has.
@@ -89,4 +95,13 @@ func (r Record) Place() agent.Place {
 
 func (r Record) valid() bool {
 	return r.Key != "" && !strings.ContainsAny(r.Key, "./") && r.ID != "" && r.Workspace != "" && r.Top != "" && len(r.Agent.Program) > 0
+}
+
+// LeftoverRecord returns the trash's entry for a worktree that is no builder's, and that a restore takes to top.
+func LeftoverRecord(workspace, top, title string) Record {
+	return Record{
+		Key: NewKey(), ID: cmp.Or(builder.Slug(filepath.Base(top)), "leftover"), Workspace: workspace, Role: builder.RoleBuilder,
+		Title: title, Intent: Removed, Created: time.Now(), Top: top, Dir: top, Leftover: true,
+		Worktree: &worktree.Worktree{Repository: workspace, Path: top, Branch: worktree.Branch(top)}, Agent: agent.Spec{Program: []string{"true"}},
+	}
 }

@@ -4,7 +4,6 @@ package survey
 
 import (
 	"context"
-	"log/slog"
 	"slices"
 	"strconv"
 	"sync"
@@ -103,11 +102,7 @@ func places(snapshot builder.Snapshot) (places []string) {
 }
 
 func (s *Survey) keepFinding(ctx context.Context, bell live.Bell) {
-	alarms, err := live.NewAlarms(ctx, bell.Ring)
-	if err != nil {
-		slog.Error("branches and leftovers cannot be followed", "error", err)
-		return
-	}
+	alarms := live.NewAlarms(ctx, bell.Ring)
 	defer alarms.Close()
 	finder := newFinder(s.store)
 	// The first rest leaves the processor to the window that is opening.

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/muster-app/muster/app/safefile"
 	"github.com/muster-app/muster/platform/slow"
@@ -14,13 +16,15 @@ import (
 
 // Window is a command to run in a builder's session.
 type Window struct {
-	// Session must hold only letters and digits, which tmux leaves as they are.
-	Session string
+	// Session tells the builder from every other, and holds only letters and digits. Name is what the user calls it.
+	Session, Name string
 	// Label is shown in the status line, and Dir is where a split pane opens.
 	Label, Dir string
 	Argv       []string
 	// TitleFile, if set, gets a line for each change of the pane's title.
 	TitleFile string
+	// AfterTurn, if set, is a shell script to run when the title says that a turn is over, and when the pane gains the focus.
+	AfterTurn string
 }
 
 // Opened is a window's pane.
@@ -70,6 +74,10 @@ func (s Server) open(ctx context.Context, window Window) (opened Opened, err err
 			return opened, err
 		}
 		commands = append(commands, command{"set-option", "-s", "exit-empty", "on"})
+	} else if panes[0].config != configStamp {
+		if err := s.refresh(ctx); err != nil {
+			return opened, err
+		}
 	}
 	output, err := s.run(ctx, "", commands...)
 	if err != nil {
@@ -80,25 +88,48 @@ func (s Server) open(ctx context.Context, window Window) (opened Opened, err err
 }
 
 func openCommands(window Window, panes []Pane) []command {
-	target := "=" + window.Session + ":"
+	name, exists := sessionName(window, panes)
+	target := "=" + name + ":"
 	// The folder is read as a format. A label is not, but its styles are.
 	dir, label := strings.ReplaceAll(window.Dir, "#", "##"), strings.ReplaceAll(window.Label, "#", "##")
-	opener := command{"new-session", "-d", "-s", window.Session}
-	var closers []command
-	for _, pane := range panes {
-		if pane.Session != window.Session {
-			continue
-		}
+	opener := command{"new-session", "-d", "-s", name}
+	if exists {
 		opener = command{"new-window", "-t", target}
-		if pane.Dead {
-			closers = append(closers, command{"kill-pane", "-t", pane.ID})
-		}
 	}
-	return append([]command{
+	commands := []command{
 		slices.Concat(opener, command{"-P", "-F", "#{pane_pid}", "-c", dir, "--"}, window.Argv),
+		{"set-option", "-t", target, "@muster_key", window.Session},
 		{"set-option", "-t", target, "@muster_label", label},
 		{"set-option", "-p", "-t", target, "@muster_report", window.TitleFile},
-	}, closers...)
+		{"set-option", "-p", "-t", target, "@muster_after", window.AfterTurn},
+	}
+	for _, pane := range panes {
+		if pane.Session == window.Session && pane.Dead {
+			commands = append(commands, command{"kill-pane", "-t", pane.ID})
+		}
+	}
+	return commands
+}
+
+// sessionName returns what tmux calls a builder's session, which the user meets in its lists. Two workspaces may have one id.
+func sessionName(window Window, panes []Pane) (name string, exists bool) {
+	name = strings.Map(func(r rune) rune {
+		if r == '-' || r < utf8.RuneSelf && (unicode.IsLetter(r) || unicode.IsDigit(r)) {
+			return r
+		}
+		return '_'
+	}, window.Name)
+	taken := name == ""
+	for _, pane := range panes {
+		if pane.Session == window.Session {
+			return pane.SessionName, true
+		}
+		taken = taken || pane.SessionName == name
+	}
+	if taken {
+		name += "-" + window.Session
+	}
+	return name, false
 }
 
 // pidIn reads the pid that a command printed last. Before it may stand tmux's remarks on the user's configuration.

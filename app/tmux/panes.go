@@ -1,6 +1,7 @@
 package tmux
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -16,19 +17,26 @@ import (
 
 // Pane is one terminal in the server.
 type Pane struct {
-	ID      string
-	Session string
+	ID string
+	// Session is that of the Window that it was opened for, and SessionName what tmux calls that.
+	Session, SessionName string
 	// PID is the process that tmux started in it.
 	PID        int
 	Dead       bool
 	LastOutput time.Time
 	// Alerts is true until it prints, after AlertOnOutput.
 	Alerts bool
+
+	// config is the stamp of the server's configuration.
+	config string
 }
+
+// paneFormat takes a session's name for its key where that was opened by a release that named sessions so.
+const paneFormat = "#{pane_id} #{pane_pid} #{pane_dead} #{window_activity} #{monitor-activity} #{@muster_config} #{@muster_key} #{session_name}"
 
 // Panes lists every pane.
 func (s Server) Panes(ctx context.Context) ([]Pane, error) {
-	output, err := s.run(ctx, "", command{"list-panes", "-a", "-F", "#{pane_id} #{pane_pid} #{pane_dead} #{window_activity} #{monitor-activity} #{session_name}"})
+	output, err := s.run(ctx, "", command{"list-panes", "-a", "-F", paneFormat})
 	if err != nil && strings.Contains(err.Error(), "no current target") {
 		return nil, nil // a server with no session
 	}
@@ -40,14 +48,17 @@ func (s Server) Panes(ctx context.Context) ([]Pane, error) {
 
 func panesIn(output string) (panes []Pane, _ error) {
 	for line := range strings.Lines(output) {
-		fields := strings.SplitN(strings.TrimSuffix(line, "\n"), " ", 6)
-		if len(fields) != 6 {
+		fields := strings.SplitN(strings.TrimSuffix(line, "\n"), " ", 8)
+		if len(fields) != 8 {
 			return nil, fmt.Errorf("tmux listed a pane as %q, which Muster cannot read", line)
 		}
 		pid, _ := strconv.Atoi(fields[1])
 		seconds, _ := strconv.ParseInt(fields[3], 10, 64)
 		// tmux counts whole seconds; the end of that second never calls a builder silent too soon.
-		panes = append(panes, Pane{ID: fields[0], PID: pid, Dead: fields[2] == "1", LastOutput: time.Unix(seconds+1, 0), Alerts: fields[4] == "1", Session: fields[5]})
+		panes = append(panes, Pane{
+			ID: fields[0], PID: pid, Dead: fields[2] == "1", LastOutput: time.Unix(seconds+1, 0), Alerts: fields[4] == "1",
+			config: fields[5], Session: cmp.Or(fields[6], fields[7]), SessionName: fields[7],
+		})
 	}
 	return panes, nil
 }
@@ -57,23 +68,37 @@ func (s Server) Screen(ctx context.Context, pane string, history int) (string, e
 	return s.run(ctx, "", command{"capture-pane", "-p", "-J", "-S", strconv.Itoa(-history), "-t", pane})
 }
 
-// Screens returns what several panes show, by pane, without a process for each.
-func (s Server) Screens(ctx context.Context, panes []string) (map[string]string, error) {
-	screens, end := map[string]string{}, rand.Text()
+// Capture is a pane's screen, row by row, with the escape sequences of its styles.
+type Capture struct {
+	Styled      string
+	CursorRow   int
+	CursorShown bool
+}
+
+// Capture returns what several panes show, by pane, without a process for each.
+func (s Server) Capture(ctx context.Context, panes ...string) (map[string]Capture, error) {
+	captures, end := map[string]Capture{}, rand.Text()
 	for batch := range slices.Chunk(panes, commandsAtOnce/2) {
 		var commands []command
 		for _, pane := range batch {
-			commands = append(commands, command{"capture-pane", "-p", "-J", "-t", pane}, command{"display-message", "-p", end})
+			commands = append(commands,
+				command{"capture-pane", "-p", "-e", "-t", pane},
+				command{"display-message", "-p", "-t", pane, end + "#{cursor_y} #{cursor_flag}"})
 		}
 		output, err := s.run(ctx, "", commands...)
 		if err != nil {
-			return screens, err
+			return captures, err
 		}
 		for _, pane := range batch {
-			screens[pane], output, _ = strings.Cut(output, end+"\n")
+			var capture Capture
+			var cursor string
+			capture.Styled, output, _ = strings.Cut(output, end)
+			cursor, output, _ = strings.Cut(output, "\n")
+			_, _ = fmt.Sscan(cursor, &capture.CursorRow, &capture.CursorShown) // without it, no prompt is found
+			captures[pane] = capture
 		}
 	}
-	return screens, nil
+	return captures, nil
 }
 
 // Paste gives a pane text, as a paste, so that none of it is read as keys.
@@ -107,7 +132,11 @@ func (s Server) PressEnter(ctx context.Context, pane string) error {
 
 // Close closes a session, with all its panes. It only tidies up, so it does not wait for a slow server.
 func (s Server) Close(ctx context.Context, session string) error {
-	_, err := s.run(slow.Briefly(ctx), "", command{"kill-session", "-t", "=" + session})
+	ctx = slow.Briefly(ctx)
+	panes, err := s.Panes(ctx)
+	if i := slices.IndexFunc(panes, func(pane Pane) bool { return pane.Session == session }); i >= 0 {
+		_, err = s.run(ctx, "", command{"kill-session", "-t", panes[i].ID})
+	}
 	return err
 }
 
@@ -124,21 +153,4 @@ func (s Server) CloseDead(ctx context.Context, session string) error {
 		return nil
 	}
 	return err
-}
-
-// AttachCommand returns the command that shows a pane in the caller's terminal,
-// whose TMUX variable is given.
-func (s Server) AttachCommand(ctx context.Context, pane, callerTmux string) ([]string, error) {
-	client, err := s.client(ctx)
-	if err != nil {
-		return nil, err
-	}
-	show := command{"attach-session", "-t", pane}
-	if strings.HasPrefix(callerTmux, client[len(client)-1]+",") {
-		show = command{"switch-client", "-t", pane}
-	} else {
-		// tmux refuses to nest, though the outer one is another server.
-		client = slices.Concat([]string{"/usr/bin/env", "-u", "TMUX", "-u", "TMUX_PANE"}, client)
-	}
-	return slices.Concat(client, joinCommands([]command{{"select-window", "-t", pane}, {"select-pane", "-t", pane}, show})), nil
 }

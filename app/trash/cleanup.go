@@ -56,7 +56,7 @@ func CleanUp(ctx context.Context, host *action.Host, snapshot builder.Snapshot, 
 	var warnings []string
 	options := source.CleanupOptions{DryRun: request.DryRun, KeepWorktree: request.KeepWorktree}
 	for _, other := range snapshot.Everyone() {
-		if other.Ref() != b.Ref() && safefile.Within(other.WorktreePath, b.WorktreePath) {
+		if other.Ref() != b.Ref() && (safefile.Within(other.WorktreePath, b.WorktreePath) || safefile.Within(other.WorktreePath, b.OwnPath)) {
 			options.SharedWith = other.ID
 		}
 	}
@@ -70,7 +70,8 @@ func CleanUp(ctx context.Context, host *action.Host, snapshot builder.Snapshot, 
 		}
 	}
 	result, err := from.Cleanup(ctx, b, options)
-	if result.Warnings = warnings; err == nil && !request.DryRun {
+	result.Warnings = append(result.Warnings, warnings...)
+	if err == nil && !request.DryRun {
 		host.Board.Forget(b.Ref())
 		result.Warnings = append(result.Warnings, host.Cleaned(context.WithoutCancel(ctx), host, b)...)
 	}

@@ -8,10 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/muster-app/muster/app/action"
-	"github.com/muster-app/muster/app/agent"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/safefile"
 	"github.com/muster-app/muster/app/source"
@@ -109,18 +107,9 @@ func leftoverRecord(ctx context.Context, host *action.Host, snapshot builder.Sna
 				return record, nil
 			}
 		}
-		return LeftoverRecord(repository, top, "A worktree that no builder owned"), nil
+		return store.LeftoverRecord(repository, top, "A worktree that no builder owned"), nil
 	}
 	return store.Record{}, fmt.Errorf("%s is not a leftover; `muster leftover list` shows those", top)
-}
-
-// LeftoverRecord returns the trash's entry for a worktree that is no builder's, and that a restore takes to top.
-func LeftoverRecord(workspace, top, title string) store.Record {
-	return store.Record{
-		Key: store.NewKey(), ID: cmp.Or(builder.Slug(filepath.Base(top)), "leftover"), Workspace: workspace, Role: builder.RoleBuilder,
-		Title: title, Intent: store.Removed, Created: time.Now(), Top: top, Dir: top, Leftover: true,
-		Worktree: &worktree.Worktree{Repository: workspace, Path: top, Branch: worktree.Branch(top)}, Agent: agent.Spec{Program: []string{"true"}},
-	}
 }
 
 func salvageLeftover(ctx context.Context, state *store.Store, before store.Record, plan source.Cleanup) error {

@@ -53,6 +53,9 @@ var Restore = action.Action[RestoreRequest, builder.Builder]{
 				b = builder.Builder{ID: record.ID, Workspace: record.Workspace, WorktreePath: record.Top, Branch: record.Worktree.Branch}
 				return host.Store.Delete(context.WithoutCancel(ctx), record)
 			}
+			if err := restoreCompanion(ctx, host, record); err != nil {
+				return err
+			}
 			record.Intent = store.Stopped
 			if request.Undo && record.Salvage.Unfinished {
 				record.Intent = store.Running
@@ -65,6 +68,18 @@ var Restore = action.Action[RestoreRequest, builder.Builder]{
 		}
 		return host.Find(ctx, ref)
 	},
+}
+
+// restoreCompanion brings back the worktree that a builder's agent had made for itself, unless that has been restored or purged.
+func restoreCompanion(ctx context.Context, host *action.Host, record store.Record) error {
+	companion, err := host.Store.Get(ctx, record.Salvage.With)
+	if err != nil {
+		return nil //nolint:nilerr // most builders have none
+	}
+	if err := moveBack(companion); err != nil {
+		return err
+	}
+	return host.Store.Delete(context.WithoutCancel(ctx), companion)
 }
 
 func moveBack(record store.Record) error {

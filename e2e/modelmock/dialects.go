@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"crypto/rand"
 	"fmt"
 	"strings"
@@ -9,14 +10,17 @@ import (
 // dialect turns an answer into one API's stream of events.
 type dialect func(answer) []string
 
-const shellInput = `{"command":"touch made-by-the-mock","description":"Make a file"}`
+const usualCommand = "touch made-by-the-mock"
 
 // call returns the tool and the input for an answer: an agent's shell, or its tool for writing with the name of that one's path.
 func (a answer) call(shell, write, pathField string) (tool, input string) {
+	if tool, input, named := strings.Cut(a.tool, " "); named {
+		return tool, input
+	}
 	if a.edit {
 		return write, `{"` + pathField + `":"made-by-the-mock","content":"a line from the mock\n"}`
 	}
-	return shell, shellInput
+	return shell, fmt.Sprintf(`{"command":%q,"description":"Make a file"}`, cmp.Or(a.command, usualCommand))
 }
 
 func dialectOf(path string) dialect {
@@ -54,7 +58,7 @@ func openAIResponses(a answer) []string {
 	id := rand.Text()
 	item := fmt.Sprintf(`{"type":"message","id":"msg_%s","role":"assistant","content":[{"type":"output_text","text":%q}]}`, id, a.text)
 	if a.useTool {
-		input := `{"cmd":"touch made-by-the-mock","sandbox_permissions":"require_escalated","justification":"Make a file"}`
+		input := fmt.Sprintf(`{"cmd":%q,"sandbox_permissions":"require_escalated","justification":"Make a file"}`, cmp.Or(a.command, usualCommand))
 		if a.edit {
 			input = `{"cmd":"apply_patch <<'END'\n*** Begin Patch\n*** Add File: made-by-the-mock\n+a line from the mock\n*** End Patch\nEND\n"}`
 		}

@@ -4,11 +4,14 @@
 //
 // It appends every request that is a turn of a conversation to FOLDER/requests.
 // While FOLDER/hold exists it answers no turn. If FOLDER/use-tool exists it
-// removes that file, and asks to run a shell command.
+// removes that file, and asks to run the shell command in it, or else one of its own.
+// FOLDER/edit, FOLDER/say and FOLDER/call serve one answer in the same way: an edit, a text,
+// and a call of the tool that it names before its input. FOLDER/fail has a status to refuse with.
 package main
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -16,6 +19,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -27,6 +31,8 @@ type answer struct {
 	useTool bool
 	// edit makes the tool the one that writes files.
 	edit bool
+	// command, if set, is the shell's. tool, if set, is another tool's name, a space and its input.
+	command, tool string
 }
 
 type mock struct {
@@ -55,6 +61,9 @@ func (m *mock) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	// With no tools it is a side request, for a title or a choice of model.
 	reply := answer{text: "Side answer"}
+	if bytes.Contains(body, []byte("<state_snapshot>")) {
+		reply.text = "<state_snapshot>Side answer</state_snapshot>"
+	}
 	if len(request.Tools) > 0 && !bytes.Equal(request.Tools[0], []byte(`{"functionDeclarations":[]}`)) {
 		m.record(body)
 		for m.has("hold") && r.Context().Err() == nil {
@@ -62,12 +71,15 @@ func (m *mock) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		}
 		if m.has("fail") {
 			w.Header().Set("Content-Type", "application/json")
-			w.WriteHeader(http.StatusBadRequest)
-			fmt.Fprint(w, `{"type":"error","error":{"type":"invalid_request_error","code":400,"message":"the mock refuses"}}`)
+			text, _ := os.ReadFile(filepath.Join(m.folder, "fail"))
+			status, _ := strconv.Atoi(string(text))
+			status = cmp.Or(status, http.StatusBadRequest)
+			w.Header().Set("x-should-retry", "false")
+			w.WriteHeader(status)
+			fmt.Fprintf(w, `{"type":"error","error":{"type":"invalid_request_error","code":%d,"message":"the mock refuses"}}`, status)
 			return
 		}
-		reply = answer{text: "The mock has answered.", edit: os.Remove(filepath.Join(m.folder, "edit")) == nil}
-		reply.useTool = reply.edit || os.Remove(filepath.Join(m.folder, "use-tool")) == nil
+		reply = m.nextAnswer()
 	}
 	if strings.HasSuffix(r.URL.Path, ":generateContent") {
 		w.Header().Set("Content-Type", "application/json")
@@ -84,6 +96,22 @@ func (m *mock) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		}
 		fmt.Fprintf(w, "data: %s\n\n", event)
 	}
+}
+
+func (m *mock) nextAnswer() answer {
+	text, _ := m.take("say")
+	reply := answer{text: cmp.Or(text, "The mock has answered.")}
+	_, reply.edit = m.take("edit")
+	reply.tool, _ = m.take("call")
+	reply.command, reply.useTool = m.take("use-tool")
+	reply.useTool = reply.useTool || reply.edit || reply.tool != ""
+	return reply
+}
+
+// take removes a file, and returns what it held.
+func (m *mock) take(name string) (content string, found bool) {
+	text, _ := os.ReadFile(filepath.Join(m.folder, name))
+	return string(text), os.Remove(filepath.Join(m.folder, name)) == nil
 }
 
 func (m *mock) has(name string) bool {

@@ -7,6 +7,7 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	"github.com/muster-app/muster/platform"
@@ -31,6 +32,9 @@ func toolsDir() string {
 // trusting the present repository, with dummy keys and a mock for a model.
 func (m *Machine) UseRealAgents() *Model {
 	m.T.Helper()
+	if !m.Isolated() {
+		m.T.Skip("the real agents run only in a network namespace, where they reach nothing but the mock")
+	}
 	Must(m.T, os.Remove(m.Bin+"/claude"))
 	// By full path only: a CLI on the developer's own PATH may be signed in.
 	for _, name := range RealAgents {
@@ -70,10 +74,10 @@ func (m *Machine) AtLogin() *Machine {
 }
 
 const (
-	agentKeys      = "ANTHROPIC_AUTH_TOKEN=dummy MOCK_KEY=dummy GEMINI_API_KEY=dummy"
-	agentVariables = `ANTHROPIC_BASE_URL=@URL@ CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1 DISABLE_AUTOUPDATER=1
-		GOOGLE_GEMINI_BASE_URL=@URL@ GEMINI_MODEL=mock npm_config_offline=true
-		OPENCODE_DISABLE_AUTOUPDATE=1 OPENCODE_DISABLE_MODELS_FETCH=1 OPENCODE_DISABLE_DEFAULT_PLUGINS=1 OPENCODE_DISABLE_LSP_DOWNLOAD=1`
+	agentKeys = "ANTHROPIC_AUTH_TOKEN=dummy MOCK_KEY=dummy GEMINI_API_KEY=dummy"
+	// Only what would wait for a download is switched off. The checks for updates run, and find no network.
+	agentVariables = `ANTHROPIC_BASE_URL=@URL@ GOOGLE_GEMINI_BASE_URL=@URL@ GEMINI_MODEL=mock npm_config_offline=true
+		OPENCODE_DISABLE_MODELS_FETCH=1 OPENCODE_DISABLE_DEFAULT_PLUGINS=1 OPENCODE_DISABLE_LSP_DOWNLOAD=1`
 )
 
 var agentSettings = map[string]string{
@@ -85,8 +89,7 @@ model_providers.loopback = { name = "loopback", base_url = "@URL@/v1", wire_api 
 projects."@REPOSITORY@".trust_level = "trusted"
 `,
 	".gemini/trustedFolders.json": `{"@REPOSITORY@": "TRUST_FOLDER"}`,
-	".gemini/settings.json": `{"privacy": {"usageStatisticsEnabled": false}, "security": {"auth": {"selectedType": "gemini-api-key"}},
-		"general": {"enableAutoUpdateNotification": false, "enableAutoUpdate": false}}`,
+	".gemini/settings.json":       `{"privacy": {"usageStatisticsEnabled": false}, "security": {"auth": {"selectedType": "gemini-api-key"}}}`,
 	".config/opencode/opencode.json": `{"share": "disabled", "permission": {"bash": "ask"}, "model": "loopback/mock", "provider": {"loopback":
 		{"models": {"mock": {}}, "npm": "@ai-sdk/openai-compatible", "options": {"apiKey": "dummy", "baseURL": "@URL@/v1"}}}}`,
 }
@@ -113,6 +116,26 @@ func (model *Model) Hold(on bool) {
 
 // UseTool makes the model's next answer a shell command.
 func (model *Model) UseTool() { WriteFile(model.m.T, model.folder+"/use-tool", "") }
+
+// Run makes the model's next answer this shell command.
+func (model *Model) Run(command string) { WriteFile(model.m.T, model.folder+"/use-tool", command) }
+
+// Call makes the model's next answer a call of a tool, with its input in JSON.
+func (model *Model) Call(tool, input string) {
+	WriteFile(model.m.T, model.folder+"/call", tool+" "+input)
+}
+
+// Say makes the model's next answer this text.
+func (model *Model) Say(text string) { WriteFile(model.m.T, model.folder+"/say", text) }
+
+// FailWith makes the model refuse every turn with an HTTP status or, with 0, answer again.
+func (model *Model) FailWith(status int) {
+	if status == 0 {
+		Must(model.m.T, os.Remove(model.folder+"/fail"))
+	} else {
+		WriteFile(model.m.T, model.folder+"/fail", strconv.Itoa(status))
+	}
+}
 
 // Edit makes the model's next answer write a file.
 func (model *Model) Edit() { WriteFile(model.m.T, model.folder+"/edit", "") }

@@ -16,28 +16,38 @@ import (
 
 // Builder is a builder in `list --json`.
 type Builder struct {
-	ID             string `json:"id"`
-	Machine        string `json:"machine"`
-	Workspace      string `json:"workspace"`
-	Architect      string `json:"architect"`
-	Source         string `json:"source"`
-	Agent          string `json:"agent"`
-	Title          string `json:"title"`
-	Status         string `json:"status"`
-	PID            int    `json:"pid"`
-	WorktreePath   string `json:"worktreePath"`
-	Branch         string `json:"branch"`
-	ConversationID string `json:"conversationId"`
-	Problem        string `json:"problem"`
-	MidTurn        bool   `json:"midTurn"`
-	HandedOffTo    string `json:"handedOffTo"`
-	Unread         bool   `json:"unread"`
-	HeldMessages   int    `json:"heldMessages"`
-	DevServer      bool   `json:"devServer"`
-	Gate           string `json:"gate"`
-	Dark           string `json:"dark"`
-	LastKnown      string `json:"lastKnown"`
-	Detail         struct {
+	ID             string    `json:"id"`
+	Machine        string    `json:"machine"`
+	Workspace      string    `json:"workspace"`
+	Architect      string    `json:"architect"`
+	Source         string    `json:"source"`
+	Agent          string    `json:"agent"`
+	Title          string    `json:"title"`
+	Status         string    `json:"status"`
+	PID            int       `json:"pid"`
+	WorktreePath   string    `json:"worktreePath"`
+	Branch         string    `json:"branch"`
+	ConversationID string    `json:"conversationId"`
+	Problem        string    `json:"problem"`
+	MidTurn        bool      `json:"midTurn"`
+	HandedOffTo    string    `json:"handedOffTo"`
+	Unread         bool      `json:"unread"`
+	HeldMessages   int       `json:"heldMessages"`
+	DevServer      bool      `json:"devServer"`
+	Gate           string    `json:"gate"`
+	Dark           string    `json:"dark"`
+	LastKnown      string    `json:"lastKnown"`
+	LastReply      string    `json:"lastReply"`
+	Background     bool      `json:"background"`
+	Phase          string    `json:"phase"`
+	LastActivity   time.Time `json:"lastActivity"`
+	Attention      struct {
+		ID    string    `json:"id"`
+		Kind  string    `json:"kind"`
+		Text  string    `json:"text"`
+		Since time.Time `json:"since"`
+	} `json:"attention"`
+	Detail struct {
 		Standing struct {
 			Ahead, Behind int
 			Merged        bool
@@ -201,6 +211,38 @@ func (m *Machine) AwaitStatus(id, status string) (b Builder) {
 	}()
 	Await(m.T, id+" is "+status, func() bool { b = m.Find(id); return b.Status == status })
 	return b
+}
+
+// AwaitAttention waits until a builder needs the user in some way or, with "", in none.
+func (m *Machine) AwaitAttention(id, kind string) (b Builder) {
+	m.T.Helper()
+	defer func() {
+		if b.Attention.Kind != kind {
+			m.T.Logf("%s is %+v, and shows:\n%s", id, b, m.Screen(id))
+		}
+	}()
+	Await(m.T, fmt.Sprintf("the attention of %s is %q", id, kind), func() bool { b = m.Find(id); return b.Attention.Kind == kind })
+	return b
+}
+
+// Log returns `log --json`, with a line for each turn.
+func (m *Machine) Log(args ...string) string {
+	m.T.Helper()
+	type log struct {
+		Turns []struct {
+			Role string    `json:"role"`
+			Text string    `json:"text"`
+			At   time.Time `json:"at"`
+		} `json:"turns"`
+	}
+	var lines []string
+	for _, turn := range Decode[log](m, m.Muster(append([]string{"log", "--json"}, args...)...)).Turns {
+		if turn.At.IsZero() {
+			m.T.Fatalf("%+v has no time", turn)
+		}
+		lines = append(lines, turn.Role+": "+turn.Text)
+	}
+	return strings.Join(lines, "\n")
 }
 
 // Offer is the dry run.

@@ -52,19 +52,14 @@ func (r *reader) ask(w want) {
 // watch calls read when it is asked, and a moment after any of the files that read returned has changed.
 func watch(ctx context.Context, asked live.Bell, read func() (files []string)) {
 	var due atomic.Bool
-	alarms, err := live.NewAlarms(ctx, func() {
+	alarms := live.NewAlarms(ctx, func() {
 		if !due.Swap(true) {
 			time.AfterFunc(settle, func() { due.Store(false); asked.Ring() })
 		}
 	})
+	defer alarms.Close()
 	for asked.Await(ctx, 0) {
-		// With no watches left to have, it still reads when it is asked.
-		if files := read(); err == nil {
-			alarms.Set(live.Triggers{Files: files})
-		}
-	}
-	if err == nil {
-		alarms.Close()
+		alarms.Set(live.Triggers{Files: read()})
 	}
 }
 

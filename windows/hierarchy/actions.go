@@ -7,6 +7,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"github.com/muster-app/muster/app/action"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/inspect"
 	"github.com/muster-app/muster/app/instance"
@@ -48,8 +49,16 @@ func (v *View) showText(title, text, button string, pressed func()) {
 
 func (v *View) peek(ref builder.Ref) {
 	run(v, "Reading the screen of "+ref.ID, inspect.Peek, ref, func(screen inspect.Screen) {
+		v.markRead(ref)
 		v.showText(ref.ID+": its last screen, read-only", cmp.Or(screen.Text, "(The screen is blank.)"), "Refresh", func() { v.peek(ref) })
 	})
+}
+
+// markRead notes that the user has been shown a builder's turn.
+func (v *View) markRead(ref builder.Ref) {
+	if b, err := v.snapshot.Find(ref); err == nil && b.Unread {
+		run(v, "Marking "+ref.ID, inspect.MarkRead, ref, func(action.None) {})
+	}
 }
 
 func (v *View) discardHeld(ref builder.Ref) {
@@ -62,6 +71,7 @@ func (v *View) discardHeld(ref builder.Ref) {
 
 func (v *View) viewDiff(ref builder.Ref) {
 	run(v, "Reading the diff of "+ref.ID, inspect.Diff, ref, func(changes inspect.Changes) {
+		v.markRead(ref)
 		diffview.Show(v.desk, diffview.Patch{Title: ref.ID, Against: "against " + changes.Base + ", with uncommitted work", Text: changes.Patch, Cut: changes.Cut})
 	})
 }

@@ -91,6 +91,12 @@ func (v *View) builderMenu(b builder.Builder) (menu []widgets.Entry) {
 			entry(v, "Approve "+builder.Shorten(builder.OneLine(b.Gate), 30)+"…", gate.Approve, gate.Answer{Ref: ref}, func() { v.askApprove(b) }),
 			entry(v, "Request Changes…", gate.RequestChanges, gate.Answer{Ref: ref, Text: text}, func() { v.askChanges(b) }), widgets.Entry{})
 	}
+	if b.CanContinue() {
+		menu = append(menu, direct(v, "Continue", "Telling "+b.ID+" to continue", lifecycle.Continue, ref))
+	}
+	if b.Attention.Is(builder.HasError, builder.IsInterrupted) {
+		menu = append(menu, direct(v, "Dismiss", "Marking "+b.ID, inspect.Dismiss, ref), widgets.Entry{})
+	}
 	menu = append(menu, v.terminalEntry(ref),
 		entry(v, "Peek", inspect.Peek, ref, func() { v.peek(ref) }),
 		entry(v, "Send Message…", lifecycle.Send, lifecycle.SendRequest{Ref: ref, Text: text}, func() { v.askMessage(b) }))

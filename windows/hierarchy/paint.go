@@ -251,6 +251,10 @@ func facts(b builder.Builder) []string {
 		facts = slices.Insert(facts, 0, "its worktree is gone")
 	case b.Problem != "" || b.LastError != "":
 		facts = append(facts, cmp.Or(b.Problem, b.LastError))
+	case b.Attention.Is(builder.HasError):
+		facts = slices.Insert(facts, 0, b.Attention.Text)
+	case b.Background:
+		facts = append(facts, "background work")
 	}
 	return slices.DeleteFunc(facts, func(fact string) bool { return fact == "" })
 }
@@ -267,8 +271,10 @@ func (p painter) badges(box widgets.Box, b builder.Builder) float32 {
 		p.Text(widgets.Box{X: left + 6, Y: shape.Y, W: width, H: 16}, text, style)
 		left -= 4
 	}
-	if b.Unread {
-		pill("unread", look.Card, theme.ColorNameForeground, "")
+	if b.Attention.Is(builder.IsInterrupted) {
+		pill(b.Mark(), theme.ColorNameForeground, "", look.Ochre)
+	} else if b.Mark() != "" {
+		pill(b.Mark(), look.Card, theme.ColorNameForeground, "")
 	}
 	if b.Detail != nil && b.Detail.Standing != nil && b.Detail.Standing.Merged {
 		pill("merged", look.Moss, "", look.Moss)

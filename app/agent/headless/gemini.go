@@ -19,7 +19,7 @@ func (*gemini) Command(job Job) ([]string, platform.Environment) {
 	if job.Mode == builder.ReadOnly {
 		approval = "default"
 	}
-	return slices.Concat([]string{"-o", "stream-json", "--approval-mode", approval}, agent.GeminiTrustFlags(job.Place), []string{"--prompt=" + job.Goal}), nil
+	return []string{"-o", "stream-json", "--approval-mode", approval, "--prompt=" + job.Goal}, agent.GeminiTrust(job.Place)
 }
 
 type geminiLine struct {

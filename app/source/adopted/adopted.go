@@ -3,6 +3,7 @@
 package adopted
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 	"github.com/muster-app/muster/app/agent"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/config"
+	"github.com/muster-app/muster/app/keep"
 	"github.com/muster-app/muster/app/safefile"
 	"github.com/muster-app/muster/app/source"
 	"github.com/muster-app/muster/app/source/hosted"
@@ -29,6 +31,7 @@ type Source struct {
 	store  *store.Store
 	notes  store.Notes[note]
 	hosted *hosted.Source
+	keeper keep.Keeper
 }
 
 // note is what is stored of an adopted agent.
@@ -48,14 +51,46 @@ type note struct {
 	Forgotten bool `json:"forgotten,omitempty"`
 	// Read is when the user last saw its finished turn.
 	Read time.Time `json:"read,omitzero"`
+	// Dismissed is when they last said that they know of a failed or interrupted one.
+	Dismissed time.Time `json:"dismissed,omitzero"`
+	// AtDialog is true while it says that it shows a dialog.
+	AtDialog bool `json:"atDialog,omitempty"`
+	// Ended is when a watcher saw it end. Lost is true if that was no quit: it was in mid-turn, or others ended with it.
+	Ended time.Time `json:"ended,omitzero"`
+	Lost  bool      `json:"lost,omitempty"`
 }
 
-// doubtful reports whether the conversation could as well be another agent's.
-func (n note) doubtful() bool { return n.Guessed && n.Shared }
+// doubtful reports whether the agent could as well be in another conversation.
+func (n note) doubtful() bool { return n.Guessed && (n.Shared || len(n.Candidates) > 1) }
+
+func (n note) conversation() keep.Conversation {
+	return keep.Conversation{
+		Key: n.Record.Key, Agent: n.Record.Agent.Agent(), Place: n.Record.Place(),
+		ID: n.Record.Conversation.Conversation, Blank: !n.Record.Conversation.Used,
+	}
+}
+
+// setback says how the last turn of an agent that has ended went wrong. Its own word counts for more than its transcript's.
+func (n note) setback(last agent.LastTurn) builder.Setback {
+	progress := n.Record.Conversation
+	boot, _ := platform.BootID() // without it, no process is known to have ended
+	ended := &agent.Ended{Restart: n.Process.Boot != boot && n.Ended.IsZero()}
+	if progress.State != "" {
+		ended.Reported = cmp.Or(last.At, n.Record.Created)
+	} else if n.Lost && last.Aborted {
+		progress.State = builder.Working
+	}
+	return agent.SetbackOf(progress, last, ended)
+}
+
+// forget drops an agent, and the copy of its conversation.
+func (s *Source) forget(key string) error {
+	return errors.Join(s.keeper.Erase(key), s.notes.Delete(key))
+}
 
 // New returns the source, whose revived builders go to host.
 func New(paths config.Paths, state *store.Store, host *hosted.Source) *Source {
-	return &Source{paths: paths, store: state, notes: store.NotesOf[note](state, Name), hosted: host}
+	return &Source{paths: paths, store: state, notes: store.NotesOf[note](state, Name), hosted: host, keeper: keep.Keeper{Paths: paths}}
 }
 
 // Name implements source.Source.
@@ -80,17 +115,20 @@ func (s *Source) change(ctx context.Context, key string, edit func(*note) error)
 }
 
 // Revive implements source.Source. From here on Muster hosts the builder, whether or not this start succeeds.
-func (s *Source) Revive(ctx context.Context, b builder.Builder, options source.ReviveOptions) (warnings []string, err error) {
+func (s *Source) Revive(ctx context.Context, b builder.Builder, options source.ReviveOptions) ([]string, error) {
 	if b.MustChoose && options.Conversation == "" {
 		return nil, errors.New(b.Notice + "; choose in the window, or add --conversation")
 	}
-	if len(b.Conversations) > 0 && options.Conversation == "" {
-		warnings = append(warnings, "its conversation was a guess: the newest in its folder")
-	}
-	err = s.change(ctx, b.Handle, func(n *note) error {
-		if options.Conversation != "" {
+	err := s.change(ctx, b.Handle, func(n *note) error {
+		if options.Conversation != "" && options.Conversation != b.ConversationID {
 			n.Record.Conversation = agent.Progress{Conversation: options.Conversation, Used: true}
 		}
+		files := agent.NewFiles()
+		defer files.Close()
+		if setback := n.setback(s.keeper.LastTurn(files, n.conversation())); setback.At.After(n.Dismissed) {
+			n.Record.Conversation.Setback = setback
+		}
+		options.Left = cmp.Or(n.Ended, b.LastActivity)
 		n.Record.Active = b.LastActivity
 		if err := s.store.Put(ctx, n.Record); err != nil {
 			return err
@@ -100,21 +138,54 @@ func (s *Source) Revive(ctx context.Context, b builder.Builder, options source.R
 	if err != nil {
 		return nil, err
 	}
-	more, err := s.hosted.Revive(ctx, b, options)
-	return append(warnings, more...), err
+	return s.hosted.Revive(ctx, b, options)
 }
 
 // Stop implements source.Source.
 func (s *Source) Stop(ctx context.Context, b builder.Builder) error {
 	err := s.change(ctx, b.Handle, func(n *note) error {
-		n.Record.Intent = store.Stopped
+		n.Record.Intent, n.Ended = store.Stopped, cmp.Or(n.Ended, time.Now())
 		return s.notes.Put(b.Handle, *n)
 	})
 	// For one that has ended, the processes that bear on it are others'.
 	if err != nil || !b.Status.Running() {
 		return err
 	}
-	return platform.EndFamily(ctx, b.Processes...)
+	err = platform.EndFamily(ctx, b.Processes...)
+	_ = s.Keep(ctx, b) // a full disk must not keep it from being stopped
+	return err
+}
+
+// Conversation implements source.Source.
+func (s *Source) Conversation(_ context.Context, b builder.Builder) (keep.Conversation, error) {
+	n, err := s.notes.Get(b.Handle)
+	if err == nil && n.doubtful() {
+		err = fmt.Errorf("the conversation of %s is a guess; `muster recover` lists those that it may be", b.ID)
+	}
+	return n.conversation(), err
+}
+
+// Keep implements source.Source. Where its conversation is a guess, it keeps each that the user may choose.
+func (s *Source) Keep(ctx context.Context, b builder.Builder) error {
+	n, err := s.notes.Get(b.Handle)
+	if err != nil {
+		return err
+	}
+	conversation := n.conversation()
+	err = s.keeper.Update(ctx, conversation)
+	for _, candidate := range b.Conversations {
+		conversation.ID = candidate.ID
+		err = errors.Join(err, s.keeper.Update(ctx, conversation))
+	}
+	return err
+}
+
+// Dismiss implements source.Source.
+func (s *Source) Dismiss(ctx context.Context, b builder.Builder) error {
+	return s.change(ctx, b.Handle, func(n *note) error {
+		n.Read, n.Dismissed = time.Now(), time.Now()
+		return s.notes.Put(b.Handle, *n)
+	})
 }
 
 // Send implements source.Source.
@@ -129,7 +200,7 @@ func (*Source) Attach(context.Context, builder.Builder, string) (source.Command,
 
 // Peek implements source.Source.
 func (*Source) Peek(context.Context, builder.Builder) (string, error) {
-	return "", errors.New(inOwnTerminal)
+	return "", source.ErrNoScreen
 }
 
 // MarkRead implements source.Source.
@@ -149,12 +220,9 @@ func (s *Source) Cleanup(ctx context.Context, b builder.Builder, options source.
 	options.AfterStop()
 	return result, s.change(ctx, b.Handle, func(n *note) error {
 		if alive, _ := n.Process.Alive(); !alive {
-			return s.notes.Delete(b.Handle)
+			return s.forget(b.Handle)
 		}
 		n.Forgotten = true
 		return s.notes.Put(b.Handle, *n)
 	})
 }
-
-// workingFor is how long after its transcript was written an agent that reports nothing counts as working.
-const workingFor = 30 * time.Second

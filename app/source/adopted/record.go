@@ -18,8 +18,7 @@ import (
 	"github.com/muster-app/muster/platform"
 )
 
-// record notes the agents that run and forgets those that the user has ended.
-// It returns when the next of those will have been outlived for long enough.
+// record notes the agents that run, and how the others ended. It returns when time alone will change that.
 func (w *watcher) record(ctx context.Context, conf config.Config, seen []sighting) (next time.Time, err error) {
 	unlock, err := w.lock(ctx)
 	if err != nil {
@@ -44,13 +43,8 @@ func (w *watcher) record(ctx context.Context, conf config.Config, seen []sightin
 		if notes[key] = n; !sameNote(old, n) {
 			err = errors.Join(err, w.notes.Put(key, n))
 		}
-		// An agent that reports nothing shows as working while its transcript grows.
-		if len(one.recent) > 0 && one.recent[0].Updated.Sub(w.written[key]) > workingFor/2 {
-			w.written[key] = one.recent[0].Updated
-			w.store.Touch()
-		}
 	}
-	next, forgetErr := w.forgetEnded(notes, time.Duration(conf.AdoptGrace))
+	next, forgetErr := w.noteEnded(notes, conf)
 	return next, errors.Join(err, forgetErr)
 }
 
@@ -108,6 +102,10 @@ func (w *watcher) update(n note, one sighting, conf config.Config, state store.S
 		Conversation: one.progress.Conversation, State: one.progress.State,
 		Used: at >= 0 || one.progress.Used || was.Used && was.Conversation == one.progress.Conversation,
 	}
+	n.AtDialog = one.progress.AtDialog
+	if dir := one.progress.Dir; dir != "" && dir != n.Record.Dir {
+		n.Record.Dir, n.Record.Top = dir, topOf(dir)
+	}
 	if n.Guessed, n.Candidates = one.guessed, nil; one.guessed {
 		n.Candidates = one.recent[:min(len(one.recent), maxCandidates)]
 	}
@@ -129,13 +127,10 @@ func firstRecord(earlier store.Record, one sighting, conf config.Config, state s
 	dir := one.place.Dir
 	record := store.Record{
 		Version: store.Version, Key: earlier.Key, ID: earlier.ID, Title: earlier.Title, Role: builder.RoleBuilder, Architect: builder.MainArchitect,
-		Workspace: workspace.Of(dir, state.Workspaces), Intent: store.Running, Created: one.process.Started(), Top: dir, Dir: dir,
+		Workspace: workspace.Of(dir, state.Workspaces), Intent: store.Running, Created: one.process.Started(), Top: topOf(dir), Dir: dir,
 	}
 	if record.Title == "" {
 		record.Title = startedByHand
-	}
-	if location, inRepository := worktree.Locate(dir); inRepository {
-		record.Top = location.Top
 	}
 	// By name where that works: a path may be that of one version, which the next update removes.
 	program := one.name
@@ -147,6 +142,13 @@ func firstRecord(earlier store.Record, one sighting, conf config.Config, state s
 	return record
 }
 
+func topOf(dir string) string {
+	if location, inRepository := worktree.Locate(dir); inRepository {
+		return location.Top
+	}
+	return dir
+}
+
 // sameNote passes over the candidates' times, which would cost a durable write for every line of a transcript.
 func sameNote(a, b note) bool {
 	same := slices.EqualFunc(a.Candidates, b.Candidates, func(x, y builder.Conversation) bool {
@@ -154,40 +156,4 @@ func sameNote(a, b note) bool {
 	})
 	a.Candidates, b.Candidates = nil, nil
 	return same && reflect.DeepEqual(a, b)
-}
-
-// forgetEnded drops the agents whose end was the user's doing. A shutdown closes
-// terminals too, so the proof is that this watcher has lived on for the grace.
-func (w *watcher) forgetEnded(notes map[string]note, grace time.Duration) (next time.Time, err error) {
-	for key, n := range notes {
-		if alive, doubt := n.Process.Alive(); alive || doubt != nil {
-			delete(w.ended, key)
-			continue
-		}
-		if w.ended[key].IsZero() {
-			w.ended[key] = time.Now()
-		}
-		due, mine := w.ended[key].Add(grace), n.Watcher == w.self && n.Record.Intent != store.Stopped
-		switch {
-		case n.Forgotten, n.Record.Conversation.Conversation == "", mine && !time.Now().Before(due), resumedElsewhere(n, notes):
-			err = errors.Join(err, w.notes.Delete(key))
-			delete(w.ended, key)
-			delete(w.written, key)
-		case mine:
-			next = builder.Sooner(next, due)
-		}
-	}
-	return next, err
-}
-
-// resumedElsewhere reports whether an agent that had a note of its own has since gone into n's conversation.
-func resumedElsewhere(n note, notes map[string]note) bool {
-	for _, other := range notes {
-		if other.Record.Conversation.Conversation == n.Record.Conversation.Conversation && !n.doubtful() && !other.doubtful() {
-			if alive, _ := other.Process.Alive(); alive {
-				return true
-			}
-		}
-	}
-	return false
 }

@@ -8,7 +8,6 @@ import (
 	"maps"
 	"slices"
 	"sync"
-	"time"
 
 	"github.com/muster-app/muster/app/agent"
 	"github.com/muster-app/muster/app/builder"
@@ -37,28 +36,34 @@ func (s *Source) Report(_ context.Context, query source.Query) (report source.Re
 		if n.Forgotten || hosted || !query.Wants(n.Record.Ref()) {
 			continue
 		}
-		b, lost := describe(n, files)
+		b, last, lost := s.describe(n, files)
+		b.CountAgeFrom(query.Downtime.Forgive(b.LastActivity))
 		switch alive, err := n.Process.Alive(); {
 		case err != nil:
 			b.Status, b.Problem = builder.Unknown, err.Error()
 		case alive:
-			report.Deadline = builder.Sooner(report.Deadline, describeLive(&b, n.Process, n.Record.Conversation, query.Now))
+			progress := n.Record.Conversation
+			progress.AtDialog = n.AtDialog
+			describeLive(&b, &report, n.Process, progress, last)
 			b.LastOutput = b.LastActivity
 			b.Unread = b.Status == builder.Idle && b.LastActivity.After(n.Record.Created) && b.LastActivity.After(n.Read)
 		case lost && !n.Record.Conversation.Used:
 			continue // nothing was ever said to it
 		default:
-			describeEnded(&b, n, lost, query.State)
+			describeEnded(&b, n, last, lost, query.State)
 			if b.Ending == "" {
-				describeResumed(&b, n, running, query.Now)
+				describeResumed(&b, &report, n, last, running)
 			}
+		}
+		if !b.Signs.Setback.At.After(n.Dismissed) {
+			b.Signs.Setback = builder.Setback{}
 		}
 		report.Builders = append(report.Builders, b)
 	}
 	return report
 }
 
-func describe(n note, files *agent.Files) (b builder.Builder, lost bool) {
+func (s *Source) describe(n note, files *agent.Files) (b builder.Builder, last agent.LastTurn, lost bool) {
 	record := n.Record
 	b = builder.Builder{
 		ID: record.ID, Machine: builder.LocalMachine, Workspace: record.Workspace, Architect: record.Architect, Source: Name,
@@ -66,39 +71,45 @@ func describe(n note, files *agent.Files) (b builder.Builder, lost bool) {
 		ConversationID: record.Conversation.Conversation, Role: record.Role, Protocol: builder.NoProtocol, LastActivity: record.Created,
 		WorktreeMissing: !safefile.Exists(record.Dir), Handle: record.Key, SharedFolder: true,
 	}
-	if n.Guessed && (n.Shared || len(n.Candidates) > 1) {
-		b.Conversations, b.MustChoose = n.Candidates, n.Shared
+	if n.doubtful() {
+		b.Conversations, b.MustChoose = n.Candidates, true
 	}
 	if b.ConversationID == "" {
-		return b, true
+		return b, last, true
+	}
+	last = s.keeper.LastTurn(files, n.conversation())
+	if !b.MustChoose {
+		b.LastReply = last.LastReply()
 	}
 	written, err := record.Agent.Agent().Transcript(files, record.Place(), b.ConversationID)
-	if written.After(b.LastActivity) {
+	if written = cmp.Or(last.At, written); written.After(b.LastActivity) {
 		b.LastActivity = written
 	}
-	return b, errors.Is(err, agent.ErrNoConversation)
+	return b, last, errors.Is(err, agent.ErrNoConversation) && !s.keeper.Has(n.conversation())
 }
 
-// describeLive returns when time alone would change the status.
-func describeLive(b *builder.Builder, process platform.Process, progress agent.Progress, now time.Time) time.Time {
+// describeLive adds to the report what would change the status.
+func describeLive(b *builder.Builder, report *source.Report, process platform.Process, progress agent.Progress, last agent.LastTurn) {
 	b.PID, b.Processes, b.Elsewhere = process.PID, []platform.Process{process}, inOwnTerminal
-	b.Status, b.MidTurn, b.Notice, b.NeedsFresh = cmp.Or(progress.State, builder.Idle), false, "", false
-	if rests := b.LastActivity.Add(workingFor); progress.State == "" && progress.Used && now.Before(rests) {
-		b.Status = builder.Working
-		return rests
+	observed, setback := agent.Observe(last, process.Started())
+	b.Status, b.MidTurn, b.Notice, b.NeedsFresh = cmp.Or(progress.Status(), observed, builder.Idle), false, "", false
+	b.Signs = agent.SignsOf(progress, last, setback, b.LastActivity)
+	// One that reports nothing shows only in its transcript. That of one at rest says how its turn went.
+	if progress.State == "" || b.Status == builder.Idle {
+		report.Files = append(report.Files, last.File)
 	}
-	return time.Time{}
 }
 
-func describeEnded(b *builder.Builder, n note, lost bool, state store.State) {
+func describeEnded(b *builder.Builder, n note, last agent.LastTurn, lost bool, state store.State) {
 	watched, _ := n.Watcher.Alive()
-	if watched {
+	if watched && !n.Lost {
 		b.Processes = []platform.Process{n.Watcher}
 	}
-	if watched || n.Record.Intent == store.Stopped {
+	if watched && !n.Lost || n.Record.Intent == store.Stopped {
 		b.Ending = builder.StoppedByUser
 	}
-	b.MidTurn = n.Record.Conversation.MidTurn()
+	b.Signs.Setback = n.setback(last)
+	b.MidTurn = b.Signs.Setback.Cut
 	// A conversation that has been given to another is no longer a choice.
 	b.Conversations = slices.DeleteFunc(slices.Clone(b.Conversations), func(c builder.Conversation) bool {
 		return slices.ContainsFunc(state.Records, func(record store.Record) bool { return record.Conversation.Conversation == c.ID })
@@ -107,17 +118,17 @@ func describeEnded(b *builder.Builder, n note, lost bool, state store.State) {
 	case b.MustChoose && len(b.Conversations) == 0:
 		b.MustChoose, b.ConversationID, b.Ending = false, "", builder.Finished
 		b.Unsupported = "each conversation of its folder is another builder's now"
-	case b.MustChoose:
+	case b.MustChoose && n.Shared:
 		b.Notice = "its conversation is a guess, since another " + b.Agent + " worked in the same folder"
+	case b.MustChoose:
+		b.Notice = fmt.Sprintf("its conversation is a guess: one of %d in its folder", len(n.Candidates))
 	case lost:
 		b.NeedsFresh, b.Notice = true, "no conversation to resume: "+b.Agent+" has no transcript of "+b.ConversationID
-	case len(b.Conversations) > 0:
-		b.Notice = fmt.Sprintf("its conversation is a guess: the newest of %d in its folder", len(b.Conversations))
 	}
 }
 
 // describeResumed looks for the agent among those that run, so that one resumed by hand is not started twice.
-func describeResumed(b *builder.Builder, n note, running func() ([]sighting, error), now time.Time) {
+func describeResumed(b *builder.Builder, report *source.Report, n note, last agent.LastTurn, running func() ([]sighting, error)) {
 	seen, err := running()
 	if err != nil {
 		b.Status, b.Problem = builder.Unknown, err.Error()
@@ -126,7 +137,7 @@ func describeResumed(b *builder.Builder, n note, running func() ([]sighting, err
 		switch {
 		case one.progress.Conversation == b.ConversationID && !b.MustChoose:
 			b.Problem = ""
-			describeLive(b, one.process, one.progress, now)
+			describeLive(b, report, one.process, one.progress, last)
 			return
 		case b.MustChoose:
 			b.Conversations = slices.DeleteFunc(b.Conversations, func(c builder.Conversation) bool { return c.ID == one.progress.Conversation })

@@ -24,10 +24,6 @@ const (
 type watcher struct {
 	*Source
 	self platform.Process
-	// ended has, by key, when this watcher first found an agent of its own gone.
-	ended map[string]time.Time
-	// written has, by key, the last write to a transcript that the snapshot was told of.
-	written map[string]time.Time
 	// homes are environments whose agents' folders are watched.
 	homes []platform.Environment
 }
@@ -38,12 +34,9 @@ func (s *Source) Watch(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	w := &watcher{Source: s, self: self.Process, ended: map[string]time.Time{}, written: map[string]time.Time{}}
+	w := &watcher{Source: s, self: self.Process}
 	wake := live.NewBell()
-	alarms, err := live.NewAlarms(ctx, wake.Ring)
-	if err != nil {
-		return err
-	}
+	alarms := live.NewAlarms(ctx, wake.Ring)
 	defer alarms.Close()
 	for second := false; ; {
 		triggers := w.look(ctx)

@@ -53,13 +53,20 @@ func (s *Source) Cleanup(ctx context.Context, b builder.Builder, options source.
 	inspect()
 	record := ownRecord(m, b, key, tool)
 	record.Salvage = result.Salvage(b.Ending == "")
+	conversation, _ := s.Conversation(ctx, b)
+	if conversation.ID != "" {
+		record.Conversation = agent.Progress{Conversation: conversation.ID, Used: true}
+	}
 	if err := s.salvageAndRemove(ctx, f, tool, m, record); err != nil {
 		if b.Ending == "" {
 			_ = s.notes.Delete(b.Handle) // it stays recoverable
 		}
 		return result, err
 	}
-	return result, s.notes.Delete(b.Handle)
+	if m.worktree != "" {
+		err = s.keeper.Copy(conversation.Key).MoveTo(s.keeper.Copy(key))
+	}
+	return result, errors.Join(err, s.notes.Delete(b.Handle))
 }
 
 func (s *Source) planCleanup(m *member, b builder.Builder, key string, options source.CleanupOptions) (result source.Cleanup, err error) {
@@ -97,12 +104,6 @@ func ownRecord(m *member, b builder.Builder, key string, tool afx) store.Record 
 		Worktree: &worktree.Worktree{Repository: m.workspace, Path: m.worktree, Branch: m.branch},
 	}
 	record.Agent, _ = spec.Remember(tool.env, nil)
-	files := agent.NewFiles()
-	defer files.Close()
-	// The worktree was this builder's alone, so its newest conversation is the builder's.
-	if recent := agent.Recent(spec.Agent(), files, record.Place(), time.Time{}); len(recent) > 0 {
-		record.Conversation = agent.Progress{Conversation: recent[0].ID, Used: true}
-	}
 	return record
 }
 

@@ -7,8 +7,10 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/muster-app/muster/app/config"
+	"github.com/muster-app/muster/app/keep"
 	"github.com/muster-app/muster/app/store"
 )
 
@@ -19,9 +21,10 @@ const farmVariable = "CODEV_AGENT_FARM_DIR"
 
 // Source reads one Codev installation, if there is one.
 type Source struct {
-	paths config.Paths
-	store *store.Store
-	notes store.Notes[note]
+	paths  config.Paths
+	store  *store.Store
+	notes  store.Notes[note]
+	keeper keep.Keeper
 }
 
 // note is what Codev does not record of a builder. It holds for one terminal: a respawn outdates it.
@@ -31,11 +34,13 @@ type note struct {
 	LastError string `json:"lastError,omitempty"`
 	// Read is true once the user has seen that its project is done.
 	Read bool `json:"read,omitempty"`
+	// Dismissed is when the user last said that they know of a failed or interrupted turn.
+	Dismissed time.Time `json:"dismissed,omitzero"`
 }
 
 // New returns the source.
 func New(paths config.Paths, state *store.Store) *Source {
-	return &Source{paths: paths, store: state, notes: store.NotesOf[note](state, Name)}
+	return &Source{paths: paths, store: state, notes: store.NotesOf[note](state, Name), keeper: keep.Keeper{Paths: paths}}
 }
 
 // Name implements source.Source.

@@ -44,6 +44,7 @@ func (s *Source) Stop(ctx context.Context, b builder.Builder) error {
 			return errors.New("the builder's terminal is still there, though Tower was asked to end it")
 		}
 	}
+	_ = s.Keep(ctx, b) // a full disk must not keep it from being stopped
 	return nil
 }
 

@@ -1,9 +1,7 @@
 package codev
 
 import (
-	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/muster-app/muster/app/agent"
@@ -35,23 +33,4 @@ func (h harnesses) command(m *member) []string {
 		}
 	}
 	return []string{"claude"}
-}
-
-// resumable returns the conversation that Codev would resume: the newest of Claude's in the worktree.
-func resumable(worktree string) string {
-	home, _ := os.UserHomeDir()
-	// Codev's own spelling of the folder, which differs from Claude's for some characters.
-	dir := filepath.Join(home, ".claude", "projects", strings.NewReplacer("/", "-", ".", "-").Replace(worktree))
-	entries, _ := os.ReadDir(dir)
-	var transcripts []os.FileInfo
-	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && strings.HasSuffix(entry.Name(), ".jsonl") {
-			transcripts = append(transcripts, info)
-		}
-	}
-	if len(transcripts) == 0 {
-		return ""
-	}
-	newest := slices.MaxFunc(transcripts, func(a, b os.FileInfo) int { return a.ModTime().Compare(b.ModTime()) })
-	return strings.TrimSuffix(newest.Name(), ".jsonl")
 }

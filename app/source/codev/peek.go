@@ -2,12 +2,12 @@ package codev
 
 import (
 	"context"
-	"errors"
 
 	"github.com/hinshun/vt10x"
 
 	"github.com/muster-app/muster/app/agent"
 	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/source"
 )
 
 // The log does not say how large the terminal was. A larger one shows the same lines.
@@ -23,9 +23,9 @@ func (s *Source) Peek(ctx context.Context, b builder.Builder) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	output, _ := agent.ReadTail(f.terminalLog(m.terminal), peekBytes)
+	output, _, _ := agent.ReadFrom(f.terminalLog(m.terminal), 0, peekBytes)
 	if output == "" {
-		return "", errors.New("there is no log of its terminal; use Codev's dashboard")
+		return "", source.ErrNoScreen
 	}
 	return play(output), nil
 }

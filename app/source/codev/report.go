@@ -10,9 +10,12 @@ import (
 	"slices"
 	"time"
 
+	"github.com/muster-app/muster/app/agent"
 	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/keep"
 	"github.com/muster-app/muster/app/safefile"
 	"github.com/muster-app/muster/app/source"
+	"github.com/muster-app/muster/platform"
 )
 
 // commitLag covers the moment between a write to the database's log and its becoming readable.
@@ -22,7 +25,8 @@ var revivableProtocols = []string{"spir", "aspir", "air", "pir", "bugfix"}
 
 // Report implements source.Source. It never asks Tower, which may be down.
 func (s *Source) Report(ctx context.Context, query source.Query) source.Report {
-	r := reporter{farm: findFarm(query.Config), query: query, harnesses: harnesses{}}
+	r := reporter{farm: findFarm(query.Config), query: query, harnesses: harnesses{}, keeper: s.keeper, files: agent.NewFiles()}
+	defer r.files.Close()
 	database := r.farm.database()
 	r.Files = []string{database, database + "-wal"}
 	if !safefile.Exists(database) {
@@ -59,6 +63,8 @@ type reporter struct {
 	harnesses harnesses
 	listed    *listings
 	notes     map[string]note
+	keeper    keep.Keeper
+	files     *agent.Files
 }
 
 func (r *reporter) describe(m *member) builder.Builder {
@@ -79,16 +85,21 @@ func (r *reporter) describe(m *member) builder.Builder {
 		r.describeProject(&b, m)
 	}
 
+	last := r.keeper.LastTurn(r.files, conversationOf(b))
+	b.LastReply = last.LastReply()
 	living, err := m.living()
 	switch {
 	case err != nil:
 		b.Status, b.Problem = builder.Unknown, err.Error()
 	case len(living) > 0:
-		r.describeLive(&b, living)
+		r.describeLive(&b, living, last)
 		noted := r.notes[b.Handle]
 		b.Unread = b.Ending == builder.Finished && b.Gate == "" && (!noted.Read || noted.Terminal != m.terminal)
 	default:
-		r.describeStopped(&b, m)
+		r.describeStopped(&b, m, last)
+	}
+	if !b.Signs.Setback.At.After(r.notes[b.Handle].Dismissed) {
+		b.Signs.Setback = builder.Setback{}
 	}
 	return b
 }
@@ -99,18 +110,22 @@ func (r *reporter) describeProject(b *builder.Builder, m *member) {
 		b.Protocol = p.protocol
 	}
 	b.WorktreeMissing = m.worktree != "" && !safefile.Exists(filepath.Join(m.worktree, ".git"))
-	if b.Protocol != "task" && m.worktree != "" && !b.WorktreeMissing {
+	if m.worktree != "" && !b.WorktreeMissing {
 		own, err := m.ownStatus(r.listed)
 		r.Problems = append(r.Problems, own.slips...)
 		// Until there is a file, its folder is awaited.
 		r.Files = append(r.Files, cmp.Or(own.path, filepath.Join(m.worktree, "codev", "projects", "*")))
 		switch {
-		case errors.Is(err, fs.ErrNotExist):
+		case errors.Is(err, fs.ErrNotExist): // as for a task that follows no protocol
 			b.Unsupported = "it has no status.yaml of its own, without which Codev does not recover a builder"
 		case err != nil:
 			b.Problem = err.Error()
 		default:
-			b.Protocol, b.Phase, b.Gate, b.LastActivity = own.Protocol, own.Phase, own.waitingGate(), own.updated
+			b.Phase, b.Gate, b.LastActivity = own.Phase, own.waitingGate(), own.updated
+			// Whatever protocol a task follows, Codev resumes none.
+			if m.kind != "task" {
+				b.Protocol = own.Protocol
+			}
 			if own.finished() {
 				b.Ending = builder.Finished
 			}
@@ -121,10 +136,13 @@ func (r *reporter) describeProject(b *builder.Builder, m *member) {
 	}
 	if b.Agent == "claude" && m.worktree != "" {
 		b.ConversationID = resumable(m.worktree)
+		if b.ConversationID == "" {
+			b.ConversationID = r.keeper.Copy(conversationOf(*b).Key).Latest()
+		}
 	}
 }
 
-func (r *reporter) describeLive(b *builder.Builder, living []liveTerminal) {
+func (r *reporter) describeLive(b *builder.Builder, living []liveTerminal, last agent.LastTurn) {
 	b.PID = living[0].process.PID
 	lastOutput := living[0].started
 	log := r.farm.terminalLog(living[0].id)
@@ -134,13 +152,25 @@ func (r *reporter) describeLive(b *builder.Builder, living []liveTerminal) {
 	for _, t := range living {
 		b.Processes = append(b.Processes, t.process)
 	}
-	var reported builder.Status
+	stallAfter := time.Duration(r.query.Config.StallAfter)
+	// Only Claude's conversation is found at little cost. Another's is sought once it matters.
+	if last.At.IsZero() && b.Gate == "" && r.query.Now.Sub(lastOutput) > stallAfter {
+		last = r.keeper.LastTurn(r.files, searched(r.files, *b))
+		b.LastReply = last.LastReply()
+	}
+	reported, setback := agent.Observe(last, living[0].started)
+	b.Signs.Setback = setback
+	if reported == builder.Idle {
+		r.Files = append(r.Files, last.File)
+	} else if kind, known := agent.BuiltIn(b.Agent); known && reported != "" {
+		r.Files = append(r.Files, kind.Traits().StateFiles(r.files, conversationOf(*b).Place)...)
+	}
 	if b.Gate != "" {
 		reported = builder.Waiting
 	} else if b.Ending == builder.Finished {
 		reported = builder.Idle
 	}
-	status, deadline := builder.LiveStatus(reported, lastOutput, r.query.Now, time.Duration(r.query.Config.StallAfter))
+	status, deadline := builder.LiveStatus(reported, lastOutput, r.query.Now, stallAfter)
 	if status == builder.Stalled || r.query.Viewed && !r.SamplesAgain(r.query, lastOutput) {
 		r.Files = append(r.Files, log)
 	}
@@ -152,7 +182,7 @@ func (r *reporter) describeLive(b *builder.Builder, living []liveTerminal) {
 	r.OutdatedAt(deadline)
 }
 
-func (r *reporter) describeStopped(b *builder.Builder, m *member) {
+func (r *reporter) describeStopped(b *builder.Builder, m *member, last agent.LastTurn) {
 	if noted := r.notes[b.Handle]; noted.Terminal == m.terminal {
 		if b.LastError = noted.LastError; noted.Stopped && b.Ending == "" {
 			b.Ending = builder.StoppedByUser
@@ -165,7 +195,11 @@ func (r *reporter) describeStopped(b *builder.Builder, m *member) {
 	case b.ConversationID == "":
 		b.Notice = "it will start afresh: Codev finds no conversation of Claude's for its worktree"
 	default:
-		// Between its gates a builder is meant to be at work.
-		b.MidTurn = b.Gate == "" && b.Ending != builder.Finished
+		_, b.Signs.Setback = agent.Observe(last, r.query.Now)
+		// Where its transcript does not say, a builder between its gates is meant to be at work.
+		if last.At.IsZero() && b.Gate == "" && b.Ending != builder.Finished {
+			b.Signs.Setback = builder.Setback{At: b.LastActivity, Cut: true, Restart: b.LastActivity.Before(platform.LifeBegan())}
+		}
+		b.MidTurn = b.Signs.Setback.Cut
 	}
 }

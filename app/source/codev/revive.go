@@ -37,7 +37,7 @@ func (s *Source) Revive(ctx context.Context, b builder.Builder, options source.R
 		warnings = append(warnings, "it is in a new conversation, since Codev could not resume its own")
 	}
 	if options.Continue != "" && b.MidTurn {
-		if _, err := s.Send(ctx, b, source.Message{Text: options.Continue}); err != nil {
+		if _, err := s.Send(ctx, b, source.Message{Text: b.Signs.Setback.Message(options.Continue)}); err != nil {
 			warnings = append(warnings, "it was not told to continue: "+err.Error())
 		}
 	}
@@ -60,6 +60,11 @@ func (s *Source) respawn(ctx context.Context, f farm, b builder.Builder) (warnin
 	if living, err := m.living(); err != nil || len(living) > 0 {
 		return warnings, err
 	}
+	notes, err := s.readyResume(ctx, b)
+	if err != nil {
+		return nil, err
+	}
+	warnings = append(warnings, notes...)
 	if err := tool.as(m.architect).run(ctx, resumeArguments(b)...); err != nil {
 		return nil, err
 	}

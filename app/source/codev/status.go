@@ -160,6 +160,10 @@ func (p project) owns(name string) bool {
 // listed only if neither the row's name nor an earlier listing gives the folder.
 func (m *member) ownStatus(listed *listings) (status, error) {
 	p, projects := projectOf(m.worktree), filepath.Join(m.worktree, "codev", "projects")
+	// A task that follows a protocol has a project under the id of its row.
+	if m.kind == "task" {
+		return readStatus(filepath.Join(projects, m.id+"-"+filepath.Base(m.worktree), "status.yaml"))
+	}
 	read := func(folder string) (status, error) {
 		s, err := readStatus(filepath.Join(projects, folder, "status.yaml"))
 		if err == nil && !p.owns(s.ID) {

@@ -17,6 +17,15 @@ import (
 // BecomeRole is the first argument with which the supervisor starts its child.
 const BecomeRole = "become-agent"
 
+// SuperviseRole is the first argument with which a pane starts the supervisor.
+const SuperviseRole = "supervise"
+
+// Supervise replaces this process with the supervisor, as the parent of all that the agent will leave behind. It returns only an error.
+func Supervise(argv []string) error {
+	platform.AdoptOrphans()
+	return platform.Execute(argv[0], argv, os.Environ())
+}
+
 // lifeLockFD is where the supervisor has opened the life lock.
 const lifeLockFD = 9
 
@@ -100,10 +109,15 @@ func execute(given orders) error {
 	// A shell's background command ignores these two. Handled signals, unlike
 	// ignored ones, return to their default in the new program.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGINT, syscall.SIGQUIT)
-	env := append([]string{"TERM=" + os.Getenv("TERM")}, given.Env...)
-	err := platform.Execute(given.Program, given.Argv, env)
+	env := platform.ParseEnvironment(given.Env)
+	// The terminal is tmux, whichever one the builder was spawned from. It passes 24-bit colour on, or the nearest that there is.
+	for _, name := range []string{"TERM", "TERM_PROGRAM", "TERM_PROGRAM_VERSION"} {
+		env[name] = os.Getenv(name)
+	}
+	env["COLORTERM"] = "truecolor"
+	err := platform.Execute(given.Program, given.Argv, env.List())
 	if errors.Is(err, syscall.ENOEXEC) { // a script with no #! line, which a shell would run
-		err = platform.Execute("/bin/sh", append([]string{"sh", given.Program}, given.Argv[1:]...), env)
+		err = platform.Execute("/bin/sh", append([]string{"sh", given.Program}, given.Argv[1:]...), env.List())
 	}
 	return fmt.Errorf("%s cannot be run: %w", given.Program, err)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/muster-app/muster/app/source"
 	"github.com/muster-app/muster/app/store"
 	"github.com/muster-app/muster/app/worktree"
+	"github.com/muster-app/muster/platform"
 )
 
 // Cleanup implements source.Source. It starts nothing and deletes nothing.
@@ -18,12 +19,9 @@ func (s *Source) Cleanup(ctx context.Context, b builder.Builder, options source.
 	if err != nil {
 		return source.Cleanup{}, err
 	}
-	result := source.Cleanup{Ref: b.Ref(), WorktreePath: record.Top, Left: whyLeft(record, options), Restorable: true}
-	if result.Left == "" {
-		result.TrashPath = source.TrashPlace(s.paths, record.Top, record.Key)
-		if result.InUseBy, err = source.WorkingIn(record.Top, slices.Concat(b.Processes, b.Dev)...); err != nil {
-			return result, err
-		}
+	result, entered, err := s.planCleanup(record, b, options)
+	if err != nil {
+		return result, err
 	}
 	if !options.DryRun {
 		if err := result.Refusal(); err != nil {
@@ -43,10 +41,38 @@ func (s *Source) Cleanup(ctx context.Context, b builder.Builder, options source.
 	if record.Worktree != nil {
 		result.Holdings = new(worktree.Inspect(ctx, record.Top))
 	}
+	salvage := result.Salvage(b.Ending == "")
+	if entered.TrashPath != "" {
+		entered.Holdings = new(worktree.Inspect(ctx, entered.WorktreePath))
+		result.Warnings = append(result.Warnings, "its agent worked in a worktree of its own, "+entered.WorktreePath+
+			", which goes to the trash too, with "+entered.Holdings.Summary())
+	}
 	if options.DryRun {
 		return result, nil
 	}
-	return result, s.moveToTrash(ctx, record, result, b.Ending == "")
+	if entered.TrashPath != "" {
+		if salvage.With, err = s.salvageEntered(ctx, record, entered); err != nil {
+			return result, err
+		}
+	}
+	return result, s.moveToTrash(ctx, record, salvage)
+}
+
+// planCleanup says where the builder's worktree would go, and one that its agent has made outside that.
+func (s *Source) planCleanup(record store.Record, b builder.Builder, options source.CleanupOptions) (own, entered source.Cleanup, err error) {
+	own = source.Cleanup{Ref: b.Ref(), WorktreePath: record.Top, Left: whyLeft(record, options), Restorable: true}
+	if own.Left != "" {
+		return own, entered, nil
+	}
+	own.TrashPath = source.TrashPlace(s.paths, record.Top, record.Key)
+	ending := slices.Concat(b.Processes, b.Dev, platform.Marked(s.mark(record)), platform.Marked(s.mark(devRecord(b))))
+	if own.InUseBy, err = source.WorkingIn(record.Top, ending...); err != nil || safefile.Within(b.WorktreePath, record.Top) {
+		return own, entered, err
+	}
+	entered = source.Cleanup{WorktreePath: b.WorktreePath, TrashPath: source.TrashPlace(s.paths, b.WorktreePath, record.Key+"-entered")}
+	entered.InUseBy, err = source.WorkingIn(b.WorktreePath, ending...)
+	own.InUseBy = append(own.InUseBy, entered.InUseBy...)
+	return own, entered, err
 }
 
 func whyLeft(record store.Record, options source.CleanupOptions) string {
@@ -64,13 +90,13 @@ func whyLeft(record store.Record, options source.CleanupOptions) string {
 }
 
 // moveToTrash records a stopped builder as removed, then moves its worktree as planned.
-func (s *Source) moveToTrash(ctx context.Context, record store.Record, plan source.Cleanup, unfinished bool) error {
+func (s *Source) moveToTrash(ctx context.Context, record store.Record, salvage *store.Salvage) error {
 	removed := record
-	removed.Intent, removed.Salvage = store.Removed, plan.Salvage(unfinished)
-	if err := s.store.Put(ctx, removed); err != nil || plan.TrashPath == "" {
+	removed.Intent, removed.Salvage = store.Removed, salvage
+	if err := s.store.Put(ctx, removed); err != nil || salvage.Path == "" {
 		return err
 	}
-	if err := worktree.Salvage(record.Top, plan.TrashPath); err != nil && !safefile.Exists(plan.TrashPath) {
+	if err := worktree.Salvage(record.Top, salvage.Path); err != nil && !safefile.Exists(salvage.Path) {
 		return errors.Join(err, s.store.Put(ctx, record))
 	}
 	return nil

@@ -49,9 +49,9 @@ func (s *Source) confirm(ctx context.Context, record store.Record, resumed bool)
 			}
 			return "", fmt.Errorf("%s opened the conversation %s instead of %s, so it was stopped again", record.Agent.Name, known.progress.Conversation, wanted)
 		}
-		screen := func() string {
-			text, _ := s.tmux.Screen(ctx, known.run.Pane, 0) // without the screen, the agent's own word decides
-			return text
+		screen := func() agent.Screen {
+			shown, _ := s.screen(ctx, known.run.Pane) // without the screen, the agent's own word decides
+			return shown
 		}
 		if done, note, err := watch.judge(record.Agent, known, screen); done {
 			return note, err
@@ -72,7 +72,7 @@ type startWatch struct {
 	quiet  quietWatch
 }
 
-func (w *startWatch) judge(spec agent.Spec, known facts, screen func() string) (done bool, note string, err error) {
+func (w *startWatch) judge(spec agent.Spec, known facts, screen func() agent.Screen) (done bool, note string, err error) {
 	reports := spec.Agent().Traits().Reports
 	if reports && !known.progress.Up {
 		w.upSince = time.Now()
@@ -85,7 +85,8 @@ func (w *startWatch) judge(spec agent.Spec, known facts, screen func() string) (
 		return false, "", nil
 	}
 	earlier, shown := w.dialog, screen()
-	w.dialog, w.nextLook = agent.FindDialog(shown), time.Now().Add(settleTime)
+	_, w.dialog = agent.ReadScreen(spec.Agent(), shown)
+	w.nextLook = time.Now().Add(settleTime)
 	switch {
 	case w.dialog != "" && earlier != "":
 		return true, "", &leftRunningError{fmt.Errorf("%s is running, but %w (%q); open its terminal and answer it", spec.Name, errAtQuestion, w.dialog)}
@@ -95,7 +96,7 @@ func (w *startWatch) judge(spec agent.Spec, known facts, screen func() string) (
 		return true, "", nil
 	}
 	// One that has drawn nothing yet is still starting, however quietly.
-	return strings.TrimSpace(shown) != "" && w.quiet.longEnough(known.run), spec.Name + " is running, but has not confirmed its conversation; open its terminal to check", nil
+	return strings.TrimSpace(shown.Text()) != "" && w.quiet.longEnough(known.run), spec.Name + " is running, but has not confirmed its conversation; open its terminal to check", nil
 }
 
 // quietWatch tells an agent that has come to rest from one that is slow to start.

@@ -16,7 +16,7 @@ import (
 )
 
 // A dev server runs under the same supervisor as an agent, for a builder of any
-// source. It has a folder and no record, so that it is never revived.
+// source. It has a folder and no record, so that it comes back only with its builder.
 const devPrefix = "dev0"
 
 func devRecord(b builder.Builder) store.Record {
@@ -56,6 +56,17 @@ func (s *Source) StopDev(ctx context.Context, b builder.Builder) error {
 		}
 	}
 	return os.RemoveAll(string(dir))
+}
+
+// DevWasCut reports whether a builder's dev server was ended from outside, as by a restart, and not by its own fault or by the user.
+func (s *Source) DevWasCut(b builder.Builder) bool {
+	record := devRecord(b)
+	known := s.freshFacts(record)
+	ended := s.folder(record.Key).readExit(known.run)
+	// A shutdown may reach the server before its supervisor, and a shell adds 128 to the signal that ended it.
+	const signalled = 128
+	return known.launched && len(known.living) == 0 && known.doubt == nil && !ended.quit &&
+		(!ended.known || known.report.ending || ended.status > signalled)
 }
 
 // AttachDev returns the command that shows a builder's dev server.

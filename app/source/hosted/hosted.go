@@ -6,9 +6,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/config"
+	"github.com/muster-app/muster/app/keep"
 	"github.com/muster-app/muster/app/source"
 	"github.com/muster-app/muster/app/store"
 	"github.com/muster-app/muster/app/tmux"
@@ -19,14 +21,15 @@ const Name = builder.OwnSource
 
 // Source hosts builders in tmux.
 type Source struct {
-	paths config.Paths
-	store *store.Store
-	tmux  tmux.Server
+	paths  config.Paths
+	store  *store.Store
+	tmux   tmux.Server
+	keeper keep.Keeper
 }
 
 // New returns the source for a Muster home.
 func New(paths config.Paths, state *store.Store) *Source {
-	return &Source{paths: paths, store: state, tmux: tmux.Server{Paths: paths}}
+	return &Source{paths: paths, store: state, tmux: tmux.Server{Paths: paths}, keeper: keep.Keeper{Paths: paths}}
 }
 
 // Name implements source.Source.
@@ -40,6 +43,20 @@ func (s *Source) Attach(ctx context.Context, b builder.Builder, callerTmux strin
 	}
 	argv, err := s.tmux.AttachCommand(ctx, run.Pane, callerTmux)
 	return source.Command{Argv: argv}, err
+}
+
+// TerminalTitle returns the title of the terminal that shows a builder now, or "" if none does.
+func (s *Source) TerminalTitle(ctx context.Context, b builder.Builder) string {
+	current, err := s.liveRun(b)
+	if err != nil || len(s.tmux.Clients(ctx, current.Pane)) == 0 {
+		return ""
+	}
+	return label(b.ID, b.Title)
+}
+
+// label names a builder in the status line and in the terminal's title.
+func label(id, title string) string {
+	return strings.TrimSuffix(id+" · "+builder.Shorten(title, 60), " · ")
 }
 
 func (s *Source) liveRun(b builder.Builder) (run, error) {

@@ -15,7 +15,6 @@ import (
 	"time"
 
 	"github.com/muster-app/muster/app/agent"
-	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/safefile"
 	"github.com/muster-app/muster/app/store"
 	"github.com/muster-app/muster/app/tmux"
@@ -100,11 +99,18 @@ func (s *Source) launch(ctx context.Context, record store.Record, given orders) 
 	defer listener.Close()
 
 	window := tmux.Window{
-		Session: record.Key, Dir: record.Dir, Label: strings.TrimSuffix(record.ID+" · "+builder.Shorten(record.Title, 60), " · "),
-		Argv: []string{"/bin/sh", supervisor, self, string(dir), token, socket},
+		Session: record.Key, Name: record.ID, Dir: given.Dir, Label: label(record.ID, record.Title),
+		Argv: []string{self, SuperviseRole, "/bin/sh", supervisor, self, string(dir), token, socket},
 	}
-	if record.Agent.Agent().Traits().ReadTitle != nil {
+	traits := record.Agent.Agent().Traits()
+	if traits.ReadTitle != nil {
 		window.TitleFile = dir.reportFile()
+	}
+	if traits.Reports {
+		window.AfterTurn = dir.reportFile() + agent.AfterTurn
+		if err := safefile.Ensure(window.AfterTurn, s.afterTurnScript(self, record.Key)); err != nil {
+			return nil, err
+		}
 	}
 	opened, err := s.tmux.Open(ctx, window)
 	if err != nil {

@@ -19,20 +19,31 @@ import (
 // retryTmuxAfter is for a server that does not answer: nothing announces that it does again.
 const retryTmuxAfter = 15 * time.Second
 
+// dueFor is how long an agent that has been given a message counts as working, though it has not said so.
+const dueFor = 20 * time.Second
+
 // liveReport describes the builders that have a process, with one question to tmux for them all.
 type liveReport struct {
 	source.Report
 	source *Source
 	query  source.Query
 	panes  func() (map[int]tmux.Pane, error)
-	// starting are the agents that are not in their conversation yet, by pane, as indexes into Builders.
-	starting map[string]int
+	// starting are the agents that are not in their conversation yet, by pane.
+	starting map[string]starting
 	// unarmed are the silent panes whose next output would go unnoticed.
 	unarmed []string
 }
 
+// starting is an agent whose screen is to be looked at.
+type starting struct {
+	// index is its place in Builders.
+	index int
+	agent agent.Agent
+	since time.Time
+}
+
 func (s *Source) newLiveReport(ctx context.Context, query source.Query) *liveReport {
-	return &liveReport{source: s, query: query, starting: map[string]int{}, panes: sync.OnceValues(func() (map[int]tmux.Pane, error) {
+	return &liveReport{source: s, query: query, starting: map[string]starting{}, panes: sync.OnceValues(func() (map[int]tmux.Pane, error) {
 		list, err := s.tmux.Panes(ctx)
 		byPID := map[int]tmux.Pane{}
 		for _, pane := range list {
@@ -60,8 +71,9 @@ func (r *liveReport) describe(b *builder.Builder, record store.Record, known fac
 	case b.PID == 0:
 		reported = builder.Idle // the two seconds in which a quit is told from a shutdown
 	case known.progress.Spoke:
-		reported = known.progress.State
+		reported = r.reportedBy(known)
 	}
+	b.Background = known.progress.Background
 	status, deadline := builder.LiveStatus(reported, pane.LastOutput, r.query.Now, time.Duration(r.query.Config.StallAfter))
 	b.Status, b.LastOutput = status, pane.LastOutput.Add(-time.Second)
 	r.OutdatedAt(deadline)
@@ -75,17 +87,39 @@ func (r *liveReport) describe(b *builder.Builder, record store.Record, known fac
 		dir.noteOutput(b.LastActivity)
 		return
 	}
-	r.Files = append(r.Files, statusFiles(dir, record, known.run)...)
+	r.Files = append(r.Files, statusFiles(dir, record, known)...)
 	if b.PID != 0 && !known.progress.Up {
+		r.starting[pane.ID] = starting{index: len(r.Builders), agent: record.Agent.Agent(), since: known.run.Started}
 		r.followStart(pane, known.run)
 	}
 }
 
+// reportedBy returns what an agent that has spoken is doing.
+func (r *liveReport) reportedBy(known facts) builder.Status {
+	status, written := known.progress.Status(), known.report.written
+	if status != builder.Idle {
+		return status
+	}
+	answered := known.last.At.After(written) && !known.last.Unfinished
+	if deadline := written.Add(dueFor); known.progress.Due && !answered && r.query.Now.Before(deadline) {
+		r.OutdatedAt(deadline)
+		return builder.Working
+	}
+	// Its transcript, which says how the turn went, may be written just after its report.
+	if settled := written.Add(settleTime); r.query.Now.Before(settled) {
+		r.OutdatedAt(settled)
+	}
+	return status
+}
+
 // statusFiles are those through which an agent reports.
-func statusFiles(dir folder, record store.Record, current run) []string {
+func statusFiles(dir folder, record store.Record, known facts) []string {
 	files := []string{dir.reportFile()}
 	if statusFile := record.Agent.Agent().Traits().StatusFile; statusFile != nil {
-		files = append(files, statusFile(record.Place(), current.forAgent()))
+		files = append(files, statusFile(known.progress.At(record.Place()), known.run.forAgent()))
+	}
+	if known.progress.Aside != "" {
+		files = append(files, known.last.File)
 	}
 	return files
 }
@@ -107,7 +141,6 @@ func (r *liveReport) describePaneless(b *builder.Builder, record store.Record, k
 
 // followStart has the screen of a starting agent looked at: no agent reports its trust or sign-in dialog.
 func (r *liveReport) followStart(pane tmux.Pane, current run) {
-	r.starting[pane.ID] = len(r.Builders)
 	if r.query.Now.After(pane.LastOutput) {
 		r.awaitOutput(pane)
 	} else if r.query.Now.Sub(current.Started) < usualStart {
@@ -124,10 +157,12 @@ func (r *liveReport) awaitOutput(pane tmux.Pane) {
 // finish asks tmux what the descriptions left open.
 func (r *liveReport) finish(ctx context.Context) source.Report {
 	r.Files = append(r.Files, r.source.paths.Printed())
-	screens, _ := r.source.tmux.Screens(ctx, slices.Collect(maps.Keys(r.starting))) // without them, the agents' own word stands
-	for pane, screen := range screens {
-		if agent.FindDialog(screen) != "" {
-			r.Builders[r.starting[pane]].Status = builder.Waiting
+	captures, _ := r.source.tmux.Capture(ctx, slices.Collect(maps.Keys(r.starting))...) // without them, the agents' own word stands
+	for pane, shown := range captures {
+		one := r.starting[pane]
+		if _, dialog := agent.ReadScreen(one.agent, agent.ParseScreen(shown.Styled, shown.CursorRow, shown.CursorShown)); dialog != "" {
+			b := &r.Builders[one.index]
+			b.Status, b.Signs.AtDialog, b.Signs.Dialog, b.Signs.Since = builder.Waiting, true, agent.Brief(dialog, 120), one.since
 		}
 	}
 	if len(r.unarmed) > 0 {

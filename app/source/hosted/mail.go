@@ -26,7 +26,7 @@ const (
 	clearFor = time.Second
 )
 
-// dialogError is a message that was not typed, since it would answer a dialog.
+// dialogError is a message that was not typed, since it would answer a dialog or join a draft.
 type dialogError struct{ reason string }
 
 func (e *dialogError) Error() string { return e.reason }
@@ -42,7 +42,7 @@ func (f folder) mail() (paths []string) {
 	return paths
 }
 
-// Send implements source.Source. A message that would answer a dialog is held, as is any that would overtake a held one.
+// Send implements source.Source. A message is held if it would answer a dialog, join a draft or overtake a held one.
 func (s *Source) Send(ctx context.Context, b builder.Builder, message source.Message) (held string, err error) {
 	record, err := s.store.Get(ctx, b.Handle)
 	if err != nil {
@@ -63,7 +63,7 @@ func (s *Source) hold(key, text string) error {
 	dir, number := s.folder(key), 0
 	mail := dir.mail()
 	if len(mail) >= maxHeld {
-		return fmt.Errorf("%d messages are held for it already; answer its dialog, or discard them", len(mail))
+		return fmt.Errorf("%d messages are held for it already; answer its dialog or clear its prompt, or discard them", len(mail))
 	}
 	if len(mail) > 0 {
 		number, _ = strconv.Atoi(filepath.Base(mail[len(mail)-1]))
@@ -102,10 +102,7 @@ func (s *Source) Deliver(ctx context.Context, key string) error {
 	}
 	defer resign()
 	bell := live.NewBell()
-	alarms, err := live.NewAlarms(ctx, bell.Ring)
-	if err != nil {
-		return err
-	}
+	alarms := live.NewAlarms(ctx, bell.Ring)
 	defer alarms.Close()
 	typed := map[string]bool{}
 	for bell.Ring(); bell.Await(ctx, clearFor); {
@@ -127,7 +124,7 @@ func (s *Source) deliverNext(ctx context.Context, key string, resign safefile.Un
 	}
 	// Armed before the look, so that no change falls between them.
 	known := s.freshFacts(record)
-	wake := &live.Triggers{Processes: known.living, Files: append(statusFiles(s.folder(key), record, known.run), s.paths.Printed(), s.paths.Changed())}
+	wake := &live.Triggers{Processes: known.living, Files: append(statusFiles(s.folder(key), record, known), s.paths.Printed(), s.paths.Changed())}
 	if len(known.living) > 0 && s.tmux.AlertOnOutput(ctx, []string{known.run.Pane}) != nil {
 		wake.Deadline = time.Now().Add(retryTmuxAfter)
 	}

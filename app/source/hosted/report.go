@@ -1,11 +1,9 @@
 package hosted
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
-	"time"
 
 	"github.com/muster-app/muster/app/agent"
 	"github.com/muster-app/muster/app/builder"
@@ -13,77 +11,7 @@ import (
 	"github.com/muster-app/muster/app/source"
 	"github.com/muster-app/muster/app/store"
 	"github.com/muster-app/muster/app/worktree"
-	"github.com/muster-app/muster/platform"
 )
-
-// reportTail is how much of a report is read. Only its last lines decide.
-const reportTail = 32 << 10
-
-// facts is what a builder's files and the process table say of it.
-type facts struct {
-	run run
-	// launched is false if no agent was ever started.
-	launched bool
-	living   []platform.Process
-	// doubt is why it cannot be told whether the builder runs.
-	doubt    error
-	progress agent.Progress
-	active   time.Time
-	// lost is true if the conversation cannot be resumed.
-	lost bool
-}
-
-func (s *Source) readFacts(record store.Record, files *agent.Files) facts {
-	dir, kind := s.folder(record.Key), record.Agent.Agent()
-	known := facts{progress: record.Conversation, active: later(record.Created, record.Active)}
-	var err error
-	known.run, err = dir.readRun()
-	known.launched = !errors.Is(err, fs.ErrNotExist)
-	if err == nil {
-		known.living, known.doubt = known.run.living()
-	} else if held, lockErr := safefile.Held(dir.lifeLock()); held || lockErr != nil {
-		// Without the run's identity, only a free lock proves that it is over.
-		known.doubt = fmt.Errorf("its supervisor may be running, but the record of its run cannot be read: %w", err)
-	}
-
-	traits := kind.Traits()
-	if !traits.Reports {
-		known.active = later(known.active, dir.lastOutput())
-		return known
-	}
-	report, reported := agent.ReadTail(dir.reportFile(), reportTail)
-	known.progress = known.progress.Fold(report, traits)
-	known.progress = kind.Follow(files, record.Place(), known.run.forAgent(), known.progress)
-	// A running agent's transcript is left alone: it is needed only to resume.
-	written := time.Time{}
-	if known.lost = known.progress.Conversation == ""; !known.lost && len(known.living) == 0 {
-		written, err = kind.Transcript(files, record.Place(), known.progress.Conversation)
-		known.lost = errors.Is(err, agent.ErrNoConversation)
-	}
-	// The report is also written at a shutdown, which is no activity of the builder's.
-	if written.IsZero() && report != "" {
-		written = reported
-	}
-	known.active = later(known.active, written)
-	return known
-}
-
-// freshFacts is readFacts for one builder.
-func (s *Source) freshFacts(record store.Record) facts {
-	files := agent.NewFiles()
-	defer files.Close()
-	return s.readFacts(record, files)
-}
-
-func (r run) forAgent() agent.Run {
-	return agent.Run{Process: r.Agent, Started: r.Started, Conversation: r.Conversation}
-}
-
-// needsFresh reports whether a revive would lose a conversation.
-func (f facts) needsFresh() bool { return f.lost && !f.progress.Blank() }
-
-// unborn reports whether a spawn has not got as far as its agent, so that its worktree may be half made.
-func (f facts) unborn(record store.Record) bool { return !f.launched && record.SpawnUnfinished() }
 
 // Report implements source.Source. It asks tmux once, and only if some builder has a process.
 func (s *Source) Report(ctx context.Context, query source.Query) source.Report {
@@ -99,7 +27,8 @@ func (s *Source) Report(ctx context.Context, query source.Query) source.Report {
 	}
 	report := s.newLiveReport(ctx, query)
 	for i, record := range records {
-		b := describe(record, known[i])
+		b := s.describe(record, known[i])
+		b.CountAgeFrom(query.Downtime.Forgive(later(b.LastActivity, record.Revived)))
 		b.HeldMessages = len(s.folder(record.Key).mail())
 		switch {
 		case known[i].doubt != nil:
@@ -119,19 +48,24 @@ func (s *Source) Report(ctx context.Context, query source.Query) source.Report {
 	return report.finish(ctx)
 }
 
-func describe(record store.Record, known facts) builder.Builder {
+func (s *Source) describe(record store.Record, known facts) builder.Builder {
+	top := cmp.Or(s.enteredWorktree(record, known.progress), record.Top)
 	b := builder.Builder{
 		ID: record.ID, Machine: builder.LocalMachine, Workspace: record.Workspace, Architect: record.Architect,
 		Source: Name, Agent: record.Agent.Name, Title: record.Title, Role: record.Role, Protocol: builder.NoProtocol,
-		WorktreePath: record.Top, Branch: worktree.Branch(record.Top), ConversationID: known.progress.Conversation,
+		WorktreePath: top, Branch: worktree.Branch(top), ConversationID: known.progress.Conversation,
 		IssueID: record.Issue, LastActivity: known.active, Handle: record.Key, Processes: known.living,
 		Unread: known.progress.Unread, SharedFolder: record.Worktree == nil, NeedsVariable: record.NeedsNotice(),
+		LastReply: known.last.LastReply(), Signs: agent.SignsOf(known.progress, known.last, known.setback(), known.report.written),
+	}
+	if top != record.Top {
+		b.OwnPath = record.Top
 	}
 	if record.Worktree != nil {
 		b.Origin = record.Worktree.Began(record.Created)
 		b.Base = worktree.ShortRef(b.Origin.Ref)
 	}
-	if b.Branch == "" {
+	if b.Branch == "" && top == record.Top {
 		b.WorktreeMissing = !safefile.Exists(record.Top)
 		if record.Worktree != nil {
 			b.Branch = record.Worktree.Branch
@@ -148,14 +82,21 @@ func describe(record store.Record, known facts) builder.Builder {
 }
 
 func (s *Source) describeStopped(b *builder.Builder, record store.Record, known facts) {
-	b.Status, b.MidTurn, b.LastError = builder.Stopped, known.progress.MidTurn(), record.LastError
+	known.living = nil
+	b.Signs.Setback = known.setback()
+	b.Status, b.MidTurn, b.LastError = builder.Stopped, b.Signs.Setback.Cut, record.LastError
 	switch ended := s.folder(record.Key).readExit(known.run); {
 	case record.Intent == store.Stopped:
 		b.Ending = builder.StoppedByUser
 	case ended.outOfMemory:
-		b.OutOfMemory = true
+		b.OutOfMemory, b.Signs.Crash = true, "It ran out of memory, and the system ended it."
 	case ended.quit:
 		b.Ending = builder.Finished
+	case ended.status != 0 && !known.report.ending && !known.restarted():
+		b.Signs.Crash = fmt.Sprintf("It ended with status %d.", ended.status)
+	}
+	if known.report.progress.Dismissed {
+		b.Signs.Crash = ""
 	}
 	if b.NeedsFresh = known.needsFresh(); b.NeedsFresh {
 		b.Notice = noConversation(record, known.progress)
@@ -167,11 +108,4 @@ func noConversation(record store.Record, progress agent.Progress) string {
 		return "no conversation to resume: " + record.Agent.Name + " never said which one it was in"
 	}
 	return "no conversation to resume: " + record.Agent.Name + " has no transcript of " + progress.Conversation
-}
-
-func later(a, b time.Time) time.Time {
-	if b.After(a) {
-		return b
-	}
-	return a
 }

@@ -23,10 +23,14 @@ func (s *Source) Revive(ctx context.Context, b builder.Builder, options source.R
 	if err != nil {
 		return nil, err
 	}
-	known := s.freshFacts(record)
+	known, _ := s.checkpoint(ctx, record) // the record is about to have it all
 	// The next run starts a new report, so what this one says moves into the record.
-	record.Conversation, record.Active = known.progress, known.active
-	record.Conversation.Spoke, record.Conversation.Up = false, false
+	first := record.Conversation.Conversation
+	record.Conversation, record.Active = known.progress.BetweenRuns(), known.active
+	record.Conversation.Setback = known.setback()
+	record.Agent.Flags = agent.WithoutPrompt(record.Agent.Agent(), record.Agent.Flags, func(word string) bool {
+		return slices.Contains(s.keeper.Openings(known.conversation(record), first), strings.TrimSpace(word))
+	})
 	record.SpawnCut = false // it has run, though a failed start forgets the run
 	if record.Intent = store.Running; b.Ending != "" {
 		record.Intent = store.Stopped // a failed start must not make it recoverable
@@ -41,7 +45,7 @@ func (s *Source) Revive(ctx context.Context, b builder.Builder, options source.R
 	}
 
 	platform.ForgetLoginEnvironment()
-	if !leftRunning(err) {
+	if _, open := errors.AsType[*agent.OpenError](err); !open && !leftRunning(err) {
 		// Back to how it was, so that it is offered exactly as before.
 		if ctx.Err() == nil {
 			record.LastError = err.Error()
@@ -58,9 +62,22 @@ func (s *Source) relaunchAsAtLogin(ctx context.Context, record store.Record, kno
 		return nil, err
 	}
 	var warnings []string
-	env, missing := record.Agent.Environment(login)
+	env, missing := record.Agent.Environment(record.Agent.Direnv.Load(ctx, login))
+	if lacked := record.Agent.Direnv.Missing(env); len(lacked) > 0 {
+		missing = slices.DeleteFunc(missing, func(name string) bool { return slices.Contains(lacked, name) })
+		warnings = append(warnings, fmt.Sprintf("direnv no longer gives it %s; run `direnv allow` in %s, then stop and start it",
+			strings.Join(lacked, ", "), record.Agent.Direnv.Dir))
+	}
 	if len(missing) > 0 {
 		warnings = append(warnings, "secrets that it began with are not in your login shell: "+strings.Join(missing, ", "))
+	}
+	// As late as can be, since the user may have resumed it by hand while it waited its turn.
+	if record.Agent.BuiltIn {
+		conversation := known.conversation(record)
+		conversation.Place.Dir = workingDir(record, known.progress)
+		if err := agent.Alone(record.Agent.Name, conversation.Place, conversation.ID, later(known.report.written, options.Left)); err != nil {
+			return nil, err
+		}
 	}
 	notes, err := s.relaunch(ctx, record, known, env, options)
 	if err == nil {
@@ -78,10 +95,11 @@ func planLaunch(record store.Record, known facts, env platform.Environment, fres
 	if known.needsFresh() && !fresh {
 		return launch, fmt.Errorf("%s; to start it in a new conversation, choose Start Fresh or add --fresh", noConversation(record, known.progress))
 	}
-	if !safefile.Exists(record.Dir) {
+	dir := workingDir(record, known.progress)
+	if !safefile.Exists(dir) {
 		return launch, fmt.Errorf("its folder %s is gone, and a conversation resumes only where it began; make the folder again", record.Dir)
 	}
-	launch.Place = agent.Place{Dir: record.Dir, Workspace: record.Workspace, Env: env}
+	launch.Place = known.progress.At(agent.Place{Dir: dir, Workspace: record.Workspace, Env: env})
 	launch.Resume, launch.Conversation = record.Agent.Agent().Traits().Converses && !known.lost, known.progress.Conversation
 	if known.lost {
 		launch.Conversation = newConversation(record.Agent)
@@ -97,6 +115,11 @@ func (s *Source) relaunch(ctx context.Context, record store.Record, known facts,
 	if err != nil {
 		return nil, err
 	}
+	if launch.Resume {
+		if notes, err = s.keeper.PutBack(ctx, known.conversation(record), launch); err != nil {
+			return nil, err
+		}
+	}
 	given, err := s.prepare(record, launch)
 	if err != nil {
 		return nil, err
@@ -105,7 +128,10 @@ func (s *Source) relaunch(ctx context.Context, record store.Record, known facts,
 		record.Conversation = agent.Progress{Conversation: launch.Conversation, Heard: true}
 		notes = append(notes, "it had no conversation to resume, and is in a new one")
 	}
-	record.Intent, record.LastError, record.Active = store.Running, "", time.Now()
+	record.Intent, record.LastError, record.Revived = store.Running, "", time.Now()
+	// What a shape does not give away, the variables may.
+	setback, redact := &record.Conversation.Setback, agent.SecretsOf(env).Redactor()
+	setback.Command, setback.Failure = redact(setback.Command), redact(setback.Failure)
 	record.Needs = slices.DeleteFunc(slices.Clone(record.Needs), func(name string) bool { return env[name] != "" })
 	if err := s.store.Put(ctx, record); err != nil {
 		return nil, err
@@ -116,14 +142,19 @@ func (s *Source) relaunch(ctx context.Context, record store.Record, known facts,
 	}
 	notes = append(notes, warnings...)
 	note, err := s.confirm(ctx, record, launch.Resume)
+	// At a dialog it is back, and needs the user like any builder that waits.
+	if errors.Is(err, errAtQuestion) {
+		note, err = err.Error(), nil
+	}
 	if err != nil && !leftRunning(err) {
 		s.disown(record)
 	}
 	if note != "" {
 		notes = append(notes, note)
 	}
-	if err == nil && options.Continue != "" && launch.Resume && known.progress.MidTurn() {
-		if err := s.deliver(ctx, record, source.Message{Text: options.Continue}, false); err != nil {
+	if err == nil && options.Continue != "" && launch.Resume && setback.Cut {
+		waiting := builder.Builder{Handle: record.Key, HeldMessages: len(s.folder(record.Key).mail())}
+		if _, err := s.Send(ctx, waiting, source.Message{Text: setback.Message(options.Continue)}); err != nil {
 			notes = append(notes, "it was not told to continue: "+err.Error())
 		}
 	}
@@ -134,6 +165,7 @@ func (s *Source) relaunch(ctx context.Context, record store.Record, known facts,
 func (s *Source) disown(record store.Record) {
 	dir := s.folder(record.Key)
 	_ = os.Remove(dir.runFile())
+	_ = os.Remove(dir.checkpointFile())
 	dir.clearExits("")
 	_ = os.Truncate(dir.reportFile(), 0)
 }

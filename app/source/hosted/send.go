@@ -31,13 +31,12 @@ func (s *Source) deliver(ctx context.Context, record store.Record, message sourc
 	if err := s.awaitPrompt(ctx, record); err != nil {
 		return err
 	}
-	pane, err := s.safeToType(ctx, record, message, "")
-	if err != nil {
-		return err
-	}
-	text := builder.Printable(strings.TrimRight(message.Text, "\r\n"))
+	text, pane := builder.Printable(strings.TrimRight(message.Text, "\r\n")), s.freshFacts(record).run.Pane
 	before, _ := s.tmux.Screen(ctx, pane, 0)
 	if !typed || !showsEndOf(before, text) {
+		if _, err := s.safeToType(ctx, record, message, ""); err != nil {
+			return err
+		}
 		if err := s.tmux.Paste(ctx, pane, text); err != nil {
 			return err
 		}
@@ -49,6 +48,7 @@ func (s *Source) deliver(ctx context.Context, record store.Record, message sourc
 	if _, err := s.safeToType(ctx, record, message, text); err != nil {
 		return fmt.Errorf("%w: %s", errNotEntered, err.Error())
 	}
+	s.announce(record, text)
 	return s.tmux.PressEnter(ctx, pane)
 }
 
@@ -105,7 +105,7 @@ func (s *Source) awaitPrompt(ctx context.Context, record store.Record) error {
 }
 
 // safeToType returns the agent's pane, or why text must not go there now.
-// typed is what has been typed already, and is no dialog whatever it looks like.
+// typed is what has been typed already, and is neither a dialog nor a draft whatever it looks like.
 func (s *Source) safeToType(ctx context.Context, record store.Record, message source.Message, typed string) (string, error) {
 	known := s.freshFacts(record)
 	if !slices.Contains(known.living, known.run.Agent) {
@@ -114,21 +114,52 @@ func (s *Source) safeToType(ctx context.Context, record store.Record, message so
 	if message.Force {
 		return known.run.Pane, nil
 	}
-	if known.progress.Spoke && known.progress.State == builder.Waiting {
+	if known.progress.Spoke && known.progress.Status() == builder.Waiting {
 		return "", &dialogError{"it is waiting at a dialog, which the text would answer"}
 	}
 	if shell := shellInFront(known.run); shell != "" {
 		return "", fmt.Errorf("a shell (%s) has its terminal, and would run the text as a command; add --force if that is meant", shell)
 	}
-	screen, err := s.tmux.Screen(ctx, known.run.Pane, 0)
+	screen, err := s.screen(ctx, known.run.Pane)
 	if err != nil {
 		return "", err
 	}
-	dialog := agent.FindDialog(screen)
-	if dialog != "" && !echoes(dialog, typed) {
+	switch prompt, dialog := agent.ReadScreen(record.Agent.Agent(), screen); {
+	case dialog != "" && !echoes(dialog, typed):
 		return "", &dialogError{fmt.Sprintf("its screen shows a question (%q), which the text would answer", dialog)}
+	case prompt.Draft != "" && typed == "":
+		return "", &dialogError{"its prompt holds a draft, which the text would join"}
 	}
 	return known.run.Pane, nil
+}
+
+func (s *Source) screen(ctx context.Context, pane string) (agent.Screen, error) {
+	captures, err := s.tmux.Capture(ctx, pane)
+	shown := captures[pane]
+	return agent.ParseScreen(shown.Styled, shown.CursorRow, shown.CursorShown), err
+}
+
+// announce notes in the report that a message is about to be entered, which is the user's answer to a setback.
+func (s *Source) announce(record store.Record, text string) {
+	known := s.freshFacts(record)
+	if known.progress.Spoke && known.progress.MidTurn() {
+		return
+	}
+	var lines string
+	if known.setback() != (builder.Setback{}) {
+		lines += agent.DismissedLine
+	}
+	if isDue(record, text) {
+		lines += agent.SentLine
+	}
+	if lines != "" {
+		_ = s.folder(record.Key).appendReport(lines) // the message needs no disk
+	}
+}
+
+// isDue reports whether a text begins a turn that the agent is slow to show, as those are that report through their title.
+func isDue(record store.Record, text string) bool {
+	return record.Agent.Agent().Traits().ReadTitle != nil && text != "" && !strings.ContainsAny(text[:1], "/!")
 }
 
 // echoes reports whether a line of the screen is part of what was typed, perhaps after a prompt sign.

@@ -155,6 +155,7 @@ func (s *Source) firstLaunch(ctx context.Context, record *store.Record, spawn Sp
 	}
 	warnings = unmetNeeds(ctx, record.Agent, secrets)
 	record.Conversation = agent.Progress{Conversation: arguments.Conversation, Used: arguments.Prompt != "" || arguments.Resume}
+	record.Conversation.Due = isDue(*record, arguments.Prompt)
 	if arguments.Conversation == "" {
 		record.Conversation.Conversation = newConversation(record.Agent)
 	}

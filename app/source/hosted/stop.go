@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/muster-app/muster/app/agent"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/safefile"
 	"github.com/muster-app/muster/app/store"
@@ -30,17 +31,25 @@ func (s *Source) stop(ctx context.Context, record store.Record) (store.Record, e
 	dir := s.folder(record.Key)
 	current, err := dir.readRun()
 	if err == nil {
-		return record, s.end(ctx, record, current)
+		err = s.end(ctx, record, current)
+		_, _ = s.keep(context.WithoutCancel(ctx), record) // a full disk must not keep a builder from being stopped or cleaned up
+		return record, err
 	}
 	if held, _ := safefile.Held(dir.lifeLock()); held {
 		return record, fmt.Errorf("%s is running, but Muster cannot tell which process it is (%w); quit the agent in its terminal", record.ID, err)
 	}
+	_, _ = s.keep(ctx, record) // as above
 	return record, nil
+}
+
+// mark is the variable that all which a builder's agent starts has inherited.
+func (s *Source) mark(record store.Record) string {
+	return agent.ReportVariable + "=" + s.folder(record.Key).reportFile()
 }
 
 // end ends a run and all that it started. Panes that the user opened beside it stay.
 func (s *Source) end(ctx context.Context, record store.Record, current run) error {
-	if err := platform.EndFamily(ctx, current.Supervisor, current.Agent); err != nil {
+	if err := platform.EndMarked(ctx, s.mark(record), current.Supervisor, current.Agent); err != nil {
 		return fmt.Errorf("stop %s: %w", record.ID, err)
 	}
 	_ = s.tmux.CloseDead(ctx, record.Key) // a dead pane harms nothing, and the next start closes it

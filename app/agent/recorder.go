@@ -1,0 +1,206 @@
+package agent
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/muster-app/muster/app/transcript"
+)
+
+// Transcript names a conversation with both places where it is written: the agent's folder and Muster's copy.
+type Transcript struct {
+	Place
+	ID   string
+	Copy transcript.Copy
+}
+
+// Recorder is an agent whose transcripts Muster can read and keep.
+type Recorder interface {
+	// Log returns the user's and the agent's words, also from before a compaction, and none that were undone.
+	// It reads the copy if that has the conversation.
+	Log(*Files, Transcript) ([]Turn, error)
+	// LastTurn reads only the end. It reads the copy if the agent has lost the conversation.
+	LastTurn(*Files, Transcript) LastTurn
+	// Folder returns where the agent last worked in the conversation, or "" if it does not say.
+	Folder(*Files, Transcript) string
+	// Keep brings the copy up to date, at a cost that follows what was added.
+	Keep(*Files, Transcript) error
+	// PutBack gives the agent what only the copy has, for a launch that is to resume it.
+	PutBack(context.Context, Launch, transcript.Copy) (transcript.Repair, error)
+}
+
+// LastTurn is how a conversation ends.
+type LastTurn struct {
+	// At is when its last message was written. It is zero if there is none.
+	At time.Time
+	// Reply is the last thing that the agent said, in this turn or an earlier one.
+	Reply string
+	// Failure is why the turn failed.
+	Failure string
+	// Unfinished is true if the turn has no end. Tool and Command are then what it has called and got no result of.
+	Unfinished    bool
+	Tool, Command string
+	// Aborted is true if the turn was called off: by the user, or by an agent that was told to end.
+	Aborted bool
+	// File is the one whose change may change all this.
+	File string
+
+	// decided is true once a line has said how the turn stands. Earlier ones can only add the reply.
+	decided bool
+}
+
+// decide notes how the turn stands, unless a later line has.
+func (t *LastTurn) decide(standing LastTurn) {
+	if !t.decided {
+		standing.Reply, standing.decided = t.Reply, true
+		*t = standing
+	}
+}
+
+// reply notes the agent's words, unless it has later ones.
+func (t *LastTurn) reply(texts []string) {
+	if t.Reply == "" {
+		t.Reply = strings.TrimSpace(strings.Join(texts, "\n\n"))
+	}
+}
+
+func (t *LastTurn) complete() bool { return t.decided && t.Reply != "" }
+
+// calling is a turn that waits for a tool. Each agent names the shell's command or the file in its own way.
+func calling(at time.Time, tool string, input json.RawMessage) LastTurn {
+	var fields struct {
+		Command, Cmd, FilePath string
+		Path                   string `json:"file_path"`
+	}
+	_ = json.Unmarshal(input, &fields) // with another input, the tool's name must do
+	command := fields.Command + fields.Cmd
+	if command == "" {
+		command = strings.TrimSpace(tool + " " + fields.FilePath + fields.Path)
+	}
+	return LastTurn{At: at, Unfinished: true, Tool: tool, Command: command}
+}
+
+// AsksQuestion reports whether the turn waits in one of the agents' tools for asking the user.
+func (t LastTurn) AsksQuestion() bool {
+	return slices.Contains([]string{"AskUserQuestion", "ExitPlanMode", "request_user_input", "ask_user", "exit_plan_mode", "question"}, t.Tool)
+}
+
+// plainFailure takes the message out of a server's answer that an agent has quoted whole.
+func plainFailure(text string) string {
+	if start := strings.IndexByte(text, '{'); start >= 0 {
+		var answer struct{ Error struct{ Message string } }
+		if json.NewDecoder(strings.NewReader(text[start:])).Decode(&answer) == nil && answer.Error.Message != "" {
+			return plainFailure(answer.Error.Message)
+		}
+	}
+	return strings.TrimSpace(text)
+}
+
+// lineFormat is an agent that keeps a conversation in files of JSON lines, and only adds to them.
+type lineFormat interface {
+	// paths returns a conversation's files in the agent's folder. The one that it writes to is last.
+	paths(files *Files, place Place, id string) []string
+	// read returns the messages of some files. With whole, a compaction hides none.
+	read(paths []string, whole bool) (turns, error)
+	lastTurn(path string) LastTurn
+	folder(path string) string
+}
+
+// RecorderOf returns what reads and keeps an agent's transcripts, or nil if Muster does not know them.
+func RecorderOf(agent Agent) Recorder {
+	switch agent := agent.(type) {
+	case Recorder:
+		return agent
+	case lineFormat:
+		return lineRecorder{agent}
+	}
+	return nil
+}
+
+type lineRecorder struct{ format lineFormat }
+
+func (r lineRecorder) Log(files *Files, t Transcript) ([]Turn, error) {
+	paths := t.Copy.Paths(t.ID)
+	if len(paths) == 0 {
+		paths = r.format.paths(files, t.Place, t.ID)
+	}
+	if len(paths) == 0 {
+		return nil, ErrNoConversation
+	}
+	return r.format.read(paths, true)
+}
+
+func (r lineRecorder) LastTurn(files *Files, t Transcript) LastTurn {
+	if paths := r.format.paths(files, t.Place, t.ID); len(paths) > 0 {
+		if last := r.format.lastTurn(paths[len(paths)-1]); last.decided {
+			last.File = paths[len(paths)-1]
+			return last
+		}
+	}
+	if paths := t.Copy.Paths(t.ID); len(paths) > 0 {
+		return r.format.lastTurn(paths[len(paths)-1])
+	}
+	return LastTurn{}
+}
+
+func (r lineRecorder) Folder(files *Files, t Transcript) string {
+	if paths := r.format.paths(files, t.Place, t.ID); len(paths) > 0 {
+		return r.format.folder(paths[len(paths)-1])
+	}
+	return ""
+}
+
+func (r lineRecorder) Keep(files *Files, t Transcript) error {
+	for _, path := range r.format.paths(files, t.Place, t.ID) {
+		if err := t.Copy.Note(t.ID, path); err != nil {
+			return err
+		}
+		if err := t.Copy.Follow(path, r.judge(t.ID)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r lineRecorder) PutBack(_ context.Context, launch Launch, kept transcript.Copy) (repair transcript.Repair, err error) {
+	for _, origin := range kept.Origins(launch.Conversation) {
+		one, oneErr := kept.PutBack(origin, r.judge(launch.Conversation))
+		if one.Fault != "" {
+			repair = one
+		}
+		err = errors.Join(err, oneErr)
+	}
+	return repair, err
+}
+
+func (r lineRecorder) judge(id string) transcript.Judge {
+	words := func(path string) (texts []string) {
+		said, _ := r.format.read([]string{path}, false) // a file that continues another is judged by itself
+		for _, turn := range said {
+			texts = append(texts, turn.Text)
+		}
+		return texts
+	}
+	foreign := func(line []byte) bool {
+		var names struct {
+			Type, SessionID string
+			Payload         struct{ ID string }
+		}
+		_ = json.Unmarshal(line, &names) // a line of another shape names none
+		if names.Type == "session_meta" {
+			names.SessionID = names.Payload.ID
+		}
+		return names.SessionID != "" && names.SessionID != id
+	}
+	return transcript.Judge{Words: words, Foreign: foreign}
+}
+
+// isTranscript passes over what lies beside transcripts, such as a file that was set aside.
+func isTranscript(path string) bool {
+	return slices.Contains([]string{".jsonl", ".json", ".zst"}, filepath.Ext(path))
+}

@@ -1,0 +1,120 @@
+package hosted
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/muster-app/muster/app/agent"
+	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/config"
+	"github.com/muster-app/muster/app/keep"
+	"github.com/muster-app/muster/app/safefile"
+	"github.com/muster-app/muster/app/store"
+	"github.com/muster-app/muster/platform"
+	"github.com/muster-app/muster/platform/slow"
+)
+
+// KeepRole is the first argument of the process that runs KeepTurn.
+const KeepRole = "keep-turn"
+
+// afterTurnScript returns what an agent's hooks, its plugin or tmux run when it comes to rest. It holds nobody up.
+// It keeps the turn twice, since an agent may write its last line just after it has reported.
+func (s *Source) afterTurnScript(self, key string) []byte {
+	command := platform.QuoteCommand([]string{
+		"/usr/bin/env", "-i", "PATH=" + os.Getenv("PATH"), "HOME=" + os.Getenv("HOME"), self, KeepRole, s.paths.ConfigDir, s.paths.Data, key,
+	})
+	return fmt.Appendf(nil, "cd /\n(%[1]s; sleep 1; %[1]s) </dev/null >/dev/null 2>&1 &\n", command)
+}
+
+// KeepTurn is all that is done at the end of a turn, so that it needs no tray. It does not open the state's database.
+func KeepTurn(ctx context.Context, configDir, data, key string) error {
+	paths := config.Paths{ConfigDir: configDir, Data: data}
+	s := New(paths, store.New(paths))
+	record, err := s.store.CopyOf(key)
+	if err != nil {
+		return err
+	}
+	_, err = s.keep(ctx, record)
+	return err
+}
+
+// Keep implements source.Source. It also serves a builder in the trash.
+func (s *Source) Keep(ctx context.Context, b builder.Builder) error {
+	record, err := s.store.Get(ctx, b.Handle)
+	if err != nil {
+		return err
+	}
+	_, err = s.keep(ctx, record)
+	return err
+}
+
+// Conversation implements source.Source. It also serves a builder in the trash.
+func (s *Source) Conversation(ctx context.Context, b builder.Builder) (keep.Conversation, error) {
+	record, err := s.store.Get(ctx, b.Handle)
+	if err != nil {
+		return keep.Conversation{}, err
+	}
+	return s.locatedFacts(record).conversation(record), nil
+}
+
+// keep makes a builder's place in its conversation, and the conversation itself, safe from a power cut and from its agent.
+func (s *Source) keep(ctx context.Context, record store.Record) (facts, error) {
+	known, err := s.checkpoint(ctx, record)
+	return known, errors.Join(err, s.keeper.Update(ctx, known.conversation(record)))
+}
+
+func (s *Source) checkpoint(ctx context.Context, record store.Record) (facts, error) {
+	if !record.Agent.Agent().Traits().Reports {
+		return s.freshFacts(record), nil
+	}
+	unlock, err := safefile.Lock(ctx, s.paths.Lock("progress-"+record.Key))
+	if err != nil {
+		return s.locatedFacts(record), err
+	}
+	defer unlock()
+	dir, known := s.folder(record.Key), s.locatedFacts(record)
+	if known.run.Token == "" {
+		return known, nil
+	}
+	changed, err := dir.writeCheckpoint(known.run, known.report, known.progress)
+	if line := s.unreported(ctx, known); line != "" {
+		changed, err = true, errors.Join(err, dir.appendReport(line))
+	}
+	if changed {
+		s.store.Touch()
+	}
+	return known, err
+}
+
+// unreported returns the line for what has happened that no agent reports, or "".
+func (s *Source) unreported(ctx context.Context, known facts) string {
+	if !slices.Contains(known.living, known.run.Agent) || known.progress.State != builder.Idle || known.progress.Aside != "" {
+		return ""
+	}
+	// Claude's hooks and its session file do not change at quite the same moment.
+	if known.report.progress.MidTurn() && time.Since(known.report.written) > settleTime {
+		return agent.RestsLine
+	}
+	if known.progress.Unread && s.tmux.Focused(slow.Briefly(ctx), known.run.Pane) {
+		return agent.ReadLine
+	}
+	return ""
+}
+
+// locatedFacts is freshFacts after a search for where the agent has its files, and where it works.
+func (s *Source) locatedFacts(record store.Record) facts {
+	known := s.freshFacts(record)
+	if !record.Agent.Agent().Traits().Reports {
+		return known
+	}
+	family := func() []platform.ProcessInfo {
+		table, _ := platform.Processes() // with none, the record's folders stand
+		return platform.Family(table, known.living...)
+	}
+	known.progress = agent.Locate(record.Agent.Agent(), record.Place(), known.run.forAgent(), known.report.progress, family)
+	return known
+}

@@ -1,0 +1,91 @@
+package app
+
+import (
+	"context"
+	"log/slog"
+	"os"
+	"time"
+
+	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/keep"
+	"github.com/muster-app/muster/app/safefile"
+	"github.com/muster-app/muster/app/store"
+	"github.com/muster-app/muster/platform"
+)
+
+// flushGap bounds the flushes of many busy builders. An agent may also write its last line just after it has reported.
+const flushGap = time.Second
+
+// place is where a builder is in its work, as far as a power cut could set it back.
+type place struct {
+	status       builder.Status
+	conversation string
+	unread       bool
+	active       time.Time
+}
+
+// keepTurns copies a builder's conversation and has the disk written whenever the builder comes to rest or changes its
+// conversation, so that a power cut takes neither a finished turn nor its files, and does not undo a quit.
+// The builders that Muster hosts copy their own turns too. The others, and those of an earlier release, have only this.
+func (a *App) keepTurns(ctx context.Context) error {
+	var last map[builder.Ref]place
+	home, _ := os.UserHomeDir()
+	return a.Watch(ctx, func(snapshot builder.Snapshot) {
+		if !snapshot.KeepsConversations {
+			logUnkept(ctx, keep.Keeper{Paths: a.Paths}.EraseIfOff())
+		}
+		first := last == nil
+		moved, now := movedOn(last, snapshot.Everyone())
+		last = now
+		if len(moved) == 0 && !first {
+			return
+		}
+		time.Sleep(flushGap)
+		dirs := []string{a.Paths.Data, home}
+		for _, b := range moved {
+			if from, err := a.host.SourceOf(b); err == nil {
+				logUnkept(ctx, from.Keep(ctx, b))
+			}
+			if !b.WorktreeMissing {
+				dirs = append(dirs, b.WorktreePath, b.Workspace)
+			}
+		}
+		if first {
+			a.keepTrashed(ctx)
+		} else {
+			logUnkept(ctx, platform.Flush(ctx, dirs...))
+		}
+	})
+}
+
+// keepTrashed copies the conversations of builders that were cleaned up while no copies were kept.
+func (a *App) keepTrashed(ctx context.Context) {
+	state, err := a.Store.Read(ctx)
+	logUnkept(ctx, err)
+	for _, record := range state.Records {
+		if record.Intent == store.Removed && record.Agent.BuiltIn && !safefile.Exists(a.Paths.Conversation(record.Key)) {
+			logUnkept(ctx, a.host.Hosted.Keep(ctx, builder.Builder{Handle: record.Key}))
+		}
+	}
+}
+
+func logUnkept(ctx context.Context, err error) {
+	if err != nil && ctx.Err() == nil {
+		slog.Warn("a turn was not kept", "error", err)
+	}
+}
+
+// movedOn returns the builders that have something new to keep, and where each builder is now.
+func movedOn(last map[builder.Ref]place, builders []builder.Builder) (moved []builder.Builder, now map[builder.Ref]place) {
+	now = make(map[builder.Ref]place, len(builders))
+	for _, b := range builders {
+		at := place{status: b.Status, conversation: b.ConversationID, unread: b.Unread, active: b.LastActivity}
+		now[b.Ref()] = at
+		was := last[b.Ref()]
+		rests := b.Status == builder.Idle || b.Status == builder.Waiting || b.Status == builder.Stopped
+		if rests && at != was || at.conversation != was.conversation {
+			moved = append(moved, b)
+		}
+	}
+	return moved, now
+}

@@ -1,0 +1,99 @@
+package tray
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/instance"
+	"github.com/muster-app/muster/app/lifecycle"
+	"github.com/muster-app/muster/app/recovery"
+	"github.com/muster-app/muster/notify"
+)
+
+// interrupted returns the builders that are back, and have yet to be told to carry on.
+func interrupted(snapshot builder.Snapshot) []builder.Builder {
+	return slices.DeleteFunc(snapshot.Everyone(), func(b builder.Builder) bool {
+		return !b.Status.Running() || !b.Attention.Is(builder.IsInterrupted) || b.HeldMessages > 0
+	})
+}
+
+// announceInterrupted says in one notice how many were interrupted, once a recovery is over, whoever asked for that.
+func (t *tray) announceInterrupted(ctx context.Context) {
+	snapshots := t.snapshots(ctx, 0)
+	var latest builder.Snapshot
+	var due <-chan time.Time
+	var shown []announcement
+	// told has the process that each was in when the user was told. What the first snapshot shows is no news.
+	var told map[builder.Ref]int
+	isNews := func(b builder.Builder) bool { return told[b.Ref()] != b.PID }
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case latest = <-snapshots:
+			back := interrupted(latest)
+			if told == nil {
+				told = processesOf(back)
+			}
+			if due == nil && slices.ContainsFunc(back, isNews) {
+				due = time.After(gatherFor)
+			}
+			shown = withdrawSettled(shown, func(b builder.Builder) bool { return slices.Contains(builder.Refs(back), b.Ref()) })
+		case <-due:
+			due = nil
+			back, conf := interrupted(latest), t.config()
+			if recovery.UnderWay(latest, t.machine.Paths, conf) {
+				due = time.After(gatherFor)
+			} else if slices.ContainsFunc(back, isNews) && conf.NotifyGates {
+				withdrawSettled(shown, func(builder.Builder) bool { return false })
+				told, shown = processesOf(back), []announcement{{back, t.tell(ctx, t.interruptedNotice(ctx, back))}}
+			} else {
+				told = processesOf(back)
+			}
+		}
+	}
+}
+
+func processesOf(builders []builder.Builder) map[builder.Ref]int {
+	pids := map[builder.Ref]int{}
+	for _, b := range builders {
+		pids[b.Ref()] = b.PID
+	}
+	return pids
+}
+
+func (t *tray) interruptedNotice(ctx context.Context, builders []builder.Builder) notify.Notice {
+	title := builder.Count(len(builders), "builder") + " were interrupted"
+	if len(builders) == 1 {
+		title = "1 builder was interrupted"
+	}
+	var lines []string
+	for _, b := range builders {
+		lines = append(lines, name(b, 44)+b.Ref().On())
+	}
+	view := t.opener(ctx, instance.Showing(builders[0].Ref()))
+	carryOn := func() { t.carryOn(ctx, builder.Refs(builders)) }
+	return notify.Notice{
+		Title: title, Body: strings.Join(fewLines(lines), "\n"), Stays: true, Clicked: view,
+		Buttons: []notify.Button{{Key: "continue", Label: "Continue", Pressed: carryOn}, {Key: "view", Label: "View", Pressed: view}},
+	}
+}
+
+// carryOn tells those of some builders to continue that still need it. The notification may be hours old.
+func (t *tray) carryOn(ctx context.Context, refs []builder.Ref) {
+	if snapshot, err := t.machine.Fleet.Snapshot(ctx); err == nil {
+		still := lifecycle.Continuable(snapshot)
+		refs = slices.DeleteFunc(slices.Clone(refs), func(ref builder.Ref) bool { return !slices.Contains(still, ref) })
+	}
+	var failures []error
+	for _, result := range lifecycle.ContinueAll(ctx, t.machine.Fleet, refs) {
+		if !result.OK {
+			failures = append(failures, errors.New(result.Error))
+		}
+	}
+	t.complain(ctx, "Not all were told to continue", errors.Join(failures...))
+}
