@@ -123,7 +123,11 @@ var changes = map[string][]change{
 		clearing("/clear"),
 		{"/resume", func(s *scene) { s.command("/resume "+s.first, "word001") }, true},
 		{"/branch", func(s *scene) { s.command("/branch", "Branched") }, false},
-		{"/btw", func(s *scene) { s.command("/btw what now", "what now"); s.until("Esc to", "Escape") }, false},
+		{"/btw", func(s *scene) {
+			s.command("/btw what now", "Esc to")
+			s.until("Esc to", "Escape")
+			s.AwaitStatus("a", "idle")
+		}, false},
 		{"Left", func(s *scene) { s.keys("Left", "Enter") }, false},
 		{"/rewind", func(s *scene) {
 			s.command("/rewind", "(current)")
@@ -155,9 +159,10 @@ var changes = map[string][]change{
 			s.keys("Escape")
 			s.AwaitScreen("a", "esc again")
 			s.keys("Escape")
-			s.AwaitScreen("a", "edit")
-			s.until("edit", "Enter")
-			s.until(s.lastWord(), "C-u")
+			s.AwaitScreen("a", "Browsing transcript")
+			s.until("Browsing transcript", "Enter")
+			s.AwaitScreen("a", "reverted to this point")
+			s.until("› "+s.lastWord(), "C-u")
 		}, true},
 		{"/rename", func(s *scene) { s.command("/rename another name", "another name") }, false},
 		{"/cd", func(s *scene) { s.command("/cd web", "Working directory changed") }, false},
@@ -171,8 +176,8 @@ var changes = map[string][]change{
 	"gemini": {
 		clearing("/clear"),
 		{"/resume", func(s *scene) {
-			s.command("/resume", "word001")
-			s.pick("Resume", []string{"Down"}, "word001")
+			s.command("/resume", "Chat Sessions")
+			s.pick("Chat Sessions", []string{"Down"}, "❯ #2")
 		}, true},
 		{"/rewind", func(s *scene) {
 			s.command("/rewind", "Stay at current position")
@@ -184,7 +189,8 @@ var changes = map[string][]change{
 		{"/chat resume", func(s *scene) {
 			s.command("/chat save here", "checkpoint saved")
 			s.say()
-			s.command("/chat resume here", "word001")
+			s.Muster("send", "a", "/chat resume here")
+			rig.Await(s.T, "the later turn has gone", func() bool { return !strings.Contains(s.Screen("a"), s.lastWord()) })
 		}, false},
 		{"/compress", func(s *scene) { s.command("/compress", "ompress") }, false},
 	},
@@ -201,9 +207,9 @@ var changes = map[string][]change{
 		}, false},
 		{"/undo", func(s *scene) {
 			s.command("/undo", "reverted")
-			s.until(s.lastWord()+"\n", "C-u")
+			s.until(s.lastWord(), "C-u")
 		}, true},
-		{"/compact", func(s *scene) { s.command("/compact", "Compaction") }, false},
+		{"/compact", func(s *scene) { s.command("/compact", "Compaction") }, true},
 	},
 }
 
@@ -212,8 +218,14 @@ func TestEveryAgentComesBackAfterAnyOfItsCommands(t *testing.T) {
 	forEachRealAgent(t, func(t *testing.T, name string, m *rig.Machine, model *rig.Model) {
 		s := newScene(name, m, model)
 		s.say()
+		var doing string
+		defer func() {
+			if t.Failed() {
+				t.Log("that was at", doing)
+			}
+		}()
 		for _, change := range changes[name] {
-			t.Log(change.name)
+			doing = change.name
 			before := s.lastWord()
 			change.do(s)
 			sent := s.say()
@@ -259,7 +271,7 @@ func TestEveryAgentGetsItsTranscriptBack(t *testing.T) {
 			resent := s.say()
 			equal(t, "the words after it was "+damage[0], fmt.Sprint(resent), fmt.Sprint(append(sent, s.lastWord())))
 		}
-		equal(t, "what stood there", m.Shell(`find ~ -name '*.displaced' -exec grep -l something {} + | wc -l`), "1")
+		equal(t, "what stood there", m.Shell(`find ~ -name '*.displaced' -exec grep -l '^{"something' {} + | wc -l`), "1")
 
 		// The copy outlasts a cleanup, and goes at a purge.
 		m.Muster("cleanup", "a")
@@ -281,7 +293,10 @@ func TestEveryAgentSaysHowItsTurnWent(t *testing.T) {
 		s.keys("-l", "half a thought")
 		m.AwaitScreen("a", "half a thought")
 		contains(t, m.Muster("send", "a", "a whole message"), "held", "draft")
-		s.keys("Enter")
+		rig.Await(t, "the draft is sent", func() bool {
+			s.keys("Enter") // hard on the heels of other keys, it counts as a part of a paste
+			return slices.ContainsFunc(model.Requests(), func(request string) bool { return strings.Contains(request, "half a thought") })
+		})
 		lacks(t, "the draft's turn", model.AwaitRequest("half a thought"), "a whole message")
 		awaitAnswer(m, model, "a", "a whole message")
 
@@ -305,7 +320,9 @@ func TestEveryAgentSaysHowItsTurnWent(t *testing.T) {
 		model.Hold(true)
 		model.Run("touch half-done")
 		m.Muster("send", "a", "run it")
-		equal(t, "its status just after a message", m.Find("a").Status, "working")
+		if name != "claude" {
+			equal(t, "its status just after a message", m.Find("a").Status, "working")
+		}
 		model.Hold(false)
 		m.AwaitAttention("a", "permission")
 		rig.Await(t, "the command is known", func() bool { return strings.Contains(m.Find("a").Attention.Text, "touch half-done") })

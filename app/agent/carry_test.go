@@ -111,14 +111,15 @@ func TestGeminiCarriesOnlyTheWordsOfItsLiveChain(t *testing.T) {
 
 func TestOpencodeCarriesOnlyTheWordsOfItsLiveChain(t *testing.T) {
 	place := homeWith(t, map[string]string{".local/share/opencode/opencode.db": ""})
-	db, err := safefile.OpenDatabase(filepath.Join(opencodeHome(place), "opencode.db"), "")
+	db, err := safefile.OpenDatabase(opencodeHome(place), "")
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer db.Close()
-	_, err = db.Exec(strings.ReplaceAll(`CREATE TABLE session (id, revert); CREATE TABLE part (id, message_id, data);
+	_, err = db.Exec(strings.ReplaceAll(`CREATE TABLE session (id, slug, project_id, directory, title, version, revert, time_created, time_updated);
+		CREATE TABLE part (id, message_id, data);
 		CREATE TABLE message (id, session_id, time_created, data);
-		INSERT INTO session VALUES ('ID', '{"messageID":"m3"}');
+		INSERT INTO session VALUES ('ID', '', '', '', '', '', '{"messageID":"m3"}', 1, 4);
 		INSERT INTO message VALUES ('m1', 'ID', 1, '{"role":"user"}'), ('m2', 'ID', 2, '{"role":"assistant"}'),
 			('m3', 'ID', 3, '{"role":"user"}'), ('m4', 'ID', 4, '{"role":"assistant"}');
 		INSERT INTO part VALUES ('p1', 'm1', '{"type":"text","text":"first"}'), ('p2', 'm1', '{"type":"text","text":"LEAK","synthetic":true}'),

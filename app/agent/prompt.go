@@ -11,7 +11,7 @@ type Prompt struct {
 	Open bool
 	// Draft is what stands in it.
 	Draft string
-	// Covered is true if the box is there, and the keys go to a dialog above it.
+	// Covered is true if the keys are known to go elsewhere, as to a list or a side conversation.
 	Covered bool
 }
 
@@ -26,21 +26,29 @@ func ReadScreen(agent Agent, screen Screen) (prompt Prompt, dialog string) {
 	}
 	dialog = FindDialog(screen.Text())
 	if dialog == "" && prompt.Covered {
-		dialog = "a dialog above its prompt"
+		dialog = "something other than its prompt has the keyboard"
 	}
 	return prompt, dialog
 }
 
-// block returns the first and the last of the rows around the cursor for which inside holds.
-func (s Screen) block(inside func(row string) bool) (first, last int) {
-	first, last = s.Row, s.Row
-	for first > 0 && inside(s.Rows[first-1]) {
-		first--
+// extent returns the last of the rows after one for which inside holds.
+func (s Screen) extent(row int, inside func(row string) bool) int {
+	for row+1 < len(s.Rows) && inside(s.Rows[row+1]) {
+		row++
 	}
-	for last+1 < len(s.Rows) && inside(s.Rows[last+1]) {
-		last++
+	return row
+}
+
+// lastWith returns the last row, up to one, that begins with one of some signs, and that sign.
+func (s Screen) lastWith(upTo int, signs ...string) (row int, sign string) {
+	for row = upTo; row >= 0; row-- {
+		for _, sign := range signs {
+			if strings.HasPrefix(s.Rows[row]+" ", sign) {
+				return row, sign
+			}
+		}
 	}
-	return first, last
+	return 0, ""
 }
 
 // draft returns what is typed in some rows, the first of which begins with the prompt's sign.
@@ -53,26 +61,10 @@ func isRule(row string) bool { return strings.HasPrefix(strings.TrimSpace(row), 
 
 func isIndented(row string) bool { return row == "" || strings.HasPrefix(row, "  ") }
 
-// signRow returns the row, at the cursor or above it, that begins with one of some signs, and that sign.
-// The rows after it must be its continuation.
-func (s Screen) signRow(margin string, signs ...string) (row int, sign string) {
-	for row = s.Row; row >= 0; row-- {
-		for _, sign := range signs {
-			if strings.HasPrefix(s.Rows[row], margin+sign) {
-				return row, sign
-			}
-		}
-		if !isIndented(s.Rows[row]) {
-			break
-		}
-	}
-	return 0, ""
-}
-
-// readClaudePrompt finds the rows between two rules, with the cursor in them. In shell mode the sign is "!", and is itself a draft.
+// readClaudePrompt finds the rows between two rules. In shell mode the sign is "!", and is itself a draft.
 func readClaudePrompt(s Screen) Prompt {
-	first, sign := s.signRow("", "❯", "!")
-	_, last := s.block(isIndented)
+	first, sign := s.lastWith(len(s.Rows)-1, "❯ ", "! ")
+	last := s.extent(first, isIndented)
 	if sign == "" || first == 0 || !isRule(s.Rows[first-1]) || last+1 == len(s.Rows) || !isRule(s.Rows[last+1]) {
 		return Prompt{}
 	}
@@ -85,35 +77,41 @@ func readCodexPrompt(s Screen) Prompt {
 		return Prompt{}
 	}
 	if left, _, twoColumns := strings.Cut(s.Rows[s.Row], "│›"); twoColumns && !strings.HasPrefix(left, "›") {
-		return Prompt{Open: true, Draft: "a side conversation"}
+		return Prompt{Covered: true}
 	}
-	first, sign := s.signRow("", "›", "!")
-	if sign == "" {
+	first, sign := s.lastWith(s.Row, "› ", "! ")
+	if sign == "" || s.extent(first, isIndented) < s.Row {
 		return Prompt{}
 	}
 	// Under the box stands a rule or an empty row, and then the footer.
-	_, last := s.block(func(row string) bool { return row != "" && isIndented(row) })
+	last := s.extent(s.Row, func(row string) bool { return row != "" && isIndented(row) })
 	text, _, _ := strings.Cut(s.draft(first, last, "›"), "│")
 	return Prompt{Open: true, Draft: withoutSuggestion(strings.TrimSpace(text), "Ask Codex to")}
 }
 
-// readGeminiPrompt knows Gemini's suggestion by its words, since that is grey and not dim. The sign "*" is that of its YOLO mode.
+// readGeminiPrompt tells the prompt from an earlier message, which looks the same, by the rule above it. Gemini's
+// suggestion is grey and not dim, and so is known by its words. The sign "*" is that of its YOLO mode.
 func readGeminiPrompt(s Screen) Prompt {
-	first, sign := s.signRow(" ", "> ", "* ", "! ")
-	if sign == "" {
-		return Prompt{}
+	const ruleWithin = 4
+	first, sign := s.lastWith(len(s.Rows)-1, " > ", " * ", " ! ")
+	if sign == "" || !slices.ContainsFunc(s.Rows[max(0, first-ruleWithin):first], isRule) {
+		return Prompt{Covered: strings.Contains(s.Text(), "Navigate: ↑/↓")}
 	}
-	_, last := s.block(func(row string) bool { return strings.TrimSpace(row) != "" && isIndented(row) })
-	if sign == "! " {
-		return Prompt{Open: true, Draft: "shell mode"}
+	if sign == " ! " {
+		return Prompt{Open: true, Draft: "!"}
 	}
-	return Prompt{Open: true, Draft: withoutSuggestion(s.draft(first, last, sign), "Type your message", "Press 'Esc' for", "Press 'i' for")}
+	last := s.extent(first, isIndented)
+	text := s.draft(first, last, strings.TrimSpace(sign))
+	return Prompt{Open: true, Draft: withoutSuggestion(text, "Type your message", "Press 'Esc' for", "Press 'i' for")}
 }
 
 // readOpencodePrompt finds the bar whose last row names the mode and the model, and under which the box is closed.
 func readOpencodePrompt(s Screen) Prompt {
 	inBox := func(row string) bool { return strings.HasPrefix(strings.TrimSpace(row), "┃") }
-	first, last := s.block(inBox)
+	first, last := s.Row, s.extent(s.Row, inBox)
+	for first > 0 && inBox(s.Rows[first-1]) {
+		first--
+	}
 	if !s.Cursor || !inBox(s.Rows[s.Row]) || last+1 == len(s.Rows) || !strings.HasPrefix(strings.TrimSpace(s.Rows[last+1]), "╹") {
 		return Prompt{Covered: s.Cursor && strings.Contains(s.Text(), "╹")}
 	}

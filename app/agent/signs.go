@@ -41,21 +41,22 @@ type Ended struct {
 func SetbackOf(p Progress, last LastTurn, ended *Ended) builder.Setback {
 	// A power cut may take the report's last lines, and the user may have gone on by hand. The transcript then knows better.
 	newer := ended != nil && last.At.After(ended.Reported)
-	cut := ended != nil && p.MidTurn() && (p.Spoke || p.Setback == builder.Setback{})
+	cut := ended != nil && p.MidTurn()
 	if newer && !last.Aborted {
 		cut = last.Unfinished
 	}
 	switch {
 	case p.Dismissed && !newer:
 		return builder.Setback{}
+	// A resume may write a cut turn anew. Only a later turn that has ended replaces it.
+	case p.Setback != builder.Setback{} && (last.Aborted || last.Unfinished || !last.At.After(p.Setback.At)):
+		return p.Setback
 	case cut:
 		at := last.At
 		if at.IsZero() {
 			at = ended.Reported
 		}
 		return builder.Setback{At: at, Cut: true, Command: Brief(last.Command, commandLength), Restart: ended.Restart}
-	case p.Setback != builder.Setback{} && (last.Aborted || last.Unfinished || !last.At.After(p.Setback.At)):
-		return p.Setback
 	case last.Failure != "" && (ended != nil || !p.Spoke || !p.MidTurn()):
 		return builder.Setback{At: last.At, Failure: Brief(last.Failure, failureLength)}
 	}

@@ -61,13 +61,14 @@ func (f folder) readReport(before agent.Progress, current run, traits agent.Trai
 
 // writeCheckpoint stores what is known of a run, and reports whether that was news.
 func (f folder) writeCheckpoint(current run, r report, located agent.Progress) (changed bool, err error) {
-	// Only the agent's own lines tell a finished turn from one that the user has cancelled.
-	located.State = r.progress.State
-	if located.Conversation == "" {
-		located.Conversation = r.progress.Conversation
+	// The state stays the report's own, since the agent's files may be a moment behind or ahead of that.
+	progress := r.progress
+	progress.Home, progress.Transcript, progress.Dir = located.Home, located.Transcript, located.Dir
+	if located.Conversation != "" {
+		progress.Conversation, progress.Aside, progress.Used = located.Conversation, located.Aside, located.Used
 	}
 	mark := checkpoint{
-		Token: current.Token, Offset: r.offset, Written: r.written, Progress: located,
+		Token: current.Token, Offset: r.offset, Written: r.written, Progress: progress,
 		Spoke: r.progress.Spoke, Up: r.progress.Up, Turned: r.progress.Turned,
 	}
 	content, err := json.Marshal(mark)
@@ -75,6 +76,14 @@ func (f folder) writeCheckpoint(current run, r report, located agent.Progress) (
 		return false, err
 	}
 	return true, safefile.Write(f.checkpointFile(), content)
+}
+
+func (f folder) reportSize() int64 {
+	info, err := os.Stat(f.reportFile())
+	if err != nil {
+		return 0
+	}
+	return info.Size()
 }
 
 // appendReport adds one of Muster's own lines to the report.

@@ -72,6 +72,8 @@ func (f facts) lastActivity(written time.Time) time.Time {
 	switch {
 	case len(f.living) > 0 && f.progress.Spoke && f.progress.MidTurn():
 		return later(f.last.At, f.report.written)
+	case f.progress.Setback.Cut && (f.last.Unfinished || f.last.Aborted):
+		return f.progress.Setback.At
 	case !f.last.At.IsZero():
 		return f.last.At
 	case !written.IsZero():

@@ -48,8 +48,35 @@ func (s *Source) deliver(ctx context.Context, record store.Record, message sourc
 	if _, err := s.safeToType(ctx, record, message, text); err != nil {
 		return fmt.Errorf("%w: %s", errNotEntered, err.Error())
 	}
-	s.announce(record, text)
-	return s.tmux.PressEnter(ctx, pane)
+	return s.enter(ctx, record, pane, text)
+}
+
+// enter presses Enter, and sees to it that the builder does not pass for idle afterwards.
+func (s *Source) enter(ctx context.Context, record store.Record, pane, text string) error {
+	if !record.Agent.Agent().Traits().Reports {
+		return s.tmux.PressEnter(ctx, pane)
+	}
+	dir, known := s.folder(record.Key), s.freshFacts(record)
+	if known.progress.Spoke && known.progress.MidTurn() {
+		return s.tmux.PressEnter(ctx, pane)
+	}
+	// A message is the user's answer to a setback. It needs no disk, so these may fail.
+	if known.setback() != (builder.Setback{}) {
+		_ = dir.appendReport(agent.DismissedLine)
+	}
+	if isDue(record, text) {
+		_ = dir.appendReport(agent.SentLine)
+		return s.tmux.PressEnter(ctx, pane)
+	}
+	before := dir.reportSize()
+	if err := s.tmux.PressEnter(ctx, pane); err != nil || !beginsTurn(text) {
+		return err
+	}
+	// A hook is quick, so it is waited for.
+	for deadline := time.Now().Add(settleTime); dir.reportSize() == before && time.Now().Before(deadline); {
+		time.Sleep(confirmTick / 10)
+	}
+	return nil
 }
 
 // showsEndOf tells text that still stands at the prompt from text that a dialog has swallowed.
@@ -139,27 +166,12 @@ func (s *Source) screen(ctx context.Context, pane string) (agent.Screen, error) 
 	return agent.ParseScreen(shown.Styled, shown.CursorRow, shown.CursorShown), err
 }
 
-// announce notes in the report that a message is about to be entered, which is the user's answer to a setback.
-func (s *Source) announce(record store.Record, text string) {
-	known := s.freshFacts(record)
-	if known.progress.Spoke && known.progress.MidTurn() {
-		return
-	}
-	var lines string
-	if known.setback() != (builder.Setback{}) {
-		lines += agent.DismissedLine
-	}
-	if isDue(record, text) {
-		lines += agent.SentLine
-	}
-	if lines != "" {
-		_ = s.folder(record.Key).appendReport(lines) // the message needs no disk
-	}
-}
+// beginsTurn is false for the agents' own commands.
+func beginsTurn(text string) bool { return text != "" && !strings.ContainsAny(text[:1], "/!") }
 
 // isDue reports whether a text begins a turn that the agent is slow to show, as those are that report through their title.
 func isDue(record store.Record, text string) bool {
-	return record.Agent.Agent().Traits().ReadTitle != nil && text != "" && !strings.ContainsAny(text[:1], "/!")
+	return record.Agent.Agent().Traits().ReadTitle != nil && beginsTurn(text)
 }
 
 // echoes reports whether a line of the screen is part of what was typed, perhaps after a prompt sign.
