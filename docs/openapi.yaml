@@ -128,7 +128,7 @@ paths:
             enum: [spawn, add-architect, remove-architect, start, stop, send, attach, open-terminal, recover, revive-architects,
               cancel-recover, cleanup, list-trash, restore, purge, add-workspace, remove-workspace, set-autostart, decline-autostart,
               open-dev-terminal, discard-held, approve, request-changes, finish, cleanup-merged, cleanup-leftover, peek, diff,
-              plan-finish, undo-finish, discard-run,
+              plan-finish, undo-finish, discard-run, continue, dismiss, log,
               mark-read, open, open-shell, review-commands, trust, setup, start-dev, stop-dev, get-settings, set-settings,
               handoff, check-incoming, pickup, review-pickup, takeback, list-people, open-issue,
               run, list-runs, show-run, run-patch, rerun, apply-run, rollback-run, cancel-run, clear-runs,
@@ -244,6 +244,17 @@ components:
         heldMessages: { type: integer }
         problem: { type: string }
         unread: { type: boolean }
+        attention:
+          type: object
+          required: [id, kind, text, since]
+          properties:
+            id: { type: string }
+            kind: { type: string, enum: [permission, question, dialog, gate, error, interrupted, stalled, unread] }
+            text: { type: string }
+            since: { type: string, format: date-time }
+        lastReply: { type: string }
+        background: { type: boolean }
+        ageFrom: { type: string, format: date-time }
         devServer: { type: boolean }
         outOfMemory: { type: boolean, description: It is stopped because the system ended it for lack of memory }
         handedOffTo: { type: string, description: The teammate who owns it }

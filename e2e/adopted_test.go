@@ -75,7 +75,7 @@ func TestAnAgentStartedByHandComesBackInMustersTmux(t *testing.T) {
 	equal(t, "the folder and settings", start.Dir+" "+start.Env["ANTHROPIC_MODEL"]+" "+start.Env["CLAUDE_CONFIG_DIR"], m.Dir+"/web small ")
 	equal(t, "the arguments", strings.Join(start.Args, " "), "--model opus --settings "+after(start.Args, "--settings")+" --resume "+adopted[0].ConversationID)
 	awaitTyped(m, adopted[0].ID, "carry on")
-	equal(t, "the transcript", rig.ReadFile(transcript(m, adopted[0])), "work\ncarry on\n")
+	equal(t, "the transcript", rig.ReadFile(transcript(m, adopted[0])), "work\nThe machine restarted in the middle of your turn. carry on\n")
 	equal(t, "the source", m.Find(adopted[1].ID).Source, "muster")
 	equal(t, "files with the secret", m.Try("grep", "-rl", "secret-27182", m.MusterHome).Stdout, "")
 	contains(t, m.Muster("cleanup", adopted[0].ID), "stays where it is")
@@ -101,17 +101,22 @@ func TestOnlyInteractiveAgentsOfTheUsersOwnAreAdopted(t *testing.T) {
 func TestAnEndingIsTheUsersOnlyIfMusterOutlivesIt(t *testing.T) {
 	m := newMachine(t)
 	m.Configure(`adopt_grace = "1s"`)
-	server := serve(m)
-	quit, closed := byHand(m, "claude -- quit"), byHand(m, "claude -- closed")
-	awaitAdopted(m, 2)
+	serve(m)
+	quit := byHand(m, "claude -- quit")
+	id := awaitAdopted(m, 1)[0].ID
 	quit.say("/exit")
-	closed.tmux("kill-pane", "-t", closed.window)
+	rig.Await(t, "the quit is noted", func() bool { return m.Try("grep", "-rq", `"intent":"stopped"`, m.MusterHome+"/notes").Status == 0 })
+	// It stays to be found and started, through a restart too, until the age limit.
+	m.Restart()
+	m.WantOffer(id + ":stopped-by-user")
+	m.Configure("max_age_days = 0.00001")
+	server := serve(m)
 	awaitAdopted(m, 0)
 
 	// A shutdown closes the terminal first, and ends Muster within the two minutes.
 	m.Configure("")
 	last := byHand(m, "claude -- at work")
-	id := awaitAdopted(m, 1)[0].ID
+	id = awaitAdopted(m, 1)[0].ID
 	last.tmux("kill-server")
 	m.AwaitStatus(id, "stopped")
 	m.WantOffer(id + ":stopped-by-user")
@@ -124,9 +129,10 @@ func TestAnEndingIsTheUsersOnlyIfMusterOutlivesIt(t *testing.T) {
 	m.Configure(`adopt_grace = "1ms"`)
 	serve(m)
 	witness := byHand(m, "claude -- witness")
-	awaitAdopted(m, 2)
+	second := awaitAdopted(m, 2)[1].ID
 	witness.say("/exit")
-	awaitAdopted(m, 1)
+	m.AwaitStatus(second, "stopped")
+	m.Muster("cleanup", second)
 	m.WantOffer(id)
 }
 
@@ -196,11 +202,12 @@ func TestStopEndsOnlyTheAdoptedAgent(t *testing.T) {
 // openingFlags give a real agent its first message on the command line.
 var openingFlags = map[string]string{"claude": "--", "codex": "--no-daemon --", "gemini": "-i", "opencode": "--prompt"}
 
-func askByHand(m *rig.Machine, model *rig.Model, command, words string) {
+func askByHand(m *rig.Machine, model *rig.Model, command, words string) terminal {
 	m.T.Helper()
 	term := byHand(m, fmt.Sprintf("%s '%s'", command, words))
 	model.AwaitRequest(words)
 	rig.Await(m.T, "the terminal shows the answer", func() bool { return strings.Contains(term.Screen(), "The mock has answered.") })
+	return term
 }
 
 func TestRealAgentsStartedByHandComeBack(t *testing.T) {

@@ -124,8 +124,8 @@ var changes = map[string][]change{
 		{"/resume", func(s *scene) { s.command("/resume "+s.first, "word001") }, true},
 		{"/branch", func(s *scene) { s.command("/branch", "Branched") }, false},
 		{"/btw", func(s *scene) {
-			s.command("/btw what now", "Esc to")
-			s.until("Esc to", "Escape")
+			s.command("/btw what now", "esc to close")
+			s.until("esc to close", "Escape")
 			s.AwaitStatus("a", "idle")
 		}, false},
 		{"Left", func(s *scene) { s.keys("Left", "Enter") }, false},
@@ -187,11 +187,14 @@ var changes = map[string][]change{
 			s.until(s.lastWord(), "C-u")
 		}, true},
 		{"/chat resume", func(s *scene) {
+			// Of a resumed chat, Gemini itself records a checkpoint without its first message.
+			clearing("/clear").do(s)
+			s.say()
 			s.command("/chat save here", "checkpoint saved")
 			s.say()
 			s.Muster("send", "a", "/chat resume here")
 			rig.Await(s.T, "the later turn has gone", func() bool { return !strings.Contains(s.Screen("a"), s.lastWord()) })
-		}, false},
+		}, true},
 		{"/compress", func(s *scene) { s.command("/compress", "ompress") }, false},
 	},
 	"opencode": {

@@ -72,8 +72,8 @@ func TestEveryLayoutOfRepositoryOnBothGits(t *testing.T) {
 			t.Run(name+"/"+git, func(t *testing.T) {
 				alice, bob, remote := newTeam(t)
 				if git == "newest" {
-					rig.Must(t, os.Symlink(rig.NewestGit(t), alice.Bin+"/git"))
-					rig.Must(t, os.Symlink(rig.NewestGit(t), bob.Bin+"/git"))
+					rig.Must(t, os.Symlink(rig.Newest(t, "git"), alice.Bin+"/git"))
+					rig.Must(t, os.Symlink(rig.Newest(t, "git"), bob.Bin+"/git"))
 				}
 				if one.share != "" {
 					alice.With("remote=" + remote).Shell(one.share + "\ngit add -A; git commit -qm Shared; git push -q")

@@ -70,7 +70,7 @@ var hidingPlaces = []struct{ name, script, named string }{
 func TestAPurgeNamesEveryPlaceWhereWorkHides(t *testing.T) {
 	t.Run("system git", func(t *testing.T) { checkHidingPlaces(t, newScene(t)) })
 	t.Run("conda-forge git with reftable and relative paths", func(t *testing.T) {
-		s := newScene(t, "PATH="+filepath.Dir(rig.NewestGit(t))+":"+os.Getenv("PATH"), "INIT=--ref-format=reftable")
+		s := newScene(t, "PATH="+filepath.Dir(rig.Newest(t, "git"))+":"+os.Getenv("PATH"), "INIT=--ref-format=reftable")
 		s.shell(s.repository, "git config worktree.useRelativePaths true")
 		checkHidingPlaces(t, s)
 	})

@@ -1,0 +1,49 @@
+package agent
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestAPromptIsToldFromADialogAndADraftFromASuggestion(t *testing.T) {
+	const prose = "Now press Enter to continue."
+	for name, c := range map[string]struct {
+		agent Agent
+		// screen has | for a row's end, and ^ for the cursor if that is shown.
+		screen, want string
+	}{
+		"Claude under prose":       {claude{}, prose + "|──|❯\u00a0\x1b[7m \x1b[0m|──|  hint", ""},
+		"Claude's suggestion":      {claude{}, "──|❯ \x1b[7mr\x1b[0;2mun the tests\x1b[0m|──", ""},
+		"Claude's draft":           {claude{}, "──|❯ \x1b[38;2;2;2;2mone|  \x1b[7mt\x1b[27mwo|──", "draft one two"},
+		"Claude's draft as a list": {claude{}, "──|❯ 1. Yes, do|──", "draft 1. Yes, do"},
+		"Claude's shell mode":      {claude{}, "──|!|──", "draft !"},
+		"Claude's dialog":          {claude{}, "❯ hello|──| Proceed?| ❯ 1. Yes|   2. No", "dialog"},
+		"Codex under prose":        {codex{}, prose + "|──|› ^\x1b[2mExplain this\x1b[0m|──|  model", ""},
+		"Codex's draft":            {codex{}, "› ^one|  two||  model", "draft one two"},
+		"Codex's list":             {codex{}, "› 1. Update now|  2. Skip", "dialog"},
+		"Codex's side":             {codex{}, "  │› ^Ask|› │", "dialog"},
+		"Gemini under prose":       {gemini{}, prose + "|──|▄▄| >   Type your message or @path|▀▀| workspace", ""},
+		"Gemini's draft":           {gemini{}, "──| hint|▄▄| * one|   two|▀▀| workspace", "draft one two"},
+		"Gemini's dialog":          {gemini{}, "▄▄| > hello|▀▀|│ ● 1. Allow once │", "dialog"},
+		"opencode's suggestion":    {opencode{}, "  ┃|  ┃  ^Ask anything… this|  ┃|  ┃  Build|  ╹▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀", ""},
+		"opencode with a sidebar":  {opencode{}, "  ┃           Context|  ┃  one^      12 tokens|  ┃  Build|  ╹▀▀▀▀▀▀▀▀", "draft one"},
+		"opencode's list":          {opencode{}, "   ^Search|  ┃|  ┃  Build|  ╹▀▀▀▀▀▀▀▀", "dialog"},
+		"a plain command":          {command{}, prose, "dialog"},
+	} {
+		above, _, shown := strings.Cut(c.screen, "^")
+		row := 0
+		if shown {
+			row = strings.Count(above, "|")
+		}
+		prompt, dialog := ReadScreen(c.agent, ParseScreen(strings.NewReplacer("|", "\n", "^", "").Replace(c.screen), row, shown))
+		got := ""
+		if dialog != "" {
+			got = "dialog"
+		} else if prompt.Draft != "" {
+			got = "draft " + prompt.Draft
+		}
+		if got != c.want {
+			t.Errorf("%s: got %q, want %q", name, got, c.want)
+		}
+	}
+}
