@@ -14,7 +14,7 @@ func TestAfterRecoverAllOneNoticeOffersToContinue(t *testing.T) {
 	m := newMachine(t)
 	m.Configure("revive_at_once = 1")
 	rig.WriteFile(t, m.Dir+"/.muster.toml", `dev = "exec sleep 1000"`)
-	m.Muster("trust", "--yes")
+	m.Muster("trust")
 	for _, id := range []string{"a", "b", "c", "rested"} {
 		m.SpawnClaude(id)
 		say(m, id, "work")
@@ -76,6 +76,18 @@ func TestAFailedTurnIsAnnouncedWithItsCause(t *testing.T) {
 	contains(t, d.AwaitNotice(1, "a failed").Body, "the mock refuses")
 	m.Muster("dismiss", "a")
 	equal(t, "its attention", m.Find("a").Attention.Kind, "")
+}
+
+func TestOpencodeAtAUsageLimitHasAnErrorWithItsResetTime(t *testing.T) {
+	m := newMachine(t)
+	s := newScene("opencode", m, m.UseRealAgents())
+	s.model.FailWith(429)
+	m.Muster("send", "a", "this one fails")
+	limited := m.AwaitAttention("a", "error").Attention
+	contains(t, limited.Text, "the mock refuses", "it tries again at ")
+	s.restart()
+	m.AtLogin().RecoverAll(1)
+	equal(t, "after a restart", m.Find("a").Attention, limited)
 }
 
 func TestTimeWithTheMachineOffDoesNotCountAgainstTheLimit(t *testing.T) {
@@ -164,6 +176,7 @@ func TestStopEndsAllThatTheAgentStartedAndNothingElse(t *testing.T) {
 	equal(t, "after", fmt.Sprint(alive(all...)), "[nohup-other setsid-other]")
 	// The message that it sent is Muster's to deliver.
 	press(m, "held", "n")
+	press(m, "held", "no more questions")
 	awaitTyped(m, "held", "hello")
 }
 

@@ -1,7 +1,7 @@
 package e2e
 
 import (
-	"os"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -22,7 +22,7 @@ func forEachTmux(t *testing.T, test func(t *testing.T, m *rig.Machine)) {
 	t.Run("system", func(t *testing.T) { test(t, newMachine(t)) })
 	t.Run("newest", func(t *testing.T) {
 		m := newMachine(t)
-		rig.Must(t, os.Symlink(rig.Newest(t, "tmux"), m.Bin+"/tmux"))
+		m.UseNewestTmux()
 		test(t, m)
 	})
 }
@@ -90,12 +90,13 @@ func TestColourTheClipboardAndTheBellReachARealTerminal(t *testing.T) {
 // xterm shows no links, so here the real terminal is another tmux, which keeps them.
 func TestALinkAndTheWholeHintReachANarrowTerminal(t *testing.T) {
 	m := newMachine(t)
-	rig.Must(t, os.Symlink(rig.Newest(t, "tmux"), m.Bin+"/tmux"))
+	m.UseNewestTmux()
 	m.Spawn("a", "--title", strings.Repeat("a long title ", 8), "--", "sh", "-c",
 		`printf '\033]8;;https://example.invalid/page\033\\the page\033]8;;\033\\\n'; sleep 1000`)
 	term := attach(m, "a", "env -u TMUX")
 	term.tmux("resize-window", "-t", term.window, "-x", "80")
-	rig.Await(t, "the hint is whole", func() bool { return strings.Contains(term.Screen(), "… C-b d detaches; the builder keeps running") })
+	hint := regexp.MustCompile(`… +C-b d detaches; the builder keeps running`)
+	rig.Await(t, "the hint is whole", func() bool { return hint.MatchString(term.Screen()) })
 	contains(t, term.tmux("capture-pane", "-p", "-e", "-t", term.window), "https://example.invalid/page")
 }
 

@@ -46,11 +46,16 @@ export const Muster = async () => {
         questions.delete(properties.requestID);
         if (questions.size === 0) say("working", id);
       } else if (type === "session.status" && !parents.get(id)) {
-        // opencode stays "busy" at a gate.
-        if (properties.status?.type === "idle") {
+        const { type, message, next } = properties.status ?? {};
+        // At a usage limit it waits for the reset, which may be hours away.
+        if (type === "retry" && next - Date.now() > 60_000) {
+          report("limited " + JSON.stringify({ message, since: Date.now(), until: Math.round(next) }));
+          say("idle", id);
+        } else if (type === "idle") {
           questions.clear();
           say("idle", id);
         } else if (questions.size === 0) {
+          // opencode stays "busy" at a gate.
           say("working", id);
         }
       }

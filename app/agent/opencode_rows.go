@@ -229,8 +229,9 @@ func opencodeLastTurn(messages []opencodeMessage) (last LastTurn) {
 // standing says how a turn stands if this message is its last.
 func (info opencodeInfo) standing(at time.Time, contents []opencodeContent) LastTurn {
 	switch {
-	case info.Error.Name == "MessageAbortedError":
-		return LastTurn{At: at, Aborted: true}
+	// One that is called off between two tries has no error, and no reason for its end either.
+	case info.Error.Name == "MessageAbortedError", info.Error.Name == "" && info.Time.Completed != 0 && info.Finish == "":
+		return LastTurn{At: time.UnixMilli(max(at.UnixMilli(), info.Time.Completed)), Aborted: true}
 	case info.Error.Name != "":
 		return LastTurn{At: at, Failure: cmp.Or(plainFailure(info.Error.Data.Message), info.Error.Name)}
 	}

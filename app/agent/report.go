@@ -4,12 +4,13 @@ import (
 	"encoding/json"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/muster-app/muster/app/builder"
 )
 
 // ReportVariable names the file to which an agent's hooks append one line for each event:
-// "working|waiting|idle [CONVERSATION]", or "transcript JSON-STRING". tmux appends "title TEXT",
+// "working|waiting|idle [CONVERSATION]", "transcript JSON-STRING" or "limited JSON". tmux appends "title TEXT",
 // the supervisor "ending" when it is told to end, and Muster the lines below.
 const ReportVariable = "MUSTER_REPORT"
 
@@ -148,10 +149,28 @@ func (p Progress) hear(line string, traits Traits) Progress {
 		if json.Unmarshal([]byte(rest), &path) == nil && filepath.IsAbs(path) {
 			p.Transcript = path
 		}
+	case word == "limited":
+		p.Setback = limitIn(rest)
 	case word == "loaded":
 		p.Heard = true
 	}
 	return p
+}
+
+// limitIn reads the report of an agent that waits for a usage limit to be reset.
+func limitIn(text string) builder.Setback {
+	var limit struct {
+		Message      string
+		Since, Until int64
+	}
+	if json.Unmarshal([]byte(text), &limit) != nil {
+		return builder.Setback{}
+	}
+	until := time.UnixMilli(limit.Until).Format("15:04 on 2 January")
+	return builder.Setback{
+		At:      time.UnixMilli(limit.Since).UTC(),
+		Failure: Brief(limit.Message, failureLength) + " (it tries again at " + until + ")",
+	}
 }
 
 func (p Progress) apply(event Event) Progress {

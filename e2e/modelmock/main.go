@@ -75,6 +75,9 @@ func (m *mock) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 			status, _ := strconv.Atoi(string(text))
 			status = cmp.Or(status, http.StatusBadRequest)
 			w.Header().Set("x-should-retry", "false")
+			if status == http.StatusTooManyRequests {
+				w.Header().Set("Retry-After", "7200")
+			}
 			w.WriteHeader(status)
 			fmt.Fprintf(w, `{"type":"error","error":{"type":"invalid_request_error","code":%d,"message":"the mock refuses"}}`, status)
 			return

@@ -30,6 +30,8 @@ type Machine struct {
 	Dir string
 
 	life *life
+	// tmuxProgram is the test's own client, which a test's wrapper on the PATH does not hold up.
+	tmuxProgram string
 }
 
 // life is shared by the views of a machine.
@@ -63,6 +65,7 @@ func NewPlainMachine(t testing.TB) *Machine {
 	root, err = filepath.EvalSymlinks(root)
 	Must(t, err)
 	m := &Machine{T: t, Root: root, Home: root + "/home", MusterHome: root + "/muster", Bin: root + "/bin", Dir: root, life: &life{}}
+	m.tmuxProgram = "/usr/bin/tmux"
 	m.Env = platform.Environment{
 		"HOME": m.Home, "MUSTER_HOME": m.MusterHome, "PATH": m.Bin + ":/usr/bin:/bin", "SHELL": "/bin/bash", "LANG": "C.UTF-8",
 		"TERM": "xterm-256color", "DBUS_SYSTEM_BUS_ADDRESS": "unix:path=" + root + "/no-bus", "DBUS_SESSION_BUS_ADDRESS": "unix:path=" + root + "/no-bus",

@@ -3,6 +3,7 @@ package rig
 import (
 	"encoding/json"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -295,7 +296,13 @@ func (m *Machine) Configure(text string) { WriteFile(m.T, m.MusterHome+"/config.
 // Tmux gives a command to Muster's tmux server.
 func (m *Machine) Tmux(args ...string) string {
 	m.T.Helper()
-	return m.Run(append([]string{"/usr/bin/tmux", "-S", m.MusterHome + "/run/tmux.sock"}, args...)...)
+	return m.Run(append([]string{m.tmuxProgram, "-S", m.MusterHome + "/run/tmux.sock"}, args...)...)
+}
+
+// UseNewestTmux puts the newest tmux on the machine's PATH.
+func (m *Machine) UseNewestTmux() {
+	m.tmuxProgram = Newest(m.T, "tmux")
+	Must(m.T, os.Symlink(m.tmuxProgram, m.Bin+"/tmux"))
 }
 
 // TmuxPID returns the server's pid.
@@ -309,7 +316,7 @@ func (m *Machine) TmuxPID() int {
 // Pane returns the pane of a builder's agent, or "".
 func (m *Machine) Pane(id string) string {
 	format := "#{?#{m:*supervisor.sh*,#{pane_start_command}},#{pane_id} #{@muster_label} ,}"
-	for line := range strings.Lines(m.Try("/usr/bin/tmux", "-u", "-S", m.MusterHome+"/run/tmux.sock", "list-panes", "-a", "-F", format).Stdout) {
+	for line := range strings.Lines(m.Try(m.tmuxProgram, "-u", "-S", m.MusterHome+"/run/tmux.sock", "list-panes", "-a", "-F", format).Stdout) {
 		if fields := strings.Fields(line); len(fields) > 1 && fields[1] == id {
 			return fields[0]
 		}

@@ -63,8 +63,7 @@ func (w *watcher) wasInTurn(n note) bool {
 	files := agent.NewFiles()
 	defer files.Close()
 	last := w.keeper.LastTurn(files, n.conversation())
-	written, _ := n.Record.Agent.Agent().Transcript(files, n.Record.Place(), n.Record.Conversation.Conversation)
-	return last.At.After(n.Record.Created) && (last.Unfinished || last.Aborted && time.Since(written) < together)
+	return last.At.After(n.Record.Created) && (last.Unfinished || last.Aborted && time.Since(last.At) < together)
 }
 
 func endedWithAnother(n note, ended map[string]note) bool {
