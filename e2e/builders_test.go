@@ -22,7 +22,7 @@ func TestABuilderIsAWorktreeABranchAndAnAgent(t *testing.T) {
 	start := m.AwaitStarts("fix", 1)
 	equal(t, "the builder", b, rig.Builder{
 		ID: "fix", Machine: "local", Workspace: m.Dir, Architect: "main", Source: "muster", Agent: "worker", Title: "Fix it",
-		Status: "working", PID: b.PID, WorktreePath: start.Dir, Branch: "muster/fix",
+		Status: "working", PID: b.PID, WorktreePath: start.Dir, Branch: "muster/fix", LastActivity: b.LastActivity,
 	})
 	contains(t, m.Run("cat", fmt.Sprintf("/proc/%d/cmdline", b.PID)), "worker\x00two words")
 	contains(t, m.Run("git", "worktree", "list"), b.WorktreePath, "[muster/fix]")

@@ -56,7 +56,8 @@ shop main spawn 101 --resume --protocol spir
 shop reviewer spawn 103 --resume --protocol bugfix`)
 	m.WantOffer("air-7:running bugfix-103:running spir-101:running task-abc:unsupported")
 	equal(t, "the statuses", m.Find("bugfix-103").Status+" "+m.Find("reviewer").Status, "waiting working")
-	equal(t, "the messages", strings.TrimSpace(rig.ReadFile(codev.Farm+"/sent")), `{"message":"carry on","to":"builder-spir-101","workspace":"`+m.Dir+`"}`)
+	equal(t, "the messages", strings.TrimSpace(rig.ReadFile(codev.Farm+"/sent")),
+		`{"message":"The machine restarted in the middle of your turn. carry on","to":"builder-spir-101","workspace":"`+m.Dir+`"}`)
 }
 
 func TestACodevBuilderStaysRecoverableWhenItCannotComeBack(t *testing.T) {

@@ -136,6 +136,10 @@ var changes = map[string][]change{
 			s.until("Restore conversation", "Enter")
 			s.until(s.lastWord(), "C-u")
 		}, true},
+		{"/fork", func(s *scene) {
+			s.command("/fork look around", "finished")
+			s.AwaitStatus("a", "idle")
+		}, false},
 		{"/rename", func(s *scene) { s.command("/rename another name", "another name") }, false},
 		{"/cd", func(s *scene) { s.command("/cd web", "Moved to") }, false},
 		{"EnterWorktree", func(s *scene) {
@@ -166,6 +170,11 @@ var changes = map[string][]change{
 		}, true},
 		{"/rename", func(s *scene) { s.command("/rename another name", "another name") }, false},
 		{"/cd", func(s *scene) { s.command("/cd web", "Working directory changed") }, false},
+		{"/worktree", func(s *scene) {
+			s.command("/worktree", "Continue current conversation")
+			s.until("Continue current conversation", "Enter")
+			s.AwaitScreen("a", ".codex/worktrees/")
+		}, false},
 		{"/fork into a worktree", func(s *scene) {
 			s.command("/fork", "Use current")
 			s.pick("Use current", []string{"Down"}, "› 2.")
@@ -212,6 +221,16 @@ var changes = map[string][]change{
 			s.command("/undo", "reverted")
 			s.until(s.lastWord(), "C-u")
 		}, true},
+		{"/redo", func(s *scene) {
+			s.command("/undo", "reverted")
+			s.until(s.lastWord(), "C-u")
+			s.command("/redo", s.lastWord())
+		}, false},
+		{"/move", func(s *scene) {
+			s.command("/move", "Move session")
+			s.AwaitScreen("a", "Other")
+			s.pick("Move session", []string{"Down"}, "Move session")
+		}, false},
 		{"/compact", func(s *scene) { s.command("/compact", "Compaction") }, true},
 	},
 }

@@ -170,8 +170,8 @@ func TestAGateNotifiesOnceAndSeveralTogether(t *testing.T) {
 	equal(t, "the icon has the gate's colour", desktop.IconHas(0xED7C48), true)
 
 	m.Configure(terminal + "notify_turns = true")
-	press(m, "a", "done")
-	desktop.AwaitNotice(3, "a finished a turn")
+	press(m, "b", "done")
+	desktop.AwaitNotice(3, "b finished a turn")
 	desktop.AwaitMenu("Waiting for You (3)")
 }
 

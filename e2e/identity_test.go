@@ -36,6 +36,21 @@ func TestCodexComesBackInItsMainConversationFromASideOne(t *testing.T) {
 	}
 }
 
+func TestAnArchivedCodexConversationComesBackOnceTheUserAgrees(t *testing.T) {
+	m := newMachine(t)
+	s := newScene("codex", m, m.UseRealAgents())
+	s.awaitKept()
+	s.command("/archive", "Yes, archive")
+	s.pick("Yes, archive", []string{"Down"}, "› 2.")
+	rig.Await(t, "it is archived", func() bool { return m.Try("sh", "-c", "ls ~/.codex/archived_sessions/*").Status == 0 })
+	s.restart()
+	equal(t, "its revive", m.AtLogin().Apply()["a"].State, "recovered")
+	contains(t, m.AwaitAttention("a", "dialog").Attention.Text, "Unarchive and resume")
+	s.until("Unarchive and resume", "Enter")
+	m.AwaitStatus("a", "idle")
+	equal(t, "the words", fmt.Sprint(s.say()), "[word001 word002]")
+}
+
 // C1, for a Claude that Muster did not start.
 func TestAClaudeThatWasParkedByHandComesBackWithItsLaterTurns(t *testing.T) {
 	m := newMachine(t)

@@ -44,6 +44,7 @@ func TestOneMachineCutOneFrozenAndOneRestartedLeaveTheRestLive(t *testing.T) {
 	restarted.AwaitStarts("r", 1)
 	desktop.Choose("Recoverable Builders (1)", "Recover All")
 	restarted.AwaitStarts("r", 2)
+	contains(t, desktop.AwaitNotice(3, "1 builder was interrupted").Body, "on restarted")
 	awaitRows(laptop, "l@local:idle c@cut:unknown f@frozen:unknown r@restarted:idle")
 
 	// The rows, the reason and the time outlast the tray.
@@ -63,7 +64,7 @@ func TestOneMachineCutOneFrozenAndOneRestartedLeaveTheRestLive(t *testing.T) {
 	stream.AwaitStatus("f", "idle")
 	say(cut.Machine, "c", "now")
 	equal(t, "what was refused, after the thaw", cut.Typed("c")+rows(laptop.List()), "now\n"+allWell)
-	equal(t, "the notifications", len(desktop.Notices()), 2)
+	equal(t, "the notifications", len(desktop.Notices()), 3)
 }
 
 func TestAnActionThatIsCutOffHappensOnce(t *testing.T) {

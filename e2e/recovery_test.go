@@ -177,15 +177,6 @@ func TestThreeFailuresInARowPauseTheQueue(t *testing.T) {
 	m.WantOffer("a b c d:running e:running")
 }
 
-func TestAnAgentAtADialogIsNotCountedAsRecovered(t *testing.T) {
-	m := newMachine(t)
-	m.SpawnClaude("a")
-	m.Restart()
-	onStart(m, "a", `printf 'Trust this folder?\n❯ No, exit\n  Yes\n'; read -r answer`)
-	contains(t, m.Apply()["a"].Error, "waits at a question")
-	m.WantOffer("a:running")
-}
-
 func TestAnAgentThatReportsNothingIsRecoveredWithAWarning(t *testing.T) {
 	m := newMachine(t)
 	m.SpawnClaude("a")
@@ -210,7 +201,7 @@ func TestContinueReachesOnlyThoseInMidTurn(t *testing.T) {
 	onStart(m, "busy", "")
 
 	m.RecoverAll(3, "--continue")
-	awaitTyped(m, "busy", "work\ncarry on\n")
+	awaitTyped(m, "busy", "work\nThe machine restarted in the middle of your turn. carry on\n")
 	equal(t, "typed into the others", m.Typed("resting")+m.Typed("plain"), "")
 }
 

@@ -13,7 +13,9 @@ const dialogDepth = 7
 var (
 	// dialogLine matches a highlighted choice, or the keys that a dialog lists beneath it.
 	dialogLine = pattern.Lazy(`(?i)^[❯›●>]\s*\d+[.)]\s+(yes|no|allow|approve|accept|deny|trust|proceed|continue|sign in|log ?in|use|update|skip)\b` +
-		`|^❯ (yes|no),|enter (to )?(confirm|select)\b|press enter to continue|esc (to cancel|back)$|open in another app`)
+		`|^❯ (yes|no),|enter (to )?(confirm|select)\b|press enter to continue|esc (to )?(cancel|back)$|open in another app`)
+	// numberedChoice matches a highlighted choice, whatever its words.
+	numberedChoice = pattern.Lazy(`^[❯›●]\s*\d+\.\s+\S`)
 	// lastLineQuestion matches a plain program that waits for an answer.
 	lastLineQuestion = pattern.Lazy(`(?i)[(\[]y(es)?\)?\s*/\s*\(?no?\b|\(y\)es/\(n\)o|pass(word|phrase)[^:]*:$|^(do you want|allow|approve|proceed|continue|are you sure)\b.*\?$`)
 )
@@ -26,6 +28,16 @@ func FindDialog(screen string) string {
 		if dialogLine().MatchString(line) || depth == 0 && lastLineQuestion().MatchString(line) {
 			return line
 		}
+	}
+	return ""
+}
+
+// findChoice returns a list's highlighted choice, or "". It is for a screen that is known to show no prompt,
+// since an earlier message can look the same.
+func findChoice(screen string) string {
+	lines := LastLines(screen, dialogDepth)
+	if i := slices.IndexFunc(lines, numberedChoice().MatchString); i >= 0 {
+		return lines[i]
 	}
 	return ""
 }

@@ -24,7 +24,12 @@ func ReadScreen(agent Agent, screen Screen) (prompt Prompt, dialog string) {
 	if prompt.Open {
 		return prompt, ""
 	}
-	dialog = FindDialog(screen.Text())
+	if agent.Traits().ReadPrompt != nil {
+		dialog = findChoice(screen.Text())
+	}
+	if dialog == "" {
+		dialog = FindDialog(screen.Text())
+	}
 	if dialog == "" && prompt.Covered {
 		dialog = "something other than its prompt has the keyboard"
 	}
