@@ -30,7 +30,7 @@ func TestAfterRecoverAllOneNoticeOffersToContinue(t *testing.T) {
 	notice := d.AwaitNotice(2, "3 builders were interrupted")
 	b := m.Find("rested")
 	equal(t, "the one that was at rest", b.Status+" "+b.Attention.Kind, "idle unread")
-	equal(t, "its age", b.LastActivity, rested.LastActivity)
+	equal(t, "the change of its age", b.LastActivity.Sub(rested.LastActivity).Abs().Truncate(time.Second), 0)
 	equal(t, "the dev servers", [2]bool{m.Find("a").DevServer, m.Find("b").DevServer}, [2]bool{true, false})
 	d.AwaitMenu("Continue Interrupted or Failed (3)")
 

@@ -131,7 +131,7 @@ var changes = map[string][]change{
 		{"Left", func(s *scene) { s.keys("Left", "Enter") }, false},
 		{"/rewind", func(s *scene) {
 			s.command("/rewind", "(current)")
-			s.pick("(current)", []string{"Up"}, "❯ "+s.lastWord())
+			s.pick("Restore the code and/or", []string{"Up"}, "❯ "+s.lastWord())
 			s.AwaitScreen("a", "Restore conversation")
 			s.until("Restore conversation", "Enter")
 			s.until(s.lastWord(), "C-u")
@@ -196,8 +196,9 @@ var changes = map[string][]change{
 			s.until(s.lastWord(), "C-u")
 		}, true},
 		{"/chat resume", func(s *scene) {
-			// Of a resumed chat, Gemini itself records a checkpoint without its first message.
+			// Gemini writes a checkpoint to its own transcript without the first message, so that one has no word.
 			clearing("/clear").do(s)
+			converse(s.Machine, s.model, "a", "let us begin")
 			s.say()
 			s.command("/chat save here", "checkpoint saved")
 			s.say()

@@ -27,8 +27,9 @@ func (t *tray) announceInterrupted(ctx context.Context) {
 	var latest builder.Snapshot
 	var due <-chan time.Time
 	var shown []announcement
-	// told has the process that each was in when the user was told. What the first snapshot shows is no news.
+	// told has the process that each was in when the user was told. A machine's first answer is no news.
 	var told map[builder.Ref]int
+	connecting := map[string]bool{}
 	isNews := func(b builder.Builder) bool { return told[b.Ref()] != b.PID }
 	for {
 		select {
@@ -38,6 +39,14 @@ func (t *tray) announceInterrupted(ctx context.Context) {
 			back := interrupted(latest)
 			if told == nil {
 				told = processesOf(back)
+			}
+			for _, b := range back {
+				if connecting[b.Machine] {
+					told[b.Ref()] = b.PID
+				}
+			}
+			for _, lot := range latest.Machines {
+				connecting[lot.Name] = lot.Connecting
 			}
 			if due == nil && slices.ContainsFunc(back, isNews) {
 				due = time.After(gatherFor)

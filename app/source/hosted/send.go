@@ -40,8 +40,12 @@ func (s *Source) deliver(ctx context.Context, record store.Record, message sourc
 		if err := s.tmux.Paste(ctx, pane, text); err != nil {
 			return err
 		}
-		if err := s.awaitEcho(ctx, record, pane, before); err != nil {
+		dropped, err := s.awaitEcho(ctx, record, pane, before, text)
+		if err != nil {
 			return fmt.Errorf("%w: %w", errNotEntered, err)
+		}
+		if dropped {
+			return &dialogError{"its agent was busy, and did not take the text"}
 		}
 	}
 	// A dialog may have opened meanwhile, and Enter would answer it.
@@ -89,15 +93,23 @@ func showsEndOf(screen, text string) bool {
 }
 
 // awaitEcho waits until a paste has been taken in. Only a known agent is sure to show it.
-func (s *Source) awaitEcho(ctx context.Context, record store.Record, pane, before string) error {
+// Gemini CLI drops what is typed while it runs one of its own commands.
+func (s *Source) awaitEcho(ctx context.Context, record store.Record, pane, before, text string) (dropped bool, err error) {
 	ctx, over := slow.Wait(ctx, record.Agent.Name+" to take the text")
 	defer over()
 	for deadline := time.Now().Add(echoPatience); record.Agent.Agent().Traits().Reports; time.Sleep(confirmTick) {
-		screen, err := s.tmux.Screen(ctx, pane, 0)
+		plain, err := s.tmux.Screen(ctx, pane, 0)
 		if err != nil {
-			return err
+			return false, err
 		}
-		if screen != before {
+		styled, err := s.screen(ctx, pane)
+		if err != nil {
+			return false, err
+		}
+		prompt, dialog := agent.ReadScreen(record.Agent.Agent(), styled)
+		// A long text is shown as a placeholder, such as "[Pasted text #1]".
+		shown := prompt.Draft != "" || showsEndOf(plain, text) || strings.Contains(plain, "[Pasted")
+		if plain != before && (shown || dialog != "") {
 			break
 		}
 		if time.Now().Before(deadline) {
@@ -105,11 +117,12 @@ func (s *Source) awaitEcho(ctx context.Context, record store.Record, pane, befor
 		}
 		// An agent that has not even read it is held up, and would take an Enter for a part of it.
 		if !s.tmux.InputUnread(ctx, pane) {
+			dropped = prompt.Open && !shown
 			break
 		}
 	}
 	time.Sleep(pasteSettle)
-	return nil
+	return dropped, nil
 }
 
 // awaitPrompt waits for an agent that has only just started, which would drop what is typed.
