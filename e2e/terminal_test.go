@@ -61,12 +61,12 @@ func TestColourTheClipboardAndTheBellReachARealTerminal(t *testing.T) {
 		m.Configure(`terminal = ["xterm", "-e"]`)
 		m.Spawn("shop-a", "--", "sh", "-c", `while read -r line; do printf "$line"; done`)
 		window := xterm(m, d, "shop-a")
-		print := func(text string) { m.Tmux("send-keys", "-t", m.Pane("shop-a"), "-l", text+"\n") }
+		emit := func(text string) { press(m, "shop-a", text) }
 
-		print(`\033[48;2;18;52;86m          \033[0m\n`)
+		emit(`\033[48;2;18;52;86m          \033[0m\n`)
 		rig.Await(t, "the very colour is shown", func() bool { return d.WholeScreen().Has(0x123456) })
 
-		print(`\033]52;c;Y29waWVkIHdvcmRz\007`)
+		emit(`\033]52;c;Y29waWVkIHdvcmRz\007`)
 		rig.Await(t, "the clipboard has the words", func() bool {
 			return d.Try(rig.Need(t, "xclip"), "-o", "-selection", "clipboard").Stdout == "copied words"
 		})
@@ -75,7 +75,7 @@ func TestColourTheClipboardAndTheBellReachARealTerminal(t *testing.T) {
 		d.Start("xterm", "-title", "another")
 		other := d.AwaitWindow("another")
 		d.Keys(other, "space")
-		print(`\007`)
+		emit(`\007`)
 		rig.Await(t, "the bell has rung", func() bool { return strings.Contains(d.Try(rig.Need(t, "xprop"), "-id", window).Stdout, "urgency") })
 
 		equal(t, "tmux's name for it", m.Tmux("list-sessions", "-F", "#{session_name}"), "shop-a")
