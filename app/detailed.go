@@ -19,9 +19,9 @@ func (d detailed) Snapshot(ctx context.Context) (builder.Snapshot, error) {
 	if err != nil {
 		return snapshot, err
 	}
-	return survey.Once(ctx, d.Store, snapshot), ctx.Err()
+	return survey.Once(d.Context(ctx), d.Store, snapshot), ctx.Err()
 }
 
 func (d detailed) Watch(ctx context.Context, show func(builder.Snapshot)) error {
-	return d.survey.Watch(ctx, show)
+	return d.survey.Watch(d.Context(ctx), show)
 }

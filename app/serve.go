@@ -22,6 +22,7 @@ import (
 	"github.com/muster-app/muster/app/lifecycle"
 	"github.com/muster-app/muster/app/recovery"
 	"github.com/muster-app/muster/app/safefile"
+	"github.com/muster-app/muster/app/source"
 )
 
 // ListenTCP opens the API's loopback port and says so, or returns nil for no address.
@@ -40,7 +41,7 @@ func (*App) ListenTCP(address string, out io.Writer) (net.Listener, error) {
 // the architects, and never a builder. Without a private listener it takes the
 // private socket as soon as no other Muster has it; public may be nil.
 func (a *App) Serve(ctx context.Context, private, public net.Listener) error {
-	group, ctx := errgroup.WithContext(ctx)
+	group, ctx := errgroup.WithContext(a.Context(ctx))
 	a.Fleet.Connect(ctx)
 	group.Go(restarting(ctx, "the watch on other machines", a.Fleet.Keep))
 	group.Go(restarting(ctx, "the watch on builders", a.feed.Run))
@@ -60,7 +61,11 @@ func (a *App) Serve(ctx context.Context, private, public net.Listener) error {
 		}
 		// The socket's holder is also the one Muster that adopts, and that asks the remotes.
 		group.Go(restarting(ctx, "the watch on handoffs", func(ctx context.Context) error { handoff.Watch(ctx, a.host, a); return nil }))
-		group.Go(restarting(ctx, "the watch on agents started by hand", a.adopted.Watch))
+		for _, from := range a.host.Sources {
+			if watcher, watches := from.(source.Watcher); watches {
+				group.Go(restarting(ctx, "the watch of the source "+from.Name(), watcher.Watch))
+			}
+		}
 		group.Go(restarting(ctx, "the keeping of turns", a.keepTurns))
 		return api.Serve(ctx, private, api.Handler(a.Fleet))
 	})
@@ -111,7 +116,7 @@ func (a *App) joinLogin(ctx context.Context) {
 
 // ServePipe serves this machine alone, to another at the end of a pipe. It revives nobody by itself.
 func (a *App) ServePipe(ctx context.Context, in io.Reader, out io.Writer) error {
-	ctx, done := context.WithCancel(ctx)
+	ctx, done := context.WithCancel(a.Context(ctx))
 	defer done()
 	return api.ServePipe(ctx, in, out, piped{a, a, sync.OnceFunc(func() {
 		go func() {

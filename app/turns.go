@@ -6,9 +6,10 @@ import (
 	"os"
 	"time"
 
+	"github.com/muster-app/muster/app/action"
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/app/keep"
 	"github.com/muster-app/muster/app/safefile"
+	"github.com/muster-app/muster/app/source"
 	"github.com/muster-app/muster/app/store"
 	"github.com/muster-app/muster/platform"
 )
@@ -31,8 +32,9 @@ func (a *App) keepTurns(ctx context.Context) error {
 	var last map[builder.Ref]place
 	home, _ := os.UserHomeDir()
 	return a.Watch(ctx, func(snapshot builder.Snapshot) {
-		if !snapshot.KeepsConversations {
-			logUnkept(ctx, keep.Keeper{Paths: a.Paths}.EraseIfOff())
+		// A change of config.toml makes a new snapshot.
+		if err := a.eraseUnwanted(ctx); err != nil {
+			slog.Warn("what config.toml no longer wants kept could not be erased", "error", err)
 		}
 		first := last == nil
 		moved, now := movedOn(last, snapshot.Everyone())
@@ -60,11 +62,15 @@ func (a *App) keepTurns(ctx context.Context) error {
 
 // keepTrashed copies the conversations of builders that were cleaned up while no copies were kept.
 func (a *App) keepTrashed(ctx context.Context) {
+	spawner, err := action.Offering[source.Spawner](a.host)
+	if err != nil {
+		return
+	}
 	state, err := a.Store.Read(ctx)
 	logUnkept(ctx, err)
 	for _, record := range state.Records {
 		if record.Intent == store.Removed && record.Agent.BuiltIn && !safefile.Exists(a.Paths.Conversation(record.Key)) {
-			logUnkept(ctx, a.host.Hosted.Keep(ctx, builder.Builder{Handle: record.Key}))
+			logUnkept(ctx, spawner.Keep(ctx, builder.Builder{Handle: record.Key}))
 		}
 	}
 }

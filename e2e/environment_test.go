@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/muster-app/muster/app/action"
-	"github.com/muster-app/muster/app/api"
+	"github.com/muster-app/muster/app/api/wire"
 	"github.com/muster-app/muster/app/filetree"
 	"github.com/muster-app/muster/e2e/rig"
 )
@@ -57,7 +57,7 @@ func TestFileActionsOverwriteNothing(t *testing.T) {
 	m.Shell("mkdir old; echo a > a; echo b > b; echo x | tee 'old/*' old/kept; git add -A; git commit -qm files; rm 'old/*'; echo mine > old/kept")
 	serve(m)
 	try := func(which action.Action[filetree.Request, action.None], path, name string) string {
-		_, err := which.Do(t.Context(), api.NewClient(m.MusterHome+"/run/api.sock"), filetree.Request{Path: m.Dir + path, Name: name})
+		_, err := which.Do(t.Context(), wire.NewClient(m.MusterHome+"/run/api.sock"), filetree.Request{Path: m.Dir + path, Name: name})
 		return fmt.Sprint(err)
 	}
 	contains(t, try(filetree.Rename, "/a", "b"), "b exists already")

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/muster-app/muster/app/api"
+	"github.com/muster-app/muster/app/api/wire"
 	"github.com/muster-app/muster/app/handoff"
 	"github.com/muster-app/muster/e2e/rig"
 )
@@ -68,7 +68,7 @@ func BenchmarkEmptyCheck(b *testing.B) {
 				m.ReachOverSSH(remote)
 			}
 			serve(m)
-			client := api.NewClient(m.MusterHome + "/run/api.sock")
+			client := wire.NewClient(m.MusterHome + "/run/api.sock")
 			var ours, baseline []float64
 			for range 31 {
 				baseline = append(baseline, timed(m.Command("git", "ls-remote", "origin")))

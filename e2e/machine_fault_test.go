@@ -140,7 +140,6 @@ func TestEachBadMachineHasItsOwnMessage(t *testing.T) {
 	const greet = "echo muster-api 1 0.1.0; "
 	for name, bad := range map[string][2]string{
 		"absent":   {"no-such-muster", "muster was not found there"},
-		"older":    {"echo 'muster: unknown flag: --stdio' >&2; exit 2", "too old"},
 		"newer":    {"echo muster-api 2 9.0.0; cat >/dev/null", "it runs Muster 9.0.0, and this is"},
 		"chatty":   {"yes", "more than 64 KiB that is not Muster's API"},
 		"endless":  {"tr '\\0' x </dev/zero", "more than 64 KiB that is not Muster's API"},

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/muster-app/muster/app/api"
+	"github.com/muster-app/muster/app/api/wire"
 	"github.com/muster-app/muster/app/lifecycle"
 	"github.com/muster-app/muster/e2e/rig"
 )
@@ -95,7 +95,7 @@ func TestASlowSetupIsCancelledOverHTTP(t *testing.T) {
 	defer cancel()
 	ended := make(chan error)
 	go func() {
-		_, err := lifecycle.Spawn.Do(ctx, api.NewClient(m.MusterHome+"/run/api.sock"), lifecycle.SpawnRequest{Dir: m.Dir, ID: "a", Command: []string{"worker"}})
+		_, err := lifecycle.Spawn.Do(ctx, wire.NewClient(m.MusterHome+"/run/api.sock"), lifecycle.SpawnRequest{Dir: m.Dir, ID: "a", Command: []string{"worker"}})
 		ended <- err
 	}()
 	rig.Await(t, "the setup runs", func() bool { return rig.ReadFile(m.Home+"/child") != "" })

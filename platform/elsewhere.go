@@ -5,7 +5,6 @@ package platform
 import (
 	"context"
 	"errors"
-	"runtime/debug"
 	"time"
 )
 
@@ -28,9 +27,6 @@ func ScopesOutlastLogin() bool { return false }
 
 // Enter has no scope to enter.
 func (Scope) Enter(context.Context, ...int) error { return nil }
-
-// ReleaseMemory gives back the free heap.
-func ReleaseMemory() { debug.FreeOSMemory() }
 
 // HasDisplay reports whether a window could be opened.
 func HasDisplay() bool { return !Headless }

@@ -2,12 +2,13 @@ package tray
 
 import (
 	"context"
+	"fmt"
 	"log/slog"
 	"strings"
 
+	"github.com/muster-app/muster/app/action"
 	"github.com/muster-app/muster/app/autostart"
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/app/handoff"
 	"github.com/muster-app/muster/app/instance"
 	"github.com/muster-app/muster/app/lifecycle"
 	"github.com/muster-app/muster/app/recovery"
@@ -15,72 +16,58 @@ import (
 	"github.com/muster-app/muster/notify"
 )
 
-// verb is what a menu entry does.
-type verb int
-
-const (
-	noVerb verb = iota
-	verbRecover
-	verbContinue
-	verbCarryOn
-	verbStartFresh
-	verbCleanup
-	verbTerminal
-	verbWindow
-	verbAutostartOn
-	verbAutostartOff
-	verbQuit
-	verbStop
-	verbTakeBack
-	verbPickUp
-	verbOpenIssue
-)
-
-// choice is a verb, and the builders that the entry stood for when it was drawn.
+// choice is what a menu's entry or a notification's button does. The zero choice does nothing.
 type choice struct {
-	verb     verb
-	builders []builder.Ref
-	// conversation is the one chosen, for a builder whose own is a guess.
-	conversation string
-	// window is the word for the windows' process.
-	window   string
-	incoming handoff.Choice
+	do func(*tray, context.Context)
+	// about tells it from the same choice for other builders, so that a click never lands on another.
+	about string
+	// window, if set, is the word for the window that shows what it is about.
+	window string
 }
 
-func (t *tray) choose(ctx context.Context, chosen choice) {
-	switch chosen.verb {
-	case noVerb:
-	case verbRecover, verbContinue, verbStartFresh:
-		t.recover(ctx, recovery.Request{
-			Builders: chosen.builders, Conversation: chosen.conversation, Continue: chosen.verb == verbContinue, Fresh: chosen.verb == verbStartFresh,
-		})
-	case verbCarryOn:
-		t.carryOn(ctx, chosen.builders)
-	case verbCleanup:
-		t.cleanup(ctx, chosen.builders[0])
-	case verbTerminal:
-		_, err := lifecycle.OpenTerminal.Do(ctx, t.machine.Fleet, chosen.builders[0])
-		t.complain(ctx, "The terminal did not open", err)
-	case verbWindow:
-		t.openWindow(ctx, chosen.window)
-	case verbAutostartOn, verbAutostartOff:
-		_, err := autostart.Set.Do(ctx, t.machine.Fleet, autostart.Setting{Enabled: chosen.verb == verbAutostartOn})
-		t.complain(ctx, "Launch at Login was not changed", err)
-	case verbStop:
-		_, err := lifecycle.Stop.Do(ctx, t.machine.Fleet, chosen.builders[0])
-		t.complain(ctx, "It was not stopped", err)
-	case verbTakeBack:
-		_, err := handoff.TakeBack.Do(ctx, t.machine.Fleet, handoff.TakeBackRequest{Ref: chosen.builders[0]})
-		t.complain(ctx, "It was not taken back", err)
-	case verbPickUp:
-		t.pickUp(ctx, chosen.incoming)
-	case verbOpenIssue:
-		_, err := handoff.OpenIssue.Do(ctx, t.machine.Fleet, chosen.incoming)
-		t.complain(ctx, "The issue did not open", err)
-	case verbQuit:
-		_ = instance.TellWindows(t.machine.Paths, instance.CloseWindows) // there may be none
-		t.quit()
+// ask returns the choice that asks for an action. failure is the title of the notification if that fails.
+func ask[Request, Result any](which action.Action[Request, Result], request Request, failure string) choice {
+	return with(request, func(t *tray, ctx context.Context, request Request) {
+		_, err := which.Do(ctx, t.machine.Fleet, request)
+		t.complain(ctx, failure, err)
+	})
+}
+
+// with returns the choice that calls a method of the tray's.
+func with[T any](argument T, method func(*tray, context.Context, T)) choice {
+	return choice{about: fmt.Sprint(argument), do: func(t *tray, ctx context.Context) { method(t, ctx, argument) }}
+}
+
+func (c choice) shownIn(window string) choice {
+	c.window = window
+	return c
+}
+
+func window(word string) choice { return with(word, (*tray).openWindow).shownIn(word) }
+
+func terminal(ref builder.Ref) choice {
+	return ask(lifecycle.OpenTerminal, ref, "The terminal did not open")
+}
+
+func recovering(request recovery.Request) choice { return with(request, (*tray).recover) }
+
+// launchAtLogin has no about, so that ticking it does not make a new menu.
+func launchAtLogin(enabled bool) choice {
+	return choice{do: ask(autostart.Set, autostart.Setting{Enabled: enabled}, "Launch at Login was not changed").do}
+}
+
+// pressed returns what a notification's button calls.
+func (t *tray) pressed(ctx context.Context, chosen choice) func() {
+	return func() {
+		if chosen.do != nil {
+			chosen.do(t, ctx)
+		}
 	}
+}
+
+func (t *tray) quitAll(context.Context) {
+	_ = instance.TellWindows(t.machine.Paths, instance.CloseWindows) // there may be none
+	t.quit()
 }
 
 func (t *tray) recover(ctx context.Context, request recovery.Request) {

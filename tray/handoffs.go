@@ -4,34 +4,34 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/feature/news"
 	"github.com/muster-app/muster/app/handoff"
 	"github.com/muster-app/muster/app/instance"
-	"github.com/muster-app/muster/app/store"
+	"github.com/muster-app/muster/app/lifecycle"
 	"github.com/muster-app/muster/app/worktree"
 	"github.com/muster-app/muster/notify"
 )
 
-// news is something about a handoff that the user is told once, also across restarts.
-type news struct {
+// message is a notification before its buttons have been bound. One with a key is told once, also across restarts.
+type message struct {
 	key         string
 	title, body string
 	buttons     []entry
 }
 
-// handoffNews is pure: it returns all that is worth telling of a snapshot, told or not.
-func handoffNews(snapshot builder.Snapshot) (all []news) {
+// handoffMessages is pure: it returns all that is worth telling of a snapshot, told or not.
+func handoffMessages(snapshot builder.Snapshot) (all []message) {
 	for _, incoming := range newest(snapshot.Incoming) {
-		n := news{key: incoming.Change, title: "@" + incoming.From + " handed off " + incoming.ID + " to you.", buttons: []entry{{label: "Pick Up", choice: pickUp(incoming)}}}
+		n := message{key: incoming.Change, title: "@" + incoming.From + " handed off " + incoming.ID + " to you.", buttons: []entry{{label: "Pick Up", choice: pickUp(incoming)}}}
 		if incoming.Note != "" {
 			n.body = `Note: "` + builder.Shorten(builder.OneLine(incoming.Note), 300) + `"`
 		}
-		if chosen := (choice{verb: verbOpenIssue, incoming: choiceOf(incoming)}); handoff.OpenIssue.WhyNot(snapshot, chosen.incoming) == "" {
-			n.buttons = append(n.buttons, entry{label: "Open Issue", choice: chosen})
+		if handoff.OpenIssue.WhyNot(snapshot, choiceOf(incoming)) == "" {
+			n.buttons = append(n.buttons, entry{label: "Open Issue", choice: ask(handoff.OpenIssue, choiceOf(incoming), "The issue did not open")})
 		}
 		n.buttons = append(n.buttons, entry{label: "Dismiss"})
 		if !incoming.Begun {
@@ -40,29 +40,32 @@ func handoffNews(snapshot builder.Snapshot) (all []news) {
 	}
 	for _, b := range snapshot.Builders {
 		if b.Handoff != nil {
-			all = append(all, builderNews(b)...)
+			all = append(all, builderMessages(b)...)
 		}
 	}
 	return all
 }
 
-func builderNews(b builder.Builder) (all []news) {
+func builderMessages(b builder.Builder) (all []message) {
 	h, show := b.Handoff, []entry{{label: "Show", choice: window(instance.Showing(b.Ref()))}}
 	switch h.State {
 	case builder.HandoffPickedUp:
-		all = append(all, news{key: h.Change, title: "@" + h.To + " picked up " + b.ID + "."})
+		all = append(all, message{key: h.Change, title: "@" + h.To + " picked up " + b.ID + "."})
 	case builder.HandoffTakenBack:
-		all = append(all, news{key: h.Change, title: "@" + h.To + " took " + b.ID + " back.", body: "Its agent is stopped here. Its worktree stays as it is.", buttons: show})
+		all = append(all, message{key: h.Change, title: "@" + h.To + " took " + b.ID + " back.", body: "Its agent is stopped here. Its worktree stays as it is.", buttons: show})
 	case builder.HandoffFailed:
-		all = append(all, news{key: h.Change, title: b.ID + " was not handed off", body: builder.Shorten(builder.OneLine(h.Error), 300), buttons: show})
+		all = append(all, message{key: h.Change, title: b.ID + " was not handed off", body: builder.Shorten(builder.OneLine(h.Error), 300), buttons: show})
 	default:
 	}
 	if h.Intruder != "" {
-		all = append(all, news{
+		intruder := b.Ref()
+		intruder.ID = h.Intruder
+		takeBack := ask(handoff.TakeBack, handoff.TakeBackRequest{Ref: b.Ref()}, "It was not taken back")
+		all = append(all, message{
 			key: h.Change + "-" + h.Intruder, title: b.ID + " is running, but @" + b.HandedOffTo + " owns it", body: "Something other than Muster has started it.",
 			buttons: []entry{
-				{label: "Stop", choice: choice{verb: verbStop, builders: []builder.Ref{{Machine: b.Ref().Machine, Workspace: b.Workspace, ID: h.Intruder}}}},
-				{label: "Take Back", choice: choice{verb: verbTakeBack, builders: []builder.Ref{b.Ref()}}},
+				{label: "Stop", choice: ask(lifecycle.Stop, intruder, "It was not stopped")},
+				{label: "Take Back", choice: takeBack.shownIn(instance.Showing(b.Ref()))},
 			},
 		})
 	}
@@ -84,7 +87,7 @@ func pickUp(incoming builder.Incoming) choice {
 	if len(incoming.Command) > 0 {
 		return window(instance.IncomingWindow)
 	}
-	return choice{verb: verbPickUp, incoming: choiceOf(incoming)}
+	return with(choiceOf(incoming), (*tray).pickUp).shownIn(instance.IncomingWindow)
 }
 
 func incomingMenu(incoming []builder.Incoming) entry {
@@ -99,7 +102,7 @@ func incomingMenu(incoming []builder.Incoming) entry {
 func handOffEntry(snapshot builder.Snapshot, b builder.Builder) entry {
 	return entry{
 		label: "Hand off to…", disabled: handoff.Give.WhyNot(snapshot, handoff.Request{Ref: b.Ref()}) != "",
-		choice: choice{verb: verbWindow, window: instance.HandingOff(b.Ref()), builders: []builder.Ref{b.Ref()}},
+		choice: window(instance.HandingOff(b.Ref())),
 	}
 }
 
@@ -109,7 +112,7 @@ const retryNews = 10 * time.Second
 // announceHandoffs raises one notification for each piece of news, and takes it down when that is outdated.
 func (t *tray) announceHandoffs(ctx context.Context) {
 	snapshots, shown := t.snapshots(ctx, 0), map[string]func(){}
-	told := strings.Fields(t.machine.Store.Mark(store.ToldHandoffs))
+	told := news.NewTold(t.machine.Store)
 	var snapshot builder.Snapshot
 	var retry <-chan time.Time
 	for pause := retryNews; ; {
@@ -121,19 +124,19 @@ func (t *tray) announceHandoffs(ctx context.Context) {
 			retry, pause = nil, 2*pause
 		}
 		current := map[string]bool{}
-		for _, n := range handoffNews(snapshot) {
-			if current[n.key] = true; slices.Contains(told, n.key) {
+		for _, n := range handoffMessages(snapshot) {
+			current[n.key] = true
+			if told.Has(n.key) {
 				continue
 			}
-			withdraw, err := t.notifier.Show(ctx, t.newsNotice(ctx, n))
+			withdraw, err := t.notifier.Show(ctx, t.notice(ctx, n))
 			if err != nil {
 				slog.Warn("a handoff could not be told yet", "error", err)
 				retry = time.After(pause)
 				break
 			}
-			const remembered = 500
-			shown[n.key], told = withdraw, append(told[max(0, len(told)-remembered):], n.key)
-			_ = t.machine.Store.SetMark(store.ToldHandoffs, strings.Join(told, "\n")) // at worst, the next login tells it again
+			shown[n.key] = withdraw
+			told.Add(n.key)
 		}
 		for key, withdraw := range shown {
 			if !current[key] && retry == nil {
@@ -144,10 +147,10 @@ func (t *tray) announceHandoffs(ctx context.Context) {
 	}
 }
 
-func (t *tray) newsNotice(ctx context.Context, n news) notify.Notice {
+func (t *tray) notice(ctx context.Context, n message) notify.Notice {
 	notice := notify.Notice{Title: n.title, Body: n.body, Stays: len(n.buttons) > 1, Clicked: t.opener(ctx, windowBehind(n.buttons))}
 	for _, button := range n.buttons {
-		notice.Buttons = append(notice.Buttons, notify.Button{Key: builder.Slug(button.label), Label: button.label, Pressed: func() { t.choose(ctx, button.choice) }})
+		notice.Buttons = append(notice.Buttons, notify.Button{Key: builder.Slug(button.label), Label: button.label, Pressed: t.pressed(ctx, button.choice)})
 	}
 	return notice
 }
@@ -155,14 +158,14 @@ func (t *tray) newsNotice(ctx context.Context, n news) notify.Notice {
 func (t *tray) pickUp(ctx context.Context, chosen handoff.Choice) {
 	outcome, err := handoff.Pickup.Do(ctx, t.machine.Fleet, handoff.PickupRequest{Choice: chosen})
 	if err != nil {
-		t.tell(ctx, t.newsNotice(ctx, news{
+		t.tell(ctx, t.notice(ctx, message{
 			title: chosen.ID + " was not picked up", body: builder.Shorten(builder.OneLine(err.Error()), 300),
 			buttons: []entry{{label: "Show", choice: window(instance.IncomingWindow)}, {label: "Dismiss"}},
 		}))
 		return
 	}
 	if len(outcome.Untrusted) > 0 {
-		t.tell(ctx, t.newsNotice(ctx, news{
+		t.tell(ctx, t.notice(ctx, message{
 			title:   "Picked up " + outcome.ID + ", but it has not started",
 			body:    builder.Shorten("These would be loaded or run, and differ from your own: "+worktree.FewOf(outcome.Untrusted), 300),
 			buttons: []entry{{label: "Review", choice: window(instance.HierarchyWindow)}, {label: "Dismiss"}},
@@ -172,5 +175,5 @@ func (t *tray) pickUp(ctx context.Context, chosen handoff.Choice) {
 	if len(outcome.Warnings) > 0 {
 		t.tell(ctx, notify.Notice{Title: "Picked up " + outcome.ID, Body: strings.Join(outcome.Warnings, "\n")})
 	}
-	t.choose(ctx, choice{verb: verbTerminal, builders: []builder.Ref{outcome.Ref()}})
+	terminal(outcome.Ref()).do(t, ctx)
 }

@@ -62,7 +62,7 @@ func (f face) icon() []byte {
 func sameShape(a, b []entry) bool {
 	return slices.EqualFunc(a, b, func(a, b entry) bool {
 		return (a.label == "") == (b.label == "") && a.checkbox == b.checkbox &&
-			slices.Equal(a.choice.builders, b.choice.builders) && a.choice.conversation == b.choice.conversation && a.choice.incoming == b.choice.incoming && a.choice.window == b.choice.window &&
+			(a.choice.do == nil) == (b.choice.do == nil) && a.choice.about == b.choice.about &&
 			sameShape(a.children, b.children)
 	})
 }
@@ -89,7 +89,7 @@ func (i *icon) build(parent *systray.MenuItem, entries []entry) []*item {
 		}
 		added.choice.Store(&e.choice)
 		added.children = i.build(added.native, e.children)
-		if e.choice.verb != noVerb {
+		if e.choice.do != nil {
 			go func() {
 				// systray drops a click that finds nobody waiting, and closes the channel with the menu.
 				for range added.native.ClickedCh {
@@ -112,11 +112,15 @@ func update(items []*item, old, next []entry) {
 		if was.label != now.label {
 			shown.native.SetTitle(literal(now.label))
 		}
-		if was.disabled != now.disabled {
-			map[bool]func(){true: shown.native.Disable, false: shown.native.Enable}[now.disabled]()
+		if now.disabled && !was.disabled {
+			shown.native.Disable()
+		} else if was.disabled && !now.disabled {
+			shown.native.Enable()
 		}
-		if was.checked != now.checked {
-			map[bool]func(){true: shown.native.Check, false: shown.native.Uncheck}[now.checked]()
+		if now.checked && !was.checked {
+			shown.native.Check()
+		} else if was.checked && !now.checked {
+			shown.native.Uncheck()
 		}
 		update(shown.children, was.children, now.children)
 	}

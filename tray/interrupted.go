@@ -8,71 +8,42 @@ import (
 	"time"
 
 	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/feature/news"
 	"github.com/muster-app/muster/app/instance"
 	"github.com/muster-app/muster/app/lifecycle"
 	"github.com/muster-app/muster/app/recovery"
 	"github.com/muster-app/muster/notify"
 )
 
-// interrupted returns the builders that are back, and have yet to be told to carry on.
-func interrupted(snapshot builder.Snapshot) []builder.Builder {
-	return slices.DeleteFunc(snapshot.Everyone(), func(b builder.Builder) bool {
-		return !b.Status.Running() || !b.Attention.Is(builder.IsInterrupted) || b.HeldMessages > 0
-	})
-}
-
 // announceInterrupted says in one notice how many were interrupted, once a recovery is over, whoever asked for that.
 func (t *tray) announceInterrupted(ctx context.Context) {
 	snapshots := t.snapshots(ctx, 0)
+	var interruptions news.Interruptions
 	var latest builder.Snapshot
 	var due <-chan time.Time
 	var shown []announcement
-	// told has the process that each was in when the user was told. A machine's first answer is no news.
-	var told map[builder.Ref]int
-	connecting := map[string]bool{}
-	isNews := func(b builder.Builder) bool { return told[b.Ref()] != b.PID }
 	for {
 		select {
 		case <-ctx.Done():
 			return
 		case latest = <-snapshots:
-			back := interrupted(latest)
-			if told == nil {
-				told = processesOf(back)
-			}
-			for _, b := range back {
-				if connecting[b.Machine] {
-					told[b.Ref()] = b.PID
-				}
-			}
-			for _, lot := range latest.Machines {
-				connecting[lot.Name] = lot.Connecting
-			}
-			if due == nil && slices.ContainsFunc(back, isNews) {
+			if interruptions.See(latest) && due == nil {
 				due = time.After(gatherFor)
 			}
-			shown = withdrawSettled(shown, func(b builder.Builder) bool { return slices.Contains(builder.Refs(back), b.Ref()) })
+			shown = withdrawSettled(shown, interruptions.Stands)
 		case <-due:
-			due = nil
-			back, conf := interrupted(latest), t.config()
+			conf := t.config()
 			if recovery.UnderWay(latest, t.machine.Paths, conf) {
 				due = time.After(gatherFor)
-			} else if slices.ContainsFunc(back, isNews) && conf.NotifyGates {
+				continue
+			}
+			due = nil
+			if back := interruptions.Tell(conf); len(back) > 0 {
 				withdrawSettled(shown, func(builder.Builder) bool { return false })
-				told, shown = processesOf(back), []announcement{{back, t.tell(ctx, t.interruptedNotice(ctx, back))}}
-			} else {
-				told = processesOf(back)
+				shown = []announcement{{back, t.tell(ctx, t.interruptedNotice(ctx, back))}}
 			}
 		}
 	}
-}
-
-func processesOf(builders []builder.Builder) map[builder.Ref]int {
-	pids := map[builder.Ref]int{}
-	for _, b := range builders {
-		pids[b.Ref()] = b.PID
-	}
-	return pids
 }
 
 func (t *tray) interruptedNotice(ctx context.Context, builders []builder.Builder) notify.Notice {

@@ -52,7 +52,7 @@ func describe(snapshot builder.Snapshot, now time.Time) face {
 	setBack := lifecycle.Continuable(snapshot)
 	if len(setBack) > 0 {
 		label := fmt.Sprintf("Continue Interrupted or Failed (%d)", len(setBack))
-		f.menu = append(f.menu, entry{label: label, choice: choice{verb: verbCarryOn, builders: setBack}}, entry{})
+		f.menu = append(f.menu, entry{label: label, choice: with(setBack, (*tray).carryOn)}, entry{})
 	}
 	f.menu = append(f.menu, runningMenu(snapshot, running)...)
 
@@ -64,14 +64,11 @@ func describe(snapshot builder.Snapshot, now time.Time) face {
 	if troubles > 0 {
 		f.menu = append(f.menu, entry{label: "Show " + builder.Count(troubles, "Problem") + "…", choice: window(instance.RecoverWindow)})
 	}
-	launch := entry{label: "Launch at Login", checkbox: true, checked: snapshot.Autostart, choice: choice{verb: verbAutostartOn}}
-	if snapshot.Autostart {
-		launch.choice.verb = verbAutostartOff
-	}
+	launch := entry{label: "Launch at Login", checkbox: true, checked: snapshot.Autostart, choice: launchAtLogin(!snapshot.Autostart)}
 	f.menu = append(f.menu, entry{}, entry{label: "Open Muster", choice: window(instance.HierarchyWindow)},
 		entry{label: "Run History…", choice: window(instance.HistoryWindow)}, entry{label: "Environments…", choice: window(instance.EnvironmentsWindow)},
 		entry{label: "Recovery Window…", choice: window(instance.RecoverWindow)}, entry{label: "Settings…", choice: window(instance.SettingsWindow)},
-		entry{}, launch, entry{label: "Quit", choice: choice{verb: verbQuit}})
+		entry{}, launch, entry{label: "Quit", choice: choice{do: (*tray).quitAll}})
 
 	f.attention = f.recoverable+f.waiting+len(setBack)+troubles+len(snapshot.Incoming) > 0
 	f.tooltip = fmt.Sprintf("Muster: %d running", len(running))
@@ -85,8 +82,6 @@ func describe(snapshot builder.Snapshot, now time.Time) face {
 	}
 	return f
 }
-
-func window(word string) choice { return choice{verb: verbWindow, window: word} }
 
 // darkMenu says which machines' builders are missing from the menu.
 func darkMenu(machines []builder.Lot) []entry {
@@ -109,11 +104,10 @@ func waitingMenu(waiting []builder.Builder) entry {
 
 // answer leads to where a builder can be answered: a dialog is in its terminal, and a gate of Codev's in the window.
 func answer(b builder.Builder) choice {
-	chosen := choice{verb: verbTerminal, builders: []builder.Ref{b.Ref()}}
 	if b.Gate != "" || b.Elsewhere != "" {
-		chosen.verb, chosen.window = verbWindow, instance.Showing(b.Ref())
+		return window(instance.Showing(b.Ref()))
 	}
-	return chosen
+	return terminal(b.Ref())
 }
 
 func (f *face) recoverableMenu(snapshot builder.Snapshot, offered []recovery.Verdict, now time.Time) entry {
@@ -122,9 +116,9 @@ func (f *face) recoverableMenu(snapshot builder.Snapshot, offered []recovery.Ver
 	for _, verdict := range offered {
 		builders = append(builders, verdict.Builder)
 	}
-	children := []entry{{label: "Recover All", choice: choice{verb: verbRecover, builders: all}}}
+	children := []entry{{label: "Recover All", choice: recovering(recovery.Request{Builders: all})}}
 	if slices.ContainsFunc(builders, func(b builder.Builder) bool { return b.MidTurn }) {
-		children = append(children, entry{label: "Recover and Continue", choice: choice{verb: verbContinue, builders: all}})
+		children = append(children, entry{label: "Recover and Continue", choice: recovering(recovery.Request{Builders: all, Continue: true})})
 	}
 	children = append(children, entry{})
 	children = append(children, underWorkspaces(builders, func(b builder.Builder) entry {
@@ -147,18 +141,19 @@ func recoverableRow(snapshot builder.Snapshot, b builder.Builder, age string) en
 		row.label += " · see note"
 		row.children = append(row.children, entry{label: builder.Shorten(builder.OneLine(b.StopNote()), 90), disabled: true})
 	}
-	revive := entry{label: "Recover", disabled: pending, choice: choice{verb: verbRecover, builders: one}}
-	if b.NeedsFresh {
-		revive.label, revive.choice.verb = "Start Fresh", verbStartFresh
-	}
-	if !b.MustChoose {
-		row.children = append(row.children, revive)
+	switch recovery.NextStep(b) {
+	case recovery.StepChoose:
+	case recovery.StepFresh:
+		fresh := recovering(recovery.Request{Builders: one, Fresh: true})
+		row.children = append(row.children, entry{label: "Start Fresh", disabled: pending, choice: fresh})
+	default:
+		row.children = append(row.children, entry{label: "Recover", disabled: pending, choice: recovering(recovery.Request{Builders: one})})
 	}
 	for _, conversation := range b.Conversations {
 		label := "Recover in “" + builder.Shorten(cmp.Or(conversation.Opening, conversation.ID), 50) + "”"
-		row.children = append(row.children, entry{label: label, disabled: pending, choice: choice{verb: verbRecover, builders: one, conversation: conversation.ID}})
+		row.children = append(row.children, entry{label: label, disabled: pending, choice: recovering(recovery.Request{Builders: one, Conversation: conversation.ID})})
 	}
-	row.children = append(row.children, handOffEntry(snapshot, b), entry{label: "Cleanup", disabled: pending, choice: choice{verb: verbCleanup, builders: one}})
+	row.children = append(row.children, handOffEntry(snapshot, b), entry{label: "Cleanup", disabled: pending, choice: with(b.Ref(), (*tray).cleanup)})
 	return row
 }
 
@@ -175,7 +170,7 @@ func runningMenu(snapshot builder.Snapshot, running []builder.Builder) []entry {
 		}
 		row := entry{
 			label: b.Status.Glyph() + " " + name(b, 40) + " · " + state, disabled: lifecycle.OpenTerminal.WhyNot(snapshot, b.Ref()) != "",
-			choice: choice{verb: verbTerminal, builders: []builder.Ref{b.Ref()}},
+			choice: terminal(b.Ref()),
 		}
 		if snapshot.User != "" && !b.SharedFolder {
 			return entry{label: row.label, children: []entry{{label: "Open Terminal", disabled: row.disabled, choice: row.choice}, handOffEntry(snapshot, b)}}

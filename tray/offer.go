@@ -2,7 +2,6 @@ package tray
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -11,10 +10,9 @@ import (
 	"time"
 
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/app/config"
+	"github.com/muster-app/muster/app/feature/news"
 	"github.com/muster-app/muster/app/instance"
 	"github.com/muster-app/muster/app/recovery"
-	"github.com/muster-app/muster/app/store"
 	"github.com/muster-app/muster/notify"
 )
 
@@ -34,11 +32,8 @@ const loginWait = 1800 * time.Millisecond
 // offers raises the notifications about stopped builders: one for the login, and one for each restart of another machine.
 type offers struct {
 	*tray
-	// known are the stopped builders of each other machine that are no news: offered already, or seen to stop. It is kept on the disk.
-	known map[string][]string
-	// checked is the connection to each machine that has had its check, by its time.
-	checked map[string]time.Time
-	up      []raised
+	policy *news.Offers
+	up     []raised
 }
 
 // raised is a notification on screen.
@@ -48,25 +43,19 @@ type raised struct {
 }
 
 func (t *tray) makeOffers(ctx context.Context) {
-	o := &offers{tray: t, known: map[string][]string{}, checked: map[string]time.Time{}}
-	if json.Unmarshal([]byte(t.machine.Store.Mark(store.OfferedElsewhere)), &o.known) != nil || o.known == nil {
-		o.known = map[string][]string{}
-	}
-	if t.machine.Store.Mark(store.NotifiedLogin) == t.login {
-		slog.Info("login check", "outcome", "this login has had its notification")
-	} else {
+	o := &offers{tray: t, policy: news.NewOffers(t.machine.Store, t.login)}
+	if o.policy.DueAtLogin() {
 		soon, cancel := context.WithDeadline(ctx, t.began.Add(loginWait))
 		t.machine.Fleet.AwaitFirstTries(soon)
 		cancel()
 		o.insist(ctx, o.atLogin)
+	} else {
+		slog.Info("login check", "outcome", "this login has had its notification")
 	}
 	_ = t.machine.Fleet.Watch(ctx, func(snapshot builder.Snapshot) {
 		o.up = slices.DeleteFunc(o.up, func(one raised) bool { return one.settle(snapshot) })
-		for _, lot := range snapshot.Machines {
-			// The snapshot may be older than the login's own.
-			if !lot.Dark && !lot.Since.Before(o.checked[lot.Name]) {
-				o.insist(ctx, func(ctx context.Context) error { return o.onMachine(ctx, snapshot.On(lot.Name), lot) })
-			}
+		for _, machine := range snapshot.Machines {
+			o.insist(ctx, func(ctx context.Context) error { return o.onMachine(ctx, snapshot, machine) })
 		}
 	})
 }
@@ -94,16 +83,12 @@ func (o *offers) insist(ctx context.Context, offer func(context.Context) error) 
 	}
 }
 
-func recoverable(snapshot builder.Snapshot) []recovery.Verdict {
-	return recovery.Plan(snapshot, time.Now(), recovery.Policy{}).Recoverable
-}
-
 func (o *offers) atLogin(ctx context.Context) error {
 	snapshot, err := o.machine.Fleet.Snapshot(ctx)
 	if err != nil {
 		return err
 	}
-	offered := recoverable(snapshot)
+	offered := news.Offered(snapshot)
 	if len(offered) == 0 {
 		slog.Info("login check", "outcome", "nothing to recover")
 		return nil
@@ -111,49 +96,20 @@ func (o *offers) atLogin(ctx context.Context) error {
 	if err := o.raise(ctx, offered); err != nil {
 		return err
 	}
-	if err := o.machine.Store.SetMark(store.NotifiedLogin, o.login); err != nil {
-		slog.Warn("could not note that the offer was shown", "error", err)
-	}
-	for _, lot := range snapshot.Machines {
-		if !lot.Dark {
-			o.remember(lot, stoppedIn(lot, recoverable(snapshot.On(lot.Name))))
-		}
-	}
+	o.policy.NoteLogin(snapshot)
 	slog.Info("login check", "outcome", "offered", "builders", len(offered))
 	return nil
 }
 
-// onMachine offers what has stopped on a machine out of the tray's sight. One that stops while it watches shows in the menu, as here.
-func (o *offers) onMachine(ctx context.Context, part builder.Snapshot, lot builder.Lot) error {
-	offered := recoverable(part)
-	stopped := stoppedIn(lot, offered)
-	if !lot.Since.Equal(o.checked[lot.Name]) && slices.ContainsFunc(stopped, func(one string) bool { return !slices.Contains(o.known[lot.Name], one) }) {
+func (o *offers) onMachine(ctx context.Context, snapshot builder.Snapshot, machine builder.Lot) error {
+	if offered := o.policy.DueOn(snapshot, machine); len(offered) > 0 {
 		if err := o.raise(ctx, offered); err != nil {
 			return err
 		}
-		slog.Info("restart noticed", "machine", lot.Name, "builders", len(offered))
+		slog.Info("restart noticed", "machine", machine.Name, "builders", len(offered))
 	}
-	o.remember(lot, stopped)
+	o.policy.NoteMachine(snapshot, machine)
 	return nil
-}
-
-// stoppedIn names each builder with the boot, so that a restart makes news of one that was stopped already.
-func stoppedIn(lot builder.Lot, offered []recovery.Verdict) (names []string) {
-	for _, verdict := range offered {
-		names = append(names, config.ShortHash(lot.Boot+"\x00"+verdict.Builder.Workspace+"\x00"+verdict.Builder.ID))
-	}
-	return names
-}
-
-func (o *offers) remember(lot builder.Lot, stopped []string) {
-	if o.checked[lot.Name] = lot.Since; slices.Equal(o.known[lot.Name], stopped) {
-		return
-	}
-	o.known[lot.Name] = stopped
-	text, _ := json.Marshal(o.known)
-	if err := o.machine.Store.SetMark(store.OfferedElsewhere, string(text)); err != nil {
-		slog.Warn("could not note that the offer was shown", "error", err)
-	}
 }
 
 func (o *offers) raise(ctx context.Context, offered []recovery.Verdict) error {
@@ -184,7 +140,7 @@ func (o *offers) raise(ctx context.Context, offered []recovery.Verdict) error {
 
 // settle takes the notification down, and says so, if it has nobody left to offer. Of a dark machine's builders, that is not known.
 func (r raised) settle(snapshot builder.Snapshot) bool {
-	still := recovery.Refs(recoverable(snapshot))
+	still := recovery.Refs(news.Offered(snapshot))
 	if slices.ContainsFunc(r.builders, func(ref builder.Ref) bool { return snapshot.Lot(ref.Machine).Dark || slices.Contains(still, ref) }) {
 		return false
 	}
@@ -199,8 +155,10 @@ func offerBody(offered []recovery.Verdict) string {
 	}
 	lines = fewLines(lines)
 	noted := slices.DeleteFunc(slices.Clone(offered), func(verdict recovery.Verdict) bool { return verdict.Builder.Notice == "" })
-	if len(noted) > 0 {
-		lines = append(lines, fmt.Sprintf("%d may not get %s conversation back; see View.", len(noted), map[bool]string{true: "its", false: "their"}[len(noted) == 1]))
+	if len(noted) == 1 {
+		lines = append(lines, "1 may not get its conversation back; see View.")
+	} else if len(noted) > 1 {
+		lines = append(lines, fmt.Sprintf("%d may not get their conversation back; see View.", len(noted)))
 	}
 	return strings.Join(lines, "\n")
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/feature/news"
 	"github.com/muster-app/muster/app/instance"
 )
 
@@ -19,33 +20,20 @@ func runsMenu(runs []builder.Run) entry {
 
 // announceRuns tells of each run that ends while the tray is there.
 func (t *tray) announceRuns(ctx context.Context) {
-	snapshots, since := t.snapshots(ctx, 0), time.Now()
-	var ended map[string]bool
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case snapshot := <-snapshots:
-			now := map[string]bool{}
-			for _, run := range snapshot.Runs {
-				now[run.ID] = run.Status != builder.RunRunning
-				// The user has just done those two, and is looking.
-				expected := run.Status == builder.RunCancelled || run.Mode.RunsPatch() && run.Status == builder.RunSucceeded
-				if was, known := ended[run.ID]; now[run.ID] && !was && !expected && (known || run.StartedAt.After(since)) {
-					t.tell(ctx, t.newsNotice(ctx, runNews(run)))
-				}
-			}
-			ended = now
+	runs := news.Runs{Since: time.Now()}
+	_ = t.machine.Fleet.Watch(ctx, func(snapshot builder.Snapshot) {
+		for _, run := range runs.See(snapshot) {
+			t.tell(ctx, t.notice(ctx, runMessage(run)))
 		}
-	}
+	})
 }
 
-func runNews(run builder.Run) news {
+func runMessage(run builder.Run) message {
 	title := "Run " + string(run.Status)
 	if run.Word() != string(run.Status) {
 		title += ": " + run.Word()
 	}
-	return news{
+	return message{
 		title: title, body: strings.TrimSpace(builder.Shorten(run.Goal, 100) + "\n" + run.Patch.String() + "\n" + run.Warning()),
 		buttons: []entry{{label: "Open", choice: window(instance.ShowingRun(run.ID))}},
 	}

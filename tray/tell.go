@@ -55,13 +55,8 @@ func (t *tray) opener(ctx context.Context, word string) func() {
 // windowBehind returns the window that shows what a notification with these buttons is about.
 func windowBehind(buttons []entry) string {
 	for _, button := range buttons {
-		switch button.choice.verb {
-		case verbWindow:
+		if button.choice.window != "" {
 			return button.choice.window
-		case verbPickUp:
-			return instance.IncomingWindow
-		case verbTakeBack:
-			return instance.Showing(button.choice.builders[0])
 		}
 	}
 	return instance.HierarchyWindow

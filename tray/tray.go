@@ -18,8 +18,8 @@ import (
 	"github.com/muster-app/muster/app"
 	"github.com/muster-app/muster/app/autostart"
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/app/cli"
 	"github.com/muster-app/muster/app/instance"
+	"github.com/muster-app/muster/app/release"
 	"github.com/muster-app/muster/app/safefile"
 	"github.com/muster-app/muster/assets"
 	"github.com/muster-app/muster/notify"
@@ -45,7 +45,7 @@ type tray struct {
 
 // Run runs the tray until ctx ends, the user quits or the login is over. If a
 // tray is running already, it opens that one's window instead.
-func Run(ctx context.Context, machine *app.App, options cli.TrayOptions) error {
+func Run(ctx context.Context, machine *app.App, options instance.TrayOptions) error {
 	// A state from a newer release is refused before anything is claimed.
 	if _, err := machine.Store.Read(ctx); err != nil {
 		return err
@@ -54,20 +54,20 @@ func Run(ctx context.Context, machine *app.App, options cli.TrayOptions) error {
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	release, err := instance.ClaimTray(ctx, machine.Paths, login, options.AtLogin)
+	resign, err := instance.ClaimTray(ctx, machine.Paths, login, options.AtLogin)
 	if errors.Is(err, instance.ErrRunning) {
 		return secondStart(machine, options)
 	}
 	if err != nil {
 		return err
 	}
-	defer release()
+	defer resign()
 	public, err := machine.ListenTCP(options.Listen, os.Stdout)
 	if err != nil {
 		return err
 	}
 	instance.StartLog(machine.Paths, "tray")
-	slog.Info("started", "version", cli.Version, "login", login)
+	slog.Info("started", "version", release.Version, "login", login)
 	_ = os.Chdir("/") // in a worktree, the tray would keep it from being cleaned up
 
 	if err := autostart.Mend(machine.Paths); err != nil {
@@ -77,7 +77,7 @@ func Run(ctx context.Context, machine *app.App, options cli.TrayOptions) error {
 	return inEventLoop(func() error { return run(ctx, machine, options, login, public) })
 }
 
-func run(ctx context.Context, machine *app.App, options cli.TrayOptions, login string, public net.Listener) error {
+func run(ctx context.Context, machine *app.App, options instance.TrayOptions, login string, public net.Listener) error {
 	ctx, quit := context.WithCancel(ctx)
 	defer quit()
 	group, ctx := errgroup.WithContext(ctx)
@@ -109,7 +109,7 @@ func run(ctx context.Context, machine *app.App, options cli.TrayOptions, login s
 	return group.Wait()
 }
 
-func secondStart(machine *app.App, options cli.TrayOptions) error {
+func secondStart(machine *app.App, options instance.TrayOptions) error {
 	if options.Listen != "" {
 		return errors.New("the tray is already running; quit it first to add --listen")
 	}
@@ -151,13 +151,12 @@ func (t *tray) snapshots(ctx context.Context, gap time.Duration) <-chan builder.
 // draw keeps the icon and the menu current. systray's items have no lock, so only this goroutine touches them.
 func (t *tray) draw(ctx context.Context) {
 	snapshots := t.snapshots(ctx, redrawGap)
-	icon := newIcon(func(clicked choice) { t.choose(ctx, clicked) })
+	icon := newIcon(func(clicked choice) { clicked.do(t, ctx) })
 	var snapshot builder.Snapshot
 	var outdated <-chan time.Time
 	for {
 		select {
 		case snapshot = <-snapshots:
-			platform.ReleaseMemoryAtRest()
 		case <-outdated:
 		case <-t.notifier.Lost():
 			slog.Info("the session bus has gone, so the login is over")

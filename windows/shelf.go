@@ -4,7 +4,6 @@ package windows
 
 import (
 	"context"
-	"runtime/debug"
 	"slices"
 	"time"
 
@@ -129,7 +128,6 @@ func (s *shelf) buildHierarchy(ctx context.Context, newWindow func() fyne.Window
 	if len(fyne.CurrentApp().Driver().AllWindows()) > 0 {
 		return hierarchy.New(newWindow(), s.desk)
 	}
-	defer debug.SetGCPercent(debug.SetGCPercent(-1))
 	first := make(chan *builder.Snapshot)
 	go func() {
 		soon, stop := context.WithTimeout(ctx, firstSnapshotWait)

@@ -13,7 +13,7 @@ import (
 	"fyne.io/fyne/v2"
 	fyneapp "fyne.io/fyne/v2/app"
 
-	"github.com/muster-app/muster/app/api"
+	"github.com/muster-app/muster/app/api/wire"
 	"github.com/muster-app/muster/app/cli"
 	"github.com/muster-app/muster/app/config"
 	"github.com/muster-app/muster/app/instance"
@@ -61,7 +61,7 @@ func Run(ctx context.Context, paths config.Paths, word string) error {
 	schemes := askScheme(ctx)
 	application := newApplication()
 	all := &shelf{ctx: ctx, open: map[string]shown{}, started: make(chan struct{})}
-	all.desk = &desk.Desk{Machine: api.NewClient(socket), ToUI: all.toUI, Open: all.obey, Data: paths.Data, Quit: func() {
+	all.desk = &desk.Desk{Machine: wire.NewClient(socket), ToUI: all.toUI, Open: all.obey, Data: paths.Data, Quit: func() {
 		go func() {
 			_, _ = instance.QuitTray(paths)
 			all.toUI(func() { all.obey(instance.CloseWindows) })

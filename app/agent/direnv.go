@@ -8,11 +8,10 @@ import (
 	"encoding/json"
 	"io"
 	"maps"
-	"os/exec"
 	"slices"
 	"strings"
-	"time"
 
+	"github.com/muster-app/muster/app/base/system"
 	"github.com/muster-app/muster/platform"
 	"github.com/muster-app/muster/platform/slow"
 )
@@ -54,13 +53,10 @@ func (d *Direnv) Load(ctx context.Context, env platform.Environment) platform.En
 	}
 	ctx, over := slow.Wait(ctx, "direnv")
 	defer over()
-	cmd := exec.CommandContext(ctx, program, "export", "json")
-	cmd.Dir, cmd.Env, cmd.WaitDelay = d.Dir, env.List(), time.Second
-	platform.CancelWithFamily(cmd)
-	var output bytes.Buffer
+	// What it has not given is named by Missing.
+	output, _, _ := system.Capture(ctx, system.Command{Argv: []string{program, "export", "json"}, Dir: d.Dir, Env: env})
 	var changes map[string]*string
-	_ = platform.RunPrinting(cmd, &output) // what it has not given is named by Missing
-	_ = json.Unmarshal(output.Bytes(), &changes)
+	_ = json.Unmarshal([]byte(output), &changes)
 	env = maps.Clone(env)
 	for name, value := range changes {
 		if value == nil {

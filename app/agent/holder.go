@@ -1,10 +1,12 @@
 package agent
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"time"
 
+	"github.com/muster-app/muster/app/base/system"
 	"github.com/muster-app/muster/platform"
 )
 
@@ -25,7 +27,7 @@ func (e *OpenError) Error() string {
 
 // Alone fails if some process has a conversation open, or may have. It needs no tray, and counts hosted agents and daemons too.
 // left is when its builder was last known to be in it.
-func Alone(name string, place Place, id string, left time.Time) error {
+func Alone(ctx context.Context, name string, place Place, id string, left time.Time) error {
 	kind, known := builtIn[name]
 	if !known || id == "" {
 		return nil
@@ -42,7 +44,7 @@ func Alone(name string, place Place, id string, left time.Time) error {
 			told = append(told, session.PID)
 		}
 	}
-	table, err := platform.Processes()
+	table, err := system.Processes(ctx)
 	if err != nil {
 		return fmt.Errorf("cannot tell whether its conversation is open elsewhere: %w", err)
 	}

@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"time"
 
+	"github.com/muster-app/muster/app/base/system"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/platform"
 )
@@ -65,12 +65,14 @@ func importToOpencode(ctx context.Context, launch Launch, session opencodeSessio
 	if err != nil {
 		return err
 	}
-	cmd := exec.CommandContext(ctx, program, slices.Concat(launch.Program[1:], []string{"import", "--pure", path})...)
+	argv := slices.Concat([]string{program}, launch.Program[1:], []string{"import", "--pure", path})
 	// With folders of its own, it leaves no lock or half-made install for the next start to wait on.
-	cmd.Env = append(launch.Env.List(), "XDG_STATE_HOME="+scratch, "XDG_CONFIG_HOME="+scratch)
-	cmd.Dir, cmd.WaitDelay = launch.Dir, time.Second
-	if output, err := cmd.CombinedOutput(); err != nil {
-		return fmt.Errorf("opencode import: %w: %s", err, builder.Shorten(builder.OneLine(string(output)), 400))
+	env := maps.Clone(launch.Env)
+	env["XDG_STATE_HOME"] = scratch
+	env["XDG_CONFIG_HOME"] = scratch
+	output, complaints, err := system.Capture(ctx, system.Command{Argv: argv, Dir: launch.Dir, Env: env})
+	if err != nil {
+		return fmt.Errorf("opencode import: %w: %s", err, builder.Shorten(builder.OneLine(complaints+output), 400))
 	}
 	return nil
 }

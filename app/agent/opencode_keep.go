@@ -10,9 +10,9 @@ import (
 	"os"
 	"slices"
 
+	"github.com/muster-app/muster/app/base/system"
 	"github.com/muster-app/muster/app/safefile"
 	"github.com/muster-app/muster/app/transcript"
-	"github.com/muster-app/muster/platform"
 )
 
 // opencodeTail is how many of a conversation's last messages are read for its last turn.
@@ -156,7 +156,7 @@ func (opencode) PutBack(ctx context.Context, launch Launch, kept transcript.Copy
 	repair.Fault, err = opencodeFault(launch.Place, session.ID, messages)
 	if safefile.DatabaseDamaged(err) {
 		repair.Fault = "replaced"
-		repair.Aside, err = setDatabaseAside(opencodeHome(launch.Place))
+		repair.Aside, err = setDatabaseAside(ctx, opencodeHome(launch.Place))
 	}
 	if err != nil || repair.Fault == "" {
 		return repair, err
@@ -205,8 +205,8 @@ func withFields(data json.RawMessage, columns object) object {
 }
 
 // setDatabaseAside moves a damaged database, unless some opencode has it open, and returns its new name.
-func setDatabaseAside(path string) (string, error) {
-	table, err := platform.Processes()
+func setDatabaseAside(ctx context.Context, path string) (string, error) {
+	table, err := system.Processes(ctx)
 	if err != nil {
 		return "", err
 	}

@@ -6,10 +6,8 @@ import (
 	"sync"
 
 	"github.com/muster-app/muster/app/action"
+	"github.com/muster-app/muster/app/api/wire"
 )
-
-// requestHeader carries a name of the client's choosing, by which it can cancel an action.
-const requestHeader = "Muster-Request"
 
 // calls are the named actions that are under way.
 type calls struct {
@@ -25,7 +23,7 @@ func (c *calls) serveAction(machine action.Machine, w http.ResponseWriter, r *ht
 	// A view is only a view: closing a window must not cut an action short.
 	ctx, cancel := context.WithCancel(context.WithoutCancel(r.Context()))
 	defer cancel()
-	if name := r.Header.Get(requestHeader); name != "" {
+	if name := r.Header.Get(wire.RequestHeader); name != "" {
 		defer c.enter(name, cancel)()
 	}
 	result, err := machine.Do(ctx, r.PathValue("name"), request)
@@ -51,7 +49,7 @@ func (c *calls) serveCancel(_ action.Machine, w http.ResponseWriter, r *http.Req
 	cancel := c.cancels[r.PathValue("request")]
 	c.mu.Unlock()
 	if cancel == nil {
-		return failure(http.StatusNotFound, "no action is under way with that "+requestHeader+" header")
+		return failure(http.StatusNotFound, "no action is under way with that "+wire.RequestHeader+" header")
 	}
 	cancel()
 	return writeJSON(w, http.StatusOK, outcome{OK: true})

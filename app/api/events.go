@@ -17,9 +17,9 @@ import (
 	"time"
 
 	"github.com/muster-app/muster/app/action"
+	"github.com/muster-app/muster/app/api/wire"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/workspace"
-	"github.com/muster-app/muster/platform"
 )
 
 const (
@@ -70,9 +70,9 @@ type stream struct {
 // advance returns the events that bring the client to a snapshot, as bytes to send.
 func (s *stream) advance(snapshot builder.Snapshot) (frames [][]byte) {
 	snapshot = snapshot.Within(s.scope.workspaces).Public()
-	events := []Event{{Type: snapshotEvent, Snapshot: &snapshot}}
+	events := []wire.Event{{Type: wire.SnapshotEvent, Snapshot: &snapshot}}
 	if s.seq > 0 {
-		events = changes(s.shown, snapshot)
+		events = wire.Changes(s.shown, snapshot)
 	}
 	s.shown = snapshot
 	for i, event := range events {
@@ -148,10 +148,7 @@ func (all *streams) rest(s *stream) {
 		all.resting[0].expiry.Stop()
 		all.resting = slices.Delete(all.resting, 0, 1)
 	}
-	s.expiry = time.AfterFunc(resumeLife, func() {
-		all.take(s.id)
-		platform.ReleaseMemoryAtRest()
-	})
+	s.expiry = time.AfterFunc(resumeLife, func() { all.take(s.id) })
 	all.resting = append(all.resting, s)
 }
 
@@ -162,8 +159,6 @@ func (all *streams) serve(machine action.Machine, w http.ResponseWriter, r *http
 	}
 	if wanted.detail {
 		machine = action.Detailed(machine)
-		// A window that closes changes no snapshot, so nothing else would give back what its details took.
-		defer platform.ReleaseMemoryAtRest()
 	}
 	ctx, drop := context.WithCancel(r.Context())
 	defer drop()

@@ -17,6 +17,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/muster-app/muster/app/action"
+	"github.com/muster-app/muster/app/api/wire"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/live"
 )
@@ -42,13 +43,13 @@ func TestFoldingTheChangesGivesTheNextSnapshot(t *testing.T) {
 	_ = flag.Set("rapid.seed", "4")
 	rapid.Check(t, func(t *rapid.T) {
 		folded, next := snapshots().Draw(t, "old"), snapshots().Draw(t, "next")
-		for _, event := range changes(folded, next) {
+		for _, event := range wire.Changes(folded, next) {
 			folded = event.Apply(folded)
 		}
 		if got, want := fmt.Sprint(folded), fmt.Sprint(next); got != want {
 			t.Fatalf("got %s, want %s", got, want)
 		}
-		if events := changes(next, next); len(events) > 0 {
+		if events := wire.Changes(next, next); len(events) > 0 {
 			t.Fatalf("no change gave %+v", events)
 		}
 	})
@@ -88,7 +89,7 @@ func serveMachine(t *testing.T) *published {
 }
 
 // connect returns a function that reads the next event, and fails on any byte that is no part of one.
-func (p *published) connect(t *testing.T, query, lastEventID string) (next func() Event, disconnect func()) {
+func (p *published) connect(t *testing.T, query, lastEventID string) (next func() wire.Event, disconnect func()) {
 	t.Helper()
 	request, _ := http.NewRequestWithContext(t.Context(), http.MethodGet, p.url+query, nil)
 	request.Header.Set("Last-Event-ID", lastEventID)
@@ -97,7 +98,7 @@ func (p *published) connect(t *testing.T, query, lastEventID string) (next func(
 		t.Fatal(err)
 	}
 	lines := bufio.NewReader(response.Body)
-	return func() (event Event) {
+	return func() (event wire.Event) {
 		t.Helper()
 		id, _ := lines.ReadString('\n')
 		data, _ := lines.ReadString('\n')
@@ -109,7 +110,7 @@ func (p *published) connect(t *testing.T, query, lastEventID string) (next func(
 	}, func() { _ = response.Body.Close() }
 }
 
-func want(t *testing.T, event Event, summary string) Event {
+func want(t *testing.T, event wire.Event, summary string) wire.Event {
 	t.Helper()
 	got := fmt.Sprint(event.Seq, " ", event.Type, " ", event.ID)
 	if event.Builder != nil {

@@ -11,13 +11,9 @@ import (
 	"time"
 
 	"github.com/muster-app/muster/app/action"
+	"github.com/muster-app/muster/app/api/wire"
 	"github.com/muster-app/muster/app/builder"
 )
-
-// MaxBody is the largest request.
-const MaxBody = 1 << 20
-
-const pingPath = "/api/ping"
 
 var errTooLarge = failure(http.StatusRequestEntityTooLarge, "the body is larger than 1 MiB")
 
@@ -31,7 +27,7 @@ type Route struct {
 func Routes() []Route {
 	events, actions := &streams{evict: map[string]func(){}}, &calls{cancels: map[string]context.CancelFunc{}}
 	return []Route{
-		{http.MethodGet, pingPath, func(_ action.Machine, w http.ResponseWriter, _ *http.Request) error {
+		{http.MethodGet, wire.PingPath, func(_ action.Machine, w http.ResponseWriter, _ *http.Request) error {
 			return writeJSON(w, http.StatusOK, outcome{OK: true})
 		}},
 		{http.MethodGet, "/api/snapshot", serveSnapshot},
@@ -57,7 +53,7 @@ func Handler(machine action.Machine) http.Handler {
 			case r.Method != route.Method:
 				w.Header().Set("Allow", route.Method)
 				err = failure(http.StatusMethodNotAllowed, r.URL.Path+" takes only "+route.Method)
-			case r.ContentLength > MaxBody:
+			case r.ContentLength > wire.MaxBody:
 				err = errTooLarge
 			default:
 				err = route.serve(machine, w, r)
@@ -83,11 +79,6 @@ func serve(ctx context.Context, listener net.Listener, server *http.Server) erro
 	return nil
 }
 
-// Holder is a machine that may have a snapshot at hand, which nothing that it watches has outdated.
-type Holder interface {
-	Held() (builder.Snapshot, bool)
-}
-
 func serveSnapshot(machine action.Machine, w http.ResponseWriter, r *http.Request) error {
 	wanted, err := scopeOf(r)
 	if err != nil {
@@ -97,7 +88,7 @@ func serveSnapshot(machine action.Machine, w http.ResponseWriter, r *http.Reques
 	held := false
 	if wanted.detail {
 		machine = action.Detailed(machine)
-	} else if holder, holds := machine.(Holder); holds {
+	} else if holder, holds := machine.(wire.Holder); holds {
 		snapshot, held = holder.Held()
 	}
 	if !held {
@@ -117,7 +108,7 @@ func snapshotFor(machine action.Machine, r *http.Request) (builder.Snapshot, err
 }
 
 func readBody(w http.ResponseWriter, r *http.Request) ([]byte, error) {
-	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, MaxBody))
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, wire.MaxBody))
 	if _, over := errors.AsType[*http.MaxBytesError](err); over {
 		return nil, errTooLarge
 	}
@@ -127,29 +118,16 @@ func readBody(w http.ResponseWriter, r *http.Request) ([]byte, error) {
 	return body, nil
 }
 
-// Error is an error as the API sends it.
-type Error struct {
-	Status  int    `json:"-"`
-	Message string `json:"error"`
+func failure(status int, message string) *wire.Error {
+	return &wire.Error{Status: status, Message: message}
 }
-
-func (e *Error) Error() string { return e.Message }
-
-// ClientStatus is the status with which to pass another machine's error on.
-func (e *Error) ClientStatus() int {
-	if e.Status == http.StatusNotFound {
-		return e.Status
-	}
-	return http.StatusBadRequest
-}
-
-func failure(status int, message string) *Error { return &Error{Status: status, Message: message} }
 
 func writeError(w http.ResponseWriter, err error) {
-	reply, known := errors.AsType[*Error](err)
+	reply, known := errors.AsType[*wire.Error](err)
 	if !known {
 		reply = failure(http.StatusBadRequest, err.Error())
-		if _, absent := errors.AsType[*builder.NotFoundError](err); absent || errors.Is(err, action.ErrUnknown) {
+		reply.Code = action.CodeOf(err)
+		if reply.Code == action.CodeNotFound || reply.Code == action.CodeUnknownAction {
 			reply.Status = http.StatusNotFound
 		}
 	}

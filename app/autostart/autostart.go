@@ -24,7 +24,8 @@ type Setting struct {
 
 // Set switches launch at login. Either answer ends the first start's offer of it.
 var Set = action.Action[Setting, Setting]{
-	Name: "set-autostart",
+	Name:        "set-autostart",
+	Description: "Switches launch at login on or off.",
 	Run: func(ctx context.Context, host *action.Host, _ builder.Snapshot, setting Setting) (Setting, error) {
 		setting.Warnings = nil
 		change := platform.DisableAutostart
@@ -43,7 +44,8 @@ var Set = action.Action[Setting, Setting]{
 
 // Decline ends the offer, and leaves launch at login as it is.
 var Decline = action.Action[action.None, action.None]{
-	Name: "decline-autostart",
+	Name:        "decline-autostart",
+	Description: "Notes that the user does not want Muster to launch at login, so that it is not suggested again.",
 	Run: func(_ context.Context, host *action.Host, _ builder.Snapshot, _ action.None) (action.None, error) {
 		return action.None{}, host.Store.SetMark(store.AutostartAnswered, "yes")
 	},

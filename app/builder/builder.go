@@ -14,7 +14,6 @@ const (
 	MainArchitect = "main"
 	NoProtocol    = "none"
 	OwnSource     = "muster"
-	AdoptedSource = "adopted"
 )
 
 // Role tells builders from architects.
@@ -79,6 +78,10 @@ type Builder struct {
 	Conversations []Conversation `json:"conversations,omitempty"`
 	// MustChoose marks a guess too weak to act on without the user.
 	MustChoose bool `json:"mustChoose,omitempty"`
+	// InUsersTerminal marks an agent that the user started in a terminal of their own, which Muster can neither read nor type into.
+	InUsersTerminal bool `json:"inUsersTerminal,omitempty"`
+	// HeldElsewhere says how to take back its held messages, where Muster does not hold them.
+	HeldElsewhere string `json:"heldElsewhere,omitempty"`
 	// Elsewhere is why Muster cannot show the builder's terminal.
 	Elsewhere string `json:"elsewhere,omitempty"`
 	// Problem is why the builder cannot be read whole, or its status is unknown.
@@ -151,6 +154,9 @@ type Ref struct {
 func (b Builder) Ref() Ref {
 	return Ref{Machine: Elsewhere(b.Machine), Workspace: b.Workspace, ID: b.ID}
 }
+
+// BuilderRef makes each request that embeds a Ref an action.Named.
+func (r Ref) BuilderRef() Ref { return r }
 
 // CountAgeFrom sets AgeFrom, unless that would change nothing.
 func (b *Builder) CountAgeFrom(from time.Time) {

@@ -14,6 +14,8 @@ type Lot struct {
 	Dark       bool   `json:"dark"`
 	Reason     string `json:"reason,omitempty"`
 	Connecting bool   `json:"connecting,omitempty"`
+	// Fix is set where the user must act, and Reason or Notice then says how.
+	Fix Fix `json:"fix,omitempty"`
 	// Since is when it went dark, or was connected to. SeenAt is when a dark one's rows were true.
 	Since  time.Time `json:"since,omitzero"`
 	SeenAt time.Time `json:"seenAt,omitzero"`
@@ -30,6 +32,15 @@ type Lot struct {
 	Agents     []string `json:"agents,omitempty"`
 	Trash      string   `json:"trash,omitempty"`
 }
+
+// Fix is the kind of act that a machine needs.
+type Fix string
+
+// The fixes.
+const (
+	FixByInstall Fix = "install"
+	FixByHand    Fix = "by-hand"
+)
 
 // Darkness words why a dark machine is so.
 func (l Lot) Darkness() string {

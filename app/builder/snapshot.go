@@ -38,8 +38,6 @@ type Snapshot struct {
 	Revives    []Revive `json:"revives"`
 	MaxAgeDays float64  `json:"maxAgeDays"`
 	Autostart  bool     `json:"autostart"`
-	// KeepsConversations is the setting keep_conversations.
-	KeepsConversations bool `json:"keepsConversations"`
 	// OfferAutostart holds until the user has once said yes or no to launch at login.
 	OfferAutostart bool `json:"offerAutostart"`
 
@@ -145,6 +143,23 @@ func (s Snapshot) Find(ref Ref) (Builder, error) {
 		}
 	}
 	return Builder{}, &NotFoundError{Ref: ref}
+}
+
+// Replacing returns the snapshot with a later reading of one of its builders.
+func (s Snapshot) Replacing(b Builder) Snapshot {
+	s.Builders = replacing(s.Builders, b)
+	s.Architects = replacing(s.Architects, b)
+	return s
+}
+
+func replacing(list []Builder, b Builder) []Builder {
+	i := slices.IndexFunc(list, func(other Builder) bool { return other.Ref() == b.Ref() })
+	if i < 0 {
+		return list
+	}
+	list = slices.Clone(list)
+	list[i] = b
+	return list
 }
 
 // ReviveOf returns a builder's latest revive, or the zero Revive.

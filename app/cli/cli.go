@@ -16,13 +16,11 @@ import (
 	"github.com/muster-app/muster/app/config"
 	"github.com/muster-app/muster/app/doctor"
 	"github.com/muster-app/muster/app/gate"
+	"github.com/muster-app/muster/app/instance"
 	"github.com/muster-app/muster/app/release"
 	"github.com/muster-app/muster/platform"
 	"github.com/muster-app/muster/platform/slow"
 )
-
-// Version is this release.
-const Version = release.Version
 
 // The exit statuses.
 const (
@@ -33,17 +31,9 @@ const (
 
 // Desktop is the roles that need a screen, which this package may not import.
 type Desktop struct {
-	Tray          func(ctx context.Context, machine *app.App, options TrayOptions) error
+	Tray          func(ctx context.Context, machine *app.App, options instance.TrayOptions) error
 	Window        func(ctx context.Context, paths config.Paths, name string) error
 	Notifications doctor.Notifications
-}
-
-// TrayOptions say how the tray was started.
-type TrayOptions struct {
-	// AtLogin opens no window.
-	AtLogin bool
-	// Listen is a loopback address on which to serve the API too.
-	Listen string
 }
 
 // usageError is a mistake in the command line that only the command itself can see.
@@ -91,13 +81,13 @@ func waitTeller(stderr io.Writer) func(what string) {
 }
 
 func (inv *invocation) rootCommand(desktop Desktop) *cobra.Command {
-	var options TrayOptions
+	var options instance.TrayOptions
 	root := &cobra.Command{
 		Use:   "muster",
 		Short: "Muster brings your coding agents back after a restart",
 		Long: "Muster runs coding agents, each in a git worktree, and offers to bring them back after a restart.\n\n" +
 			"With no command it runs the tray. A second start opens the window instead.",
-		Version: Version, SilenceErrors: true, SilenceUsage: true,
+		Version: release.Version, SilenceErrors: true, SilenceUsage: true,
 		RunE: inv.run(func(ctx context.Context, _ []string) error { return desktop.Tray(ctx, inv.app, options) }),
 	}
 	root.SetVersionTemplate("muster {{.Version}}\n")

@@ -85,7 +85,7 @@ func (inv *invocation) warn(warnings ...string) {
 // flushWarnings prints the warnings, except one that has become the command's error.
 func (inv *invocation) flushWarnings(failure error) {
 	if inv.app != nil {
-		inv.warn(inv.app.Store.Notices()...)
+		inv.warn(inv.app.Warnings()...)
 	}
 	for _, warning := range inv.warnings {
 		if failure == nil || failure.Error() != warning {

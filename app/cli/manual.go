@@ -8,6 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+
+	"github.com/muster-app/muster/app/release"
 )
 
 const manualEnd = `.SH EXIT STATUS
@@ -36,7 +38,7 @@ below where Muster is installed.
 func (inv *invocation) manualCommand() *cobra.Command {
 	return &cobra.Command{Use: "manual", Hidden: true, Args: cobra.NoArgs, Run: func(command *cobra.Command, _ []string) {
 		root := command.Root()
-		fmt.Fprintf(inv.stdout, ".TH MUSTER 1 \"\" \"Muster %s\" \"User Commands\"\n.SH NAME\nmuster \\- bring coding agents back after a restart\n", Version)
+		fmt.Fprintf(inv.stdout, ".TH MUSTER 1 \"\" \"Muster %s\" \"User Commands\"\n.SH NAME\nmuster \\- bring coding agents back after a restart\n", release.Version)
 		fmt.Fprintf(inv.stdout, ".SH SYNOPSIS\n.B muster\n.RI [ command ]\n.RI [ flags ]\n.SH DESCRIPTION\n%s\n.SH OPTIONS\n", roff(root.Long))
 		printFlags(inv.stdout, root)
 		fmt.Fprintln(inv.stdout, ".SH COMMANDS")

@@ -45,7 +45,8 @@ type Notifications func(context.Context) (name string, buttons bool, err error)
 
 // Examine is Run as another machine asks for it. A server has no desktop to check.
 var Examine = action.Action[action.None, Report]{
-	Name: "doctor",
+	Name:        "doctor",
+	Description: "Checks the machine, and returns each finding with its fix.",
 	Run: func(ctx context.Context, host *action.Host, _ builder.Snapshot, _ action.None) (Report, error) {
 		return Run(ctx, host, nil), nil
 	},

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -14,6 +12,7 @@ import (
 	"time"
 
 	"github.com/muster-app/muster/app/agent"
+	"github.com/muster-app/muster/app/base/system"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/config"
 	"github.com/muster-app/muster/app/tmux"
@@ -42,8 +41,8 @@ func programs(ctx context.Context, conf config.Config) []Check {
 	if !platform.HostsBuilders {
 		return []Check{{Name: "builders", Status: Absent, Detail: platform.ErrNoHosting.Error()}}
 	}
-	login, _ := platform.LoginEnvironment(ctx) // its fault is the login PATH's
-	login["PATH"] = platform.JoinPaths(os.Getenv("PATH"), login["PATH"])
+	login, _ := system.LoginEnv(ctx) // its fault is the login PATH's
+	login["PATH"] = platform.JoinPaths(system.Env(ctx)["PATH"], login["PATH"])
 	var groups []func() []Check
 	var names []string
 	for _, needed := range tools {
@@ -61,11 +60,8 @@ func programs(ctx context.Context, conf config.Config) []Check {
 func versionOf(ctx context.Context, env platform.Environment, argv ...string) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, versionWait)
 	defer cancel()
-	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
-	cmd.Env, cmd.Dir, cmd.WaitDelay = agent.WithoutCaller(env).List(), "/", time.Second
-	platform.CancelWithFamily(cmd)
-	output, err := cmd.CombinedOutput()
-	first, _, _ := strings.Cut(strings.TrimSpace(string(output)), "\n")
+	output, complaints, err := system.Capture(ctx, system.Command{Argv: argv, Dir: "/", Env: agent.WithoutCaller(env)})
+	first, _, _ := strings.Cut(strings.TrimSpace(output+complaints), "\n")
 	if first = builder.Shorten(builder.OneLine(agent.SecretsOf(env).Redact(first)), 120); err != nil {
 		return "", fmt.Errorf("%s does not run (%s)", argv[0], cmp.Or(first, cmp.Or(ctx.Err(), err).Error()))
 	}
@@ -114,7 +110,7 @@ func upgradedTmux(ctx context.Context, paths config.Paths) []Check {
 	if err != nil || findErr != nil {
 		return nil
 	}
-	installed, err := versionOf(ctx, platform.CurrentEnvironment(), program, "-V")
+	installed, err := versionOf(ctx, system.Env(ctx), program, "-V")
 	if err != nil || strings.HasSuffix(installed, " "+running.Version) {
 		return nil
 	}

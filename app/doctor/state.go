@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/muster-app/muster/app/action"
+	"github.com/muster-app/muster/app/base/system"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/config"
 	"github.com/muster-app/muster/app/live"
@@ -71,7 +72,7 @@ func unmetNeeds(ctx context.Context, host *action.Host) (checks []Check) {
 		if len(needs) == 0 || record.Intent == store.Removed {
 			continue
 		}
-		login, err := platform.LoginEnvironment(ctx)
+		login, err := system.LoginEnv(ctx)
 		if err != nil {
 			return nil // its fault is the login shell's
 		}
@@ -111,7 +112,7 @@ func checkCodev(ctx context.Context, snapshot builder.Snapshot) (checks []Check)
 		}
 	}
 	builders := len(slices.DeleteFunc(slices.Clone(snapshot.Builders), func(b builder.Builder) bool { return b.Source != codev.Name }))
-	login, _ := platform.LoginEnvironment(ctx) // its fault is the login PATH's
+	login, _ := system.LoginEnv(ctx) // its fault is the login PATH's
 	switch program, err := platform.FindProgram("afx", login["PATH"], ""); {
 	case err != nil && builders > 0:
 		return append(checks, Check{name, Fault, "it has " + builder.Count(builders, "builder") + ", but afx was not found, so none can be revived", "install Codev, or add its folder to PATH in your shell's start-up file"})
@@ -131,7 +132,7 @@ func machines(ctx context.Context, host *action.Host) (checks []Check) {
 	}
 	for _, lot := range part.Machines {
 		switch name := "machine " + lot.Name; {
-		case lot.Dark && !strings.Contains(lot.Reason, "; "):
+		case lot.Dark && lot.Fix == "":
 			checks = append(checks, Check{name, Warning, lot.Trouble(time.Now()), "check that it is on, and that `" + map[bool]string{true: "ssh "}[!strings.Contains(lot.Via, " ")] + lot.Via + "` works"})
 		case lot.Dark:
 			checks = append(checks, finding(name, Fault, lot.Reason, ""))

@@ -37,7 +37,8 @@ type Changed struct {
 
 // Bind binds a project to an environment. One that cannot be found is a warning, for it may be cloned later.
 var Bind = action.Action[Binding, Changed]{
-	Name: "bind-environment",
+	Name:        "bind-environment",
+	Description: "Binds a project to a research environment.",
 	Run: func(_ context.Context, _ *action.Host, snapshot builder.Snapshot, request Binding) (result Changed, err error) {
 		if strings.TrimSpace(request.Slug) == "" {
 			return result, fmt.Errorf("the slug is empty; `muster env list` shows the slugs")
@@ -61,7 +62,8 @@ var Bind = action.Action[Binding, Changed]{
 
 // Unbind takes a project's binding out of its manifest.
 var Unbind = action.Action[Binding, Changed]{
-	Name: "unbind-environment",
+	Name:        "unbind-environment",
+	Description: "Takes away a project's binding to a research environment.",
 	Run: func(_ context.Context, _ *action.Host, _ builder.Snapshot, request Binding) (Changed, error) {
 		return rebind(Binding{Project: request.Project, Force: true})
 	},

@@ -34,7 +34,8 @@ func Slug(name string) string {
 
 // Create makes an environment or a project with its folders and a first commit, and adds it to the workspaces. It overwrites nothing.
 var Create = action.Action[Request, Changed]{
-	Name: "create-environment",
+	Name:        "create-environment",
+	Description: "Makes a research environment, with its folders and a first commit.",
 	Run: func(ctx context.Context, host *action.Host, _ builder.Snapshot, request Request) (result Changed, err error) {
 		if !filepath.IsAbs(request.Path) {
 			return result, fmt.Errorf("the path %q is not absolute; give the whole path", request.Path)
@@ -158,7 +159,8 @@ func register(disk Disk, slug, dir string) error {
 
 // List discovers what the workspaces hold.
 var List = action.Action[action.None, Catalog]{
-	Name: "list-environments",
+	Name:        "list-environments",
+	Description: "Lists the research environments, with their projects.",
 	Run: func(_ context.Context, _ *action.Host, snapshot builder.Snapshot, _ action.None) (Catalog, error) {
 		return Discover(snapshot.Workspaces, RealDisk()), nil
 	},

@@ -72,7 +72,9 @@ func (r Result) Summary() string {
 
 // Finish lands a builder's branch and cleans the builder up. Whatever stops it leaves nothing changed.
 var Finish = action.Action[Request, Result]{
-	Name: "finish",
+	Name:        "finish",
+	Description: "Merges or squashes a builder's branch, or opens a pull request for it, and then cleans the builder up.",
+	Lock:        action.LockBuilder,
 	Check: func(snapshot builder.Snapshot, request Request) error {
 		if !slices.Contains([]Method{"", Merge, Squash, PullRequest}, request.Method) {
 			return fmt.Errorf("%q is not a way to finish; choose merge, squash or pr", request.Method)
@@ -87,33 +89,34 @@ var Finish = action.Action[Request, Result]{
 			return nil
 		})
 	},
-	Run: func(ctx context.Context, host *action.Host, snapshot builder.Snapshot, request Request) (result Result, err error) {
+	Run: action.OnBuilder(func(ctx context.Context, host *action.Host, s action.Subject, request Request) (Result, error) {
 		request.Method = cmp.Or(request.Method, Merge)
-		err = host.WithBuilder(ctx, request.Ref, func(b builder.Builder, from source.Source) error {
-			if !request.Keep {
-				plan, err := trash.CleanUp(ctx, host, snapshot, b, from, trash.CleanupRequest{Ref: request.Ref, DryRun: true})
-				if err = cmp.Or(err, plan.Refusal()); err != nil {
-					return fmt.Errorf("%s was not finished: %w", b.ID, err)
-				}
+		if !request.Keep {
+			plan, err := trash.CleanUp(ctx, host, s, trash.CleanupRequest{Ref: request.Ref, DryRun: true})
+			if err == nil {
+				err = plan.Refusal()
 			}
-			if result, err = land(ctx, host, b, request); err != nil {
-				return fmt.Errorf("%s was not finished: %w", b.ID, err)
+			if err != nil {
+				return Result{}, fmt.Errorf("%s was not finished: %w", request.ID, err)
 			}
-			if !request.Keep {
-				result.cleanUp(context.WithoutCancel(ctx), host, snapshot, b, from)
-			}
-			return nil
-		})
-		return result, err
-	},
+		}
+		result, err := land(ctx, host, s.Builder, request)
+		if err != nil {
+			return result, fmt.Errorf("%s was not finished: %w", request.ID, err)
+		}
+		if !request.Keep {
+			result.cleanUp(context.WithoutCancel(ctx), host, s)
+		}
+		return result, nil
+	}),
 }
 
-func (r *Result) cleanUp(ctx context.Context, host *action.Host, snapshot builder.Snapshot, b builder.Builder, from source.Source) {
-	if r.PullRequest != "" && b.Protocol == "task" {
+func (r *Result) cleanUp(ctx context.Context, host *action.Host, s action.Subject) {
+	if r.PullRequest != "" && s.Builder.Protocol == "task" {
 		r.warn("it was not cleaned up, since Codev would delete the pull request's branch; clean it up once that is merged")
 		return
 	}
-	done, err := trash.CleanUp(ctx, host, snapshot, b, from, trash.CleanupRequest{Ref: r.Ref})
+	done, err := trash.CleanUp(ctx, host, s, trash.CleanupRequest{Ref: r.Ref})
 	if err != nil {
 		r.warn("it was not cleaned up: " + err.Error())
 		return

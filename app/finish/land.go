@@ -15,7 +15,7 @@ import (
 	"github.com/muster-app/muster/app/worktree"
 )
 
-var errNoCommits = action.Refuse("it has no commits yet", "its branch has no commits of its own; to drop it, clean it up")
+var errNoCommits = action.Refuse(action.CodeNothingToDo, "it has no commits yet", "its branch has no commits of its own; to drop it, clean it up")
 
 func land(ctx context.Context, host *action.Host, b builder.Builder, request Request) (Result, error) {
 	if err := checkCommitted(ctx, b.WorktreePath); err != nil {
@@ -98,7 +98,7 @@ func (r *Result) merge(ctx context.Context, host *action.Host, b builder.Builder
 
 // recordBase keeps the user's answer for a builder that had no base, so that it is asked once. It returns a warning, or "".
 func recordBase(ctx context.Context, host *action.Host, b builder.Builder, pair worktree.Pair) string {
-	if _, err := worktree.PairOf(ctx, b); err == nil || b.Source != builder.OwnSource {
+	if _, err := worktree.PairOf(ctx, b); err == nil || !host.HasRecord(b) {
 		return ""
 	}
 	record, err := host.Store.Get(ctx, b.Handle)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"sync"
 
 	"github.com/muster-app/muster/app/action"
 	"github.com/muster-app/muster/app/agent"
@@ -43,7 +44,9 @@ type Swept struct {
 
 // CleanupMerged cleans up those of the builders named that are still merged and have nothing uncommitted.
 var CleanupMerged = action.Action[Batch, Swept]{
-	Name: "cleanup-merged",
+	Name:        "cleanup-merged",
+	Description: "Cleans up those of the builders named that are still merged and have nothing uncommitted.",
+	Route:       routeCleanupMerged,
 	Run: func(ctx context.Context, host *action.Host, snapshot builder.Snapshot, batch Batch) (Swept, error) {
 		swept := Swept{Cleaned: []source.Cleanup{}, Kept: []string{}}
 		for _, ref := range batch.Builders {
@@ -51,7 +54,7 @@ var CleanupMerged = action.Action[Batch, Swept]{
 				if err := checkMerged(ctx, b); err != nil {
 					return err
 				}
-				done, err := trash.CleanUp(ctx, host, snapshot, b, from, trash.CleanupRequest{Ref: ref})
+				done, err := trash.CleanUp(ctx, host, action.Subject{Builder: b, Source: from, Snapshot: snapshot}, trash.CleanupRequest{Ref: ref})
 				if err == nil {
 					swept.Cleaned = append(swept.Cleaned, done)
 				}
@@ -63,6 +66,25 @@ var CleanupMerged = action.Action[Batch, Swept]{
 		}
 		return swept, nil
 	},
+}
+
+func routeCleanupMerged(ctx context.Context, router action.Router[Batch, Swept], batch Batch) (Swept, error) {
+	if router.Local(batch.Builders) {
+		return router.Send(ctx, "", batch)
+	}
+	var mu sync.Mutex // guards all
+	all := Swept{Cleaned: []source.Cleanup{}, Kept: []string{}}
+	router.Spread(batch.Builders, func(machine string, refs []builder.Ref) {
+		swept, err := router.Send(ctx, machine, Batch{Builders: refs})
+		mu.Lock()
+		defer mu.Unlock()
+		all.Cleaned = append(all.Cleaned, swept.Cleaned...)
+		all.Kept = append(all.Kept, swept.Kept...)
+		if err != nil {
+			all.Kept = append(all.Kept, err.Error())
+		}
+	})
+	return all, nil
 }
 
 func checkMerged(ctx context.Context, b builder.Builder) error {

@@ -27,7 +27,8 @@ type Choices struct {
 
 // Plan says where a builder's work would land, and where else it could. It changes nothing.
 var Plan = action.Action[builder.Ref, Choices]{
-	Name: "plan-finish",
+	Name:        "plan-finish",
+	Description: "Changes nothing. It returns the `base` or the reason `noBase`, the `targets` for `into` and the `branches` for `branch`.",
 	Check: func(snapshot builder.Snapshot, ref builder.Ref) error {
 		return action.Require(snapshot, ref, action.Owned, action.Trusted, action.OwnWorktree)
 	},

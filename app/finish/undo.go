@@ -51,7 +51,8 @@ func (u Undone) Summary() string {
 
 // Undo takes a merge or a squash back, and restores its builder. It refuses once the base has moved on or has been pushed.
 var Undo = action.Action[builder.Ref, Undone]{
-	Name: "undo-finish",
+	Name:        "undo-finish",
+	Description: "Undoes a builder's merge or squash, and brings the builder back.",
 	Run: func(ctx context.Context, host *action.Host, snapshot builder.Snapshot, ref builder.Ref) (Undone, error) {
 		note, err := landings(host).Get(landingKey(ref))
 		if errors.Is(err, fs.ErrNotExist) {

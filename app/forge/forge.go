@@ -5,13 +5,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
-	"os/exec"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/muster-app/muster/app/agent"
+	"github.com/muster-app/muster/app/base/system"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/platform"
 	"github.com/muster-app/muster/platform/slow"
@@ -27,12 +26,12 @@ type GH struct {
 
 // Find finds gh, with the login's environment, which has its token.
 func Find(ctx context.Context, repository string) (GH, error) {
-	env, err := platform.LoginEnvironment(ctx)
+	env, err := system.LoginEnv(ctx)
 	if err != nil {
 		return GH{}, err
 	}
 	env["GH_PROMPT_DISABLED"], env["GH_NO_UPDATE_NOTIFIER"], env["NO_COLOR"] = "1", "1", "1"
-	program, err := platform.FindProgram("gh", platform.JoinPaths(os.Getenv("PATH"), env["PATH"]), repository)
+	program, err := platform.FindProgram("gh", platform.JoinPaths(system.Env(ctx)["PATH"], env["PATH"]), repository)
 	return GH{program: program, dir: repository, env: env}, err
 }
 
@@ -45,16 +44,12 @@ func (g GH) run(ctx context.Context, args ...string) (string, error) {
 	}
 	ctx, over := slow.Wait(ctx, "gh")
 	defer over()
-	cmd := exec.CommandContext(ctx, g.program, args...)
-	var stderr strings.Builder
-	cmd.Dir, cmd.Env, cmd.Stderr, cmd.WaitDelay = g.dir, g.env.List(), &stderr, time.Second
-	platform.CancelWithFamily(cmd)
-	output, err := cmd.Output()
+	output, complaints, err := system.Capture(ctx, system.Command{Argv: append([]string{g.program}, args...), Dir: g.dir, Env: g.env})
 	if err != nil {
-		cause := agent.SecretsOf(g.env).Redact(cmp.Or(builder.OneLine(stderr.String()), cmp.Or(ctx.Err(), err).Error()))
+		cause := agent.SecretsOf(g.env).Redact(cmp.Or(builder.OneLine(complaints), cmp.Or(ctx.Err(), err).Error()))
 		return "", fmt.Errorf("gh %s: %s", args[0], builder.Shorten(cause, 600))
 	}
-	return strings.TrimSpace(string(output)), nil
+	return strings.TrimSpace(output), nil
 }
 
 // CheckSignedIn fails if gh has no account.

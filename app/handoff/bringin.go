@@ -138,7 +138,7 @@ func (t *tie) replace(ctx context.Context, host *action.Host, origin remote, top
 
 // setAside moves a worktree to the trash, and keeps its commits on a branch of their own.
 func (t *tie) setAside(ctx context.Context, host *action.Host, origin remote, top string) (id, kept string, err error) {
-	users, err := source.WorkingIn(top)
+	users, err := source.WorkingIn(ctx, top)
 	if err != nil || len(users) > 0 {
 		return "", "", cmp.Or(err, fmt.Errorf("%s is in use by %s; leave the folder", top, strings.Join(users, ", ")))
 	}

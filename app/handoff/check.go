@@ -51,7 +51,8 @@ type Inbox struct {
 
 // Check asks the remotes now, and acts on what has become of the user's handoffs.
 var Check = action.Action[Scope, Inbox]{
-	Name: "check-incoming",
+	Name:        "check-incoming",
+	Description: "Asks the workspaces' remotes for handoffs to the user.",
 	Run: func(ctx context.Context, host *action.Host, snapshot builder.Snapshot, scope Scope) (Inbox, error) {
 		if _, err := user(ctx, host, cmp.Or(scope.Also, cmp.Or(snapshot.Known()...))); err != nil {
 			return Inbox{}, err

@@ -69,22 +69,22 @@ var errLongNote = fmt.Errorf("the note is longer than %d KiB; put the rest in a 
 
 // Give hands a builder off: its work and its record go to the remote together, and then its agent is stopped.
 var Give = action.Action[Request, Result]{
-	Name: "handoff",
+	Name:        "handoff",
+	Description: "Hands a builder to a teammate. The `preview` of a dry run has the texts as they would be pushed.",
+	Lock:        action.LockBuilder,
 	Check: func(snapshot builder.Snapshot, request Request) error {
 		if len(request.Note) > MaxNote {
 			return errLongNote
 		}
 		return action.Require(snapshot, request.Ref, action.Owned, action.OwnWorktree, action.Readable)
 	},
-	Run: func(ctx context.Context, host *action.Host, _ builder.Snapshot, request Request) (result Result, err error) {
-		err = host.WithBuilder(ctx, request.Ref, func(b builder.Builder, from source.Source) (err error) {
-			if result, err = give(ctx, host, b, from, request); err != nil {
-				return fmt.Errorf("%s was not handed off: %w", b.ID, err)
-			}
-			return nil
-		})
-		return result, err
-	},
+	Run: action.OnBuilder(func(ctx context.Context, host *action.Host, s action.Subject, request Request) (Result, error) {
+		result, err := give(ctx, host, s.Builder, s.Source, request)
+		if err != nil {
+			return result, fmt.Errorf("%s was not handed off: %w", request.ID, err)
+		}
+		return result, nil
+	}),
 }
 
 func give(ctx context.Context, host *action.Host, b builder.Builder, from source.Source, request Request) (result Result, err error) {
@@ -169,7 +169,7 @@ func (r *Record) describe(ctx context.Context, b builder.Builder, parcel Parcel,
 	if pair, err := worktree.PairOf(ctx, b); err == nil {
 		r.Base, r.Landed = pair.RemoteBase(), pair.BaseHasTip(ctx)
 	}
-	if b.Source != builder.OwnSource {
+	if b.Protocol != builder.NoProtocol {
 		r.Protocol = b.Protocol
 	}
 	files, err := parcel.files()

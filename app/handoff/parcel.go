@@ -10,6 +10,7 @@ import (
 
 	"github.com/muster-app/muster/app/action"
 	"github.com/muster-app/muster/app/agent"
+	"github.com/muster-app/muster/app/base/system"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/worktree"
 	"github.com/muster-app/muster/platform"
@@ -27,13 +28,13 @@ type Parcel struct {
 
 // wrap gathers a builder's texts, and clears them of secrets.
 func wrap(ctx context.Context, host *action.Host, b builder.Builder, request Request) (p Parcel, err error) {
-	login, err := platform.LoginEnvironment(ctx)
+	login, err := system.LoginEnv(ctx)
 	if err != nil {
 		return p, fmt.Errorf("its texts cannot be cleared of your secrets: %w", err)
 	}
 	p.Title, p.Note = b.Title, builder.Printable(strings.TrimSpace(request.Note))
 	var checks []agent.Check
-	if b.Source == builder.OwnSource {
+	if host.HasRecord(b) {
 		own, err := host.Store.Get(ctx, b.Handle)
 		if err != nil {
 			return p, err
@@ -90,7 +91,7 @@ func exportConversation(ctx context.Context, host *action.Host, b builder.Builde
 		return nil, err
 	}
 	// Only Muster's own builders have their settings recorded.
-	if b.Source != builder.OwnSource {
+	if !host.HasRecord(b) {
 		conversation.Place.Env = login
 	}
 	var turns []agent.Turn

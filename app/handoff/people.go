@@ -28,7 +28,8 @@ type People struct {
 
 // ListPeople returns the architects' names, then the people of earlier handoffs, then the workspace's team.
 var ListPeople = action.Action[workspace.Folder, People]{
-	Name: "list-people",
+	Name:        "list-people",
+	Description: "Lists the teammates that a workspace's builders could be handed to.",
 	Run: func(ctx context.Context, host *action.Host, snapshot builder.Snapshot, folder workspace.Folder) (People, error) {
 		people := People{User: snapshot.User, Names: []string{}}
 		if people.User == "" {
@@ -88,11 +89,13 @@ func assign(ctx context.Context, workspace string, record Record) (warnings []st
 
 // OpenIssue shows the issue of an incoming handoff in the browser. The address is gh's, never the record's.
 var OpenIssue = action.Action[Choice, action.None]{
-	Name: "open-issue",
+	Name:        "open-issue",
+	Description: "Opens the issue of an incoming handoff in the browser.",
+	Desktop:     true,
 	Check: func(snapshot builder.Snapshot, choice Choice) error {
 		entry, err := choice.Find(snapshot.Incoming)
 		if _, notNumber := strconv.ParseUint(entry.Issue, 10, 32); err == nil && notNumber != nil {
-			return action.Refuse("it has none", "%s has no issue", entry.ID)
+			return action.Refuse(action.CodeNothingToDo, "it has none", "%s has no issue", entry.ID)
 		}
 		return err
 	},

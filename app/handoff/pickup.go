@@ -77,9 +77,14 @@ func (r PickupRequest) asItIs() bool { return !r.Own && r.As+r.Agent == "" && le
 // Pickup makes a waiting builder the user's: it makes the worktree, and starts the agent
 // unless the work would have that load something which the user has not trusted.
 var Pickup = action.Action[PickupRequest, lifecycle.Outcome]{
-	Name: "pickup",
+	Name:        "pickup",
+	Description: "Takes an incoming handoff. A builder whose result has `untrusted` stays stopped, until a pickup with `trust` starts it.",
 	Run: func(ctx context.Context, host *action.Host, snapshot builder.Snapshot, request PickupRequest) (lifecycle.Outcome, error) {
-		p := &pickup{host: host, request: request, me: snapshot.User}
+		spawner, err := action.Offering[source.Spawner](host)
+		if err != nil {
+			return lifecycle.Outcome{}, err
+		}
+		p := &pickup{host: host, spawner: spawner, request: request, me: snapshot.User}
 		if b, isHeld := request.heldBuilder(snapshot); isHeld && request.Trust {
 			return p.release(ctx, b.Ref())
 		} else if isHeld {
@@ -107,6 +112,7 @@ var Pickup = action.Action[PickupRequest, lifecycle.Outcome]{
 
 // pickup is one builder's way in.
 type pickup struct {
+	spawner source.Spawner
 	host    *action.Host
 	request PickupRequest
 	me      string
@@ -208,7 +214,7 @@ func (p *pickup) undoSpawn(ctx context.Context, b builder.Builder) error {
 		}
 		p.warnings = append(p.warnings, "the worktree of the attempt that was cut off is in the trash, as "+salvaged)
 	}
-	return p.host.Hosted.DiscardUnborn(ctx, b.Handle)
+	return p.spawner.DiscardUnborn(ctx, b.Handle)
 }
 
 // read fetches the work, which is the first that is fetched of it.

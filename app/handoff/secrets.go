@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/muster-app/muster/app/agent"
+	"github.com/muster-app/muster/app/base/system"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/safefile"
 	"github.com/muster-app/muster/app/worktree"
@@ -31,7 +32,7 @@ var generated = strings.Fields(`node_modules bower_components vendor dist build 
 // environment and of the user's, and every value in the small ignored files of its worktree and its workspace.
 func secretsAround(ctx context.Context, b builder.Builder, login platform.Environment) (agent.Secrets, error) {
 	secrets := agent.SecretsOf(login)
-	environments := []platform.Environment{platform.CurrentEnvironment()}
+	environments := []platform.Environment{system.Env(ctx)}
 	for _, process := range b.Processes {
 		environments = append(environments, process.Environment())
 	}

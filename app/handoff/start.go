@@ -8,12 +8,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/muster-app/muster/app/action"
 	"github.com/muster-app/muster/app/agent"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/lifecycle"
 	"github.com/muster-app/muster/app/project"
 	"github.com/muster-app/muster/app/source"
-	"github.com/muster-app/muster/app/source/hosted"
 	"github.com/muster-app/muster/app/store"
 	"github.com/muster-app/muster/app/worktree"
 	"github.com/muster-app/muster/platform"
@@ -35,10 +35,11 @@ func (p *pickup) plan(ctx context.Context, existing *builder.Builder) (starter, 
 		return nil, fmt.Errorf("you have a branch %q already; pick this one up on another with --branch, or rename yours", branch)
 	}
 	p.tie.Branch = branch
-	inCodev := p.request.asItIs() && p.host.Codev.IDFor(ctx, p.tie.Workspace, record.Protocol, record.Issue) == p.tie.ID
+	protocols, absent := action.Offering[source.ProtocolSpawner](p.host)
+	inCodev := p.request.asItIs() && absent == nil && protocols.IDFor(ctx, p.tie.Workspace, record.Protocol, record.Issue) == p.tie.ID
 	if inCodev {
 		if err := p.inspect(ctx, inspection{inCodev: true}); err != nil || !p.hold.holds() {
-			return p.startInCodev, err
+			return func(ctx context.Context) ([]string, error) { return p.startInCodev(ctx, protocols) }, err
 		}
 	}
 	// Codev cannot make a worktree without starting an agent in it, so a held builder waits as Muster's own.
@@ -61,19 +62,19 @@ func (p *pickup) inspect(ctx context.Context, in inspection) (err error) {
 	return err
 }
 
-func (p *pickup) planAgent(ctx context.Context) (hosted.Spawn, error) {
+func (p *pickup) planAgent(ctx context.Context) (source.Spawn, error) {
 	record := p.offer
 	spawn := lifecycle.SpawnRequest{Agent: p.request.Agent, Command: p.request.Command, FromTerminal: p.request.FromTerminal}
 	conf, err := p.host.Config()
 	switch {
 	case err != nil:
-		return hosted.Spawn{}, err
+		return source.Spawn{}, err
 	case spawn.Agent != "" || len(spawn.Command) > 0 && !strings.HasPrefix(spawn.Command[0], "-"):
 	case record.runsKnownAgent(conf):
 		spawn.Agent = record.Agent
 	default:
 		shown := cmp.Or(builder.Incoming{Command: record.Command}.CommandLine(), record.Agent)
-		return hosted.Spawn{}, fmt.Errorf("it runs a command of @%s's, which Muster does not run unless you give it:\n  %s\n"+
+		return source.Spawn{}, fmt.Errorf("it runs a command of @%s's, which Muster does not run unless you give it:\n  %s\n"+
 			"To run that with values of your own, or another: muster pickup %s -- COMMAND…", record.From, shown, record.Builder)
 	}
 	plan, err := lifecycle.PlanAgent(ctx, p.host, spawn, "")
@@ -100,7 +101,7 @@ func (p *pickup) brief(ctx context.Context, remembers bool) string {
 }
 
 // addBrief gives a first start the conversation that came along, and the brief.
-func (p *pickup) addBrief(ctx context.Context, plan *hosted.Spawn) (warnings []string) {
+func (p *pickup) addBrief(ctx context.Context, plan *source.Spawn) (warnings []string) {
 	if _, carries := plan.Agent.Agent().(agent.Carrier); carries && !plan.Arguments.Resume {
 		plan.Turns = p.turns
 	}
@@ -115,8 +116,8 @@ func (p *pickup) addBrief(ctx context.Context, plan *hosted.Spawn) (warnings []s
 	return warnings
 }
 
-func (p *pickup) startOwn(ctx context.Context, plan hosted.Spawn) (warnings []string, err error) {
-	record, host := p.tie.Record, p.host
+func (p *pickup) startOwn(ctx context.Context, plan source.Spawn) (warnings []string, err error) {
+	record := p.tie.Record
 	location, _ := worktree.Locate(p.tie.Workspace)
 	plan.Worktree = &worktree.Wish{From: location, Base: record.Commit, NewBranch: p.tie.Branch, BaseName: record.Base, Foreign: true}
 	plan.Worktree.Landed = record.Landed
@@ -138,14 +139,14 @@ func (p *pickup) startOwn(ctx context.Context, plan hosted.Spawn) (warnings []st
 		}
 		return project.BringFiles(ctx, p.tie.Ref, top), nil
 	}
-	more, err := host.Hosted.Spawn(ctx, plan)
+	more, err := p.spawner.Spawn(ctx, plan)
 	if err == nil {
 		err = p.origin.Track(ctx, p.tie.Branch)
 	}
 	return append(warnings, more...), err
 }
 
-func (p *pickup) startInCodev(ctx context.Context) ([]string, error) {
+func (p *pickup) startInCodev(ctx context.Context, protocols source.ProtocolSpawner) ([]string, error) {
 	record := p.tie.Record
 	if err := worktree.MakeBranch(ctx, p.origin.Repository, p.tie.Branch, record.Commit); err != nil {
 		return nil, err
@@ -159,7 +160,7 @@ func (p *pickup) startInCodev(ctx context.Context) ([]string, error) {
 	if err := p.origin.Track(ctx, p.tie.Branch); err != nil {
 		return nil, err
 	}
-	if err := p.host.Codev.SpawnOn(ctx, p.tie.Workspace, record.Protocol, record.Issue, p.tie.Branch); err != nil {
+	if err := protocols.SpawnOn(ctx, p.tie.Workspace, record.Protocol, record.Issue, p.tie.Branch); err != nil {
 		return nil, fmt.Errorf("%w; --own picks it up as Muster's own", err)
 	}
 	b, err := p.host.Find(ctx, p.tie.Ref)
@@ -177,7 +178,7 @@ func (p *pickup) startAgain(ctx context.Context, b builder.Builder, justSpawned 
 	}
 	switch returning := p.tie.Work != ""; {
 	case returning:
-	case b.Source == builder.OwnSource:
+	case p.host.HasRecord(b):
 		p.tie.Untrusted = len(b.Untrusted) > 0
 		return nil, p.origin.Track(ctx, p.tie.Branch) // it was spawned, and only the last steps were cut off
 	case justSpawned:
@@ -210,11 +211,11 @@ func (p *pickup) takeUp(ctx context.Context, b builder.Builder, from source.Sour
 			return nil, err
 		}
 		b.Status, b.NeedsFresh, b.Notice = builder.Stopped, false, ""
-		importer := p.host.Codev.Import
-		if b.Source == builder.OwnSource {
-			importer = p.host.Hosted.Import
+		receiver, err := action.SourceAs[source.Receiver](action.Subject{Builder: b, Source: from})
+		if err == nil {
+			err = receiver.Import(ctx, b, p.turns)
 		}
-		if err := importer(ctx, b, p.turns); err != nil {
+		if err != nil {
 			warnings = append(warnings, "its conversation came along, but was not taken up: "+err.Error())
 		}
 	}
@@ -224,11 +225,9 @@ func (p *pickup) takeUp(ctx context.Context, b builder.Builder, from source.Sour
 // wake keeps the note, starts the agent if need be, and tells it. The builder is whole without any of that, so its faults are warnings.
 func (p *pickup) wake(ctx context.Context, b builder.Builder, from source.Source) (warnings []string) {
 	brief := p.brief(ctx, true)
-	var err error
-	if b.Source == builder.OwnSource {
-		err = p.host.Hosted.AddToThread(b.Handle, brief)
-	} else {
-		err = p.host.Codev.AddToThread(b, p.offer.threadEntry())
+	receiver, err := action.SourceAs[source.Receiver](action.Subject{Builder: b, Source: from})
+	if err == nil {
+		err = receiver.AddToThread(b, source.Note{Entry: p.offer.threadEntry(), Brief: brief})
 	}
 	if err == nil && !b.Status.Running() {
 		var more []string

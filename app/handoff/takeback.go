@@ -42,28 +42,28 @@ type TakeBackRequest struct {
 
 // TakeBack makes a builder the user's again, with what its owner has pushed. It starts nothing.
 var TakeBack = action.Action[TakeBackRequest, Return]{
-	Name: "takeback",
+	Name:        "takeback",
+	Description: "Makes a builder that was handed off the user's again. It starts nothing.",
+	Lock:        action.LockBuilder,
 	Check: func(snapshot builder.Snapshot, request TakeBackRequest) error {
 		return action.Require(snapshot, request.Ref, func(b builder.Builder) error {
 			if b.HandedOffTo == "" && (b.Handoff == nil || b.Handoff.State != builder.HandoffQueued && b.Handoff.State != builder.HandoffFailed) {
-				return action.Refuse("it is yours", "%s is not handed off, so there is nothing to take back", b.ID)
+				return action.Refuse(action.CodeNothingToDo, "it is yours", "%s is not handed off, so there is nothing to take back", b.ID)
 			}
 			return nil
 		})
 	},
-	Run: func(ctx context.Context, host *action.Host, _ builder.Snapshot, request TakeBackRequest) (result Return, err error) {
-		err = host.WithAnyBuilder(ctx, request.Ref, func(b builder.Builder, from source.Source) (err error) {
-			if err = queue(host.Store).Delete(b.Handle); err == nil && b.HandedOffTo != "" {
-				result, err = takeBack(ctx, host, b, from, request.Trust)
-			}
-			if err != nil {
-				return fmt.Errorf("%s was not taken back: %w", b.ID, err)
-			}
-			result.Builder, err = host.Find(ctx, request.Ref)
-			return err
-		})
+	Run: action.OnBuilder(func(ctx context.Context, host *action.Host, s action.Subject, request TakeBackRequest) (result Return, err error) {
+		err = queue(host.Store).Delete(s.Builder.Handle)
+		if err == nil && s.Builder.HandedOffTo != "" {
+			result, err = takeBack(ctx, host, s.Builder, s.Source, request.Trust)
+		}
+		if err != nil {
+			return result, fmt.Errorf("%s was not taken back: %w", request.ID, err)
+		}
+		result.Builder, err = host.Find(ctx, request.Ref)
 		return result, err
-	},
+	}),
 }
 
 func takeBack(ctx context.Context, host *action.Host, b builder.Builder, from source.Source, trust bool) (result Return, err error) {

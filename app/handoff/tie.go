@@ -3,6 +3,7 @@ package handoff
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/muster-app/muster/app/action"
@@ -114,7 +115,7 @@ func user(ctx context.Context, host *action.Host, workspace string) (string, err
 // stopAgent ends the agent and the dev server of a locked builder that is no longer the user's.
 func (t *tie) stopAgent(ctx context.Context, host *action.Host, b builder.Builder, from source.Source) error {
 	ctx = context.WithoutCancel(ctx)
-	if err := cmp.Or(from.Stop(ctx, b), host.Hosted.StopDev(ctx, b)); err != nil {
+	if err := errors.Join(from.Stop(ctx, b), host.StopDev(ctx, b)); err != nil {
 		return fmt.Errorf("the agent of %s could not be stopped: %w", b.ID, err)
 	}
 	_ = host.MarkRead(ctx, b) // it is somebody else's to read

@@ -26,11 +26,12 @@ type Untrusted struct {
 
 // Review shows the files that keep a builder stopped.
 var Review = action.Action[builder.Ref, Untrusted]{
-	Name: "review-pickup",
+	Name:        "review-pickup",
+	Description: "Returns the teammate's files that keep a builder stopped, with their patch.",
 	Check: func(snapshot builder.Snapshot, ref builder.Ref) error {
 		return action.Require(snapshot, ref, action.HasFolder, func(b builder.Builder) error {
 			if len(b.Untrusted) == 0 {
-				return action.Refuse("it is trusted", "%s has no files that wait for your trust", b.ID)
+				return action.Refuse(action.CodeNothingToDo, "it is trusted", "%s has no files that wait for your trust", b.ID)
 			}
 			return nil
 		})
@@ -112,10 +113,10 @@ func (p *pickup) reopen(ctx context.Context, b builder.Builder, h hold) (err err
 
 // goesToCodev reports whether the builder can still be Codev's. That makes a worktree of its own, so this one must have nothing new.
 func (p *pickup) goesToCodev(ctx context.Context, b builder.Builder, h hold) bool {
-	if !h.InCodev || !p.request.asItIs() || p.tie.Key == "" || p.work == nil || !p.host.Hosted.NeverStarted(ctx, b.Handle) {
+	if !h.InCodev || !p.request.asItIs() || p.tie.Key == "" || p.work == nil || !p.spawner.NeverStarted(ctx, b.Handle) {
 		return false
 	}
-	users, err := source.WorkingIn(b.WorktreePath)
+	users, err := source.WorkingIn(ctx, b.WorktreePath)
 	return err == nil && len(users) == 0 && p.work.IsAllOf(ctx, b.WorktreePath)
 }
 
@@ -125,7 +126,7 @@ func (p *pickup) makeWay(ctx context.Context, b builder.Builder) error {
 	if err := p.tie.become(p.host.Store, receiving); err != nil {
 		return err
 	}
-	if err := p.host.Hosted.UndoHeldSpawn(ctx, b.Handle); err != nil {
+	if err := p.spawner.UndoHeldSpawn(ctx, b.Handle); err != nil {
 		return err
 	}
 	return worktree.MarkBranch(ctx, p.origin.Repository, p.tie.Branch, false)
@@ -135,7 +136,7 @@ func (p *pickup) startTrusted(ctx context.Context, b builder.Builder, from sourc
 	for _, earlier := range h.Ignored {
 		worktree.MoveIgnored(ctx, earlier, b.WorktreePath)
 	}
-	isNew := b.Source == builder.OwnSource && p.host.Hosted.NeverStarted(ctx, b.Handle)
+	isNew := p.host.HasRecord(b) && p.spawner.NeverStarted(ctx, b.Handle)
 	if isNew {
 		// The hold stays until the agent runs, so that a failed start can be repeated with the note.
 		if warnings, err = p.begin(ctx, b, h); err != nil {
@@ -177,7 +178,7 @@ func (p *pickup) begin(ctx context.Context, b builder.Builder, h hold) (warnings
 		return nil, err
 	}
 	if !isChosen {
-		if plan.Agent, err = p.host.Hosted.AgentOf(ctx, b.Handle, plan.Env); err != nil {
+		if plan.Agent, err = p.spawner.AgentOf(ctx, b.Handle, plan.Env); err != nil {
 			return nil, err
 		}
 		plan.Arguments = agent.Arguments{Prompt: h.Prompt}
@@ -187,6 +188,6 @@ func (p *pickup) begin(ctx context.Context, b builder.Builder, h hold) (warnings
 	}
 	warnings = append(warnings, p.addBrief(ctx, &plan)...)
 	warnings = append(warnings, project.BringFiles(ctx, b.Ref(), b.WorktreePath)...)
-	more, err := p.host.Hosted.Begin(ctx, b.Handle, plan)
+	more, err := p.spawner.Begin(ctx, b.Handle, plan)
 	return append(warnings, more...), err
 }

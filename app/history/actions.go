@@ -34,7 +34,8 @@ type Listing struct {
 
 // List lists runs.
 var List = action.Action[Scope, Listing]{
-	Name: "list-runs",
+	Name:        "list-runs",
+	Description: "Lists the headless runs of a workspace, or of all workspaces.",
 	Run: func(ctx context.Context, host *action.Host, _ builder.Snapshot, scope Scope) (Listing, error) {
 		entries, faults := settled(ctx, host, scope.Workspace)
 		listing := Listing{Runs: make([]builder.Run, len(entries)), Problems: faults}
@@ -65,9 +66,14 @@ type RunAction[Result any] struct {
 // WhyNotFor says in a few words why the action does not apply to a run, or "" if it does.
 func (a RunAction[Result]) WhyNotFor(run builder.Run) string { return action.Briefly(a.Rule(run)) }
 
-func onRun[Result any](name string, rule func(builder.Run) error, do func(context.Context, *action.Host, entry, Choice) (Result, error)) RunAction[Result] {
+func onRun[Result any](
+	name, description string,
+	rule func(builder.Run) error,
+	do func(context.Context, *action.Host, entry, Choice) (Result, error),
+) RunAction[Result] {
 	return RunAction[Result]{Rule: rule, Action: action.Action[Choice, Result]{
-		Name: name,
+		Name:        name,
+		Description: description,
 		Run: func(ctx context.Context, host *action.Host, _ builder.Snapshot, choice Choice) (result Result, err error) {
 			e, err := findSettled(ctx, host, choice.ID)
 			if err == nil {
@@ -96,9 +102,11 @@ func findSettled(ctx context.Context, host *action.Host, id string) (entry, erro
 func anyRun(builder.Run) error { return nil }
 
 // Show returns a run with its details.
-var Show = onRun("show-run", anyRun, func(_ context.Context, host *action.Host, e entry, _ Choice) (Whole, error) {
-	return Whole{Run: e.Run, Details: shelf{host.Paths}.details(e.Run)}, nil
-})
+var Show = onRun(
+	"show-run", "Returns a run, with its steps and its answer.",
+	anyRun, func(_ context.Context, host *action.Host, e entry, _ Choice) (Whole, error) {
+		return Whole{Run: e.Run, Details: shelf{host.Paths}.details(e.Run)}, nil
+	})
 
 // Stored is a run's patch. It is bytes, since a file need not be UTF-8.
 type Stored struct {
@@ -110,14 +118,16 @@ type Stored struct {
 }
 
 // Patch returns a run's stored patch. Bytes is set only where Text cannot hold it exactly.
-var Patch = onRun("run-patch", hasPatch, func(ctx context.Context, host *action.Host, e entry, _ Choice) (Stored, error) {
-	patch, err := shelf{host.Paths}.patch(e.Run)
-	stored := Stored{ID: e.ID, Text: patch, Files: worktree.PatchFiles(ctx, patch)}
-	if !utf8.ValidString(patch) {
-		stored.Bytes = []byte(patch)
-	}
-	return stored, err
-})
+var Patch = onRun(
+	"run-patch", "Returns a run's patch, and lists its `files`.",
+	hasPatch, func(ctx context.Context, host *action.Host, e entry, _ Choice) (Stored, error) {
+		patch, err := shelf{host.Paths}.patch(e.Run)
+		stored := Stored{ID: e.ID, Text: patch, Files: worktree.PatchFiles(ctx, patch)}
+		if !utf8.ValidString(patch) {
+			stored.Bytes = []byte(patch)
+		}
+		return stored, err
+	})
 
 // again starts a new run after an earlier one. In a mode that runs a patch, that is the earlier one's, exactly.
 func again(ctx context.Context, host *action.Host, e entry, choice Choice, mode builder.Mode) (builder.Run, error) {
@@ -149,68 +159,78 @@ func again(ctx context.Context, host *action.Host, e entry, choice Choice, mode 
 }
 
 // Rerun repeats a run's goal and mode, or its patch.
-var Rerun = onRun("rerun", func(run builder.Run) error {
-	if run.Mode.RunsPatch() {
-		return hasPatch(run)
-	}
-	if strings.Contains(run.Goal, agent.Redacted) {
-		return action.Refuse("its goal had a secret", "the goal of %s had a secret, which is not stored; type it again with `muster run`", run.ID)
-	}
-	return nil
-}, func(ctx context.Context, host *action.Host, e entry, choice Choice) (builder.Run, error) {
-	return again(ctx, host, e, choice, e.Mode)
-})
+var Rerun = onRun(
+	"rerun", "Starts a new run on an earlier one's goal.",
+	func(run builder.Run) error {
+		if run.Mode.RunsPatch() {
+			return hasPatch(run)
+		}
+		if strings.Contains(run.Goal, agent.Redacted) {
+			return action.Refuse(action.CodeUnsupported, "its goal had a secret", "the goal of %s had a secret, which is not stored; type it again with `muster run`", run.ID)
+		}
+		return nil
+	}, func(ctx context.Context, host *action.Host, e entry, choice Choice) (builder.Run, error) {
+		return again(ctx, host, e, choice, e.Mode)
+	})
 
 // Approve applies a run's stored patch: through Brass if it is Brass's, else with git, all of it or none.
-var Approve = onRun("apply-run", hasPatch, func(ctx context.Context, host *action.Host, e entry, choice Choice) (builder.Run, error) {
-	return again(ctx, host, e, choice, builder.Apply)
-})
+var Approve = onRun(
+	"apply-run", "Applies a run's patch to the user's folder.",
+	hasPatch, func(ctx context.Context, host *action.Host, e entry, choice Choice) (builder.Run, error) {
+		return again(ctx, host, e, choice, builder.Apply)
+	})
 
 // RollBack reverses a run's stored patch in the same way.
-var RollBack = onRun("rollback-run", hasPatch, func(ctx context.Context, host *action.Host, e entry, choice Choice) (builder.Run, error) {
-	return again(ctx, host, e, choice, builder.Rollback)
-})
+var RollBack = onRun(
+	"rollback-run", "Takes a run's patch out of the user's folder. That of a `write` run needs `confirmed`.",
+	hasPatch, func(ctx context.Context, host *action.Host, e entry, choice Choice) (builder.Run, error) {
+		return again(ctx, host, e, choice, builder.Rollback)
+	})
 
 // Cancel ends a run, with all that it started, and returns it as it ended.
-var Cancel = onRun("cancel-run", func(run builder.Run) error {
-	if run.Status != builder.RunRunning && run.Status != builder.RunInterrupted {
-		return action.Refuse("it has ended", "the run %s has ended already", run.ID)
-	}
-	return nil
-}, func(ctx context.Context, host *action.Host, e entry, _ Choice) (builder.Run, error) {
-	s := shelf{host.Paths}
-	safefile.Touch(s.file(e.Run, cancelFile))
-	if err := cmp.Or(e.Runner.Signal(syscall.SIGTERM), e.Runner.WaitExit(ctx)); err != nil {
-		return e.Run, err
-	}
-	unlock, err := s.lock(ctx)
-	if err != nil {
-		return e.Run, err
-	}
-	defer unlock()
-	if e, err = s.find(e.ID); err != nil {
-		return e.Run, err
-	}
-	conf, _ := host.Config() // with a broken file, a proposal is kept
-	return s.settle(ctx, e, conf.History.StorePatches).Run, nil
-})
+var Cancel = onRun(
+	"cancel-run", "Ends a run that is running.",
+	func(run builder.Run) error {
+		if run.Status != builder.RunRunning && run.Status != builder.RunInterrupted {
+			return action.Refuse(action.CodeStopped, "it has ended", "the run %s has ended already", run.ID)
+		}
+		return nil
+	}, func(ctx context.Context, host *action.Host, e entry, _ Choice) (builder.Run, error) {
+		s := shelf{host.Paths}
+		safefile.Touch(s.file(e.Run, cancelFile))
+		if err := cmp.Or(e.Runner.Signal(syscall.SIGTERM), e.Runner.WaitExit(ctx)); err != nil {
+			return e.Run, err
+		}
+		unlock, err := s.lock(ctx)
+		if err != nil {
+			return e.Run, err
+		}
+		defer unlock()
+		if e, err = s.find(e.ID); err != nil {
+			return e.Run, err
+		}
+		conf, _ := host.Config() // with a broken file, a proposal is kept
+		return s.settle(ctx, e, conf.History.StorePatches).Run, nil
+	})
 
 // Discard erases one run, with its patch and its kept files. It leaves the user's files as they are.
-var Discard = onRun("discard-run", func(run builder.Run) error {
-	if run.Status == builder.RunRunning {
-		return action.Refuse("it is running", "the run %s is running; cancel it first", run.ID)
-	}
-	return nil
-}, func(ctx context.Context, host *action.Host, e entry, _ Choice) (builder.Run, error) {
-	s := shelf{host.Paths}
-	unlock, err := s.lock(ctx)
-	if err != nil {
-		return e.Run, err
-	}
-	defer unlock()
-	defer s.noteLatest()
-	return e.Run, s.remove(ctx, e)
-})
+var Discard = onRun(
+	"discard-run", "Erases a run that has ended, with its patch.",
+	func(run builder.Run) error {
+		if run.Status == builder.RunRunning {
+			return action.Refuse(action.CodeBusy, "it is running", "the run %s is running; cancel it first", run.ID)
+		}
+		return nil
+	}, func(ctx context.Context, host *action.Host, e entry, _ Choice) (builder.Run, error) {
+		s := shelf{host.Paths}
+		unlock, err := s.lock(ctx)
+		if err != nil {
+			return e.Run, err
+		}
+		defer unlock()
+		defer s.noteLatest()
+		return e.Run, s.remove(ctx, e)
+	})
 
 // Cleared counts the runs that a clearing has erased.
 type Cleared struct {
@@ -219,7 +239,8 @@ type Cleared struct {
 
 // Clear erases runs and their patches. Those that are running stay.
 var Clear = action.Action[Scope, Cleared]{
-	Name: "clear-runs",
+	Name:        "clear-runs",
+	Description: "Erases the ended runs of a workspace, or of all workspaces.",
 	Run: func(ctx context.Context, host *action.Host, _ builder.Snapshot, scope Scope) (cleared Cleared, err error) {
 		s := shelf{host.Paths}
 		unlock, err := s.lock(ctx)

@@ -20,6 +20,16 @@ const patchesOff = "store_patches is off in config.toml"
 // storedMark is there while some run may hold a line of a diff.
 func (s shelf) storedMark() string { return filepath.Join(s.root(), "has-patches") }
 
+// ErasePatchesIfOff erases the stored patches, if the settings no longer want them.
+func ErasePatchesIfOff(ctx context.Context, paths config.Paths) error {
+	s := shelf{paths}
+	if !safefile.Exists(s.storedMark()) {
+		return nil
+	}
+	conf, _, _ := config.Load(paths.ConfigFile()) // with a broken file, the defaults keep them
+	return s.obeySetting(ctx, conf)
+}
+
 // obeySetting erases every stored patch, and all that quotes one, if patches have been switched off.
 func (s shelf) obeySetting(ctx context.Context, conf config.Config) error {
 	if conf.History.StorePatches || !safefile.Exists(s.storedMark()) {

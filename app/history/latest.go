@@ -1,7 +1,6 @@
 package history
 
 import (
-	"context"
 	"os"
 	"path/filepath"
 	"slices"
@@ -35,13 +34,10 @@ func (s shelf) noteLatest(runs ...builder.Run) {
 	_ = safefile.WriteJSON(s.latestFile(), kept) // the history itself is whole without it
 }
 
-// Overlay returns the live.Overlay that adds the latest runs to a watched snapshot. It is also what notices that patches have been switched off.
+// Overlay returns the live.Overlay that adds the latest runs to a watched snapshot.
 func Overlay(paths config.Paths) live.Overlay {
 	s := shelf{paths}
 	return func(query source.Query, snapshot *builder.Snapshot, wake *live.Triggers) {
-		if err := s.obeySetting(context.Background(), query.Config); err != nil {
-			snapshot.Problems = append(snapshot.Problems, builder.Problem{Source: "history", Message: "stored patches could not be erased: " + err.Error()})
-		}
 		if snapshot.Runs = []builder.Run{}; !query.Watched {
 			return
 		}

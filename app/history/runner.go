@@ -9,7 +9,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
@@ -46,7 +45,6 @@ type runner struct {
 
 // Do is the runner's role. It reads its order, and returns once the run's entry is final.
 func Do(ctx context.Context, paths config.Paths, orders io.Reader) error {
-	debug.SetGCPercent(10) // a stream may be far larger than anything that is kept of it
 	r := &runner{shelf: shelf{paths}}
 	if err := json.NewDecoder(orders).Decode(&r.order); err != nil {
 		return fmt.Errorf("the run was called off: %w", err)

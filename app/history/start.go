@@ -14,6 +14,7 @@ import (
 	"github.com/muster-app/muster/app/action"
 	"github.com/muster-app/muster/app/agent"
 	"github.com/muster-app/muster/app/agent/headless"
+	"github.com/muster-app/muster/app/base/system"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/config"
 	"github.com/muster-app/muster/app/instance"
@@ -43,7 +44,8 @@ type Request struct {
 
 // Start starts a run, and returns its entry at once. The run is a process of its own, and goes on without its caller.
 var Start = action.Action[Request, builder.Run]{
-	Name: "run",
+	Name:        "run",
+	Description: "Starts a headless run on a goal, and returns at once.",
 	Check: func(_ builder.Snapshot, request Request) error {
 		switch {
 		case strings.TrimSpace(request.Goal) == "":
@@ -146,8 +148,8 @@ func (o *order) prepare(ctx context.Context, conf config.Config, fromTerminal bo
 	case e.Mode == builder.Propose && !inRepository:
 		return fmt.Errorf("%s is not a git repository, which a proposal is taken from; run `git init` there, or choose another mode", e.Dir)
 	}
-	if o.Env = platform.CurrentEnvironment(); !fromTerminal {
-		if o.Env, err = platform.LoginEnvironment(ctx); err != nil {
+	if o.Env = system.Env(ctx); !fromTerminal {
+		if o.Env, err = system.LoginEnv(ctx); err != nil {
 			return err
 		}
 	}

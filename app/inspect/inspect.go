@@ -22,7 +22,8 @@ type Screen struct {
 
 // Peek returns a builder's last screen or, if its terminal has closed, its last words. It types nothing and resizes nothing.
 var Peek = action.Action[builder.Ref, Screen]{
-	Name: "peek",
+	Name:        "peek",
+	Description: "Returns a builder's last screen or, if its terminal has closed, its last words. It leaves a turn unread.",
 	Check: func(snapshot builder.Snapshot, ref builder.Ref) error {
 		return action.Require(snapshot, ref, action.Owned, action.Readable, func(b builder.Builder) error {
 			if b.Status == builder.Stopped {
@@ -75,28 +76,30 @@ func lastWords(ctx context.Context, host *action.Host, from source.Source, b bui
 
 // MarkRead clears a builder's unread mark. So does attaching to it, or writing to it.
 var MarkRead = action.Action[builder.Ref, action.None]{
-	Name:  "mark-read",
-	Check: func(snapshot builder.Snapshot, ref builder.Ref) error { return action.Require(snapshot, ref) },
-	Run: func(ctx context.Context, host *action.Host, snapshot builder.Snapshot, ref builder.Ref) (action.None, error) {
-		b, _ := snapshot.Find(ref)
-		return action.None{}, host.MarkRead(ctx, b)
-	},
+	Name:        "mark-read",
+	Description: "Clears a builder's unread mark.",
+	Check:       func(snapshot builder.Snapshot, ref builder.Ref) error { return action.Require(snapshot, ref) },
+	Run: action.OnBuilder(func(ctx context.Context, host *action.Host, s action.Subject, _ builder.Ref) (action.None, error) {
+		return action.None{}, host.MarkRead(ctx, s.Builder)
+	}),
 }
 
 // Dismiss clears the mark of a failed or interrupted turn, and tells the agent nothing.
 var Dismiss = action.Action[builder.Ref, action.None]{
-	Name: "dismiss",
+	Name:        "dismiss",
+	Description: "Clears the mark of a failed or interrupted turn, and tells the agent nothing.",
+	Lock:        action.LockBuilder,
 	Check: func(snapshot builder.Snapshot, ref builder.Ref) error {
 		return action.Require(snapshot, ref, func(b builder.Builder) error {
 			if !b.Attention.Is(builder.HasError, builder.IsInterrupted) {
-				return action.Refuse("nothing went wrong", "the last turn of %s neither failed nor was cut off", b.ID)
+				return action.Refuse(action.CodeNothingToDo, "nothing went wrong", "the last turn of %s neither failed nor was cut off", b.ID)
 			}
 			return nil
 		})
 	},
-	Run: func(ctx context.Context, host *action.Host, _ builder.Snapshot, ref builder.Ref) (action.None, error) {
-		return action.None{}, host.WithBuilder(ctx, ref, func(b builder.Builder, from source.Source) error { return from.Dismiss(ctx, b) })
-	},
+	Run: action.OnBuilder(func(ctx context.Context, _ *action.Host, s action.Subject, _ builder.Ref) (action.None, error) {
+		return action.None{}, s.Source.Dismiss(ctx, s.Builder)
+	}),
 }
 
 // Changes are a builder's work, as a patch.
@@ -112,7 +115,8 @@ type Changes struct {
 
 // Diff returns a builder's branch against its base, with its uncommitted work.
 var Diff = action.Action[builder.Ref, Changes]{
-	Name: "diff",
+	Name:        "diff",
+	Description: "Returns a builder's work against its base, committed or not. It leaves a turn unread.",
 	Check: func(snapshot builder.Snapshot, ref builder.Ref) error {
 		return action.Require(snapshot, ref, action.HasFolder)
 	},

@@ -11,6 +11,7 @@ import (
 	"github.com/muster-app/muster/app/agent"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/keep"
+	"github.com/muster-app/muster/app/source"
 	"github.com/muster-app/muster/app/store"
 )
 
@@ -37,7 +38,8 @@ type Turn struct {
 
 // Log returns a builder's conversation, also if it is stopped or in the trash.
 var Log = action.Action[LogRequest, Conversation]{
-	Name: "log",
+	Name:        "log",
+	Description: "Returns a builder's conversation, or with `last` its last reply. `key` chooses an entry of the trash. It leaves a turn unread.",
 	Run: func(ctx context.Context, host *action.Host, snapshot builder.Snapshot, request LogRequest) (Conversation, error) {
 		conversation, err := conversationOf(ctx, host, snapshot, request)
 		if err != nil {
@@ -69,7 +71,11 @@ func conversationOf(ctx context.Context, host *action.Host, snapshot builder.Sna
 	}
 	for _, record := range slices.Backward(state.Records) {
 		if record.Intent == store.Removed && record.Ref() == request.Ref && (request.Key == "" || request.Key == record.Key) {
-			return host.Hosted.Conversation(ctx, builder.Builder{Handle: record.Key})
+			spawner, err := action.Offering[source.Spawner](host)
+			if err != nil {
+				return keep.Conversation{}, err
+			}
+			return spawner.Conversation(ctx, builder.Builder{Handle: record.Key})
 		}
 	}
 	return keep.Conversation{}, &builder.NotFoundError{Ref: request.Ref}

@@ -34,7 +34,9 @@ type OpenRequest struct {
 
 // Open opens a builder's spec, plan or worktree.
 var Open = action.Action[OpenRequest, action.None]{
-	Name: "open",
+	Name:        "open",
+	Description: "Opens a builder's `spec`, `plan` or `folder`, or its worktree in the `editor`, as `target` says.",
+	Desktop:     true,
 	Check: func(snapshot builder.Snapshot, request OpenRequest) error {
 		if !slices.Contains([]Target{Spec, Plan, Folder, Editor}, request.Target) {
 			return fmt.Errorf("%q cannot be opened; choose spec, plan, folder or editor", request.Target)
@@ -70,7 +72,7 @@ func (t Target) path(b builder.Builder, spec, plan string) (string, error) {
 		return b.WorktreePath, nil
 	}
 	if path == "" {
-		return "", action.Refuse("it has none yet", "%s has no %s yet: Muster looks for %[2]s.md, and in codev/%[2]ss", b.ID, t)
+		return "", action.Refuse(action.CodeNothingToDo, "it has none yet", "%s has no %s yet: Muster looks for %[2]s.md, and in codev/%[2]ss", b.ID, t)
 	}
 	return path, nil
 }
@@ -100,9 +102,26 @@ func Papers(b builder.Builder) (spec, plan string, watch []string) {
 	return spec, plan, watch
 }
 
+// routeShell asks another machine only whether it has the folder.
+func routeShell(ctx context.Context, router action.Router[workspace.Folder, action.None], folder workspace.Folder) (action.None, error) {
+	if router.Machine == "" {
+		return router.Send(ctx, "", folder)
+	}
+	if _, err := workspace.Find.Do(ctx, router.Direct(router.Machine), folder); err != nil {
+		return action.None{}, err
+	}
+	argv, err := router.TerminalCommand(ctx, router.Machine, action.Showing{Shell: folder.Path})
+	if err != nil {
+		return action.None{}, err
+	}
+	return action.None{}, platform.OpenTerminal(ctx, router.Config().Terminal, argv)
+}
+
 // OpenShell opens the user's terminal in a workspace.
 var OpenShell = action.Action[workspace.Folder, action.None]{
-	Name: "open-shell",
+	Name:        "open-shell",
+	Description: "Opens the user's terminal in a workspace.",
+	Route:       routeShell,
 	Check: func(snapshot builder.Snapshot, folder workspace.Folder) error {
 		return action.Lit(snapshot, folder.Path)
 	},

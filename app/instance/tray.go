@@ -17,6 +17,14 @@ import (
 // ErrRunning says that another process has the role.
 var ErrRunning = errors.New("it is already running")
 
+// TrayOptions say how the tray was started.
+type TrayOptions struct {
+	// AtLogin opens no window.
+	AtLogin bool
+	// Listen is a loopback address on which to serve the API too.
+	Listen string
+}
+
 // holder is the process that has the tray's role.
 type holder struct {
 	Process platform.Process `json:"process"`

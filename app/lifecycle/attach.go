@@ -19,71 +19,100 @@ type AttachRequest struct {
 	Dev bool `json:"dev,omitempty"`
 }
 
-// Attach returns the command that shows a builder's terminal. It takes no lock,
-// so that a builder can be looked at while it is being revived.
+// Attach takes no lock, so that a builder can be looked at while it is being revived.
 var Attach = action.Action[AttachRequest, source.Command]{
-	Name: "attach",
+	Name:        "attach",
+	Description: "Returns the command that shows a builder, or with `dev` its dev server, in the caller's terminal.",
+	Route: func(ctx context.Context, router action.Router[AttachRequest, source.Command], request AttachRequest) (source.Command, error) {
+		if router.Machine == "" {
+			return router.Send(ctx, "", request)
+		}
+		// The machine is asked only whether the builder can be shown.
+		request.Tmux = ""
+		if _, err := router.Send(ctx, router.Machine, request); err != nil {
+			return source.Command{}, err
+		}
+		showing := action.Showing{Attach: action.ShownBuilder{Ref: request.Ref, Dev: request.Dev}}
+		argv, err := router.TerminalCommand(ctx, router.Machine, showing)
+		return source.Command{Argv: argv}, err
+	},
 	Check: func(snapshot builder.Snapshot, request AttachRequest) error {
 		if request.Dev {
 			return action.Require(snapshot, request.Ref, hasDevServer)
 		}
 		return action.Require(snapshot, request.Ref, action.Owned, showable)
 	},
-	Run: attachCommand,
+	Run: action.OnBuilder(attachCommand),
 }
 
-// OpenTerminal shows a builder in a new window of the user's terminal.
-var OpenTerminal = inTerminal("open-terminal", false)
+// The actions that open a new window of the user's terminal.
+var (
+	OpenTerminal    = inTerminal("open-terminal", "Shows a builder in a window of the user's terminal.", false)
+	OpenDevTerminal = inTerminal("open-dev-terminal", "Shows a builder's dev server in a window of the user's terminal.", true)
+)
 
-// OpenDevTerminal does so for its dev server.
-var OpenDevTerminal = inTerminal("open-dev-terminal", true)
-
-func inTerminal(name string, dev bool) action.Action[builder.Ref, action.None] {
+func inTerminal(name, description string, dev bool) action.Action[builder.Ref, action.None] {
 	return action.Action[builder.Ref, action.None]{
-		Name: name,
-		Check: func(snapshot builder.Snapshot, ref builder.Ref) error {
-			return Attach.Check(snapshot, AttachRequest{Ref: ref, Dev: dev})
-		},
-		Run: func(ctx context.Context, host *action.Host, snapshot builder.Snapshot, ref builder.Ref) (action.None, error) {
-			command, err := attachCommand(ctx, host, snapshot, AttachRequest{Ref: ref, Dev: dev})
+		Name:        name,
+		Description: description,
+		Route: func(ctx context.Context, router action.Router[builder.Ref, action.None], ref builder.Ref) (action.None, error) {
+			if router.Machine == "" {
+				return router.Send(ctx, "", ref)
+			}
+			command, err := Attach.On(router.Machine).Do(ctx, router.Fleet, AttachRequest{Ref: ref, Dev: dev})
 			if err != nil {
 				return action.None{}, err
 			}
-			if b, _ := snapshot.Find(ref); !dev && b.Source == builder.OwnSource {
-				if title := host.Hosted.TerminalTitle(ctx, b); title != "" && platform.RaiseTerminal(title) {
-					return action.None{}, nil
-				}
+			return action.None{}, platform.OpenTerminal(ctx, router.Config().Terminal, command.Argv)
+		},
+		Check: func(snapshot builder.Snapshot, ref builder.Ref) error {
+			return Attach.Check(snapshot, AttachRequest{Ref: ref, Dev: dev})
+		},
+		Run: action.OnBuilder(func(ctx context.Context, host *action.Host, s action.Subject, ref builder.Ref) (action.None, error) {
+			command, err := attachCommand(ctx, host, s, AttachRequest{Ref: ref, Dev: dev})
+			if err != nil || !dev && raiseTerminal(ctx, s) {
+				return action.None{}, err
 			}
 			conf, _ := host.Config() // with a broken file, the terminal is detected
 			return action.None{}, platform.OpenTerminal(ctx, conf.Terminal, command.Argv)
-		},
+		}),
 	}
+}
+
+// raiseTerminal raises the window that shows a builder already, and reports whether there is one.
+func raiseTerminal(ctx context.Context, s action.Subject) bool {
+	titled, knows := s.Source.(source.TerminalTitler)
+	if !knows {
+		return false
+	}
+	title := titled.TerminalTitle(ctx, s.Builder)
+	return title != "" && platform.RaiseTerminal(title)
 }
 
 func showable(b builder.Builder) error {
 	if err := action.Running(b); err != nil || b.Elsewhere == "" {
 		return err
 	}
-	return action.Refuse("it is shown elsewhere", "%s cannot be shown: %s", b.ID, b.Elsewhere)
+	return action.Refuse(action.CodeUnsupported, "it is shown elsewhere", "%s cannot be shown: %s", b.ID, b.Elsewhere)
 }
 
 func hasDevServer(b builder.Builder) error {
 	if !b.DevServer {
-		return action.Refuse("it is not running", "%s has no dev server running; `muster dev start %[1]s` starts it", b.ID)
+		return action.Refuse(action.CodeStopped, "it is not running", "%s has no dev server running; `muster dev start %[1]s` starts it", b.ID)
 	}
 	return nil
 }
 
-func attachCommand(ctx context.Context, host *action.Host, snapshot builder.Snapshot, request AttachRequest) (source.Command, error) {
+func attachCommand(ctx context.Context, host *action.Host, s action.Subject, request AttachRequest) (source.Command, error) {
 	if request.Dev {
-		b, _ := snapshot.Find(request.Ref)
-		return host.Hosted.AttachDev(ctx, b, request.Tmux)
+		servers, err := action.Offering[source.DevServers](host)
+		if err != nil {
+			return source.Command{}, err
+		}
+		return servers.AttachDev(ctx, s.Builder, request.Tmux)
 	}
-	b, from, err := host.Look(ctx, snapshot, request.Ref)
-	if err != nil {
-		return source.Command{}, err
-	}
+	_ = host.MarkRead(ctx, s.Builder) // a full disk must not keep a builder from being looked at
 	// An SSH login has no tray to do this.
-	JoinLogin(slow.Briefly(ctx), []builder.Builder{b})
-	return from.Attach(ctx, b, request.Tmux)
+	JoinLogin(slow.Briefly(ctx), []builder.Builder{s.Builder})
+	return s.Source.Attach(ctx, s.Builder, request.Tmux)
 }

@@ -13,38 +13,34 @@ import (
 
 // Continue tells a builder whose last turn failed or was cut off what has happened, and to carry on.
 var Continue = action.Action[builder.Ref, Delivery]{
-	Name: "continue",
+	Name:        "continue",
+	Description: "Tells a builder whose last turn failed or was cut off what has happened, and to carry on.",
+	Lock:        action.LockBuilder,
 	Check: func(snapshot builder.Snapshot, ref builder.Ref) error {
 		return action.Require(snapshot, ref, action.Owned, continuable, action.Hosted)
 	},
-	Run: func(ctx context.Context, host *action.Host, _ builder.Snapshot, ref builder.Ref) (Delivery, error) {
-		delivery := Delivery{Ref: ref}
+	Run: action.OnBuilder(func(ctx context.Context, host *action.Host, s action.Subject, ref builder.Ref) (Delivery, error) {
 		conf, _ := host.Config() // with a broken file, the usual words serve
-		err := host.WithBuilder(ctx, ref, func(b builder.Builder, from source.Source) (err error) {
-			if err := continuable(b); err != nil {
-				return err
-			}
-			if delivery.Held, err = from.Send(ctx, b, source.Message{Text: b.Signs.Setback.Message(conf.ContinueMessage)}); err != nil {
-				return fmt.Errorf("%s was not told to continue: %w", b.ID, err)
-			}
-			return nil
-		})
-		return delivery, err
-	},
+		held, err := s.Source.Send(ctx, s.Builder, source.Message{Text: s.Builder.Signs.Setback.Message(conf.ContinueMessage)})
+		if err != nil {
+			return Delivery{}, fmt.Errorf("%s was not told to continue: %w", ref.ID, err)
+		}
+		return Delivery{Ref: ref, Held: held}, nil
+	}),
 }
 
 func continuable(b builder.Builder) error {
 	switch {
 	case b.Status == builder.Stopped:
-		return action.Refuse("it is stopped", "%s is stopped; run `muster start %[1]s` first", b.ID)
+		return action.Refuse(action.CodeStopped, "it is stopped", "%s is stopped; run `muster start %[1]s` first", b.ID)
 	case b.Status == builder.Unknown:
 		return action.Readable(b)
 	case b.Status == builder.Waiting:
-		return action.Refuse("it is waiting for you", "%s is waiting for you; `muster attach %[1]s` shows for what", b.ID)
+		return action.Refuse(action.CodeBusy, "it is waiting for you", "%s is waiting for you; `muster attach %[1]s` shows for what", b.ID)
 	case !b.CanContinue():
-		return action.Refuse("nothing went wrong", "the last turn of %s neither failed nor was cut off; `muster send` gives it a message", b.ID)
+		return action.Refuse(action.CodeNothingToDo, "nothing went wrong", "the last turn of %s neither failed nor was cut off; `muster send` gives it a message", b.ID)
 	case b.HeldMessages > 0:
-		return action.Refuse("a message is held", "a message is held for %s already; `muster attach %[1]s` shows what it waits for", b.ID)
+		return action.Refuse(action.CodeBusy, "a message is held", "a message is held for %s already; `muster attach %[1]s` shows what it waits for", b.ID)
 	}
 	return nil
 }
@@ -70,7 +66,7 @@ type Continued struct {
 const continueAtOnce = 8
 
 // ContinueAll is Continue for several builders, on any machines. One that fails hides no other.
-func ContinueAll(ctx context.Context, machine action.Machine, refs []builder.Ref) []Continued {
+func ContinueAll(ctx context.Context, machine action.Doer, refs []builder.Ref) []Continued {
 	results := make([]Continued, len(refs))
 	var group errgroup.Group
 	group.SetLimit(continueAtOnce)

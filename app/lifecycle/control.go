@@ -18,26 +18,22 @@ type StartRequest struct {
 
 // Start starts a stopped builder in its conversation. A running one is left alone.
 var Start = action.Action[StartRequest, Outcome]{
-	Name: "start",
+	Name:        "start",
+	Description: "Starts a stopped builder in its conversation. `fresh` accepts a new conversation where its own is gone.",
+	Lock:        action.LockBuilder,
 	Check: func(snapshot builder.Snapshot, request StartRequest) error {
 		return action.Require(snapshot, request.Ref, action.Owned, startable, aloneInConversation(snapshot))
 	},
-	Run: func(ctx context.Context, host *action.Host, _ builder.Snapshot, request StartRequest) (Outcome, error) {
-		var outcome Outcome
-		err := host.WithBuilder(ctx, request.Ref, func(b builder.Builder, from source.Source) (err error) {
-			if err := startable(b); err != nil {
-				return err
+	Run: action.OnBuilder(func(ctx context.Context, host *action.Host, s action.Subject, request StartRequest) (outcome Outcome, err error) {
+		if !s.Builder.Status.Running() {
+			outcome.Warnings, err = host.Revive(ctx, s.Builder, s.Source, source.ReviveOptions{Fresh: request.Fresh})
+			if err != nil {
+				return outcome, fmt.Errorf("start %s: %w", request.ID, err)
 			}
-			if !b.Status.Running() {
-				if outcome.Warnings, err = host.Revive(ctx, b, from, source.ReviveOptions{Fresh: request.Fresh}); err != nil {
-					return fmt.Errorf("start %s: %w", b.ID, err)
-				}
-			}
-			outcome.Builder, err = host.Find(ctx, request.Ref)
-			return err
-		})
+		}
+		outcome.Builder, err = host.Find(ctx, request.Ref)
 		return outcome, err
-	},
+	}),
 }
 
 func startable(b builder.Builder) error {
@@ -49,11 +45,11 @@ func startable(b builder.Builder) error {
 	case len(b.Untrusted) > 0:
 		return action.Trusted(b)
 	case b.Unsupported != "":
-		return action.Refuse("its source cannot resume it", "%s cannot be started: %s", b.ID, b.Unsupported)
+		return action.Refuse(action.CodeUnsupported, "its source cannot resume it", "%s cannot be started: %s", b.ID, b.Unsupported)
 	case b.Unlinked:
 		return action.HasFolder(b)
 	case b.WorktreeMissing:
-		return action.Refuse("its worktree is gone", "%s cannot be started: its worktree %s is gone; put it back, or clean the builder up", b.ID, b.WorktreePath)
+		return action.Refuse(action.CodeNoWorktree, "its worktree is gone", "%s cannot be started: its worktree %s is gone; put it back, or clean the builder up", b.ID, b.WorktreePath)
 	}
 	return nil
 }
@@ -66,7 +62,7 @@ func aloneInConversation(snapshot builder.Snapshot) action.Rule {
 		}
 		for _, other := range snapshot.Everyone() {
 			if other.OpenConversation() == b.ConversationID {
-				return action.Refuse("it is open in "+other.ID, "the conversation of %s is open in %s; quit that one first", b.ID, other.ID)
+				return action.Refuse(action.CodeBusy, "it is open in "+other.ID, "the conversation of %s is open in %s; quit that one first", b.ID, other.ID)
 			}
 		}
 		return nil
@@ -75,20 +71,18 @@ func aloneInConversation(snapshot builder.Snapshot) action.Rule {
 
 // Stop ends a builder's agent. It is not offered for recovery afterwards.
 var Stop = action.Action[builder.Ref, Outcome]{
-	Name: "stop",
+	Name:        "stop",
+	Description: "Ends a builder's agent and all that it started. The builder is not offered for recovery afterwards.",
+	Lock:        action.LockBuilderAsFound,
 	Check: func(snapshot builder.Snapshot, ref builder.Ref) error {
 		return action.Require(snapshot, ref)
 	},
-	Run: func(ctx context.Context, host *action.Host, _ builder.Snapshot, ref builder.Ref) (Outcome, error) {
-		var outcome Outcome
-		err := host.WithBuilderAsFound(ctx, ref, func(b builder.Builder, from source.Source) (err error) {
-			_ = host.MarkRead(ctx, b) // a fault of the disk shows in the stop
-			if err := from.Stop(ctx, b); err != nil {
-				return err
-			}
-			outcome.Builder, err = host.Find(ctx, ref)
-			return err
-		})
-		return outcome, err
-	},
+	Run: action.OnBuilder(func(ctx context.Context, host *action.Host, s action.Subject, ref builder.Ref) (Outcome, error) {
+		_ = host.MarkRead(ctx, s.Builder) // a fault of the disk shows in the stop
+		if err := s.Source.Stop(ctx, s.Builder); err != nil {
+			return Outcome{}, err
+		}
+		stopped, err := host.Find(ctx, ref)
+		return Outcome{Builder: stopped}, err
+	}),
 }

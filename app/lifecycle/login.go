@@ -5,6 +5,7 @@ import (
 	"log/slog"
 	"slices"
 
+	"github.com/muster-app/muster/app/base/system"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/platform"
 )
@@ -21,7 +22,7 @@ func JoinLogin(ctx context.Context, builders []builder.Builder) {
 		if !platform.LoginGone(old) {
 			continue
 		}
-		current, _ := platform.LoginEnvironment(ctx) // without the shell's answer, this process's own serves
+		current, _ := system.LoginEnv(ctx) // without the shell's answer, this process's own serves
 		if err := platform.ForwardLogin(old, current); err != nil {
 			slog.Warn("a builder does not reach this login", "builder", b.ID, "error", err)
 		}

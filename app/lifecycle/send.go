@@ -48,21 +48,25 @@ func CheckMessage(text string) error {
 
 // Send types a message and enters it. One that would answer a dialog is held, and one that would reach a shell refused.
 var Send = action.Action[SendRequest, Delivery]{
-	Name: "send",
+	Name:        "send",
+	Description: "Gives a builder's agent a message. One that would answer a dialog or join a draft is held, unless `force` is set.",
+	Lock:        action.LockBuilder,
 	Check: func(snapshot builder.Snapshot, request SendRequest) error {
 		return cmp.Or(CheckMessage(request.Text), action.Require(snapshot, request.Ref, action.Owned, action.Running, action.Hosted))
 	},
-	Run: func(ctx context.Context, host *action.Host, _ builder.Snapshot, request SendRequest) (Delivery, error) {
-		delivery := Delivery{Ref: request.Ref}
-		err := host.WithBuilder(ctx, request.Ref, func(b builder.Builder, from source.Source) (err error) {
-			_ = host.MarkRead(ctx, b) // the message needs no disk
-			if delivery.Held, err = from.Send(ctx, b, source.Message{Text: request.Text, Force: request.Force}); err != nil {
-				return fmt.Errorf("not sent to %s: %w", b.ID, err)
-			}
-			return nil
-		})
-		return delivery, err
-	},
+	Run: action.OnBuilder(func(ctx context.Context, host *action.Host, s action.Subject, request SendRequest) (Delivery, error) {
+		return Deliver(ctx, host, s, source.Message{Text: request.Text, Force: request.Force})
+	}),
+}
+
+// Deliver is Send for an action that has locked the builder.
+func Deliver(ctx context.Context, host *action.Host, s action.Subject, message source.Message) (Delivery, error) {
+	_ = host.MarkRead(ctx, s.Builder) // the message needs no disk
+	held, err := s.Source.Send(ctx, s.Builder, message)
+	if err != nil {
+		return Delivery{}, fmt.Errorf("not sent to %s: %w", s.Builder.ID, err)
+	}
+	return Delivery{Ref: s.Builder.Ref(), Held: held}, nil
 }
 
 // Discarded are messages that will not be delivered.
@@ -73,24 +77,26 @@ type Discarded struct {
 
 // DiscardHeld takes back the messages that are held for a builder.
 var DiscardHeld = action.Action[builder.Ref, Discarded]{
-	Name: "discard-held",
+	Name:        "discard-held",
+	Description: "Takes back the messages that are held for a builder, and returns them.",
+	Lock:        action.LockBuilder,
 	Check: func(snapshot builder.Snapshot, ref builder.Ref) error {
 		return action.Require(snapshot, ref, func(b builder.Builder) error {
 			switch {
 			case b.HeldMessages == 0:
-				return action.Refuse("none is held", "no message is held for %s", b.ID)
-			case b.Source != builder.OwnSource:
-				return action.Refuse("Codev holds them", "Codev holds the messages for %s; use `afx inbox`", b.ID)
+				return action.Refuse(action.CodeNothingToDo, "none is held", "no message is held for %s", b.ID)
+			case b.HeldElsewhere != "":
+				return action.Refuse(action.CodeUnsupported, "they are held elsewhere", "the messages for %s stay: %s", b.ID, b.HeldElsewhere)
 			}
 			return nil
 		})
 	},
-	Run: func(ctx context.Context, host *action.Host, _ builder.Snapshot, ref builder.Ref) (discarded Discarded, err error) {
-		err = host.WithBuilder(ctx, ref, func(b builder.Builder, _ source.Source) (err error) {
-			discarded.Ref = ref
-			discarded.Messages, err = host.Hosted.DiscardHeld(b)
-			return err
-		})
-		return discarded, err
-	},
+	Run: action.OnBuilder(func(_ context.Context, _ *action.Host, s action.Subject, ref builder.Ref) (Discarded, error) {
+		mailbox, err := action.SourceAs[source.Mailbox](s)
+		if err != nil {
+			return Discarded{}, err
+		}
+		messages, err := mailbox.DiscardHeld(s.Builder)
+		return Discarded{Ref: ref, Messages: messages}, err
+	}),
 }

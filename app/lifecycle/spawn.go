@@ -14,10 +14,11 @@ import (
 
 	"github.com/muster-app/muster/app/action"
 	"github.com/muster-app/muster/app/agent"
+	"github.com/muster-app/muster/app/base/system"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/project"
 	"github.com/muster-app/muster/app/safefile"
-	"github.com/muster-app/muster/app/source/hosted"
+	"github.com/muster-app/muster/app/source"
 	"github.com/muster-app/muster/app/store"
 	"github.com/muster-app/muster/app/workspace"
 	"github.com/muster-app/muster/app/worktree"
@@ -60,8 +61,9 @@ type Outcome struct {
 
 // Spawn makes a worktree, a branch and a builder.
 var Spawn = action.Action[SpawnRequest, Outcome]{
-	Name:  "spawn",
-	Check: checkSpawn,
+	Name:        "spawn",
+	Description: "Makes a worktree, a branch and a builder for the folder `dir`.",
+	Check:       checkSpawn,
 	Run: func(ctx context.Context, host *action.Host, snapshot builder.Snapshot, request SpawnRequest) (Outcome, error) {
 		return spawn(ctx, host, snapshot, request, builder.RoleBuilder)
 	},
@@ -69,7 +71,8 @@ var Spawn = action.Action[SpawnRequest, Outcome]{
 
 // AddArchitect starts an architect, named by the request's ID, in the workspace's root.
 var AddArchitect = action.Action[SpawnRequest, Outcome]{
-	Name: "add-architect",
+	Name:        "add-architect",
+	Description: "Starts an architect, named by `id`, in the root of the workspace at `dir`.",
 	Check: func(snapshot builder.Snapshot, request SpawnRequest) error {
 		return cmp.Or(builder.CheckID(request.ID), checkSpawn(snapshot, request))
 	},
@@ -99,6 +102,10 @@ func checkSpawn(snapshot builder.Snapshot, request SpawnRequest) error {
 func spawn(ctx context.Context, host *action.Host, snapshot builder.Snapshot, request SpawnRequest, role builder.Role) (Outcome, error) {
 	if !platform.HostsBuilders {
 		return Outcome{}, platform.ErrNoHosting
+	}
+	spawner, err := action.Offering[source.Spawner](host)
+	if err != nil {
+		return Outcome{}, err
 	}
 	dir, err := workspace.Canonical(request.Dir)
 	if err != nil {
@@ -130,7 +137,7 @@ func spawn(ctx context.Context, host *action.Host, snapshot builder.Snapshot, re
 		}
 	}
 	shadowed := askIfShadowed(ctx, plan.Agent)
-	warnings, err := host.Hosted.Spawn(ctx, plan)
+	warnings, err := spawner.Spawn(ctx, plan)
 	warnings = append(warnings, <-shadowed...)
 	if err != nil {
 		return Outcome{}, err
@@ -175,14 +182,14 @@ func baseWarnings(ctx context.Context, b builder.Builder) []string {
 }
 
 // PlanAgent settles what runs, and with which environment.
-func PlanAgent(ctx context.Context, host *action.Host, request SpawnRequest, workspaceAgent string) (hosted.Spawn, error) {
+func PlanAgent(ctx context.Context, host *action.Host, request SpawnRequest, workspaceAgent string) (source.Spawn, error) {
 	// The defaults might start the wrong agent, or store too little of it.
 	conf, err := host.Config()
 	if err != nil {
-		return hosted.Spawn{}, err
+		return source.Spawn{}, err
 	}
 	conf.Agent = cmp.Or(workspaceAgent, conf.Agent)
-	plan := hosted.Spawn{Env: platform.CurrentEnvironment(), Keep: slices.AppendSeq(conf.KeepEnv, maps.Keys(request.Settings))}
+	plan := source.Spawn{Env: system.Env(ctx), Keep: slices.AppendSeq(conf.KeepEnv, maps.Keys(request.Settings))}
 	if plan.Agent, plan.Arguments, err = agent.Choose(request.Agent, request.Command, conf); err != nil {
 		return plan, err
 	}
@@ -191,7 +198,7 @@ func PlanAgent(ctx context.Context, host *action.Host, request SpawnRequest, wor
 	}
 	plan.Arguments.Prompt = cmp.Or(request.Prompt, plan.Arguments.Prompt)
 	if !request.FromTerminal {
-		if plan.Env, err = platform.LoginEnvironment(ctx); err != nil {
+		if plan.Env, err = system.LoginEnv(ctx); err != nil {
 			return plan, err
 		}
 	}
@@ -210,7 +217,7 @@ func PlanAgent(ctx context.Context, host *action.Host, request SpawnRequest, wor
 }
 
 // planPlace settles where it runs.
-func planPlace(plan *hosted.Spawn, dir string, request SpawnRequest) error {
+func planPlace(plan *source.Spawn, dir string, request SpawnRequest) error {
 	record := &plan.Record
 	if record.Role == builder.RoleArchitect {
 		dir = record.Workspace

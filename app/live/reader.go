@@ -48,7 +48,7 @@ func (r Reader) read(ctx context.Context, query source.Query) (builder.Snapshot,
 		Workspaces: []string{}, Discovered: []string{}, Builders: []builder.Builder{}, Architects: []builder.Builder{}, Problems: []builder.Problem{},
 		Plots: []builder.Plot{}, Machines: []builder.Lot{}, Boot: platform.LifeID(), Agents: agent.Names(conf),
 		// Read first: a revive shown as over must come with the builder as it is afterwards.
-		Revives: r.Revives(), MaxAgeDays: float64(conf.MaxAgeDays), KeepsConversations: conf.KeepConversations,
+		Revives: r.Revives(), MaxAgeDays: float64(conf.MaxAgeDays),
 	}
 	problem := func(from string, messages ...string) {
 		for _, message := range messages {

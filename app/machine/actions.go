@@ -23,8 +23,9 @@ type Choice struct {
 
 // Add puts a machine on the list, whether or not it answers, and returns how it stands.
 var Add = action.Action[Definition, builder.Lot]{
-	Name:  "add-machine",
-	Check: func(_ builder.Snapshot, machine Definition) error { return machine.check() },
+	Name:        "add-machine",
+	Description: "Puts a machine on the list, by its SSH `target` or by a `command`, whether or not it answers.",
+	Check:       func(_ builder.Snapshot, machine Definition) error { return machine.check() },
 	Run: func(ctx context.Context, host *action.Host, _ builder.Snapshot, machine Definition) (builder.Lot, error) {
 		// The tray runs it from another folder.
 		if machine.Target == "" && filepath.Base(machine.Command[0]) != machine.Command[0] {
@@ -49,7 +50,8 @@ var Add = action.Action[Definition, builder.Lot]{
 
 // Remove takes a machine off the list, and returns how it was reached. Its builders go on running there.
 var Remove = action.Action[Choice, Definition]{
-	Name: "remove-machine",
+	Name:        "remove-machine",
+	Description: "Takes a machine off the list. Its builders go on running there.",
 	Run: func(ctx context.Context, host *action.Host, _ builder.Snapshot, chosen Choice) (removed Definition, err error) {
 		err = whileListed(ctx, host, func() error {
 			e, err := find(host, chosen.Name)
@@ -66,7 +68,8 @@ var Remove = action.Action[Choice, Definition]{
 
 // Reconnect connects to a machine afresh, at once, and returns how it stands.
 var Reconnect = action.Action[Choice, builder.Lot]{
-	Name: "reconnect-machine",
+	Name:        "reconnect-machine",
+	Description: "Connects to a machine afresh, and returns how it stands.",
 	Run: func(ctx context.Context, host *action.Host, _ builder.Snapshot, chosen Choice) (builder.Lot, error) {
 		return reconnect(ctx, host, chosen.Name, "")
 	},

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/muster-app/muster/app/action"
-	"github.com/muster-app/muster/app/api"
+	"github.com/muster-app/muster/app/api/wire"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/instance"
 )
@@ -24,7 +24,8 @@ type Question struct {
 
 // Ask returns the other machines' part of a snapshot. One that does not answer is dark from then on.
 var Ask = action.Action[Question, builder.Snapshot]{
-	Name: "ask-machines",
+	Name:        "ask-machines",
+	Description: "Returns the other machines' part of a snapshot, read now. With `name`, only that machine is asked.",
 	Run: func(ctx context.Context, host *action.Host, _ builder.Snapshot, question Question) (builder.Snapshot, error) {
 		return host.AskMachines(ctx, question.Name, question.Detail), nil
 	},
@@ -56,7 +57,7 @@ func (f *Fleet) Ask(ctx context.Context, only string, detail bool) builder.Snaps
 	return f.ownFaults().With(parts...)
 }
 
-// askTray gives the tray up for good if it is frozen, or from a release that cannot answer.
+// askTray gives the tray up for good if it does not answer.
 func (f *Fleet) askTray(ctx context.Context, question Question) (builder.Snapshot, bool) {
 	tray := f.runningTray()
 	if tray == nil {
@@ -82,13 +83,13 @@ func (f *Fleet) askTray(ctx context.Context, question Question) (builder.Snapsho
 	return builder.Snapshot{}, false
 }
 
-func (f *Fleet) runningTray() *api.Client {
+func (f *Fleet) runningTray() *wire.Client {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if f.tray == nil && !f.noTray {
 		socket, err := f.paths.Socket(instance.API)
 		if f.noTray = err != nil || !instance.Answers(f.paths, instance.API); !f.noTray {
-			f.tray = api.NewClient(socket)
+			f.tray = wire.NewClient(socket)
 		}
 	}
 	return f.tray

@@ -10,7 +10,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/muster-app/muster/app/api"
+	"github.com/muster-app/muster/app/api/wire"
 	"github.com/muster-app/muster/app/release"
 	"github.com/muster-app/muster/platform"
 )
@@ -31,7 +31,7 @@ func silence(length time.Duration) error { return fmt.Errorf("it did not answer 
 // connection is the API of one machine, for as long as its carrier lasts.
 type connection struct {
 	carrier         *carrier
-	client          *api.Client
+	client          *wire.Client
 	version, notice string
 	ending          sync.Once
 	// over is closed once cause is set.
@@ -46,12 +46,12 @@ func connect(ctx context.Context, machine Definition, env platform.Environment) 
 		return nil, needsUser{err}
 	}
 	c := &connection{carrier: carried, over: make(chan struct{})}
-	greeting, banner, err := carried.await(ctx, api.Greeting)
+	greeting, banner, err := carried.await(ctx, wire.Greeting)
 	if err == nil {
 		err = c.hear(machine.Name, greeting, banner)
 	}
 	if err == nil {
-		c.client, err = api.NewPipeClient(ctx, carried.lines, carried, func() { go func() { _ = c.end(nil) }() })
+		c.client, err = wire.NewPipeClient(ctx, carried.lines, carried, func() { go func() { _ = c.end(nil) }() })
 		if err != nil {
 			err = carried.why()
 		}
@@ -67,8 +67,8 @@ func (c *connection) hear(name, greeting, banner string) error {
 	level, version, _ := strings.Cut(greeting, " ")
 	c.version = quotable(version, 40)
 	differs := fmt.Sprintf("it runs Muster %s, and this is %s", c.version, release.Version)
-	if level != strconv.Itoa(api.Level) {
-		return needsUser{fmt.Errorf("%s, which cannot work together; upgrade this one, or run `muster machine install %s`", differs, name)}
+	if level != strconv.Itoa(wire.Level) {
+		return needsInstall("%s, which cannot work together; upgrade this one, or run `muster machine install %s`", differs, name)
 	}
 	var notices []string
 	if c.version != release.Version {
@@ -88,9 +88,9 @@ func (c *connection) end(cause error) error {
 		case c.carrier.broken.Load():
 			cause = c.carrier.why()
 		case cause == nil:
-			cause = api.ErrNotAPI
+			cause = wire.ErrNotAPI
 		}
-		if errors.Is(cause, api.ErrNotAPI) {
+		if errors.Is(cause, wire.ErrNotAPI) {
 			cause = needsUser{fmt.Errorf("%w; check that nothing else there prints on standard output", cause)}
 		}
 		c.cause = cause
@@ -102,7 +102,7 @@ func (c *connection) end(cause error) error {
 
 // fail ends the connection after an error of its client's.
 func (c *connection) fail(err error) error {
-	if _, refused := errors.AsType[*api.Error](err); refused || errors.Is(err, api.ErrNotAPI) {
+	if _, refused := errors.AsType[*wire.Error](err); refused || errors.Is(err, wire.ErrNotAPI) {
 		return c.end(err)
 	}
 	return c.end(nil)
@@ -159,8 +159,8 @@ type lostError struct {
 
 func (e *lostError) Error() string { return e.cause.Error() }
 
-// do sends an action, once. The ping before it keeps it from lying in a frozen machine's queue, to be done long after it was given up.
-func (c *connection) do(ctx context.Context, name string, request json.RawMessage) (reply json.RawMessage, err error) {
+// Do sends an action, once. The ping before it keeps it from lying in a frozen machine's queue, to be done long after it was given up.
+func (c *connection) Do(ctx context.Context, name string, request json.RawMessage) (reply json.RawMessage, err error) {
 	if err := c.probe(); err != nil {
 		return nil, &lostError{cause: err}
 	}
@@ -168,7 +168,7 @@ func (c *connection) do(ctx context.Context, name string, request json.RawMessag
 		return nil, ctx.Err()
 	}
 	err = c.watched(func() (err error) { reply, err = c.client.Do(ctx, name, request); return err })
-	if _, refused := errors.AsType[*api.Error](err); err != nil && !refused {
+	if _, refused := errors.AsType[*wire.Error](err); err != nil && !refused {
 		return nil, &lostError{cause: c.fail(err), sent: true}
 	}
 	return reply, err

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/platform"
 )
 
@@ -12,6 +13,24 @@ import (
 type needsUser struct{ error }
 
 func (n needsUser) Unwrap() error { return n.error }
+
+// installError is a fault that installing Muster there mends.
+type installError struct{ error }
+
+func needsInstall(format string, args ...any) error {
+	return needsUser{installError{fmt.Errorf(format, args...)}}
+}
+
+// fixFor says what a fault needs of the user.
+func fixFor(err error) builder.Fix {
+	if _, install := errors.AsType[installError](err); install {
+		return builder.FixByInstall
+	}
+	if _, byHand := errors.AsType[needsUser](err); byHand {
+		return builder.FixByHand
+	}
+	return ""
+}
 
 // explain is pure: it words why a carrier ended, from its complaints and its exit status.
 func explain(complaints string, status int) error {
@@ -27,9 +46,7 @@ func explain(complaints string, status int) error {
 	case has("Permission denied ("), has("Too many authentication failures"):
 		return advise("it wants a password, or a key that is not loaded, and Muster cannot ask; run `ssh-copy-id %s` or `ssh-add`", targetMark)
 	case status == 127, has("executable file not found"), has("muster: not found"), has("muster: command not found"):
-		return advise("muster was not found there, or cannot start (%s); run `muster machine install %s`", last, nameMark)
-	case has("unknown flag: " + PipeFlag):
-		return advise("its muster is too old to be reached; run `muster machine install %s`", nameMark)
+		return needsInstall("muster was not found there, or cannot start (%s); run `muster machine install %s`", last, nameMark)
 	case last != "":
 		return errors.New(last + platform.NetworkHint(last))
 	case status > 0:

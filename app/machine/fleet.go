@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/muster-app/muster/app/action"
-	"github.com/muster-app/muster/app/api"
+	"github.com/muster-app/muster/app/api/wire"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/config"
 	"github.com/muster-app/muster/app/live"
@@ -25,14 +25,16 @@ const restBetween = 5 * time.Millisecond
 type Local interface {
 	action.Machine
 	action.Detailer
-	api.Holder
+	wire.Holder
 }
 
 // Fleet is this machine together with the others. It implements action.Machine.
 type Fleet struct {
-	local Local
-	paths config.Paths
-	store *store.Store
+	local   Local
+	paths   config.Paths
+	store   *store.Store
+	actions action.Table
+	booted  Booted
 	// outdated rings when a link has changed, and bare and detailed are the others' parts, joined.
 	outdated       live.Bell
 	bare, detailed live.Latest
@@ -44,13 +46,25 @@ type Fleet struct {
 	keeping context.Context
 	viewers int
 	// tray has the connections, for a command that has found one running. noTray says that it is not to be asked.
-	tray   *api.Client
+	tray   *wire.Client
 	noTray bool
 }
 
+// Booted is told of another machine once for each of its boots, with that machine's own snapshot.
+type Booted func(name string, machine action.Doer, own builder.Snapshot)
+
+// Parts are what a fleet is made of.
+type Parts struct {
+	Local   Local
+	Paths   config.Paths
+	Store   *store.Store
+	Actions action.Table
+	Booted  Booted
+}
+
 // NewFleet returns a fleet that has connected to nobody.
-func NewFleet(local Local, paths config.Paths, state *store.Store) *Fleet {
-	return &Fleet{local: local, paths: paths, store: state, outdated: live.NewBell()}
+func NewFleet(parts Parts) *Fleet {
+	return &Fleet{local: parts.Local, paths: parts.Paths, store: parts.Store, actions: parts.Actions, booted: parts.Booted, outdated: live.NewBell()}
 }
 
 // Local implements api.Fleet.
@@ -73,7 +87,7 @@ func (f *Fleet) current() []*link {
 		}
 		l := newLink(e, memoryOf(f.paths, e), f.outdated.Ring)
 		if links = append(links, l); f.keeping != nil {
-			keep(f.keeping, l, f.viewers > 0)
+			keep(f.keeping, l, f.viewers > 0, f.booted)
 		}
 	}
 	for _, l := range f.links {
@@ -194,7 +208,7 @@ func (f *Fleet) Snapshot(ctx context.Context) (builder.Snapshot, error) {
 	return snapshot.With(f.others(false)), err
 }
 
-// Held implements api.Holder.
+// Held implements wire.Holder.
 func (f *Fleet) Held() (builder.Snapshot, bool) {
 	snapshot, held := f.local.Held()
 	return snapshot.With(f.others(false)), held

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/muster-app/muster/app/action"
+	"github.com/muster-app/muster/app/base/system"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/safefile"
 	"github.com/muster-app/muster/platform"
@@ -36,7 +37,8 @@ type Installed struct {
 
 // Install copies muster to a machine. What is there is replaced only by a whole copy that runs.
 var Install = action.Action[InstallRequest, Installed]{
-	Name: "install-machine",
+	Name:        "install-machine",
+	Description: "Copies Muster to a machine. What is there is replaced only by a whole copy that runs.",
 	Run: func(ctx context.Context, host *action.Host, _ builder.Snapshot, request InstallRequest) (installed Installed, err error) {
 		e, err := find(host, request.Name)
 		if err != nil {
@@ -55,7 +57,7 @@ func copyTo(ctx context.Context, machine Definition, from string) (path string, 
 	if err != nil {
 		return "", err
 	}
-	shell, err := startCarrier(ctx, argv, platform.CurrentEnvironment())
+	shell, err := startCarrier(ctx, argv, system.Env(ctx))
 	if err != nil {
 		return "", err
 	}

@@ -4,16 +4,14 @@ import (
 	"context"
 	"errors"
 	"log/slog"
-	"math"
 	"math/rand/v2"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
 
+	"github.com/muster-app/muster/app/base/system"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/live"
-	"github.com/muster-app/muster/app/recovery"
 	"github.com/muster-app/muster/platform"
 )
 
@@ -38,12 +36,13 @@ type keeper struct {
 	// retry cuts a pause short, woke says that this machine has slept, and restream that detail has changed.
 	retry, woke, restream, unsaved live.Bell
 	detail                         atomic.Bool
-	// tended is the boot in which the machine's architects have been brought back.
-	tended string
+	// boot is the one that booted has last been told of.
+	boot   string
+	booted Booted
 }
 
-func keep(ctx context.Context, l *link, detail bool) {
-	k := &keeper{link: l, retry: live.NewBell(), woke: live.NewBell(), restream: live.NewBell(), unsaved: live.NewBell()}
+func keep(ctx context.Context, l *link, detail bool, booted Booted) {
+	k := &keeper{link: l, booted: booted, retry: live.NewBell(), woke: live.NewBell(), restream: live.NewBell(), unsaved: live.NewBell()}
 	k.detail.Store(detail)
 	ctx, cancel := context.WithCancel(ctx)
 	var running sync.WaitGroup
@@ -64,7 +63,7 @@ func (k *keeper) setDetail(detail bool) {
 }
 
 func (k *keeper) run(ctx context.Context) {
-	env, asked, logged := platform.CurrentEnvironment(), false, ""
+	env, asked, logged := system.Env(ctx), false, ""
 	for pause := firstPause; ; {
 		began := time.Now()
 		conn, err := k.try(ctx, env)
@@ -82,7 +81,7 @@ func (k *keeper) run(ctx context.Context) {
 		if _, hopeless := errors.AsType[needsUser](err); hopeless {
 			// Launch at login knows no agent that a shell's start-up file names.
 			if longest = hopelessPause; !asked {
-				env, _ = platform.LoginEnvironment(ctx) // without the shell's answer, this process's own serves
+				env, _ = system.LoginEnv(ctx) // without the shell's answer, this process's own serves
 				asked = true
 			}
 		}
@@ -125,7 +124,7 @@ func (k *keeper) try(ctx context.Context, env platform.Environment) (*connection
 	show := func(own builder.Snapshot) {
 		if answered() {
 			cancel()
-			k.tend(conn, own)
+			k.noteBoot(conn, own)
 		}
 		k.link.take(conn, own)
 		k.unsaved.Ring()
@@ -160,15 +159,11 @@ func (k *keeper) follow(ctx context.Context, conn *connection, show func(builder
 	}
 }
 
-// tend brings a machine's architects back once for each of its boots, as the tray does here when it starts.
-func (k *keeper) tend(conn *connection, own builder.Snapshot) {
-	due := k.tended != own.Boot && slices.ContainsFunc(own.Architects, func(architect builder.Builder) bool {
-		return recovery.Decide(architect, time.Now(), math.Inf(1)).Offered()
-	})
-	if k.tended = own.Boot; due {
-		go func() {
-			_, err := conn.do(context.Background(), recovery.ReviveArchitects.Name, []byte("{}"))
-			slog.Info("architects revived", "machine", k.link.Name, "error", err)
-		}()
+// noteBoot tells the fleet of a machine once for each of its boots.
+func (k *keeper) noteBoot(conn *connection, own builder.Snapshot) {
+	if k.boot == own.Boot {
+		return
 	}
+	k.boot = own.Boot
+	go k.booted(k.link.Name, conn, own)
 }

@@ -9,9 +9,10 @@ import (
 	"time"
 
 	"github.com/muster-app/muster/app/action"
-	"github.com/muster-app/muster/app/api"
+	"github.com/muster-app/muster/app/api/wire"
+	"github.com/muster-app/muster/app/base/system"
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/platform"
+	"github.com/muster-app/muster/app/release"
 )
 
 // link is all that this process knows of one machine. In the tray it is kept connected; a command connects it once.
@@ -65,6 +66,9 @@ func (l *link) take(conn *connection, own builder.Snapshot) {
 	case <-conn.over:
 	default:
 		lot := builder.Lot{Name: l.Name, Via: l.Via(), Since: l.part.Machines[0].Since, Version: conn.version, Notice: conn.notice}
+		if conn.version != release.Version {
+			lot.Fix = builder.FixByInstall
+		}
 		if l.conn != conn {
 			lot.Since = time.Now().Round(0)
 		}
@@ -88,6 +92,7 @@ func (l *link) darken(ended *connection, cause error) {
 			lot.SeenAt = now
 		}
 		lot.Dark, lot.Connecting, lot.Reason, lot.Notice = true, false, l.reason(cause), ""
+		lot.Fix = fixFor(cause)
 		l.conn, l.part = nil, darkened(lot, l.part)
 		l.bare = l.part
 	}
@@ -123,7 +128,7 @@ func (l *link) dial(ctx context.Context) {
 	}
 	soon, cancel := context.WithTimeoutCause(ctx, patience, silence(patience))
 	defer cancel()
-	conn, err := connect(soon, l.Definition, platform.CurrentEnvironment())
+	conn, err := connect(soon, l.Definition, system.Env(ctx))
 	if err == nil {
 		defer context.AfterFunc(soon, func() { _ = conn.end(context.Cause(soon)) })()
 		var own builder.Snapshot
@@ -188,7 +193,7 @@ func (l *link) do(ctx context.Context, name string, request json.RawMessage) (js
 		_, lot := l.state()
 		return nil, action.Reachable(lot)
 	}
-	reply, err := conn.do(ctx, name, request)
+	reply, err := conn.Do(ctx, name, request)
 	if lost, isLost := errors.AsType[*lostError](err); isLost {
 		l.darken(conn, lost.cause)
 		if !lost.sent {
@@ -196,8 +201,8 @@ func (l *link) do(ctx context.Context, name string, request json.RawMessage) (js
 		}
 		return nil, fmt.Errorf("the connection to %s was lost meanwhile (%s); this may or may not have been done, and is not sent again, so look once %[1]s is back", l.Name, l.reason(lost.cause))
 	}
-	if refusal, refused := errors.AsType[*api.Error](err); refused {
-		return nil, &api.Error{Status: refusal.ClientStatus(), Message: "on " + l.Name + ": " + builder.Shorten(builder.Printable(refusal.Message), 8000)}
+	if refusal, refused := errors.AsType[*wire.Error](err); refused {
+		return nil, &wire.Error{Status: refusal.ClientStatus(), Code: refusal.Code, Message: "on " + l.Name + ": " + builder.Shorten(builder.Printable(refusal.Message), 8000)}
 	}
 	if err != nil {
 		return nil, err

@@ -13,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/muster-app/muster/app/action"
 	"github.com/muster-app/muster/app/api"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/config"
@@ -102,7 +103,7 @@ func fleetWith(t *testing.T, far liar) (*Fleet, *atomic.Bool) {
 	must(t, err)
 	state := store.New(paths)
 	must(t, entriesOf(state).Put("far", entry{Definition: Definition{Command: []string{self, "carry", listener.Addr().String()}}}))
-	fleet := NewFleet(nil, paths, state) // whatever reached this machine would panic
+	fleet := NewFleet(Parts{Paths: paths, Store: state, Actions: action.NewTable(lifecycle.Attach, inspect.Open)}) // whatever reached this machine would panic
 	t.Cleanup(fleet.Close)
 	return fleet, first
 }

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/muster-app/muster/app/action"
-	"github.com/muster-app/muster/app/api"
+	"github.com/muster-app/muster/app/api/wire"
 	"github.com/muster-app/muster/app/builder"
 )
 
@@ -63,7 +63,7 @@ func claim(name string, result json.RawMessage) (json.RawMessage, error) {
 	decoder := json.NewDecoder(bytes.NewReader(result))
 	decoder.UseNumber()
 	if err := decoder.Decode(&value); err != nil {
-		return nil, fmt.Errorf("%s answered, but %w (%w)", name, api.ErrNotAPI, err)
+		return nil, fmt.Errorf("%s answered, but %w (%w)", name, wire.ErrNotAPI, err)
 	}
 	claimWithin(name, value)
 	return json.Marshal(value)

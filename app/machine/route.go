@@ -1,22 +1,13 @@
 package machine
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
-	"slices"
-	"sync"
-	"time"
 
 	"github.com/muster-app/muster/app/action"
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/app/filetree"
-	"github.com/muster-app/muster/app/finish"
-	"github.com/muster-app/muster/app/handoff"
-	"github.com/muster-app/muster/app/inspect"
-	"github.com/muster-app/muster/app/recovery"
-	"github.com/muster-app/muster/app/source"
+	"github.com/muster-app/muster/app/config"
 )
 
 // Do implements action.Machine. It takes a request to the machine that the request names.
@@ -25,24 +16,7 @@ func (f *Fleet) Do(ctx context.Context, name string, request json.RawMessage) (j
 	if err != nil {
 		return nil, err
 	}
-	switch {
-	case name == recovery.Recover.Name:
-		return f.recover(ctx, machine, request)
-	case name == finish.CleanupMerged.Name:
-		return f.cleanupMerged(ctx, machine, request)
-	case name == recovery.Cancel.Name && machine == "":
-		for _, l := range f.current() {
-			if slices.ContainsFunc(l.view(false).Revives, func(revive builder.Revive) bool { return revive.State.Pending() }) {
-				go func() { _, _ = l.do(context.WithoutCancel(ctx), name, request) }() // what was not called off shows in the snapshot
-			}
-		}
-	case machine == "":
-	case showsTerminal(name):
-		return f.terminal(ctx, machine, name, request)
-	case slices.Contains([]string{inspect.Open.Name, handoff.OpenIssue.Name, filetree.Edit.Name, filetree.Reveal.Name}, name):
-		return nil, fmt.Errorf("that would open on the desktop of %s; open a terminal there instead", machine)
-	}
-	return f.doOn(ctx, machine, name, request)
+	return f.actions.Route(ctx, f, machine, name, request)
 }
 
 // addressOf takes the machine's name out of a request.
@@ -85,88 +59,24 @@ func (f *Fleet) doOn(ctx context.Context, machine, name string, request json.Raw
 
 // direct is one machine, with no routing.
 type direct struct {
-	*Fleet
+	fleet   *Fleet
 	machine string
 }
 
+// Direct implements action.Fleet.
+func (f *Fleet) Direct(machine string) action.Doer { return direct{f, machine} }
+
 func (d direct) Do(ctx context.Context, name string, request json.RawMessage) (json.RawMessage, error) {
-	return d.doOn(ctx, d.machine, name, request)
+	return d.fleet.doOn(ctx, d.machine, name, request)
 }
 
-// spread does work on each builder's machine, all at once, with the builders as that machine names them.
-func (f *Fleet) spread(usual string, refs []builder.Ref, work func(on direct, refs []builder.Ref)) {
-	shares := map[string][]builder.Ref{}
-	for i := range refs {
-		refs[i].Machine = builder.Elsewhere(cmp.Or(refs[i].Machine, usual))
-		shares[refs[i].Machine] = append(shares[refs[i].Machine], builder.Ref{Workspace: refs[i].Workspace, ID: refs[i].ID})
-	}
-	var working sync.WaitGroup
-	for machine, share := range shares {
-		working.Go(func() { work(direct{f, machine}, share) })
-	}
-	working.Wait()
-}
+// Others implements action.Fleet.
+func (f *Fleet) Others() builder.Snapshot { return f.others(false) }
 
-func allLocal(usual string, refs []builder.Ref) bool {
-	return usual == "" && !slices.ContainsFunc(refs, func(ref builder.Ref) bool { return ref.Machine != "" })
-}
-
-// recover has one result for each builder that was named. A machine that is lost fails only its own.
-func (f *Fleet) recover(ctx context.Context, usual string, encoded json.RawMessage) (json.RawMessage, error) {
-	request, err := recovery.Recover.Decode(encoded)
-	if err != nil || allLocal(usual, request.Builders) {
-		return f.local.Do(ctx, recovery.Recover.Name, encoded)
-	}
-	if request.Conversation != "" && len(request.Builders) != 1 {
-		return nil, recovery.Recover.Check(builder.Snapshot{}, request)
-	}
-	if request.MaxAgeDays == nil {
-		// The offer was made by this machine's limit.
-		request.MaxAgeDays = new(float64(f.config().MaxAgeDays))
-	}
-	var mu sync.Mutex // guards outcomes
-	outcomes := map[builder.Ref]builder.Revive{}
-	f.spread(usual, request.Builders, func(on direct, refs []builder.Ref) {
-		share := request
-		share.Builders = refs
-		results, err := recovery.Recover.Do(ctx, on, share)
-		mu.Lock()
-		defer mu.Unlock()
-		for _, ref := range refs {
-			ref.Machine = on.machine
-			outcome := builder.Revive{Ref: ref, State: builder.Failed, At: time.Now(), Error: fmt.Sprint(cmp.Or(err, fmt.Errorf("%s gave no result for it", on.machine)))}
-			if i := slices.IndexFunc(results.Results, func(result builder.Revive) bool { return result.Ref == ref }); i >= 0 {
-				outcome = results.Results[i]
-			}
-			outcomes[ref] = outcome
-		}
-	})
-	all := recovery.Results{Results: []builder.Revive{}}
-	for _, ref := range request.Builders {
-		if outcome, first := outcomes[ref]; first {
-			all.Results = append(all.Results, outcome)
-			delete(outcomes, ref)
-		}
-	}
-	return json.Marshal(all)
-}
-
-func (f *Fleet) cleanupMerged(ctx context.Context, usual string, encoded json.RawMessage) (json.RawMessage, error) {
-	batch, err := finish.CleanupMerged.Decode(encoded)
-	if err != nil || allLocal(usual, batch.Builders) {
-		return f.local.Do(ctx, finish.CleanupMerged.Name, encoded)
-	}
-	var mu sync.Mutex // guards all
-	all := finish.Swept{Cleaned: []source.Cleanup{}, Kept: []string{}}
-	f.spread(usual, batch.Builders, func(on direct, refs []builder.Ref) {
-		swept, err := finish.CleanupMerged.Do(ctx, on, finish.Batch{Builders: refs})
-		mu.Lock()
-		defer mu.Unlock()
-		if all.Cleaned, all.Kept = append(all.Cleaned, swept.Cleaned...), append(all.Kept, swept.Kept...); err != nil {
-			all.Kept = append(all.Kept, err.Error())
-		}
-	})
-	return json.Marshal(all)
+// Config implements action.Fleet.
+func (f *Fleet) Config() config.Config {
+	conf, _, _ := config.Load(f.paths.ConfigFile()) // with a broken file, the defaults serve
+	return conf
 }
 
 // scoped is a fleet whose requests go to one machine, unless that is "".

@@ -8,7 +8,6 @@ import (
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/config"
 	"github.com/muster-app/muster/app/source"
-	"github.com/muster-app/muster/app/source/codev"
 )
 
 // Result is what a setup printed.
@@ -20,7 +19,8 @@ type Result struct {
 
 // Setup brings a builder's worktree the files that it lacks, and runs the setup commands again.
 var Setup = action.Action[builder.Ref, Result]{
-	Name: "setup",
+	Name:        "setup",
+	Description: "Brings a builder's worktree the files that it lacks, and runs the workspace's setup commands again.",
 	Check: func(snapshot builder.Snapshot, ref builder.Ref) error {
 		return action.Require(snapshot, ref, action.Owned, action.Trusted, action.OwnWorktree, func(b builder.Builder) error {
 			if b.Detail != nil && !snapshot.Plot(b.Workspace).Setup.Prepares {
@@ -29,45 +29,47 @@ var Setup = action.Action[builder.Ref, Result]{
 			return nil
 		})
 	},
-	Run: func(ctx context.Context, host *action.Host, snapshot builder.Snapshot, ref builder.Ref) (result Result, err error) {
+	Run: action.OnBuilder(func(ctx context.Context, host *action.Host, s action.Subject, ref builder.Ref) (Result, error) {
 		// No lock: a long setup must not keep the builder from being stopped. It works in the folder, so that cannot be moved.
-		b, _ := snapshot.Find(ref)
-		s, err := trusted(host, b)
-		if result.Ref = ref; err != nil {
+		result := Result{Ref: ref}
+		settings, err := trusted(host, s.Builder)
+		if err != nil {
 			return result, err
 		}
-		if b.Source == codev.Name {
-			return result, host.Codev.Setup(ctx, b)
+		if own, has := s.Source.(source.Preparer); has {
+			return result, own.Setup(ctx, s.Builder)
 		}
-		if !s.prepares() {
-			return result, noCommand("setup", b)
+		if !settings.prepares() {
+			return result, noCommand("setup", s.Builder)
 		}
-		if result.Warnings, err = s.bringFiles(ctx, b.WorktreePath); err == nil {
-			result.Output, err = runAsAtLogin(ctx, s.Setup, b, setupLimit)
+		result.Warnings, err = settings.bringFiles(ctx, s.Builder.WorktreePath)
+		if err != nil {
+			return result, err
 		}
+		result.Output, err = runAsAtLogin(ctx, settings.Setup, s.Builder, setupLimit)
 		return result, err
-	},
+	}),
 }
 
 // StartDev runs the workspace's dev command in a builder's folder. It goes on until it is stopped, or the builder cleaned up.
 var StartDev = action.Action[builder.Ref, action.None]{
-	Name: "start-dev",
+	Name:        "start-dev",
+	Description: "Runs the workspace's dev command in a builder's folder.",
+	Lock:        action.LockBuilder,
 	Check: func(snapshot builder.Snapshot, ref builder.Ref) error {
 		return action.Require(snapshot, ref, action.Owned, action.Trusted, action.HasFolder, func(b builder.Builder) error {
 			switch {
 			case b.Role == builder.RoleArchitect:
-				return action.Refuse("it is an architect", "%s is an architect; a dev server belongs to a builder", b.ID)
+				return action.Refuse(action.CodeUnsupported, "it is an architect", "%s is an architect; a dev server belongs to a builder", b.ID)
 			case b.Detail != nil && !snapshot.Plot(b.Workspace).Setup.Dev:
 				return noCommand("dev command", b)
 			}
 			return nil
 		})
 	},
-	Run: func(ctx context.Context, host *action.Host, _ builder.Snapshot, ref builder.Ref) (action.None, error) {
-		return action.None{}, host.WithBuilder(ctx, ref, func(b builder.Builder, _ source.Source) error {
-			return startDev(ctx, host, b)
-		})
-	},
+	Run: action.OnBuilder(func(ctx context.Context, host *action.Host, s action.Subject, _ builder.Ref) (action.None, error) {
+		return action.None{}, startDev(ctx, host, s.Builder)
+	}),
 }
 
 func startDev(ctx context.Context, host *action.Host, b builder.Builder) error {
@@ -78,12 +80,17 @@ func startDev(ctx context.Context, host *action.Host, b builder.Builder) error {
 	case len(s.Dev) == 0:
 		return noCommand("dev command", b)
 	}
-	return host.Hosted.StartDev(ctx, b, "set -e\n"+strings.Join(s.Dev, "\n"))
+	servers, err := action.Offering[source.DevServers](host)
+	if err != nil {
+		return err
+	}
+	return servers.StartDev(ctx, b, "set -e\n"+strings.Join(s.Dev, "\n"))
 }
 
 // ReviveDev brings back the dev server of a builder that has just come back, if a restart or the like has ended that too.
 func ReviveDev(ctx context.Context, host *action.Host, b builder.Builder) (warnings []string) {
-	if !host.Hosted.DevWasCut(b) {
+	servers, err := action.Offering[source.DevServers](host)
+	if err != nil || !servers.DevWasCut(b) {
 		return nil
 	}
 	if err := startDev(ctx, host, b); err != nil {
@@ -94,11 +101,13 @@ func ReviveDev(ctx context.Context, host *action.Host, b builder.Builder) (warni
 
 // StopDev ends a builder's dev server, and all that it started.
 var StopDev = action.Action[builder.Ref, action.None]{
-	Name:  "stop-dev",
-	Check: func(snapshot builder.Snapshot, ref builder.Ref) error { return action.Require(snapshot, ref) },
-	Run: func(ctx context.Context, host *action.Host, _ builder.Snapshot, ref builder.Ref) (action.None, error) {
-		return action.None{}, host.WithBuilder(ctx, ref, func(b builder.Builder, _ source.Source) error { return host.Hosted.StopDev(ctx, b) })
-	},
+	Name:        "stop-dev",
+	Description: "Ends a builder's dev server and all that it started.",
+	Lock:        action.LockBuilder,
+	Check:       func(snapshot builder.Snapshot, ref builder.Ref) error { return action.Require(snapshot, ref) },
+	Run: action.OnBuilder(func(ctx context.Context, host *action.Host, s action.Subject, _ builder.Ref) (action.None, error) {
+		return action.None{}, host.StopDev(ctx, s.Builder)
+	}),
 }
 
 func trusted(host *action.Host, b builder.Builder) (Settings, error) {
@@ -113,5 +122,5 @@ func trusted(host *action.Host, b builder.Builder) (Settings, error) {
 }
 
 func noCommand(kind string, b builder.Builder) error {
-	return action.Refuse("none in "+config.ProjectFile, "%s has no %s; add one to %s there", b.Workspace, kind, config.ProjectFile)
+	return action.Refuse(action.CodeNothingToDo, "none in "+config.ProjectFile, "%s has no %s; add one to %s there", b.Workspace, kind, config.ProjectFile)
 }

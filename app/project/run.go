@@ -5,12 +5,12 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"os/exec"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/muster-app/muster/app/agent"
+	"github.com/muster-app/muster/app/base/system"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/safefile"
 	"github.com/muster-app/muster/app/store"
@@ -76,7 +76,7 @@ func Teardown(ctx context.Context, state *store.Store, b builder.Builder) (warni
 
 // runAsAtLogin is run in a builder's folder, with the login shell's environment.
 func runAsAtLogin(ctx context.Context, commands []string, b builder.Builder, limit time.Duration) (string, error) {
-	login, err := platform.LoginEnvironment(ctx)
+	login, err := system.LoginEnv(ctx)
 	if err != nil {
 		return "", err
 	}
@@ -102,10 +102,7 @@ func run(ctx context.Context, commands []string, ref builder.Ref, dir string, en
 	}
 	output := ""
 	for _, command := range commands {
-		cmd := exec.CommandContext(ctx, shell, "-ec", command)
-		cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = dir, env.List(), log, log
-		platform.CancelWithFamily(cmd)
-		err := cmd.Run()
+		err := system.Run(ctx, system.Command{Argv: []string{shell, "-ec", command}, Dir: dir, Env: env, Log: log})
 		output, _, _ = agent.ReadFrom(log.Name(), 0, outputTail)
 		output = agent.SecretsOf(env).Redact(output)
 		if err != nil {

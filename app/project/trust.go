@@ -80,7 +80,8 @@ func (s Settings) checkTrusted(state *store.Store) error {
 
 // Review returns a workspace's commands.
 var Review = action.Action[workspace.Folder, Commands]{
-	Name: "review-commands",
+	Name:        "review-commands",
+	Description: "Returns the commands that a workspace would have Muster run, with their `digest`.",
 	Run: func(_ context.Context, host *action.Host, _ builder.Snapshot, folder workspace.Folder) (Commands, error) {
 		return review(host, folder.Path)
 	},
@@ -105,7 +106,8 @@ type TrustRequest struct {
 
 // Trust lets a workspace's commands run, for as long as their text stays the same.
 var Trust = action.Action[TrustRequest, Commands]{
-	Name: "trust",
+	Name:        "trust",
+	Description: "Lets a workspace's commands run, by the `digest` that `review-commands` gave. `revoke` takes all trust back.",
 	Run: func(_ context.Context, host *action.Host, _ builder.Snapshot, request TrustRequest) (Commands, error) {
 		commands, err := review(host, request.Path)
 		notes, key := trusts(host.Store), config.ShortHash(commands.Workspace)

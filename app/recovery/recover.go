@@ -60,15 +60,19 @@ func (r Results) Warnings() (warnings []string) {
 	return warnings
 }
 
+var errOneConversation = errors.New("a conversation can be chosen for one builder at a time; name one")
+
 // Recover revives the builders named. One that cannot be revived fails alone.
 var Recover = action.Action[Request, Results]{
-	Name: "recover",
+	Name:        "recover",
+	Description: "Revives the builders named, and answers once all have been tried. One that cannot be revived fails alone.",
+	Route:       routeRecover,
 	Check: func(snapshot builder.Snapshot, request Request) error {
 		if request.Conversation == "" {
 			return nil
 		}
 		if len(request.Builders) != 1 {
-			return errors.New("a conversation can be chosen for one builder at a time; name one")
+			return errOneConversation
 		}
 		b, err := snapshot.Find(request.Builders[0])
 		if err == nil && !slices.ContainsFunc(b.Conversations, func(c builder.Conversation) bool { return c.ID == request.Conversation }) {
@@ -83,21 +87,19 @@ var Recover = action.Action[Request, Results]{
 
 // ReviveArchitects brings back the architects that stopped against the user's will, however long ago.
 var ReviveArchitects = action.Action[action.None, Results]{
-	Name: "revive-architects",
+	Name:        "revive-architects",
+	Description: "Brings back the architects that stopped against the user's will.",
 	Run: func(ctx context.Context, host *action.Host, snapshot builder.Snapshot, _ action.None) (Results, error) {
-		var request Request
-		for _, architect := range snapshot.Architects {
-			if Decide(architect, time.Now(), math.Inf(1)).Offered() {
-				request.Builders = append(request.Builders, architect.Ref())
-			}
-		}
+		request := Request{Builders: stoppedArchitects(snapshot)}
 		return newBatch(host, request, math.Inf(1)).run(ctx, snapshot), nil
 	},
 }
 
 // Cancel calls off the revives that have not begun, and those that are held up.
 var Cancel = action.Action[action.None, action.None]{
-	Name: "cancel-recover",
+	Name:        "cancel-recover",
+	Description: "Calls off the revives that have not begun, and those that are held up.",
+	Route:       routeCancel,
 	Run: func(_ context.Context, host *action.Host, _ builder.Snapshot, _ action.None) (action.None, error) {
 		host.Board.Cancel()
 		return action.None{}, nil

@@ -40,7 +40,8 @@ func (r Result) Summary() string {
 
 // Relink mends git's pointers and Muster's records. It changes no file of a builder's work.
 var Relink = action.Action[Request, Result]{
-	Name: "relink",
+	Name:        "relink",
+	Description: "Points the builders of a repository that was moved or cloned again at its new folder.",
 	Run: func(ctx context.Context, host *action.Host, _ builder.Snapshot, request Request) (Result, error) {
 		dir, err := workspace.Canonical(request.Path)
 		if err != nil {

@@ -24,7 +24,8 @@ type Outcome struct {
 
 // Set starts the service, now and at every boot, or ends it. Builders are not touched.
 var Set = action.Action[Setting, Outcome]{
-	Name: "set-service",
+	Name:        "set-service",
+	Description: "Switches on or off the service that runs `muster serve` from boot.",
 	Run: func(ctx context.Context, host *action.Host, _ builder.Snapshot, setting Setting) (Outcome, error) {
 		outcome := Outcome{Setting: setting}
 		self, err := platform.Self()

@@ -73,7 +73,8 @@ func fieldsOf(conf config.Config) []Field {
 
 // Get reads the settings.
 var Get = action.Action[action.None, Sheet]{
-	Name: "get-settings",
+	Name:        "get-settings",
+	Description: "Returns the settings that the Settings window shows.",
 	Run: func(_ context.Context, host *action.Host, _ builder.Snapshot, _ action.None) (Sheet, error) {
 		return read(host)
 	},
@@ -91,7 +92,8 @@ type Changes struct {
 
 // Set changes config.toml, all at once or not at all, and keeps its comments.
 var Set = action.Action[Changes, Sheet]{
-	Name: "set-settings",
+	Name:        "set-settings",
+	Description: "Changes settings, whose `values` are named as `get-settings` names them.",
 	Run: func(ctx context.Context, host *action.Host, _ builder.Snapshot, changes Changes) (Sheet, error) {
 		unlock, err := safefile.Lock(ctx, host.Paths.Lock("config"))
 		if err != nil {

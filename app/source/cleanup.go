@@ -1,6 +1,7 @@
 package source
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -8,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/muster-app/muster/app/base/system"
 	"github.com/muster-app/muster/app/config"
 	"github.com/muster-app/muster/app/safefile"
 	"github.com/muster-app/muster/app/store"
@@ -16,8 +18,8 @@ import (
 
 // WorkingIn names the processes that work in a folder, other than this one and
 // the families of own.
-func WorkingIn(dir string, own ...platform.Process) ([]string, error) {
-	table, err := platform.Processes()
+func WorkingIn(ctx context.Context, dir string, own ...platform.Process) ([]string, error) {
+	table, err := system.Processes(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/muster-app/muster/app/agent"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/config"
 	"github.com/muster-app/muster/app/keep"
@@ -45,19 +44,6 @@ type Source interface {
 
 // ErrNoScreen is Peek's answer for a builder whose terminal has closed.
 var ErrNoScreen = errors.New("its terminal has closed, so it has no screen")
-
-// Gated is a source whose builders follow a protocol with gates, in worktrees that it sets up itself.
-type Gated interface {
-	Approve(context.Context, builder.Builder) error
-	Setup(context.Context, builder.Builder) error
-	// IDFor returns the id that a builder would get in a workspace, or "" if the source cannot host it there.
-	IDFor(ctx context.Context, workspace, protocol, issue string) string
-	// SpawnOn spawns such a builder on an existing branch.
-	SpawnOn(ctx context.Context, workspace, protocol, issue, branch string) error
-	// Import gives a stopped builder a conversation from elsewhere, to resume in.
-	Import(context.Context, builder.Builder, []agent.Turn) error
-	AddToThread(b builder.Builder, entry string) error
-}
 
 // Query is what a source is given to report from.
 type Query struct {

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/muster-app/muster/app/agent"
+	"github.com/muster-app/muster/app/base/system"
 	"github.com/muster-app/muster/app/safefile"
 	"github.com/muster-app/muster/app/worktree"
 	"github.com/muster-app/muster/platform"
@@ -78,7 +79,7 @@ func (s *Store) cleanSecrets(ctx context.Context) error {
 	if err := s.clearMark(secretsCleaned); err != nil {
 		return err
 	}
-	c := cleaning{store: s, found: agent.SecretsOf(platform.CurrentEnvironment())}
+	c := cleaning{store: s, found: agent.SecretsOf(system.Env(ctx))}
 	if len(state.Records) > 0 || safefile.Exists(filepath.Join(s.paths.Data, "history")) {
 		c.askLoginShell(ctx)
 	}
@@ -107,7 +108,7 @@ type cleaning struct {
 func (c *cleaning) askLoginShell(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
 	defer cancel()
-	if login, err := platform.LoginEnvironment(ctx); err == nil {
+	if login, err := system.LoginEnv(ctx); err == nil {
 		c.login = login
 		c.found.Add(slices.Collect(maps.Values(agent.SecretsOf(login)))...)
 	}

@@ -2,19 +2,16 @@
 package tmux
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"net"
-	"os"
-	"os/exec"
 	"slices"
 	"strings"
 	"syscall"
-	"time"
 
+	"github.com/muster-app/muster/app/base/system"
 	"github.com/muster-app/muster/app/config"
 	"github.com/muster-app/muster/platform"
 	"github.com/muster-app/muster/platform/slow"
@@ -95,35 +92,31 @@ func joinCommands(commands []command) []string {
 func execute(ctx context.Context, argv []string, input string) (string, error) {
 	ctx, over := slow.Wait(ctx, "tmux")
 	defer over()
-	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
-	cmd.Env, cmd.Dir = serverEnvironment(), "/"
-	platform.OwnSession(cmd)
-	// A frozen server holds the client's pipes after the client is killed.
-	cmd.WaitDelay = 200 * time.Millisecond
+	client := system.Command{Argv: argv, Dir: "/", Env: serverEnvironment(ctx), IsClient: true}
 	if input != "" {
-		cmd.Stdin = strings.NewReader(input)
+		client.Input = strings.NewReader(input)
 	}
-	var stdout, stderr bytes.Buffer
-	cmd.Stderr = &stderr
-	switch err := platform.RunPrinting(cmd, &stdout); {
-	case err == nil, errors.Is(err, exec.ErrWaitDelay):
-		return stdout.String(), nil
+	output, complaints, err := system.Capture(ctx, client)
+	switch {
+	case err == nil:
+		return output, nil
 	case ctx.Err() != nil:
 		return "", context.Cause(ctx)
 	default:
-		return "", fmt.Errorf("tmux: %s", cmp.Or(strings.TrimSpace(stderr.String()), err.Error()))
+		return "", fmt.Errorf("tmux: %s", cmp.Or(strings.TrimSpace(complaints), err.Error()))
 	}
 }
 
 // serverEnvironment is all that the server may know: every pane inherits it.
 // It is enough for a shell that the user opens beside an agent. With
 // XDG_RUNTIME_DIR, tmux 3.4 and later give each such shell a systemd scope of its own.
-func serverEnvironment() []string {
-	env := platform.Environment{"PATH": platform.JoinPaths(os.Getenv("PATH"), "/usr/bin:/bin")}
+func serverEnvironment(ctx context.Context) platform.Environment {
+	own := system.Env(ctx)
+	env := platform.Environment{"PATH": platform.JoinPaths(own["PATH"], "/usr/bin:/bin")}
 	for _, name := range []string{"HOME", "USER", "LOGNAME", "SHELL", "LANG", "XDG_RUNTIME_DIR"} {
-		if value := os.Getenv(name); value != "" {
+		if value := own[name]; value != "" {
 			env[name] = value
 		}
 	}
-	return env.List()
+	return env
 }

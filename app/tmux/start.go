@@ -66,7 +66,7 @@ func (s Server) start(ctx context.Context) (warnings []string, err error) {
 	commands := []command{{"start-server"}, {"set-option", "-s", "exit-empty", "off"}, {"display-message", "-p", "#{pid}"}}
 	argv := slices.Concat(client, joinCommands(commands))
 	// On a Mac, a server that was started over SSH would have a locked Keychain. The same commands then find that server.
-	if err := platform.RunOnDesktop(ctx, argv, serverEnvironment()); err != nil {
+	if err := platform.RunOnDesktop(ctx, argv, serverEnvironment(ctx).List()); err != nil {
 		warnings = append(warnings, "agents may be signed out, since they cannot use the Keychain: "+err.Error())
 	}
 	output, err := execute(ctx, argv, "")

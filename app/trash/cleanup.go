@@ -22,54 +22,53 @@ type CleanupRequest struct {
 
 // Cleanup stops a builder and moves its worktree to the trash.
 var Cleanup = action.Action[CleanupRequest, source.Cleanup]{
-	Name: "cleanup",
+	Name:        "cleanup",
+	Description: "Stops a builder and moves its worktree to the trash. With `dryRun`, it only says what the worktree holds.",
+	Lock:        action.LockBuilder,
 	Check: func(snapshot builder.Snapshot, request CleanupRequest) error {
 		return action.Require(snapshot, request.Ref, action.Owned)
 	},
-	Run: cleanup,
+	Run: action.OnBuilder(func(ctx context.Context, host *action.Host, s action.Subject, request CleanupRequest) (source.Cleanup, error) {
+		return CleanUp(ctx, host, s, request)
+	}),
 }
 
 // RemoveArchitect stops an architect and takes it off the list. Its builders stay.
 var RemoveArchitect = action.Action[builder.Ref, source.Cleanup]{
-	Name: "remove-architect",
+	Name:        "remove-architect",
+	Description: "Stops an architect and takes it off the list. Its builders stay.",
+	Lock:        action.LockBuilder,
 	Check: func(snapshot builder.Snapshot, ref builder.Ref) error {
 		if b, err := snapshot.Find(ref); err != nil || b.Role != builder.RoleArchitect {
 			return fmt.Errorf("%s has no architect named %q; `muster list` shows the architects", ref.Workspace, ref.ID)
 		}
 		return nil
 	},
-	Run: func(ctx context.Context, host *action.Host, snapshot builder.Snapshot, ref builder.Ref) (source.Cleanup, error) {
-		return cleanup(ctx, host, snapshot, CleanupRequest{Ref: ref})
-	},
-}
-
-func cleanup(ctx context.Context, host *action.Host, snapshot builder.Snapshot, request CleanupRequest) (result source.Cleanup, err error) {
-	err = host.WithBuilder(ctx, request.Ref, func(b builder.Builder, from source.Source) (err error) {
-		result, err = CleanUp(ctx, host, snapshot, b, from, request)
-		return err
-	})
-	return result, err
+	Run: action.OnBuilder(func(ctx context.Context, host *action.Host, s action.Subject, ref builder.Ref) (source.Cleanup, error) {
+		return CleanUp(ctx, host, s, CleanupRequest{Ref: ref})
+	}),
 }
 
 // CleanUp is Cleanup for an action that has locked the builder.
-func CleanUp(ctx context.Context, host *action.Host, snapshot builder.Snapshot, b builder.Builder, from source.Source, request CleanupRequest) (source.Cleanup, error) {
+func CleanUp(ctx context.Context, host *action.Host, s action.Subject, request CleanupRequest) (source.Cleanup, error) {
+	b := s.Builder
 	var warnings []string
 	options := source.CleanupOptions{DryRun: request.DryRun, KeepWorktree: request.KeepWorktree}
-	for _, other := range snapshot.Everyone() {
+	for _, other := range s.Snapshot.Everyone() {
 		if other.Ref() != b.Ref() && (safefile.Within(other.WorktreePath, b.WorktreePath) || safefile.Within(other.WorktreePath, b.OwnPath)) {
 			options.SharedWith = other.ID
 		}
 	}
 	options.Stopped = func() {
 		ctx := context.WithoutCancel(ctx)
-		if err := host.Hosted.StopDev(ctx, b); err != nil {
+		if err := host.StopDev(ctx, b); err != nil {
 			warnings = append(warnings, "its dev server is still running: "+err.Error())
 		}
 		if options.SharedWith == "" {
 			warnings = append(warnings, project.Teardown(ctx, host.Store, b)...)
 		}
 	}
-	result, err := from.Cleanup(ctx, b, options)
+	result, err := s.Source.Cleanup(ctx, b, options)
 	result.Warnings = append(result.Warnings, warnings...)
 	if err == nil && !request.DryRun {
 		host.Board.Forget(b.Ref())

@@ -44,7 +44,8 @@ type Listing struct {
 
 // List lists the trash.
 var List = action.Action[action.None, Listing]{
-	Name: "list-trash",
+	Name:        "list-trash",
+	Description: "Lists the trash, newest first.",
 	Run: func(ctx context.Context, host *action.Host, _ builder.Snapshot, _ action.None) (Listing, error) {
 		records, err := removed(ctx, host)
 		listing := Listing{Entries: []Entry{}}

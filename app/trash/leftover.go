@@ -63,13 +63,10 @@ type LeftoverRequest struct {
 
 // CleanupLeftover salvages a leftover. A restore puts it back.
 var CleanupLeftover = action.Action[LeftoverRequest, source.Cleanup]{
-	Name: "cleanup-leftover",
+	Name:        "cleanup-leftover",
+	Description: "Moves a worktree that no builder owns to the trash.",
+	Lock:        action.LockTrash,
 	Run: func(ctx context.Context, host *action.Host, snapshot builder.Snapshot, request LeftoverRequest) (result source.Cleanup, err error) {
-		unlock, err := safefile.Lock(ctx, host.Paths.Lock("trash"))
-		if err != nil {
-			return result, err
-		}
-		defer unlock()
 		record, err := leftoverRecord(ctx, host, snapshot, request.Path)
 		if err != nil {
 			return result, err
@@ -78,7 +75,7 @@ var CleanupLeftover = action.Action[LeftoverRequest, source.Cleanup]{
 			Ref: record.Ref(), WorktreePath: record.Top, TrashPath: source.TrashPlace(host.Paths, record.Top, record.Key),
 			Holdings: new(worktree.Inspect(ctx, record.Top)), Restorable: true,
 		}
-		if result.InUseBy, err = source.WorkingIn(record.Top); err != nil || request.DryRun {
+		if result.InUseBy, err = source.WorkingIn(ctx, record.Top); err != nil || request.DryRun {
 			return result, err
 		}
 		if len(result.InUseBy) > 0 {

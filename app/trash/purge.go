@@ -26,24 +26,27 @@ type PurgeRequest struct {
 // Purge is the only action that deletes work. Unless it is confirmed, it first
 // proves that all of the entry exists elsewhere. The builder's branch stays.
 var Purge = action.Action[PurgeRequest, Entry]{
-	Name: "purge",
-	Run: func(ctx context.Context, host *action.Host, _ builder.Snapshot, request PurgeRequest) (entry Entry, err error) {
-		err = withEntry(ctx, host, request.Choice, func(record store.Record) error {
-			entry = inspected(ctx, record)
-			if ctx.Err() != nil || request.DryRun {
-				return ctx.Err()
+	Name:        "purge",
+	Description: "Deletes an entry of the trash for good. With the `digest` of a dry run, `confirmed` agrees only to what that named.",
+	Lock:        action.LockTrash,
+	Run: func(ctx context.Context, host *action.Host, _ builder.Snapshot, request PurgeRequest) (Entry, error) {
+		record, err := request.find(ctx, host)
+		if err != nil {
+			return Entry{}, err
+		}
+		entry := inspected(ctx, record)
+		if ctx.Err() != nil || request.DryRun {
+			return entry, ctx.Err()
+		}
+		if err := request.check(entry); err != nil {
+			return entry, err
+		}
+		if entry.Path != "" {
+			if err := keptOf(record).Purge(); err != nil {
+				return entry, err
 			}
-			if err := request.check(entry); err != nil {
-				return err
-			}
-			if entry.Path != "" {
-				if err := keptOf(record).Purge(); err != nil {
-					return err
-				}
-			}
-			return host.Store.Delete(context.WithoutCancel(ctx), record)
-		})
-		return entry, err
+		}
+		return entry, host.Store.Delete(context.WithoutCancel(ctx), record)
 	},
 }
 
@@ -69,7 +72,7 @@ func inspected(ctx context.Context, record store.Record) Entry {
 	entry.Bytes = entry.Holdings.Bytes
 	found, _ := json.Marshal(entry.Holdings)
 	// What such a process writes next is in no proof.
-	users, err := source.WorkingIn(entry.Path)
+	users, err := source.WorkingIn(ctx, entry.Path)
 	if err != nil {
 		users = []string{"a process that cannot be seen (" + err.Error() + ")"}
 	}

@@ -8,7 +8,6 @@ import (
 
 	"github.com/muster-app/muster/app/action"
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/app/safefile"
 	"github.com/muster-app/muster/app/source"
 	"github.com/muster-app/muster/app/store"
 	"github.com/muster-app/muster/app/worktree"
@@ -26,7 +25,8 @@ type RestoreRequest struct {
 // Restore brings a builder back, stopped, with every byte of its worktree where it was.
 // A leftover is a leftover again, and its result has no status.
 var Restore = action.Action[RestoreRequest, builder.Builder]{
-	Name: "restore",
+	Name:        "restore",
+	Description: "Brings a builder back from the trash, stopped, with its worktree as it was.",
 	Check: func(_ builder.Snapshot, request RestoreRequest) error {
 		if request.As == "" {
 			return nil
@@ -99,7 +99,7 @@ func moveBack(record store.Record) error {
 
 // withEntry keeps a restore and a purge from meeting.
 func withEntry(ctx context.Context, host *action.Host, choice Choice, work func(store.Record) error) error {
-	unlock, err := safefile.Lock(ctx, host.Paths.Lock("trash"))
+	unlock, err := host.LockTrash(ctx)
 	if err != nil {
 		return err
 	}

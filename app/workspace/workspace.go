@@ -111,7 +111,8 @@ func asKnown(dir string, known []string) string {
 
 // Find returns the workspace of a folder, which only the folder's own machine can tell.
 var Find = action.Action[Folder, Folder]{
-	Name: "find-workspace",
+	Name:        "find-workspace",
+	Description: "Returns the workspace that a folder belongs to.",
 	Run: func(_ context.Context, _ *action.Host, snapshot builder.Snapshot, folder Folder) (Folder, error) {
 		dir, err := Canonical(folder.Path)
 		if err != nil && !slices.Contains(snapshot.Known(), dir) {
@@ -123,7 +124,8 @@ var Find = action.Action[Folder, Folder]{
 
 // Add puts a folder at the end of the list.
 var Add = action.Action[Folder, Folder]{
-	Name: "add-workspace",
+	Name:        "add-workspace",
+	Description: "Puts a folder at the end of the list of workspaces.",
 	Run: func(ctx context.Context, host *action.Host, snapshot builder.Snapshot, folder Folder) (Folder, error) {
 		path, err := Canonical(folder.Path)
 		if err != nil {
@@ -136,10 +138,11 @@ var Add = action.Action[Folder, Folder]{
 
 // Remove takes a folder off the list. The folder and its builders stay.
 var Remove = action.Action[Folder, Folder]{
-	Name: "remove-workspace",
+	Name:        "remove-workspace",
+	Description: "Takes a folder off the list of workspaces. The folder and its builders stay.",
 	Check: func(snapshot builder.Snapshot, folder Folder) error {
 		if slices.Contains(snapshot.Known(), folder.Path) && !slices.Contains(snapshot.Workspaces, folder.Path) {
-			return action.Refuse("not on your list", "%s is not a listed workspace; `muster workspace list` shows those", folder.Path)
+			return action.Refuse(action.CodeNothingToDo, "not on your list", "%s is not a listed workspace; `muster workspace list` shows those", folder.Path)
 		}
 		return nil
 	},

@@ -11,6 +11,7 @@ import (
 
 	"github.com/mattn/go-isatty"
 
+	"github.com/muster-app/muster/app/base/system"
 	"github.com/muster-app/muster/platform"
 )
 
@@ -65,14 +66,14 @@ var lastLogin struct {
 
 // environment returns git's. If the login shell fails, that is this process's own, with the cause.
 func environment(ctx context.Context, need loginNeed) (platform.Environment, error) {
-	own := platform.CurrentEnvironment()
+	own := system.Env(ctx)
 	if typedAtTerminal(own) {
 		return own, nil
 	}
 	lastLogin.Lock()
 	if !maps.Equal(lastLogin.given, own) {
 		if lastLogin.given != nil {
-			platform.ForgetLoginEnvironment()
+			system.ForgetLoginEnv(ctx)
 		}
 		lastLogin.given, lastLogin.answer = maps.Clone(own), nil
 	}
@@ -81,7 +82,7 @@ func environment(ctx context.Context, need loginNeed) (platform.Environment, err
 
 	if need == fresh || need == once && login == nil {
 		var err error
-		if login, err = platform.LoginEnvironment(ctx); err != nil {
+		if login, err = system.LoginEnv(ctx); err != nil {
 			return own, err
 		}
 		lastLogin.Lock()

@@ -10,13 +10,12 @@ import (
 	"io"
 	"maps"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
+	"github.com/muster-app/muster/app/base/system"
 	"github.com/muster-app/muster/app/safefile"
 	"github.com/muster-app/muster/platform"
 )
@@ -114,13 +113,10 @@ func (c call) runWith(ctx context.Context, need loginNeed, args []string) error 
 	env["GIT_OPTIONAL_LOCKS"], env["GIT_TERMINAL_PROMPT"], env["LC_ALL"] = "0", "0", "C"
 	maps.Copy(env, c.env)
 
-	cmd := exec.CommandContext(ctx, program, slices.Concat([]string{"-C", c.dir}, c.options, args)...)
-	cmd.Env, cmd.WaitDelay = env.List(), time.Second
-	platform.CancelWithFamily(cmd) // which also keeps ssh from asking at the caller's terminal
 	var stderr bytes.Buffer
-	cmd.Stdin, cmd.Stderr = c.input, &stderr
-	err = platform.RunPrinting(cmd, cmp.Or(c.output, io.Discard))
-	if err == nil || cmd.ProcessState != nil && cmd.ProcessState.Success() {
+	argv := slices.Concat([]string{program, "-C", c.dir}, c.options, args)
+	err = system.Run(ctx, system.Command{Argv: argv, Env: env, Input: c.input, Output: c.output, Errors: &stderr})
+	if err == nil {
 		return nil
 	}
 	cause := cmp.Or(strings.TrimSpace(stderr.String()), cmp.Or(context.Cause(ctx), err).Error())
@@ -131,9 +127,9 @@ func (c call) runWith(ctx context.Context, need loginNeed, args []string) error 
 		cause += "; it ran without your shell's variables: " + shellErr.Error()
 	case strings.Contains(cause, ": not found"), strings.Contains(cause, "command not found"):
 		cause += "; install that program, or add its folder to PATH in your shell's start-up file"
-		platform.ForgetLoginEnvironment()
+		system.ForgetLoginEnv(ctx)
 	}
-	return &exitError{message: fmt.Sprintf("git %s: %s", args[0], cause), status: cmd.ProcessState.ExitCode()}
+	return &exitError{message: fmt.Sprintf("git %s: %s", args[0], cause), status: system.ExitStatus(err)}
 }
 
 // piped starts git, and returns its output as it comes. Once stop has returned, git has ended.

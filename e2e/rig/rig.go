@@ -62,7 +62,7 @@ func Headless(t testing.TB) string {
 
 var buildHeadless = sync.OnceValues(func() (string, error) {
 	program := filepath.Join(binaries, "headless", "muster")
-	return program, Build(program, ".", nil, "-tags", "headless")
+	return program, Build(program, ".", []string{"CGO_ENABLED=0"}, "-tags", "headless")
 })
 
 // Build builds a package of the checkout, with further variables and flags. A warning is a failure.

@@ -18,7 +18,7 @@ import (
 
 func (v *View) askCleanup(b builder.Builder) {
 	run(v, "Looking at what "+b.ID+" holds", trash.Cleanup, trash.CleanupRequest{Ref: b.Ref(), DryRun: true}, func(plan source.Cleanup) {
-		v.confirmCleanup(b.ID, plan, b.Status.Running() && b.Source != builder.AdoptedSource, func() {
+		v.confirmCleanup(b.ID, plan, b.Status.Running() && !b.InUsersTerminal, func() {
 			run(v, "Cleaning up "+b.ID, trash.Cleanup, trash.CleanupRequest{Ref: b.Ref()}, v.cleaned)
 		})
 	})

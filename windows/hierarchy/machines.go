@@ -74,7 +74,7 @@ func (v *View) tellOf(lot builder.Lot, done string) {
 	if lot.Dark {
 		notice = desk.Notice{Text: lot.Darkness() + ".", Failed: !lot.Connecting}
 	}
-	if strings.Contains(lot.Reason+lot.Notice, "muster machine install") {
+	if lot.Fix == builder.FixByInstall {
 		notice.Button, notice.Pressed = "Install…", func() { v.askInstall(lot.Name) }
 	}
 	v.bar.Say(notice)

@@ -1,9 +1,6 @@
 package hierarchy
 
 import (
-	"math"
-	"time"
-
 	"fyne.io/fyne/v2"
 
 	"github.com/muster-app/muster/app/action"
@@ -138,14 +135,15 @@ func (v *View) startEntry(b builder.Builder) widgets.Entry {
 	start := entry(v, "Start", lifecycle.Start, request, func() {
 		run(v, "Starting "+b.ID, lifecycle.Start, request, func(outcome lifecycle.Outcome) { v.bar.Tell(b.ID+" is running.", outcome.Warnings...) })
 	})
-	switch {
-	case handoff.IsHeld(b):
+	switch recovery.NextStep(b) {
+	case recovery.StepStart:
+	case recovery.StepTrust:
 		return entry(v, "Review and Start…", handoff.Review, b.Ref(), func() { v.review(b.Ref()) })
-	case b.MustChoose:
+	case recovery.StepChoose:
 		start.Label, start.Do = "Recover…", func() { v.desk.Open(instance.RecoverWindow) }
-	case b.NeedsFresh:
+	case recovery.StepFresh:
 		start.Label = "Start in a New Conversation"
-	case recovery.Decide(b, time.Now(), math.Inf(1)).Offered():
+	case recovery.StepRecover, recovery.StepRetry:
 		start.Label, start.Do = "Recover", func() { v.recover(b.Ref()) }
 	}
 	return unless(b.Status.Running(), "it is running", start)

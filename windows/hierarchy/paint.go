@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -230,33 +229,7 @@ func (p painter) row(box widgets.Box, one placed) {
 		second = upTo(second, spark.X-6)
 	}
 	right := p.Text(second, word, wordStyle(mark, one.dark))
-	p.Text(from(second, right), " · "+builder.OneLine(strings.Join(facts(b), " · ")), quiet(one.dark))
-}
-
-// facts are the small print of a row, the most telling first.
-func facts(b builder.Builder) []string {
-	facts := []string{b.Gate, b.HandoffWords(), b.Agent, b.Phase}
-	if b.HandedOffTo != "" && b.Status == builder.Stopped && b.Handoff != nil {
-		facts[0], facts[1] = "", map[builder.HandoffState]string{builder.HandoffPickedUp: "picked up", builder.HandoffUnsettled: "unsettled"}[b.Handoff.State]
-	}
-	if b.Detail != nil && b.Detail.Standing != nil && !b.Detail.Standing.Merged {
-		facts = append(facts, b.Detail.Standing.Words()...)
-	}
-	if b.Source != builder.OwnSource {
-		facts = append(facts, b.Source)
-	}
-	switch {
-	case b.Dark != "":
-	case b.WorktreeMissing:
-		facts = slices.Insert(facts, 0, "its worktree is gone")
-	case b.Problem != "" || b.LastError != "":
-		facts = append(facts, cmp.Or(b.Problem, b.LastError))
-	case b.Attention.Is(builder.HasError):
-		facts = slices.Insert(facts, 0, b.Attention.Text)
-	case b.Background:
-		facts = append(facts, "background work")
-	}
-	return slices.DeleteFunc(facts, func(fact string) bool { return fact == "" })
+	p.Text(from(second, right), " · "+builder.OneLine(strings.Join(b.SmallPrint(), " · ")), quiet(one.dark))
 }
 
 // badges paints a builder's marks from the right of a box, and returns where they begin.

@@ -154,12 +154,12 @@ func (p *page) describeRow(b builder.Builder, revive builder.Revive, kept memory
 func (r *row) describeStopped() {
 	b := r.builder
 	r.primary, r.secondary, r.note = verbRecover, verbCleanup, b.StopNote()
-	switch {
-	case len(b.Conversations) > 0:
+	switch recovery.NextStep(b) {
+	case recovery.StepChoose:
 		r.primary = verbChoose
-	case b.NeedsFresh:
+	case recovery.StepFresh:
 		r.primary = verbFresh
-	case b.LastError != "":
+	case recovery.StepRetry:
 		r.primary, r.mark, r.word, r.note, r.failure = verbRetry, look.Failed, "failed", b.LastError, true
 	}
 }

@@ -21,7 +21,7 @@ import (
 )
 
 // Name is the source's name in a snapshot.
-const Name = builder.AdoptedSource
+const Name = "adopted"
 
 const inOwnTerminal = "it runs in the terminal that you started it in"
 
@@ -87,6 +87,8 @@ func (n note) setback(last agent.LastTurn) builder.Setback {
 func (s *Source) forget(key string) error {
 	return errors.Join(s.keeper.Erase(key), s.notes.Delete(key))
 }
+
+var _ source.Watcher = (*Source)(nil)
 
 // New returns the source, whose revived builders go to host.
 func New(paths config.Paths, state *store.Store, host *hosted.Source) *Source {

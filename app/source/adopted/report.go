@@ -19,7 +19,7 @@ import (
 )
 
 // Report implements source.Source. It adopts nobody: only a watcher can tell later how an agent ended.
-func (s *Source) Report(_ context.Context, query source.Query) (report source.Report) {
+func (s *Source) Report(ctx context.Context, query source.Query) (report source.Report) {
 	if !query.Config.Adopt {
 		return report
 	}
@@ -27,7 +27,7 @@ func (s *Source) Report(_ context.Context, query source.Query) (report source.Re
 	report.Problems = faults
 	files := agent.NewFiles()
 	defer files.Close()
-	running := sync.OnceValues(func() ([]sighting, error) { return sight(files) })
+	running := sync.OnceValues(func() ([]sighting, error) { return sight(ctx, files) })
 	for _, n := range slices.SortedFunc(maps.Values(notes), func(a, b note) int {
 		return cmp.Or(a.Record.Created.Compare(b.Record.Created), cmp.Compare(a.Record.Key, b.Record.Key))
 	}) {
@@ -69,7 +69,7 @@ func (s *Source) describe(n note, files *agent.Files) (b builder.Builder, last a
 		ID: record.ID, Machine: builder.LocalMachine, Workspace: record.Workspace, Architect: record.Architect, Source: Name,
 		Agent: record.Agent.Name, Title: record.Title, Status: builder.Stopped, WorktreePath: record.Top, Branch: worktree.Branch(record.Top),
 		ConversationID: record.Conversation.Conversation, Role: record.Role, Protocol: builder.NoProtocol, LastActivity: record.Created,
-		WorktreeMissing: !safefile.Exists(record.Dir), Handle: record.Key, SharedFolder: true,
+		WorktreeMissing: !safefile.Exists(record.Dir), Handle: record.Key, SharedFolder: true, InUsersTerminal: true,
 	}
 	if n.doubtful() {
 		b.Conversations, b.MustChoose = n.Candidates, true

@@ -2,6 +2,7 @@ package adopted
 
 import (
 	"cmp"
+	"context"
 	"os"
 	"path/filepath"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"time"
 
 	"github.com/muster-app/muster/app/agent"
+	"github.com/muster-app/muster/app/base/system"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/platform"
 )
@@ -27,8 +29,8 @@ type sighting struct {
 }
 
 // sight finds the agents that this user has started by hand.
-func sight(files *agent.Files) ([]sighting, error) {
-	table, err := platform.Processes()
+func sight(ctx context.Context, files *agent.Files) ([]sighting, error) {
+	table, err := system.Processes(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/muster-app/muster/app/agent"
+	"github.com/muster-app/muster/app/base/system"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/config"
 	"github.com/muster-app/muster/app/live"
@@ -58,7 +59,7 @@ func (s *Source) Watch(ctx context.Context) error {
 // waits for the first quiet moment, since the login has more urgent work.
 func (w *watcher) learnLoginHome(ctx context.Context) {
 	if conf, _, _ := config.Load(w.paths.ConfigFile()); conf.Adopt && len(w.homes) == 0 {
-		login, _ := platform.LoginEnvironment(ctx) // without the shell's answer, it is this process's own
+		login, _ := system.LoginEnv(ctx) // without the shell's answer, it is this process's own
 		w.homes = append(w.homes, login)
 	}
 }
@@ -72,7 +73,7 @@ func (w *watcher) look(ctx context.Context) live.Triggers {
 	}
 	files := agent.NewFiles()
 	defer files.Close()
-	seen, err := sight(files)
+	seen, err := sight(ctx, files)
 	if err == nil {
 		triggers.Deadline, err = w.record(ctx, conf, seen)
 	}
@@ -80,7 +81,7 @@ func (w *watcher) look(ctx context.Context) live.Triggers {
 		slog.Warn("agents started by hand could not be noted", "error", err)
 		triggers.Deadline = builder.Sooner(triggers.Deadline, time.Now().Add(time.Minute))
 	}
-	for _, env := range append([]platform.Environment{platform.CurrentEnvironment()}, w.homes...) {
+	for _, env := range append([]platform.Environment{system.Env(ctx)}, w.homes...) {
 		triggers.Files = append(triggers.Files, agent.StateFiles(files, agent.Place{Dir: "/", Env: env})...)
 	}
 	for _, one := range seen {

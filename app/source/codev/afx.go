@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/muster-app/muster/app/agent"
+	"github.com/muster-app/muster/app/base/system"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/safefile"
 	"github.com/muster-app/muster/platform"
@@ -39,7 +40,7 @@ func (f farm) findAfx(ctx context.Context, workspace string) (afx, error) {
 	if root := rootAround(workspace); !safefile.Exists(workspace) || root != "" && root != workspace {
 		return afx{}, fmt.Errorf("its workspace %s is gone or no longer a repository; put it back", workspace)
 	}
-	login, err := platform.LoginEnvironment(ctx)
+	login, err := system.LoginEnv(ctx)
 	if err != nil {
 		return afx{}, err
 	}
@@ -51,7 +52,7 @@ func (f farm) findAfx(ctx context.Context, workspace string) (afx, error) {
 	}
 	program, err := platform.FindProgram("afx", env["PATH"], workspace)
 	if err != nil {
-		platform.ForgetLoginEnvironment()
+		system.ForgetLoginEnv(ctx)
 	}
 	return afx{program: program, dir: workspace, env: env}, err
 }
@@ -114,7 +115,7 @@ func (a afx) execute(ctx context.Context, cmd *exec.Cmd, verb string, started fu
 	if err == nil || cmd.ProcessState != nil && cmd.ProcessState.Success() {
 		return nil
 	}
-	platform.ForgetLoginEnvironment()
+	system.ForgetLoginEnv(ctx)
 	cause := cmp.Or(agent.SecretsOf(a.env).Redact(complaint(output.String())), cmp.Or(ctx.Err(), err).Error())
 	if strings.Contains(cause, "Failed to fetch issue") {
 		return fmt.Errorf("the forge is unreachable, and Codev needs it to resume a builder; check the network and `gh auth status` (afx: %s)", cause)

@@ -28,7 +28,7 @@ func (s *Source) Cleanup(ctx context.Context, b builder.Builder, options source.
 		return source.Cleanup{}, err
 	}
 	key := store.NewKey()
-	result, err := s.planCleanup(m, b, key, options)
+	result, err := s.planCleanup(ctx, m, b, key, options)
 	if err != nil {
 		return result, err
 	}
@@ -69,7 +69,7 @@ func (s *Source) Cleanup(ctx context.Context, b builder.Builder, options source.
 	return result, errors.Join(err, s.notes.Delete(b.Handle))
 }
 
-func (s *Source) planCleanup(m *member, b builder.Builder, key string, options source.CleanupOptions) (result source.Cleanup, err error) {
+func (s *Source) planCleanup(ctx context.Context, m *member, b builder.Builder, key string, options source.CleanupOptions) (result source.Cleanup, err error) {
 	result = source.Cleanup{Ref: b.Ref(), WorktreePath: b.WorktreePath, Restorable: m.worktree != ""}
 	switch {
 	case m.kind == architectKind:
@@ -86,7 +86,7 @@ func (s *Source) planCleanup(m *member, b builder.Builder, key string, options s
 		return result, errors.New("its worktree cannot stay, since Codev would delete it; clean up without --keep-worktree, then restore it")
 	default:
 		result.TrashPath = source.TrashPlace(s.paths, m.worktree, key)
-		result.InUseBy, err = source.WorkingIn(m.worktree, slices.Concat(b.Processes, b.Dev)...)
+		result.InUseBy, err = source.WorkingIn(ctx, m.worktree, slices.Concat(b.Processes, b.Dev)...)
 	}
 	return result, err
 }

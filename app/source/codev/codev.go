@@ -11,6 +11,7 @@ import (
 
 	"github.com/muster-app/muster/app/config"
 	"github.com/muster-app/muster/app/keep"
+	"github.com/muster-app/muster/app/source"
 	"github.com/muster-app/muster/app/store"
 )
 
@@ -37,6 +38,14 @@ type note struct {
 	// Dismissed is when the user last said that they know of a failed or interrupted turn.
 	Dismissed time.Time `json:"dismissed,omitzero"`
 }
+
+// The optional interfaces that it offers.
+var _ interface {
+	source.ProtocolSpawner
+	source.Receiver
+	source.Approver
+	source.Preparer
+} = (*Source)(nil)
 
 // New returns the source.
 func New(paths config.Paths, state *store.Store) *Source {

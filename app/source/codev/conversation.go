@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/muster-app/muster/app/agent"
+	"github.com/muster-app/muster/app/base/system"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/config"
 	"github.com/muster-app/muster/app/keep"
@@ -16,17 +17,17 @@ import (
 )
 
 // conversationOf returns a builder's conversation, as far as that is known without a search.
-func conversationOf(b builder.Builder) keep.Conversation {
+func conversationOf(b builder.Builder, env platform.Environment) keep.Conversation {
 	spec := agent.Spec{Name: b.Agent, BuiltIn: true}
 	return keep.Conversation{
 		Key: "codev-" + config.ShortHash(b.Handle), Agent: spec.Agent(), ID: b.ConversationID,
-		Place: agent.Place{Dir: b.WorktreePath, Workspace: b.Workspace, Env: platform.CurrentEnvironment()},
+		Place: agent.Place{Dir: b.WorktreePath, Workspace: b.Workspace, Env: env},
 	}
 }
 
 // searched is conversationOf for every agent: the worktree is the builder's alone, so its newest conversation is the builder's.
-func searched(files *agent.Files, b builder.Builder) keep.Conversation {
-	conversation := conversationOf(b)
+func searched(files *agent.Files, b builder.Builder, env platform.Environment) keep.Conversation {
+	conversation := conversationOf(b, env)
 	if conversation.ID != "" || b.SharedFolder {
 		return conversation
 	}
@@ -37,10 +38,10 @@ func searched(files *agent.Files, b builder.Builder) keep.Conversation {
 }
 
 // Conversation implements source.Source.
-func (s *Source) Conversation(_ context.Context, b builder.Builder) (keep.Conversation, error) {
+func (s *Source) Conversation(ctx context.Context, b builder.Builder) (keep.Conversation, error) {
 	files := agent.NewFiles()
 	defer files.Close()
-	conversation := searched(files, b)
+	conversation := searched(files, b, system.Env(ctx))
 	if conversation.ID == "" && !b.SharedFolder {
 		conversation.ID = s.keeper.Copy(conversation.Key).Latest()
 	}
@@ -72,8 +73,8 @@ func (s *Source) Dismiss(ctx context.Context, b builder.Builder) error {
 
 // readyResume puts a lost transcript back, and fails if another agent is in the conversation.
 func (s *Source) readyResume(ctx context.Context, b builder.Builder) (notes []string, err error) {
-	conversation := conversationOf(b)
-	if err := agent.Alone(b.Agent, conversation.Place, conversation.ID, time.Now()); err != nil {
+	conversation := conversationOf(b, system.Env(ctx))
+	if err := agent.Alone(ctx, b.Agent, conversation.Place, conversation.ID, time.Now()); err != nil {
 		return nil, err
 	}
 	return s.keeper.PutBack(ctx, conversation, agent.Launch{Place: conversation.Place})

@@ -9,9 +9,10 @@ import (
 	"strings"
 
 	"github.com/muster-app/muster/app/agent"
+	"github.com/muster-app/muster/app/base/system"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/safefile"
-	"github.com/muster-app/muster/platform"
+	"github.com/muster-app/muster/app/source"
 )
 
 // IDFor implements source.Gated.
@@ -47,7 +48,7 @@ func (*Source) Import(ctx context.Context, b builder.Builder, turns []agent.Turn
 	if !carries || b.Agent != "claude" {
 		return errors.New("it is Claude's conversations only that Codev resumes, and this is " + b.Agent)
 	}
-	login, err := platform.LoginEnvironment(ctx)
+	login, err := system.LoginEnv(ctx)
 	if err != nil {
 		return err
 	}
@@ -56,7 +57,8 @@ func (*Source) Import(ctx context.Context, b builder.Builder, turns []agent.Turn
 }
 
 // AddToThread implements source.Gated. The thread is the builder's own file, and may have come from anybody.
-func (*Source) AddToThread(b builder.Builder, entry string) error {
+func (*Source) AddToThread(b builder.Builder, note source.Note) error {
+	entry := note.Entry
 	root, err := os.OpenRoot(b.WorktreePath)
 	if err != nil {
 		return err

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/muster-app/muster/app/agent"
+	"github.com/muster-app/muster/app/base/system"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/keep"
 	"github.com/muster-app/muster/app/safefile"
@@ -25,7 +26,7 @@ var revivableProtocols = []string{"spir", "aspir", "air", "pir", "bugfix"}
 
 // Report implements source.Source. It never asks Tower, which may be down.
 func (s *Source) Report(ctx context.Context, query source.Query) source.Report {
-	r := reporter{farm: findFarm(query.Config), query: query, harnesses: harnesses{}, keeper: s.keeper, files: agent.NewFiles()}
+	r := reporter{env: system.Env(ctx), farm: findFarm(query.Config), query: query, harnesses: harnesses{}, keeper: s.keeper, files: agent.NewFiles()}
 	defer r.files.Close()
 	database := r.farm.database()
 	r.Files = []string{database, database + "-wal"}
@@ -57,6 +58,7 @@ func (s *Source) Report(ctx context.Context, query source.Query) source.Report {
 
 // reporter makes one report.
 type reporter struct {
+	env platform.Environment
 	source.Report
 	farm      farm
 	query     source.Query
@@ -75,6 +77,9 @@ func (r *reporter) describe(m *member) builder.Builder {
 		Protocol: builder.NoProtocol, IssueID: m.issue, HeldMessages: m.held, Handle: m.handle(), SharedFolder: m.worktree == "",
 	}
 	b.LastActivity, _ = parseTime(m.started)
+	if m.held > 0 {
+		b.HeldElsewhere = "Codev holds them; use `afx inbox`"
+	}
 	if m.issue != "" {
 		b.IssueTitle = b.Title
 	}
@@ -85,7 +90,7 @@ func (r *reporter) describe(m *member) builder.Builder {
 		r.describeProject(&b, m)
 	}
 
-	last := r.keeper.LastTurn(r.files, conversationOf(b))
+	last := r.keeper.LastTurn(r.files, conversationOf(b, r.env))
 	b.LastReply = last.LastReply()
 	living, err := m.living()
 	switch {
@@ -137,7 +142,7 @@ func (r *reporter) describeProject(b *builder.Builder, m *member) {
 	if b.Agent == "claude" && m.worktree != "" {
 		b.ConversationID = resumable(m.worktree)
 		if b.ConversationID == "" {
-			b.ConversationID = r.keeper.Copy(conversationOf(*b).Key).Latest()
+			b.ConversationID = r.keeper.Copy(conversationOf(*b, r.env).Key).Latest()
 		}
 	}
 }
@@ -155,7 +160,7 @@ func (r *reporter) describeLive(b *builder.Builder, living []liveTerminal, last 
 	stallAfter := time.Duration(r.query.Config.StallAfter)
 	// Only Claude's conversation is found at little cost. Another's is sought once it matters.
 	if last.At.IsZero() && b.Gate == "" && r.query.Now.Sub(lastOutput) > stallAfter {
-		last = r.keeper.LastTurn(r.files, searched(r.files, *b))
+		last = r.keeper.LastTurn(r.files, searched(r.files, *b, r.env))
 		b.LastReply = last.LastReply()
 	}
 	reported, setback := agent.Observe(last, living[0].started)
@@ -163,7 +168,7 @@ func (r *reporter) describeLive(b *builder.Builder, living []liveTerminal, last 
 	if reported == builder.Idle {
 		r.Files = append(r.Files, last.File)
 	} else if kind, known := agent.BuiltIn(b.Agent); known && reported != "" {
-		r.Files = append(r.Files, kind.Traits().StateFiles(r.files, conversationOf(*b).Place)...)
+		r.Files = append(r.Files, kind.Traits().StateFiles(r.files, conversationOf(*b, r.env).Place)...)
 	}
 	if b.Gate != "" {
 		reported = builder.Waiting

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/muster-app/muster/app/base/system"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/safefile"
 	"github.com/muster-app/muster/app/source"
@@ -152,7 +153,7 @@ func (f farm) checkUp(ctx context.Context, handle string) error {
 	if len(living) == 0 {
 		return errors.New("afx reported success, but the builder's terminal is not alive; see tower.log in " + string(f))
 	}
-	table, err := platform.Processes()
+	table, err := system.Processes(ctx)
 	if err != nil {
 		return err
 	}

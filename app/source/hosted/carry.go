@@ -6,8 +6,10 @@ import (
 	"os"
 
 	"github.com/muster-app/muster/app/agent"
+	"github.com/muster-app/muster/app/base/system"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/safefile"
+	"github.com/muster-app/muster/app/source"
 	"github.com/muster-app/muster/app/store"
 	"github.com/muster-app/muster/platform"
 )
@@ -17,8 +19,12 @@ const threadVariable = "MUSTER_THREAD"
 
 func (f folder) threadFile() string { return f.file("thread.md") }
 
-// AddToThread keeps a text with a builder.
-func (s *Source) AddToThread(key, text string) error {
+// AddToThread implements source.Receiver.
+func (s *Source) AddToThread(b builder.Builder, note source.Note) error {
+	return s.addToThread(b.Handle, note.Brief)
+}
+
+func (s *Source) addToThread(key, text string) error {
 	thread := s.folder(key).threadFile()
 	earlier, _ := os.ReadFile(thread) // there may be none
 	return safefile.Ensure(thread, append(earlier, text+"\n\n"...))
@@ -30,7 +36,7 @@ func (s *Source) Import(ctx context.Context, b builder.Builder, turns []agent.Tu
 	if err != nil {
 		return err
 	}
-	login, err := platform.LoginEnvironment(ctx)
+	login, err := system.LoginEnv(ctx)
 	if err != nil {
 		return err
 	}

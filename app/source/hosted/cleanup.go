@@ -19,7 +19,7 @@ func (s *Source) Cleanup(ctx context.Context, b builder.Builder, options source.
 	if err != nil {
 		return source.Cleanup{}, err
 	}
-	result, entered, err := s.planCleanup(record, b, options)
+	result, entered, err := s.planCleanup(ctx, record, b, options)
 	if err != nil {
 		return result, err
 	}
@@ -59,18 +59,18 @@ func (s *Source) Cleanup(ctx context.Context, b builder.Builder, options source.
 }
 
 // planCleanup says where the builder's worktree would go, and one that its agent has made outside that.
-func (s *Source) planCleanup(record store.Record, b builder.Builder, options source.CleanupOptions) (own, entered source.Cleanup, err error) {
+func (s *Source) planCleanup(ctx context.Context, record store.Record, b builder.Builder, options source.CleanupOptions) (own, entered source.Cleanup, err error) {
 	own = source.Cleanup{Ref: b.Ref(), WorktreePath: record.Top, Left: whyLeft(record, options), Restorable: true}
 	if own.Left != "" {
 		return own, entered, nil
 	}
 	own.TrashPath = source.TrashPlace(s.paths, record.Top, record.Key)
-	ending := slices.Concat(b.Processes, b.Dev, platform.Marked(s.mark(record)), platform.Marked(s.mark(devRecord(b))))
-	if own.InUseBy, err = source.WorkingIn(record.Top, ending...); err != nil || safefile.Within(b.WorktreePath, record.Top) {
+	ending := slices.Concat(b.Processes, b.Dev, platform.Marked(s.mark(jobOf(record))), platform.Marked(s.mark(devJob(b))))
+	if own.InUseBy, err = source.WorkingIn(ctx, record.Top, ending...); err != nil || safefile.Within(b.WorktreePath, record.Top) {
 		return own, entered, err
 	}
 	entered = source.Cleanup{WorktreePath: b.WorktreePath, TrashPath: source.TrashPlace(s.paths, b.WorktreePath, record.Key+"-entered")}
-	entered.InUseBy, err = source.WorkingIn(b.WorktreePath, ending...)
+	entered.InUseBy, err = source.WorkingIn(ctx, b.WorktreePath, ending...)
 	own.InUseBy = append(own.InUseBy, entered.InUseBy...)
 	return own, entered, err
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/muster-app/muster/app/agent"
+	"github.com/muster-app/muster/app/base/system"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/store"
 	"github.com/muster-app/muster/platform"
@@ -42,9 +43,9 @@ func (s *Source) confirm(ctx context.Context, record store.Record, resumed bool)
 		case known.doubt != nil:
 			return "", &leftRunningError{known.doubt}
 		case !slices.Contains(known.living, known.run.Agent):
-			return s.explainExit(ctx, record, known.run)
+			return s.explainExit(ctx, jobOf(record), known.run)
 		case resumed && known.progress.Up && known.progress.Conversation != wanted:
-			if err := s.end(ctx, record, known.run); err != nil {
+			if err := s.end(ctx, jobOf(record), known.run); err != nil {
 				return "", &leftRunningError{err}
 			}
 			return "", fmt.Errorf("%s opened the conversation %s instead of %s, so it was stopped again", record.Agent.Name, known.progress.Conversation, wanted)
@@ -53,7 +54,7 @@ func (s *Source) confirm(ctx context.Context, record store.Record, resumed bool)
 			shown, _ := s.screen(ctx, known.run.Pane) // without the screen, the agent's own word decides
 			return shown
 		}
-		if done, note, err := watch.judge(record.Agent, known, screen); done {
+		if done, note, err := watch.judge(ctx, record.Agent, known, screen); done {
 			return note, err
 		}
 		select {
@@ -72,7 +73,7 @@ type startWatch struct {
 	quiet  quietWatch
 }
 
-func (w *startWatch) judge(spec agent.Spec, known facts, screen func() agent.Screen) (done bool, note string, err error) {
+func (w *startWatch) judge(ctx context.Context, spec agent.Spec, known facts, screen func() agent.Screen) (done bool, note string, err error) {
 	reports := spec.Agent().Traits().Reports
 	if reports && !known.progress.Up {
 		w.upSince = time.Now()
@@ -96,7 +97,7 @@ func (w *startWatch) judge(spec agent.Spec, known facts, screen func() agent.Scr
 		return true, "", nil
 	}
 	// One that has drawn nothing yet is still starting, however quietly.
-	return strings.TrimSpace(shown.Text()) != "" && w.quiet.longEnough(known.run), spec.Name + " is running, but has not confirmed its conversation; open its terminal to check", nil
+	return strings.TrimSpace(shown.Text()) != "" && w.quiet.longEnough(ctx, known.run), spec.Name + " is running, but has not confirmed its conversation; open its terminal to check", nil
 }
 
 // quietWatch tells an agent that has come to rest from one that is slow to start.
@@ -105,8 +106,8 @@ type quietWatch struct {
 	used  time.Duration
 }
 
-func (q *quietWatch) longEnough(current run) bool {
-	table, _ := platform.Processes()
+func (q *quietWatch) longEnough(ctx context.Context, current run) bool {
+	table, _ := system.Processes(ctx)
 	var used time.Duration
 	for _, process := range platform.Family(table, current.Supervisor) {
 		used += process.CPU
@@ -118,19 +119,19 @@ func (q *quietWatch) longEnough(current run) bool {
 }
 
 // explainExit says why an agent ended as soon as it had started.
-func (s *Source) explainExit(ctx context.Context, record store.Record, current run) (note string, err error) {
+func (s *Source) explainExit(ctx context.Context, j job, current run) (note string, err error) {
 	// After a clean exit, the pane closes with the supervisor.
 	screen, _ := s.tmux.Screen(ctx, current.Pane, 20)
 	_ = current.Supervisor.WaitExit(ctx)
 	if last, err := s.tmux.Screen(ctx, current.Pane, 20); err == nil {
 		screen = last
 	}
-	_ = s.tmux.CloseDead(ctx, record.Key)
-	ended := s.folder(record.Key).readExit(current)
-	if ended.quit && !record.Agent.Agent().Traits().Converses {
+	_ = s.tmux.CloseDead(ctx, j.key)
+	ended := s.folder(j.key).readExit(current)
+	if ended.quit && !j.agent.Agent().Traits().Converses {
 		return "its command ran and has already finished", nil
 	}
-	cause := record.Agent.Name + " ended as soon as it had started"
+	cause := j.agent.Name + " ended as soon as it had started"
 	if ended.outOfMemory {
 		cause += ", for lack of memory"
 	} else if ended.known {

@@ -6,73 +6,90 @@ import (
 	"slices"
 
 	"github.com/muster-app/muster/app/agent"
+	"github.com/muster-app/muster/app/base/system"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/config"
 	"github.com/muster-app/muster/app/live"
 	"github.com/muster-app/muster/app/safefile"
 	"github.com/muster-app/muster/app/source"
-	"github.com/muster-app/muster/app/store"
-	"github.com/muster-app/muster/platform"
 )
 
-// A dev server runs under the same supervisor as an agent, for a builder of any
-// source. It has a folder and no record, so that it comes back only with its builder.
+// devPrefix begins the key of each dev server.
 const devPrefix = "dev0"
 
-func devRecord(b builder.Builder) store.Record {
-	return store.Record{
-		Key: devPrefix + config.ShortHash(b.Workspace+"\x00"+b.ID), ID: b.ID, Title: "dev server", Workspace: b.Workspace, Architect: b.Architect,
-		Dir: b.WorktreePath, Agent: agent.Spec{Name: "the dev server"},
+// devJob is a builder's dev server. It has a folder and no record, so that it comes back only with its builder.
+func devJob(b builder.Builder) job {
+	return job{
+		key: devPrefix + config.ShortHash(b.Workspace+"\x00"+b.ID), id: b.ID, title: "dev server",
+		workspace: b.Workspace, architect: b.Architect, agent: agent.Spec{Name: "the dev server"},
 	}
 }
 
-// StartDev runs a shell command in a builder's folder, and returns once it has stayed up for a moment.
+// StartDev implements source.DevServers.
 func (s *Source) StartDev(ctx context.Context, b builder.Builder, command string) error {
-	record := devRecord(b)
-	if err := safefile.MakeDir(string(s.folder(record.Key))); err != nil {
+	server := devJob(b)
+	dir := s.folder(server.key)
+	if err := safefile.MakeDir(string(dir)); err != nil {
 		return err
 	}
-	login, err := platform.LoginEnvironment(ctx)
+	login, err := system.LoginEnv(ctx)
 	if err != nil {
 		return err
 	}
-	given, err := s.prepare(record, agent.Launch{Place: agent.Place{Dir: record.Dir, Env: agent.WithoutCaller(login)}, Program: []string{"/bin/sh", "-c", command}})
-	if err == nil {
-		_, err = s.launch(ctx, record, given) // no work is lost with a dev server that has no scope
+	place := agent.Place{Dir: b.WorktreePath, Env: agent.WithoutCaller(login)}
+	given, err := s.prepare(server, agent.Launch{Place: place, Program: []string{"/bin/sh", "-c", command}})
+	if err != nil {
+		return err
 	}
-	if err == nil {
-		_, err = s.confirm(ctx, record, false)
+	// Its warnings are of scopes, and no work is lost with a dev server.
+	if _, err := s.launch(ctx, server, given); err != nil {
+		return err
 	}
+	current, err := dir.readRun()
+	if err != nil {
+		return err
+	}
+	moment, cancel := context.WithTimeout(ctx, settleTime)
+	defer cancel()
+	if stillUp := current.Agent.WaitExit(moment) != nil; stillUp {
+		return ctx.Err()
+	}
+	_, err = s.explainExit(ctx, server, current)
 	return err
 }
 
-// StopDev ends a builder's dev server, if it has one.
+// StopDev implements source.DevServers.
 func (s *Source) StopDev(ctx context.Context, b builder.Builder) error {
-	record := devRecord(b)
-	dir := s.folder(record.Key)
+	server := devJob(b)
+	dir := s.folder(server.key)
 	if current, err := dir.readRun(); err == nil {
-		if err := s.end(ctx, record, current); err != nil {
+		if err := s.end(ctx, server, current); err != nil {
 			return err
 		}
 	}
 	return os.RemoveAll(string(dir))
 }
 
-// DevWasCut reports whether a builder's dev server was ended from outside, as by a restart, and not by its own fault or by the user.
+// DevWasCut implements source.DevServers.
 func (s *Source) DevWasCut(b builder.Builder) bool {
-	record := devRecord(b)
-	known := s.freshFacts(record)
-	ended := s.folder(record.Key).readExit(known.run)
+	dir := s.folder(devJob(b).key)
+	current, err := dir.readRun()
+	if err != nil {
+		return false
+	}
+	living, doubt := current.living()
+	ended := dir.readExit(current)
+	if len(living) > 0 || doubt != nil || ended.quit {
+		return false
+	}
 	// A shutdown may reach the server before its supervisor, and a shell adds 128 to the signal that ended it.
 	const signalled = 128
-	return known.launched && len(known.living) == 0 && known.doubt == nil && !ended.quit &&
-		(!ended.known || known.report.ending || ended.status > signalled)
+	return !ended.known || ended.status > signalled || dir.readReport(agent.Progress{}, current, agent.Traits{}).ending
 }
 
-// AttachDev returns the command that shows a builder's dev server.
+// AttachDev implements source.DevServers.
 func (s *Source) AttachDev(ctx context.Context, b builder.Builder, callerTmux string) (source.Command, error) {
-	b.Handle = devRecord(b).Key
-	return s.Attach(ctx, b, callerTmux)
+	return s.attach(ctx, b.ID, devJob(b).key, callerTmux)
 }
 
 // MarkDevServers is a live.Overlay.
@@ -82,7 +99,7 @@ func (s *Source) MarkDevServers(_ source.Query, snapshot *builder.Snapshot, _ *l
 		return
 	}
 	for i, b := range snapshot.Builders {
-		if current, err := s.folder(devRecord(b).Key).readRun(); err == nil {
+		if current, err := s.folder(devJob(b).key).readRun(); err == nil {
 			if living, _ := current.living(); slices.Contains(living, current.Agent) {
 				snapshot.Builders[i].Dev = living
 				snapshot.Builders[i].DevServer = true

@@ -5,12 +5,13 @@ import (
 	"errors"
 
 	"github.com/muster-app/muster/app/agent"
+	"github.com/muster-app/muster/app/source"
 	"github.com/muster-app/muster/app/store"
 	"github.com/muster-app/muster/platform"
 )
 
 // keepStopped ends a held spawn: its worktree is whole, and no agent has started.
-func (s *Source) keepStopped(ctx context.Context, record store.Record, spawn Spawn) error {
+func (s *Source) keepStopped(ctx context.Context, record store.Record, spawn source.Spawn) error {
 	if _, err := s.remember(ctx, &record, spawn); err != nil {
 		return err
 	}
@@ -27,7 +28,7 @@ func (s *Source) NeverStarted(ctx context.Context, key string) bool {
 }
 
 // Begin starts a builder that was spawned held. The caller holds the builder's lock.
-func (s *Source) Begin(ctx context.Context, key string, spawn Spawn) (warnings []string, err error) {
+func (s *Source) Begin(ctx context.Context, key string, spawn source.Spawn) (warnings []string, err error) {
 	record, err := s.store.Get(ctx, key)
 	if err != nil {
 		return nil, err

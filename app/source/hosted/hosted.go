@@ -27,6 +27,16 @@ type Source struct {
 	keeper keep.Keeper
 }
 
+// The optional interfaces that it offers.
+var _ interface {
+	source.Spawner
+	source.Receiver
+	source.Mailbox
+	source.TerminalTitler
+	source.DevServers
+	source.Courier
+} = (*Source)(nil)
+
 // New returns the source for a Muster home.
 func New(paths config.Paths, state *store.Store) *Source {
 	return &Source{paths: paths, store: state, tmux: tmux.Server{Paths: paths}, keeper: keep.Keeper{Paths: paths}}
@@ -37,7 +47,11 @@ func (*Source) Name() string { return Name }
 
 // Attach implements source.Source.
 func (s *Source) Attach(ctx context.Context, b builder.Builder, callerTmux string) (source.Command, error) {
-	run, err := s.liveRun(b)
+	return s.attach(ctx, b.ID, b.Handle, callerTmux)
+}
+
+func (s *Source) attach(ctx context.Context, id, key, callerTmux string) (source.Command, error) {
+	run, err := s.liveRun(id, key)
 	if err != nil {
 		return source.Command{}, err
 	}
@@ -47,7 +61,7 @@ func (s *Source) Attach(ctx context.Context, b builder.Builder, callerTmux strin
 
 // TerminalTitle returns the title of the terminal that shows a builder now, or "" if none does.
 func (s *Source) TerminalTitle(ctx context.Context, b builder.Builder) string {
-	current, err := s.liveRun(b)
+	current, err := s.liveRun(b.ID, b.Handle)
 	if err != nil || len(s.tmux.Clients(ctx, current.Pane)) == 0 {
 		return ""
 	}
@@ -59,8 +73,8 @@ func label(id, title string) string {
 	return strings.TrimSuffix(id+" · "+builder.Shorten(title, 60), " · ")
 }
 
-func (s *Source) liveRun(b builder.Builder) (run, error) {
-	current, err := s.folder(b.Handle).readRun()
+func (s *Source) liveRun(id, key string) (run, error) {
+	current, err := s.folder(key).readRun()
 	if err != nil {
 		return current, err
 	}
@@ -69,7 +83,7 @@ func (s *Source) liveRun(b builder.Builder) (run, error) {
 		err = errors.New("its agent has ended")
 	}
 	if err != nil {
-		return current, fmt.Errorf("%s cannot be reached: %w", b.ID, err)
+		return current, fmt.Errorf("%s cannot be reached: %w", id, err)
 	}
 	return current, nil
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/muster-app/muster/app/agent"
+	"github.com/muster-app/muster/app/base/system"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/config"
 	"github.com/muster-app/muster/app/keep"
@@ -58,7 +59,7 @@ func (s *Source) Conversation(ctx context.Context, b builder.Builder) (keep.Conv
 	if err != nil {
 		return keep.Conversation{}, err
 	}
-	return s.locatedFacts(record).conversation(record), nil
+	return s.locatedFacts(ctx, record).conversation(record), nil
 }
 
 // keep makes a builder's place in its conversation, and the conversation itself, safe from a power cut and from its agent.
@@ -73,10 +74,10 @@ func (s *Source) checkpoint(ctx context.Context, record store.Record) (facts, er
 	}
 	unlock, err := safefile.Lock(ctx, s.paths.Lock("progress-"+record.Key))
 	if err != nil {
-		return s.locatedFacts(record), err
+		return s.locatedFacts(ctx, record), err
 	}
 	defer unlock()
-	dir, known := s.folder(record.Key), s.locatedFacts(record)
+	dir, known := s.folder(record.Key), s.locatedFacts(ctx, record)
 	if known.run.Token == "" {
 		return known, nil
 	}
@@ -106,13 +107,13 @@ func (s *Source) unreported(ctx context.Context, known facts) string {
 }
 
 // locatedFacts is freshFacts after a search for where the agent has its files, and where it works.
-func (s *Source) locatedFacts(record store.Record) facts {
+func (s *Source) locatedFacts(ctx context.Context, record store.Record) facts {
 	known := s.freshFacts(record)
 	if !record.Agent.Agent().Traits().Reports {
 		return known
 	}
 	family := func() []platform.ProcessInfo {
-		table, _ := platform.Processes() // with none, the record's folders stand
+		table, _ := system.Processes(ctx) // with none, the record's folders stand
 		return platform.Family(table, known.living...)
 	}
 	known.progress = agent.Locate(record.Agent.Agent(), record.Place(), known.run.forAgent(), known.report.progress, family)

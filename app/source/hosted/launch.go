@@ -52,9 +52,9 @@ type orders struct {
 }
 
 // prepare turns a launch into orders. It checks all that can be checked before anything starts.
-func (s *Source) prepare(record store.Record, launch agent.Launch) (orders, error) {
+func (s *Source) prepare(j job, launch agent.Launch) (orders, error) {
 	launch.Support = s.paths.Support()
-	command, err := record.Agent.Agent().Command(launch)
+	command, err := j.agent.Agent().Command(launch)
 	if err != nil {
 		return orders{}, err
 	}
@@ -65,11 +65,11 @@ func (s *Source) prepare(record store.Record, launch agent.Launch) (orders, erro
 	env := maps.Clone(launch.Env)
 	maps.Copy(env, command.Env)
 	maps.Copy(env, platform.Environment{
-		"PWD": launch.Dir, "MUSTER_BUILDER": record.ID, "MUSTER_WORKSPACE": record.Workspace, "MUSTER_ARCHITECT": record.Architect,
-		agent.ReportVariable: s.folder(record.Key).reportFile(),
+		"PWD": launch.Dir, "MUSTER_BUILDER": j.id, "MUSTER_WORKSPACE": j.workspace, "MUSTER_ARCHITECT": j.architect,
+		agent.ReportVariable: s.folder(j.key).reportFile(),
 	})
-	if delete(env, threadVariable); safefile.Exists(s.folder(record.Key).threadFile()) {
-		env[threadVariable] = s.folder(record.Key).threadFile()
+	if delete(env, threadVariable); safefile.Exists(s.folder(j.key).threadFile()) {
+		env[threadVariable] = s.folder(j.key).threadFile()
 	}
 	if s.paths.Home != "" {
 		env["MUSTER_HOME"] = s.paths.Home
@@ -78,7 +78,7 @@ func (s *Source) prepare(record store.Record, launch agent.Launch) (orders, erro
 }
 
 // launch returns once the agent's program runs. It waits for as long as the pane lives.
-func (s *Source) launch(ctx context.Context, record store.Record, given orders) (warnings []string, err error) {
+func (s *Source) launch(ctx context.Context, j job, given orders) (warnings []string, err error) {
 	self, err := platform.Self()
 	if err != nil {
 		return nil, err
@@ -87,7 +87,7 @@ func (s *Source) launch(ctx context.Context, record store.Record, given orders) 
 	if err := safefile.Ensure(supervisor, supervisorScript); err != nil {
 		return nil, err
 	}
-	token, dir := store.NewKey(), s.folder(record.Key)
+	token, dir := store.NewKey(), s.folder(j.key)
 	socket, err := s.paths.Socket(token)
 	if err != nil {
 		return nil, err
@@ -99,16 +99,16 @@ func (s *Source) launch(ctx context.Context, record store.Record, given orders) 
 	defer listener.Close()
 
 	window := tmux.Window{
-		Session: record.Key, Name: record.ID, Dir: given.Dir, Label: label(record.ID, record.Title),
+		Session: j.key, Name: j.id, Dir: given.Dir, Label: label(j.id, j.title),
 		Argv: []string{self, SuperviseRole, "/bin/sh", supervisor, self, string(dir), token, socket},
 	}
-	traits := record.Agent.Agent().Traits()
+	traits := j.agent.Agent().Traits()
 	if traits.ReadTitle != nil {
 		window.TitleFile = dir.reportFile()
 	}
 	if traits.Reports {
 		window.AfterTurn = dir.reportFile() + agent.AfterTurn
-		if err := safefile.Ensure(window.AfterTurn, s.afterTurnScript(self, record.Key)); err != nil {
+		if err := safefile.Ensure(window.AfterTurn, s.afterTurnScript(self, j.key)); err != nil {
 			return nil, err
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/muster-app/muster/app/agent"
+	"github.com/muster-app/muster/app/base/system"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/safefile"
 	"github.com/muster-app/muster/app/source"
@@ -44,7 +45,7 @@ func (s *Source) Revive(ctx context.Context, b builder.Builder, options source.R
 		return warnings, nil
 	}
 
-	platform.ForgetLoginEnvironment()
+	system.ForgetLoginEnv(ctx)
 	if _, open := errors.AsType[*agent.OpenError](err); !open && !leftRunning(err) {
 		// Back to how it was, so that it is offered exactly as before.
 		if ctx.Err() == nil {
@@ -57,7 +58,7 @@ func (s *Source) Revive(ctx context.Context, b builder.Builder, options source.R
 
 // relaunchAsAtLogin starts the agent in the login shell's environment, and not at all without it. Its error holds no secret.
 func (s *Source) relaunchAsAtLogin(ctx context.Context, record store.Record, known facts, options source.ReviveOptions) ([]string, error) {
-	login, err := platform.LoginEnvironment(ctx)
+	login, err := system.LoginEnv(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -75,7 +76,7 @@ func (s *Source) relaunchAsAtLogin(ctx context.Context, record store.Record, kno
 	if record.Agent.BuiltIn {
 		conversation := known.conversation(record)
 		conversation.Place.Dir = workingDir(record, known.progress)
-		if err := agent.Alone(record.Agent.Name, conversation.Place, conversation.ID, later(known.report.written, options.Left)); err != nil {
+		if err := agent.Alone(ctx, record.Agent.Name, conversation.Place, conversation.ID, later(known.report.written, options.Left)); err != nil {
 			return nil, err
 		}
 	}
@@ -120,7 +121,7 @@ func (s *Source) relaunch(ctx context.Context, record store.Record, known facts,
 			return nil, err
 		}
 	}
-	given, err := s.prepare(record, launch)
+	given, err := s.prepare(jobOf(record), launch)
 	if err != nil {
 		return nil, err
 	}
@@ -136,7 +137,7 @@ func (s *Source) relaunch(ctx context.Context, record store.Record, known facts,
 	if err := s.store.Put(ctx, record); err != nil {
 		return nil, err
 	}
-	warnings, err := s.launch(ctx, record, given)
+	warnings, err := s.launch(ctx, jobOf(record), given)
 	if err != nil {
 		return nil, err
 	}

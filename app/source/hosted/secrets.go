@@ -7,12 +7,13 @@ import (
 	"slices"
 
 	"github.com/muster-app/muster/app/agent"
+	"github.com/muster-app/muster/app/base/system"
+	"github.com/muster-app/muster/app/source"
 	"github.com/muster-app/muster/app/store"
-	"github.com/muster-app/muster/platform"
 )
 
 // remember puts a spawn's agent in its record with no secret, and returns the secrets by the variables that stand for them.
-func (s *Source) remember(ctx context.Context, record *store.Record, spawn Spawn) (agent.Secrets, error) {
+func (s *Source) remember(ctx context.Context, record *store.Record, spawn source.Spawn) (agent.Secrets, error) {
 	state, err := s.store.Read(ctx)
 	if err != nil {
 		return nil, err
@@ -40,7 +41,7 @@ func unmetNeeds(ctx context.Context, spec agent.Spec, secrets agent.Secrets) (wa
 	if len(spec.Needs()) == 0 {
 		return nil
 	}
-	login, _ := platform.LoginEnvironment(ctx) // with no answer, every one is named
+	login, _ := system.LoginEnv(ctx) // with no answer, every one is named
 	for _, name := range slices.Sorted(slices.Values(spec.Needs())) {
 		if login[name] != secrets[name] {
 			warnings = append(warnings, fmt.Sprintf("the command holds a secret, which is not stored (%s); "+

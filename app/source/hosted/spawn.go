@@ -22,29 +22,9 @@ import (
 	"github.com/muster-app/muster/platform"
 )
 
-// Spawn is a new builder whose request has been checked.
-type Spawn struct {
-	// Record has the builder's names, and the folder that it was asked for in as Top and Dir.
-	Record store.Record
-	// Worktree is nil to run in that folder itself.
-	Worktree  *worktree.Wish
-	Agent     agent.Spec
-	Arguments agent.Arguments
-	Env       platform.Environment
-	// Keep names variables to store beside the allow-listed ones.
-	Keep []string
-	// Turns is a conversation from elsewhere to begin in, and Thread a text to keep with the builder.
-	Turns  []agent.Turn
-	Thread string
-	// Held makes the builder and its worktree, and leaves the first start to Begin.
-	Held bool
-	// Prepare, if set, readies the new worktree before the agent starts.
-	Prepare func(ctx context.Context, top string) (warnings []string, err error)
-}
-
 // Spawn makes a builder and returns once its command runs. If it fails, it
 // leaves nothing behind. The caller holds the builder's lock.
-func (s *Source) Spawn(ctx context.Context, spawn Spawn) (warnings []string, err error) {
+func (s *Source) Spawn(ctx context.Context, spawn source.Spawn) (warnings []string, err error) {
 	record := spawn.Record
 	program, err := platform.FindProgram(spawn.Agent.Program[0], spawn.Env["PATH"], record.Dir)
 	if err != nil {
@@ -147,7 +127,7 @@ func forgetHalfMade(record store.Record) error {
 	return worktree.ForgetHalfMade(record.Worktree.Repository, record.Top)
 }
 
-func (s *Source) firstLaunch(ctx context.Context, record *store.Record, spawn Spawn) (warnings []string, err error) {
+func (s *Source) firstLaunch(ctx context.Context, record *store.Record, spawn source.Spawn) (warnings []string, err error) {
 	arguments := spawn.Arguments
 	secrets, err := s.remember(ctx, record, spawn)
 	if err != nil {
@@ -160,7 +140,7 @@ func (s *Source) firstLaunch(ctx context.Context, record *store.Record, spawn Sp
 		record.Conversation.Conversation = newConversation(record.Agent)
 	}
 	if spawn.Thread != "" {
-		err = s.AddToThread(record.Key, spawn.Thread)
+		err = s.addToThread(record.Key, spawn.Thread)
 	}
 	// A resume takes no prompt, so that waits as a message.
 	later := ""
@@ -179,7 +159,7 @@ func (s *Source) firstLaunch(ctx context.Context, record *store.Record, spawn Sp
 	if launch.Resume && strings.TrimSpace(launch.Prompt) != "" {
 		return nil, errors.New("a resumed conversation takes no opening prompt; spawn it without one, then use `muster send`")
 	}
-	given, err := s.prepare(*record, launch)
+	given, err := s.prepare(jobOf(*record), launch)
 	if err != nil {
 		return nil, err
 	}
@@ -192,7 +172,7 @@ func (s *Source) firstLaunch(ctx context.Context, record *store.Record, spawn Sp
 	if err := s.store.Put(ctx, *record); err != nil {
 		return nil, err
 	}
-	more, err := s.launch(ctx, *record, given)
+	more, err := s.launch(ctx, jobOf(*record), given)
 	warnings = append(warnings, more...)
 	if err != nil || later == "" {
 		return warnings, err

@@ -31,7 +31,7 @@ func (s *Source) stop(ctx context.Context, record store.Record) (store.Record, e
 	dir := s.folder(record.Key)
 	current, err := dir.readRun()
 	if err == nil {
-		err = s.end(ctx, record, current)
+		err = s.end(ctx, jobOf(record), current)
 		_, _ = s.keep(context.WithoutCancel(ctx), record) // a full disk must not keep a builder from being stopped or cleaned up
 		return record, err
 	}
@@ -43,15 +43,15 @@ func (s *Source) stop(ctx context.Context, record store.Record) (store.Record, e
 }
 
 // mark is the variable that all which a builder's agent starts has inherited.
-func (s *Source) mark(record store.Record) string {
-	return agent.ReportVariable + "=" + s.folder(record.Key).reportFile()
+func (s *Source) mark(j job) string {
+	return agent.ReportVariable + "=" + s.folder(j.key).reportFile()
 }
 
 // end ends a run and all that it started. Panes that the user opened beside it stay.
-func (s *Source) end(ctx context.Context, record store.Record, current run) error {
-	if err := platform.EndMarked(ctx, s.mark(record), current.Supervisor, current.Agent); err != nil {
-		return fmt.Errorf("stop %s: %w", record.ID, err)
+func (s *Source) end(ctx context.Context, j job, current run) error {
+	if err := platform.EndMarked(ctx, s.mark(j), current.Supervisor, current.Agent); err != nil {
+		return fmt.Errorf("stop %s: %w", j.id, err)
 	}
-	_ = s.tmux.CloseDead(ctx, record.Key) // a dead pane harms nothing, and the next start closes it
+	_ = s.tmux.CloseDead(ctx, j.key) // a dead pane harms nothing, and the next start closes it
 	return nil
 }

@@ -1,4 +1,4 @@
-package api
+package wire
 
 import (
 	"reflect"
@@ -9,7 +9,7 @@ import (
 
 // The types of event. Clients pass over those that they do not know.
 const (
-	snapshotEvent         = "snapshot"
+	SnapshotEvent         = "snapshot"
 	builderEvent          = "builder"
 	builderRemovedEvent   = "builder-removed"
 	architectEvent        = "architect"
@@ -39,8 +39,8 @@ type Event struct {
 	ID          string `json:"id,omitempty"`
 }
 
-// changes returns the events that lead from one snapshot to the next.
-func changes(old, next builder.Snapshot) []Event {
+// Changes returns the events that lead from one snapshot to the next.
+func Changes(old, next builder.Snapshot) []Event {
 	builders := func(kind string) func(builder.Builder) Event {
 		return func(b builder.Builder) Event { return Event{Type: kind, Builder: &b} }
 	}
@@ -87,7 +87,7 @@ func listChanges[T any](old, next []T, name func(T) builder.Ref, removed string,
 func (e Event) Apply(snapshot builder.Snapshot) builder.Snapshot {
 	gone := builder.Ref{Machine: e.MachineName, Workspace: e.Workspace, ID: e.ID}
 	switch {
-	case e.Type == snapshotEvent && e.Snapshot != nil:
+	case e.Type == SnapshotEvent && e.Snapshot != nil:
 		return *e.Snapshot
 	case e.Type == machineEvent && e.Machine != nil:
 		next := *e.Machine

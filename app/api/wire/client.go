@@ -1,4 +1,4 @@
-package api
+package wire
 
 import (
 	"bufio"
@@ -58,7 +58,7 @@ func (c *Client) With(detail bool) *Client {
 
 // Ping returns once the machine has answered.
 func (c *Client) Ping(ctx context.Context) error {
-	body, err := c.call(ctx, http.MethodGet, pingPath, nil, nil)
+	body, err := c.call(ctx, http.MethodGet, PingPath, nil, nil)
 	if err == nil {
 		_, err = readWithin(body, 1<<10, 10)
 	}
@@ -150,7 +150,7 @@ func (c *Client) Do(ctx context.Context, name string, request json.RawMessage) (
 			time.Sleep(pause)
 		}
 	})()
-	body, err := c.call(lasting, http.MethodPost, "/api/actions/"+url.PathEscape(name), http.Header{requestHeader: {id}}, request)
+	body, err := c.call(lasting, http.MethodPost, "/api/actions/"+url.PathEscape(name), http.Header{RequestHeader: {id}}, request)
 	if err != nil {
 		return nil, err
 	}
@@ -171,7 +171,7 @@ func (c *Client) call(ctx context.Context, method, path string, header http.Head
 		return response.Body, nil
 	}
 	defer response.Body.Close()
-	reply := failure(response.StatusCode, response.Status)
+	reply := &Error{Status: response.StatusCode, Message: response.Status}
 	_ = json.NewDecoder(io.LimitReader(response.Body, MaxBody)).Decode(reply) // the status stands in for a reply that is not JSON
 	return nil, reply
 }

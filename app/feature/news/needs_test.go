@@ -1,4 +1,4 @@
-package tray
+package news
 
 import (
 	"testing"
@@ -8,7 +8,7 @@ import (
 )
 
 func TestEachGateIsToldOnce(t *testing.T) {
-	var h herald
+	var h Needs
 	for i, step := range []struct {
 		status builder.Status
 		gate   string
@@ -18,8 +18,8 @@ func TestEachGateIsToldOnce(t *testing.T) {
 		{builder.Waiting, "plan", 1}, {builder.Waiting, "plan", 0}, {builder.Unknown, "", 0}, {builder.Waiting, "plan", 0},
 		{builder.Working, "", 0}, {builder.Waiting, "", 1}, {builder.Working, "", 0}, {builder.Waiting, "", 1}, {builder.Stopped, "", 0},
 	} {
-		h.see(builder.Snapshot{Builders: []builder.Builder{{ID: "a", Status: step.status, Gate: step.gate}}})
-		if gates, _ := h.tell(config.Default()); len(gates) != step.told {
+		h.See(builder.Snapshot{Builders: []builder.Builder{{ID: "a", Status: step.status, Gate: step.gate}}})
+		if gates, _ := h.Tell(config.Default()); len(gates) != step.told {
 			t.Fatalf("step %d told of %d gates, want %d", i, len(gates), step.told)
 		}
 	}

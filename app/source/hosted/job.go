@@ -1,0 +1,22 @@
+package hosted
+
+import (
+	"github.com/muster-app/muster/app/agent"
+	"github.com/muster-app/muster/app/store"
+)
+
+// job is what runs under a supervisor: a builder's agent, or its dev server.
+type job struct {
+	// key names its folder and its tmux session.
+	key                  string
+	id, title            string
+	workspace, architect string
+	agent                agent.Spec
+}
+
+func jobOf(record store.Record) job {
+	return job{
+		key: record.Key, id: record.ID, title: record.Title,
+		workspace: record.Workspace, architect: record.Architect, agent: record.Agent,
+	}
+}
