@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/muster-app/muster/app/autostart"
 	"github.com/muster-app/muster/app/cli"
+	"github.com/muster-app/muster/app/feature/setup/autostart"
 	"github.com/muster-app/muster/app/source/hosted"
 	"github.com/muster-app/muster/notify"
 	"github.com/muster-app/muster/platform"

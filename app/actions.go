@@ -2,24 +2,24 @@ package app
 
 import (
 	"github.com/muster-app/muster/app/action"
-	"github.com/muster-app/muster/app/autostart"
-	"github.com/muster-app/muster/app/doctor"
-	"github.com/muster-app/muster/app/environment"
-	"github.com/muster-app/muster/app/filetree"
-	"github.com/muster-app/muster/app/finish"
-	"github.com/muster-app/muster/app/gate"
-	"github.com/muster-app/muster/app/handoff"
-	"github.com/muster-app/muster/app/history"
-	"github.com/muster-app/muster/app/inspect"
-	"github.com/muster-app/muster/app/lifecycle"
+	"github.com/muster-app/muster/app/feature/cleanup"
+	"github.com/muster-app/muster/app/feature/handoff"
+	"github.com/muster-app/muster/app/feature/lifecycle"
+	"github.com/muster-app/muster/app/feature/recovery"
+	"github.com/muster-app/muster/app/feature/research/environment"
+	"github.com/muster-app/muster/app/feature/research/filetree"
+	"github.com/muster-app/muster/app/feature/review/finish"
+	"github.com/muster-app/muster/app/feature/review/gate"
+	"github.com/muster-app/muster/app/feature/review/inspect"
+	"github.com/muster-app/muster/app/feature/runs"
+	"github.com/muster-app/muster/app/feature/setup/autostart"
+	"github.com/muster-app/muster/app/feature/setup/doctor"
+	"github.com/muster-app/muster/app/feature/setup/service"
+	"github.com/muster-app/muster/app/feature/setup/settings"
+	"github.com/muster-app/muster/app/feature/workspace"
+	"github.com/muster-app/muster/app/feature/workspace/project"
+	"github.com/muster-app/muster/app/feature/workspace/relink"
 	"github.com/muster-app/muster/app/machine"
-	"github.com/muster-app/muster/app/project"
-	"github.com/muster-app/muster/app/recovery"
-	"github.com/muster-app/muster/app/relink"
-	"github.com/muster-app/muster/app/service"
-	"github.com/muster-app/muster/app/settings"
-	"github.com/muster-app/muster/app/trash"
-	"github.com/muster-app/muster/app/workspace"
 )
 
 // Actions returns everything that a machine can be asked to do.
@@ -30,7 +30,7 @@ func Actions() action.Table {
 
 		recovery.Recover, recovery.ReviveArchitects, recovery.Cancel,
 
-		trash.Cleanup, trash.RemoveArchitect, trash.List, trash.Restore, trash.Purge, trash.CleanupLeftover,
+		cleanup.Cleanup, cleanup.RemoveArchitect, cleanup.List, cleanup.Restore, cleanup.Purge, cleanup.CleanupLeftover,
 
 		inspect.Peek, inspect.Diff, inspect.Log, inspect.MarkRead, inspect.Dismiss, inspect.Open, inspect.OpenShell,
 		gate.Approve, gate.RequestChanges,
@@ -41,8 +41,8 @@ func Actions() action.Table {
 
 		handoff.Give, handoff.Check, handoff.Pickup, handoff.Review, handoff.TakeBack, handoff.ListPeople, handoff.OpenIssue,
 
-		history.Start, history.List, history.Show, history.Patch, history.Rerun,
-		history.Approve, history.RollBack, history.Cancel, history.Discard, history.Clear,
+		runs.Start, runs.List, runs.Show, runs.Patch, runs.Rerun,
+		runs.Approve, runs.RollBack, runs.Cancel, runs.Discard, runs.Clear,
 
 		environment.List, environment.Create, environment.Bind, environment.Unbind,
 		filetree.NewFile, filetree.NewFolder, filetree.Rename, filetree.Delete, filetree.Restore, filetree.Edit, filetree.Reveal,

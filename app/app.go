@@ -11,20 +11,20 @@ import (
 	"github.com/muster-app/muster/app/base/system"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/config"
-	"github.com/muster-app/muster/app/doctor"
-	"github.com/muster-app/muster/app/handoff"
-	"github.com/muster-app/muster/app/history"
-	"github.com/muster-app/muster/app/keep"
+	"github.com/muster-app/muster/app/feature/handoff"
+	"github.com/muster-app/muster/app/feature/recovery"
+	"github.com/muster-app/muster/app/feature/runs"
+	"github.com/muster-app/muster/app/feature/setup/doctor"
+	"github.com/muster-app/muster/app/feature/survey"
+	"github.com/muster-app/muster/app/feature/workspace/project"
 	"github.com/muster-app/muster/app/live"
 	"github.com/muster-app/muster/app/machine"
-	"github.com/muster-app/muster/app/project"
-	"github.com/muster-app/muster/app/recovery"
 	"github.com/muster-app/muster/app/source"
 	"github.com/muster-app/muster/app/source/adopted"
 	"github.com/muster-app/muster/app/source/codev"
 	"github.com/muster-app/muster/app/source/hosted"
 	"github.com/muster-app/muster/app/store"
-	"github.com/muster-app/muster/app/survey"
+	"github.com/muster-app/muster/app/store/keep"
 	"github.com/muster-app/muster/platform/slow"
 )
 
@@ -75,7 +75,7 @@ func New(deps Deps) *App {
 	_ = state.NoteBoot(ctx) // on a full or read-only disk this is left to the next command, and must not bar this one
 	a.unerased = a.eraseUnwanted(ctx)
 
-	overlays := []live.Overlay{handoff.Overlay(state), history.Overlay(paths)}
+	overlays := []live.Overlay{handoff.Overlay(state), runs.Overlay(paths)}
 	sources := deps.Sources
 	if sources == nil {
 		own := hosted.New(paths, state)
@@ -100,7 +100,7 @@ func (a *App) Context(ctx context.Context) context.Context { return system.With(
 
 // eraseUnwanted erases the conversations and the patches that the settings no longer want kept.
 func (a *App) eraseUnwanted(ctx context.Context) error {
-	return errors.Join(keep.Keeper{Paths: a.Paths}.EraseIfOff(), history.ErasePatchesIfOff(ctx, a.Paths))
+	return errors.Join(keep.Keeper{Paths: a.Paths}.EraseIfOff(), runs.ErasePatchesIfOff(ctx, a.Paths))
 }
 
 // Warnings are what the user should know of the state, whatever the command.

@@ -5,7 +5,7 @@ import (
 
 	"github.com/muster-app/muster/app/action"
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/app/survey"
+	"github.com/muster-app/muster/app/feature/survey"
 )
 
 // detailed is this machine with the survey's details.

@@ -16,12 +16,12 @@ import (
 
 	"github.com/muster-app/muster/app/action"
 	"github.com/muster-app/muster/app/api"
+	"github.com/muster-app/muster/app/base/safefile"
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/app/handoff"
-	"github.com/muster-app/muster/app/instance"
-	"github.com/muster-app/muster/app/lifecycle"
-	"github.com/muster-app/muster/app/recovery"
-	"github.com/muster-app/muster/app/safefile"
+	"github.com/muster-app/muster/app/feature/handoff"
+	"github.com/muster-app/muster/app/feature/lifecycle"
+	"github.com/muster-app/muster/app/feature/recovery"
+	"github.com/muster-app/muster/app/role"
 	"github.com/muster-app/muster/app/source"
 )
 
@@ -147,9 +147,9 @@ func (p piped) Watch(ctx context.Context, show func(builder.Snapshot)) error {
 // awaitSocket returns nil if the socket cannot be had. The offer at login does not need it.
 func (a *App) awaitSocket(ctx context.Context) net.Listener {
 	for {
-		listener, err := instance.Listen(a.Paths, instance.API)
-		if errors.Is(err, instance.ErrRunning) {
-			if err = safefile.AwaitFree(ctx, a.Paths.Lock(instance.API)); err == nil {
+		listener, err := role.Listen(a.Paths, role.API)
+		if errors.Is(err, role.ErrRunning) {
+			if err = safefile.AwaitFree(ctx, a.Paths.Lock(role.API)); err == nil {
 				continue
 			}
 		}

@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/muster-app/muster/app/safefile"
+	"github.com/muster-app/muster/app/base/safefile"
 	"github.com/muster-app/muster/app/source/hosted"
 	"github.com/muster-app/muster/e2e/rig"
 )

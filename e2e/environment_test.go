@@ -9,7 +9,7 @@ import (
 
 	"github.com/muster-app/muster/app/action"
 	"github.com/muster-app/muster/app/api/wire"
-	"github.com/muster-app/muster/app/filetree"
+	"github.com/muster-app/muster/app/feature/research/filetree"
 	"github.com/muster-app/muster/e2e/rig"
 )
 

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/muster-app/muster/app/api/wire"
-	"github.com/muster-app/muster/app/handoff"
+	"github.com/muster-app/muster/app/feature/handoff"
 	"github.com/muster-app/muster/e2e/rig"
 )
 

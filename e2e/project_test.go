@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/muster-app/muster/app/api/wire"
-	"github.com/muster-app/muster/app/lifecycle"
+	"github.com/muster-app/muster/app/feature/lifecycle"
 	"github.com/muster-app/muster/e2e/rig"
 )
 

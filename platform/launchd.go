@@ -13,7 +13,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/muster-app/muster/app/release"
+	"github.com/muster-app/muster/app/base/release"
 	"github.com/muster-app/muster/platform/slow"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/muster-app/muster/app/release"
+	"github.com/muster-app/muster/app/base/release"
 )
 
 // LoginID stays the same within one desktop login: each has a loginwindow process of its own.

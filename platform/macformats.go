@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/muster-app/muster/app/release"
+	"github.com/muster-app/muster/app/base/release"
 )
 
 // What follows are macOS's formats. They stand apart from its calls, so that they are tested on any system.

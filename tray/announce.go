@@ -9,7 +9,7 @@ import (
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/config"
 	"github.com/muster-app/muster/app/feature/news"
-	"github.com/muster-app/muster/app/instance"
+	"github.com/muster-app/muster/app/role"
 	"github.com/muster-app/muster/notify"
 )
 
@@ -68,7 +68,7 @@ func (t *tray) needNotice(ctx context.Context, builders []builder.Builder, gates
 	first := builders[0]
 	chosen, who := answer(first), builder.OneLine(first.ID)
 	if len(builders) > 1 {
-		chosen, who = window(instance.Showing(first.Ref())), builder.Count(len(builders), "builder")
+		chosen, who = window(role.Showing(first.Ref())), builder.Count(len(builders), "builder")
 	}
 	failed := builder.Refs(slices.DeleteFunc(slices.Clone(builders), func(b builder.Builder) bool { return !b.CanContinue() }))
 	title := who + " need you"

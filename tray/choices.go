@@ -7,12 +7,12 @@ import (
 	"strings"
 
 	"github.com/muster-app/muster/app/action"
-	"github.com/muster-app/muster/app/autostart"
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/app/instance"
-	"github.com/muster-app/muster/app/lifecycle"
-	"github.com/muster-app/muster/app/recovery"
-	"github.com/muster-app/muster/app/trash"
+	"github.com/muster-app/muster/app/feature/cleanup"
+	"github.com/muster-app/muster/app/feature/lifecycle"
+	"github.com/muster-app/muster/app/feature/recovery"
+	"github.com/muster-app/muster/app/feature/setup/autostart"
+	"github.com/muster-app/muster/app/role"
 	"github.com/muster-app/muster/notify"
 )
 
@@ -66,7 +66,7 @@ func (t *tray) pressed(ctx context.Context, chosen choice) func() {
 }
 
 func (t *tray) quitAll(context.Context) {
-	_ = instance.TellWindows(t.machine.Paths, instance.CloseWindows) // there may be none
+	_ = role.TellWindows(t.machine.Paths, role.CloseWindows) // there may be none
 	t.quit()
 }
 
@@ -75,7 +75,7 @@ func (t *tray) recover(ctx context.Context, request recovery.Request) {
 	slog.Info("recovered", "results", results.Results)
 	t.complain(ctx, "Nothing was recovered", err)
 	// Success shows in the menu. Only what needs the user earns a notification.
-	view := t.opener(ctx, instance.RecoverWindow)
+	view := t.opener(ctx, role.RecoverWindow)
 	if warnings := results.Warnings(); len(warnings) > 0 {
 		for i, warning := range warnings {
 			warnings[i] = builder.Shorten(builder.OneLine(warning), 160)
@@ -95,15 +95,15 @@ func (t *tray) recover(ctx context.Context, request recovery.Request) {
 }
 
 func (t *tray) cleanup(ctx context.Context, ref builder.Ref) {
-	result, err := trash.Cleanup.Do(ctx, t.machine.Fleet, trash.CleanupRequest{Ref: ref})
+	result, err := cleanup.Cleanup.Do(ctx, t.machine.Fleet, cleanup.CleanupRequest{Ref: ref})
 	if t.complain(ctx, ref.ID+" was not cleaned up", err); err != nil {
 		return
 	}
 	notice := notify.Notice{Title: "Cleaned up " + ref.ID, Body: result.Summary()}
 	if result.Restorable {
-		notice.Clicked = t.opener(ctx, instance.TrashWindow)
+		notice.Clicked = t.opener(ctx, role.TrashWindow)
 		notice.Buttons = []notify.Button{{Key: "undo", Label: "Undo", Pressed: func() {
-			_, err := trash.Restore.Do(ctx, t.machine.Fleet, trash.RestoreRequest{Choice: trash.Choice{Ref: ref}, Undo: true})
+			_, err := cleanup.Restore.Do(ctx, t.machine.Fleet, cleanup.RestoreRequest{Choice: cleanup.Choice{Ref: ref}, Undo: true})
 			t.complain(ctx, ref.ID+" was not restored", err)
 		}}}
 	}
@@ -111,5 +111,5 @@ func (t *tray) cleanup(ctx context.Context, ref builder.Ref) {
 }
 
 func (t *tray) openWindow(ctx context.Context, word string) {
-	t.complain(ctx, "The window did not open", instance.OpenWindow(t.machine.Paths, word))
+	t.complain(ctx, "The window did not open", role.OpenWindow(t.machine.Paths, word))
 }

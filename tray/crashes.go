@@ -7,8 +7,8 @@ import (
 
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/feature/news"
-	"github.com/muster-app/muster/app/instance"
-	"github.com/muster-app/muster/app/recovery"
+	"github.com/muster-app/muster/app/feature/recovery"
+	"github.com/muster-app/muster/app/role"
 	"github.com/muster-app/muster/notify"
 )
 
@@ -38,7 +38,7 @@ func (t *tray) announceCrashes(ctx context.Context) {
 }
 
 func (t *tray) crashNotice(ctx context.Context, builders []builder.Builder) notify.Notice {
-	view := t.opener(ctx, instance.RecoverWindow)
+	view := t.opener(ctx, role.RecoverWindow)
 	start := func() {
 		t.recover(ctx, recovery.Request{Builders: builder.Refs(builders), Policy: recovery.Policy{IncludeStale: true}})
 	}

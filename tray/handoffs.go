@@ -8,11 +8,11 @@ import (
 	"time"
 
 	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/feature/handoff"
+	"github.com/muster-app/muster/app/feature/lifecycle"
 	"github.com/muster-app/muster/app/feature/news"
-	"github.com/muster-app/muster/app/handoff"
-	"github.com/muster-app/muster/app/instance"
-	"github.com/muster-app/muster/app/lifecycle"
-	"github.com/muster-app/muster/app/worktree"
+	"github.com/muster-app/muster/app/role"
+	"github.com/muster-app/muster/app/tool/git"
 	"github.com/muster-app/muster/notify"
 )
 
@@ -47,7 +47,7 @@ func handoffMessages(snapshot builder.Snapshot) (all []message) {
 }
 
 func builderMessages(b builder.Builder) (all []message) {
-	h, show := b.Handoff, []entry{{label: "Show", choice: window(instance.Showing(b.Ref()))}}
+	h, show := b.Handoff, []entry{{label: "Show", choice: window(role.Showing(b.Ref()))}}
 	switch h.State {
 	case builder.HandoffPickedUp:
 		all = append(all, message{key: h.Change, title: "@" + h.To + " picked up " + b.ID + "."})
@@ -65,7 +65,7 @@ func builderMessages(b builder.Builder) (all []message) {
 			key: h.Change + "-" + h.Intruder, title: b.ID + " is running, but @" + b.HandedOffTo + " owns it", body: "Something other than Muster has started it.",
 			buttons: []entry{
 				{label: "Stop", choice: ask(lifecycle.Stop, intruder, "It was not stopped")},
-				{label: "Take Back", choice: takeBack.shownIn(instance.Showing(b.Ref()))},
+				{label: "Take Back", choice: takeBack.shownIn(role.Showing(b.Ref()))},
 			},
 		})
 	}
@@ -85,9 +85,9 @@ func choiceOf(incoming builder.Incoming) handoff.Choice {
 // pickUp leads to the window where a command must be agreed to first.
 func pickUp(incoming builder.Incoming) choice {
 	if len(incoming.Command) > 0 {
-		return window(instance.IncomingWindow)
+		return window(role.IncomingWindow)
 	}
-	return with(choiceOf(incoming), (*tray).pickUp).shownIn(instance.IncomingWindow)
+	return with(choiceOf(incoming), (*tray).pickUp).shownIn(role.IncomingWindow)
 }
 
 func incomingMenu(incoming []builder.Incoming) entry {
@@ -95,14 +95,14 @@ func incomingMenu(incoming []builder.Incoming) entry {
 	for _, one := range newest(incoming) {
 		menu.children = append(menu.children, entry{label: builder.Shorten(one.Summary(), 70), children: []entry{{label: "Pick Up", choice: pickUp(one)}}})
 	}
-	menu.children = append(menu.children, entry{}, entry{label: "Show All…", choice: window(instance.IncomingWindow)})
+	menu.children = append(menu.children, entry{}, entry{label: "Show All…", choice: window(role.IncomingWindow)})
 	return menu
 }
 
 func handOffEntry(snapshot builder.Snapshot, b builder.Builder) entry {
 	return entry{
 		label: "Hand off to…", disabled: handoff.Give.WhyNot(snapshot, handoff.Request{Ref: b.Ref()}) != "",
-		choice: window(instance.HandingOff(b.Ref())),
+		choice: window(role.HandingOff(b.Ref())),
 	}
 }
 
@@ -160,15 +160,15 @@ func (t *tray) pickUp(ctx context.Context, chosen handoff.Choice) {
 	if err != nil {
 		t.tell(ctx, t.notice(ctx, message{
 			title: chosen.ID + " was not picked up", body: builder.Shorten(builder.OneLine(err.Error()), 300),
-			buttons: []entry{{label: "Show", choice: window(instance.IncomingWindow)}, {label: "Dismiss"}},
+			buttons: []entry{{label: "Show", choice: window(role.IncomingWindow)}, {label: "Dismiss"}},
 		}))
 		return
 	}
 	if len(outcome.Untrusted) > 0 {
 		t.tell(ctx, t.notice(ctx, message{
 			title:   "Picked up " + outcome.ID + ", but it has not started",
-			body:    builder.Shorten("These would be loaded or run, and differ from your own: "+worktree.FewOf(outcome.Untrusted), 300),
-			buttons: []entry{{label: "Review", choice: window(instance.HierarchyWindow)}, {label: "Dismiss"}},
+			body:    builder.Shorten("These would be loaded or run, and differ from your own: "+git.FewOf(outcome.Untrusted), 300),
+			buttons: []entry{{label: "Review", choice: window(role.HierarchyWindow)}, {label: "Dismiss"}},
 		}))
 		return
 	}

@@ -9,7 +9,7 @@ import (
 
 	"fyne.io/systray"
 
-	"github.com/muster-app/muster/app/instance"
+	"github.com/muster-app/muster/app/role"
 	"github.com/muster-app/muster/assets"
 	"github.com/muster-app/muster/platform"
 )
@@ -18,7 +18,7 @@ import (
 func inEventLoop(work func() error) error {
 	// A second start opens the window. macOS makes none by itself.
 	err := platform.OnReopen("SystrayAppDelegate", func() {
-		if err := instance.StartSelf(); err != nil {
+		if err := role.StartSelf(); err != nil {
 			slog.Error("the window did not open", "error", err)
 		}
 	})

@@ -8,10 +8,10 @@ import (
 	"time"
 
 	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/feature/lifecycle"
 	"github.com/muster-app/muster/app/feature/news"
-	"github.com/muster-app/muster/app/instance"
-	"github.com/muster-app/muster/app/lifecycle"
-	"github.com/muster-app/muster/app/recovery"
+	"github.com/muster-app/muster/app/feature/recovery"
+	"github.com/muster-app/muster/app/role"
 	"github.com/muster-app/muster/notify"
 )
 
@@ -55,7 +55,7 @@ func (t *tray) interruptedNotice(ctx context.Context, builders []builder.Builder
 	for _, b := range builders {
 		lines = append(lines, name(b, 44)+b.Ref().On())
 	}
-	view := t.opener(ctx, instance.Showing(builders[0].Ref()))
+	view := t.opener(ctx, role.Showing(builders[0].Ref()))
 	carryOn := func() { t.carryOn(ctx, builder.Refs(builders)) }
 	return notify.Notice{
 		Title: title, Body: strings.Join(fewLines(lines), "\n"), Stays: true, Clicked: view,

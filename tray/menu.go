@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/app/instance"
-	"github.com/muster-app/muster/app/lifecycle"
-	"github.com/muster-app/muster/app/recovery"
+	"github.com/muster-app/muster/app/feature/lifecycle"
+	"github.com/muster-app/muster/app/feature/recovery"
+	"github.com/muster-app/muster/app/role"
 )
 
 // maxInline is how many running builders stand in the menu itself; more go in a submenu.
@@ -62,12 +62,12 @@ func describe(snapshot builder.Snapshot, now time.Time) face {
 	}
 	troubles := len(recovery.Troubles(snapshot))
 	if troubles > 0 {
-		f.menu = append(f.menu, entry{label: "Show " + builder.Count(troubles, "Problem") + "…", choice: window(instance.RecoverWindow)})
+		f.menu = append(f.menu, entry{label: "Show " + builder.Count(troubles, "Problem") + "…", choice: window(role.RecoverWindow)})
 	}
 	launch := entry{label: "Launch at Login", checkbox: true, checked: snapshot.Autostart, choice: launchAtLogin(!snapshot.Autostart)}
-	f.menu = append(f.menu, entry{}, entry{label: "Open Muster", choice: window(instance.HierarchyWindow)},
-		entry{label: "Run History…", choice: window(instance.HistoryWindow)}, entry{label: "Environments…", choice: window(instance.EnvironmentsWindow)},
-		entry{label: "Recovery Window…", choice: window(instance.RecoverWindow)}, entry{label: "Settings…", choice: window(instance.SettingsWindow)},
+	f.menu = append(f.menu, entry{}, entry{label: "Open Muster", choice: window(role.HierarchyWindow)},
+		entry{label: "Run History…", choice: window(role.HistoryWindow)}, entry{label: "Environments…", choice: window(role.EnvironmentsWindow)},
+		entry{label: "Recovery Window…", choice: window(role.RecoverWindow)}, entry{label: "Settings…", choice: window(role.SettingsWindow)},
 		entry{}, launch, entry{label: "Quit", choice: choice{do: (*tray).quitAll}})
 
 	f.attention = f.recoverable+f.waiting+len(setBack)+troubles+len(snapshot.Incoming) > 0
@@ -90,9 +90,9 @@ func darkMenu(machines []builder.Lot) []entry {
 	case 0:
 		return nil
 	case 1:
-		return []entry{{label: dark[0].Name + " is unreachable…", choice: window(instance.HierarchyWindow)}}
+		return []entry{{label: dark[0].Name + " is unreachable…", choice: window(role.HierarchyWindow)}}
 	}
-	return []entry{{label: builder.Count(len(dark), "machine") + " are unreachable…", choice: window(instance.HierarchyWindow)}}
+	return []entry{{label: builder.Count(len(dark), "machine") + " are unreachable…", choice: window(role.HierarchyWindow)}}
 }
 
 func waitingMenu(waiting []builder.Builder) entry {
@@ -105,7 +105,7 @@ func waitingMenu(waiting []builder.Builder) entry {
 // answer leads to where a builder can be answered: a dialog is in its terminal, and a gate of Codev's in the window.
 func answer(b builder.Builder) choice {
 	if b.Gate != "" || b.Elsewhere != "" {
-		return window(instance.Showing(b.Ref()))
+		return window(role.Showing(b.Ref()))
 	}
 	return terminal(b.Ref())
 }

@@ -11,8 +11,8 @@ import (
 
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/feature/news"
-	"github.com/muster-app/muster/app/instance"
-	"github.com/muster-app/muster/app/recovery"
+	"github.com/muster-app/muster/app/feature/recovery"
+	"github.com/muster-app/muster/app/role"
 	"github.com/muster-app/muster/notify"
 )
 
@@ -114,7 +114,7 @@ func (o *offers) onMachine(ctx context.Context, snapshot builder.Snapshot, machi
 
 func (o *offers) raise(ctx context.Context, offered []recovery.Verdict) error {
 	refs := recovery.Refs(offered)
-	view := o.opener(ctx, instance.RecoverWindow)
+	view := o.opener(ctx, role.RecoverWindow)
 	withdraw, err := o.notifier.Show(ctx, notify.Notice{
 		Title: recovery.Headline(len(offered)), Body: offerBody(offered), Stays: true, Urgent: true, Clicked: view,
 		Buttons: []notify.Button{

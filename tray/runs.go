@@ -7,13 +7,13 @@ import (
 
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/feature/news"
-	"github.com/muster-app/muster/app/instance"
+	"github.com/muster-app/muster/app/role"
 )
 
 func runsMenu(runs []builder.Run) entry {
 	menu := entry{label: "Latest Runs"}
 	for _, run := range runs {
-		menu.children = append(menu.children, entry{label: builder.Shorten(run.Goal, 44) + " · " + run.Word(), choice: window(instance.ShowingRun(run.ID))})
+		menu.children = append(menu.children, entry{label: builder.Shorten(run.Goal, 44) + " · " + run.Word(), choice: window(role.ShowingRun(run.ID))})
 	}
 	return menu
 }
@@ -35,6 +35,6 @@ func runMessage(run builder.Run) message {
 	}
 	return message{
 		title: title, body: strings.TrimSpace(builder.Shorten(run.Goal, 100) + "\n" + run.Patch.String() + "\n" + run.Warning()),
-		buttons: []entry{{label: "Open", choice: window(instance.ShowingRun(run.ID))}},
+		buttons: []entry{{label: "Open", choice: window(role.ShowingRun(run.ID))}},
 	}
 }

@@ -4,7 +4,7 @@ import (
 	"context"
 	"log/slog"
 
-	"github.com/muster-app/muster/app/instance"
+	"github.com/muster-app/muster/app/role"
 	"github.com/muster-app/muster/notify"
 )
 
@@ -24,7 +24,7 @@ func (t *tray) tell(ctx context.Context, notice notify.Notice) (withdraw func())
 	}
 	// On GNOME, a click that leads nowhere removes all of Muster's notifications, the offer too.
 	if notice.Clicked == nil {
-		notice.Clicked = t.opener(ctx, instance.HierarchyWindow)
+		notice.Clicked = t.opener(ctx, role.HierarchyWindow)
 	}
 	wanted, withdraw := context.WithCancel(context.WithoutCancel(ctx))
 	done := make(chan struct{})
@@ -59,5 +59,5 @@ func windowBehind(buttons []entry) string {
 			return button.choice.window
 		}
 	}
-	return instance.HierarchyWindow
+	return role.HierarchyWindow
 }

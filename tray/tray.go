@@ -16,11 +16,11 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/muster-app/muster/app"
-	"github.com/muster-app/muster/app/autostart"
+	"github.com/muster-app/muster/app/base/release"
+	"github.com/muster-app/muster/app/base/safefile"
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/app/instance"
-	"github.com/muster-app/muster/app/release"
-	"github.com/muster-app/muster/app/safefile"
+	"github.com/muster-app/muster/app/feature/setup/autostart"
+	"github.com/muster-app/muster/app/role"
 	"github.com/muster-app/muster/assets"
 	"github.com/muster-app/muster/notify"
 	"github.com/muster-app/muster/platform"
@@ -45,7 +45,7 @@ type tray struct {
 
 // Run runs the tray until ctx ends, the user quits or the login is over. If a
 // tray is running already, it opens that one's window instead.
-func Run(ctx context.Context, machine *app.App, options instance.TrayOptions) error {
+func Run(ctx context.Context, machine *app.App, options role.TrayOptions) error {
 	// A state from a newer release is refused before anything is claimed.
 	if _, err := machine.Store.Read(ctx); err != nil {
 		return err
@@ -54,8 +54,8 @@ func Run(ctx context.Context, machine *app.App, options instance.TrayOptions) er
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	resign, err := instance.ClaimTray(ctx, machine.Paths, login, options.AtLogin)
-	if errors.Is(err, instance.ErrRunning) {
+	resign, err := role.ClaimTray(ctx, machine.Paths, login, options.AtLogin)
+	if errors.Is(err, role.ErrRunning) {
 		return secondStart(machine, options)
 	}
 	if err != nil {
@@ -66,7 +66,7 @@ func Run(ctx context.Context, machine *app.App, options instance.TrayOptions) er
 	if err != nil {
 		return err
 	}
-	instance.StartLog(machine.Paths, "tray")
+	role.StartLog(machine.Paths, "tray")
 	slog.Info("started", "version", release.Version, "login", login)
 	_ = os.Chdir("/") // in a worktree, the tray would keep it from being cleaned up
 
@@ -77,7 +77,7 @@ func Run(ctx context.Context, machine *app.App, options instance.TrayOptions) er
 	return inEventLoop(func() error { return run(ctx, machine, options, login, public) })
 }
 
-func run(ctx context.Context, machine *app.App, options instance.TrayOptions, login string, public net.Listener) error {
+func run(ctx context.Context, machine *app.App, options role.TrayOptions, login string, public net.Listener) error {
 	ctx, quit := context.WithCancel(ctx)
 	defer quit()
 	group, ctx := errgroup.WithContext(ctx)
@@ -87,7 +87,7 @@ func run(ctx context.Context, machine *app.App, options instance.TrayOptions, lo
 	// The window needs no bus, so it does not wait for one.
 	var windowErr error
 	if !options.AtLogin && platform.HasDisplay() {
-		windowErr = instance.OpenWindow(machine.Paths, instance.HierarchyWindow)
+		windowErr = role.OpenWindow(machine.Paths, role.HierarchyWindow)
 	}
 	notifier, err := notify.ConnectUntil(ctx, iconFile(machine))
 	if err == nil {
@@ -109,15 +109,15 @@ func run(ctx context.Context, machine *app.App, options instance.TrayOptions, lo
 	return group.Wait()
 }
 
-func secondStart(machine *app.App, options instance.TrayOptions) error {
+func secondStart(machine *app.App, options role.TrayOptions) error {
 	if options.Listen != "" {
 		return errors.New("the tray is already running; quit it first to add --listen")
 	}
 	if options.AtLogin {
 		return nil
 	}
-	err := instance.OpenWindow(machine.Paths, instance.HierarchyWindow)
-	if errors.Is(err, instance.ErrNoDisplay) {
+	err := role.OpenWindow(machine.Paths, role.HierarchyWindow)
+	if errors.Is(err, role.ErrNoDisplay) {
 		fmt.Fprintln(os.Stderr, "muster: warning: Muster is already running, and", err)
 		return nil
 	}

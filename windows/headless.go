@@ -7,8 +7,8 @@ import (
 	"context"
 
 	"github.com/muster-app/muster/app/config"
-	"github.com/muster-app/muster/app/instance"
+	"github.com/muster-app/muster/app/role"
 )
 
 // Run refuses.
-func Run(context.Context, config.Paths, string) error { return instance.ErrNoDisplay }
+func Run(context.Context, config.Paths, string) error { return role.ErrNoDisplay }

@@ -10,7 +10,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/app/instance"
+	"github.com/muster-app/muster/app/role"
 	"github.com/muster-app/muster/windows/browser"
 	"github.com/muster-app/muster/windows/desk"
 	"github.com/muster-app/muster/windows/hierarchy"
@@ -36,7 +36,7 @@ type shelf struct {
 type shown struct {
 	window fyne.Window
 	// hear, if set, takes the rest of the word that raised the window.
-	hear func(instance.Word)
+	hear func(role.Word)
 }
 
 // toUI waits for the loop: before that, fyne.Do would run the function on the caller's goroutine.
@@ -46,7 +46,7 @@ func (s *shelf) toUI(work func()) {
 }
 
 // listen takes the words of other processes.
-func (s *shelf) listen(words *instance.Words) {
+func (s *shelf) listen(words *role.Words) {
 	for range words.Arrived() {
 		s.toUI(func() {
 			// With no window left, the process is ending, and passes the words on.
@@ -62,16 +62,16 @@ func (s *shelf) listen(words *instance.Words) {
 }
 
 func (s *shelf) obey(word string) {
-	told := instance.ParseWord(word)
+	told := role.ParseWord(word)
 	name := told.Window
 	one, isOpen := s.open[name]
 	switch {
-	case name == instance.CloseWindows:
+	case name == role.CloseWindows:
 		for _, window := range slices.Clone(fyne.CurrentApp().Driver().AllWindows()) {
 			window.Close()
 		}
 		return
-	case !slices.Contains(instance.WindowNames, name):
+	case !slices.Contains(role.WindowNames, name):
 		return
 	case isOpen:
 		raise(one.window)
@@ -93,19 +93,19 @@ func (s *shelf) build(name string) (one shown) {
 		return one.window
 	}
 	switch name {
-	case instance.HierarchyWindow:
+	case role.HierarchyWindow:
 		view := s.buildHierarchy(ctx, func() fyne.Window { return newWindow("Muster", hierarchy.DefaultSize) })
 		one.hear = view.Hear
 		go view.Follow(ctx)
-	case instance.RecoverWindow:
+	case role.RecoverWindow:
 		go recoverwindow.New(newWindow("Muster: Recover", recoverwindow.DefaultSize), s.desk).Follow(ctx)
-	case instance.HistoryWindow:
+	case role.HistoryWindow:
 		view := historywindow.New(newWindow("Muster: History", historywindow.DefaultSize), s.desk)
 		one.hear = view.Hear
 		go view.Follow(ctx)
-	case instance.IncomingWindow:
+	case role.IncomingWindow:
 		go incomingwindow.New(newWindow("Muster: Incoming", incomingwindow.DefaultSize), s.desk).Follow(ctx)
-	case instance.EnvironmentsWindow:
+	case role.EnvironmentsWindow:
 		view := browser.New(newWindow("Muster: Environments", browser.DefaultSize), s.desk)
 		one.hear, s.desk.Switched = view.Hear, func(workspace string) {
 			if ctx.Err() == nil {
@@ -113,9 +113,9 @@ func (s *shelf) build(name string) (one shown) {
 			}
 		}
 		go view.Follow(ctx)
-	case instance.TrashWindow:
+	case role.TrashWindow:
 		go trashwindow.New(newWindow("Muster: Trash", trashwindow.DefaultSize), s.desk).Follow(ctx)
-	case instance.SettingsWindow:
+	case role.SettingsWindow:
 		go settingswindow.New(newWindow("Muster: Settings", settingswindow.DefaultSize), s.desk).Follow(ctx)
 	}
 	return one

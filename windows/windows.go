@@ -14,10 +14,10 @@ import (
 	fyneapp "fyne.io/fyne/v2/app"
 
 	"github.com/muster-app/muster/app/api/wire"
+	"github.com/muster-app/muster/app/base/release"
 	"github.com/muster-app/muster/app/cli"
 	"github.com/muster-app/muster/app/config"
-	"github.com/muster-app/muster/app/instance"
-	"github.com/muster-app/muster/app/release"
+	"github.com/muster-app/muster/app/role"
 	"github.com/muster-app/muster/assets"
 	"github.com/muster-app/muster/platform"
 	"github.com/muster-app/muster/windows/desk"
@@ -26,52 +26,52 @@ import (
 
 // Run shows a window, and any that are asked for meanwhile, until the last is closed. If the role is taken, it has that process raise the window.
 func Run(ctx context.Context, paths config.Paths, word string) error {
-	if word == instance.CloseWindows {
-		_ = instance.TellWindows(paths, word) // there may be none
+	if word == role.CloseWindows {
+		_ = role.TellWindows(paths, word) // there may be none
 		return nil
 	}
-	if name := instance.ParseWord(word).Window; !slices.Contains(instance.WindowNames, name) {
+	if name := role.ParseWord(word).Window; !slices.Contains(role.WindowNames, name) {
 		return fmt.Errorf("there is no window named %q", name)
 	}
 	if !platform.HasDisplay() {
-		return instance.ErrNoDisplay
+		return role.ErrNoDisplay
 	}
-	listener, err := instance.ClaimWindows(ctx, paths, word)
-	if errors.Is(err, instance.ErrRunning) {
+	listener, err := role.ClaimWindows(ctx, paths, word)
+	if errors.Is(err, role.ErrRunning) {
 		return nil
 	}
 	if err != nil {
 		return err
 	}
-	words := instance.HearWords(listener)
+	words := role.HearWords(listener)
 	defer func() {
 		// A window that was asked for while the last one closed gets a process of its own.
 		for _, late := range words.Close() {
-			if late != instance.CloseWindows && ctx.Err() == nil {
-				_ = instance.OpenWindow(paths, late)
+			if late != role.CloseWindows && ctx.Err() == nil {
+				_ = role.OpenWindow(paths, late)
 			}
 		}
 	}()
-	socket, err := paths.Socket(instance.API)
+	socket, err := paths.Socket(role.API)
 	if err != nil {
 		return err
 	}
-	instance.StartLog(paths, instance.Windows)
+	role.StartLog(paths, role.Windows)
 
 	schemes := askScheme(ctx)
 	application := newApplication()
 	all := &shelf{ctx: ctx, open: map[string]shown{}, started: make(chan struct{})}
 	all.desk = &desk.Desk{Machine: wire.NewClient(socket), ToUI: all.toUI, Open: all.obey, Data: paths.Data, Quit: func() {
 		go func() {
-			_, _ = instance.QuitTray(paths)
-			all.toUI(func() { all.obey(instance.CloseWindows) })
+			_, _ = role.QuitTray(paths)
+			all.toUI(func() { all.obey(role.CloseWindows) })
 		}()
 	}}
 	wearScheme(application, schemes, all.toUI)
 	all.obey(word)
 	application.Lifecycle().SetOnStarted(func() { close(all.started) })
 	go all.listen(words)
-	context.AfterFunc(ctx, func() { all.toUI(func() { all.obey(instance.CloseWindows) }) })
+	context.AfterFunc(ctx, func() { all.toUI(func() { all.obey(role.CloseWindows) }) })
 	application.Run()
 	return nil
 }

@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/app/worktree"
+	"github.com/muster-app/muster/app/tool/git"
 )
 
 // Rule says why an action does not apply to a builder.
@@ -73,7 +73,7 @@ func Trusted(b builder.Builder) error {
 		return nil
 	}
 	return Refuse(CodeUntrusted, "review its files first", "%s has a teammate's files that would be loaded or run (%s); "+
-		"`muster pickup %[1]s` shows them, and `muster pickup %[1]s --trust` agrees and starts it", b.ID, worktree.FewOf(b.Untrusted))
+		"`muster pickup %[1]s` shows them, and `muster pickup %[1]s --trust` agrees and starts it", b.ID, git.FewOf(b.Untrusted))
 }
 
 // OwnWorktree refuses a builder that has no worktree of its own.

@@ -10,9 +10,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/muster-app/muster/app/pattern"
-	"github.com/muster-app/muster/app/safefile"
-	"github.com/muster-app/muster/app/transcript"
+	"github.com/muster-app/muster/app/base/pattern"
+	"github.com/muster-app/muster/app/base/safefile"
+	"github.com/muster-app/muster/app/base/transcript"
 )
 
 // Turn is one message of a conversation, in no agent's format. A transcript also holds its

@@ -8,8 +8,8 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/muster-app/muster/app/base/safefile"
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/app/safefile"
 	"github.com/muster-app/muster/platform"
 )
 

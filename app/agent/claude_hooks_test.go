@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/muster-app/muster/app/safefile"
+	"github.com/muster-app/muster/app/base/safefile"
 )
 
 // hooksIn returns each event's hook, as handed out from a support folder of that name.

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/muster-app/muster/app/base/safefile"
+	"github.com/muster-app/muster/app/base/transcript"
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/app/safefile"
-	"github.com/muster-app/muster/app/transcript"
 	"github.com/muster-app/muster/platform"
 )
 

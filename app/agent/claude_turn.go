@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 	"strings"
 
-	"github.com/muster-app/muster/app/transcript"
+	"github.com/muster-app/muster/app/base/transcript"
 )
 
 // claudeMessageIn decodes a line if it is a message of the main conversation. Most lines are something else, and some are long.

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/muster-app/muster/app/base/safefile"
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/app/safefile"
 )
 
 // codex is OpenAI's Codex. It reports through the terminal's title.

@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 	"strings"
 
-	"github.com/muster-app/muster/app/transcript"
+	"github.com/muster-app/muster/app/base/transcript"
 )
 
 func (codex) lastTurn(path string) (last LastTurn) {

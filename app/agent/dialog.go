@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/muster-app/muster/app/pattern"
+	"github.com/muster-app/muster/app/base/pattern"
 )
 
 // dialogDepth is how many lines from the bottom of the screen an open dialog reaches.

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/muster-app/muster/app/safefile"
+	"github.com/muster-app/muster/app/base/safefile"
 )
 
 // geminiLag is the longest that a typed line is taken to need to reach a chat file.

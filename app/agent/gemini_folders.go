@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/muster-app/muster/app/base/safefile"
 	"github.com/muster-app/muster/app/config"
-	"github.com/muster-app/muster/app/safefile"
 	"github.com/muster-app/muster/platform"
 )
 

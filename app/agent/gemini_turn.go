@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/muster-app/muster/app/transcript"
+	"github.com/muster-app/muster/app/base/transcript"
 )
 
 // geminiBackward yields a chat's last messages as they stand now, from the last one up. It yields nil where the user took some back.

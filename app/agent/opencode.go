@@ -12,8 +12,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/muster-app/muster/app/base/safefile"
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/app/safefile"
 )
 
 // opencode reports through a plugin given for the one launch.

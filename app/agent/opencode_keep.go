@@ -10,9 +10,9 @@ import (
 	"os"
 	"slices"
 
+	"github.com/muster-app/muster/app/base/safefile"
 	"github.com/muster-app/muster/app/base/system"
-	"github.com/muster-app/muster/app/safefile"
-	"github.com/muster-app/muster/app/transcript"
+	"github.com/muster-app/muster/app/base/transcript"
 )
 
 // opencodeTail is how many of a conversation's last messages are read for its last turn.

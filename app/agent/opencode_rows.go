@@ -10,7 +10,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/muster-app/muster/app/safefile"
+	"github.com/muster-app/muster/app/base/safefile"
 )
 
 // opencodeHome returns the database. A build of another channel than the usual one has its own, such as opencode-stable.db.

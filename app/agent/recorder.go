@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/muster-app/muster/app/transcript"
+	"github.com/muster-app/muster/app/base/transcript"
 )
 
 // Transcript names a conversation with both places where it is written: the agent's folder and Muster's copy.

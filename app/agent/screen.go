@@ -3,7 +3,7 @@ package agent
 import (
 	"strings"
 
-	"github.com/muster-app/muster/app/pattern"
+	"github.com/muster-app/muster/app/base/pattern"
 )
 
 // Screen is what an agent's terminal shows.

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/muster-app/muster/app/pattern"
+	"github.com/muster-app/muster/app/base/pattern"
 	"github.com/muster-app/muster/platform"
 )
 

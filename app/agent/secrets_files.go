@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/muster-app/muster/app/pattern"
+	"github.com/muster-app/muster/app/base/pattern"
 )
 
 var (

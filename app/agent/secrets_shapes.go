@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/muster-app/muster/app/pattern"
+	"github.com/muster-app/muster/app/base/pattern"
 )
 
 // span is where a secret stands in a text. name is what the text calls it, spelt as a variable, or "".

@@ -4,7 +4,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/muster-app/muster/app/pattern"
+	"github.com/muster-app/muster/app/base/pattern"
 	"github.com/muster-app/muster/platform"
 )
 

@@ -19,7 +19,7 @@ import (
 	"github.com/muster-app/muster/app/action"
 	"github.com/muster-app/muster/app/api/wire"
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/app/workspace"
+	"github.com/muster-app/muster/app/locate"
 )
 
 const (
@@ -45,7 +45,7 @@ func scopeOf(r *http.Request) (scope, error) {
 		if !filepath.IsAbs(given) {
 			return s, failure(http.StatusBadRequest, "give each ?workspace= as an absolute path, percent-encoded")
 		}
-		path, _ := workspace.Canonical(given) // it may be gone, or yet to come
+		path, _ := locate.Canonical(given) // it may be gone, or yet to come
 		s.workspaces = append(s.workspaces, path)
 	}
 	slices.Sort(s.workspaces)

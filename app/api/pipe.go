@@ -12,7 +12,7 @@ import (
 
 	"github.com/muster-app/muster/app/action"
 	"github.com/muster-app/muster/app/api/wire"
-	"github.com/muster-app/muster/app/release"
+	"github.com/muster-app/muster/app/base/release"
 )
 
 // ServePipe serves a machine on one connection, until that ends or ctx does. It then waits for

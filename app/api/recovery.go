@@ -10,9 +10,9 @@ import (
 
 	"github.com/muster-app/muster/app/action"
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/app/recovery"
-	"github.com/muster-app/muster/app/trash"
-	"github.com/muster-app/muster/app/workspace"
+	"github.com/muster-app/muster/app/feature/cleanup"
+	"github.com/muster-app/muster/app/feature/recovery"
+	"github.com/muster-app/muster/app/locate"
 )
 
 // Fleet is a machine that stands for others too. The routes that take a workspace are for its own.
@@ -31,8 +31,8 @@ func scoped(machine action.Machine, r *http.Request) (string, builder.Snapshot, 
 	if err != nil {
 		return "", snapshot, err
 	}
-	path, _ := workspace.Canonical(given) // a workspace whose folder is gone may still have builders
-	if !slices.Contains(workspace.Known(snapshot), path) {
+	path, _ := locate.Canonical(given) // a workspace whose folder is gone may still have builders
+	if !slices.Contains(snapshot.Known(), path) {
 		message := path + " is not a workspace that Muster knows; `muster workspace add` adds it"
 		for _, problem := range snapshot.Problems {
 			message += "; " + problem.Message
@@ -110,8 +110,8 @@ func serveCleanup(machine action.Machine, w http.ResponseWriter, r *http.Request
 	if body.ID == "" {
 		return failure(http.StatusBadRequest, `the body must be {"id": ID}`)
 	}
-	request := trash.CleanupRequest{Ref: builder.Ref{Workspace: path, ID: body.ID}}
-	if _, err := trash.Cleanup.Do(context.WithoutCancel(r.Context()), machine, request); err != nil {
+	request := cleanup.CleanupRequest{Ref: builder.Ref{Workspace: path, ID: body.ID}}
+	if _, err := cleanup.Cleanup.Do(context.WithoutCancel(r.Context()), machine, request); err != nil {
 		return err
 	}
 	return writeJSON(w, http.StatusOK, outcome{OK: true})

@@ -13,11 +13,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/muster-app/muster/app"
+	"github.com/muster-app/muster/app/base/release"
 	"github.com/muster-app/muster/app/config"
-	"github.com/muster-app/muster/app/doctor"
-	"github.com/muster-app/muster/app/gate"
-	"github.com/muster-app/muster/app/instance"
-	"github.com/muster-app/muster/app/release"
+	"github.com/muster-app/muster/app/feature/review/gate"
+	"github.com/muster-app/muster/app/feature/setup/doctor"
+	"github.com/muster-app/muster/app/role"
 	"github.com/muster-app/muster/platform"
 	"github.com/muster-app/muster/platform/slow"
 )
@@ -31,7 +31,7 @@ const (
 
 // Desktop is the roles that need a screen, which this package may not import.
 type Desktop struct {
-	Tray          func(ctx context.Context, machine *app.App, options instance.TrayOptions) error
+	Tray          func(ctx context.Context, machine *app.App, options role.TrayOptions) error
 	Window        func(ctx context.Context, paths config.Paths, name string) error
 	Notifications doctor.Notifications
 }
@@ -81,7 +81,7 @@ func waitTeller(stderr io.Writer) func(what string) {
 }
 
 func (inv *invocation) rootCommand(desktop Desktop) *cobra.Command {
-	var options instance.TrayOptions
+	var options role.TrayOptions
 	root := &cobra.Command{
 		Use:   "muster",
 		Short: "Muster brings your coding agents back after a restart",

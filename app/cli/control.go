@@ -13,8 +13,8 @@ import (
 
 	"github.com/muster-app/muster/app/action"
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/app/gate"
-	"github.com/muster-app/muster/app/lifecycle"
+	"github.com/muster-app/muster/app/feature/lifecycle"
+	"github.com/muster-app/muster/app/feature/review/gate"
 	"github.com/muster-app/muster/app/source/hosted"
 	"github.com/muster-app/muster/platform"
 )

@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/app/inspect"
-	"github.com/muster-app/muster/app/lifecycle"
+	"github.com/muster-app/muster/app/feature/lifecycle"
+	"github.com/muster-app/muster/app/feature/review/inspect"
 )
 
 func (inv *invocation) logCommand() *cobra.Command {

@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/muster-app/muster/app/autostart"
-	"github.com/muster-app/muster/app/instance"
+	"github.com/muster-app/muster/app/feature/setup/autostart"
+	"github.com/muster-app/muster/app/role"
 	"github.com/muster-app/muster/platform"
 )
 
@@ -42,16 +42,16 @@ func (inv *invocation) autostartCommand() *cobra.Command {
 
 func (inv *invocation) openCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "open " + strings.Join(instance.WindowNames, "|"), Short: "Open and raise a window",
-		ValidArgs: instance.WindowNames, Args: cobra.MatchAll(cobra.ExactArgs(1), cobra.OnlyValidArgs),
+		Use: "open " + strings.Join(role.WindowNames, "|"), Short: "Open and raise a window",
+		ValidArgs: role.WindowNames, Args: cobra.MatchAll(cobra.ExactArgs(1), cobra.OnlyValidArgs),
 		RunE: inv.run(func(_ context.Context, args []string) error {
 			// A window is a client of the tray.
-			if !instance.Answers(inv.app.Paths, instance.API) && platform.HasDisplay() {
-				if err := instance.StartSelf("--login"); err != nil {
+			if !role.Answers(inv.app.Paths, role.API) && platform.HasDisplay() {
+				if err := role.StartSelf("--login"); err != nil {
 					return err
 				}
 			}
-			return instance.OpenWindow(inv.app.Paths, args[0])
+			return role.OpenWindow(inv.app.Paths, args[0])
 		}),
 	}
 }
@@ -60,7 +60,7 @@ func (inv *invocation) quitCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "quit", Short: "End the tray and close its windows; builders keep running", Args: cobra.NoArgs,
 		RunE: inv.run(func(ctx context.Context, _ []string) error {
-			if err := instance.Quit(ctx, inv.app.Paths); err != nil {
+			if err := role.Quit(ctx, inv.app.Paths); err != nil {
 				return err
 			}
 			return say(inv, struct{}{}, "The tray is not running now. Your builders are not affected.")

@@ -9,7 +9,7 @@ import (
 
 	"github.com/muster-app/muster/app/action"
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/app/doctor"
+	"github.com/muster-app/muster/app/feature/setup/doctor"
 )
 
 func (inv *invocation) doctorCommand(desktop Desktop) *cobra.Command {

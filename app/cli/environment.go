@@ -11,7 +11,7 @@ import (
 
 	"github.com/muster-app/muster/app/action"
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/app/environment"
+	"github.com/muster-app/muster/app/feature/research/environment"
 )
 
 func (inv *invocation) environmentCommand() *cobra.Command {

@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/app/finish"
-	"github.com/muster-app/muster/app/trash"
+	"github.com/muster-app/muster/app/feature/cleanup"
+	"github.com/muster-app/muster/app/feature/review/finish"
 )
 
 func (inv *invocation) finishCommand() *cobra.Command {
@@ -72,7 +72,7 @@ func (inv *invocation) undoFinish(ctx context.Context, seen view, args []string)
 		return err
 	}
 	refs := builder.Refs(seen.Builders)
-	add := func(entries []trash.Entry) {
+	add := func(entries []cleanup.Entry) {
 		for _, entry := range entries {
 			if !slices.Contains(refs, entry.Ref) {
 				refs = append(refs, entry.Ref)

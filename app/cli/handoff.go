@@ -13,7 +13,7 @@ import (
 
 	"github.com/muster-app/muster/app/agent"
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/app/handoff"
+	"github.com/muster-app/muster/app/feature/handoff"
 )
 
 func (inv *invocation) handoffCommand() *cobra.Command {

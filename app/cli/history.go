@@ -18,17 +18,17 @@ import (
 
 	"github.com/muster-app/muster/app/agent/headless"
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/app/history"
-	"github.com/muster-app/muster/app/instance"
+	"github.com/muster-app/muster/app/feature/runs"
+	"github.com/muster-app/muster/app/role"
 )
 
 func (inv *invocation) runCommand() *cobra.Command {
-	request, detach := history.Request{FromTerminal: true}, false
+	request, detach := runs.Request{FromTerminal: true}, false
 	command := &cobra.Command{
 		Use: "run [--agent A] [--mode M] [--] GOAL", Short: "Run an agent headless on one goal, and keep the run in the history", Args: cobra.MinimumNArgs(1),
 		RunE: inv.withView(func(ctx context.Context, seen view, words []string) error {
 			request.Dir, request.Goal = seen.folder, strings.Join(words, " ")
-			run, err := history.Start.Do(ctx, inv.target, request)
+			run, err := runs.Start.Do(ctx, inv.target, request)
 			if err != nil {
 				return err
 			}
@@ -51,7 +51,7 @@ func (inv *invocation) followRun(ctx context.Context, run builder.Run) error {
 	signal.Notify(hungUp, syscall.SIGHUP)
 	defer signal.Stop(hungUp)
 	printed, lasting := 0, context.WithoutCancel(ctx)
-	show := func(whole history.Whole) {
+	show := func(whole runs.Whole) {
 		for _, step := range whole.Log[max(0, len(whole.Log)-max(0, whole.Steps-printed)):] {
 			if !inv.json {
 				fmt.Fprintln(inv.stdout, " ", step)
@@ -61,13 +61,13 @@ func (inv *invocation) followRun(ctx context.Context, run builder.Run) error {
 	}
 	whole, err := inv.follow(ctx, run.ID, show)
 	if ctx.Err() != nil && len(hungUp) == 0 {
-		_, _ = history.Cancel.Do(lasting, inv.target, history.Choice{ID: run.ID}) // it may have ended by itself
+		_, _ = runs.Cancel.Do(lasting, inv.target, runs.Choice{ID: run.ID}) // it may have ended by itself
 		whole, err = inv.follow(lasting, run.ID, show)
 	}
 	if err != nil {
 		return err
 	}
-	text := strings.TrimSpace(builder.Printable(whole.Summary) + "\n\n" + whole.ID + ": " + whole.Word() + " · " + history.Facts(whole.Run))
+	text := strings.TrimSpace(builder.Printable(whole.Summary) + "\n\n" + whole.ID + ": " + whole.Word() + " · " + runs.Facts(whole.Run))
 	if whole.NoPatch != "" {
 		inv.warn("its patch is not stored: " + whole.NoPatch)
 	}
@@ -88,12 +88,12 @@ func (inv *invocation) followRun(ctx context.Context, run builder.Run) error {
 }
 
 // follow shows a run until it has ended. Another machine's runs are in no stream, so that one is asked each second.
-func (inv *invocation) follow(ctx context.Context, id string, show func(history.Whole)) (history.Whole, error) {
+func (inv *invocation) follow(ctx context.Context, id string, show func(runs.Whole)) (runs.Whole, error) {
 	if builder.Elsewhere(inv.machine) == "" {
-		return history.Follow(ctx, inv.app.Paths, id, show)
+		return runs.Follow(ctx, inv.app.Paths, id, show)
 	}
 	for {
-		whole, err := history.Show.Do(ctx, inv.target, history.Choice{ID: id})
+		whole, err := runs.Show.Do(ctx, inv.target, runs.Choice{ID: id})
 		if err != nil {
 			return whole, err
 		}
@@ -111,20 +111,20 @@ func (inv *invocation) follow(ctx context.Context, id string, show func(history.
 // runnerCommand is the role that does one run, which Muster starts itself.
 func (inv *invocation) runnerCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: history.RunnerRole, Hidden: true, Args: cobra.NoArgs,
+		Use: runs.RunnerRole, Hidden: true, Args: cobra.NoArgs,
 		RunE: inv.run(func(ctx context.Context, _ []string) error {
-			_, _ = io.WriteString(inv.stdout, instance.Ready)
-			return history.Do(ctx, inv.app.Paths, os.Stdin)
+			_, _ = io.WriteString(inv.stdout, role.Ready)
+			return runs.Do(ctx, inv.app.Paths, os.Stdin)
 		}),
 	}
 }
 
 // onRunCommand returns a command that takes one run's id.
-func onRunCommand[Result any](inv *invocation, name, short string, which history.RunAction[Result], then func(context.Context, Result) error) *cobra.Command {
+func onRunCommand[Result any](inv *invocation, name, short string, which runs.RunAction[Result], then func(context.Context, Result) error) *cobra.Command {
 	return &cobra.Command{
 		Use: name + " RUN", Short: short, Args: cobra.ExactArgs(1),
 		RunE: inv.withView(func(ctx context.Context, _ view, args []string) error {
-			result, err := which.Do(ctx, inv.target, history.Choice{ID: args[0], FromTerminal: true})
+			result, err := which.Do(ctx, inv.target, runs.Choice{ID: args[0], FromTerminal: true})
 			if err != nil {
 				return err
 			}
@@ -134,16 +134,16 @@ func onRunCommand[Result any](inv *invocation, name, short string, which history
 }
 
 func (inv *invocation) applyCommand() *cobra.Command {
-	choice := history.Choice{FromTerminal: true}
+	choice := runs.Choice{FromTerminal: true}
 	command := &cobra.Command{
 		Use: "apply RUN", Short: "Apply exactly a run's patch, in the worktree that it ran in", Args: cobra.ExactArgs(1),
 		RunE: inv.withView(func(ctx context.Context, _ view, args []string) error {
 			choice.ID = args[0]
-			proposal, err := history.Show.Do(ctx, inv.target, history.Choice{ID: choice.ID})
+			proposal, err := runs.Show.Do(ctx, inv.target, runs.Choice{ID: choice.ID})
 			if err != nil {
 				return err
 			}
-			run, err := history.Approve.Do(ctx, inv.target, choice)
+			run, err := runs.Approve.Do(ctx, inv.target, choice)
 			if err != nil {
 				return err
 			}
@@ -158,24 +158,24 @@ func (inv *invocation) applyCommand() *cobra.Command {
 }
 
 func (inv *invocation) rollbackCommand() *cobra.Command {
-	choice := history.Choice{FromTerminal: true}
+	choice := runs.Choice{FromTerminal: true}
 	command := &cobra.Command{
 		Use: "rollback RUN", Short: "Reverse a run's patch", Args: cobra.ExactArgs(1),
 		RunE: inv.withView(func(ctx context.Context, _ view, args []string) error {
 			choice.ID = args[0]
-			whole, err := history.Show.Do(ctx, inv.target, history.Choice{ID: choice.ID})
+			whole, err := runs.Show.Do(ctx, inv.target, runs.Choice{ID: choice.ID})
 			if err != nil {
 				return err
 			}
-			if !choice.Confirmed && whole.Applied && history.MayHoldUsersEdits(whole.Run) {
-				stored, err := history.Patch.Do(ctx, inv.target, history.Choice{ID: choice.ID})
+			if !choice.Confirmed && whole.Applied && runs.MayHoldUsersEdits(whole.Run) {
+				stored, err := runs.Patch.Do(ctx, inv.target, runs.Choice{ID: choice.ID})
 				if err != nil {
 					return err
 				}
 				fmt.Fprintln(inv.stderr, "These files changed while it ran, by its hand or by yours:\n  "+strings.Join(stored.Files, "\n  "))
 				choice.Confirmed = inv.confirm(ctx, "Take all of that back?")
 			}
-			run, err := history.RollBack.Do(ctx, inv.target, choice)
+			run, err := runs.RollBack.Do(ctx, inv.target, choice)
 			if err != nil {
 				return err
 			}
@@ -189,37 +189,37 @@ func (inv *invocation) rollbackCommand() *cobra.Command {
 
 func (inv *invocation) historyCommand() *cobra.Command {
 	var all bool
-	scoped := func(body func(context.Context, history.Scope) error) func(*cobra.Command, []string) error {
+	scoped := func(body func(context.Context, runs.Scope) error) func(*cobra.Command, []string) error {
 		return inv.withView(func(ctx context.Context, seen view, _ []string) error {
 			if all {
-				return body(ctx, history.Scope{})
+				return body(ctx, runs.Scope{})
 			}
 			here, err := seen.here()
 			if err != nil {
 				return err
 			}
-			return body(ctx, history.Scope{Workspace: here})
+			return body(ctx, runs.Scope{Workspace: here})
 		})
 	}
 	command := &cobra.Command{Use: "history", Short: "List the workspace's headless runs, newest first", Args: cobra.NoArgs, RunE: scoped(inv.listRuns)}
 	command.PersistentFlags().BoolVar(&all, "all", false, "list or clear the runs of every workspace")
 	command.AddCommand(
-		onRunCommand(inv, "show", "Print a run's details as Markdown", history.Show, func(_ context.Context, whole history.Whole) error {
+		onRunCommand(inv, "show", "Print a run's details as Markdown", runs.Show, func(_ context.Context, whole runs.Whole) error {
 			return say(inv, whole, builder.Printable(whole.Markdown(headless.MaxSteps)))
 		}),
-		onRunCommand(inv, "patch", "Print a run's patch", history.Patch, func(_ context.Context, stored history.Stored) error {
+		onRunCommand(inv, "patch", "Print a run's patch", runs.Patch, func(_ context.Context, stored runs.Stored) error {
 			return printPatch(inv, stored, cmp.Or(string(stored.Bytes), stored.Text))
 		}),
-		onRunCommand(inv, "rerun", "Run its goal again in the same mode, or its patch", history.Rerun, inv.followRun),
+		onRunCommand(inv, "rerun", "Run its goal again in the same mode, or its patch", runs.Rerun, inv.followRun),
 		inv.applyCommand(), inv.rollbackCommand(),
-		onRunCommand(inv, "discard", "Erase one run, with its patch and its kept files", history.Discard, func(_ context.Context, run builder.Run) error {
+		onRunCommand(inv, "discard", "Erase one run, with its patch and its kept files", runs.Discard, func(_ context.Context, run builder.Run) error {
 			return say(inv, run, "Discarded "+run.ID+".")
 		}),
-		onRunCommand(inv, "cancel", "End a run, and all that it started", history.Cancel, func(_ context.Context, run builder.Run) error {
+		onRunCommand(inv, "cancel", "End a run, and all that it started", runs.Cancel, func(_ context.Context, run builder.Run) error {
 			return say(inv, run, strings.TrimSpace(run.ID+" is "+string(run.Status)+". "+run.Warning()))
 		}),
-		&cobra.Command{Use: "clear", Short: "Erase the workspace's runs and their patches", Args: cobra.NoArgs, RunE: scoped(func(ctx context.Context, scope history.Scope) error {
-			cleared, err := history.Clear.Do(ctx, inv.target, scope)
+		&cobra.Command{Use: "clear", Short: "Erase the workspace's runs and their patches", Args: cobra.NoArgs, RunE: scoped(func(ctx context.Context, scope runs.Scope) error {
+			cleared, err := runs.Clear.Do(ctx, inv.target, scope)
 			if err != nil {
 				return err
 			}
@@ -229,15 +229,15 @@ func (inv *invocation) historyCommand() *cobra.Command {
 	return command
 }
 
-func (inv *invocation) listRuns(ctx context.Context, scope history.Scope) error {
-	listing, err := history.List.Do(ctx, inv.target, scope)
+func (inv *invocation) listRuns(ctx context.Context, scope runs.Scope) error {
+	listing, err := runs.List.Do(ctx, inv.target, scope)
 	if err != nil {
 		return err
 	}
 	inv.warn(listing.Problems...)
 	return answer(inv, listing, func(out io.Writer) {
 		for _, run := range listing.Runs {
-			row(out, run.ID, history.Word(run), filepath.Base(run.Workspace), builder.Shorten(builder.OneLine(run.Goal), 50), history.Facts(run))
+			row(out, run.ID, runs.Word(run), filepath.Base(run.Workspace), builder.Shorten(builder.OneLine(run.Goal), 50), runs.Facts(run))
 		}
 		if len(listing.Runs) == 0 {
 			fmt.Fprintln(out, "No runs yet. Start one with `muster run \"…\"`.")

@@ -9,7 +9,7 @@ import (
 
 	"github.com/muster-app/muster/app/action"
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/app/trash"
+	"github.com/muster-app/muster/app/feature/cleanup"
 )
 
 type leftover struct {
@@ -51,7 +51,7 @@ func (inv *invocation) leftoverCommand() *cobra.Command {
 	cleanup := &cobra.Command{
 		Use: "cleanup PATH", Short: "Move one to the trash", Args: cobra.ExactArgs(1),
 		RunE: inv.withView(func(ctx context.Context, _ view, args []string) error {
-			result, err := trash.CleanupLeftover.Do(ctx, inv.target, trash.LeftoverRequest{Path: args[0]})
+			result, err := cleanup.CleanupLeftover.Do(ctx, inv.target, cleanup.LeftoverRequest{Path: args[0]})
 			if err != nil {
 				return err
 			}

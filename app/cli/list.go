@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/app/recovery"
+	"github.com/muster-app/muster/app/feature/recovery"
 )
 
 type listing struct {

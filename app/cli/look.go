@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/app/inspect"
-	"github.com/muster-app/muster/app/worktree"
+	"github.com/muster-app/muster/app/feature/review/inspect"
+	"github.com/muster-app/muster/app/tool/git"
 )
 
 func (inv *invocation) peekCommand() *cobra.Command {
@@ -55,7 +55,7 @@ func (inv *invocation) diffCommand() *cobra.Command {
 			return err
 		}
 		if changes.Cut {
-			inv.warn(fmt.Sprintf("the diff is cut at %d MiB; use git for the rest", worktree.MaxDiff>>20))
+			inv.warn(fmt.Sprintf("the diff is cut at %d MiB; use git for the rest", git.MaxDiff>>20))
 		}
 		defer inv.markShown(ctx, ref)
 		return printPatch(inv, changes, changes.Patch)

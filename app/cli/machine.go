@@ -13,9 +13,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/app/lifecycle"
+	"github.com/muster-app/muster/app/feature/lifecycle"
+	"github.com/muster-app/muster/app/feature/setup/service"
 	"github.com/muster-app/muster/app/machine"
-	"github.com/muster-app/muster/app/service"
 	"github.com/muster-app/muster/platform"
 )
 

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/muster-app/muster/app/release"
+	"github.com/muster-app/muster/app/base/release"
 )
 
 const manualEnd = `.SH EXIT STATUS

@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/app/project"
-	"github.com/muster-app/muster/app/workspace"
+	"github.com/muster-app/muster/app/feature/workspace"
+	"github.com/muster-app/muster/app/feature/workspace/project"
 )
 
 func (inv *invocation) trustCommand() *cobra.Command {

@@ -8,12 +8,12 @@ import (
 	"strings"
 
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/app/trash"
+	"github.com/muster-app/muster/app/feature/cleanup"
 )
 
 type purgeResult struct {
-	Purged []trash.Entry `json:"purged"`
-	Kept   []trash.Entry `json:"kept"`
+	Purged []cleanup.Entry `json:"purged"`
+	Kept   []cleanup.Entry `json:"kept"`
 }
 
 func (inv *invocation) purge(ctx context.Context, seen view, names []string, yes, dryRun bool) error {
@@ -32,7 +32,7 @@ func (inv *invocation) purge(ctx context.Context, seen view, names []string, yes
 		}
 		entries = append(entries, entry)
 	}
-	result := purgeResult{Purged: []trash.Entry{}, Kept: []trash.Entry{}}
+	result := purgeResult{Purged: []cleanup.Entry{}, Kept: []cleanup.Entry{}}
 	var faults error
 	for _, entry := range entries {
 		if ctx.Err() != nil {
@@ -67,8 +67,8 @@ func (inv *invocation) purge(ctx context.Context, seen view, names []string, yes
 }
 
 // purgeEntry looks at what an entry holds now, and purges it if that is nothing or the user agrees.
-func (inv *invocation) purgeEntry(ctx context.Context, entry trash.Entry, yes, dryRun bool) (now trash.Entry, purged bool, err error) {
-	now, err = trash.Purge.Do(ctx, inv.target, trash.PurgeRequest{Choice: entry.Choice(), DryRun: true})
+func (inv *invocation) purgeEntry(ctx context.Context, entry cleanup.Entry, yes, dryRun bool) (now cleanup.Entry, purged bool, err error) {
+	now, err = cleanup.Purge.Do(ctx, inv.target, cleanup.PurgeRequest{Choice: entry.Choice(), DryRun: true})
 	if err != nil || dryRun {
 		return now, false, err
 	}
@@ -79,11 +79,11 @@ func (inv *invocation) purgeEntry(ctx context.Context, entry trash.Entry, yes, d
 	if yes {
 		request.Digest = "" // which agrees to whatever it holds
 	}
-	now, err = trash.Purge.Do(ctx, inv.target, request)
+	now, err = cleanup.Purge.Do(ctx, inv.target, request)
 	return now, err == nil, err
 }
 
-func describePurge(entry trash.Entry) string {
+func describePurge(entry cleanup.Entry) string {
 	if entry.Holdings.Empty() {
 		return "Purging " + entry.ID + " loses nothing."
 	}
@@ -91,7 +91,7 @@ func describePurge(entry trash.Entry) string {
 }
 
 // confirmLoss names what purging an entry would lose, and asks if there is somebody to ask.
-func (inv *invocation) confirmLoss(ctx context.Context, entry trash.Entry, yes bool) bool {
+func (inv *invocation) confirmLoss(ctx context.Context, entry cleanup.Entry, yes bool) bool {
 	out := inv.stderr
 	if yes {
 		out = inv.stdout

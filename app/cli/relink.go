@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/muster-app/muster/app/relink"
+	"github.com/muster-app/muster/app/feature/workspace/relink"
 )
 
 func (inv *invocation) relinkCommand() *cobra.Command {

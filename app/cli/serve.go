@@ -13,8 +13,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/muster-app/muster/app/api"
-	"github.com/muster-app/muster/app/instance"
 	"github.com/muster-app/muster/app/machine"
+	"github.com/muster-app/muster/app/role"
 )
 
 func addListenFlag(command *cobra.Command, address *string) {
@@ -33,8 +33,8 @@ func (inv *invocation) serveCommand() *cobra.Command {
 			if _, err := inv.look(ctx, false); err != nil {
 				return err
 			}
-			private, err := instance.Listen(inv.app.Paths, instance.API)
-			if errors.Is(err, instance.ErrRunning) {
+			private, err := role.Listen(inv.app.Paths, role.API)
+			if errors.Is(err, role.ErrRunning) {
 				return errors.New("a tray or another `muster serve` already serves the API; end that one first")
 			}
 			if err != nil {
@@ -46,7 +46,7 @@ func (inv *invocation) serveCommand() *cobra.Command {
 				return err
 			}
 			inv.flushWarnings(nil)
-			instance.StartLog(inv.app.Paths, "serve")
+			role.StartLog(inv.app.Paths, "serve")
 			_ = os.Chdir("/") // in a worktree, it would keep that from being cleaned up
 			return inv.app.Serve(ctx, private, public)
 		}),

@@ -12,8 +12,8 @@ import (
 
 	"github.com/muster-app/muster/app/action"
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/app/lifecycle"
-	"github.com/muster-app/muster/app/trash"
+	"github.com/muster-app/muster/app/feature/cleanup"
+	"github.com/muster-app/muster/app/feature/lifecycle"
 	"github.com/muster-app/muster/platform"
 )
 
@@ -117,7 +117,7 @@ func (inv *invocation) architectCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			result, err := trash.RemoveArchitect.Do(ctx, inv.target, ref)
+			result, err := cleanup.RemoveArchitect.Do(ctx, inv.target, ref)
 			if err != nil {
 				return err
 			}

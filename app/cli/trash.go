@@ -13,20 +13,20 @@ import (
 
 	"github.com/muster-app/muster/app/action"
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/app/handoff"
+	"github.com/muster-app/muster/app/feature/cleanup"
+	"github.com/muster-app/muster/app/feature/handoff"
 	"github.com/muster-app/muster/app/source"
-	"github.com/muster-app/muster/app/trash"
 )
 
 func (inv *invocation) cleanupCommand() *cobra.Command {
-	var request trash.CleanupRequest
+	var request cleanup.CleanupRequest
 	command := inv.builderCommand("cleanup", "Stop a builder and move its worktree to the trash", func(ctx context.Context, ref builder.Ref) error {
 		request.Ref = ref
-		result, err := trash.Cleanup.Do(ctx, inv.target, request)
+		result, err := cleanup.Cleanup.Do(ctx, inv.target, request)
 		// With no tray, nothing has asked whether its handoff is closed by now.
 		if _, refused := errors.AsType[*action.Refusal](err); refused && ref.Machine == "" && !request.DryRun {
 			if _, checkErr := handoff.Check.Do(ctx, inv.target, handoff.Scope{Workspaces: []string{ref.Workspace}}); checkErr == nil {
-				result, err = trash.Cleanup.Do(ctx, inv.target, request)
+				result, err = cleanup.Cleanup.Do(ctx, inv.target, request)
 			}
 		}
 		if err != nil {
@@ -69,7 +69,7 @@ func printCleanup(out io.Writer, result source.Cleanup, dryRun bool) {
 		fmt.Fprintf(out, "%s would go to the trash, with %s.\n", result.ID, result.Holdings.Summary())
 	}
 	if result.Holdings != nil {
-		for _, line := range trash.Details(*result.Holdings) {
+		for _, line := range cleanup.Details(*result.Holdings) {
 			row(out, line)
 		}
 	}
@@ -79,9 +79,9 @@ func printCleanup(out io.Writer, result source.Cleanup, dryRun bool) {
 }
 
 // trashed returns the entries within the command's scope.
-func (inv *invocation) trashed(ctx context.Context, seen view) (trash.Listing, error) {
-	listing, err := trash.List.Do(ctx, inv.target, action.None{})
-	listing.Entries = slices.DeleteFunc(listing.Entries, func(entry trash.Entry) bool {
+func (inv *invocation) trashed(ctx context.Context, seen view) (cleanup.Listing, error) {
+	listing, err := cleanup.List.Do(ctx, inv.target, action.None{})
+	listing.Entries = slices.DeleteFunc(listing.Entries, func(entry cleanup.Entry) bool {
 		elsewhere := seen.only != "" && entry.Workspace != seen.only
 		if elsewhere {
 			listing.Bytes -= entry.Bytes
@@ -92,9 +92,9 @@ func (inv *invocation) trashed(ctx context.Context, seen view) (trash.Listing, e
 }
 
 // trashedElsewhere returns the entries of the other machines that answer.
-func (inv *invocation) trashedElsewhere(ctx context.Context) (entries []trash.Entry) {
+func (inv *invocation) trashedElsewhere(ctx context.Context) (entries []cleanup.Entry) {
 	for _, lot := range inv.app.Fleet.Ask(ctx, "", false).Machines {
-		listing, err := trash.List.On(lot.Name).Do(ctx, inv.target, action.None{})
+		listing, err := cleanup.List.On(lot.Name).Do(ctx, inv.target, action.None{})
 		if entries = append(entries, listing.Entries...); err != nil {
 			inv.warn(err.Error())
 		}
@@ -103,7 +103,7 @@ func (inv *invocation) trashedElsewhere(ctx context.Context) (entries []trash.En
 }
 
 // choose returns the entry with this key, or the newest with this id.
-func (v view) choose(entries []trash.Entry, name string) (trash.Entry, error) {
+func (v view) choose(entries []cleanup.Entry, name string) (cleanup.Entry, error) {
 	var refs []builder.Ref
 	for _, entry := range entries {
 		if entry.Key == name {
@@ -112,22 +112,22 @@ func (v view) choose(entries []trash.Entry, name string) (trash.Entry, error) {
 		refs = append(refs, entry.Ref)
 	}
 	if !slices.ContainsFunc(refs, func(ref builder.Ref) bool { return ref.ID == name }) {
-		return trash.Entry{}, fmt.Errorf("%q is not in the trash; `muster trash list` shows what is", name)
+		return cleanup.Entry{}, fmt.Errorf("%q is not in the trash; `muster trash list` shows what is", name)
 	}
 	ref, err := v.resolve(refs, name)
 	if err != nil {
-		return trash.Entry{}, err
+		return cleanup.Entry{}, err
 	}
 	return entries[slices.Index(refs, ref)], nil
 }
 
 // findTrashed returns the entry with a key or an id. It asks the other machines only if this one has none.
-func (inv *invocation) findTrashed(ctx context.Context, seen view, name string) (trash.Entry, error) {
+func (inv *invocation) findTrashed(ctx context.Context, seen view, name string) (cleanup.Entry, error) {
 	listing, err := inv.trashed(ctx, seen)
 	if err != nil {
-		return trash.Entry{}, err
+		return cleanup.Entry{}, err
 	}
-	here := slices.ContainsFunc(listing.Entries, func(entry trash.Entry) bool { return entry.ID == name || entry.Key == name })
+	here := slices.ContainsFunc(listing.Entries, func(entry cleanup.Entry) bool { return entry.ID == name || entry.Key == name })
 	if !here && inv.machine == "" {
 		listing.Entries = inv.trashedElsewhere(ctx)
 	}
@@ -135,7 +135,7 @@ func (inv *invocation) findTrashed(ctx context.Context, seen view, name string) 
 }
 
 func (inv *invocation) restoreCommand() *cobra.Command {
-	var request trash.RestoreRequest
+	var request cleanup.RestoreRequest
 	command := &cobra.Command{
 		Use: "restore ID", Short: "Bring a builder back from the trash, stopped", Args: cobra.ExactArgs(1),
 		RunE: inv.withView(func(ctx context.Context, seen view, args []string) error {
@@ -144,7 +144,7 @@ func (inv *invocation) restoreCommand() *cobra.Command {
 				return err
 			}
 			request.Choice = entry.Choice()
-			b, err := trash.Restore.Do(ctx, inv.target, request)
+			b, err := cleanup.Restore.Do(ctx, inv.target, request)
 			if err != nil {
 				return err
 			}
@@ -190,7 +190,7 @@ func (inv *invocation) trashCommand() *cobra.Command {
 	return group("trash", "Manage the worktrees of cleaned-up builders", list, purge)
 }
 
-func printTrash(out io.Writer, listing trash.Listing) {
+func printTrash(out io.Writer, listing cleanup.Listing) {
 	if len(listing.Entries) == 0 {
 		fmt.Fprintln(out, "The trash is empty.")
 		return
@@ -201,7 +201,7 @@ func printTrash(out io.Writer, listing trash.Listing) {
 		row(out, entry.ID, filepath.Base(entry.Workspace), entry.Key, age, builder.Size(entry.Bytes), entry.State())
 	}
 	fmt.Fprintf(out, "The trash holds %s.\n", builder.Size(listing.Bytes))
-	if slices.ContainsFunc(listing.Entries, func(entry trash.Entry) bool { return entry.Unlinked }) {
+	if slices.ContainsFunc(listing.Entries, func(entry cleanup.Entry) bool { return entry.Unlinked }) {
 		fmt.Fprintln(out, "Run `muster relink` in a repository that was moved or cloned again, to join its worktrees to it.")
 	}
 }

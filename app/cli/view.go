@@ -13,8 +13,9 @@ import (
 
 	"github.com/muster-app/muster/app"
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/app/survey"
-	"github.com/muster-app/muster/app/workspace"
+	"github.com/muster-app/muster/app/feature/survey"
+	"github.com/muster-app/muster/app/feature/workspace"
+	"github.com/muster-app/muster/app/locate"
 )
 
 // view is a snapshot, within what the command is scoped to.
@@ -87,11 +88,11 @@ func (inv *invocation) look(ctx context.Context, everywhere bool) (view, error) 
 		err = inv.placeThere(ctx, &seen, local)
 	case inv.workspace != "":
 		var dir string
-		dir, err = workspace.Canonical(inv.workspace)
+		dir, err = locate.Canonical(inv.workspace)
 		if slices.ContainsFunc(seen.Plots, func(plot builder.Plot) bool { return plot.Path == dir }) {
 			err = nil // its folder is gone, or on another machine
 		}
-		seen.only = workspace.Of(dir, seen.Known())
+		seen.only = locate.Workspace(dir, seen.Known())
 	}
 	for _, problem := range seen.Problems {
 		inv.warn(problem.Message)
@@ -150,8 +151,8 @@ func (v view) here() (string, error) {
 	case v.machine != "":
 		return v.folder, nil
 	}
-	dir, err := workspace.Canonical(".")
-	return workspace.Of(dir, v.Known()), err
+	dir, err := locate.Canonical(".")
+	return locate.Workspace(dir, v.Known()), err
 }
 
 func (v view) resolve(known []builder.Ref, id string) (builder.Ref, error) {

@@ -9,7 +9,8 @@ import (
 
 	"github.com/muster-app/muster/app/action"
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/app/workspace"
+	"github.com/muster-app/muster/app/feature/workspace"
+	"github.com/muster-app/muster/app/locate"
 )
 
 type workspaceListing struct {
@@ -34,7 +35,7 @@ func (inv *invocation) workspaceCommand() *cobra.Command {
 			Use: use, Short: short, Args: cobra.ExactArgs(1),
 			RunE: inv.runAnywhere(func(ctx context.Context, args []string) error {
 				if args[0] == "." {
-					args[0], _ = workspace.Canonical(".") // another machine's own would be its home
+					args[0], _ = locate.Canonical(".") // another machine's own would be its home
 				}
 				folder, err := which.Do(ctx, inv.target, workspace.Folder{Path: args[0]})
 				if err != nil {

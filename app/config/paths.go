@@ -12,7 +12,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/muster-app/muster/app/safefile"
+	"github.com/muster-app/muster/app/base/safefile"
 	"github.com/muster-app/muster/platform"
 )
 

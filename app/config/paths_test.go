@@ -5,7 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/muster-app/muster/app/safefile"
+	"github.com/muster-app/muster/app/base/safefile"
 	"github.com/muster-app/muster/platform"
 )
 

@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/muster-app/muster/app/base/watch"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/source"
 	"github.com/muster-app/muster/platform/slow"
@@ -19,7 +20,7 @@ const restBetween = 30 * time.Millisecond
 type Feed struct {
 	Latest
 	reader Reader
-	wake   Bell
+	wake   watch.Bell
 	viewed atomic.Bool
 	// asked counts the calls for a reading, and answered those that the latest snapshot came after.
 	asked, answered atomic.Uint64
@@ -28,7 +29,7 @@ type Feed struct {
 }
 
 // NewFeed returns a feed that is not yet running.
-func NewFeed(reader Reader) *Feed { return &Feed{reader: reader, wake: NewBell()} }
+func NewFeed(reader Reader) *Feed { return &Feed{reader: reader, wake: watch.NewBell()} }
 
 // Refresh asks for a new reading. It never blocks.
 func (f *Feed) Refresh() {
@@ -56,7 +57,7 @@ func (f *Feed) Current() *builder.Snapshot {
 
 // Run reads whenever a trigger fires, until ctx ends.
 func (f *Feed) Run(ctx context.Context) error {
-	alarms := NewAlarms(ctx, f.Refresh)
+	alarms := watch.NewAlarms(ctx, f.Refresh)
 	defer alarms.Close()
 
 	var last builder.Snapshot
@@ -93,7 +94,7 @@ func (f *Feed) Run(ctx context.Context) error {
 }
 
 // watchPlots is for a window only: a workspace's parent may be as busy as the home folder.
-func watchPlots(snapshot builder.Snapshot, wake *Triggers) {
+func watchPlots(snapshot builder.Snapshot, wake *watch.Triggers) {
 	dark := slices.ContainsFunc(snapshot.Problems, func(problem builder.Problem) bool { return problem.Dark })
 	for _, plot := range snapshot.Plots {
 		wake.Files, dark = append(wake.Files, plot.Path), dark || plot.Dark != ""

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/muster-app/muster/app/agent"
+	"github.com/muster-app/muster/app/base/watch"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/config"
 	"github.com/muster-app/muster/app/source"
@@ -34,7 +35,7 @@ type Reader struct {
 }
 
 // Overlay adds to a snapshot in the making what no one source knows.
-type Overlay func(source.Query, *builder.Snapshot, *Triggers)
+type Overlay func(source.Query, *builder.Snapshot, *watch.Triggers)
 
 // Snapshot reads everyone, or one builder only.
 func (r Reader) Snapshot(ctx context.Context, only *builder.Ref) (builder.Snapshot, error) {
@@ -42,7 +43,7 @@ func (r Reader) Snapshot(ctx context.Context, only *builder.Ref) (builder.Snapsh
 	return snapshot, err
 }
 
-func (r Reader) read(ctx context.Context, query source.Query) (builder.Snapshot, Triggers, error) {
+func (r Reader) read(ctx context.Context, query source.Query) (builder.Snapshot, watch.Triggers, error) {
 	conf, warnings, confErr := config.Load(r.Paths.ConfigFile())
 	snapshot := builder.Snapshot{
 		Workspaces: []string{}, Discovered: []string{}, Builders: []builder.Builder{}, Architects: []builder.Builder{}, Problems: []builder.Problem{},
@@ -59,7 +60,7 @@ func (r Reader) read(ctx context.Context, query source.Query) (builder.Snapshot,
 		problem(ConfigProblem, confErr.Error())
 	}
 	autostartFile, _ := platform.AutostartFile()
-	wake := Triggers{Files: []string{r.Paths.Changed(), r.Paths.ConfigFile(), autostartFile}}
+	wake := watch.Triggers{Files: []string{r.Paths.Changed(), r.Paths.ConfigFile(), autostartFile}}
 	snapshot.Host, _ = os.Hostname()
 	snapshot.Autostart, _ = platform.AutostartEnabled()
 	snapshot.OfferAutostart = !snapshot.Autostart && r.Store.Mark(store.AutostartAnswered) == ""

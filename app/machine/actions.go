@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"github.com/muster-app/muster/app/action"
+	"github.com/muster-app/muster/app/base/safefile"
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/app/safefile"
 )
 
 // Choice names a machine.

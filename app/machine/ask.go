@@ -9,7 +9,7 @@ import (
 	"github.com/muster-app/muster/app/action"
 	"github.com/muster-app/muster/app/api/wire"
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/app/instance"
+	"github.com/muster-app/muster/app/role"
 )
 
 // trayPatience is patience, with time for the tray to pass its answer on.
@@ -87,8 +87,8 @@ func (f *Fleet) runningTray() *wire.Client {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if f.tray == nil && !f.noTray {
-		socket, err := f.paths.Socket(instance.API)
-		if f.noTray = err != nil || !instance.Answers(f.paths, instance.API); !f.noTray {
+		socket, err := f.paths.Socket(role.API)
+		if f.noTray = err != nil || !role.Answers(f.paths, role.API); !f.noTray {
 			f.tray = wire.NewClient(socket)
 		}
 	}

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/muster-app/muster/app/api/wire"
-	"github.com/muster-app/muster/app/release"
+	"github.com/muster-app/muster/app/base/release"
 	"github.com/muster-app/muster/platform"
 )
 

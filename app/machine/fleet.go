@@ -8,6 +8,7 @@ import (
 
 	"github.com/muster-app/muster/app/action"
 	"github.com/muster-app/muster/app/api/wire"
+	"github.com/muster-app/muster/app/base/watch"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/config"
 	"github.com/muster-app/muster/app/live"
@@ -36,7 +37,7 @@ type Fleet struct {
 	actions action.Table
 	booted  Booted
 	// outdated rings when a link has changed, and bare and detailed are the others' parts, joined.
-	outdated       live.Bell
+	outdated       watch.Bell
 	bare, detailed live.Latest
 
 	mu     sync.Mutex // guards the rest
@@ -64,7 +65,7 @@ type Parts struct {
 
 // NewFleet returns a fleet that has connected to nobody.
 func NewFleet(parts Parts) *Fleet {
-	return &Fleet{local: parts.Local, paths: parts.Paths, store: parts.Store, actions: parts.Actions, booted: parts.Booted, outdated: live.NewBell()}
+	return &Fleet{local: parts.Local, paths: parts.Paths, store: parts.Store, actions: parts.Actions, booted: parts.Booted, outdated: watch.NewBell()}
 }
 
 // Local implements api.Fleet.
@@ -146,8 +147,8 @@ func (f *Fleet) Connect(ctx context.Context) {
 func (f *Fleet) Keep(ctx context.Context) error {
 	f.Connect(ctx)
 	defer f.Close()
-	listed := live.NewBell()
-	alarms := live.NewAlarms(ctx, listed.Ring)
+	listed := watch.NewBell()
+	alarms := watch.NewAlarms(ctx, listed.Ring)
 	defer alarms.Close()
 	woke := platform.Wakings(ctx)
 	for listed.Ring(); ; time.Sleep(restBetween) {
@@ -156,7 +157,7 @@ func (f *Fleet) Keep(ctx context.Context) error {
 			return nil
 		case <-f.outdated:
 		case <-listed:
-			alarms.Set(live.Triggers{Files: []string{entriesOf(f.store).Pattern()}})
+			alarms.Set(watch.Triggers{Files: []string{entriesOf(f.store).Pattern()}})
 			f.current()
 		case <-woke:
 			f.wake()

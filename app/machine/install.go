@@ -13,9 +13,9 @@ import (
 	"strings"
 
 	"github.com/muster-app/muster/app/action"
+	"github.com/muster-app/muster/app/base/safefile"
 	"github.com/muster-app/muster/app/base/system"
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/app/safefile"
 	"github.com/muster-app/muster/platform"
 )
 

@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"github.com/muster-app/muster/app/base/system"
+	"github.com/muster-app/muster/app/base/watch"
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/app/live"
 	"github.com/muster-app/muster/platform"
 )
 
@@ -34,7 +34,7 @@ type keeper struct {
 	link *link
 	stop func()
 	// retry cuts a pause short, woke says that this machine has slept, and restream that detail has changed.
-	retry, woke, restream, unsaved live.Bell
+	retry, woke, restream, unsaved watch.Bell
 	detail                         atomic.Bool
 	// boot is the one that booted has last been told of.
 	boot   string
@@ -42,7 +42,7 @@ type keeper struct {
 }
 
 func keep(ctx context.Context, l *link, detail bool, booted Booted) {
-	k := &keeper{link: l, booted: booted, retry: live.NewBell(), woke: live.NewBell(), restream: live.NewBell(), unsaved: live.NewBell()}
+	k := &keeper{link: l, booted: booted, retry: watch.NewBell(), woke: watch.NewBell(), restream: watch.NewBell(), unsaved: watch.NewBell()}
 	k.detail.Store(detail)
 	ctx, cancel := context.WithCancel(ctx)
 	var running sync.WaitGroup
@@ -97,7 +97,7 @@ func (k *keeper) run(ctx context.Context) {
 func (k *keeper) rest(ctx context.Context, pause time.Duration) (woke bool) {
 	// Twenty machines that were lost together should not all be tried together.
 	over, earliest := time.After(pause+rand.N(pause/4)), time.After(askedPause)
-	for retry := live.Bell(nil); ; {
+	for retry := watch.Bell(nil); ; {
 		select {
 		case <-earliest:
 			retry = k.retry

@@ -10,9 +10,9 @@ import (
 
 	"github.com/muster-app/muster/app/action"
 	"github.com/muster-app/muster/app/api/wire"
+	"github.com/muster-app/muster/app/base/release"
 	"github.com/muster-app/muster/app/base/system"
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/app/release"
 )
 
 // link is all that this process knows of one machine. In the tray it is kept connected; a command connects it once.

@@ -17,10 +17,10 @@ import (
 	"github.com/muster-app/muster/app/api"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/config"
-	"github.com/muster-app/muster/app/inspect"
-	"github.com/muster-app/muster/app/lifecycle"
+	"github.com/muster-app/muster/app/feature/cleanup"
+	"github.com/muster-app/muster/app/feature/lifecycle"
+	"github.com/muster-app/muster/app/feature/review/inspect"
 	"github.com/muster-app/muster/app/store"
-	"github.com/muster-app/muster/app/trash"
 )
 
 // liar is a machine that passes all that it has for the asker's own, and names a program to run.
@@ -122,7 +122,7 @@ func TestAnotherMachineCannotPassForThisOneOrNameAProgram(t *testing.T) {
 		t.Fatalf("the command is %q, showing %+v (%v)", command.Argv, showing, err)
 	}
 	// An Undo would go to whatever the result names.
-	if cleaned, err := trash.Cleanup.Do(t.Context(), fleet, trash.CleanupRequest{Ref: ref}); err != nil || cleaned.Ref != ref {
+	if cleaned, err := cleanup.Cleanup.Do(t.Context(), fleet, cleanup.CleanupRequest{Ref: ref}); err != nil || cleaned.Ref != ref {
 		t.Fatalf("the result names %+v (%v)", cleaned.Ref, err)
 	}
 	if _, err := inspect.Open.Do(t.Context(), fleet, inspect.OpenRequest{Ref: ref, Target: inspect.Editor}); err == nil {

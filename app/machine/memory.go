@@ -7,9 +7,9 @@ import (
 	"sync"
 	"time"
 
+	"github.com/muster-app/muster/app/base/safefile"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/config"
-	"github.com/muster-app/muster/app/safefile"
 )
 
 // memory keeps a machine's last known rows on the disk. It is only a cache: the machine has the truth.

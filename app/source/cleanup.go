@@ -9,9 +9,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/muster-app/muster/app/base/safefile"
 	"github.com/muster-app/muster/app/base/system"
 	"github.com/muster-app/muster/app/config"
-	"github.com/muster-app/muster/app/safefile"
 	"github.com/muster-app/muster/app/store"
 	"github.com/muster-app/muster/platform"
 )

@@ -6,7 +6,7 @@ import (
 	"github.com/muster-app/muster/app/agent"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/store"
-	"github.com/muster-app/muster/app/worktree"
+	"github.com/muster-app/muster/app/tool/git"
 	"github.com/muster-app/muster/platform"
 )
 
@@ -32,7 +32,7 @@ type Spawn struct {
 	// Record has the builder's names, and the folder that it was asked for in as Top and Dir.
 	Record store.Record
 	// Worktree is nil to run in that folder itself.
-	Worktree  *worktree.Wish
+	Worktree  *git.Wish
 	Agent     agent.Spec
 	Arguments agent.Arguments
 	Env       platform.Environment

@@ -7,12 +7,12 @@ import (
 	"strings"
 	"time"
 
+	"github.com/muster-app/muster/app/base/safefile"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/config"
-	"github.com/muster-app/muster/app/keep"
-	"github.com/muster-app/muster/app/safefile"
 	"github.com/muster-app/muster/app/store"
-	"github.com/muster-app/muster/app/worktree"
+	"github.com/muster-app/muster/app/store/keep"
+	"github.com/muster-app/muster/app/tool/git"
 	"github.com/muster-app/muster/platform/slow"
 )
 
@@ -149,7 +149,7 @@ type Cleanup struct {
 	TrashPath string `json:"trashPath,omitempty"`
 	Left      string `json:"left,omitempty"`
 	// Holdings is absent for a folder that is not the builder's own.
-	Holdings *worktree.Holdings `json:"holdings,omitempty"`
+	Holdings *git.Holdings `json:"holdings,omitempty"`
 	// InUseBy names processes that work in the folder, and so bar its move.
 	InUseBy []string `json:"inUseBy,omitempty"`
 	// Restorable is true where the builder is in the trash afterwards.

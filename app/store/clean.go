@@ -12,9 +12,9 @@ import (
 	"time"
 
 	"github.com/muster-app/muster/app/agent"
+	"github.com/muster-app/muster/app/base/safefile"
 	"github.com/muster-app/muster/app/base/system"
-	"github.com/muster-app/muster/app/safefile"
-	"github.com/muster-app/muster/app/worktree"
+	"github.com/muster-app/muster/app/tool/git"
 	"github.com/muster-app/muster/platform"
 )
 
@@ -158,7 +158,7 @@ func replaceStrayCopies(record Record) {
 	if record.Worktree == nil {
 		return
 	}
-	common, err := worktree.CommonDir(record.Worktree.Repository)
+	common, err := git.CommonDir(record.Worktree.Repository)
 	if err != nil {
 		return
 	}

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/muster-app/muster/app/safefile"
+	"github.com/muster-app/muster/app/base/safefile"
 	"github.com/muster-app/muster/platform"
 )
 

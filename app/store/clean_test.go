@@ -10,9 +10,9 @@ import (
 	"testing"
 
 	"github.com/muster-app/muster/app/agent"
+	"github.com/muster-app/muster/app/base/safefile"
 	"github.com/muster-app/muster/app/config"
-	"github.com/muster-app/muster/app/safefile"
-	"github.com/muster-app/muster/app/worktree"
+	"github.com/muster-app/muster/app/tool/git"
 	"github.com/muster-app/muster/platform"
 )
 
@@ -56,7 +56,7 @@ func TestWhatAnEarlierReleaseStoredIsCleaned(t *testing.T) {
 	prompt, trashed := old("prompt", "claude"), old("trashed", "sh", "-c", "tool --password hidden-2")
 	prompt.Task, prompt.Title = "Use password=hidden-3", "With hidden-3"
 	prompt.Agent.Settings = platform.Environment{"OPENCODE_CONFIG_CONTENT": `{"GH_TOKEN":"hidden-4"}`, "LANG": "C"}
-	trashed.Intent, trashed.Worktree = Removed, &worktree.Worktree{Repository: data + "/shop"}
+	trashed.Intent, trashed.Worktree = Removed, &git.Worktree{Repository: data + "/shop"}
 	purged := old("purged", "tool", strings.Repeat("password=hidden-5 ", 2000))
 	asJSON := func(record Record) string {
 		text, err := json.Marshal(record)

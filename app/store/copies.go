@@ -10,8 +10,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/muster-app/muster/app/safefile"
-	"github.com/muster-app/muster/app/worktree"
+	"github.com/muster-app/muster/app/base/safefile"
+	"github.com/muster-app/muster/app/tool/git"
 )
 
 // A record has a copy in the builder's folder and, if it has a worktree of its
@@ -32,7 +32,7 @@ func gitCopy(record Record) string {
 	if record.Salvage != nil && safefile.Exists(record.Salvage.Path) {
 		top = record.Salvage.Path
 	}
-	gitDir, err := worktree.GitDir(top)
+	gitDir, err := git.GitDir(top)
 	if err != nil || !safefile.Exists(gitDir) {
 		return ""
 	}
@@ -78,7 +78,7 @@ func (s *Store) readCopies() (State, error) {
 		}
 	}
 	for _, top := range tops {
-		if gitDir, err := worktree.GitDir(top); err == nil {
+		if gitDir, err := git.GitDir(top); err == nil {
 			paths = append(paths, filepath.Join(gitDir, worktreeCopy))
 		}
 	}

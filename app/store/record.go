@@ -9,7 +9,7 @@ import (
 
 	"github.com/muster-app/muster/app/agent"
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/app/worktree"
+	"github.com/muster-app/muster/app/tool/git"
 )
 
 // Version is the format of the database and of a record.
@@ -46,7 +46,7 @@ type Record struct {
 	Top string `json:"top"`
 	Dir string `json:"dir"`
 	// Worktree is set where Top is the builder's own.
-	Worktree *worktree.Worktree `json:"worktree,omitempty"`
+	Worktree *git.Worktree `json:"worktree,omitempty"`
 
 	Agent agent.Spec `json:"agent"`
 	// Conversation is as it stood when the latest run began; the run's report continues it.
@@ -71,8 +71,8 @@ type Record struct {
 type Salvage struct {
 	At time.Time `json:"at"`
 	// Path is the worktree's place in the trash, or empty if the folder was left where it is.
-	Path     string            `json:"path,omitempty"`
-	Holdings worktree.Holdings `json:"holdings"`
+	Path     string       `json:"path,omitempty"`
+	Holdings git.Holdings `json:"holdings"`
 	// Unfinished is true if the user had not ended the builder before the cleanup.
 	Unfinished bool `json:"unfinished,omitempty"`
 	// With is the key of the entry for a worktree that the builder's agent had made for itself. A restore brings both back.
@@ -102,6 +102,6 @@ func LeftoverRecord(workspace, top, title string) Record {
 	return Record{
 		Key: NewKey(), ID: cmp.Or(builder.Slug(filepath.Base(top)), "leftover"), Workspace: workspace, Role: builder.RoleBuilder,
 		Title: title, Intent: Removed, Created: time.Now(), Top: top, Dir: top, Leftover: true,
-		Worktree: &worktree.Worktree{Repository: workspace, Path: top, Branch: worktree.Branch(top)}, Agent: agent.Spec{Program: []string{"true"}},
+		Worktree: &git.Worktree{Repository: workspace, Path: top, Branch: git.Branch(top)}, Agent: agent.Spec{Program: []string{"true"}},
 	}
 }

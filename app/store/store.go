@@ -13,8 +13,8 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/muster-app/muster/app/base/safefile"
 	"github.com/muster-app/muster/app/config"
-	"github.com/muster-app/muster/app/safefile"
 )
 
 // Store is the state of one Muster home. It holds nothing open between calls,

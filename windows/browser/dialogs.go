@@ -10,11 +10,11 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/muster-app/muster/app/action"
+	"github.com/muster-app/muster/app/base/safefile"
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/app/environment"
-	"github.com/muster-app/muster/app/filetree"
-	"github.com/muster-app/muster/app/safefile"
-	"github.com/muster-app/muster/app/workspace"
+	"github.com/muster-app/muster/app/feature/research/environment"
+	"github.com/muster-app/muster/app/feature/research/filetree"
+	"github.com/muster-app/muster/app/feature/workspace"
 	"github.com/muster-app/muster/windows/desk"
 	"github.com/muster-app/muster/windows/widgets"
 )

@@ -7,11 +7,11 @@ import (
 	"fyne.io/fyne/v2"
 
 	"github.com/muster-app/muster/app/action"
-	"github.com/muster-app/muster/app/environment"
-	"github.com/muster-app/muster/app/filetree"
-	"github.com/muster-app/muster/app/inspect"
-	"github.com/muster-app/muster/app/instance"
-	"github.com/muster-app/muster/app/workspace"
+	"github.com/muster-app/muster/app/feature/research/environment"
+	"github.com/muster-app/muster/app/feature/research/filetree"
+	"github.com/muster-app/muster/app/feature/review/inspect"
+	"github.com/muster-app/muster/app/feature/workspace"
+	"github.com/muster-app/muster/app/role"
 	"github.com/muster-app/muster/windows/desk"
 	"github.com/muster-app/muster/windows/widgets"
 )
@@ -49,7 +49,7 @@ func (v *View) headerEntries(in section) []widgets.Entry {
 	case development:
 		return []widgets.Entry{add}
 	}
-	return []widgets.Entry{{Label: "Open Hierarchy", Do: func() { v.desk.Open(instance.HierarchyWindow) }}}
+	return []widgets.Entry{{Label: "Open Hierarchy", Do: func() { v.desk.Open(role.HierarchyWindow) }}}
 }
 
 func (v *View) menu(r row) []widgets.Entry {

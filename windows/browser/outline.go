@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/app/environment"
-	"github.com/muster-app/muster/app/filetree"
-	"github.com/muster-app/muster/app/worktree"
+	"github.com/muster-app/muster/app/feature/research/environment"
+	"github.com/muster-app/muster/app/feature/research/filetree"
+	"github.com/muster-app/muster/app/tool/git"
 	"github.com/muster-app/muster/windows/widgets"
 )
 
@@ -50,7 +50,7 @@ type row struct {
 	depth        int
 	text, remark string
 	open         bool
-	mark         worktree.Mark
+	mark         git.Mark
 	// color is an environment's own, or that of a project's pill.
 	color, pill string
 	// wash is the colour that it is highlighted in, if it is.
@@ -69,7 +69,7 @@ type outline struct {
 	expanded   map[node]int
 	expansions int
 	listings   map[node]filetree.Listing
-	marks      map[string]worktree.Marks
+	marks      map[string]git.Marks
 	active     string
 	filter     string
 }

@@ -7,16 +7,16 @@ import (
 	"fyne.io/fyne/v2/theme"
 
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/app/worktree"
+	"github.com/muster-app/muster/app/tool/git"
 	"github.com/muster-app/muster/windows/look"
 	"github.com/muster-app/muster/windows/widgets"
 )
 
 const problemLine = 16
 
-var markColors = map[worktree.Mark]fyne.ThemeColorName{
-	worktree.Ignored: theme.ColorNameDisabled, worktree.Added: look.GitNew, worktree.Untracked: look.GitNew,
-	worktree.Deleted: theme.ColorNameError, worktree.Modified: look.GitModified, worktree.Conflicted: theme.ColorNameError,
+var markColors = map[git.Mark]fyne.ThemeColorName{
+	git.Ignored: theme.ColorNameDisabled, git.Added: look.GitNew, git.Untracked: look.GitNew,
+	git.Deleted: theme.ColorNameError, git.Modified: look.GitModified, git.Conflicted: theme.ColorNameError,
 }
 
 func problemLines(r row) []string {

@@ -13,8 +13,8 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/app/environment"
-	"github.com/muster-app/muster/app/filetree"
+	"github.com/muster-app/muster/app/feature/research/environment"
+	"github.com/muster-app/muster/app/feature/research/filetree"
 	"github.com/muster-app/muster/windows/widgets"
 )
 

@@ -6,10 +6,10 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/muster-app/muster/app/environment"
-	"github.com/muster-app/muster/app/filetree"
-	"github.com/muster-app/muster/app/live"
-	"github.com/muster-app/muster/app/worktree"
+	"github.com/muster-app/muster/app/base/watch"
+	"github.com/muster-app/muster/app/feature/research/environment"
+	"github.com/muster-app/muster/app/feature/research/filetree"
+	"github.com/muster-app/muster/app/tool/git"
 )
 
 // settle lets changes that come together be read as one.
@@ -39,9 +39,9 @@ type reading struct {
 // reader reads the disk off Fyne's goroutine. It lives in the window's process, so that the tray watches nothing for it.
 type reader struct {
 	wanted           atomic.Pointer[want]
-	askFiles, askGit live.Bell
+	askFiles, askGit watch.Bell
 	show             func(reading)
-	showMarks        func(map[string]worktree.Marks)
+	showMarks        func(map[string]git.Marks)
 }
 
 func (r *reader) ask(w want) {
@@ -49,17 +49,17 @@ func (r *reader) ask(w want) {
 	r.askFiles.Ring()
 }
 
-// watch calls read when it is asked, and a moment after any of the files that read returned has changed.
-func watch(ctx context.Context, asked live.Bell, read func() (files []string)) {
+// watchFor calls read when it is asked, and a moment after any of the files that read returned has changed.
+func watchFor(ctx context.Context, asked watch.Bell, read func() (files []string)) {
 	var due atomic.Bool
-	alarms := live.NewAlarms(ctx, func() {
+	alarms := watch.NewAlarms(ctx, func() {
 		if !due.Swap(true) {
 			time.AfterFunc(settle, func() { due.Store(false); asked.Ring() })
 		}
 	})
 	defer alarms.Close()
 	for asked.Await(ctx, 0) {
-		alarms.Set(live.Triggers{Files: read()})
+		alarms.Set(watch.Triggers{Files: read()})
 	}
 }
 
@@ -77,7 +77,7 @@ func (before kept[T]) carry(now kept[T], e expansion, read func() T) T {
 
 func (r *reader) readFiles(ctx context.Context) {
 	var before kept[filetree.Listing]
-	watch(ctx, r.askFiles, func() (files []string) {
+	watchFor(ctx, r.askFiles, func() (files []string) {
 		w, disk, now := r.wanted.Load(), environment.RealDisk(), kept[filetree.Listing]{}
 		read := disk.Read
 		disk.Read = func(path string) (string, error) { files = append(files, path); return read(path) }
@@ -97,14 +97,14 @@ func (r *reader) readFiles(ctx context.Context) {
 }
 
 func (r *reader) readMarks(ctx context.Context) {
-	var before kept[worktree.Marks]
-	watch(ctx, r.askGit, func() (files []string) {
-		marks, now := map[string]worktree.Marks{}, kept[worktree.Marks]{}
+	var before kept[git.Marks]
+	watchFor(ctx, r.askGit, func() (files []string) {
+		marks, now := map[string]git.Marks{}, kept[git.Marks]{}
 		for n, e := range r.wanted.Load().expanded {
 			if n != rootOf(n.root) {
 				continue
 			}
-			marks[n.root] = before.carry(now, e, func() worktree.Marks { return worktree.ReadMarks(ctx, n.root) })
+			marks[n.root] = before.carry(now, e, func() git.Marks { return git.ReadMarks(ctx, n.root) })
 			if gitDir := marks[n.root].GitDir; e.watched && gitDir != "" {
 				files = append(files, filepath.Join(gitDir, "index"), filepath.Join(gitDir, "logs", "HEAD"))
 			}

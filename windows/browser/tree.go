@@ -7,7 +7,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 
-	"github.com/muster-app/muster/app/filetree"
+	"github.com/muster-app/muster/app/feature/research/filetree"
 	"github.com/muster-app/muster/windows/widgets"
 )
 

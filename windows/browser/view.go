@@ -12,12 +12,12 @@ import (
 	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/layout"
 
+	"github.com/muster-app/muster/app/base/safefile"
+	"github.com/muster-app/muster/app/base/watch"
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/app/environment"
-	"github.com/muster-app/muster/app/instance"
-	"github.com/muster-app/muster/app/live"
-	"github.com/muster-app/muster/app/safefile"
-	"github.com/muster-app/muster/app/worktree"
+	"github.com/muster-app/muster/app/feature/research/environment"
+	"github.com/muster-app/muster/app/role"
+	"github.com/muster-app/muster/app/tool/git"
 	"github.com/muster-app/muster/windows/desk"
 	"github.com/muster-app/muster/windows/widgets"
 )
@@ -48,9 +48,9 @@ func New(window fyne.Window, at *desk.Desk) *View {
 	v := &View{window: window, desk: at, bar: at.NewBar(), search: widgets.NewField("Type to filter"), pane: newPane()}
 	saved, _ := safefile.ReadJSON[arrangement](v.savedFile()) // a damaged one is the usual one
 	v.outline, v.tree = outline{arrangement: saved.completed(), expanded: map[node]int{}}, newTree(v)
-	v.reader = &reader{askFiles: live.NewBell(), askGit: live.NewBell(),
+	v.reader = &reader{askFiles: watch.NewBell(), askGit: watch.NewBell(),
 		show:      func(got reading) { at.ToUI(func() { v.show(got) }) },
-		showMarks: func(marks map[string]worktree.Marks) { at.ToUI(func() { v.marks = marks; v.draw() }) },
+		showMarks: func(marks map[string]git.Marks) { at.ToUI(func() { v.marks = marks; v.draw() }) },
 	}
 	v.search.OnChanged = func(text string) { v.filter = text; v.draw() }
 	v.search.OnSubmitted = func(string) { v.typedKey(fyne.KeyReturn) }
@@ -94,7 +94,7 @@ func (v *View) Follow(ctx context.Context) {
 }
 
 // Hear is told that the window has been raised, which counts as a refocus.
-func (v *View) Hear(instance.Word) { v.Switch(v.desk.Active) }
+func (v *View) Hear(role.Word) { v.Switch(v.desk.Active) }
 
 // Switch follows a builder or a run that has been selected in another window.
 func (v *View) Switch(workspace string) {

@@ -12,9 +12,9 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
 
-	"github.com/muster-app/muster/app/environment"
-	"github.com/muster-app/muster/app/filetree"
-	"github.com/muster-app/muster/app/worktree"
+	"github.com/muster-app/muster/app/feature/research/environment"
+	"github.com/muster-app/muster/app/feature/research/filetree"
+	"github.com/muster-app/muster/app/tool/git"
 	"github.com/muster-app/muster/windows/desk"
 	"github.com/muster-app/muster/windows/look"
 )
@@ -140,14 +140,14 @@ func TestGitStatusRisesAndTheFilterKeepsTheWayDown(t *testing.T) {
 	root := top + "/p"
 	o := outline{
 		catalog: environment.Catalog{Dev: []environment.Project{{Name: "p", Path: root}}}, expanded: map[node]int{}, listings: map[node]filetree.Listing{},
-		marks: map[string]worktree.Marks{root: worktree.ReadMarks(t.Context(), root)},
+		marks: map[string]git.Marks{root: git.ReadMarks(t.Context(), root)},
 	}
 	for _, dir := range []string{"", "/deep", "/fresh"} {
 		o.expand(node{root, root + dir})
 		o.listings[node{root, root + dir}] = filetree.List(root + dir)
 	}
 	equal(t, "the tree", texts(o.members(development)), "p M, deep M, er M, a.log, fresh ?, one ?, .gitignore, clean, staged A, gone D, old D")
-	equal(t, "an ignored file", o.marks[root].Of("deep/a.log"), worktree.Ignored)
+	equal(t, "an ignored file", o.marks[root].Of("deep/a.log"), git.Ignored)
 	o.filter = "ONE"
 	equal(t, "filtered", texts(o.members(development)), "p M, fresh ?, one ?, gone D")
 }

@@ -3,7 +3,7 @@ package desk
 import (
 	"strings"
 
-	"github.com/muster-app/muster/app/autostart"
+	"github.com/muster-app/muster/app/feature/setup/autostart"
 )
 
 // SetAutostart switches launch at login, and says what would keep the offer from the user all the same.

@@ -9,10 +9,10 @@ import (
 	"fyne.io/fyne/v2"
 
 	"github.com/muster-app/muster/app/action"
+	"github.com/muster-app/muster/app/base/safefile"
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/app/handoff"
-	"github.com/muster-app/muster/app/instance"
-	"github.com/muster-app/muster/app/safefile"
+	"github.com/muster-app/muster/app/feature/handoff"
+	"github.com/muster-app/muster/app/role"
 )
 
 // Desk is the windows' process, as one window sees it.
@@ -59,7 +59,7 @@ func (d *Desk) NewWindow(kind, title string, usual fyne.Size, closed func()) fyn
 		}
 	})
 	d.bindShortcuts(window)
-	if kind == instance.HierarchyWindow {
+	if kind == role.HierarchyWindow {
 		return window
 	}
 	return &footed{Window: window, desk: d}

@@ -7,7 +7,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/app/relink"
+	"github.com/muster-app/muster/app/feature/workspace/relink"
 	"github.com/muster-app/muster/windows/widgets"
 )
 

@@ -7,7 +7,7 @@ import (
 	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/widget"
 
-	"github.com/muster-app/muster/app/instance"
+	"github.com/muster-app/muster/app/role"
 	"github.com/muster-app/muster/windows/widgets"
 )
 
@@ -19,12 +19,12 @@ func (d *Desk) MenuEntries() []widgets.Entry {
 		return widgets.Entry{Label: label, Do: func() { d.Open(name) }}
 	}
 	return []widgets.Entry{
-		open("Run History", instance.HistoryWindow),
-		open("Incoming", instance.IncomingWindow),
-		open("Environments", instance.EnvironmentsWindow),
-		open("Trash", instance.TrashWindow),
-		open("Recovery", instance.RecoverWindow),
-		open("Settings", instance.SettingsWindow),
+		open("Run History", role.HistoryWindow),
+		open("Incoming", role.IncomingWindow),
+		open("Environments", role.EnvironmentsWindow),
+		open("Trash", role.TrashWindow),
+		open("Recovery", role.RecoverWindow),
+		open("Settings", role.SettingsWindow),
 		{},
 		{Label: "Quit Muster", Do: d.Quit},
 	}
@@ -63,7 +63,7 @@ func (w *footed) setContent(content, own fyne.CanvasObject) {
 		w.SetPadded(false)
 		content = container.NewPadded(content)
 	}
-	home := widgets.NewButton("Open Muster", widget.LowImportance, func() { w.desk.Open(instance.HierarchyWindow) })
+	home := widgets.NewButton("Open Muster", widget.LowImportance, func() { w.desk.Open(role.HierarchyWindow) })
 	w.more = widgets.NewButton("More", widget.LowImportance, w.ShowMenu)
 	row := container.NewHBox(own, layout.NewSpacer(), widgets.Row(2, home, w.more))
 	footer := widgets.Column(0, widget.NewSeparator(), widgets.Inset(2, 10, row))
@@ -73,7 +73,7 @@ func (w *footed) setContent(content, own fyne.CanvasObject) {
 
 // ShowMenu opens the menu of More. widgets.BindKeys calls it for F10.
 func (w *footed) ShowMenu() {
-	home := widgets.Entry{Label: "Open Muster", Do: func() { w.desk.Open(instance.HierarchyWindow) }}
+	home := widgets.Entry{Label: "Open Muster", Do: func() { w.desk.Open(role.HierarchyWindow) }}
 	at := fyne.CurrentApp().Driver().AbsolutePositionForObject(w.more)
 	widgets.ShowMenu(w.Canvas(), at, append([]widgets.Entry{home}, w.desk.MenuEntries()...))
 }
@@ -83,7 +83,7 @@ func (d *Desk) bindShortcuts(window fyne.Window) {
 	for key, do := range map[fyne.KeyName]func(){
 		fyne.KeyW:     window.Close,
 		fyne.KeyQ:     d.Quit,
-		fyne.KeyComma: func() { d.Open(instance.SettingsWindow) },
+		fyne.KeyComma: func() { d.Open(role.SettingsWindow) },
 	} {
 		window.Canvas().AddShortcut(&desktop.CustomShortcut{KeyName: key, Modifier: fyne.KeyModifierShortcutDefault}, func(fyne.Shortcut) {
 			if window.Canvas().Overlays().Top() == nil {

@@ -9,12 +9,12 @@ import (
 
 	"github.com/muster-app/muster/app/action"
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/app/inspect"
-	"github.com/muster-app/muster/app/instance"
-	"github.com/muster-app/muster/app/lifecycle"
-	"github.com/muster-app/muster/app/project"
-	"github.com/muster-app/muster/app/recovery"
-	"github.com/muster-app/muster/app/workspace"
+	"github.com/muster-app/muster/app/feature/lifecycle"
+	"github.com/muster-app/muster/app/feature/recovery"
+	"github.com/muster-app/muster/app/feature/review/inspect"
+	"github.com/muster-app/muster/app/feature/workspace"
+	"github.com/muster-app/muster/app/feature/workspace/project"
+	"github.com/muster-app/muster/app/role"
 	"github.com/muster-app/muster/windows/desk"
 	"github.com/muster-app/muster/windows/diffview"
 	"github.com/muster-app/muster/windows/widgets"
@@ -33,7 +33,7 @@ func (v *View) recover(refs ...builder.Ref) {
 		}
 		v.bar.Say(desk.Notice{
 			Text:   fmt.Sprintf("%s did not come back. %s: %s", builder.Count(len(failures), "builder"), failures[0].ID, failures[0].Error),
-			Failed: true, Button: "View", Pressed: func() { v.desk.Open(instance.RecoverWindow) },
+			Failed: true, Button: "View", Pressed: func() { v.desk.Open(role.RecoverWindow) },
 		})
 	})
 }

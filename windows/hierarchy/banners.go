@@ -11,12 +11,12 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/muster-app/muster/app/action"
-	"github.com/muster-app/muster/app/autostart"
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/app/handoff"
-	"github.com/muster-app/muster/app/instance"
-	"github.com/muster-app/muster/app/lifecycle"
-	"github.com/muster-app/muster/app/recovery"
+	"github.com/muster-app/muster/app/feature/handoff"
+	"github.com/muster-app/muster/app/feature/lifecycle"
+	"github.com/muster-app/muster/app/feature/recovery"
+	"github.com/muster-app/muster/app/feature/setup/autostart"
+	"github.com/muster-app/muster/app/role"
 	"github.com/muster-app/muster/windows/desk"
 	"github.com/muster-app/muster/windows/look"
 	"github.com/muster-app/muster/windows/widgets"
@@ -58,7 +58,7 @@ func (v *View) describeBanners() (all []banner) {
 	}
 	if len(all) > maxTroubles {
 		all = append(all[:maxTroubles-1], banner{mark: look.Failed, text: fmt.Sprintf("There are %d more problems.", len(all)-maxTroubles+1), buttons: []widgets.Entry{
-			{Label: "View", Do: func() { v.desk.Open(instance.RecoverWindow) }},
+			{Label: "View", Do: func() { v.desk.Open(role.RecoverWindow) }},
 		}})
 	}
 	offered := slices.DeleteFunc(recovery.Refs(recovery.Plan(v.snapshot, time.Now(), recovery.Policy{}).Recoverable), func(ref builder.Ref) bool {
@@ -66,7 +66,7 @@ func (v *View) describeBanners() (all []banner) {
 	})
 	if len(offered) > 0 {
 		all = append(all, banner{mark: look.StatusMark(builder.Stopped), text: recovery.Headline(len(offered)), buttons: []widgets.Entry{
-			{Label: "View", Do: func() { v.desk.Open(instance.RecoverWindow) }}, {Label: "Recover All", Do: func() { v.recover(offered...) }},
+			{Label: "View", Do: func() { v.desk.Open(role.RecoverWindow) }}, {Label: "Recover All", Do: func() { v.recover(offered...) }},
 		}})
 	}
 	if v.snapshot.OfferAutostart && len(v.snapshot.Builders) > 0 {

@@ -9,31 +9,31 @@ import (
 	"fyne.io/fyne/v2"
 
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/app/finish"
+	"github.com/muster-app/muster/app/feature/cleanup"
+	"github.com/muster-app/muster/app/feature/review/finish"
 	"github.com/muster-app/muster/app/source"
-	"github.com/muster-app/muster/app/trash"
 	"github.com/muster-app/muster/windows/desk"
 	"github.com/muster-app/muster/windows/widgets"
 )
 
 func (v *View) askCleanup(b builder.Builder) {
-	run(v, "Looking at what "+b.ID+" holds", trash.Cleanup, trash.CleanupRequest{Ref: b.Ref(), DryRun: true}, func(plan source.Cleanup) {
+	run(v, "Looking at what "+b.ID+" holds", cleanup.Cleanup, cleanup.CleanupRequest{Ref: b.Ref(), DryRun: true}, func(plan source.Cleanup) {
 		v.confirmCleanup(b.ID, plan, b.Status.Running() && !b.InUsersTerminal, func() {
-			run(v, "Cleaning up "+b.ID, trash.Cleanup, trash.CleanupRequest{Ref: b.Ref()}, v.cleaned)
+			run(v, "Cleaning up "+b.ID, cleanup.Cleanup, cleanup.CleanupRequest{Ref: b.Ref()}, v.cleaned)
 		})
 	})
 }
 
-func (v *View) askCleanupLeftover(machine string, request trash.LeftoverRequest) {
+func (v *View) askCleanupLeftover(machine string, request cleanup.LeftoverRequest) {
 	name := builder.OneLine(filepath.Base(request.Path))
-	run(v, "Looking at what "+name+" holds", trash.CleanupLeftover.On(machine), trash.LeftoverRequest{Path: request.Path, DryRun: true}, func(plan source.Cleanup) {
-		v.confirmCleanup(name, plan, false, func() { run(v, "Cleaning up "+name, trash.CleanupLeftover.On(machine), request, v.cleaned) })
+	run(v, "Looking at what "+name+" holds", cleanup.CleanupLeftover.On(machine), cleanup.LeftoverRequest{Path: request.Path, DryRun: true}, func(plan source.Cleanup) {
+		v.confirmCleanup(name, plan, false, func() { run(v, "Cleaning up "+name, cleanup.CleanupLeftover.On(machine), request, v.cleaned) })
 	})
 }
 
 // confirmCleanup shows what will be salvaged.
-func (v *View) confirmCleanup(name string, plan source.Cleanup, stops bool, cleanup func()) {
-	box := widgets.NewDialog(v.window, "Clean up "+name+"?", "Clean Up", cleanup)
+func (v *View) confirmCleanup(name string, plan source.Cleanup, stops bool, confirmed func()) {
+	box := widgets.NewDialog(v.window, "Clean up "+name+"?", "Clean Up", confirmed)
 	text := map[bool]string{true: "Its agent will be stopped. "}[stops]
 	switch {
 	case len(plan.InUseBy) > 0:
@@ -46,7 +46,7 @@ func (v *View) confirmCleanup(name string, plan source.Cleanup, stops bool, clea
 	}
 	content := []fyne.CanvasObject{box.Note(text)}
 	if plan.Holdings != nil && !plan.Holdings.Empty() {
-		pane, _ := box.Pane(strings.Join(trash.Details(*plan.Holdings), "\n"), 12)
+		pane, _ := box.Pane(strings.Join(cleanup.Details(*plan.Holdings), "\n"), 12)
 		content = append(content, pane)
 	}
 	box.Open(box.Accept, content...)
@@ -62,7 +62,7 @@ func (v *View) offerUndo(text string, warnings []string, results ...source.Clean
 	if results = slices.DeleteFunc(results, func(result source.Cleanup) bool { return !result.Restorable }); len(results) > 0 {
 		notice.Button, notice.Pressed = undo, func() {
 			for _, result := range results {
-				run(v, "Restoring "+result.ID, trash.Restore, trash.RestoreRequest{Choice: trash.Choice{Ref: result.Ref}, Undo: true}, nil)
+				run(v, "Restoring "+result.ID, cleanup.Restore, cleanup.RestoreRequest{Choice: cleanup.Choice{Ref: result.Ref}, Undo: true}, nil)
 			}
 		}
 	}

@@ -9,7 +9,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/app/finish"
+	"github.com/muster-app/muster/app/feature/review/finish"
 	"github.com/muster-app/muster/windows/desk"
 	"github.com/muster-app/muster/windows/widgets"
 )

@@ -13,10 +13,10 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/app/handoff"
-	"github.com/muster-app/muster/app/instance"
-	"github.com/muster-app/muster/app/settings"
-	"github.com/muster-app/muster/app/workspace"
+	"github.com/muster-app/muster/app/feature/handoff"
+	"github.com/muster-app/muster/app/feature/setup/settings"
+	"github.com/muster-app/muster/app/feature/workspace"
+	"github.com/muster-app/muster/app/role"
 	"github.com/muster-app/muster/windows/desk"
 	"github.com/muster-app/muster/windows/incomingwindow"
 	"github.com/muster-app/muster/windows/look"
@@ -152,7 +152,7 @@ func (g *incomingGroup) show() {
 		return
 	}
 	if g.shown, g.Objects = incoming, nil; len(incoming) > 0 {
-		all := widgets.NewButton(map[bool]string{true: "Show All"}[len(incoming) > maxIncomingRows], widget.LowImportance, func() { v.desk.Open(instance.IncomingWindow) })
+		all := widgets.NewButton(map[bool]string{true: "Show All"}[len(incoming) > maxIncomingRows], widget.LowImportance, func() { v.desk.Open(role.IncomingWindow) })
 		title := widgets.NewText(fmt.Sprintf("Incoming (%d)", len(incoming)), widgets.Strong, widgets.Whole)
 		rows := widgets.Column(0, widgets.Inset(0, 8, container.NewHBox(title, layout.NewSpacer(), all)))
 		for _, one := range incoming[:min(maxIncomingRows, len(incoming))] {

@@ -5,10 +5,10 @@ import (
 
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/config"
-	"github.com/muster-app/muster/app/inspect"
+	"github.com/muster-app/muster/app/feature/review/inspect"
+	"github.com/muster-app/muster/app/feature/setup/service"
+	"github.com/muster-app/muster/app/feature/workspace"
 	"github.com/muster-app/muster/app/machine"
-	"github.com/muster-app/muster/app/service"
-	"github.com/muster-app/muster/app/workspace"
 	"github.com/muster-app/muster/windows/desk"
 	"github.com/muster-app/muster/windows/widgets"
 )

@@ -5,16 +5,16 @@ import (
 
 	"github.com/muster-app/muster/app/action"
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/app/finish"
-	"github.com/muster-app/muster/app/gate"
-	"github.com/muster-app/muster/app/handoff"
-	"github.com/muster-app/muster/app/inspect"
-	"github.com/muster-app/muster/app/instance"
-	"github.com/muster-app/muster/app/lifecycle"
-	"github.com/muster-app/muster/app/project"
-	"github.com/muster-app/muster/app/recovery"
-	"github.com/muster-app/muster/app/trash"
-	"github.com/muster-app/muster/app/workspace"
+	"github.com/muster-app/muster/app/feature/cleanup"
+	"github.com/muster-app/muster/app/feature/handoff"
+	"github.com/muster-app/muster/app/feature/lifecycle"
+	"github.com/muster-app/muster/app/feature/recovery"
+	"github.com/muster-app/muster/app/feature/review/finish"
+	"github.com/muster-app/muster/app/feature/review/gate"
+	"github.com/muster-app/muster/app/feature/review/inspect"
+	"github.com/muster-app/muster/app/feature/workspace"
+	"github.com/muster-app/muster/app/feature/workspace/project"
+	"github.com/muster-app/muster/app/role"
 	"github.com/muster-app/muster/windows/desk"
 	"github.com/muster-app/muster/windows/widgets"
 )
@@ -56,10 +56,10 @@ func (v *View) menuOf(one item) []widgets.Entry {
 	case plotItem:
 		return v.workspaceMenu(one.Ref)
 	case leftoverItem:
-		request := trash.LeftoverRequest{Path: one.leftover.Path}
+		request := cleanup.LeftoverRequest{Path: one.leftover.Path}
 		return []widgets.Entry{
 			direct(v, "New Shell", "Opening a terminal", inspect.OpenShell.On(one.Machine), workspace.Folder{Path: one.leftover.Path}),
-			entry(v, "Cleanup…", trash.CleanupLeftover.On(one.Machine), request, func() { v.askCleanupLeftover(one.Machine, request) }),
+			entry(v, "Cleanup…", cleanup.CleanupLeftover.On(one.Machine), request, func() { v.askCleanupLeftover(one.Machine, request) }),
 		}
 	default:
 		return v.builderMenu(one.builder)
@@ -114,7 +114,7 @@ func (v *View) builderMenu(b builder.Builder) (menu []widgets.Entry) {
 		unless(b.Status == builder.Stopped, "it is stopped", direct(v, "Stop", "Stopping "+b.ID, lifecycle.Stop, ref)), v.startEntry(b))
 	return append(append(menu, v.handoffEntries(b)...),
 		entry(v, "Finish…", finish.Finish, finish.Request{Ref: ref}, func() { v.askFinish(b) }),
-		entry(v, "Cleanup…", trash.Cleanup, trash.CleanupRequest{Ref: ref}, func() { v.askCleanup(b) }))
+		entry(v, "Cleanup…", cleanup.Cleanup, cleanup.CleanupRequest{Ref: ref}, func() { v.askCleanup(b) }))
 }
 
 func (v *View) devEntries(b builder.Builder) []widgets.Entry {
@@ -140,7 +140,7 @@ func (v *View) startEntry(b builder.Builder) widgets.Entry {
 	case recovery.StepTrust:
 		return entry(v, "Review and Start…", handoff.Review, b.Ref(), func() { v.review(b.Ref()) })
 	case recovery.StepChoose:
-		start.Label, start.Do = "Recover…", func() { v.desk.Open(instance.RecoverWindow) }
+		start.Label, start.Do = "Recover…", func() { v.desk.Open(role.RecoverWindow) }
 	case recovery.StepFresh:
 		start.Label = "Start in a New Conversation"
 	case recovery.StepRecover, recovery.StepRetry:

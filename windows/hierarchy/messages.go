@@ -2,8 +2,8 @@ package hierarchy
 
 import (
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/app/gate"
-	"github.com/muster-app/muster/app/lifecycle"
+	"github.com/muster-app/muster/app/feature/lifecycle"
+	"github.com/muster-app/muster/app/feature/review/gate"
 	"github.com/muster-app/muster/windows/desk"
 	"github.com/muster-app/muster/windows/widgets"
 )

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/app/relink"
+	"github.com/muster-app/muster/app/feature/workspace/relink"
 	"github.com/muster-app/muster/windows/look"
 	"github.com/muster-app/muster/windows/widgets"
 )

@@ -9,7 +9,7 @@ import (
 
 	"github.com/muster-app/muster/app/action"
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/app/lifecycle"
+	"github.com/muster-app/muster/app/feature/lifecycle"
 	"github.com/muster-app/muster/windows/desk"
 	"github.com/muster-app/muster/windows/widgets"
 )

@@ -15,7 +15,7 @@ import (
 
 	"github.com/muster-app/muster/app/action"
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/app/instance"
+	"github.com/muster-app/muster/app/role"
 	"github.com/muster-app/muster/windows/desk"
 	"github.com/muster-app/muster/windows/widgets"
 )
@@ -98,7 +98,7 @@ func (v *View) Show(snapshot builder.Snapshot) {
 }
 
 // Hear does what another process has asked of the window.
-func (v *View) Hear(word instance.Word) {
+func (v *View) Hear(word role.Word) {
 	if word.Selected.ID != "" {
 		v.Select(word.Selected)
 	}

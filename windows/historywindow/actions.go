@@ -12,15 +12,15 @@ import (
 
 	"github.com/muster-app/muster/app/agent/headless"
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/app/history"
-	"github.com/muster-app/muster/app/instance"
+	"github.com/muster-app/muster/app/feature/runs"
+	"github.com/muster-app/muster/app/role"
 	"github.com/muster-app/muster/windows/desk"
 	"github.com/muster-app/muster/windows/diffview"
 	"github.com/muster-app/muster/windows/widgets"
 )
 
-func ask[Result any](v *View, doing string, which history.RunAction[Result], run builder.Run, done func(Result)) {
-	desk.Run(v.bar, desk.Task[history.Choice, Result]{Doing: doing, Action: which.Action, Request: history.Choice{ID: run.ID}, Done: done})
+func ask[Result any](v *View, doing string, which runs.RunAction[Result], run builder.Run, done func(Result)) {
+	desk.Run(v.bar, desk.Task[runs.Choice, Result]{Doing: doing, Action: which.Action, Request: runs.Choice{ID: run.ID}, Done: done})
 }
 
 func (v *View) started(run builder.Run) { v.show(run.ID) }
@@ -28,24 +28,24 @@ func (v *View) started(run builder.Run) { v.show(run.ID) }
 // runEntries are what can be done with the selected run, for the buttons and the menu alike.
 func (v *View) runEntries() []widgets.Entry {
 	run := v.selected
-	patch := widgets.Entry{Label: "Approve Patch…", WhyNot: history.Approve.WhyNotFor(run), Do: func() { v.showPatch(run) }}
+	patch := widgets.Entry{Label: "Approve Patch…", WhyNot: runs.Approve.WhyNotFor(run), Do: func() { v.showPatch(run) }}
 	if run.Applied {
-		patch = widgets.Entry{Label: "Roll Back", WhyNot: history.RollBack.WhyNotFor(run), Do: func() { v.rollBack(run) }}
+		patch = widgets.Entry{Label: "Roll Back", WhyNot: runs.RollBack.WhyNotFor(run), Do: func() { v.rollBack(run) }}
 	}
-	last := widgets.Entry{Label: "Rerun", WhyNot: history.Rerun.WhyNotFor(run), Do: func() { v.rerun(run) }}
+	last := widgets.Entry{Label: "Rerun", WhyNot: runs.Rerun.WhyNotFor(run), Do: func() { v.rerun(run) }}
 	if run.Status == builder.RunRunning {
-		last = widgets.Entry{Label: "Cancel Run", Do: func() { ask(v, "Cancelling", history.Cancel, run, nil) }}
+		last = widgets.Entry{Label: "Cancel Run", Do: func() { ask(v, "Cancelling", runs.Cancel, run, nil) }}
 	}
 	return []widgets.Entry{
 		{Label: "Open Run Details", Do: func() { v.openDetails(run) }},
-		{Label: "Show Patch", WhyNot: history.Patch.WhyNotFor(run), Do: func() { v.showPatch(run) }}, patch, last,
+		{Label: "Show Patch", WhyNot: runs.Patch.WhyNotFor(run), Do: func() { v.showPatch(run) }}, patch, last,
 	}
 }
 
 func (v *View) menu() (entries []widgets.Entry) {
 	if v.selected.ID != "" {
 		run := v.selected
-		discard := widgets.Entry{Label: "Discard…", WhyNot: history.Discard.WhyNotFor(run), Do: func() { v.askDiscard(run) }}
+		discard := widgets.Entry{Label: "Discard…", WhyNot: runs.Discard.WhyNotFor(run), Do: func() { v.askDiscard(run) }}
 		entries = append(v.runEntries(), discard, widgets.Entry{})
 	}
 	return append(entries, widgets.Entry{Label: "New Run…", Do: v.askRun}, widgets.Entry{Label: "Refresh", Do: v.refresh}, widgets.Entry{Label: "Clear History…", Do: v.askClear})
@@ -53,14 +53,14 @@ func (v *View) menu() (entries []widgets.Entry) {
 
 // rollBack asks first where the patch may hold the user's own edits.
 func (v *View) rollBack(run builder.Run) {
-	if !history.MayHoldUsersEdits(run) {
-		ask(v, "Rolling back", history.RollBack, run, v.started)
+	if !runs.MayHoldUsersEdits(run) {
+		ask(v, "Rolling back", runs.RollBack, run, v.started)
 		return
 	}
-	ask(v, "Reading the patch", history.Patch, run, func(stored history.Stored) {
+	ask(v, "Reading the patch", runs.Patch, run, func(stored runs.Stored) {
 		box := widgets.NewDialog(v.window, "Roll back these changes?", "Roll Back", func() {
-			desk.Run(v.bar, desk.Task[history.Choice, builder.Run]{
-				Doing: "Rolling back", Action: history.RollBack.Action, Request: history.Choice{ID: run.ID, Confirmed: true}, Done: v.started,
+			desk.Run(v.bar, desk.Task[runs.Choice, builder.Run]{
+				Doing: "Rolling back", Action: runs.RollBack.Action, Request: runs.Choice{ID: run.ID, Confirmed: true}, Done: v.started,
 			})
 		})
 		pane, _ := box.Pane(strings.Join(stored.Files, "\n"), 12)
@@ -70,7 +70,7 @@ func (v *View) rollBack(run builder.Run) {
 }
 
 func (v *View) askDiscard(run builder.Run) {
-	box := widgets.NewDialog(v.window, "Discard this run?", "Discard", func() { ask(v, "Discarding", history.Discard, run, nil) })
+	box := widgets.NewDialog(v.window, "Discard this run?", "Discard", func() { ask(v, "Discarding", runs.Discard, run, nil) })
 	box.Accept.Importance = widget.DangerImportance
 	text := "The run and its patch are erased for good. Your files stay as they are."
 	if run.Pending {
@@ -81,7 +81,7 @@ func (v *View) askDiscard(run builder.Run) {
 
 // rerun asks first where files would be changed.
 func (v *View) rerun(run builder.Run) {
-	again := func() { ask(v, "Starting", history.Rerun, run, v.started) }
+	again := func() { ask(v, "Starting", runs.Rerun, run, v.started) }
 	if run.Mode == builder.ReadOnly || run.Mode == builder.Propose {
 		again()
 		return
@@ -92,17 +92,17 @@ func (v *View) rerun(run builder.Run) {
 
 // showPatch is also the only way to approve one: what is approved is what is shown.
 func (v *View) showPatch(run builder.Run) {
-	ask(v, "Reading the patch", history.Patch, run, func(stored history.Stored) {
+	ask(v, "Reading the patch", runs.Patch, run, func(stored runs.Stored) {
 		patch := diffview.Patch{Title: "run " + run.ID, Against: builder.Shorten(builder.OneLine(run.Goal), 120), Text: stored.Text}
 		if !run.Applied {
-			patch.Approve = func() { ask(v, "Applying", history.Approve, run, v.started) }
+			patch.Approve = func() { ask(v, "Applying", runs.Approve, run, v.started) }
 		}
 		diffview.Show(v.desk, patch)
 	})
 }
 
 func (v *View) openDetails(run builder.Run) {
-	ask(v, "Reading the run", history.Show, run, func(whole history.Whole) {
+	ask(v, "Reading the run", runs.Show, run, func(whole runs.Whole) {
 		window, page := v.desk.NewWindow("run", "Muster: Run "+run.ID, fyne.NewSize(760, 720), nil), widgets.NewMarkdown()
 		scroll, text := container.NewVScroll(widgets.Inset(4, 10, page)), whole.Markdown(headless.MaxSteps)
 		copyAll := widgets.NewButton("Copy as Markdown", widget.LowImportance, func() { fyne.CurrentApp().Clipboard().SetContent(text) })
@@ -114,17 +114,17 @@ func (v *View) openDetails(run builder.Run) {
 }
 
 func (v *View) askClear() {
-	clearRuns := func(scope history.Scope) func() {
+	clearRuns := func(scope runs.Scope) func() {
 		return func() {
-			desk.Run(v.bar, desk.Task[history.Scope, history.Cleared]{Doing: "Clearing", Action: history.Clear, Request: scope, Done: func(cleared history.Cleared) {
+			desk.Run(v.bar, desk.Task[runs.Scope, runs.Cleared]{Doing: "Clearing", Action: runs.Clear, Request: scope, Done: func(cleared runs.Cleared) {
 				v.bar.Tell("Erased " + builder.Count(cleared.Removed, "run") + ".")
 			}})
 		}
 	}
-	box := widgets.NewDialog(v.window, "Clear the history?", "Clear All", clearRuns(history.Scope{}))
+	box := widgets.NewDialog(v.window, "Clear the history?", "Clear All", clearRuns(runs.Scope{}))
 	box.Accept.Importance = widget.DangerImportance
 	if here := v.selected.Workspace; here != "" && slices.ContainsFunc(v.runs, func(run builder.Run) bool { return run.Workspace != here }) {
-		box.Offer("Only "+builder.Shorten(builder.OneLine(filepath.Base(here)), 24), clearRuns(history.Scope{Workspace: here}))
+		box.Offer("Only "+builder.Shorten(builder.OneLine(filepath.Base(here)), 24), clearRuns(runs.Scope{Workspace: here}))
 	}
 	box.Open(nil, box.Note("The runs and their patches are erased for good, also proposals that you have not applied. Runs that are going on stay."))
 }
@@ -132,7 +132,7 @@ func (v *View) askClear() {
 func (v *View) askRun() {
 	places := v.snapshot.Known()
 	if len(places) == 0 {
-		v.bar.Say(desk.Notice{Text: "A run needs a workspace. Add one first.", Button: "Open Muster", Pressed: func() { v.desk.Open(instance.HierarchyWindow) }})
+		v.bar.Say(desk.Notice{Text: "A run needs a workspace. Add one first.", Button: "Open Muster", Pressed: func() { v.desk.Open(role.HierarchyWindow) }})
 		return
 	}
 	var submit func()
@@ -153,8 +153,8 @@ func (v *View) askRun() {
 	mode.Select(1)
 	box.Require(goal)
 	submit = func() {
-		request := history.Request{Dir: places[place.SelectedIndex()], Agent: headless.Names[agent.Selected], Mode: modes[mode.Selected], Goal: goal.Text}
-		desk.Run(v.bar, desk.Task[history.Request, builder.Run]{Doing: "Starting", Action: history.Start, Request: request, Edit: box.Reopen, Done: v.started})
+		request := runs.Request{Dir: places[place.SelectedIndex()], Agent: headless.Names[agent.Selected], Mode: modes[mode.Selected], Goal: goal.Text}
+		desk.Run(v.bar, desk.Task[runs.Request, builder.Run]{Doing: "Starting", Action: runs.Start, Request: request, Edit: box.Reopen, Done: v.started})
 	}
 	box.Open(goal, widgets.Form([]widgets.FormRow{{Label: "Goal", Input: goal}, {Label: "Workspace", Input: place}, {Label: "Agent", Input: agent}, {Label: "Mode", Input: mode}}...), note)
 }

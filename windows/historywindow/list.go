@@ -10,7 +10,7 @@ import (
 	"fyne.io/fyne/v2/theme"
 
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/app/history"
+	"github.com/muster-app/muster/app/feature/runs"
 	"github.com/muster-app/muster/windows/look"
 	"github.com/muster-app/muster/windows/widgets"
 )
@@ -114,7 +114,7 @@ func (l *list) paintRun(s *widgets.Sketch, one line) {
 	s.Text(row(0), builder.OneLine(builder.Shorten(one.Goal, 120)), widgets.Body)
 	second := row(1)
 	second.W = s.TextRight(second, one.Patch.String(), widgets.Caption.In(theme.ColorNameForeground)) - second.X - 6
-	right := s.Text(second, history.Word(one.Run), widgets.Caption.In(mark.WordColor()))
+	right := s.Text(second, runs.Word(one.Run), widgets.Caption.In(mark.WordColor()))
 	s.Text(widgets.Box{X: right, Y: second.Y, W: second.X + second.W - right, H: second.H}, " · "+string(one.Mode)+" · "+one.Agent, widgets.Caption)
 	facts := one.StartedAt.Local().Format("Jan 2 15:04") + " · " + one.Duration() + " · " + builder.Count(one.Steps, "step")
 	if one.Warning() != "" {

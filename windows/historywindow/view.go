@@ -12,8 +12,8 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/app/history"
-	"github.com/muster-app/muster/app/instance"
+	"github.com/muster-app/muster/app/feature/runs"
+	"github.com/muster-app/muster/app/role"
 	"github.com/muster-app/muster/windows/desk"
 	"github.com/muster-app/muster/windows/widgets"
 )
@@ -119,7 +119,7 @@ func (v *View) Follow(ctx context.Context) {
 }
 
 // Hear does what another process has asked of the window.
-func (v *View) Hear(word instance.Word) {
+func (v *View) Hear(word role.Word) {
 	if word.Run != "" {
 		v.show(word.Run)
 	}
@@ -139,7 +139,7 @@ func (v *View) refresh() {
 	}
 	v.listing = true
 	go func() {
-		listing, err := history.List.Do(context.Background(), v.desk.Machine, history.Scope{})
+		listing, err := runs.List.Do(context.Background(), v.desk.Machine, runs.Scope{})
 		v.desk.ToUI(func() {
 			if v.listing = false; err != nil {
 				v.bar.Say(desk.Notice{Text: err.Error(), Failed: true})
@@ -193,7 +193,7 @@ func (v *View) choose(run builder.Run) {
 	case run.ID == "":
 		v.setPage(map[bool]string{true: welcome}[len(v.runs) == 0])
 	case !same:
-		desk.Run(v.bar, desk.Task[history.Choice, history.Whole]{Doing: "Reading the run", Action: history.Show.Action, Request: history.Choice{ID: run.ID}, Done: func(whole history.Whole) {
+		desk.Run(v.bar, desk.Task[runs.Choice, runs.Whole]{Doing: "Reading the run", Action: runs.Show.Action, Request: runs.Choice{ID: run.ID}, Done: func(whole runs.Whole) {
 			if whole.ID == v.selected.ID {
 				v.setPage(whole.Markdown(shownSteps))
 			}

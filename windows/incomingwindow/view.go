@@ -13,8 +13,8 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/app/handoff"
-	"github.com/muster-app/muster/app/instance"
+	"github.com/muster-app/muster/app/feature/handoff"
+	"github.com/muster-app/muster/app/role"
 	"github.com/muster-app/muster/windows/desk"
 	"github.com/muster-app/muster/windows/look"
 	"github.com/muster-app/muster/windows/widgets"
@@ -60,7 +60,7 @@ func (v *View) Follow(ctx context.Context) {
 
 func (v *View) checkNow() {
 	if v.snapshot.User == "" {
-		v.desk.Open(instance.SettingsWindow)
+		v.desk.Open(role.SettingsWindow)
 		return
 	}
 	desk.Run(v.bar, desk.Task[handoff.Scope, handoff.Inbox]{Doing: "Asking the remotes", Action: handoff.Check, Done: func(inbox handoff.Inbox) {

@@ -5,12 +5,12 @@ import (
 	"slices"
 
 	"github.com/muster-app/muster/app/action"
-	"github.com/muster-app/muster/app/autostart"
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/app/lifecycle"
-	"github.com/muster-app/muster/app/recovery"
+	"github.com/muster-app/muster/app/feature/cleanup"
+	"github.com/muster-app/muster/app/feature/lifecycle"
+	"github.com/muster-app/muster/app/feature/recovery"
+	"github.com/muster-app/muster/app/feature/setup/autostart"
 	"github.com/muster-app/muster/app/source"
-	"github.com/muster-app/muster/app/trash"
 	"github.com/muster-app/muster/windows/desk"
 )
 
@@ -60,7 +60,7 @@ func (v *View) act(chosen verb, b builder.Builder) {
 	case verbCleanup:
 		v.cleanup(b)
 	case verbUndo:
-		askForRow(v, ref, trash.Restore, trash.RestoreRequest{Choice: trash.Choice{Ref: ref}, Undo: true}, func(builder.Builder) { v.forgetCleaned(ref) })
+		askForRow(v, ref, cleanup.Restore, cleanup.RestoreRequest{Choice: cleanup.Choice{Ref: ref}, Undo: true}, func(builder.Builder) { v.forgetCleaned(ref) })
 	case verbTerminal:
 		askForRow(v, ref, lifecycle.OpenTerminal, ref, nil)
 	}
@@ -77,7 +77,7 @@ func (v *View) cleanup(b builder.Builder) {
 		v.memory.cleaned = append(v.memory.cleaned, gone)
 	}
 	remember()
-	askForRow(v, b.Ref(), trash.Cleanup, trash.CleanupRequest{Ref: b.Ref()}, func(result source.Cleanup) {
+	askForRow(v, b.Ref(), cleanup.Cleanup, cleanup.CleanupRequest{Ref: b.Ref()}, func(result source.Cleanup) {
 		gone.summary, gone.restorable = result.Summary(), result.Restorable
 		remember()
 	})

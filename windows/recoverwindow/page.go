@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/app/recovery"
+	"github.com/muster-app/muster/app/feature/recovery"
 	"github.com/muster-app/muster/windows/look"
 	"github.com/muster-app/muster/windows/widgets"
 )

@@ -9,12 +9,12 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/app/trash"
+	"github.com/muster-app/muster/app/feature/cleanup"
 	"github.com/muster-app/muster/windows/desk"
 	"github.com/muster-app/muster/windows/widgets"
 )
 
-func nameOf(entries []trash.Entry) string {
+func nameOf(entries []cleanup.Entry) string {
 	if len(entries) == 1 {
 		return entries[0].ID
 	}
@@ -22,12 +22,12 @@ func nameOf(entries []trash.Entry) string {
 }
 
 // askPurge looks at what the entries hold now, and then asks.
-func (v *View) askPurge(entries ...trash.Entry) {
+func (v *View) askPurge(entries ...cleanup.Entry) {
 	desk.RunAll(v.bar, "Checking "+nameOf(entries), func(ctx context.Context) error {
-		var checked []trash.Entry
+		var checked []cleanup.Entry
 		var fault error
 		for _, entry := range entries {
-			now, err := trash.Purge.Do(ctx, v.desk.Machine, trash.PurgeRequest{Choice: entry.Choice(), DryRun: true})
+			now, err := cleanup.Purge.Do(ctx, v.desk.Machine, cleanup.PurgeRequest{Choice: entry.Choice(), DryRun: true})
 			if err != nil {
 				fault = fmt.Errorf("%s could not be checked: %w", entry.ID, err)
 				continue
@@ -42,7 +42,7 @@ func (v *View) askPurge(entries ...trash.Entry) {
 }
 
 // confirmPurge names what would be lost. The focus is on Cancel.
-func (v *View) confirmPurge(entries []trash.Entry) {
+func (v *View) confirmPurge(entries []cleanup.Entry) {
 	var losses []string
 	for _, entry := range entries {
 		if lines := entry.Losses(); len(lines) > 0 {
@@ -64,10 +64,10 @@ func (v *View) confirmPurge(entries []trash.Entry) {
 }
 
 // purge goes on past an entry that fails, and Cancel keeps the rest.
-func (v *View) purge(entries []trash.Entry) {
+func (v *View) purge(entries []cleanup.Entry) {
 	desk.RunAll(v.bar, "Purging "+nameOf(entries), func(ctx context.Context) (faults error) {
 		for _, entry := range entries {
-			_, err := trash.Purge.Do(ctx, v.desk.Machine, entry.Agreed())
+			_, err := cleanup.Purge.Do(ctx, v.desk.Machine, entry.Agreed())
 			if err != nil && faults == nil {
 				faults = fmt.Errorf("%s was not purged: %w", entry.ID, err)
 			}

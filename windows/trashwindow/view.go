@@ -15,7 +15,7 @@ import (
 
 	"github.com/muster-app/muster/app/action"
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/app/trash"
+	"github.com/muster-app/muster/app/feature/cleanup"
 	"github.com/muster-app/muster/windows/desk"
 	"github.com/muster-app/muster/windows/widgets"
 )
@@ -31,7 +31,7 @@ type View struct {
 	window  fyne.Window
 	desk    *desk.Desk
 	bar     *desk.Bar
-	entries []trash.Entry
+	entries []cleanup.Entry
 	limit   int
 
 	subtitle *widgets.Text
@@ -71,7 +71,7 @@ func (v *View) Follow(ctx context.Context) {
 }
 
 func (v *View) list(was, stamps map[string]string) {
-	v.entries = slices.DeleteFunc(slices.Clone(v.entries), func(entry trash.Entry) bool { _, lit := stamps[entry.Machine]; return !lit })
+	v.entries = slices.DeleteFunc(slices.Clone(v.entries), func(entry cleanup.Entry) bool { _, lit := stamps[entry.Machine]; return !lit })
 	if was != nil {
 		v.draw()
 	}
@@ -79,9 +79,9 @@ func (v *View) list(was, stamps map[string]string) {
 		if earlier, known := was[machine]; known && earlier == stamp {
 			continue
 		}
-		desk.Run(v.bar, desk.Task[action.None, trash.Listing]{Doing: "Reading the trash", Action: trash.List.On(machine), Done: func(listing trash.Listing) {
-			entries := append(slices.DeleteFunc(slices.Clone(v.entries), func(entry trash.Entry) bool { return entry.Machine == machine }), listing.Entries...)
-			slices.SortStableFunc(entries, func(a, b trash.Entry) int { return b.CleanedAt.Compare(a.CleanedAt) })
+		desk.Run(v.bar, desk.Task[action.None, cleanup.Listing]{Doing: "Reading the trash", Action: cleanup.List.On(machine), Done: func(listing cleanup.Listing) {
+			entries := append(slices.DeleteFunc(slices.Clone(v.entries), func(entry cleanup.Entry) bool { return entry.Machine == machine }), listing.Entries...)
+			slices.SortStableFunc(entries, func(a, b cleanup.Entry) int { return b.CleanedAt.Compare(a.CleanedAt) })
 			v.entries = entries
 			v.draw()
 		}})
@@ -114,7 +114,7 @@ func (v *View) draw() {
 	widgets.Relayout(v.root)
 }
 
-func (v *View) row(entry trash.Entry) fyne.CanvasObject {
+func (v *View) row(entry cleanup.Entry) fyne.CanvasObject {
 	age, _ := builder.Ago(entry.CleanedAt, time.Now())
 	facts := []string{widgets.Fact(entry.Place()), age, builder.Size(entry.Bytes), entry.State()}
 	if entry.Path == "" {
@@ -132,9 +132,9 @@ func (v *View) row(entry trash.Entry) fyne.CanvasObject {
 	return widgets.NewCard(widgets.TitledRow(entry.ID, entry.Title, strings.Join(facts, " · "), buttons...))
 }
 
-func (v *View) restore(entry trash.Entry, as string) {
-	desk.Run(v.bar, desk.Task[trash.RestoreRequest, builder.Builder]{
-		Doing: "Restoring " + entry.ID, Action: trash.Restore, Request: trash.RestoreRequest{Choice: entry.Choice(), As: as},
+func (v *View) restore(entry cleanup.Entry, as string) {
+	desk.Run(v.bar, desk.Task[cleanup.RestoreRequest, builder.Builder]{
+		Doing: "Restoring " + entry.ID, Action: cleanup.Restore, Request: cleanup.RestoreRequest{Choice: entry.Choice(), As: as},
 		Done: func(b builder.Builder) { v.bar.Tell("Restored " + b.ID + ". Nothing was started.") },
 		Edit: func() {
 			var id *widgets.Field

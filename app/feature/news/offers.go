@@ -8,7 +8,7 @@ import (
 
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/config"
-	"github.com/muster-app/muster/app/recovery"
+	"github.com/muster-app/muster/app/feature/recovery"
 	"github.com/muster-app/muster/app/store"
 )
 

@@ -11,10 +11,10 @@ import (
 	"github.com/muster-app/muster/app/agent"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/config"
+	"github.com/muster-app/muster/app/locate"
 	"github.com/muster-app/muster/app/source"
 	"github.com/muster-app/muster/app/store"
-	"github.com/muster-app/muster/app/workspace"
-	"github.com/muster-app/muster/app/worktree"
+	"github.com/muster-app/muster/app/tool/git"
 	"github.com/muster-app/muster/platform"
 )
 
@@ -127,7 +127,7 @@ func firstRecord(earlier store.Record, one sighting, conf config.Config, state s
 	dir := one.place.Dir
 	record := store.Record{
 		Version: store.Version, Key: earlier.Key, ID: earlier.ID, Title: earlier.Title, Role: builder.RoleBuilder, Architect: builder.MainArchitect,
-		Workspace: workspace.Of(dir, state.Workspaces), Intent: store.Running, Created: one.process.Started(), Top: topOf(dir), Dir: dir,
+		Workspace: locate.Workspace(dir, state.Workspaces), Intent: store.Running, Created: one.process.Started(), Top: topOf(dir), Dir: dir,
 	}
 	if record.Title == "" {
 		record.Title = startedByHand
@@ -143,7 +143,7 @@ func firstRecord(earlier store.Record, one sighting, conf config.Config, state s
 }
 
 func topOf(dir string) string {
-	if location, inRepository := worktree.Locate(dir); inRepository {
+	if location, inRepository := git.Locate(dir); inRepository {
 		return location.Top
 	}
 	return dir

@@ -10,11 +10,11 @@ import (
 	"sync"
 
 	"github.com/muster-app/muster/app/agent"
+	"github.com/muster-app/muster/app/base/safefile"
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/app/safefile"
 	"github.com/muster-app/muster/app/source"
 	"github.com/muster-app/muster/app/store"
-	"github.com/muster-app/muster/app/worktree"
+	"github.com/muster-app/muster/app/tool/git"
 	"github.com/muster-app/muster/platform"
 )
 
@@ -67,7 +67,7 @@ func (s *Source) describe(n note, files *agent.Files) (b builder.Builder, last a
 	record := n.Record
 	b = builder.Builder{
 		ID: record.ID, Machine: builder.LocalMachine, Workspace: record.Workspace, Architect: record.Architect, Source: Name,
-		Agent: record.Agent.Name, Title: record.Title, Status: builder.Stopped, WorktreePath: record.Top, Branch: worktree.Branch(record.Top),
+		Agent: record.Agent.Name, Title: record.Title, Status: builder.Stopped, WorktreePath: record.Top, Branch: git.Branch(record.Top),
 		ConversationID: record.Conversation.Conversation, Role: record.Role, Protocol: builder.NoProtocol, LastActivity: record.Created,
 		WorktreeMissing: !safefile.Exists(record.Dir), Handle: record.Key, SharedFolder: true, InUsersTerminal: true,
 	}

@@ -8,9 +8,9 @@ import (
 
 	"github.com/muster-app/muster/app/agent"
 	"github.com/muster-app/muster/app/base/system"
+	"github.com/muster-app/muster/app/base/watch"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/config"
-	"github.com/muster-app/muster/app/live"
 	"github.com/muster-app/muster/platform"
 )
 
@@ -36,8 +36,8 @@ func (s *Source) Watch(ctx context.Context) error {
 		return err
 	}
 	w := &watcher{Source: s, self: self.Process}
-	wake := live.NewBell()
-	alarms := live.NewAlarms(ctx, wake.Ring)
+	wake := watch.NewBell()
+	alarms := watch.NewAlarms(ctx, wake.Ring)
 	defer alarms.Close()
 	for second := false; ; {
 		triggers := w.look(ctx)
@@ -65,8 +65,8 @@ func (w *watcher) learnLoginHome(ctx context.Context) {
 }
 
 // look brings the notes up to date, and returns what should make it look again.
-func (w *watcher) look(ctx context.Context) live.Triggers {
-	triggers := live.Triggers{Files: []string{w.paths.ConfigFile()}}
+func (w *watcher) look(ctx context.Context) watch.Triggers {
+	triggers := watch.Triggers{Files: []string{w.paths.ConfigFile()}}
 	conf, _, _ := config.Load(w.paths.ConfigFile())
 	if !conf.Adopt {
 		return triggers

@@ -11,10 +11,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/muster-app/muster/app/base/safefile"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/config"
-	"github.com/muster-app/muster/app/recovery"
-	"github.com/muster-app/muster/app/safefile"
+	"github.com/muster-app/muster/app/feature/recovery"
 	"github.com/muster-app/muster/app/source"
 	"github.com/muster-app/muster/app/store"
 	"github.com/muster-app/muster/e2e/rig"

@@ -9,12 +9,12 @@ import (
 	"time"
 
 	"github.com/muster-app/muster/app/agent"
+	"github.com/muster-app/muster/app/base/safefile"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/config"
-	"github.com/muster-app/muster/app/safefile"
 	"github.com/muster-app/muster/app/source"
 	"github.com/muster-app/muster/app/store"
-	"github.com/muster-app/muster/app/worktree"
+	"github.com/muster-app/muster/app/tool/git"
 )
 
 // destroyedByCleanup reports whether afx removes the builder's worktree and branch, by force.
@@ -34,7 +34,7 @@ func (s *Source) Cleanup(ctx context.Context, b builder.Builder, options source.
 	}
 	inspect := func() {
 		if m.worktree != "" {
-			result.Holdings = new(worktree.Inspect(ctx, m.worktree))
+			result.Holdings = new(git.Inspect(ctx, m.worktree))
 		}
 	}
 	if options.DryRun {
@@ -101,7 +101,7 @@ func ownRecord(m *member, b builder.Builder, key string, tool afx) store.Record 
 	record := store.Record{
 		Key: key, ID: m.ref().ID, Workspace: m.workspace, Role: builder.RoleBuilder, Architect: b.Architect, Title: b.Title, Issue: m.issue,
 		Intent: store.Removed, Created: time.Now(), Top: m.worktree, Dir: m.worktree,
-		Worktree: &worktree.Worktree{Repository: m.workspace, Path: m.worktree, Branch: m.branch},
+		Worktree: &git.Worktree{Repository: m.workspace, Path: m.worktree, Branch: m.branch},
 	}
 	record.Agent, _ = spec.Remember(tool.env, nil)
 	return record
@@ -110,7 +110,7 @@ func ownRecord(m *member, b builder.Builder, key string, tool afx) store.Record 
 // salvageAndRemove has afx forget the builder. If afx fails, all is put back.
 func (s *Source) salvageAndRemove(ctx context.Context, f farm, tool afx, m *member, record store.Record) (err error) {
 	if m.destroyedByCleanup() {
-		release, keepErr := worktree.KeepBranch(ctx, m.workspace, m.branch)
+		release, keepErr := git.KeepBranch(ctx, m.workspace, m.branch)
 		if keepErr != nil {
 			return keepErr
 		}
@@ -118,7 +118,7 @@ func (s *Source) salvageAndRemove(ctx context.Context, f farm, tool afx, m *memb
 	}
 	if m.worktree != "" {
 		if err = s.store.Put(ctx, record); err == nil && record.Salvage.Path != "" {
-			err = worktree.Salvage(m.worktree, record.Salvage.Path)
+			err = git.Salvage(m.worktree, record.Salvage.Path)
 		}
 	}
 	// The row is checked last and named in full: afx takes an id that it lacks for a part of any builder's name.
@@ -132,7 +132,7 @@ func (s *Source) salvageAndRemove(ctx context.Context, f farm, tool afx, m *memb
 		return nil
 	}
 	err = cmp.Or(err, errors.New("afx reported success, but Codev still has the builder"))
-	if undoErr := worktree.Restore(record.Salvage.Path, m.worktree); undoErr != nil {
+	if undoErr := git.Restore(record.Salvage.Path, m.worktree); undoErr != nil {
 		return errors.Join(err, undoErr)
 	}
 	return errors.Join(err, s.store.Delete(ctx, record))

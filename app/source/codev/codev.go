@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"github.com/muster-app/muster/app/config"
-	"github.com/muster-app/muster/app/keep"
 	"github.com/muster-app/muster/app/source"
 	"github.com/muster-app/muster/app/store"
+	"github.com/muster-app/muster/app/store/keep"
 )
 
 // Name is the source's name in a snapshot.

@@ -12,7 +12,7 @@ import (
 	"github.com/muster-app/muster/app/base/system"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/config"
-	"github.com/muster-app/muster/app/keep"
+	"github.com/muster-app/muster/app/store/keep"
 	"github.com/muster-app/muster/platform"
 )
 

@@ -10,9 +10,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/muster-app/muster/app/base/safefile"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/config"
-	"github.com/muster-app/muster/app/safefile"
 	"github.com/muster-app/muster/platform"
 )
 

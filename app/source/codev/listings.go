@@ -3,8 +3,8 @@ package codev
 import (
 	"path/filepath"
 
+	"github.com/muster-app/muster/app/base/safefile"
 	"github.com/muster-app/muster/app/config"
-	"github.com/muster-app/muster/app/safefile"
 )
 
 // listings is a cache of the project folders that took a listing to find. An

@@ -11,11 +11,11 @@ import (
 	"time"
 
 	"github.com/muster-app/muster/app/agent"
+	"github.com/muster-app/muster/app/base/safefile"
 	"github.com/muster-app/muster/app/base/system"
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/app/keep"
-	"github.com/muster-app/muster/app/safefile"
 	"github.com/muster-app/muster/app/source"
+	"github.com/muster-app/muster/app/store/keep"
 	"github.com/muster-app/muster/platform"
 )
 

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"path/filepath"
 
+	"github.com/muster-app/muster/app/base/safefile"
 	"github.com/muster-app/muster/app/config"
-	"github.com/muster-app/muster/app/safefile"
 )
 
 // Settings is what Muster reads of a workspace's Codev configuration.

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/muster-app/muster/app/agent"
-	"github.com/muster-app/muster/app/safefile"
+	"github.com/muster-app/muster/app/base/safefile"
 )
 
 // reportTail is how much of a report is read. Only its last lines decide.

@@ -5,11 +5,11 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/muster-app/muster/app/base/safefile"
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/app/safefile"
 	"github.com/muster-app/muster/app/source"
 	"github.com/muster-app/muster/app/store"
-	"github.com/muster-app/muster/app/worktree"
+	"github.com/muster-app/muster/app/tool/git"
 	"github.com/muster-app/muster/platform"
 )
 
@@ -39,11 +39,11 @@ func (s *Source) Cleanup(ctx context.Context, b builder.Builder, options source.
 	}
 	// Read after the stop, so that the agent's last writes are counted.
 	if record.Worktree != nil {
-		result.Holdings = new(worktree.Inspect(ctx, record.Top))
+		result.Holdings = new(git.Inspect(ctx, record.Top))
 	}
 	salvage := result.Salvage(b.Ending == "")
 	if entered.TrashPath != "" {
-		entered.Holdings = new(worktree.Inspect(ctx, entered.WorktreePath))
+		entered.Holdings = new(git.Inspect(ctx, entered.WorktreePath))
 		result.Warnings = append(result.Warnings, "its agent worked in a worktree of its own, "+entered.WorktreePath+
 			", which goes to the trash too, with "+entered.Holdings.Summary())
 	}
@@ -96,7 +96,7 @@ func (s *Source) moveToTrash(ctx context.Context, record store.Record, salvage *
 	if err := s.store.Put(ctx, removed); err != nil || salvage.Path == "" {
 		return err
 	}
-	if err := worktree.Salvage(record.Top, salvage.Path); err != nil && !safefile.Exists(salvage.Path) {
+	if err := git.Salvage(record.Top, salvage.Path); err != nil && !safefile.Exists(salvage.Path) {
 		return errors.Join(err, s.store.Put(ctx, record))
 	}
 	return nil

@@ -6,11 +6,11 @@ import (
 	"slices"
 
 	"github.com/muster-app/muster/app/agent"
+	"github.com/muster-app/muster/app/base/safefile"
 	"github.com/muster-app/muster/app/base/system"
+	"github.com/muster-app/muster/app/base/watch"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/config"
-	"github.com/muster-app/muster/app/live"
-	"github.com/muster-app/muster/app/safefile"
 	"github.com/muster-app/muster/app/source"
 )
 
@@ -93,7 +93,7 @@ func (s *Source) AttachDev(ctx context.Context, b builder.Builder, callerTmux st
 }
 
 // MarkDevServers is a live.Overlay.
-func (s *Source) MarkDevServers(_ source.Query, snapshot *builder.Snapshot, _ *live.Triggers) {
+func (s *Source) MarkDevServers(_ source.Query, snapshot *builder.Snapshot, _ *watch.Triggers) {
 	entries, _ := os.ReadDir(s.paths.DevServers())
 	if len(entries) == 0 {
 		return

@@ -7,10 +7,10 @@ import (
 	"path/filepath"
 
 	"github.com/muster-app/muster/app/agent"
-	"github.com/muster-app/muster/app/safefile"
+	"github.com/muster-app/muster/app/base/safefile"
 	"github.com/muster-app/muster/app/source"
 	"github.com/muster-app/muster/app/store"
-	"github.com/muster-app/muster/app/worktree"
+	"github.com/muster-app/muster/app/tool/git"
 )
 
 // workingDir returns where a builder's agent resumes: where it has moved to, if that is still there.
@@ -27,8 +27,8 @@ func (s *Source) enteredWorktree(record store.Record, progress agent.Progress) s
 	if progress.Dir == "" || progress.Dir == record.Dir || !safefile.Exists(progress.Dir) {
 		return ""
 	}
-	there, inRepository := worktree.Locate(progress.Dir)
-	if !inRepository || there.Top == record.Top || !worktree.SameRepository(there.Top, record.Top) {
+	there, inRepository := git.Locate(progress.Dir)
+	if !inRepository || there.Top == record.Top || !git.SameRepository(there.Top, record.Top) {
 		return ""
 	}
 	for _, own := range s.paths.AllWorktrees() {
@@ -50,7 +50,7 @@ func (s *Source) salvageEntered(ctx context.Context, record store.Record, plan s
 	if err := s.store.Put(ctx, entry); err != nil {
 		return "", err
 	}
-	if err := worktree.Salvage(plan.WorktreePath, plan.TrashPath); err != nil && !safefile.Exists(plan.TrashPath) {
+	if err := git.Salvage(plan.WorktreePath, plan.TrashPath); err != nil && !safefile.Exists(plan.TrashPath) {
 		return "", errors.Join(err, s.store.Delete(ctx, entry))
 	}
 	return entry.Key, nil

@@ -7,10 +7,10 @@ import (
 	"time"
 
 	"github.com/muster-app/muster/app/agent"
+	"github.com/muster-app/muster/app/base/safefile"
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/app/keep"
-	"github.com/muster-app/muster/app/safefile"
 	"github.com/muster-app/muster/app/store"
+	"github.com/muster-app/muster/app/store/keep"
 	"github.com/muster-app/muster/platform"
 )
 

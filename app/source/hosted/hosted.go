@@ -10,10 +10,10 @@ import (
 
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/config"
-	"github.com/muster-app/muster/app/keep"
 	"github.com/muster-app/muster/app/source"
 	"github.com/muster-app/muster/app/store"
-	"github.com/muster-app/muster/app/tmux"
+	"github.com/muster-app/muster/app/store/keep"
+	"github.com/muster-app/muster/app/tool/tmux"
 )
 
 // Name is the source's name in a snapshot.

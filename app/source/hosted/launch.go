@@ -15,9 +15,9 @@ import (
 	"time"
 
 	"github.com/muster-app/muster/app/agent"
-	"github.com/muster-app/muster/app/safefile"
+	"github.com/muster-app/muster/app/base/safefile"
 	"github.com/muster-app/muster/app/store"
-	"github.com/muster-app/muster/app/tmux"
+	"github.com/muster-app/muster/app/tool/tmux"
 	"github.com/muster-app/muster/platform"
 	"github.com/muster-app/muster/platform/slow"
 )

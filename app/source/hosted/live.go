@@ -12,7 +12,7 @@ import (
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/source"
 	"github.com/muster-app/muster/app/store"
-	"github.com/muster-app/muster/app/tmux"
+	"github.com/muster-app/muster/app/tool/tmux"
 	"github.com/muster-app/muster/platform/slow"
 )
 

@@ -8,7 +8,7 @@ import (
 	"github.com/muster-app/muster/app/agent"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/source"
-	"github.com/muster-app/muster/app/tmux"
+	"github.com/muster-app/muster/app/tool/tmux"
 )
 
 // Peek implements source.Source. A crashed agent's pane still has its last screen.

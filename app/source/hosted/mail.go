@@ -10,10 +10,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/muster-app/muster/app/base/safefile"
+	"github.com/muster-app/muster/app/base/watch"
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/app/instance"
-	"github.com/muster-app/muster/app/live"
-	"github.com/muster-app/muster/app/safefile"
+	"github.com/muster-app/muster/app/role"
 	"github.com/muster-app/muster/app/source"
 )
 
@@ -79,7 +79,7 @@ func (s *Source) callCourier(key string) error {
 	if busy, _ := safefile.Held(s.courierLock(key)); busy || len(s.folder(key).mail()) == 0 {
 		return nil
 	}
-	return instance.StartSelf(CourierRole, key)
+	return role.StartSelf(CourierRole, key)
 }
 
 func (s *Source) courierLock(key string) string { return s.paths.Lock("courier-" + key) }
@@ -101,8 +101,8 @@ func (s *Source) Deliver(ctx context.Context, key string) error {
 		return err
 	}
 	defer resign()
-	bell := live.NewBell()
-	alarms := live.NewAlarms(ctx, bell.Ring)
+	bell := watch.NewBell()
+	alarms := watch.NewAlarms(ctx, bell.Ring)
 	defer alarms.Close()
 	typed := map[string]bool{}
 	for bell.Ring(); bell.Await(ctx, clearFor); {
@@ -117,14 +117,14 @@ func (s *Source) Deliver(ctx context.Context, key string) error {
 
 // deliverNext tries the oldest message. It returns what calls for another try, or nil if nothing will.
 // typed has the texts that are pasted and not yet entered.
-func (s *Source) deliverNext(ctx context.Context, key string, resign safefile.Unlock, typed map[string]bool) (*live.Triggers, error) {
+func (s *Source) deliverNext(ctx context.Context, key string, resign safefile.Unlock, typed map[string]bool) (*watch.Triggers, error) {
 	record, err := s.store.Get(ctx, key)
 	if err != nil {
 		return nil, err
 	}
 	// Armed before the look, so that no change falls between them.
 	known := s.freshFacts(record)
-	wake := &live.Triggers{Processes: known.living, Files: append(statusFiles(s.folder(key), record, known), s.paths.Printed(), s.paths.Changed())}
+	wake := &watch.Triggers{Processes: known.living, Files: append(statusFiles(s.folder(key), record, known), s.paths.Printed(), s.paths.Changed())}
 	if len(known.living) > 0 && s.tmux.AlertOnOutput(ctx, []string{known.run.Pane}) != nil {
 		wake.Deadline = time.Now().Add(retryTmuxAfter)
 	}

@@ -6,11 +6,11 @@ import (
 	"fmt"
 
 	"github.com/muster-app/muster/app/agent"
+	"github.com/muster-app/muster/app/base/safefile"
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/app/safefile"
 	"github.com/muster-app/muster/app/source"
 	"github.com/muster-app/muster/app/store"
-	"github.com/muster-app/muster/app/worktree"
+	"github.com/muster-app/muster/app/tool/git"
 )
 
 // Report implements source.Source. It asks tmux once, and only if some builder has a process.
@@ -53,7 +53,7 @@ func (s *Source) describe(record store.Record, known facts) builder.Builder {
 	b := builder.Builder{
 		ID: record.ID, Machine: builder.LocalMachine, Workspace: record.Workspace, Architect: record.Architect,
 		Source: Name, Agent: record.Agent.Name, Title: record.Title, Role: record.Role, Protocol: builder.NoProtocol,
-		WorktreePath: top, Branch: worktree.Branch(top), ConversationID: known.progress.Conversation,
+		WorktreePath: top, Branch: git.Branch(top), ConversationID: known.progress.Conversation,
 		IssueID: record.Issue, LastActivity: known.active, Handle: record.Key, Processes: known.living,
 		Unread: known.progress.Unread, SharedFolder: record.Worktree == nil, NeedsVariable: record.NeedsNotice(),
 		LastReply: known.last.LastReply(), Signs: agent.SignsOf(known.progress, known.last, known.setback(), known.report.written),
@@ -63,7 +63,7 @@ func (s *Source) describe(record store.Record, known facts) builder.Builder {
 	}
 	if record.Worktree != nil {
 		b.Origin = record.Worktree.Began(record.Created)
-		b.Base = worktree.ShortRef(b.Origin.Ref)
+		b.Base = git.ShortRef(b.Origin.Ref)
 	}
 	if b.Branch == "" && top == record.Top {
 		b.WorktreeMissing = !safefile.Exists(record.Top)
@@ -71,7 +71,7 @@ func (s *Source) describe(record store.Record, known facts) builder.Builder {
 			b.Branch = record.Worktree.Branch
 		}
 	}
-	if record.Worktree != nil && worktree.Unlinked(record.Top) {
+	if record.Worktree != nil && git.Unlinked(record.Top) {
 		b.Unlinked = true
 		b.Problem = "its repository " + record.Worktree.Repository + " was moved or cloned again; run `muster relink` where that is now"
 	}

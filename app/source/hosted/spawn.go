@@ -13,12 +13,12 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/muster-app/muster/app/agent"
+	"github.com/muster-app/muster/app/base/safefile"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/config"
-	"github.com/muster-app/muster/app/safefile"
 	"github.com/muster-app/muster/app/source"
 	"github.com/muster-app/muster/app/store"
-	"github.com/muster-app/muster/app/worktree"
+	"github.com/muster-app/muster/app/tool/git"
 	"github.com/muster-app/muster/platform"
 )
 
@@ -72,7 +72,7 @@ func (s *Source) Spawn(ctx context.Context, spawn source.Spawn) (warnings []stri
 }
 
 // createWorktree records the builder, makes its worktree and moves the record there.
-func (s *Source) createWorktree(ctx context.Context, record *store.Record, wish worktree.Wish) (warnings []string, err error) {
+func (s *Source) createWorktree(ctx context.Context, record *store.Record, wish git.Wish) (warnings []string, err error) {
 	// git stumbles over a sibling worktree that is half made.
 	unlock, err := safefile.Lock(ctx, source.RepositoryLock(s.paths, wish.From.Repository))
 	if err != nil {
@@ -94,7 +94,7 @@ func (s *Source) createWorktree(ctx context.Context, record *store.Record, wish 
 	wish.ID, wish.Path = record.ID, builder.FreeName(filepath.Join(s.paths.Worktrees(), name, record.ID), func(path string) bool {
 		return safefile.Exists(path) || slices.ContainsFunc(state.Records, func(other store.Record) bool { return other.Top == path })
 	})
-	plan, err := worktree.Plan(ctx, wish)
+	plan, err := git.Plan(ctx, wish)
 	if err != nil {
 		return nil, err
 	}
@@ -124,7 +124,7 @@ func forgetHalfMade(record store.Record) error {
 	if record.Worktree == nil || !record.SpawnUnfinished() {
 		return nil
 	}
-	return worktree.ForgetHalfMade(record.Worktree.Repository, record.Top)
+	return git.ForgetHalfMade(record.Worktree.Repository, record.Top)
 }
 
 func (s *Source) firstLaunch(ctx context.Context, record *store.Record, spawn source.Spawn) (warnings []string, err error) {

@@ -5,8 +5,8 @@ import (
 	"fmt"
 
 	"github.com/muster-app/muster/app/agent"
+	"github.com/muster-app/muster/app/base/safefile"
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/app/safefile"
 	"github.com/muster-app/muster/app/store"
 	"github.com/muster-app/muster/platform"
 )

@@ -1,0 +1,245 @@
+package recovery
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/muster-app/muster/app/action"
+	"github.com/muster-app/muster/app/agent"
+	"github.com/muster-app/muster/app/base/safefile"
+	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/config"
+	"github.com/muster-app/muster/app/source"
+)
+
+// Request asks for builders to be revived. Nobody is revived unless named:
+// "all" is the list that the user was shown.
+type Request struct {
+	Builders []builder.Ref `json:"builders"`
+	Policy
+	// Continue tells those that were in mid-turn to carry on.
+	Continue bool `json:"continue,omitempty"`
+	// Fresh accepts a new conversation for those whose own is gone.
+	Fresh bool `json:"fresh,omitempty"`
+	// Conversation is the user's choice for the one builder named, where its own is a guess.
+	Conversation string `json:"conversation,omitempty"`
+}
+
+// Results has one result for each builder asked for, in that order.
+type Results struct {
+	Results []builder.Revive `json:"results"`
+}
+
+// Failures returns the results of those that did not come back.
+func (r Results) Failures() []builder.Revive {
+	return slices.DeleteFunc(slices.Clone(r.Results), func(result builder.Revive) bool { return result.OK })
+}
+
+// Faults returns the failures that the user did not cause by cancelling.
+func (r Results) Faults() []builder.Revive {
+	return slices.DeleteFunc(r.Failures(), func(result builder.Revive) bool { return result.State == builder.Cancelled })
+}
+
+// Warnings returns the first few of everyone's, each with its builder's id.
+func (r Results) Warnings() (warnings []string) {
+	const few = 4
+	for _, result := range r.Results {
+		for _, warning := range result.Warnings {
+			warnings = append(warnings, result.ID+": "+warning)
+		}
+	}
+	if len(warnings) > few {
+		return append(warnings[:few], fmt.Sprintf("and %d more, which the recovery window shows", len(warnings)-few))
+	}
+	return warnings
+}
+
+var errOneConversation = errors.New("a conversation can be chosen for one builder at a time; name one")
+
+// Recover revives the builders named. One that cannot be revived fails alone.
+var Recover = action.Action[Request, Results]{
+	Name:        "recover",
+	Description: "Revives the builders named, and answers once all have been tried. One that cannot be revived fails alone.",
+	Route:       routeRecover,
+	Check: func(snapshot builder.Snapshot, request Request) error {
+		if request.Conversation == "" {
+			return nil
+		}
+		if len(request.Builders) != 1 {
+			return errOneConversation
+		}
+		b, err := snapshot.Find(request.Builders[0])
+		if err == nil && !slices.ContainsFunc(b.Conversations, func(c builder.Conversation) bool { return c.ID == request.Conversation }) {
+			return fmt.Errorf("%s is not among the conversations that %s may have been in; `muster recover` lists them", request.Conversation, b.ID)
+		}
+		return err
+	},
+	Run: func(ctx context.Context, host *action.Host, snapshot builder.Snapshot, request Request) (Results, error) {
+		return newBatch(host, request, request.Limit(snapshot)).run(ctx, snapshot), nil
+	},
+}
+
+// ReviveArchitects brings back the architects that stopped against the user's will, however long ago.
+var ReviveArchitects = action.Action[action.None, Results]{
+	Name:        "revive-architects",
+	Description: "Brings back the architects that stopped against the user's will.",
+	Run: func(ctx context.Context, host *action.Host, snapshot builder.Snapshot, _ action.None) (Results, error) {
+		request := Request{Builders: stoppedArchitects(snapshot)}
+		return newBatch(host, request, math.Inf(1)).run(ctx, snapshot), nil
+	},
+}
+
+// Cancel calls off the revives that have not begun, and those that are held up.
+var Cancel = action.Action[action.None, action.None]{
+	Name:        "cancel-recover",
+	Description: "Calls off the revives that have not begun, and those that are held up.",
+	Route:       routeCancel,
+	Run: func(_ context.Context, host *action.Host, _ builder.Snapshot, _ action.None) (action.None, error) {
+		host.Board.Cancel()
+		return action.None{}, nil
+	},
+}
+
+// batch is one request's way through the queue.
+type batch struct {
+	host       *action.Host
+	conf       config.Config
+	request    Request
+	maxAgeDays float64
+}
+
+func newBatch(host *action.Host, request Request, maxAgeDays float64) batch {
+	conf, _ := host.Config() // a broken file is among the snapshot's problems, and must not bar recovery
+	return batch{host: host, conf: conf, request: request, maxAgeDays: maxAgeDays}
+}
+
+func (r batch) run(ctx context.Context, snapshot builder.Snapshot) Results {
+	results := []builder.Revive{}
+	place := map[builder.Ref]int{}
+	var queue []builder.Builder
+	for _, ref := range r.request.Builders {
+		if _, twice := place[ref]; twice {
+			continue
+		}
+		place[ref] = len(results)
+		b, err := snapshot.Find(ref)
+		if err == nil {
+			err = r.check(b)
+		}
+		if err != nil {
+			results = append(results, builder.Revive{Ref: ref, State: builder.Failed, Error: err.Error(), At: time.Now()})
+			continue
+		}
+		queue = append(queue, b)
+		results = append(results, r.host.Board.Post(builder.Revive{Ref: ref, State: builder.Queued}))
+	}
+	// Those likely to fail go last, or three of them would pause the queue before the rest every time.
+	slices.SortStableFunc(queue, func(a, b builder.Builder) int { return cmp.Compare(doubts(a), doubts(b)) })
+
+	tried := runQueue(len(queue), int(r.conf.ReviveAtOnce), func(i int) bool {
+		result, err := r.revive(ctx, queue[i].Ref())
+		result = r.host.Board.Post(result)
+		results[place[result.Ref]] = result
+		// A conversation that is lost, doubtful or open elsewhere is that builder's own fault.
+		_, open := errors.AsType[*agent.OpenError](err)
+		return result.State != builder.Failed || open || queue[i].NeedsFresh && !r.request.Fresh || queue[i].MustChoose
+	})
+	for _, b := range queue[tried:] {
+		cause := fmt.Sprintf("not tried: the queue paused after %d failures in a row; fix their cause and recover again", pauseAfter)
+		results[place[b.Ref()]] = r.host.Board.Post(builder.Revive{Ref: b.Ref(), State: builder.Paused, Error: cause})
+	}
+	return Results{Results: results}
+}
+
+func doubts(b builder.Builder) int {
+	if b.LastError != "" || b.NeedsFresh || b.MustChoose {
+		return 1
+	}
+	return 0
+}
+
+func (r batch) check(b builder.Builder) error {
+	switch verdict := Decide(b, time.Now(), r.maxAgeDays); verdict.Reason {
+	case "":
+		return nil
+	case Stale:
+		return fmt.Errorf("not recoverable: %s; add --include-stale", verdict.Detail)
+	case Finished, StoppedByUser:
+		return fmt.Errorf("not recoverable: %s; `muster start` starts it all the same", verdict.Detail)
+	default:
+		return fmt.Errorf("not recoverable: %s", verdict.Detail)
+	}
+}
+
+var errCancelled = errors.New("cancelled")
+
+func (r batch) revive(ctx context.Context, ref builder.Ref) (builder.Revive, error) {
+	ctx, over := r.host.Board.Follow(ctx, ref)
+	defer over()
+	result := builder.Revive{Ref: ref, State: builder.Recovered}
+	err := r.host.WithBuilder(ctx, ref, func(b builder.Builder, from source.Source) error {
+		if b.Status.Running() {
+			return nil // another request got there first
+		}
+		if err := r.check(b); err != nil {
+			return err
+		}
+		release, err := takeSlot(ctx, r.host.Paths, int(r.conf.ReviveAtOnce))
+		if err != nil {
+			return err
+		}
+		defer release()
+		if r.host.Board.Cancelled(ref) {
+			return errCancelled
+		}
+		r.host.Board.Post(builder.Revive{Ref: ref, State: builder.Starting})
+		options := source.ReviveOptions{Fresh: r.request.Fresh, Conversation: r.request.Conversation}
+		if r.request.Continue {
+			options.Continue = r.conf.ContinueMessage
+		}
+		result.Warnings, err = r.host.Revive(ctx, b, from, options)
+		return err
+	})
+	switch {
+	case errors.Is(err, errCancelled), err != nil && ctx.Err() != nil:
+		result.State, result.Error = builder.Cancelled, errCancelled.Error()
+	case err != nil:
+		result.State, result.Error = builder.Failed, err.Error()
+	}
+	return result, err
+}
+
+// UnderWay reports whether some builder is being revived: by the snapshot's own process, or by a command on this machine.
+func UnderWay(snapshot builder.Snapshot, paths config.Paths, conf config.Config) bool {
+	for slot := range int(conf.ReviveAtOnce) {
+		if held, _ := safefile.Held(slotLock(paths, slot)); held {
+			return true
+		}
+	}
+	return slices.ContainsFunc(snapshot.Revives, func(revive builder.Revive) bool { return revive.State.Pending() })
+}
+
+func slotLock(paths config.Paths, slot int) string { return paths.Lock("revive-" + strconv.Itoa(slot)) }
+
+// takeSlot waits for one of a few lock files, so that the limit on revives
+// holds across the tray and any number of commands.
+func takeSlot(ctx context.Context, paths config.Paths, slots int) (safefile.Unlock, error) {
+	for {
+		for slot := range slots {
+			if release, err := safefile.TryLock(slotLock(paths, slot)); release != nil || err != nil {
+				return release, err
+			}
+		}
+		select {
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		case <-time.After(50 * time.Millisecond):
+		}
+	}
+}

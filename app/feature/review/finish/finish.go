@@ -1,0 +1,134 @@
+// Package finish declares how a builder's work lands: merged, squashed or as a pull request. Then it is cleaned up.
+package finish
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/muster-app/muster/app/action"
+	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/feature/cleanup"
+	"github.com/muster-app/muster/app/source"
+)
+
+// Method is how the work lands.
+type Method string
+
+// The methods.
+const (
+	Merge       Method = "merge"
+	Squash      Method = "squash"
+	PullRequest Method = "pr"
+)
+
+// Request asks for a builder to be finished.
+type Request struct {
+	builder.Ref
+	// Method is Merge if empty.
+	Method Method `json:"method,omitempty"`
+	// Message is the commit's, or the pull request's title and body.
+	Message string `json:"message,omitempty"`
+	// Keep leaves the builder as it is afterwards.
+	Keep bool `json:"keep,omitempty"`
+	// Into is the branch to land on, in place of the recorded base. Naming one also accepts commits that are not the builder's own.
+	Into string `json:"into,omitempty"`
+	// Branch is the one to land, where the builder has work on several.
+	Branch string `json:"branch,omitempty"`
+	// NoVerify passes the repository's hooks.
+	NoVerify bool `json:"noVerify,omitempty"`
+}
+
+// Result is how the work landed.
+type Result struct {
+	builder.Ref
+	Method Method `json:"method"`
+	Branch string `json:"branch"`
+	Base   string `json:"base"`
+	// Commit is the base's new one. It is empty for a pull request, and where the base had the work already.
+	Commit      string          `json:"commit,omitempty"`
+	PullRequest string          `json:"pullRequest,omitempty"`
+	Cleanup     *source.Cleanup `json:"cleanup,omitempty"`
+	Warnings    []string        `json:"warnings,omitempty"`
+}
+
+// Summary words the result in one sentence.
+func (r Result) Summary() string {
+	landed := r.Branch + " was in " + r.Base + " already"
+	switch {
+	case r.PullRequest != "":
+		landed = "Opened " + r.PullRequest
+	case r.Commit != "" && r.Method == Squash:
+		landed = "Squashed " + r.Branch + " into " + r.Base
+	case r.Commit != "":
+		landed = "Merged " + r.Branch + " into " + r.Base
+	}
+	if r.Cleanup == nil {
+		return landed + "."
+	}
+	return landed + ", and cleaned up " + r.ID + "."
+}
+
+// Finish lands a builder's branch and cleans the builder up. Whatever stops it leaves nothing changed.
+var Finish = action.Action[Request, Result]{
+	Name:        "finish",
+	Description: "Merges or squashes a builder's branch, or opens a pull request for it, and then cleans the builder up.",
+	Lock:        action.LockBuilder,
+	Check: func(snapshot builder.Snapshot, request Request) error {
+		if !slices.Contains([]Method{"", Merge, Squash, PullRequest}, request.Method) {
+			return fmt.Errorf("%q is not a way to finish; choose merge, squash or pr", request.Method)
+		}
+		return action.Require(snapshot, request.Ref, action.Owned, action.Trusted, action.OwnWorktree, action.Readable, func(b builder.Builder) error {
+			if b.Detail == nil || b.Detail.Standing == nil || request.Into+request.Branch != "" {
+				return nil
+			}
+			if s := b.Detail.Standing; s.Ahead == 0 && !s.Merged && s.Base != "" && len(s.Left) == 0 {
+				return errNoCommits
+			}
+			return nil
+		})
+	},
+	Run: action.OnBuilder(func(ctx context.Context, host *action.Host, s action.Subject, request Request) (Result, error) {
+		request.Method = cmp.Or(request.Method, Merge)
+		if !request.Keep {
+			plan, err := cleanup.CleanUp(ctx, host, s, cleanup.CleanupRequest{Ref: request.Ref, DryRun: true})
+			if err == nil {
+				err = plan.Refusal()
+			}
+			if err != nil {
+				return Result{}, fmt.Errorf("%s was not finished: %w", request.ID, err)
+			}
+		}
+		result, err := land(ctx, host, s.Builder, request)
+		if err != nil {
+			return result, fmt.Errorf("%s was not finished: %w", request.ID, err)
+		}
+		if !request.Keep {
+			result.cleanUp(context.WithoutCancel(ctx), host, s)
+		}
+		return result, nil
+	}),
+}
+
+func (r *Result) cleanUp(ctx context.Context, host *action.Host, s action.Subject) {
+	if r.PullRequest != "" && s.Builder.Protocol == "task" {
+		r.warn("it was not cleaned up, since Codev would delete the pull request's branch; clean it up once that is merged")
+		return
+	}
+	done, err := cleanup.CleanUp(ctx, host, s, cleanup.CleanupRequest{Ref: r.Ref})
+	if err != nil {
+		r.warn("it was not cleaned up: " + err.Error())
+		return
+	}
+	r.Cleanup = &done
+	r.warn(done.Warnings...)
+}
+
+func (r *Result) warn(warnings ...string) {
+	for _, warning := range warnings {
+		if warning != "" {
+			r.Warnings = append(r.Warnings, warning)
+		}
+	}
+}

@@ -1,0 +1,134 @@
+// Package inspect declares the ways of looking at a builder: its screen, its diff and its files.
+package inspect
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/muster-app/muster/app/action"
+	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/source"
+	"github.com/muster-app/muster/app/tool/git"
+)
+
+// Screen is what a builder's terminal shows.
+type Screen struct {
+	builder.Ref
+	Text string `json:"text"`
+}
+
+// Peek returns a builder's last screen or, if its terminal has closed, its last words. It types nothing and resizes nothing.
+var Peek = action.Action[builder.Ref, Screen]{
+	Name:        "peek",
+	Description: "Returns a builder's last screen or, if its terminal has closed, its last words. It leaves a turn unread.",
+	Check: func(snapshot builder.Snapshot, ref builder.Ref) error {
+		return action.Require(snapshot, ref, action.Owned, action.Readable, func(b builder.Builder) error {
+			if b.Status == builder.Stopped {
+				return nil
+			}
+			return action.Hosted(b)
+		})
+	},
+	Run: func(ctx context.Context, host *action.Host, snapshot builder.Snapshot, ref builder.Ref) (Screen, error) {
+		b, _ := snapshot.Find(ref)
+		from, err := host.SourceOf(b)
+		if err != nil {
+			return Screen{}, err
+		}
+		text, err := from.Peek(ctx, b)
+		if errors.Is(err, source.ErrNoScreen) {
+			text, err = lastWords(ctx, host, from, b)
+		}
+		if err != nil {
+			return Screen{}, fmt.Errorf("%s cannot be shown: %w", b.ID, err)
+		}
+		lines := strings.Split(text, "\n")
+		for i, line := range lines {
+			lines[i] = strings.TrimRight(line, " ")
+		}
+		return Screen{Ref: ref, Text: strings.Trim(strings.Join(lines, "\n"), "\n")}, nil
+	},
+}
+
+// lastWords stands in for a screen: the last reply, with what the user said before and after it.
+func lastWords(ctx context.Context, host *action.Host, from source.Source, b builder.Builder) (string, error) {
+	conversation, err := from.Conversation(ctx, b)
+	if err != nil {
+		return "", err
+	}
+	turns, _ := readLog(ctx, host, conversation) // with none, the cause is that there is no screen
+	if len(turns) == 0 {
+		return "", fmt.Errorf("%w, and no words of its are kept; start it", source.ErrNoScreen)
+	}
+	const few = 3
+	parts := []string{"Its terminal has closed. These are the last words of its conversation."}
+	for _, turn := range turns[max(0, len(turns)-few):] {
+		if turn.Role == "user" {
+			turn.Text = "> " + strings.ReplaceAll(turn.Text, "\n", "\n> ")
+		}
+		parts = append(parts, turn.Text)
+	}
+	return strings.Join(parts, "\n\n"), nil
+}
+
+// MarkRead clears a builder's unread mark. So does attaching to it, or writing to it.
+var MarkRead = action.Action[builder.Ref, action.None]{
+	Name:        "mark-read",
+	Description: "Clears a builder's unread mark.",
+	Check:       func(snapshot builder.Snapshot, ref builder.Ref) error { return action.Require(snapshot, ref) },
+	Run: action.OnBuilder(func(ctx context.Context, host *action.Host, s action.Subject, _ builder.Ref) (action.None, error) {
+		return action.None{}, host.MarkRead(ctx, s.Builder)
+	}),
+}
+
+// Dismiss clears the mark of a failed or interrupted turn, and tells the agent nothing.
+var Dismiss = action.Action[builder.Ref, action.None]{
+	Name:        "dismiss",
+	Description: "Clears the mark of a failed or interrupted turn, and tells the agent nothing.",
+	Lock:        action.LockBuilder,
+	Check: func(snapshot builder.Snapshot, ref builder.Ref) error {
+		return action.Require(snapshot, ref, func(b builder.Builder) error {
+			if !b.Attention.Is(builder.HasError, builder.IsInterrupted) {
+				return action.Refuse(action.CodeNothingToDo, "nothing went wrong", "the last turn of %s neither failed nor was cut off", b.ID)
+			}
+			return nil
+		})
+	},
+	Run: action.OnBuilder(func(ctx context.Context, _ *action.Host, s action.Subject, _ builder.Ref) (action.None, error) {
+		return action.None{}, s.Source.Dismiss(ctx, s.Builder)
+	}),
+}
+
+// Changes are a builder's work, as a patch.
+type Changes struct {
+	builder.Ref
+	// Base is the branch that the patch is against. With no base it is the commit that the builder began at,
+	// or HEAD where only uncommitted work is shown.
+	Base  string `json:"base"`
+	Patch string `json:"patch"`
+	// Cut is true where the patch was longer than git.MaxDiff.
+	Cut bool `json:"cut,omitempty"`
+}
+
+// Diff returns a builder's branch against its base, with its uncommitted work.
+var Diff = action.Action[builder.Ref, Changes]{
+	Name:        "diff",
+	Description: "Returns a builder's work against its base, committed or not. It leaves a turn unread.",
+	Check: func(snapshot builder.Snapshot, ref builder.Ref) error {
+		return action.Require(snapshot, ref, action.HasFolder)
+	},
+	Run: func(ctx context.Context, host *action.Host, snapshot builder.Snapshot, ref builder.Ref) (Changes, error) {
+		b, _ := snapshot.Find(ref)
+		// With no base or no branch, the pair still has what is known.
+		pair, err := git.PairOf(ctx, b)
+		if pair.Top == "" {
+			return Changes{}, fmt.Errorf("%s has no diff: %w", b.ID, err)
+		}
+		changes := Changes{Ref: ref, Base: cmp.Or(pair.Base, fmt.Sprintf("%.12s", pair.Origin.Commit), "HEAD")}
+		changes.Patch, changes.Cut, err = pair.Diff(ctx)
+		return changes, err
+	},
+}

@@ -1,0 +1,102 @@
+package git
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/muster-app/muster/app/base/safefile"
+)
+
+// MaxDiff is the most of a diff that is read.
+const MaxDiff = 16 << 20
+
+// Diff returns the builder's own work as a patch, with its uncommitted and untracked files. It changes nothing, not even the index.
+// Where nothing is known of its beginning, it has only those.
+func (p Pair) Diff(ctx context.Context) (patch string, cut bool, err error) {
+	top := p.Top
+	trial, remove, err := scratch(top)
+	if err != nil {
+		return "", false, fmt.Errorf("%s is not a git worktree, so it has no diff", top)
+	}
+	defer remove()
+	others := slices.DeleteFunc(p.others(ctx, p.trail(ctx)), func(commit string) bool {
+		_, pruned := commitOf(ctx, top, commit)
+		return pruned != nil
+	})
+	if len(others) == 0 {
+		others = []string{"HEAD"}
+	}
+	fork, err := forkOf(ctx, trial, "HEAD", others)
+	if err != nil {
+		return "", false, errors.New("it has no commit in common with its base, so it has no diff")
+	}
+	if err := copyIndex(top, trial.env["GIT_INDEX_FILE"]); err != nil {
+		return "", false, err
+	}
+	untracked, err := git(ctx, top, "ls-files", "-z", "--others", "--exclude-standard")
+	if err != nil {
+		return "", false, err
+	}
+	// A name that ends in a slash is a nested repository.
+	names := slices.DeleteFunc(strings.Split(untracked, "\x00"), func(name string) bool {
+		return name == "" || strings.HasSuffix(name, "/") || scaffolding(top, name)
+	})
+	if len(names) > 0 {
+		add := trial.withPaths(names)
+		// A file that has gone meanwhile costs only the untracked part.
+		_ = add.hookless().with("core.splitIndex=false").run(ctx, "add", "--intent-to-add", "--ignore-errors", "--pathspec-from-file=-", "--pathspec-file-nul")
+	}
+	return trial.patch(ctx, "diff-index", "-p", "-M", fork)
+}
+
+// patch returns git's output up to MaxDiff, in whole lines.
+func (c call) patch(ctx context.Context, args ...string) (patch string, cut bool, err error) {
+	output := &limitedText{limit: MaxDiff}
+	c.output = output
+	if err = c.run(ctx, args...); output.cut {
+		text := output.text.String()
+		return text[:strings.LastIndexByte(text, '\n')+1], true, nil
+	}
+	return output.text.String(), false, err
+}
+
+// copyIndex keeps the time too, by which git knows which entries it cannot trust.
+func copyIndex(top, to string) error {
+	gitDir, err := GitDir(top)
+	if err != nil {
+		return err
+	}
+	from := filepath.Join(gitDir, "index")
+	info, err := os.Stat(from)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	index, readErr := os.ReadFile(from)
+	if err = cmp.Or(err, readErr); err != nil {
+		return err
+	}
+	return safefile.Explain(cmp.Or(os.WriteFile(to, index, 0o600), os.Chtimes(to, time.Time{}, info.ModTime())))
+}
+
+// limitedText refuses what would pass its limit, which ends the writer.
+type limitedText struct {
+	text  strings.Builder
+	limit int
+	cut   bool
+}
+
+func (l *limitedText) Write(p []byte) (int, error) {
+	if l.cut = l.cut || l.text.Len()+len(p) > l.limit; l.cut {
+		return 0, io.ErrShortWrite
+	}
+	return l.text.Write(p)
+}
