@@ -7,6 +7,8 @@ import (
 	"errors"
 	"slices"
 
+	_ "github.com/muster-app/muster/app/agent/builtin" // which registers them
+
 	"github.com/muster-app/muster/app/action"
 	"github.com/muster-app/muster/app/base/system"
 	"github.com/muster-app/muster/app/builder"

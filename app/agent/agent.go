@@ -5,7 +5,9 @@ package agent
 import (
 	"cmp"
 	"errors"
+	"maps"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -46,10 +48,28 @@ type Traits struct {
 	Home func(Place) string
 	// ReadPrompt, if set, finds the box in which the user types.
 	ReadPrompt func(Screen) Prompt
+	// IsProgram, if set, reports whether a path is the agent's program though its file has another name.
+	IsProgram func(path string) bool
+	// Sessions, if set, returns the processes that say themselves which conversation they are in.
+	Sessions func(*Files, Place) []Session
+	// LockOf, if set, returns the conversation whose lock a file is, or "". Such an agent holds each that it has open.
+	LockOf func(path string) string
+	// FindTranscript is set where a conversation can go on in another file, and returns the one that is written now.
+	FindTranscript func(files *Files, place Place, id string) string
+	// OwnSettings returns the files, present or not, in which the user gives it hooks and servers without committing them.
+	OwnSettings func(Place) []string
+	// TrustVariable, if set, makes it trust its folder.
+	TrustVariable string
 	// Tested is the release that Muster's tests run.
 	Tested string
 
-	grammar grammar
+	Grammar Grammar
+}
+
+// Session is a running agent's own word on where it is. Conversation is empty if it has left that to another process.
+type Session struct {
+	PID          int
+	Conversation string
 }
 
 // ErrNoConversation says that an agent could not resume a conversation.
@@ -64,8 +84,8 @@ type Place struct {
 	Home, Transcript string
 }
 
-// folder returns the folder that a variable names, or else the usual one under HOME.
-func (p Place) folder(variable, usual string) string {
+// Folder returns the folder that a variable names, or else the usual one under HOME.
+func (p Place) Folder(variable, usual string) string {
 	dir := cmp.Or(p.Env[variable], filepath.Join(p.Env["HOME"], usual))
 	if !filepath.IsAbs(dir) {
 		return filepath.Join(p.Dir, dir)
@@ -102,7 +122,14 @@ type Command struct {
 	Env platform.Environment
 }
 
-var builtIn = map[string]Agent{"claude": claude{}, "codex": codex{}, "gemini": gemini{}, "opencode": opencode{}}
+// builtIn is filled by the package builtin before main begins, and never changes afterwards.
+var builtIn = map[string]Agent{}
+
+// Register makes an agent built in, under the name of its program.
+func Register(name string, agent Agent) { builtIn[name] = agent }
+
+// BuiltInNames returns the built-in agents' names, sorted.
+func BuiltInNames() []string { return slices.Sorted(maps.Keys(builtIn)) }
 
 // BuiltIn returns the agent that Muster knows by this name.
 func BuiltIn(name string) (Agent, bool) {
@@ -110,8 +137,8 @@ func BuiltIn(name string) (Agent, bool) {
 	return agent, ok
 }
 
-// option spells a flag and its value so that a value with a leading dash stays a value.
-func option(flag, longFlag, value string) []string {
+// SpellOption spells a flag and its value so that a value with a leading dash stays a value.
+func SpellOption(flag, longFlag, value string) []string {
 	if strings.HasPrefix(value, "-") {
 		return []string{longFlag + "=" + value}
 	}

@@ -32,17 +32,17 @@ type Carrier interface {
 	Import(ctx context.Context, launch Launch, turns []Turn) (id string, err error)
 }
 
-// turns gathers a conversation's messages.
-type turns []Turn
+// Turns gathers a conversation's messages.
+type Turns []Turn
 
-func (t *turns) say(fromUser bool, at time.Time, text string) {
+func (t *Turns) Say(fromUser bool, at time.Time, text string) {
 	if strings.TrimSpace(text) != "" {
 		*t = append(*t, Turn{FromUser: fromUser, Text: text, At: at})
 	}
 }
 
-// joined returns the messages as they travel: neighbours from one side are one, as models expect, and none has a time.
-func (t turns) joined() (all []Turn) {
+// Joined returns the messages as they travel: neighbours from one side are one, as models expect, and none has a time.
+func (t Turns) Joined() (all []Turn) {
 	for start, end := 0, 0; start < len(t); start = end {
 		var texts []string
 		for ; end < len(t) && t[end].FromUser == t[start].FromUser; end++ {
@@ -53,46 +53,46 @@ func (t turns) joined() (all []Turn) {
 	return all
 }
 
-// export is Carrier's Export for files of lines.
-func export(format lineFormat, files *Files, place Place, id string) ([]Turn, error) {
-	paths := format.paths(files, place, id)
+// ExportLines is Carrier's Export for files of lines.
+func ExportLines(format LineFormat, files *Files, place Place, id string) ([]Turn, error) {
+	paths := format.TranscriptFiles(files, place, id)
 	if len(paths) == 0 {
 		return nil, ErrNoConversation
 	}
-	all, err := format.read(paths, false)
-	return all.joined(), err
+	all, err := format.ReadTurns(paths, false)
+	return all.Joined(), err
 }
 
-// addedText matches what an agent puts in the user's name: context, hooks' output, and commands with their output.
+// AddedText matches what an agent puts in the user's name: context, hooks' output, and commands with their output.
 // Agents wrap those in tags whose names have a dash or an underscore.
-var addedText = pattern.Lazy(`^\s*(<[a-zA-Z]+[_-][\w-]*[\s>]|# AGENTS\.md)`)
+var AddedText = pattern.Lazy(`^\s*(<[a-zA-Z]+[_-][\w-]*[\s>]|# AGENTS\.md)`)
 
 // appendedText matches where such text begins after the user's own words. The last is how an earlier Muster carried a tool's.
 var appendedText = pattern.Lazy(`(?m)<(system-reminder|hook_context)>|^\[earlier tool `)
 
 // hear takes the user's own words from a text in the user's name.
-func (t *turns) hear(at time.Time, text string) {
+func (t *Turns) hear(at time.Time, text string) {
 	if appended := appendedText().FindStringIndex(text); appended != nil {
 		text = strings.TrimSpace(text[:appended[0]])
 	}
-	if !addedText().MatchString(text) {
-		t.say(true, at, text)
+	if !AddedText().MatchString(text) {
+		t.Say(true, at, text)
 	}
 }
 
-// take adds the texts of one message.
-func (t *turns) take(fromUser bool, at time.Time, texts []string) {
+// Take adds the texts of one message.
+func (t *Turns) Take(fromUser bool, at time.Time, texts []string) {
 	for _, text := range texts {
 		if fromUser {
 			t.hear(at, text)
 		} else {
-			t.say(false, at, text)
+			t.Say(false, at, text)
 		}
 	}
 }
 
-// textsOf returns a content that is a string, or the plain texts of one that is a list of parts.
-func textsOf(content json.RawMessage) (texts []string) {
+// TextsOf returns a content that is a string, or the plain texts of one that is a list of parts.
+func TextsOf(content json.RawMessage) (texts []string) {
 	var text string
 	if json.Unmarshal(content, &text) == nil {
 		return []string{text}
@@ -110,8 +110,8 @@ func textsOf(content json.RawMessage) (texts []string) {
 	return texts
 }
 
-// eachRecord reads the JSON lines among a file's first bytes. Lines of another shape are passed over.
-func eachRecord[T any](path string, size int64, take func(T)) error {
+// EachRecord reads the JSON lines among a file's first bytes. Lines of another shape are passed over.
+func EachRecord[T any](path string, size int64, take func(T)) error {
 	err := transcript.EachLine(path, size, func(line []byte) {
 		var record T
 		if json.Unmarshal(line, &record) == nil {
@@ -124,10 +124,10 @@ func eachRecord[T any](path string, size int64, take func(T)) error {
 	return err
 }
 
-// object is a record in another program's format.
-type object = map[string]any
+// JSONObject is a record in another program's format.
+type JSONObject = map[string]any
 
-func writeRecords(path string, records []object) error {
+func WriteRecords(path string, records []JSONObject) error {
 	var content bytes.Buffer
 	for _, record := range records {
 		if err := json.NewEncoder(&content).Encode(record); err != nil {
@@ -137,11 +137,11 @@ func writeRecords(path string, records []object) error {
 	return safefile.Ensure(path, content.Bytes())
 }
 
-func roleOf(turn Turn, other string) string {
+func RoleOf(turn Turn, other string) string {
 	if turn.FromUser {
 		return "user"
 	}
 	return other
 }
 
-func timestamp(at time.Time) string { return at.UTC().Format("2006-01-02T15:04:05.000Z") }
+func Timestamp(at time.Time) string { return at.UTC().Format("2006-01-02T15:04:05.000Z") }

@@ -32,7 +32,7 @@ func wantExport(t *testing.T, carrier Carrier, place Place, want string) {
 	all, err := carrier.Export(files, place, carriedID)
 	var got []string
 	for _, turn := range all {
-		got = append(got, roleOf(turn, "agent")+": "+strings.Join(strings.Fields(turn.Text), " "))
+		got = append(got, RoleOf(turn, "agent")+": "+strings.Join(strings.Fields(turn.Text), " "))
 	}
 	if err != nil || strings.Join(got, " | ") != want {
 		t.Fatalf("got %q, %v\nwant %q", strings.Join(got, " | "), err, want)
@@ -53,11 +53,11 @@ func TestClaudeCarriesOnlyTheWordsOfItsLiveChain(t *testing.T) {
 		row("9", "6", "user", `"second\n\n[earlier tool result]\nLEAK"`, "") + row("10", "9", "assistant", `"two"`, "") +
 		row("11", "10", "assistant", `"LEAK"`, `,"isSidechain":true`) + `{"type":"last-prompt","lastPrompt":"LEAK"}` + "\n"
 	name := ".claude/projects/-work/" + carriedID + ".jsonl"
-	wantExport(t, claude{}, homeWith(t, map[string]string{name: transcript}), "user: first | agent: one | user: second | agent: two")
+	wantExport(t, builtIn["claude"].(Carrier), homeWith(t, map[string]string{name: transcript}), "user: first | agent: one | user: second | agent: two")
 
 	transcript += row("12", "", "system", `""`, `,"compactMetadata":{"preservedMessages":{"anchorUuid":"13","uuids":["10"]}}`) +
 		row("13", "12", "user", `"summary"`, `,"isCompactSummary":true,"rowSource":"local"`) + row("14", "13", "user", `"third"`, "")
-	wantExport(t, claude{}, homeWith(t, map[string]string{name: transcript}), "user: summary | agent: two | user: third")
+	wantExport(t, builtIn["claude"].(Carrier), homeWith(t, map[string]string{name: transcript}), "user: summary | agent: two | user: third")
 }
 
 func TestCodexCarriesOnlyTheWordsOfItsLiveChain(t *testing.T) {
@@ -81,7 +81,7 @@ func TestCodexCarriesOnlyTheWordsOfItsLiveChain(t *testing.T) {
 		name + "_" + thirdID + ".jsonl": rewoundTo(secondID, second) + undone +
 			`{"type":"event_msg","payload":{"type":"thread_rolled_back","num_turns":1}}` + "\n" + message("user", "third", ""),
 	})
-	wantExport(t, codex{}, place, "user: first | agent: one | user: second | agent: two | user: third")
+	wantExport(t, builtIn["codex"].(Carrier), place, "user: first | agent: one | user: second | agent: two | user: third")
 }
 
 func TestGeminiCarriesOnlyTheWordsOfItsLiveChain(t *testing.T) {
@@ -106,12 +106,12 @@ func TestGeminiCarriesOnlyTheWordsOfItsLiveChain(t *testing.T) {
 {"$patch":{"removeIds":["9"]}}
 `,
 	})
-	wantExport(t, gemini{}, place, "user: first @a | agent: one | user: second")
+	wantExport(t, builtIn["gemini"].(Carrier), place, "user: first @a | agent: one | user: second")
 }
 
 func TestOpencodeCarriesOnlyTheWordsOfItsLiveChain(t *testing.T) {
 	place := homeWith(t, map[string]string{".local/share/opencode/opencode.db": ""})
-	db, err := safefile.OpenDatabase(opencodeHome(place), "")
+	db, err := safefile.OpenDatabase(builtIn["opencode"].Traits().Home(place), "")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -129,5 +129,5 @@ func TestOpencodeCarriesOnlyTheWordsOfItsLiveChain(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	wantExport(t, opencode{}, place, "user: first | agent: one")
+	wantExport(t, builtIn["opencode"].(Carrier), place, "user: first | agent: one")
 }

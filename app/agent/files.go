@@ -15,14 +15,20 @@ import (
 // what it has read, so that many builders cost one reading; use it for one
 // snapshot, from one goroutine, and close it.
 type Files struct {
-	listings, trees map[string][]string
+	listings, Trees map[string][]string
 	databases       map[string]*sql.DB
-	geminiProjects  map[string]map[string]string
+	// Tables is for an agent to keep what it has read of an index of its own, by that file.
+	Tables map[string]map[string]string
 }
 
 // NewFiles returns a Files that has read nothing yet.
 func NewFiles() *Files {
-	return &Files{listings: map[string][]string{}, trees: map[string][]string{}, databases: map[string]*sql.DB{}, geminiProjects: map[string]map[string]string{}}
+	return &Files{
+		listings:  map[string][]string{},
+		Trees:     map[string][]string{},
+		databases: map[string]*sql.DB{},
+		Tables:    map[string]map[string]string{},
+	}
 }
 
 // Close closes the databases that were read.
@@ -32,8 +38,8 @@ func (f *Files) Close() {
 	}
 }
 
-// list returns a folder's names in order, and none if it cannot be read.
-func (f *Files) list(dir string) []string {
+// List returns a folder's names in order, and none if it cannot be read.
+func (f *Files) List(dir string) []string {
 	names, known := f.listings[dir]
 	if !known {
 		entries, _ := os.ReadDir(dir)
@@ -45,23 +51,23 @@ func (f *Files) list(dir string) []string {
 	return names
 }
 
-// below returns the paths that lie depth folders below dir.
-func (f *Files) below(dir string, depth int) []string {
-	paths, known := f.trees[dir]
+// Below returns the paths that lie depth folders below dir.
+func (f *Files) Below(dir string, depth int) []string {
+	paths, known := f.Trees[dir]
 	if !known {
-		for _, name := range f.list(dir) {
+		for _, name := range f.List(dir) {
 			if depth == 0 {
 				paths = append(paths, filepath.Join(dir, name))
 			} else {
-				paths = append(paths, f.below(filepath.Join(dir, name), depth-1)...)
+				paths = append(paths, f.Below(filepath.Join(dir, name), depth-1)...)
 			}
 		}
-		f.trees[dir] = paths
+		f.Trees[dir] = paths
 	}
 	return paths
 }
 
-func (f *Files) database(path string) (*sql.DB, error) {
+func (f *Files) Database(path string) (*sql.DB, error) {
 	if db, open := f.databases[path]; open {
 		return db, nil
 	}
@@ -72,8 +78,8 @@ func (f *Files) database(path string) (*sql.DB, error) {
 	return db, err
 }
 
-// written returns when a transcript was last written. An empty one is none.
-func written(path string) (time.Time, error) {
+// WrittenAt returns when a transcript was last written. An empty one is none.
+func WrittenAt(path string) (time.Time, error) {
 	info, err := os.Stat(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist), err == nil && info.Size() == 0:

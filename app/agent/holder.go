@@ -34,11 +34,10 @@ func Alone(ctx context.Context, name string, place Place, id string, left time.T
 	}
 	files := NewFiles()
 	defer files.Close()
-	// Claude's own files name the conversation of each process, wherever that began.
 	var told []int
-	if name == "claude" {
-		for _, session := range liveClaudeSessions(files, place) {
-			if session.ID == id && session.Parked == "" {
+	if sessions := kind.Traits().Sessions; sessions != nil {
+		for _, session := range sessions(files, place) {
+			if session.Conversation == id {
 				return &OpenError{Agent: name, PID: session.PID, Proven: true}
 			}
 			told = append(told, session.PID)
@@ -93,7 +92,7 @@ func mayHold(kind Agent, files *Files, t Transcript, left time.Time, process pla
 	if err != nil || dir != place.Dir || arguments.Headless || process.Environment()[ReportVariable] != "" {
 		return false
 	}
-	if _, byLocks := kind.(codex); byLocks {
+	if kind.Traits().LockOf != nil {
 		return false
 	}
 	written, _ := kind.Transcript(files, place, id) // one that is not there is nobody's

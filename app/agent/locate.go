@@ -11,8 +11,8 @@ import (
 func Locate(kind Agent, place Place, run Run, reported Progress, processes func() []platform.ProcessInfo) Progress {
 	files := NewFiles()
 	defer files.Close()
-	// Codex goes on in another file after a rewind.
-	if _, moves := kind.(codex); moves {
+	find := kind.Traits().FindTranscript
+	if find != nil {
 		reported.Transcript = ""
 	}
 	progress, found := followIn(kind, files, place, run, reported)
@@ -30,8 +30,8 @@ func Locate(kind Agent, place Place, run Run, reported Progress, processes func(
 	if recorder == nil || progress.Conversation == "" {
 		return progress
 	}
-	if c, moves := kind.(codex); moves {
-		progress.Transcript = c.find(files, progress.At(place), progress.Conversation)
+	if find != nil {
+		progress.Transcript = find(files, progress.At(place), progress.Conversation)
 	}
 	if dir := recorder.Folder(files, Transcript{Place: progress.At(place), ID: progress.Conversation}); filepath.IsAbs(dir) {
 		progress.Dir = dir

@@ -21,12 +21,10 @@ func Recognize(argv []string) (name, program string, arguments []string) {
 	program = argv[at]
 	name = strings.TrimPrefix(filepath.Base(program), ".")
 	name = strings.TrimSuffix(strings.TrimSuffix(name, ".exe"), ".js")
-	if strings.Contains(program, "/claude/versions/") || strings.HasSuffix(program, "/claude-code/cli.js") {
-		name = "claude"
-	}
-	// Codex's own downloads, and Homebrew's copy of them, are named after their system.
-	if strings.HasPrefix(name, "codex-aarch64-") || strings.HasPrefix(name, "codex-x86_64-") {
-		name = "codex"
+	for known, agent := range builtIn {
+		if isProgram := agent.Traits().IsProgram; isProgram != nil && isProgram(program) {
+			name = known
+		}
 	}
 	// A Mac finds a program however it is typed. With a path, "Claude" is the desktop application.
 	if name == program {
@@ -51,11 +49,17 @@ func runsLine(arguments []string) bool {
 	return false
 }
 
-// HeldConversations returns the conversations that open files prove a process to have. Only Codex holds any.
+// HeldConversations returns the conversations that open files prove a process to have.
 func HeldConversations(openFiles []string) (ids []string) {
-	for _, path := range openFiles {
-		if id, isLock := strings.CutSuffix(filepath.Base(path), ".lock"); isLock && filepath.Base(filepath.Dir(path)) == codexLocks {
-			ids = append(ids, id)
+	for _, agent := range builtIn {
+		lockOf := agent.Traits().LockOf
+		if lockOf == nil {
+			continue
+		}
+		for _, path := range openFiles {
+			if id := lockOf(path); id != "" {
+				ids = append(ids, id)
+			}
 		}
 	}
 	return ids

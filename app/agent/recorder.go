@@ -50,29 +50,29 @@ type LastTurn struct {
 	// File is the one whose change may change all this.
 	File string
 
-	// decided is true once a line has said how the turn stands. Earlier ones can only add the reply.
-	decided bool
+	// Decided is true once a line has said how the turn stands. Earlier ones can only add the reply.
+	Decided bool
 }
 
-// decide notes how the turn stands, unless a later line has.
-func (t *LastTurn) decide(standing LastTurn) {
-	if !t.decided {
-		standing.Reply, standing.decided = t.Reply, true
+// Decide notes how the turn stands, unless a later line has.
+func (t *LastTurn) Decide(standing LastTurn) {
+	if !t.Decided {
+		standing.Reply, standing.Decided = t.Reply, true
 		*t = standing
 	}
 }
 
-// reply notes the agent's words, unless it has later ones.
-func (t *LastTurn) reply(texts []string) {
+// NoteReply notes the agent's words, unless it has later ones.
+func (t *LastTurn) NoteReply(texts []string) {
 	if t.Reply == "" {
 		t.Reply = strings.TrimSpace(strings.Join(texts, "\n\n"))
 	}
 }
 
-func (t *LastTurn) complete() bool { return t.decided && t.Reply != "" }
+func (t *LastTurn) Complete() bool { return t.Decided && t.Reply != "" }
 
-// calling is a turn that waits for a tool. Each agent names the shell's command or the file in its own way.
-func calling(at time.Time, tool string, input json.RawMessage) LastTurn {
+// Calling is a turn that waits for a tool. Each agent names the shell's command or the file in its own way.
+func Calling(at time.Time, tool string, input json.RawMessage) LastTurn {
 	var fields struct {
 		Command, Cmd, FilePath string
 		Path                   string `json:"file_path"`
@@ -90,25 +90,25 @@ func (t LastTurn) AsksQuestion() bool {
 	return slices.Contains([]string{"AskUserQuestion", "ExitPlanMode", "request_user_input", "ask_user", "exit_plan_mode", "question"}, t.Tool)
 }
 
-// plainFailure takes the message out of a server's answer that an agent has quoted whole.
-func plainFailure(text string) string {
+// PlainFailure takes the message out of a server's answer that an agent has quoted whole.
+func PlainFailure(text string) string {
 	if start := strings.IndexByte(text, '{'); start >= 0 {
 		var answer struct{ Error struct{ Message string } }
 		if json.NewDecoder(strings.NewReader(text[start:])).Decode(&answer) == nil && answer.Error.Message != "" {
-			return plainFailure(answer.Error.Message)
+			return PlainFailure(answer.Error.Message)
 		}
 	}
 	return strings.TrimSpace(text)
 }
 
-// lineFormat is an agent that keeps a conversation in files of JSON lines, and only adds to them.
-type lineFormat interface {
-	// paths returns a conversation's files in the agent's folder. The one that it writes to is last.
-	paths(files *Files, place Place, id string) []string
-	// read returns the messages of some files. With whole, a compaction hides none.
-	read(paths []string, whole bool) (turns, error)
-	lastTurn(path string) LastTurn
-	folder(path string) string
+// LineFormat is an agent that keeps a conversation in files of JSON lines, and only adds to them.
+type LineFormat interface {
+	// TranscriptFiles returns a conversation's files in the agent's folder. The one that it writes to is last.
+	TranscriptFiles(files *Files, place Place, id string) []string
+	// ReadTurns returns the messages of some files. With whole, a compaction hides none.
+	ReadTurns(paths []string, whole bool) (Turns, error)
+	ReadLastTurn(path string) LastTurn
+	ReadFolder(path string) string
 }
 
 // RecorderOf returns what reads and keeps an agent's transcripts, or nil if Muster does not know them.
@@ -116,47 +116,47 @@ func RecorderOf(agent Agent) Recorder {
 	switch agent := agent.(type) {
 	case Recorder:
 		return agent
-	case lineFormat:
+	case LineFormat:
 		return lineRecorder{agent}
 	}
 	return nil
 }
 
-type lineRecorder struct{ format lineFormat }
+type lineRecorder struct{ format LineFormat }
 
 func (r lineRecorder) Log(files *Files, t Transcript) ([]Turn, error) {
 	paths := t.Copy.Paths(t.ID)
 	if len(paths) == 0 {
-		paths = r.format.paths(files, t.Place, t.ID)
+		paths = r.format.TranscriptFiles(files, t.Place, t.ID)
 	}
 	if len(paths) == 0 {
 		return nil, ErrNoConversation
 	}
-	return r.format.read(paths, true)
+	return r.format.ReadTurns(paths, true)
 }
 
 func (r lineRecorder) LastTurn(files *Files, t Transcript) LastTurn {
-	if paths := r.format.paths(files, t.Place, t.ID); len(paths) > 0 {
-		if last := r.format.lastTurn(paths[len(paths)-1]); last.decided {
+	if paths := r.format.TranscriptFiles(files, t.Place, t.ID); len(paths) > 0 {
+		if last := r.format.ReadLastTurn(paths[len(paths)-1]); last.Decided {
 			last.File = paths[len(paths)-1]
 			return last
 		}
 	}
 	if paths := t.Copy.Paths(t.ID); len(paths) > 0 {
-		return r.format.lastTurn(paths[len(paths)-1])
+		return r.format.ReadLastTurn(paths[len(paths)-1])
 	}
 	return LastTurn{}
 }
 
 func (r lineRecorder) Folder(files *Files, t Transcript) string {
-	if paths := r.format.paths(files, t.Place, t.ID); len(paths) > 0 {
-		return r.format.folder(paths[len(paths)-1])
+	if paths := r.format.TranscriptFiles(files, t.Place, t.ID); len(paths) > 0 {
+		return r.format.ReadFolder(paths[len(paths)-1])
 	}
 	return ""
 }
 
 func (r lineRecorder) Keep(files *Files, t Transcript) error {
-	for _, path := range r.format.paths(files, t.Place, t.ID) {
+	for _, path := range r.format.TranscriptFiles(files, t.Place, t.ID) {
 		if err := t.Copy.Note(t.ID, path); err != nil {
 			return err
 		}
@@ -180,7 +180,7 @@ func (r lineRecorder) PutBack(_ context.Context, launch Launch, kept transcript.
 
 func (r lineRecorder) judge(id string) transcript.Judge {
 	words := func(path string) (texts []string) {
-		said, _ := r.format.read([]string{path}, false) // a file that continues another is judged by itself
+		said, _ := r.format.ReadTurns([]string{path}, false) // a file that continues another is judged by itself
 		for _, turn := range said {
 			texts = append(texts, turn.Text)
 		}
@@ -200,7 +200,7 @@ func (r lineRecorder) judge(id string) transcript.Judge {
 	return transcript.Judge{Words: words, Foreign: foreign}
 }
 
-// isTranscript passes over what lies beside transcripts, such as a file that was set aside.
-func isTranscript(path string) bool {
+// IsTranscript passes over what lies beside transcripts, such as a file that was set aside.
+func IsTranscript(path string) bool {
 	return slices.Contains([]string{".jsonl", ".json", ".zst"}, filepath.Ext(path))
 }

@@ -99,13 +99,13 @@ func (p Progress) BetweenRuns() Progress {
 	return p
 }
 
-// validID admits only what is safe as a file name and as an argument.
-func validID(id string) bool {
+// ValidID admits only what is safe as a file name and as an argument.
+func ValidID(id string) bool {
 	return id != "" && len(id) <= 128 && id[0] != '-' &&
-		!strings.ContainsFunc(id, func(r rune) bool { return !isAlphanumeric(r) && r != '-' && r != '_' })
+		!strings.ContainsFunc(id, func(r rune) bool { return !IsAlphanumeric(r) && r != '-' && r != '_' })
 }
 
-func isAlphanumeric(r rune) bool {
+func IsAlphanumeric(r rune) bool {
 	return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9'
 }
 
@@ -140,10 +140,10 @@ func (p Progress) hear(line string, traits Traits) Progress {
 	switch state := builder.Status(word); {
 	case word == "title" && traits.ReadTitle != nil:
 		if event, ok := traits.ReadTitle(rest); ok {
-			return p.apply(event)
+			return p.Apply(event)
 		}
 	case state == builder.Working, state == builder.Waiting, state == builder.Idle:
-		return p.apply(Event{State: state, Conversation: rest})
+		return p.Apply(Event{State: state, Conversation: rest})
 	case word == "transcript":
 		var path string
 		if json.Unmarshal([]byte(rest), &path) == nil && filepath.IsAbs(path) {
@@ -173,11 +173,11 @@ func limitIn(text string) builder.Setback {
 	}
 }
 
-func (p Progress) apply(event Event) Progress {
+func (p Progress) Apply(event Event) Progress {
 	if event.Home && (p.Conversation != "" || p.Used) {
 		return p
 	}
-	if validID(event.Conversation) {
+	if ValidID(event.Conversation) {
 		if strings.HasPrefix(p.Aside, event.Conversation) {
 			return p
 		}

@@ -7,7 +7,7 @@ import (
 )
 
 func TestAReportGivesTheConversationAndItsTurn(t *testing.T) {
-	part := id[:codexTitleID]
+	part := id[:29] // as much as Codex shows in its title
 	for _, c := range []struct {
 		name, agent, report string
 		from                Progress

@@ -26,7 +26,7 @@ func (c Check) Fits(value string) bool { return len(value) == c.Length && checkS
 // Recognize adds what checks find in a text, for those of their secrets that are not known already.
 func (s Secrets) Recognize(checks []Check, text string) {
 	inWord := func(at int) bool {
-		return at > 0 && at < len(text) && isAlphanumeric(rune(text[at-1])) && isAlphanumeric(rune(text[at]))
+		return at > 0 && at < len(text) && IsAlphanumeric(rune(text[at-1])) && IsAlphanumeric(rune(text[at]))
 	}
 	for _, check := range checks {
 		if check.Length < minSecretLength || check.Fits(s[check.Name]) {

@@ -41,7 +41,9 @@ func WithoutCaller(env platform.Environment) platform.Environment {
 	env = maps.Clone(env)
 	// A builder's trust in its own folder must not reach what it spawns elsewhere.
 	if env["MUSTER_BUILDER"] != "" {
-		delete(env, geminiTrustVariable)
+		for _, agent := range builtIn {
+			delete(env, agent.Traits().TrustVariable)
+		}
 	}
 	maps.DeleteFunc(env, func(name, _ string) bool { return pattern.MatchesAny(callerVariables, name) })
 	return env

@@ -63,11 +63,11 @@ func TestAWordAfterAnUnknownFlagIsDroppedOnlyIfItWasThePrompt(t *testing.T) {
 		"--new-switch|fix it|--model|opus": "--new-switch|--model|opus",
 		"--new-option|be brief":            "--new-option|be brief",
 	} {
-		if got := strings.Join(WithoutPrompt(claude{}, strings.Split(flags, "|"), said), "|"); got != want {
+		if got := strings.Join(WithoutPrompt(builtIn["claude"], strings.Split(flags, "|"), said), "|"); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}
-	if parsed := ParseArguments(codex{}, []string{"--new-switch", "exec", "fix it"}); !parsed.Headless {
+	if parsed := ParseArguments(builtIn["codex"], []string{"--new-switch", "exec", "fix it"}); !parsed.Headless {
 		t.Errorf("a subcommand was taken for a value: %+v", parsed)
 	}
 }

@@ -100,7 +100,7 @@ func chooseBuiltIn(name string, agent Agent, words []string) (Spec, Arguments, e
 		return Spec{Name: name, Program: words}, Arguments{}, nil
 	case len(parsed.Unrepeatable) > 0:
 		return Spec{}, parsed, fmt.Errorf("%s's %q would mean something else after a restart; leave it out, or name a conversation by its id", name, parsed.Unrepeatable[0])
-	case parsed.Conversation != "" && !validID(parsed.Conversation):
+	case parsed.Conversation != "" && !ValidID(parsed.Conversation):
 		return Spec{}, parsed, fmt.Errorf("%q is not a conversation id; leave it out, and Muster chooses one", parsed.Conversation)
 	}
 	return Spec{Name: name, BuiltIn: true, Program: words[:length], Flags: slices.Concat(parsed.Folder, parsed.Flags)}, parsed, nil

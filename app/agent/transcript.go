@@ -16,7 +16,7 @@ const openingReach = 1 << 20
 
 // Recent returns a folder's conversations since a time, newest first, each with an opening fit to show.
 func Recent(agent Agent, files *Files, place Place, since time.Time) []builder.Conversation {
-	recent := slices.DeleteFunc(agent.Recent(files, place, since), func(c builder.Conversation) bool { return !validID(c.ID) })
+	recent := slices.DeleteFunc(agent.Recent(files, place, since), func(c builder.Conversation) bool { return !ValidID(c.ID) })
 	slices.SortFunc(recent, func(a, b builder.Conversation) int { return b.Updated.Compare(a.Updated) })
 	for i := range recent {
 		recent[i].Opening = builder.Shorten(builder.OneLine(SecretsOf(place.Env).Redact(recent[i].Opening)), 72)
@@ -24,8 +24,8 @@ func Recent(agent Agent, files *Files, place Place, since time.Time) []builder.C
 	return recent
 }
 
-// eachLine decodes the start of a file of JSON lines, while visit returns true.
-func eachLine[Line any](path string, visit func(Line) bool) {
+// EachLine decodes the start of a file of JSON lines, while visit returns true.
+func EachLine[Line any](path string, visit func(Line) bool) {
 	file, err := os.Open(path)
 	if err != nil {
 		return
@@ -43,9 +43,9 @@ func eachLine[Line any](path string, visit func(Line) bool) {
 	}
 }
 
-// firstWords returns the first thing that the user said. Agents add context of their own in the user's name, in tags.
-func firstWords[Line any](path string, said func(Line) string) (words string) {
-	eachLine(path, func(line Line) bool {
+// FirstWords returns the first thing that the user said. Agents add context of their own in the user's name, in tags.
+func FirstWords[Line any](path string, said func(Line) string) (words string) {
+	EachLine(path, func(line Line) bool {
 		if text := said(line); !strings.HasPrefix(text, "<") && !strings.HasPrefix(text, "# AGENTS.md") {
 			words = text
 		}
@@ -54,8 +54,8 @@ func firstWords[Line any](path string, said func(Line) string) (words string) {
 	return words
 }
 
-// textOf returns a message's text, or that of its first part.
-func textOf(content json.RawMessage) string {
+// TextOf returns a message's text, or that of its first part.
+func TextOf(content json.RawMessage) string {
 	var parts []struct {
 		Text string `json:"text"`
 	}

@@ -39,7 +39,7 @@ func (inv *invocation) runCommand() *cobra.Command {
 		}),
 	}
 	flags := command.Flags()
-	flags.StringVar(&request.Agent, "agent", "", strings.Join(headless.Names, ", ")+" (default: the workspace's)")
+	flags.StringVar(&request.Agent, "agent", "", strings.Join(headless.Names(), ", ")+" (default: the workspace's)")
 	flags.StringVar((*string)(&request.Mode), "mode", string(builder.Propose), "read-only, propose or write")
 	flags.BoolVar(&detach, "detach", false, "return at once, and leave it running")
 	return command

@@ -143,8 +143,8 @@ func (v *View) askRun() {
 	}
 	place := widget.NewSelect(labels, nil)
 	place.SetSelectedIndex(max(0, slices.Index(places, v.selected.Workspace)))
-	goal, agent, note := box.Field("What should it do? Ctrl+Enter starts it.", 5), box.Choice(headless.Names...), box.Note("")
-	agent.Selected = max(0, slices.Index(headless.Names, cmp.Or(v.selected.Agent, cmp.Or(v.snapshot.Agents...))))
+	goal, agent, note := box.Field("What should it do? Ctrl+Enter starts it.", 5), box.Choice(headless.Names()...), box.Note("")
+	agent.Selected = max(0, slices.Index(headless.Names(), cmp.Or(v.selected.Agent, cmp.Or(v.snapshot.Agents...))))
 	modes := []builder.Mode{builder.ReadOnly, builder.Propose, builder.Write}
 	mode := box.Choice("Read only", "Propose", "Write")
 	mode.OnChanged = func() {
@@ -153,7 +153,7 @@ func (v *View) askRun() {
 	mode.Select(1)
 	box.Require(goal)
 	submit = func() {
-		request := runs.Request{Dir: places[place.SelectedIndex()], Agent: headless.Names[agent.Selected], Mode: modes[mode.Selected], Goal: goal.Text}
+		request := runs.Request{Dir: places[place.SelectedIndex()], Agent: headless.Names()[agent.Selected], Mode: modes[mode.Selected], Goal: goal.Text}
 		desk.Run(v.bar, desk.Task[runs.Request, builder.Run]{Doing: "Starting", Action: runs.Start, Request: request, Edit: box.Reopen, Done: v.started})
 	}
 	box.Open(goal, widgets.Form([]widgets.FormRow{{Label: "Goal", Input: goal}, {Label: "Workspace", Input: place}, {Label: "Agent", Input: agent}, {Label: "Mode", Input: mode}}...), note)

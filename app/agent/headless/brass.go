@@ -35,8 +35,8 @@ func IsCut(patch string) bool {
 }
 
 type brassError struct {
-	Tag                          text `json:"_tag"`
-	Cause, Reason, Message, Path text
+	Tag                          Text `json:"_tag"`
+	Cause, Reason, Message, Path Text
 	Timeout                      int `json:"timeoutMs"`
 }
 
@@ -49,19 +49,19 @@ func (e brassError) String() string {
 }
 
 type brassObservation struct {
-	Type, Path, Summary text
+	Type, Path, Summary Text
 	Patch               string
-	Command             []text
+	Command             []Text
 	ExitCode            int
 	Automatic           bool
 	Error               brassError
 }
 
 type brassLine struct {
-	Protocol, Type text
+	Protocol, Type Text
 	Version        int
 	Event          struct {
-		Type        text
+		Type        Text
 		Step        int
 		Observation brassObservation
 	}
@@ -70,14 +70,14 @@ type brassLine struct {
 
 type brassState struct {
 	Goal         struct{ LLMAvailable *bool }
-	Phase        text
+	Phase        Text
 	Steps        int
 	Observations []brassObservation
 	Errors       []brassError
 }
 
 func (b *brass) Read(line []byte, r *Report) {
-	switch l, _ := decode[brassLine](line); {
+	switch l, _ := Decode[brassLine](line); {
 	case l.Protocol != "brass-agent":
 	case l.Version != 1:
 		r.Fail(fmt.Sprintf("brass-agent speaks version %d of its protocol, and this Muster knows 1; upgrade Muster", l.Version))
@@ -87,7 +87,7 @@ func (b *brass) Read(line []byte, r *Report) {
 		for i, word := range seen.Command {
 			command[i] = string(word)
 		}
-		r.step(Step{Action: string(seen.Type), Path: string(seen.Path), Command: strings.Join(command, " "), Failed: seen.ExitCode != 0 || seen.Type == "agent.error"})
+		r.AddStep(Step{Action: string(seen.Type), Path: string(seen.Path), Command: strings.Join(command, " "), Failed: seen.ExitCode != 0 || seen.Type == "agent.error"})
 		r.StepCount = max(r.StepCount, l.Event.Step)
 		// Followed as they come: after a cancel there is no final state, and what was applied stays.
 		b.follow(seen, r)
@@ -114,7 +114,7 @@ func (b *brass) follow(seen brassObservation, r *Report) {
 	case "patch.rolledBack":
 		b.applied--
 	case "agent.done":
-		r.answer(string(seen.Summary))
+		r.SetAnswer(string(seen.Summary))
 	}
 	if r.Changed = b.applied != 0; strings.HasPrefix(string(seen.Type), "patch.") && seen.Patch != "" {
 		r.Patch = seen.Patch

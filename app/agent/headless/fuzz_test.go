@@ -19,7 +19,7 @@ func FuzzStream(f *testing.F) {
 {"type":"step_finish","part":{"reason":"stop","tokens":{"input":1}}}`))
 	f.Add([]byte("{\"type\":\"event\",\"event\":{\"type\":\"agent.tool.settled\",\"action\":{\"type\":\"patch.apply\"}}}\r\n{\"type\":\"final-state\",\"state\":{}}\nnot json\n{\"cut"))
 	f.Fuzz(func(t *testing.T, stream []byte) {
-		for _, name := range Names {
+		for _, name := range Names() {
 			reader, _, _ := New(name)
 			var report Report
 			var lines [][]byte

@@ -19,8 +19,22 @@ import (
 // Brass is the agent that applies patches by itself.
 const Brass = "brass"
 
-// Names are the agents that can run headless.
-var Names = []string{"claude", "codex", "gemini", "opencode", Brass}
+// Runner is a built-in agent that can run headless.
+type Runner interface {
+	// Headless returns what reads one run's stream.
+	Headless() Agent
+}
+
+// Names returns the agents that can run headless.
+func Names() (names []string) {
+	for _, name := range agent.BuiltInNames() {
+		kind, _ := agent.BuiltIn(name)
+		if _, runs := kind.(Runner); runs {
+			names = append(names, name)
+		}
+	}
+	return append(names, Brass)
+}
 
 // Job is one run, as an agent needs to know it.
 type Job struct {
@@ -75,7 +89,8 @@ type Report struct {
 	Refused bool
 }
 
-func (r *Report) step(step Step) {
+// AddStep adds a step, unless the report has its fill.
+func (r *Report) AddStep(step Step) {
 	first, _, _ := strings.Cut(strings.TrimSpace(step.Command), "\n")
 	// Cloned, so that a step does not keep a whole line alive.
 	short := func(text string) string { return strings.Clone(builder.Shorten(text, 200)) }
@@ -90,10 +105,11 @@ func (r *Report) Fail(text string) {
 	}
 }
 
-func (r *Report) answer(text string) { r.Summary = builder.Shorten(text, MaxSummary) }
+// SetAnswer keeps the agent's last words.
+func (r *Report) SetAnswer(text string) { r.Summary = builder.Shorten(text, MaxSummary) }
 
-// ended notes the result of the latest step, if it has one.
-func (r *Report) ended(edits, failed bool, cause string) {
+// EndTool notes the result of the latest step, if it has one.
+func (r *Report) EndTool(edits, failed bool, cause string) {
 	if failed && len(r.Steps) > 0 {
 		r.Steps[len(r.Steps)-1].Failed = true
 	}
@@ -113,11 +129,15 @@ type Agent interface {
 
 // New returns an agent by name, with its usual program.
 func New(name string) (_ Agent, program string, err error) {
-	agents := map[string]Agent{"claude": &claude{}, "codex": &codex{}, "gemini": &gemini{}, "opencode": &opencode{}, Brass: &brass{}}
-	if agents[name] == nil {
-		return nil, "", fmt.Errorf("%q cannot run headless; choose one of %s", name, strings.Join(Names, ", "))
+	if name == Brass {
+		return &brass{}, "brass-agent", nil
 	}
-	return agents[name], cmp.Or(map[string]string{Brass: "brass-agent"}[name], name), nil
+	kind, _ := agent.BuiltIn(name)
+	runner, runs := kind.(Runner)
+	if !runs {
+		return nil, "", fmt.Errorf("%q cannot run headless; choose one of %s", name, strings.Join(Names(), ", "))
+	}
+	return runner.Headless(), name, nil
 }
 
 // MaxLine is the longest line of a stream that is read.
@@ -150,10 +170,10 @@ func EachLine(stream io.Reader, take func(line []byte)) {
 	}
 }
 
-// text is a string of which only the start is kept, so that a huge one is never copied whole. Anything else is empty.
-type text string
+// Text is a string of which only the start is kept, so that a huge one is never copied whole. Anything else is empty.
+type Text string
 
-func (t *text) UnmarshalJSON(data []byte) error {
+func (t *Text) UnmarshalJSON(data []byte) error {
 	const most = 4 * MaxSummary
 	var value string
 	// The cut may fall within an escape, which is six bytes at the most.
@@ -165,35 +185,37 @@ func (t *text) UnmarshalJSON(data []byte) error {
 	if len(data) <= most {
 		_ = json.Unmarshal(data, &value)
 	}
-	*t = text(value)
+	*t = Text(value)
 	return nil
 }
 
-// decode reads a line as far as its fields have the expected types, and reports whether it is JSON at all.
-func decode[T any](line []byte) (value T, isJSON bool) {
+// Decode reads a line as far as its fields have the expected types, and reports whether it is JSON at all.
+func Decode[T any](line []byte) (value T, isJSON bool) {
 	err := json.Unmarshal(line, &value)
 	_, partly := errors.AsType[*json.UnmarshalTypeError](err)
 	return value, err == nil || partly
 }
 
-// toolInput is what the agents' tools have in common.
-type toolInput struct {
-	Snake   text `json:"file_path"`
-	Camel   text `json:"filePath"`
-	Path    text `json:"path"`
-	Command text `json:"command"`
+// ToolInput is what the agents' tools have in common.
+type ToolInput struct {
+	Snake   Text `json:"file_path"`
+	Camel   Text `json:"filePath"`
+	Path    Text `json:"path"`
+	Command Text `json:"command"`
 }
 
-func (i toolInput) step(tool text) Step {
+// Step returns the step of a tool with this input.
+func (i ToolInput) Step(tool Text) Step {
 	return Step{Action: string(tool), Path: string(cmp.Or(i.Snake, i.Camel, i.Path)), Command: string(i.Command)}
 }
 
-// edits reports whether a tool's name is that of one which changes files.
-func edits(tool text) bool {
+// Edits reports whether a tool's name is that of one which changes files.
+func Edits(tool Text) bool {
 	return slices.Contains([]string{"write", "edit", "multiedit", "notebookedit", "write_file", "replace", "patch", "apply_patch"}, strings.ToLower(string(tool)))
 }
 
-func verdict(succeeded bool) builder.Outcome {
+// OutcomeOf is the outcome of a run that has only succeeded or failed.
+func OutcomeOf(succeeded bool) builder.Outcome {
 	if succeeded {
 		return builder.Answered
 	}

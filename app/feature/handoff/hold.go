@@ -12,6 +12,7 @@ import (
 
 	"github.com/muster-app/muster/app/agent"
 	"github.com/muster-app/muster/app/base/safefile"
+	"github.com/muster-app/muster/app/base/system"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/feature/handoff/loaded"
 	"github.com/muster-app/muster/app/feature/workspace/project"
@@ -110,7 +111,7 @@ func (in inspection) hold(ctx context.Context) (h hold, err error) {
 	if err != nil {
 		return h, err
 	}
-	commands := slices.Concat(in.command, programs.Others, settings.Setup, settings.Teardown, ownScripts(in.tie.Workspace, programs.Hooks))
+	commands := slices.Concat(in.command, programs.Others, settings.Setup, settings.Teardown, ownScripts(ctx, in.tie.Workspace, programs.Hooks))
 	h.Files, err = comparison.Loaded(loaded.Loaders{Commands: commands, Folder: programs.HooksPath, Setup: in.inCodev && len(settings.Setup) > 0})
 	return h, err
 }
@@ -147,8 +148,8 @@ func (in inspection) compare(ctx context.Context, base string) (c loaded.Compari
 }
 
 // ownScripts returns the user's hooks and the agents' settings that no commit has. They may run files of whatever worktree they are in.
-func ownScripts(workspace, hooks string) (texts []string) {
-	paths := agent.OwnSettings(workspace)
+func ownScripts(ctx context.Context, workspace, hooks string) (texts []string) {
+	paths := agent.OwnSettings(workspace, system.Env(ctx))
 	entries, _ := os.ReadDir(hooks) // there may be none
 	for _, entry := range entries {
 		if !strings.HasSuffix(entry.Name(), ".sample") {

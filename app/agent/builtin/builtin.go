@@ -1,0 +1,17 @@
+// Package builtin lists the agents that Muster knows. Importing it registers them.
+package builtin
+
+import (
+	"github.com/muster-app/muster/app/agent"
+	"github.com/muster-app/muster/app/agent/claude"
+	"github.com/muster-app/muster/app/agent/codex"
+	"github.com/muster-app/muster/app/agent/gemini"
+	"github.com/muster-app/muster/app/agent/opencode"
+)
+
+func init() {
+	agent.Register("claude", claude.CLI{})
+	agent.Register("codex", codex.CLI{})
+	agent.Register("gemini", gemini.CLI{})
+	agent.Register("opencode", opencode.CLI{})
+}
