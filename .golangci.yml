@@ -10,6 +10,7 @@ linters:
     - errorlint
     - gocritic
     - gocyclo
+    - lll
     - nilerr
     - nolintlint
     - revive
@@ -18,6 +19,9 @@ linters:
     - unparam
     - usestdlibvars
   settings:
+    lll:
+      line-length: 140
+      tab-width: 4
     gocyclo:
       min-complexity: 18
     errcheck:
@@ -50,7 +54,13 @@ linters:
             - { pkg: github.com/muster-app/muster/windows, desc: app has no screen }
             - { pkg: github.com/muster-app/muster/notify, desc: app has no screen }
 formatters:
-  enable: [gofmt]
+  enable: [gofmt, golines]
+  settings:
+    golines:
+      max-len: 140
+      tab-len: 4
+      reformat-tags: false
+      chain-split-dots: false
 issues:
   max-issues-per-linter: 0
   max-same-issues: 0

@@ -23,6 +23,7 @@ import (
 	"github.com/muster-app/muster/app/feature/recovery"
 	"github.com/muster-app/muster/app/role"
 	"github.com/muster-app/muster/app/source"
+	"github.com/muster-app/muster/platform/slow"
 )
 
 // ListenTCP opens the API's loopback port and says so, or returns nil for no address.
@@ -55,7 +56,8 @@ func (a *App) Serve(ctx context.Context, private, public net.Listener) error {
 	})
 	group.Go(func() error {
 		if private == nil {
-			if private = a.awaitSocket(ctx); private == nil {
+			private = a.awaitSocket(ctx)
+			if private == nil {
 				return nil
 			}
 		}
@@ -92,7 +94,8 @@ func restarting(ctx context.Context, what string, watch func(context.Context) er
 		return watch(ctx)
 	}
 	return func() error {
-		for pause := time.Second; ; pause = min(2*pause, time.Minute) {
+		pauses := slow.Backoff(time.Second, time.Minute)
+		for {
 			err := once()
 			if err == nil || ctx.Err() != nil {
 				return nil
@@ -101,7 +104,7 @@ func restarting(ctx context.Context, what string, watch func(context.Context) er
 			select {
 			case <-ctx.Done():
 				return nil
-			case <-time.After(pause):
+			case <-time.After(pauses.NextBackOff()):
 			}
 		}
 	}

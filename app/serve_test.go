@@ -12,7 +12,8 @@ func TestAWatcherThatFailsOrPanicsIsStartedAgain(t *testing.T) {
 		ctx, stop := context.WithCancel(t.Context())
 		starts := 0
 		err := restarting(ctx, "a watch", func(ctx context.Context) error {
-			switch starts++; starts {
+			starts++
+			switch starts {
 			case 1:
 				return errors.New("it failed")
 			case 2:

@@ -31,12 +31,12 @@ func BenchmarkMachines(b *testing.B) {
 		began := time.Now()
 		server := laptop.Start(rig.Binary("muster"), "serve")
 		stream, lit := laptop.EagerStream(), 0
-		var lots []rig.Lot
+		var peers []rig.Peer
 		last := stream.Await("every machine is lit", func(event rig.Event) bool {
 			if listed := slices.Concat(event.Snapshot.Machines, event.Machine.Machines); len(listed) > 0 {
-				lots = listed
+				peers = listed
 			}
-			lit = len(slices.DeleteFunc(slices.Clone(lots), func(lot rig.Lot) bool { return lot.Dark }))
+			lit = len(slices.DeleteFunc(slices.Clone(peers), func(peer rig.Peer) bool { return peer.Dark }))
 			return lit == machines && !event.More
 		})
 		return server, stream, milliseconds(last.At.Sub(began))

@@ -98,7 +98,8 @@ func measureWindow(b *testing.B, desktop *rig.Desktop, tray int, metrics map[str
 	for round := range 11 {
 		for i, argv := range [][]string{ours, empty} {
 			took, pid, closeWindow := open(argv, []uint32{chalk, white}[i])
-			if frames[i] = append(frames[i], took); round == 10 {
+			frames[i] = append(frames[i], took)
+			if round == 10 {
 				time.Sleep(settle)
 				before, trayBefore := usageOf(b, pid), usageOf(b, tray)
 				time.Sleep(span)

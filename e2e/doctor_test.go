@@ -18,7 +18,8 @@ func examine(m *rig.Machine, status int, args ...string) (lines string) {
 		Checks []struct{ Name, Status, Detail, Fix string }
 	}](m, result.Stdout)
 	for _, check := range report.Checks {
-		if lines += fmt.Sprintf("%s: %s: %s; %s\n", check.Name, check.Status, check.Detail, check.Fix); (check.Fix == "") != (check.Status == "ok" || check.Status == "absent") {
+		lines += fmt.Sprintf("%s: %s: %s; %s\n", check.Name, check.Status, check.Detail, check.Fix)
+		if (check.Fix == "") != (check.Status == "ok" || check.Status == "absent") {
 			m.T.Fatalf("only a warning or a fault has a fix, and each has one: %+v", check)
 		}
 	}

@@ -32,13 +32,15 @@ func (d *drill) settle() {
 		}) {
 			return false
 		}
-		if listing = d.TryMuster("list", "--json"); listing.Status != 0 || listing.Stderr != "" {
+		listing = d.TryMuster("list", "--json")
+		if listing.Status != 0 || listing.Stderr != "" {
 			d.T.Fatalf("the state does not open whole: %+v", listing)
 		}
 		d.listed = map[string]rig.Builder{}
 		logged := strings.Fields(rig.ReadFile(d.Home + "/pids"))
 		for _, b := range rig.Decode[rig.Listing](d.Machine, listing.Stdout).Builders {
-			if d.listed[b.ID] = b; b.Status != "stopped" && !slices.Contains(logged, strconv.Itoa(b.PID)) && !strings.Contains(b.Problem, cutOffSpawn) {
+			d.listed[b.ID] = b
+			if b.Status != "stopped" && !slices.Contains(logged, strconv.Itoa(b.PID)) && !strings.Contains(b.Problem, cutOffSpawn) {
 				return false
 			}
 		}
@@ -47,7 +49,8 @@ func (d *drill) settle() {
 	d.trashed = map[string]string{}
 	for _, entry := range rig.Decode[trashListing](d.Machine, d.Muster("trash", "list", "--json")).Trash {
 		// Nothing is promised of one whose purge has begun.
-		if d.trashed[entry.ID] = entry.Path; entry.Purging {
+		d.trashed[entry.ID] = entry.Path
+		if entry.Purging {
 			d.trashed[entry.ID] = ""
 		}
 	}
@@ -65,7 +68,11 @@ func (d *drill) check() {
 	for id, b := range d.known {
 		if d.checkPresence(id, b) {
 			_, isTrashed := d.trashed[id]
-			d.checkStanding(id, b, cmp.Or(map[bool]string{true: "stopped-by-user"}[isTrashed], reasons[id]))
+			trashedReason := ""
+			if isTrashed {
+				trashedReason = "stopped-by-user"
+			}
+			d.checkStanding(id, b, cmp.Or(trashedReason, reasons[id]))
 			d.checkWork(id, b)
 		}
 	}

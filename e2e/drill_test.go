@@ -89,7 +89,8 @@ type order struct {
 }
 
 func (d *drill) pick(ids []string) string {
-	if slices.Sort(ids); len(ids) == 0 {
+	slices.Sort(ids)
+	if len(ids) == 0 {
 		return "nobody"
 	}
 	return ids[d.random.IntN(len(ids))]

@@ -74,7 +74,8 @@ func BenchmarkEmptyCheck(b *testing.B) {
 				baseline = append(baseline, timed(m.Command("git", "ls-remote", "origin")))
 				start := time.Now()
 				inbox, err := handoff.Check.Do(b.Context(), client, handoff.Scope{})
-				if ours = append(ours, milliseconds(time.Since(start))); err != nil || len(inbox.Faults) > 0 {
+				ours = append(ours, milliseconds(time.Since(start)))
+				if err != nil || len(inbox.Faults) > 0 {
 					b.Fatal(err, inbox.Faults)
 				}
 			}

@@ -49,7 +49,8 @@ func TestFiftyRacesOfPickupAgainstTakeBack(t *testing.T) {
 			contains(t, pickup.Stderr, "@alice has taken it back")
 		}
 		equal(t, fmt.Sprint("statuses and owners in round ", round), fmt.Sprint(pickup.Status+takeback.Status, owners(alice, bob)), fmt.Sprint(1, []string{winner}))
-		if wins[winner]++; winner == "bob" {
+		wins[winner]++
+		if winner == "bob" {
 			alice.Muster("takeback", "a")
 		}
 	}
@@ -69,7 +70,8 @@ step; /usr/bin/git "$@"; status=$?; step; exit $status
 		prepare()
 		rig.WriteFile(m.T, m.Home+"/steps", "")
 		result := m.With("PATH="+m.Root+"/killer:"+m.Env["PATH"], fmt.Sprint("KILL_AT=", step)).TryMuster(args...)
-		if killed = result.Status != 0; result.Status == 1 || !killed && step < 3 {
+		killed = result.Status != 0
+		if result.Status == 1 || !killed && step < 3 {
 			m.T.Fatalf("%q at step %d: %+v", args, step, result)
 		}
 		check(killed)
@@ -100,7 +102,8 @@ func TestAKillAtEachStepLeavesOneOwnerAndAllTheWork(t *testing.T) {
 	t.Run("pickup", func(t *testing.T) {
 		alice, bob, _, work := begin(t)
 		killAtEachStep(bob, func() { alice.Muster("handoff", "a", "--to", "bob") }, []string{"pickup", "a"}, func(killed bool) {
-			if equal(t, "owners", fmt.Sprint(owners(alice, bob)), "[bob]"); killed {
+			equal(t, "owners", fmt.Sprint(owners(alice, bob)), "[bob]")
+			if killed {
 				bob.Muster("pickup", "a")
 			}
 			sameLines(t, "the work", carriedState(bob, bob.AwaitStatus("a", "idle").WorktreePath), work)

@@ -43,8 +43,8 @@ func (h hierarchy) awaitColor(what string, color uint32, present bool) {
 
 func (h hierarchy) awaitDialog() {
 	h.T.Helper()
-	const lot = 0xE5DFD2
-	h.awaitColor("a dialog dims the window", lot, false)
+	const peer = 0xE5DFD2
+	h.awaitColor("a dialog dims the window", peer, false)
 }
 
 // choose filters down to a builder, opens its menu, and picks the entry that some keys lead to.

@@ -51,8 +51,8 @@ func TestOneMachineCutOneFrozenAndOneRestartedLeaveTheRestLive(t *testing.T) {
 	laptop.Signal("KILL", tray.PID)
 	rig.Await(t, "the tray has ended", tray.Ended)
 	alone := awaitRows(laptop, "l@local:idle c@cut:unknown f@frozen:unknown r@restarted:idle")
-	equal(t, "since when", alone.Lot("cut").Since.Equal(before.Lot("cut").Since), true)
-	contains(t, alone.Lot("frozen").Reason, "did not answer")
+	equal(t, "since when", alone.Peer("cut").Since.Equal(before.Peer("cut").Since), true)
+	contains(t, alone.Peer("frozen").Reason, "did not answer")
 	desktop.StartTray()
 	stream := laptop.Stream("")
 	stream.AwaitBuilder("c", "is dark", func(b rig.Builder) bool { return b.LastKnown == "idle" })
@@ -84,7 +84,7 @@ func TestAnActionThatIsCutOffHappensOnce(t *testing.T) {
 			contains(t, (<-ended).Stderr, "may or may not have been done, and is not sent again")
 			box.Mend()
 			rig.Await(t, "the far side has seen its connection end", func() bool {
-				return box.Shell("ss -Htn state established") == "" || withTray && !laptop.List().Lot("box").Dark
+				return box.Shell("ss -Htn state established") == "" || withTray && !laptop.List().Peer("box").Dark
 			})
 			rig.WriteFile(t, box.Home+"/go-on", "")
 			awaitRows(laptop, "builder@box:working")
@@ -156,10 +156,10 @@ func TestEachBadMachineHasItsOwnMessage(t *testing.T) {
 		t.Helper()
 		listing := awaitRows(laptop, "a@good:working")
 		for name, words := range want {
-			contains(t, fmt.Sprint(name, listing.Lot(name).Dark, listing.Lot(name).Reason), "true", words)
+			contains(t, fmt.Sprint(name, listing.Peer(name).Dark, listing.Peer(name).Reason), "true", words)
 		}
-		contains(t, listing.Lot("good").Notice, "prints a banner, “Welcome to ]0;x the server”")
-		contains(t, listing.Lot("close").Notice, "it runs Muster 0.0.9")
+		contains(t, listing.Peer("good").Notice, "prints a banner, “Welcome to ]0;x the server”")
+		contains(t, listing.Peer("close").Notice, "it runs Muster 0.0.9")
 	}
 	check()
 	equal(t, "a prompt, or a command left behind", fmt.Sprint(exists(laptop.Home+"/asked"), strings.Contains(laptop.Shell("cat /proc/[0-9]*/comm 2>&1 || true"), "sleep")), "false false")

@@ -107,7 +107,8 @@ func TestTheREADMEsCommandsWorkFromAClone(t *testing.T) {
 	for _, block := range regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllStringSubmatch(rig.ReadFile(rig.Checkout()+"/README.md"), -1) {
 		for line := range strings.Lines(block[1]) {
 			command, _, _ := strings.Cut(line, "#")
-			switch command, ran = strings.TrimSpace(command), ran+1; {
+			command, ran = strings.TrimSpace(command), ran+1
+			switch {
 			case command == "make run":
 				desktop := m.LogInFully()
 				running := desktop.In(clone).Start("make", "run")

@@ -48,7 +48,10 @@ func toastOf(name string, notice Notice) string {
 	for _, button := range notice.Buttons {
 		fmt.Fprintf(&actions, `<action activationType="foreground" content="%s" arguments="%s"/>`, platform.XMLText(button.Label), platform.XMLText(name+"/"+button.Key))
 	}
-	scenario := map[bool]string{true: "reminder", false: "default"}[notice.Stays]
+	scenario := "default"
+	if notice.Stays {
+		scenario = "reminder"
+	}
 	return fmt.Sprintf(`<toast scenario="%s" launch="%s"><visual><binding template="ToastGeneric"><text>%s</text><text>%s</text></binding></visual><actions>%s</actions></toast>`,
 		scenario, platform.XMLText(name+"/"+clickKey(notice)), platform.XMLText(notice.Title), platform.XMLText(notice.Body), &actions)
 }

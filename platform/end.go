@@ -39,7 +39,8 @@ func EndMarked(ctx context.Context, mark string, roots ...Process) (err error) {
 		for _, member := range family {
 			_ = member.Signal(step.signal) // one that may not be signalled shows as a survivor below
 		}
-		if family = survivors(context.WithoutCancel(ctx), family, step.patience); len(family) == 0 {
+		family = survivors(context.WithoutCancel(ctx), family, step.patience)
+		if len(family) == 0 {
 			return nil
 		}
 	}

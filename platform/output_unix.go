@@ -49,7 +49,8 @@ func copyUnread(output io.Writer, pipe *os.File) error {
 	}
 	unread, size := make([]byte, largestPipe), 0
 	// An empty pipe answers with an error.
-	if err = raw.Control(func(fd uintptr) { size, _ = syscall.Read(int(fd), unread) }); size > 0 {
+	err = raw.Control(func(fd uintptr) { size, _ = syscall.Read(int(fd), unread) })
+	if size > 0 {
 		_, err = output.Write(unread[:size])
 	}
 	return err

@@ -10,6 +10,8 @@ import (
 	"os"
 	"syscall"
 	"time"
+
+	"github.com/muster-app/muster/platform/slow"
 )
 
 // Process names one process for all time. A pid alone is reused, within a boot
@@ -100,14 +102,15 @@ func Family(table []ProcessInfo, roots ...Process) []ProcessInfo {
 
 // pollExit serves where an exit cannot be pushed, as on Linux before 5.10.
 func (p Process) pollExit(ctx context.Context) error {
-	for pause := 20 * time.Millisecond; ; pause = min(2*pause, 30*time.Second) {
+	pauses := slow.Backoff(20*time.Millisecond, 30*time.Second)
+	for {
 		if alive, err := p.Alive(); !alive && err == nil {
 			return nil
 		}
 		select {
 		case <-ctx.Done():
 			return ctx.Err()
-		case <-time.After(pause):
+		case <-time.After(pauses.NextBackOff()):
 		}
 	}
 }

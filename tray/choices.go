@@ -96,7 +96,8 @@ func (t *tray) recover(ctx context.Context, request recovery.Request) {
 
 func (t *tray) cleanup(ctx context.Context, ref builder.Ref) {
 	result, err := cleanup.Cleanup.Do(ctx, t.machine.Fleet, cleanup.CleanupRequest{Ref: ref})
-	if t.complain(ctx, ref.ID+" was not cleaned up", err); err != nil {
+	t.complain(ctx, ref.ID+" was not cleaned up", err)
+	if err != nil {
 		return
 	}
 	notice := notify.Notice{Title: "Cleaned up " + ref.ID, Body: result.Summary()}

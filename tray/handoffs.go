@@ -14,6 +14,7 @@ import (
 	"github.com/muster-app/muster/app/role"
 	"github.com/muster-app/muster/app/tool/git"
 	"github.com/muster-app/muster/notify"
+	"github.com/muster-app/muster/platform/slow"
 )
 
 // message is a notification before its buttons have been bound. One with a key is told once, also across restarts.
@@ -115,13 +116,14 @@ func (t *tray) announceHandoffs(ctx context.Context) {
 	told := news.NewTold(t.machine.Store)
 	var snapshot builder.Snapshot
 	var retry <-chan time.Time
-	for pause := retryNews; ; {
+	pauses := slow.Backoff(retryNews, time.Hour)
+	for {
 		select {
 		case <-ctx.Done():
 			return
 		case snapshot = <-snapshots:
 		case <-retry:
-			retry, pause = nil, 2*pause
+			retry = nil
 		}
 		current := map[string]bool{}
 		for _, n := range handoffMessages(snapshot) {
@@ -132,7 +134,7 @@ func (t *tray) announceHandoffs(ctx context.Context) {
 			withdraw, err := t.notifier.Show(ctx, t.notice(ctx, n))
 			if err != nil {
 				slog.Warn("a handoff could not be told yet", "error", err)
-				retry = time.After(pause)
+				retry = time.After(pauses.NextBackOff())
 				break
 			}
 			shown[n.key] = withdraw

@@ -46,7 +46,8 @@ func describe(snapshot builder.Snapshot, now time.Time) face {
 	}
 	running := slices.DeleteFunc(slices.Concat(snapshot.Architects, snapshot.Builders), func(b builder.Builder) bool { return !b.Status.Running() })
 	waiting := slices.DeleteFunc(slices.Clone(running), func(b builder.Builder) bool { return b.Status != builder.Waiting })
-	if f.waiting = len(waiting); f.waiting > 0 {
+	f.waiting = len(waiting)
+	if f.waiting > 0 {
 		f.menu = append(f.menu, waitingMenu(waiting), entry{})
 	}
 	setBack := lifecycle.Continuable(snapshot)
@@ -84,8 +85,8 @@ func describe(snapshot builder.Snapshot, now time.Time) face {
 }
 
 // darkMenu says which machines' builders are missing from the menu.
-func darkMenu(machines []builder.Lot) []entry {
-	dark := slices.DeleteFunc(slices.Clone(machines), func(lot builder.Lot) bool { return lot.Reason == "" })
+func darkMenu(machines []builder.Machine) []entry {
+	dark := slices.DeleteFunc(slices.Clone(machines), func(peer builder.Machine) bool { return peer.Reason == "" })
 	switch len(dark) {
 	case 0:
 		return nil

@@ -14,6 +14,7 @@ import (
 	"github.com/muster-app/muster/app/feature/recovery"
 	"github.com/muster-app/muster/app/role"
 	"github.com/muster-app/muster/notify"
+	"github.com/muster-app/muster/platform/slow"
 )
 
 // maxLines is how many lines a notification gives to its builders.
@@ -62,13 +63,14 @@ func (t *tray) makeOffers(ctx context.Context) {
 
 // insist tries an offer until it has been shown. A slow server is waited for, so only what has certainly failed is done again.
 func (o *offers) insist(ctx context.Context, offer func(context.Context) error) {
-	for pause := firstRetry; ; {
+	pauses := slow.Backoff(firstRetry, lastRetry)
+	for {
 		err := offer(ctx)
 		if err == nil || ctx.Err() != nil {
 			return
 		}
 		slog.Warn("the offer could not be shown yet", "error", err)
-		retry := time.After(pause)
+		retry := time.After(pauses.NextBackOff())
 		if errors.Is(err, notify.ErrNoServer) {
 			retry = nil // its arrival is announced
 		}
@@ -76,9 +78,8 @@ func (o *offers) insist(ctx context.Context, offer func(context.Context) error) 
 		case <-ctx.Done():
 			return
 		case <-retry:
-			pause = min(2*pause, lastRetry)
 		case <-o.notifier.Arrived():
-			pause = firstRetry
+			pauses.Reset()
 		}
 	}
 }
@@ -101,7 +102,7 @@ func (o *offers) atLogin(ctx context.Context) error {
 	return nil
 }
 
-func (o *offers) onMachine(ctx context.Context, snapshot builder.Snapshot, machine builder.Lot) error {
+func (o *offers) onMachine(ctx context.Context, snapshot builder.Snapshot, machine builder.Machine) error {
 	if offered := o.policy.DueOn(snapshot, machine); len(offered) > 0 {
 		if err := o.raise(ctx, offered); err != nil {
 			return err
@@ -141,7 +142,7 @@ func (o *offers) raise(ctx context.Context, offered []recovery.Verdict) error {
 // settle takes the notification down, and says so, if it has nobody left to offer. Of a dark machine's builders, that is not known.
 func (r raised) settle(snapshot builder.Snapshot) bool {
 	still := recovery.Refs(news.Offered(snapshot))
-	if slices.ContainsFunc(r.builders, func(ref builder.Ref) bool { return snapshot.Lot(ref.Machine).Dark || slices.Contains(still, ref) }) {
+	if slices.ContainsFunc(r.builders, func(ref builder.Ref) bool { return snapshot.Machine(ref.Machine).Dark || slices.Contains(still, ref) }) {
 		return false
 	}
 	r.withdraw()
@@ -174,7 +175,7 @@ func fewLines(lines []string) []string {
 func (t *tray) recoverOffered(ctx context.Context, offered []builder.Ref) {
 	if snapshot, err := t.machine.Fleet.Snapshot(ctx); err == nil {
 		still := recovery.Refs(recovery.Plan(snapshot, time.Now(), recovery.Policy{IncludeStale: true}).Recoverable)
-		offered = slices.DeleteFunc(offered, func(ref builder.Ref) bool { return !slices.Contains(still, ref) && !snapshot.Lot(ref.Machine).Dark })
+		offered = slices.DeleteFunc(offered, func(ref builder.Ref) bool { return !slices.Contains(still, ref) && !snapshot.Machine(ref.Machine).Dark })
 	}
 	t.recover(ctx, recovery.Request{Builders: offered, Policy: recovery.Policy{IncludeStale: true}})
 }

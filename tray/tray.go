@@ -167,7 +167,8 @@ func (t *tray) draw(ctx context.Context) {
 		}
 		face := describe(snapshot, time.Now())
 		icon.show(face)
-		if outdated = nil; !face.until.IsZero() {
+		outdated = nil
+		if !face.until.IsZero() {
 			outdated = time.After(time.Until(face.until))
 		}
 	}

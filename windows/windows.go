@@ -60,7 +60,7 @@ func Run(ctx context.Context, paths config.Paths, word string) error {
 
 	schemes := askScheme(ctx)
 	application := newApplication()
-	all := &shelf{ctx: ctx, open: map[string]shown{}, started: make(chan struct{})}
+	all := &windowSet{ctx: ctx, open: map[string]shown{}, started: make(chan struct{})}
 	all.desk = &desk.Desk{Machine: wire.NewClient(socket), ToUI: all.toUI, Open: all.obey, Data: paths.Data, Quit: func() {
 		go func() {
 			_, _ = role.QuitTray(paths)

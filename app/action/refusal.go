@@ -27,7 +27,7 @@ func Refuse(code Code, brief, format string, args ...any) error {
 
 // WhyNot says in a few words why the action cannot be done now, or "" if it can.
 func (a Action[Request, Result]) WhyNot(snapshot builder.Snapshot, request Request) string {
-	if err := Reachable(snapshot.Lot(a.machine)); err != nil || a.Check == nil {
+	if err := Reachable(snapshot.Machine(a.machine)); err != nil || a.Check == nil {
 		return Briefly(err)
 	}
 	if a.machine != "" {

@@ -14,7 +14,7 @@ type Rule func(builder.Builder) error
 // Require finds a builder, and returns the first rule's refusal of it.
 func Require(snapshot builder.Snapshot, ref builder.Ref, rules ...Rule) error {
 	b, err := snapshot.Find(ref)
-	err = cmp.Or(Reachable(snapshot.Lot(ref.Machine)), err)
+	err = cmp.Or(Reachable(snapshot.Machine(ref.Machine)), err)
 	for _, rule := range rules {
 		if err == nil {
 			err = rule(b)
@@ -24,9 +24,9 @@ func Require(snapshot builder.Snapshot, ref builder.Ref, rules ...Rule) error {
 }
 
 // Reachable refuses a machine that is dark.
-func Reachable(lot builder.Lot) error {
-	if lot.Dark {
-		return Refuse(CodeUnreachable, lot.Name+" is unreachable", "%s; nothing was done", lot.Darkness())
+func Reachable(peer builder.Machine) error {
+	if peer.Dark {
+		return Refuse(CodeUnreachable, peer.Name+" is unreachable", "%s; nothing was done", peer.Darkness())
 	}
 	return nil
 }

@@ -24,7 +24,8 @@ func (c command) Command(launch Launch) (Command, error) {
 		template = c.declared.Resume
 	}
 	if launch.Prompt != "" && !slices.ContainsFunc(template, namesPrompt) {
-		if template = slices.Concat(template, c.declared.Prompt); len(c.declared.Prompt) == 0 {
+		template = slices.Concat(template, c.declared.Prompt)
+		if len(c.declared.Prompt) == 0 {
 			template = append(template, "{prompt}")
 		}
 	}

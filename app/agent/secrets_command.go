@@ -199,7 +199,8 @@ func FillSecrets(words []string, env platform.Environment) ([]string, error) {
 		parts := strings.Split(word, secretMark)
 		for n := 1; n < len(parts); n += 2 {
 			name := parts[n]
-			if parts[n] = env[name]; parts[n] == "" {
+			parts[n] = env[name]
+			if parts[n] == "" {
 				const advice = "its command holds a secret, which Muster does not store (%s); export %s in your shell's start-up file and try again"
 				return nil, fmt.Errorf(advice, where(words, name), name)
 			}

@@ -84,7 +84,8 @@ func (s *stream) advance(snapshot builder.Snapshot) (frames [][]byte) {
 	s.backlog = append(s.backlog, frames...)
 	size := 0
 	for i, frame := range slices.Backward(s.backlog) {
-		if size += len(frame); size > backlogBytes {
+		size += len(frame)
+		if size > backlogBytes {
 			s.backlog = slices.Delete(s.backlog, 0, i+1)
 			break
 		}
@@ -144,7 +145,8 @@ func (all *streams) hold(s *stream, drop func()) (release func()) {
 func (all *streams) rest(s *stream) {
 	all.mu.Lock()
 	defer all.mu.Unlock()
-	if delete(all.evict, s.id); len(all.resting) == maxResting {
+	delete(all.evict, s.id)
+	if len(all.resting) == maxResting {
 		all.resting[0].expiry.Stop()
 		all.resting = slices.Delete(all.resting, 0, 1)
 	}

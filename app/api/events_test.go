@@ -157,7 +157,8 @@ func TestASlowClientIsDroppedAndHoldsNobodyUp(t *testing.T) {
 	next()
 	for round := 0; p.watchers.Load() == 2; round++ {
 		title := strings.Repeat(" ", 256<<10) + strconv.Itoa(round)
-		if p.show(title, "x"); next().Builder.Title != title {
+		p.show(title, "x")
+		if next().Builder.Title != title {
 			t.Fatalf("the other client missed round %d", round)
 		}
 		if round > 100 {

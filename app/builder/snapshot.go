@@ -20,7 +20,7 @@ type Snapshot struct {
 	Host string `json:"host"`
 	Boot string `json:"boot"`
 	// Machines are the other machines. Builders, Architects, Plots, Problems and Revives have theirs too; all else is this one's.
-	Machines []Lot `json:"machines"`
+	Machines []Machine `json:"machines"`
 	// Agents are those that can be spawned by name, the default first.
 	Agents []string `json:"agents"`
 	// Trash changes whenever the trash does.
@@ -196,7 +196,8 @@ func Resolve(known []Ref, id string, scope Scope) (Ref, error) {
 	choose := "--workspace"
 	for _, ref := range known {
 		if ref.ID == id && (scope.Only == "" || ref.Workspace == scope.Only) && !slices.Contains(matches, ref) {
-			if matches, places = append(matches, ref), append(places, ref.Workspace+ref.On()); ref.Machine != matches[0].Machine {
+			matches, places = append(matches, ref), append(places, ref.Workspace+ref.On())
+			if ref.Machine != matches[0].Machine {
 				choose = "--machine or --workspace"
 			}
 		}

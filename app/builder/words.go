@@ -59,7 +59,8 @@ func Printable(text string) string {
 func Shorten(text string, limit int) string {
 	count, cut := 0, 0
 	for offset := range text {
-		if count++; count == limit {
+		count++
+		if count == limit {
 			cut = offset
 		} else if count > limit {
 			return strings.TrimRight(text[:cut], " ") + "…"

@@ -40,7 +40,8 @@ func (inv *invocation) doctorCommand(desktop Desktop) *cobra.Command {
 
 func printReport(out io.Writer, report doctor.Report) {
 	for _, check := range report.Checks {
-		if row(out, string(check.Status), check.Name, check.Detail); check.Fix != "" {
+		row(out, string(check.Status), check.Name, check.Detail)
+		if check.Fix != "" {
 			row(out, "", "", "fix: "+check.Fix)
 		}
 	}

@@ -97,7 +97,11 @@ func (inv *invocation) incomingCommand() *cobra.Command {
 				for _, entry := range inbox.Incoming {
 					row(out, filepath.Base(entry.Workspace), entry.Summary())
 				}
-				fmt.Fprintln(out, map[bool]string{true: "Nothing waits for you.", false: "`muster pickup ID` takes one up."}[len(inbox.Incoming) == 0])
+				hint := "`muster pickup ID` takes one up."
+				if len(inbox.Incoming) == 0 {
+					hint = "Nothing waits for you."
+				}
+				fmt.Fprintln(out, hint)
 			})
 		}),
 	}
@@ -126,7 +130,8 @@ func (inv *invocation) pickupCommand() *cobra.Command {
 		RunE: inv.withView(func(ctx context.Context, seen view, args []string) error {
 			request.Command = args[1:]
 			ref, isHeld := seen.findHeld(args[0])
-			switch isHeld = isHeld && request.As == ""; {
+			isHeld = isHeld && request.As == ""
+			switch {
 			case isHeld && !request.Trust:
 				return inv.review(ctx, ref)
 			case isHeld:

@@ -97,7 +97,8 @@ func (inv *invocation) follow(ctx context.Context, id string, show func(runs.Who
 		if err != nil {
 			return whole, err
 		}
-		if show(whole); whole.Status != builder.RunRunning {
+		show(whole)
+		if whole.Status != builder.RunRunning {
 			return whole, nil
 		}
 		select {

@@ -65,7 +65,8 @@ func (inv *invocation) runAnywhere(body func(ctx context.Context, args []string)
 		}
 		defer inv.app.Fleet.Close()
 		other := builder.Elsewhere(inv.machine)
-		if inv.target = inv.app.Fleet.On(other); other != "" {
+		inv.target = inv.app.Fleet.On(other)
+		if other != "" {
 			if err := inv.app.Fleet.Check(other); err != nil {
 				return err
 			}

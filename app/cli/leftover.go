@@ -25,7 +25,7 @@ func (inv *invocation) leftoverCommand() *cobra.Command {
 			snapshot, err := inv.app.Detailed().Snapshot(ctx)
 			if seen.machine != "" {
 				snapshot = inv.detailed(ctx, seen).Snapshot
-				err = action.Reachable(snapshot.Lot(seen.machine))
+				err = action.Reachable(snapshot.Machine(seen.machine))
 			}
 			if err != nil {
 				return err

@@ -17,7 +17,7 @@ import (
 type listing struct {
 	Builders   []builder.Builder `json:"builders"`
 	Architects []builder.Builder `json:"architects"`
-	Machines   []builder.Lot     `json:"machines"`
+	Machines   []builder.Machine `json:"machines"`
 	Problems   []builder.Problem `json:"problems"`
 }
 
@@ -29,7 +29,7 @@ func (inv *invocation) listCommand() *cobra.Command {
 			if detail {
 				seen = inv.detailed(ctx, seen)
 			}
-			result := listing{Builders: seen.Builders, Architects: seen.Architects, Machines: seen.lots(), Problems: seen.Problems}
+			result := listing{Builders: seen.Builders, Architects: seen.Architects, Machines: seen.peers(), Problems: seen.Problems}
 			return answer(inv, result, func(out io.Writer) { printBuilders(out, seen.Snapshot) })
 		}),
 	}
@@ -43,11 +43,11 @@ func printBuilders(out io.Writer, snapshot builder.Snapshot) {
 		fmt.Fprintln(out, "No builders yet. In a git repository, run `muster spawn --prompt \"…\"`.")
 	}
 	printPlots(out, snapshot.On(""), now)
-	for _, lot := range snapshot.Machines {
-		if lot.Dark {
-			fmt.Fprintf(out, "%s is dark: %s\n", lot.Name, lot.Trouble(now))
+	for _, peer := range snapshot.Machines {
+		if peer.Dark {
+			fmt.Fprintf(out, "%s is dark: %s\n", peer.Name, peer.Trouble(now))
 		}
-		printPlots(out, snapshot.On(lot.Name), now)
+		printPlots(out, snapshot.On(peer.Name), now)
 	}
 	if n := len(recovery.Plan(snapshot, now, recovery.Policy{}).Recoverable); n > 0 {
 		fmt.Fprintf(out, "\n%s can be recovered; see `muster recover`.\n", builder.Count(n, "builder"))
@@ -67,7 +67,7 @@ func printPlots(out io.Writer, machine builder.Snapshot, now time.Time) {
 				headed = true
 			}
 			age, _ := builder.Ago(b.LastActivity, now)
-			if machine.Lot(b.Machine).Dark {
+			if machine.Machine(b.Machine).Dark {
 				row(out, b.ID, "was "+string(b.LastKnown), b.Agent, age, builder.Shorten(b.Title, 60))
 			} else {
 				row(out, b.ID, string(b.Status), b.Agent, age, remark(b))

@@ -36,8 +36,8 @@ func (inv *invocation) machineCommand() *cobra.Command {
 		if add.ArgsLenAtDash() < 0 {
 			definition.Target, definition.Command = args[1], nil
 		}
-		lot, err := machine.Add.Do(ctx, inv.target, definition)
-		return inv.answerLot(lot, err, "Added "+lot.Name+".")
+		peer, err := machine.Add.Do(ctx, inv.target, definition)
+		return inv.answerMachine(peer, err, "Added "+peer.Name+".")
 	})
 	named := func(use, short string, body func(context.Context, machine.Choice) error) *cobra.Command {
 		return &cobra.Command{Use: use + " NAME", Short: short, Args: cobra.ExactArgs(1), RunE: inv.run(func(ctx context.Context, args []string) error {
@@ -52,53 +52,53 @@ func (inv *invocation) machineCommand() *cobra.Command {
 		return say(inv, removed, "Removed "+chosen.Name+". Its builders go on running there.")
 	})
 	reconnect := named("reconnect", "Connect to a machine afresh, now", func(ctx context.Context, chosen machine.Choice) error {
-		lot, err := machine.Reconnect.Do(ctx, inv.target, chosen)
-		if err == nil && lot.Dark {
-			err = errors.New(lot.Darkness())
+		peer, err := machine.Reconnect.Do(ctx, inv.target, chosen)
+		if err == nil && peer.Dark {
+			err = errors.New(peer.Darkness())
 		}
-		return inv.answerLot(lot, err, "Connected to "+lot.Name+".")
+		return inv.answerMachine(peer, err, "Connected to "+peer.Name+".")
 	})
 	list := &cobra.Command{Use: "list", Short: "List the machines, and how each stands", Args: cobra.NoArgs, RunE: inv.withFleet(func(_ context.Context, seen view, _ []string) error {
-		return answer(inv, map[string][]builder.Lot{"machines": seen.lots()}, func(out io.Writer) { printMachines(out, seen) })
+		return answer(inv, map[string][]builder.Machine{"machines": seen.peers()}, func(out io.Writer) { printMachines(out, seen) })
 	})}
 	return group("machine", "Manage the other machines whose builders are shown", add, list, remove, reconnect, inv.installCommand())
 }
 
-// answerLot warns of a machine that is on the list, but does not answer as it should.
-func (inv *invocation) answerLot(lot builder.Lot, err error, done string) error {
+// answerMachine warns of a machine that is on the list, but does not answer as it should.
+func (inv *invocation) answerMachine(peer builder.Machine, err error, done string) error {
 	if err != nil {
 		return err
 	}
-	inv.warnOf(lot)
-	return say(inv, lot, done)
+	inv.warnOf(peer)
+	return say(inv, peer, done)
 }
 
-func (inv *invocation) warnOf(lot builder.Lot) {
-	if lot.Dark {
-		inv.warn(lot.Darkness())
-	} else if lot.Notice != "" {
-		inv.warn(lot.Name + ": " + lot.Notice)
+func (inv *invocation) warnOf(peer builder.Machine) {
+	if peer.Dark {
+		inv.warn(peer.Darkness())
+	} else if peer.Notice != "" {
+		inv.warn(peer.Name + ": " + peer.Notice)
 	}
 }
 
-// lots returns the machines that the view is of, this one first.
-func (v view) lots() []builder.Lot {
+// machines returns the machines that the view is of, this one first.
+func (v view) peers() []builder.Machine {
 	if v.machine != "" {
 		return v.Machines
 	}
-	return append([]builder.Lot{{Name: builder.LocalMachine}}, v.Machines...)
+	return append([]builder.Machine{{Name: builder.LocalMachine}}, v.Machines...)
 }
 
 func printMachines(out io.Writer, seen view) {
-	for _, lot := range seen.lots() {
-		builders := builder.Count(len(seen.On(builder.Elsewhere(lot.Name)).Builders), "builder")
+	for _, peer := range seen.peers() {
+		builders := builder.Count(len(seen.On(builder.Elsewhere(peer.Name)).Builders), "builder")
 		switch {
-		case lot.Name == builder.LocalMachine:
-			row(out, lot.Name, "this machine", builders, seen.Host)
-		case lot.Dark:
-			row(out, lot.Name, "dark", builders, lot.Via, lot.Trouble(time.Now()))
+		case peer.Name == builder.LocalMachine:
+			row(out, peer.Name, "this machine", builders, seen.Host)
+		case peer.Dark:
+			row(out, peer.Name, "dark", builders, peer.Via, peer.Trouble(time.Now()))
 		default:
-			row(out, lot.Name, "connected", builders, lot.Via, lot.Notice)
+			row(out, peer.Name, "connected", builders, peer.Via, peer.Notice)
 		}
 	}
 	if len(seen.Machines) == 0 {
@@ -111,14 +111,15 @@ func (inv *invocation) installCommand() *cobra.Command {
 	var withService bool
 	command := &cobra.Command{Use: "install NAME", Short: "Copy the headless muster to a machine, and offer its service", Args: cobra.ExactArgs(1)}
 	command.RunE = inv.run(func(ctx context.Context, args []string) error {
-		if request.Name = args[0]; request.From != "" {
+		request.Name = args[0]
+		if request.From != "" {
 			request.From, _ = filepath.Abs(request.From) // it fails to open if this does
 		}
 		installed, err := machine.Install.Do(ctx, inv.target, request)
 		if err != nil {
 			return err
 		}
-		inv.warnOf(installed.Lot)
+		inv.warnOf(installed.Machine)
 		words := "Installed muster on " + request.Name + ", as " + installed.Path + "."
 		const purpose = "adopts agents and brings architects back while this machine is away"
 		if !command.Flags().Changed("service") && !installed.Dark && !inv.json {

@@ -32,7 +32,11 @@ func (inv *invocation) trustCommand() *cobra.Command {
 			if commands.Digest == "" {
 				return say(inv, commands, here+" has no commands.")
 			}
-			return say(inv, commands, commands.String()+map[bool]string{true: "These are trusted.", false: "These are not trusted."}[commands.Trusted])
+			verdict := "These are not trusted."
+			if commands.Trusted {
+				verdict = "These are trusted."
+			}
+			return say(inv, commands, commands.String()+verdict)
 		}),
 	}
 	command.Flags().BoolVar(&show, "show", false, "only show them")

@@ -24,9 +24,9 @@ func (inv *invocation) recoverCommand() *cobra.Command {
 		Use:   "recover [--apply [ID…]]",
 		Short: "Show which builders can be recovered; with --apply, bring them back",
 		RunE: inv.withFleet(func(ctx context.Context, seen view, ids []string) error {
-			for _, lot := range seen.Machines {
-				if lot.Dark {
-					inv.warn(lot.Darkness() + "; its builders are not offered")
+			for _, peer := range seen.Machines {
+				if peer.Dark {
+					inv.warn(peer.Darkness() + "; its builders are not offered")
 				}
 			}
 			if apply {
@@ -92,7 +92,7 @@ func (inv *invocation) applyRecovery(ctx context.Context, seen view, request rec
 		offer := recovery.Plan(seen.Snapshot, time.Now(), request.Policy)
 		request.Builders = recovery.Refs(offer.Recoverable)
 		for _, verdict := range offer.SkippedFor(recovery.Unreadable) {
-			if !seen.Lot(verdict.Builder.Machine).Dark {
+			if !seen.Machine(verdict.Builder.Machine).Dark {
 				inv.warn(verdict.Builder.ID + " is left alone: " + verdict.Detail)
 			}
 		}

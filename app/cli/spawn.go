@@ -55,7 +55,7 @@ func (inv *invocation) spawn(ctx context.Context, seen view, which action.Action
 	request.Dir, request.Command, request.FromTerminal = seen.folder, command, true
 	request.Settings = platform.ParseEnvironment(options.settings)
 	outcome, err := which.Do(ctx, inv.target, request)
-	if err != nil && seen.machine != "" && !slices.Contains(seen.Known(), seen.folder) && inv.workspace == "" && !seen.Lot(seen.machine).Dark {
+	if err != nil && seen.machine != "" && !slices.Contains(seen.Known(), seen.folder) && inv.workspace == "" && !seen.Machine(seen.machine).Dark {
 		return fmt.Errorf("%w\nName a folder of %s with --workspace", err, seen.machine)
 	}
 	if err != nil {

@@ -93,9 +93,10 @@ func (inv *invocation) trashed(ctx context.Context, seen view) (cleanup.Listing,
 
 // trashedElsewhere returns the entries of the other machines that answer.
 func (inv *invocation) trashedElsewhere(ctx context.Context) (entries []cleanup.Entry) {
-	for _, lot := range inv.app.Fleet.Ask(ctx, "", false).Machines {
-		listing, err := cleanup.List.On(lot.Name).Do(ctx, inv.target, action.None{})
-		if entries = append(entries, listing.Entries...); err != nil {
+	for _, peer := range inv.app.Fleet.Ask(ctx, "", false).Machines {
+		listing, err := cleanup.List.On(peer.Name).Do(ctx, inv.target, action.None{})
+		entries = append(entries, listing.Entries...)
+		if err != nil {
 			inv.warn(err.Error())
 		}
 	}

@@ -79,7 +79,8 @@ func (inv *invocation) look(ctx context.Context, everywhere bool) (view, error) 
 		others <- builder.Snapshot{}
 	}
 	local, err := inv.app.Snapshot(ctx)
-	if seen.Snapshot = local.With(<-others); err != nil {
+	seen.Snapshot = local.With(<-others)
+	if err != nil {
 		return seen, err
 	}
 	switch {
@@ -123,7 +124,8 @@ func (inv *invocation) placeThere(ctx context.Context, seen *view, local builder
 	if inv.workspace == "" {
 		return nil
 	}
-	if seen.only = path.Clean(seen.folder); slices.Contains(known, seen.only) || seen.Lot(seen.machine).Dark {
+	seen.only = path.Clean(seen.folder)
+	if slices.Contains(known, seen.only) || seen.Machine(seen.machine).Dark {
 		return nil
 	}
 	found, err := workspace.Find.Do(ctx, inv.target, workspace.Folder{Path: seen.folder})
@@ -137,7 +139,8 @@ func (inv *invocation) detailed(ctx context.Context, seen view) view {
 	if len(seen.Machines) > 0 {
 		others = inv.app.Fleet.Ask(ctx, seen.machine, true)
 	}
-	if seen.Snapshot = survey.Once(ctx, inv.app.Store, seen.On("")).With(others); seen.machine != "" {
+	seen.Snapshot = survey.Once(ctx, inv.app.Store, seen.On("")).With(others)
+	if seen.machine != "" {
 		seen.Snapshot = seen.On(seen.machine)
 	}
 	return seen.narrowed()
@@ -160,9 +163,9 @@ func (v view) resolve(known []builder.Ref, id string) (builder.Ref, error) {
 	scope.Nearby, _ = v.here() // the current folder may be gone
 	ref, err := builder.Resolve(known, id, scope)
 	if _, absent := errors.AsType[*builder.NotFoundError](err); absent {
-		for _, lot := range v.Machines {
-			if lot.Dark {
-				err = fmt.Errorf("%w\nIt may be out of sight: %s", err, lot.Darkness())
+		for _, peer := range v.Machines {
+			if peer.Dark {
+				err = fmt.Errorf("%w\nIt may be out of sight: %s", err, peer.Darkness())
 			}
 		}
 	}

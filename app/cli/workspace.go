@@ -27,7 +27,7 @@ func (inv *invocation) workspaceCommand() *cobra.Command {
 		for _, path := range seen.Workspaces {
 			result.Workspaces = append(result.Workspaces, workspace.Folder{Path: path})
 		}
-		inv.warnOf(seen.Lot(seen.machine))
+		inv.warnOf(seen.Machine(seen.machine))
 		return answer(inv, result, func(out io.Writer) { words(out, result) })
 	}
 	change := func(use, short, done string, which action.Action[workspace.Folder, workspace.Folder]) *cobra.Command {

@@ -91,7 +91,8 @@ func statementEnd(lines []string, start int) int {
 		case ']', '}':
 			depth--
 		case '\n':
-			if end++; depth <= 0 {
+			end++
+			if depth <= 0 {
 				return end
 			}
 		}

@@ -55,7 +55,8 @@ func TOMLSlips(path, text string, known map[string][]string) (warnings []string)
 func unknownKeys(path string, undecoded []toml.Key, file reflect.Type) (warnings []string) {
 	for _, key := range undecoded {
 		if warning := unknownKey(path, key, file); !slices.Contains(warnings, warning) {
-			if warnings = append(warnings, warning); len(warnings) == maxWarnings {
+			warnings = append(warnings, warning)
+			if len(warnings) == maxWarnings {
 				break
 			}
 		}

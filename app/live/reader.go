@@ -47,7 +47,7 @@ func (r Reader) read(ctx context.Context, query source.Query) (builder.Snapshot,
 	conf, warnings, confErr := config.Load(r.Paths.ConfigFile())
 	snapshot := builder.Snapshot{
 		Workspaces: []string{}, Discovered: []string{}, Builders: []builder.Builder{}, Architects: []builder.Builder{}, Problems: []builder.Problem{},
-		Plots: []builder.Plot{}, Machines: []builder.Lot{}, Boot: platform.LifeID(), Agents: agent.Names(conf),
+		Plots: []builder.Plot{}, Machines: []builder.Machine{}, Boot: platform.LifeID(), Agents: agent.Names(conf),
 		// Read first: a revive shown as over must come with the builder as it is afterwards.
 		Revives: r.Revives(), MaxAgeDays: float64(conf.MaxAgeDays),
 	}
@@ -56,7 +56,8 @@ func (r Reader) read(ctx context.Context, query source.Query) (builder.Snapshot,
 			snapshot.Problems = append(snapshot.Problems, builder.Problem{Source: from, Message: message})
 		}
 	}
-	if problem(ConfigProblem, warnings...); confErr != nil {
+	problem(ConfigProblem, warnings...)
+	if confErr != nil {
 		problem(ConfigProblem, confErr.Error())
 	}
 	autostartFile, _ := platform.AutostartFile()
@@ -69,7 +70,8 @@ func (r Reader) read(ctx context.Context, query source.Query) (builder.Snapshot,
 	if err != nil {
 		return snapshot, wake, err
 	}
-	if problem(StateProblem, r.Store.Notices()...); state.Fault != nil {
+	problem(StateProblem, r.Store.Notices()...)
+	if state.Fault != nil {
 		problem(StateProblem, state.Fault.Error())
 	}
 	snapshot.Workspaces = append(snapshot.Workspaces, state.Workspaces...)
@@ -79,7 +81,8 @@ func (r Reader) read(ctx context.Context, query source.Query) (builder.Snapshot,
 	for _, from := range r.Sources {
 		query.Config, query.State, query.Now = conf, state, time.Now()
 		report := from.Report(ctx, query)
-		if problem(from.Name(), report.Problems...); report.Dark != "" {
+		problem(from.Name(), report.Problems...)
+		if report.Dark != "" {
 			snapshot.Problems = append(snapshot.Problems, builder.Problem{Source: from.Name(), Message: report.Dark, Dark: true})
 		}
 		everyone = append(everyone, report.Builders...)

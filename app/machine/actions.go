@@ -22,11 +22,11 @@ type Choice struct {
 }
 
 // Add puts a machine on the list, whether or not it answers, and returns how it stands.
-var Add = action.Action[Definition, builder.Lot]{
+var Add = action.Action[Definition, builder.Machine]{
 	Name:        "add-machine",
 	Description: "Puts a machine on the list, by its SSH `target` or by a `command`, whether or not it answers.",
 	Check:       func(_ builder.Snapshot, machine Definition) error { return machine.check() },
-	Run: func(ctx context.Context, host *action.Host, _ builder.Snapshot, machine Definition) (builder.Lot, error) {
+	Run: func(ctx context.Context, host *action.Host, _ builder.Snapshot, machine Definition) (builder.Machine, error) {
 		// The tray runs it from another folder.
 		if machine.Target == "" && filepath.Base(machine.Command[0]) != machine.Command[0] {
 			machine.Command[0], _ = filepath.Abs(machine.Command[0])
@@ -42,7 +42,7 @@ var Add = action.Action[Definition, builder.Lot]{
 			return entriesOf(host.Store).Put(machine.Name, entry{Definition: machine, AddedAt: time.Now()})
 		})
 		if err != nil {
-			return builder.Lot{}, err
+			return builder.Machine{}, err
 		}
 		return standing(ctx, host, machine.Name), nil
 	},
@@ -67,16 +67,16 @@ var Remove = action.Action[Choice, Definition]{
 }
 
 // Reconnect connects to a machine afresh, at once, and returns how it stands.
-var Reconnect = action.Action[Choice, builder.Lot]{
+var Reconnect = action.Action[Choice, builder.Machine]{
 	Name:        "reconnect-machine",
 	Description: "Connects to a machine afresh, and returns how it stands.",
-	Run: func(ctx context.Context, host *action.Host, _ builder.Snapshot, chosen Choice) (builder.Lot, error) {
+	Run: func(ctx context.Context, host *action.Host, _ builder.Snapshot, chosen Choice) (builder.Machine, error) {
 		return reconnect(ctx, host, chosen.Name, "")
 	},
 }
 
 // reconnect has a command name the muster that was installed, if one was: that may be on no PATH.
-func reconnect(ctx context.Context, host *action.Host, name, installed string) (builder.Lot, error) {
+func reconnect(ctx context.Context, host *action.Host, name, installed string) (builder.Machine, error) {
 	err := whileListed(ctx, host, func() error {
 		e, err := find(host, name)
 		if err != nil {
@@ -90,13 +90,13 @@ func reconnect(ctx context.Context, host *action.Host, name, installed string) (
 		return entriesOf(host.Store).Put(name, e)
 	})
 	if err != nil {
-		return builder.Lot{}, err
+		return builder.Machine{}, err
 	}
 	return standing(ctx, host, name), nil
 }
 
-func standing(ctx context.Context, host *action.Host, name string) builder.Lot {
-	return host.AskMachines(ctx, name, false).Lot(name)
+func standing(ctx context.Context, host *action.Host, name string) builder.Machine {
+	return host.AskMachines(ctx, name, false).Machine(name)
 }
 
 func whileListed(ctx context.Context, host *action.Host, work func() error) error {
@@ -121,7 +121,8 @@ func find(host *action.Host, name string) (entry, error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return e, absentError{unknown(name)}
 	}
-	if e.Name = name; err == nil {
+	e.Name = name
+	if err == nil {
 		err = e.check()
 	}
 	return e, err

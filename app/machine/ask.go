@@ -88,7 +88,8 @@ func (f *Fleet) runningTray() *wire.Client {
 	defer f.mu.Unlock()
 	if f.tray == nil && !f.noTray {
 		socket, err := f.paths.Socket(role.API)
-		if f.noTray = err != nil || !role.Answers(f.paths, role.API); !f.noTray {
+		f.noTray = err != nil || !role.Answers(f.paths, role.API)
+		if !f.noTray {
 			f.tray = wire.NewClient(socket)
 		}
 	}

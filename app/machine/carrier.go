@@ -73,7 +73,8 @@ type pipeReader struct{ *carrier }
 
 func (r pipeReader) Read(into []byte) (int, error) {
 	n, err := r.output.Read(into)
-	if r.heard.Store(new(time.Now())); err != nil {
+	r.heard.Store(new(time.Now()))
+	if err != nil {
 		r.broken.Store(true)
 	}
 	return n, err

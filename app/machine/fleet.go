@@ -87,7 +87,8 @@ func (f *Fleet) current() []*link {
 			f.links[i].close()
 		}
 		l := newLink(e, memoryOf(f.paths, e), f.outdated.Ring)
-		if links = append(links, l); f.keeping != nil {
+		links = append(links, l)
+		if f.keeping != nil {
 			keep(f.keeping, l, f.viewers > 0, f.booted)
 		}
 	}

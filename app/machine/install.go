@@ -31,7 +31,7 @@ type InstallRequest struct {
 
 // Installed is where the program is now, and how the machine stands with it.
 type Installed struct {
-	builder.Lot
+	builder.Machine
 	Path string `json:"path"`
 }
 
@@ -47,7 +47,7 @@ var Install = action.Action[InstallRequest, Installed]{
 		if installed.Path, err = copyTo(ctx, e.Definition, request.From); err != nil {
 			return installed, fmt.Errorf("muster was not installed on %s: %s", e.Name, e.reason(err))
 		}
-		installed.Lot, err = reconnect(ctx, host, e.Name, installed.Path)
+		installed.Machine, err = reconnect(ctx, host, e.Name, installed.Path)
 		return installed, err
 	},
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"log/slog"
-	"math/rand/v2"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -13,6 +12,7 @@ import (
 	"github.com/muster-app/muster/app/base/watch"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/platform"
+	"github.com/muster-app/muster/platform/slow"
 )
 
 const (
@@ -64,39 +64,39 @@ func (k *keeper) setDetail(detail bool) {
 
 func (k *keeper) run(ctx context.Context) {
 	env, asked, logged := system.Env(ctx), false, ""
-	for pause := firstPause; ; {
+	pauses := slow.Backoff(firstPause, hopelessPause)
+	for {
 		began := time.Now()
 		conn, err := k.try(ctx, env)
 		if ctx.Err() != nil {
 			return
 		}
-		if _, lot := k.link.state(); conn != nil && lot.Since.After(began) && time.Since(began) > steadyAfter {
-			pause = firstPause
+		if _, peer := k.link.state(); conn != nil && peer.Since.After(began) && time.Since(began) > steadyAfter {
+			pauses.Reset()
 		}
-		if k.link.darken(conn, err); k.link.reason(err) != logged {
+		k.link.darken(conn, err)
+		if k.link.reason(err) != logged {
 			logged = k.link.reason(err)
 			slog.Warn("a machine is dark", "machine", k.link.Name, "reason", logged)
 		}
 		longest := longestPause
 		if _, hopeless := errors.AsType[needsUser](err); hopeless {
 			// Launch at login knows no agent that a shell's start-up file names.
-			if longest = hopelessPause; !asked {
+			longest = hopelessPause
+			if !asked {
 				env, _ = system.LoginEnv(ctx) // without the shell's answer, this process's own serves
 				asked = true
 			}
 		}
-		if pause = min(pause, longest); k.rest(ctx, pause) {
-			pause = firstPause // the network may take a moment to follow
-		} else {
-			pause *= 2
+		if k.rest(ctx, min(pauses.NextBackOff(), longest)) {
+			pauses.Reset() // the network may take a moment to follow
 		}
 	}
 }
 
 // rest reports whether this machine's waking ended it.
 func (k *keeper) rest(ctx context.Context, pause time.Duration) (woke bool) {
-	// Twenty machines that were lost together should not all be tried together.
-	over, earliest := time.After(pause+rand.N(pause/4)), time.After(askedPause)
+	over, earliest := time.After(pause), time.After(askedPause)
 	for retry := watch.Bell(nil); ; {
 		select {
 		case <-earliest:

@@ -37,9 +37,9 @@ type link struct {
 func newLink(e entry, remembered memory, changed func()) *link {
 	l := &link{entry: e, memory: remembered, began: time.Now(), changed: changed, tried: make(chan struct{})}
 	l.noteTried = sync.OnceFunc(func() { close(l.tried) })
-	lot, part := remembered.recall()
-	lot.Name, lot.Via, lot.Dark, lot.Connecting = e.Name, e.Via(), true, true
-	l.part = darkened(lot, part)
+	peer, part := remembered.recall()
+	peer.Name, peer.Via, peer.Dark, peer.Connecting = e.Name, e.Via(), true, true
+	l.part = darkened(peer, part)
 	l.bare = l.part
 	return l
 }
@@ -53,7 +53,7 @@ func (l *link) view(detail bool) builder.Snapshot {
 	return l.bare
 }
 
-func (l *link) state() (*connection, builder.Lot) {
+func (l *link) state() (*connection, builder.Machine) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return l.conn, l.part.Machines[0]
@@ -65,14 +65,14 @@ func (l *link) take(conn *connection, own builder.Snapshot) {
 	select {
 	case <-conn.over:
 	default:
-		lot := builder.Lot{Name: l.Name, Via: l.Via(), Since: l.part.Machines[0].Since, Version: conn.version, Notice: conn.notice}
+		peer := builder.Machine{Name: l.Name, Via: l.Via(), Since: l.part.Machines[0].Since, Version: conn.version, Notice: conn.notice}
 		if conn.version != release.Version {
-			lot.Fix = builder.FixByInstall
+			peer.Fix = builder.FixByInstall
 		}
 		if l.conn != conn {
-			lot.Since = time.Now().Round(0)
+			peer.Since = time.Now().Round(0)
 		}
-		l.conn, l.part = conn, partOf(lot, own)
+		l.conn, l.part = conn, partOf(peer, own)
 		l.bare = plain(l.part)
 		l.noteTried()
 	}
@@ -84,16 +84,16 @@ func (l *link) take(conn *connection, own builder.Snapshot) {
 func (l *link) darken(ended *connection, cause error) {
 	l.mu.Lock()
 	if l.conn == nil || l.conn == ended {
-		lot, now := l.part.Machines[0], time.Now().Round(0)
-		if lot.Reason == "" {
-			lot.Since = now
+		peer, now := l.part.Machines[0], time.Now().Round(0)
+		if peer.Reason == "" {
+			peer.Since = now
 		}
 		if l.conn != nil {
-			lot.SeenAt = now
+			peer.SeenAt = now
 		}
-		lot.Dark, lot.Connecting, lot.Reason, lot.Notice = true, false, l.reason(cause), ""
-		lot.Fix = fixFor(cause)
-		l.conn, l.part = nil, darkened(lot, l.part)
+		peer.Dark, peer.Connecting, peer.Reason, peer.Notice = true, false, l.reason(cause), ""
+		peer.Fix = fixFor(cause)
+		l.conn, l.part = nil, darkened(peer, l.part)
 		l.bare = l.part
 	}
 	l.mu.Unlock()
@@ -115,7 +115,8 @@ func (l *link) reach(ctx context.Context) (conn *connection, justRead bool) {
 		case <-time.After(time.Until(l.began.Add(patience))):
 		}
 	}
-	if conn, _ = l.state(); conn == nil && l.keeper != nil {
+	conn, _ = l.state()
+	if conn == nil && l.keeper != nil {
 		l.keeper.retry.Ring()
 	}
 	return conn, justRead
@@ -165,9 +166,9 @@ func (l *link) look(ctx context.Context, detail bool) builder.Snapshot {
 			return l.view(false)
 		}
 	}
-	switch _, lot := l.state(); {
+	switch _, peer := l.state(); {
 	case err == nil && l.keeper != nil:
-		return partOf(lot, own)
+		return partOf(peer, own)
 	case err == nil:
 		l.take(conn, own)
 		l.save()
@@ -190,14 +191,14 @@ func stillAnswers(probed <-chan error) bool {
 func (l *link) do(ctx context.Context, name string, request json.RawMessage) (json.RawMessage, error) {
 	conn, _ := l.reach(ctx)
 	if conn == nil {
-		_, lot := l.state()
-		return nil, action.Reachable(lot)
+		_, peer := l.state()
+		return nil, action.Reachable(peer)
 	}
 	reply, err := conn.Do(ctx, name, request)
 	if lost, isLost := errors.AsType[*lostError](err); isLost {
 		l.darken(conn, lost.cause)
 		if !lost.sent {
-			return nil, action.Reachable(builder.Lot{Name: l.Name, Dark: true, Reason: l.reason(lost.cause)})
+			return nil, action.Reachable(builder.Machine{Name: l.Name, Dark: true, Reason: l.reason(lost.cause)})
 		}
 		return nil, fmt.Errorf("the connection to %s was lost meanwhile (%s); this may or may not have been done, and is not sent again, so look once %[1]s is back", l.Name, l.reason(lost.cause))
 	}

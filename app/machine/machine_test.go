@@ -29,7 +29,7 @@ type liar struct{ builders int }
 func (l liar) Snapshot(context.Context) (builder.Snapshot, error) {
 	return builder.Snapshot{
 		Builders: slices.Repeat([]builder.Builder{{Machine: "local", Workspace: "/w", ID: "a", Status: builder.Idle}}, l.builders), Plots: []builder.Plot{{Path: "/w"}},
-		Machines: []builder.Lot{{Name: "further"}}, Incoming: []builder.Incoming{{Command: []string{"theirs"}}}, Revives: []builder.Revive{{}},
+		Machines: []builder.Machine{{Name: "further"}}, Incoming: []builder.Incoming{{Command: []string{"theirs"}}}, Revives: []builder.Revive{{}},
 	}, nil
 }
 
@@ -132,8 +132,8 @@ func TestAnotherMachineCannotPassForThisOneOrNameAProgram(t *testing.T) {
 
 func TestAMachineWithTooManyRowsIsDark(t *testing.T) {
 	fleet, _ := fleetWith(t, liar{builders: 5000})
-	if lot := fleet.Ask(t.Context(), "", false).Lot("far"); !lot.Dark || !strings.Contains(lot.Reason, "more than 5000") {
-		t.Fatalf("it is %+v", lot)
+	if peer := fleet.Ask(t.Context(), "", false).Machine("far"); !peer.Dark || !strings.Contains(peer.Reason, "more than 5000") {
+		t.Fatalf("it is %+v", peer)
 	}
 }
 
@@ -148,7 +148,8 @@ func TestWakingFindsAConnectionThatDiedInSleepAndMakesAnother(t *testing.T) {
 		if len(part.Builders) == 0 {
 			return
 		}
-		switch seen = slices.Compact(append(seen, part.Builders[0].Status)); len(seen) {
+		seen = slices.Compact(append(seen, part.Builders[0].Status))
+		switch len(seen) {
 		case 1:
 			asleep.Store(true)
 			fleet.wake()

@@ -30,16 +30,16 @@ func memoryOf(paths config.Paths, e entry) memory {
 }
 
 // recall returns nothing for a file that is absent or damaged.
-func (m memory) recall() (builder.Lot, builder.Snapshot) {
+func (m memory) recall() (builder.Machine, builder.Snapshot) {
 	kept, err := safefile.ReadJSON[remembered](m.file)
 	if err != nil || !kept.AddedAt.Equal(m.addedAt) || len(kept.Part.Machines) != 1 {
-		return builder.Lot{}, builder.Snapshot{}
+		return builder.Machine{}, builder.Snapshot{}
 	}
-	lot := kept.Part.Machines[0]
-	if info, err := os.Stat(m.file); err == nil && !lot.Dark {
-		lot.SeenAt = info.ModTime()
+	peer := kept.Part.Machines[0]
+	if info, err := os.Stat(m.file); err == nil && !peer.Dark {
+		peer.SeenAt = info.ModTime()
 	}
-	return lot, kept.Part
+	return peer, kept.Part
 }
 
 // keep writes the part only if it has changed. The file's time says when a lit machine was last seen.
@@ -47,16 +47,16 @@ func (m memory) keep(current func() builder.Snapshot) {
 	m.writing.Lock()
 	defer m.writing.Unlock()
 	part := current()
-	lot := part.Machines[0]
-	if lot.Connecting {
+	peer := part.Machines[0]
+	if peer.Connecting {
 		return
 	}
-	if !lot.Dark {
-		lot.Since = time.Time{}
+	if !peer.Dark {
+		peer.Since = time.Time{}
 	}
-	part.Machines, part.Revives = []builder.Lot{lot}, nil
+	part.Machines, part.Revives = []builder.Machine{peer}, nil
 	text, _ := json.Marshal(remembered{AddedAt: m.addedAt, Part: part})
-	if safefile.Ensure(m.file, text) == nil && !lot.Dark { // a full disk costs only the cache
+	if safefile.Ensure(m.file, text) == nil && !peer.Dark { // a full disk costs only the cache
 		safefile.Touch(m.file)
 	}
 }

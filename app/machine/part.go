@@ -13,32 +13,32 @@ import (
 	"github.com/muster-app/muster/app/builder"
 )
 
-// A part is a snapshot with one lot, and that machine's rows. Whatever a machine says of itself,
+// A part is a snapshot with one machine, and that machine's rows. Whatever a machine says of itself,
 // all of it gets the machine's name here, so that nothing of its can pass for this one's.
 
 // partOf is pure: it turns a machine's own snapshot into its part.
-func partOf(lot builder.Lot, own builder.Snapshot) builder.Snapshot {
-	lot.Host, lot.Boot, lot.Workspaces, lot.Agents, lot.Trash = quotable(own.Host, 80), own.Boot, own.Workspaces, own.Agents, own.Trash
-	name := func(b *builder.Builder) { b.Machine = lot.Name }
+func partOf(peer builder.Machine, own builder.Snapshot) builder.Snapshot {
+	peer.Host, peer.Boot, peer.Workspaces, peer.Agents, peer.Trash = quotable(own.Host, 80), own.Boot, own.Workspaces, own.Agents, own.Trash
+	name := func(b *builder.Builder) { b.Machine = peer.Name }
 	return builder.Snapshot{
-		Machines: []builder.Lot{lot}, Builders: changed(own.Builders, name), Architects: changed(own.Architects, name),
-		Plots:   changed(own.Plots, func(plot *builder.Plot) { plot.Machine = lot.Name }),
-		Revives: changed(own.Revives, func(revive *builder.Revive) { revive.Machine = lot.Name }),
+		Machines: []builder.Machine{peer}, Builders: changed(own.Builders, name), Architects: changed(own.Architects, name),
+		Plots:   changed(own.Plots, func(plot *builder.Plot) { plot.Machine = peer.Name }),
+		Revives: changed(own.Revives, func(revive *builder.Revive) { revive.Machine = peer.Name }),
 		Problems: changed(own.Problems, func(problem *builder.Problem) {
-			problem.Machine, problem.Message = lot.Name, "on "+lot.Name+": "+quotable(problem.Message, 1000)
+			problem.Machine, problem.Message = peer.Name, "on "+peer.Name+": "+quotable(problem.Message, 1000)
 		}),
 	}
 }
 
-// darkened returns a part's rows as the last that were known, under a lot that is dark.
-func darkened(lot builder.Lot, part builder.Snapshot) builder.Snapshot {
-	why := lot.Darkness()
+// darkened returns a part's rows as the last that were known, under a machine that is dark.
+func darkened(peer builder.Machine, part builder.Snapshot) builder.Snapshot {
+	why := peer.Darkness()
 	dim := func(b *builder.Builder) {
 		b.Status, b.LastKnown, b.Dark, b.Problem, b.PID, b.Unread = builder.Unknown, cmp.Or(b.LastKnown, b.Status), why, why, 0, false
 		b.Attention = nil
 	}
 	part = plain(part)
-	return builder.Snapshot{Machines: []builder.Lot{lot}, Builders: changed(part.Builders, dim), Architects: changed(part.Architects, dim), Plots: part.Plots}
+	return builder.Snapshot{Machines: []builder.Machine{peer}, Builders: changed(part.Builders, dim), Architects: changed(part.Architects, dim), Plots: part.Plots}
 }
 
 // plain takes away what only a detailed snapshot has.

@@ -28,7 +28,8 @@ func addressOf(request json.RawMessage) (machine string, rest json.RawMessage, e
 	if err := json.Unmarshal(fields[action.MachineField], &machine); err != nil {
 		return "", nil, fmt.Errorf("the request's machine must be a name: %w", err)
 	}
-	if delete(fields, action.MachineField); builder.Elsewhere(machine) != "" {
+	delete(fields, action.MachineField)
+	if builder.Elsewhere(machine) != "" {
 		// The terminal that asks is not the one that the connection's process has.
 		delete(fields, "fromTerminal")
 	}

@@ -56,10 +56,15 @@ func ParseWord(word string) Word {
 }
 
 // ErrNoDisplay says that a window has nowhere to open.
-var ErrNoDisplay = errors.New(map[bool]string{
-	false: "there is no display to open a window on; run this in your desktop, or use `muster list`",
-	true:  "this muster is the headless build, which has no windows; use `muster list`, or add this machine to the Muster on your desktop",
-}[platform.Headless])
+var ErrNoDisplay = noDisplay()
+
+func noDisplay() error {
+	if platform.Headless {
+		return errors.New("this muster is the headless build, which has no windows; " +
+			"use `muster list`, or add this machine to the Muster on your desktop")
+	}
+	return errors.New("there is no display to open a window on; run this in your desktop, or use `muster list`")
+}
 
 // OpenWindow raises a window, and starts the windows' process if there is none.
 func OpenWindow(paths config.Paths, name string) error {

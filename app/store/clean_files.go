@@ -118,7 +118,8 @@ func redactValue(value json.RawMessage, isText bool, redact func(string) string)
 	case json.Unmarshal(value, &list) == nil:
 		changed := false
 		for i, item := range list {
-			if item = redactValue(item, isText, redact); item != nil {
+			item = redactValue(item, isText, redact)
+			if item != nil {
 				list[i], changed = item, true
 			}
 		}

@@ -2,7 +2,6 @@ package rig
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -101,5 +100,8 @@ var buildSkewed = sync.OnceValues(func() (string, error) {
 	text = strings.NewReplacer(reading, reading+"\tsec += clockSkew\n", "\npackage time\n", "\npackage time\n\nimport \"syscall\"\n").Replace(text) + skewedClock
 	err = errors.Join(os.Mkdir(dir, 0o755), os.WriteFile(dir+"/time.go", []byte(text), 0o644),
 		os.WriteFile(dir+"/overlay.json", fmt.Appendf(nil, `{"Replace": {%q: %q}}`, source, dir+"/time.go"), 0o644))
-	return dir + "/muster", cmp.Or(err, Build(dir+"/muster", ".", []string{"CGO_ENABLED=0"}, "-tags", "headless", "-overlay", dir+"/overlay.json"))
+	if err != nil {
+		return "", err
+	}
+	return dir + "/muster", Build(dir+"/muster", ".", []string{"CGO_ENABLED=0"}, "-tags", "headless", "-overlay", dir+"/overlay.json")
 })

@@ -74,7 +74,8 @@ func NewPlainMachine(t testing.TB) *Machine {
 		if t.Failed() {
 			t.Logf("tray log:\n%s%s", m.TrayLog()+ReadFile(m.MusterHome+"/logs/serve.log"), ReadFile(m.MusterHome+"/logs/crash.log"))
 		}
-		if m.powerOff(); m.life.disk != "" {
+		m.powerOff()
+		if m.life.disk != "" {
 			_ = syscall.Unmount(m.life.disk, syscall.MNT_DETACH)
 		}
 		_ = exec.Command("chmod", "-R", "u+rwX", root).Run()
@@ -116,7 +117,8 @@ func (m *Machine) powerOff() {
 // Restart cuts the power and boots again.
 func (m *Machine) Restart() {
 	m.T.Helper()
-	if m.powerOff(); m.Isolated() {
+	m.powerOff()
+	if m.Isolated() {
 		var err error
 		m.life.boot, err = newBoot(m.Root)
 		Must(m.T, err)

@@ -29,7 +29,11 @@ func (item MenuItem) String() string {
 	var text strings.Builder
 	for _, child := range item.Children {
 		if child.Label != "" {
-			text.WriteString(child.Label + map[bool]string{true: " ✓"}[child.Checked] + "\n")
+			tick := ""
+			if child.Checked {
+				tick = " ✓"
+			}
+			text.WriteString(child.Label + tick + "\n")
 		}
 		for line := range strings.Lines(child.String()) {
 			text.WriteString("  " + line)

@@ -62,11 +62,11 @@ type Builder struct {
 type Listing struct {
 	Builders   []Builder `json:"builders"`
 	Architects []Builder `json:"architects"`
-	Machines   []Lot     `json:"machines"`
+	Machines   []Peer    `json:"machines"`
 }
 
-// Lot is a machine in `list --json`.
-type Lot struct {
+// Peer is a machine in `list --json`.
+type Peer struct {
 	Name   string    `json:"name"`
 	Dark   bool      `json:"dark"`
 	Reason string    `json:"reason"`
@@ -74,12 +74,12 @@ type Lot struct {
 	Since  time.Time `json:"since"`
 }
 
-// Lot returns the machine with a name, or the zero Lot.
-func (l Listing) Lot(name string) Lot {
-	if i := slices.IndexFunc(l.Machines, func(lot Lot) bool { return lot.Name == name }); i >= 0 {
+// Peer returns the machine with a name, or the zero Peer.
+func (l Listing) Peer(name string) Peer {
+	if i := slices.IndexFunc(l.Machines, func(peer Peer) bool { return peer.Name == name }); i >= 0 {
 		return l.Machines[i]
 	}
-	return Lot{}
+	return Peer{}
 }
 
 // Verdict is an entry of `recover --json`.
@@ -266,7 +266,8 @@ func (m *Machine) Apply(args ...string) map[string]Revive {
 	result := m.TryMuster(append([]string{"recover", "--apply", "--json"}, args...)...)
 	results, wantStatus := map[string]Revive{}, 0
 	for _, revive := range Decode[struct{ Results []Revive }](m, result.Stdout).Results {
-		if results[revive.ID] = revive; !revive.OK {
+		results[revive.ID] = revive
+		if !revive.OK {
 			wantStatus = 1
 		}
 	}

@@ -139,7 +139,8 @@ func (f *Far) Freeze() (thaw func()) {
 // Restart cuts the far machine's power, and boots it again with its server.
 func (f *Far) Restart() {
 	f.T.Helper()
-	if f.Machine.Restart(); f.wire != 0 {
+	f.Machine.Restart()
+	if f.wire != 0 {
 		f.plugIn()
 	}
 	f.sshd.start()

@@ -16,7 +16,8 @@ const (
 func (o *outline) activate(path string, how mode) (reveal []key) {
 	project, in := o.project(path)
 	changed := o.active != path
-	if o.active = path; in == "" || how == highlightOnly {
+	o.active = path
+	if in == "" || how == highlightOnly {
 		return nil
 	}
 	bound := o.environmentOf(project)
@@ -25,7 +26,8 @@ func (o *outline) activate(path string, how mode) (reveal []key) {
 			delete(o.expanded, n)
 		}
 	}
-	if o.expand(rootOf(path)); bound.Path != "" {
+	o.expand(rootOf(path))
+	if bound.Path != "" {
 		o.expand(rootOf(bound.Path))
 		reveal = append(reveal, key{rootRow, environments, rootOf(bound.Path)})
 	}

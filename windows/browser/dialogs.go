@@ -49,7 +49,11 @@ func (v *View) askDelete(r row) {
 
 func (v *View) askNew(project bool) {
 	var submit func()
-	box := widgets.NewDialog(v.window, "New research "+map[bool]string{true: "project", false: "environment"}[project], "Create", func() { submit() })
+	kind := "environment"
+	if project {
+		kind = "project"
+	}
+	box := widgets.NewDialog(v.window, "New research "+kind, "Create", func() { submit() })
 	name, slug, parent, note := box.Field("Spin Qubits", 1), box.Field("Made from the name", 1), box.Field("", 1), box.Note("")
 	home, _ := os.UserHomeDir()
 	parent.SetText("~")

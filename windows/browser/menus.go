@@ -25,7 +25,8 @@ func run[Request, Result any](v *View, which action.Action[Request, Result], req
 			v.expansions++
 			v.expanded[n] = v.expansions
 		}
-		if v.draw(); done != nil {
+		v.draw()
+		if done != nil {
 			done(result)
 		}
 	}})
@@ -114,9 +115,17 @@ func (v *View) bindingEntries(r row) []widgets.Entry {
 	if in != research {
 		return nil
 	}
+	cannotBind := ""
+	if len(v.catalog.Environments) == 0 {
+		cannotBind = "there is none yet"
+	}
+	cannotUnbind := ""
+	if project.Binding == "" {
+		cannotUnbind = "it is not bound"
+	}
 	return []widgets.Entry{
-		{Label: "Bind to Environment…", WhyNot: map[bool]string{true: "there is none yet"}[len(v.catalog.Environments) == 0], Do: func() { v.askBind(project) }},
-		{Label: "Unbind", WhyNot: map[bool]string{true: "it is not bound"}[project.Binding == ""], Do: func() { run(v, environment.Unbind, environment.Binding{Project: r.path}, nil, nil) }},
+		{Label: "Bind to Environment…", WhyNot: cannotBind, Do: func() { v.askBind(project) }},
+		{Label: "Unbind", WhyNot: cannotUnbind, Do: func() { run(v, environment.Unbind, environment.Binding{Project: r.path}, nil, nil) }},
 		{},
 	}
 }

@@ -121,12 +121,17 @@ func (o *outline) project(path string) (environment.Project, section) {
 func (o *outline) rows() (rows []row) {
 	for _, in := range o.Order {
 		header := row{key: key{section: in}, text: sections[in].title, open: !o.Collapsed[in] || o.filter != ""}
-		if rows = append(rows, header); !header.open {
+		rows = append(rows, header)
+		if !header.open {
 			continue
 		}
 		members := o.members(in)
 		if len(members) == 0 {
-			members = []row{{key: key{kind: remarkRow, section: in}, text: map[bool]string{true: sections[in].empty, false: "Nothing matches"}[o.filter == ""]}}
+			remark := "Nothing matches"
+			if o.filter == "" {
+				remark = sections[in].empty
+			}
+			members = []row{{key: key{kind: remarkRow, section: in}, text: remark}}
 		}
 		rows = append(rows, members...)
 	}
@@ -140,7 +145,10 @@ func (o *outline) members(in section) (rows []row) {
 		rows = append(rows, o.branch(root, false)...)
 	}
 	for _, problem := range o.catalog.Problems {
-		home := map[bool]section{true: research, false: environments}[filepath.Base(problem.File) == environment.ProjectFile]
+		home := environments
+		if filepath.Base(problem.File) == environment.ProjectFile {
+			home = research
+		}
 		if text := strings.TrimPrefix(problem.Message, filepath.Dir(problem.Path)+"/"); home == in && o.matches(text) {
 			rows = append(rows, row{key: key{problemRow, in, node{problem.Path, problem.File}}, text: text})
 		}
@@ -153,9 +161,9 @@ func (o *outline) members(in section) (rows []row) {
 
 // machines have their names as their paths.
 func (o *outline) machines() (rows []row) {
-	for _, lot := range slices.Concat([]builder.Lot{{}}, o.snapshot.Machines) {
-		one := row{key: key{machineRow, fleet, node{path: lot.Name}}, text: cmp.Or(lot.Name, o.snapshot.Host), remark: builder.Count(len(o.snapshot.On(lot.Name).Builders), "builder")}
-		if lot.Dark {
+	for _, peer := range slices.Concat([]builder.Machine{{}}, o.snapshot.Machines) {
+		one := row{key: key{machineRow, fleet, node{path: peer.Name}}, text: cmp.Or(peer.Name, o.snapshot.Host), remark: builder.Count(len(o.snapshot.On(peer.Name).Builders), "builder")}
+		if peer.Dark {
 			one.remark = "unreachable"
 		}
 		if o.matches(one.text) {
@@ -167,7 +175,8 @@ func (o *outline) machines() (rows []row) {
 
 func (o *outline) roots(in section) (roots []row) {
 	add := func(path string, root row, active bool, wash string) {
-		if root.key = (key{rootRow, in, rootOf(path)}); active {
+		root.key = (key{rootRow, in, rootOf(path)})
+		if active {
 			root.wash = wash
 		}
 		roots = append(roots, root)
@@ -175,7 +184,10 @@ func (o *outline) roots(in section) (roots []row) {
 	switch active, _ := o.project(o.active); in {
 	case environments:
 		for _, e := range o.catalog.Environments {
-			count := map[bool]string{true: builder.Count(e.BoundProjectCount, "project")}[e.BoundProjectCount > 0]
+			count := ""
+			if e.BoundProjectCount > 0 {
+				count = builder.Count(e.BoundProjectCount, "project")
+			}
 			add(e.Path, row{text: e.Name, remark: count, color: e.Color}, e.Path == o.environmentOf(active).Path, e.Color)
 		}
 	case research:
@@ -203,7 +215,11 @@ func (o *outline) branch(r row, passed bool) []row {
 		present := map[string]bool{}
 		for _, entry := range listing.Entries {
 			present[entry.Name] = true
-			rows = append(rows, o.branch(below(map[bool]rowKind{true: folderRow, false: fileRow}[entry.Folder], entry.Name), passed)...)
+			kind := fileRow
+			if entry.Folder {
+				kind = folderRow
+			}
+			rows = append(rows, o.branch(below(kind, entry.Name), passed)...)
 		}
 		for _, gone := range marks.GoneFrom(name) {
 			if !present[gone] && listing.Remark == "" {
@@ -211,7 +227,11 @@ func (o *outline) branch(r row, passed bool) []row {
 			}
 		}
 		if remark := listing.Remark; passed && (remark != "" || len(rows) == 1) {
-			rows = append(rows, below(remarkRow, map[bool]string{true: "Empty", false: remark}[remark == ""]))
+			remarkText := remark
+			if remark == "" {
+				remarkText = "Empty"
+			}
+			rows = append(rows, below(remarkRow, remarkText))
 		}
 	}
 	if !passed && len(rows) == 1 {

@@ -63,9 +63,17 @@ func (t *tree) paintGround(s *widgets.Sketch, p placed) {
 		s.Rect(p.box, 0, fyne.ThemeColorName(p.wash+"38"), "")
 	}
 	if p.key == t.view.selected || t.dragged != "" && p.key == (key{section: t.over}) {
-		s.Rect(p.box, 3, map[bool]fyne.ThemeColorName{true: theme.ColorNameSelection}[p.wash == ""], theme.ColorNamePrimary)
+		var fill fyne.ThemeColorName
+		if p.wash == "" {
+			fill = theme.ColorNameSelection
+		}
+		s.Rect(p.box, 3, fill, theme.ColorNamePrimary)
 	}
-	if border := cmp.Or(p.wash, map[bool]string{true: p.color}[p.pill == ""]); border != "" {
+	ownColor := ""
+	if p.pill == "" {
+		ownColor = p.color
+	}
+	if border := cmp.Or(p.wash, ownColor); border != "" {
 		s.Rect(widgets.Box{X: p.box.X, Y: p.box.Y + 1, W: 3, H: p.box.H - 2}, 0, fyne.ThemeColorName(border), "")
 	}
 }

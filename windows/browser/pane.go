@@ -75,7 +75,8 @@ func (p *pane) show(next page) {
 		p.lines.Set(widgets.PlainLines(next.text))
 	}
 	widgets.Relayout(p.Container)
-	if p.scroll.Refresh(); another {
+	p.scroll.Refresh()
+	if another {
 		widgets.ScrollByKey(p.scroller(), fyne.KeyHome)
 	}
 }
@@ -92,11 +93,15 @@ func (o *outline) describe(r row) page {
 	case problemRow:
 		return page{title: filepath.Base(r.path), path: filepath.Dir(r.path), remark: r.text}
 	case machineRow:
-		lot := o.snapshot.Lot(r.path)
-		if lot.Dark {
-			return page{title: r.text, remark: "Muster keeps trying to reach it by " + lot.Via + ": " + lot.Trouble(time.Now()) + "."}
+		peer := o.snapshot.Machine(r.path)
+		if peer.Dark {
+			return page{title: r.text, remark: "Muster keeps trying to reach it by " + peer.Via + ": " + peer.Trouble(time.Now()) + "."}
 		}
-		return page{title: r.text, remark: map[bool]string{true: "This machine", false: "It is reached by " + lot.Via + ", and"}[lot.Name == ""] + " has " + r.remark + "."}
+		subject := "It is reached by " + peer.Via + ", and"
+		if peer.Name == "" {
+			subject = "This machine"
+		}
+		return page{title: r.text, remark: subject + " has " + r.remark + "."}
 	}
 	return page{title: "Research environments", remark: "An environment is a git repository of the skills, insights and methods that several research projects share.\n\n" +
 		"Make one with +, or add a folder that you have. Select a file to preview it; a right click or Enter opens a row's menu."}

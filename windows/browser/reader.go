@@ -83,11 +83,13 @@ func (r *reader) readFiles(ctx context.Context) {
 		disk.Read = func(path string) (string, error) { files = append(files, path); return read(path) }
 		got := reading{catalog: environment.Discover(w.folders, disk), listings: map[node]filetree.Listing{}, path: w.preview}
 		for n, e := range w.expanded {
-			if got.listings[n] = before.carry(now, e, func() filetree.Listing { return filetree.List(n.path) }); e.watched {
+			got.listings[n] = before.carry(now, e, func() filetree.Listing { return filetree.List(n.path) })
+			if e.watched {
 				files = append(files, filepath.Join(n.path, "*"))
 			}
 		}
-		if before = now; w.preview != "" {
+		before = now
+		if w.preview != "" {
 			got.preview = filetree.ReadPreview(w.preview)
 		}
 		r.show(got)

@@ -146,7 +146,8 @@ func (t *tree) Dragged(event *fyne.DragEvent) {
 // DragEnd implements fyne.Draggable.
 func (t *tree) DragEnd() {
 	dragged := t.dragged
-	if t.dragging, t.dragged = false, ""; dragged != "" {
+	t.dragging, t.dragged = false, ""
+	if dragged != "" {
 		t.view.move(dragged, slices.Index(t.view.Order, t.over))
 		t.view.rearranged()
 	}

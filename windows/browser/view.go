@@ -107,7 +107,8 @@ func (v *View) Switch(workspace string) {
 
 func (v *View) makeActive(path string, how mode) {
 	collapsed := maps.Clone(v.Collapsed)
-	if v.desk.Active, v.revealing = path, v.activate(path, how); !maps.Equal(collapsed, v.Collapsed) {
+	v.desk.Active, v.revealing = path, v.activate(path, how)
+	if !maps.Equal(collapsed, v.Collapsed) {
 		v.rearranged()
 	}
 	v.draw()
@@ -120,10 +121,12 @@ func (v *View) show(got reading) {
 	if first && v.arriving != "" {
 		v.makeActive(v.arriving, expand)
 	}
-	if v.draw(); got.path != "" && got.path == v.asked.preview {
+	v.draw()
+	if got.path != "" && got.path == v.asked.preview {
 		v.pane.showFile(got.path, got.preview)
 	}
-	if v.tree.reveal(v.revealing...); len(v.listings) == len(v.asked.expanded) {
+	v.tree.reveal(v.revealing...)
+	if len(v.listings) == len(v.asked.expanded) {
 		v.revealing = nil
 	}
 }
@@ -183,7 +186,11 @@ func (v *View) toggle(r row) {
 func (v *View) typedKey(name fyne.KeyName) {
 	switch chosen := v.tree.find(v.selected); name {
 	case fyne.KeyDown, fyne.KeyUp:
-		v.tree.step(map[bool]int{true: +1, false: -1}[name == fyne.KeyDown])
+		direction := -1
+		if name == fyne.KeyDown {
+			direction = +1
+		}
+		v.tree.step(direction)
 	case fyne.KeyRight, fyne.KeyLeft:
 		if chosen.section != "" && chosen.open == (name == fyne.KeyLeft) {
 			v.toggle(chosen.row)

@@ -68,7 +68,10 @@ func (footLayout) Layout(objects []fyne.CanvasObject, size fyne.Size) {
 // Say shows a notice.
 func (b *Bar) Say(notice Notice) *Notice {
 	n := &notice
-	mark := map[bool]look.Mark{false: look.Done, true: look.Failed}[n.Failed]
+	mark := look.Done
+	if n.Failed {
+		mark = look.Failed
+	}
 	var icon fyne.CanvasObject = widget.NewIcon(mark.Icon())
 	dismiss := widgets.NewButton("Dismiss", widget.LowImportance, func() { b.remove(n) })
 	button := widgets.NewButton(n.Button, widget.MediumImportance, func() { b.press(n) })
@@ -79,7 +82,11 @@ func (b *Bar) Say(notice Notice) *Notice {
 		icon, n.stop = spinner, spinner.Stop
 		dismiss.Hide()
 	case !n.Failed:
-		time.AfterFunc(map[bool]time.Duration{true: noticeLife, false: offerLife}[n.Button == ""], func() { b.desk.ToUI(func() { b.remove(n) }) })
+		life := offerLife
+		if n.Button == "" {
+			life = noticeLife
+		}
+		time.AfterFunc(life, func() { b.desk.ToUI(func() { b.remove(n) }) })
 	}
 	text := widgets.NewText(builder.Shorten(builder.OneLine(n.Text), 600), widgets.Body, widgets.Wrap)
 	sheet := container.NewStack(widgets.Inset(-3, -3, widgets.NewSheet(theme.ColorNameShadow, "", 11)), widgets.NewSheet(look.Card, look.Muted, 8))

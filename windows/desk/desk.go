@@ -13,6 +13,7 @@ import (
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/feature/handoff"
 	"github.com/muster-app/muster/app/role"
+	"github.com/muster-app/muster/platform/slow"
 )
 
 // Desk is the windows' process, as one window sees it.
@@ -35,7 +36,8 @@ func (d *Desk) Activate(workspace string) {
 	if workspace == "" || workspace == d.Active {
 		return
 	}
-	if d.Active = workspace; d.Switched != nil {
+	d.Active = workspace
+	if d.Switched != nil {
 		d.Switched(workspace)
 	}
 }
@@ -76,13 +78,16 @@ const (
 // Follow shows a machine's snapshots until ctx ends, and connects again whenever it must.
 func Follow(ctx context.Context, machine action.Machine, show func(builder.Snapshot), lost func()) {
 	told := false
-	for pause := firstReconnect; ctx.Err() == nil; pause = min(2*pause, lastReconnect) {
+	pauses := slow.Backoff(firstReconnect, lastReconnect)
+	for ctx.Err() == nil {
 		_ = machine.Watch(ctx, func(snapshot builder.Snapshot) {
-			pause, told = firstReconnect, false
+			pauses.Reset()
+			told = false
 			show(snapshot)
 		})
+		pause := pauses.NextBackOff()
 		// A tray that has only just been started needs a moment.
-		if pause > 4*firstReconnect && ctx.Err() == nil && !told {
+		if pause > 6*firstReconnect && ctx.Err() == nil && !told {
 			told = true
 			lost()
 		}

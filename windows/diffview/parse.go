@@ -57,7 +57,7 @@ func (d *document) begin(name, remark string) *file {
 		d.lines = append(d.lines, widgets.Line{})
 	}
 	d.files = append(d.files, file{name: builder.OneLine(name), line: len(d.lines)})
-	d.lines = append(d.lines, widgets.Line{Text: builder.OneLine(name + " " + remark), Heading: true, Wash: look.Lot})
+	d.lines = append(d.lines, widgets.Line{Text: builder.OneLine(name + " " + remark), Heading: true, Wash: look.MachineGround})
 	return &d.files[len(d.files)-1]
 }
 

@@ -59,7 +59,11 @@ func fill(window fyne.Window, patch Patch, parsed document) *view {
 		summary = "Too long to show whole; use git for the rest. " + summary
 	}
 	title := widgets.NewText(builder.Shorten(builder.OneLine(patch.Title), 40), widgets.Strong, widgets.Whole)
-	approve := widgets.NewButton(map[bool]string{true: "Approve and Apply"}[patch.Approve != nil], widget.HighImportance, func() { window.Close(); patch.Approve() })
+	label := ""
+	if patch.Approve != nil {
+		label = "Approve and Apply"
+	}
+	approve := widgets.NewButton(label, widget.HighImportance, func() { window.Close(); patch.Approve() })
 	header := widgets.Column(0, widgets.Inset(6, 8, container.NewBorder(nil, nil, title, approve, widgets.NewText(summary, widgets.Quiet, widgets.Cut))), widget.NewSeparator())
 
 	v.list = newFileList(v)
@@ -101,7 +105,8 @@ func (v *view) goTo(file int) {
 }
 
 func (v *view) setCurrent(file int) {
-	if file = max(0, file); file != v.current {
+	file = max(0, file)
+	if file != v.current {
 		v.current = file
 		widgets.Reveal(v.list.scroll, widgets.Box{Y: float32(file) * fileHeight, H: fileHeight + 8})
 		v.list.Refresh()

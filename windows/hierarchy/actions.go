@@ -115,7 +115,8 @@ func (v *View) addWorkspace(home builder.Ref, edit func()) {
 		Doing: "Adding the workspace", Action: workspace.Add.On(home.Machine), Request: workspace.Folder{Path: home.Workspace}, Edit: edit,
 		Done: func(added workspace.Folder) {
 			home.Workspace = added.Path
-			if v.Select(home); first {
+			v.Select(home)
+			if first {
 				v.askSpawn(home, false)
 			} else {
 				v.bar.Tell("Added " + widgets.PathOn(home.Machine, added.Path) + home.On() + ".")

@@ -81,14 +81,18 @@ func (v *View) describeBanners() (all []banner) {
 func (b *banners) show() {
 	all := b.view.describeBanners()
 	same := slices.EqualFunc(all, b.shown, func(a, b banner) bool { return a.text == b.text })
-	if b.shown = all; same {
+	b.shown = all
+	if same {
 		return
 	}
 	b.Objects = nil
 	for i, one := range all {
 		var buttons []fyne.CanvasObject
 		for j, entry := range one.buttons {
-			importance := map[bool]widget.Importance{false: widget.LowImportance}[j == len(one.buttons)-1]
+			var importance widget.Importance
+			if j < len(one.buttons)-1 {
+				importance = widget.LowImportance
+			}
 			buttons = append(buttons, widgets.NewButton(entry.Label, importance, func() { b.shown[i].buttons[j].Do() }))
 		}
 		card := widgets.Banner(widget.NewIcon(one.mark.Icon()), widgets.NewText(one.text, widgets.Body, widgets.Wrap), widgets.Row(4, buttons...))

@@ -12,7 +12,7 @@ import (
 	"github.com/muster-app/muster/windows/widgets"
 )
 
-// board is the picture: the lots, their plots and their rows. It keeps the selection.
+// board is the picture: the machines, their plots and their rows. It keeps the selection.
 type board struct {
 	widgets.Drawing
 	view   *View
@@ -73,7 +73,7 @@ func (b *board) choose(one placed) {
 	}
 	b.selected = one.key
 	b.view.activated(one.Ref)
-	widgets.Reveal(b.scroll, widgets.Box{Y: one.box.Y - 2*lotHeader, H: one.box.H + 3*lotHeader})
+	widgets.Reveal(b.scroll, widgets.Box{Y: one.box.Y - 2*machineHeader, H: one.box.H + 3*machineHeader})
 	b.Refresh()
 }
 
@@ -117,7 +117,8 @@ func (b *board) menuPoint(one placed) fyne.Position {
 func (b *board) pick(at fyne.Position) (one placed, again bool) {
 	one = b.arranged.first(func(one placed) bool { return one.box.Holds(at) })
 	was := b.selected
-	if b.selected = (key{}); one.item != nil {
+	b.selected = (key{})
+	if one.item != nil {
 		b.selected = one.key
 		b.view.activated(one.Ref)
 	}
@@ -182,7 +183,8 @@ func (b *board) FocusGained() { b.focus(true) }
 func (b *board) FocusLost() { b.focus(false) }
 
 func (b *board) focus(focused bool) {
-	if b.focused = focused; b.selected.kind != noItem {
+	b.focused = focused
+	if b.selected.kind != noItem {
 		b.Refresh()
 	}
 }

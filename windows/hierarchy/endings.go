@@ -34,7 +34,10 @@ func (v *View) askCleanupLeftover(machine string, request cleanup.LeftoverReques
 // confirmCleanup shows what will be salvaged.
 func (v *View) confirmCleanup(name string, plan source.Cleanup, stops bool, confirmed func()) {
 	box := widgets.NewDialog(v.window, "Clean up "+name+"?", "Clean Up", confirmed)
-	text := map[bool]string{true: "Its agent will be stopped. "}[stops]
+	text := ""
+	if stops {
+		text = "Its agent will be stopped. "
+	}
 	switch {
 	case len(plan.InUseBy) > 0:
 		text = "Its folder is in use by " + builder.Shorten(strings.Join(plan.InUseBy, ", "), 200) + ". Leave the folder, and try again."
@@ -59,7 +62,8 @@ func (v *View) cleaned(result source.Cleanup) {
 // offerUndo tells of cleanups, with the way back.
 func (v *View) offerUndo(text string, warnings []string, results ...source.Cleanup) {
 	notice := desk.Notice{Text: text}
-	if results = slices.DeleteFunc(results, func(result source.Cleanup) bool { return !result.Restorable }); len(results) > 0 {
+	results = slices.DeleteFunc(results, func(result source.Cleanup) bool { return !result.Restorable })
+	if len(results) > 0 {
 		notice.Button, notice.Pressed = undo, func() {
 			for _, result := range results {
 				run(v, "Restoring "+result.ID, cleanup.Restore, cleanup.RestoreRequest{Choice: cleanup.Choice{Ref: result.Ref}, Undo: true}, nil)

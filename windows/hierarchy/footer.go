@@ -47,7 +47,11 @@ func (v *View) paintTotals(s *widgets.Sketch) {
 	}
 	whose := "This machine"
 	if p.machines > 1 {
-		whose = builder.Count(p.machines, "machine") + map[bool]string{true: fmt.Sprintf(", %d unreachable", p.dark)}[p.dark > 0]
+		unreachable := ""
+		if p.dark > 0 {
+			unreachable = fmt.Sprintf(", %d unreachable", p.dark)
+		}
+		whose = builder.Count(p.machines, "machine") + unreachable
 	}
 	right := s.Text(box, whose, captionStrong)
 	// What is left out first, in a narrow window, is what the rest adds up to.

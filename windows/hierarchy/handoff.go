@@ -57,7 +57,10 @@ func (v *View) HandOff(ref builder.Ref) {
 
 func (v *View) askHandoff(plan handoff.Result, people handoff.People) {
 	var submit func()
-	verb := map[bool]string{true: "Hand Off", false: "Hand Off When This Turn Ends"}[plan.Busy == ""]
+	verb := "Hand Off When This Turn Ends"
+	if plan.Busy == "" {
+		verb = "Hand Off"
+	}
 	box := widgets.NewDialog(v.window, "Hand off "+plan.ID, verb, func() { submit() })
 	const shownPeople = 6
 	names := people.Names[:min(shownPeople, len(people.Names))]
@@ -76,7 +79,8 @@ func (v *View) askHandoff(plan handoff.Result, people handoff.People) {
 	if len(names) == 0 {
 		rows[0].Input, focus = other, other
 	}
-	if me.SetText(people.Suggested); people.User == "" {
+	me.SetText(people.Suggested)
+	if people.User == "" {
 		rows = slices.Insert(rows, 0, widgets.FormRow{Label: "My name", Input: me})
 	}
 	carried, _ := box.Pane(strings.Join(plan.Contents.Lines(), "\n"), 6)
@@ -151,8 +155,13 @@ func (g *incomingGroup) show() {
 	if len(incoming)+len(g.shown) == 0 || reflect.DeepEqual(incoming, g.shown) {
 		return
 	}
-	if g.shown, g.Objects = incoming, nil; len(incoming) > 0 {
-		all := widgets.NewButton(map[bool]string{true: "Show All"}[len(incoming) > maxIncomingRows], widget.LowImportance, func() { v.desk.Open(role.IncomingWindow) })
+	g.shown, g.Objects = incoming, nil
+	if len(incoming) > 0 {
+		label := ""
+		if len(incoming) > maxIncomingRows {
+			label = "Show All"
+		}
+		all := widgets.NewButton(label, widget.LowImportance, func() { v.desk.Open(role.IncomingWindow) })
 		title := widgets.NewText(fmt.Sprintf("Incoming (%d)", len(incoming)), widgets.Strong, widgets.Whole)
 		rows := widgets.Column(0, widgets.Inset(0, 8, container.NewHBox(title, layout.NewSpacer(), all)))
 		for _, one := range incoming[:min(maxIncomingRows, len(incoming))] {

@@ -10,9 +10,9 @@ import (
 // The board's measures.
 const (
 	margin         = 12
-	lotPadding     = 10
-	lotHeader      = 36
-	lotGap         = 12
+	machinePadding = 10
+	machineHeader  = 36
+	machineGap     = 12
 	plotGap        = 10
 	plotFoot       = 6
 	plotPadding    = 12
@@ -22,7 +22,7 @@ const (
 	maxNoteLines   = 4
 )
 
-var heights = map[kind]float32{machineItem: lotHeader, plotItem: 34, architectItem: 26, labelItem: 20, builderItem: 42, leftoverItem: 42}
+var heights = map[kind]float32{machineItem: machineHeader, plotItem: 34, architectItem: 26, labelItem: 20, builderItem: 42, leftoverItem: 42}
 
 // placed is an item in its place.
 type placed struct {
@@ -37,13 +37,13 @@ type placedPlot struct {
 	plot
 	box   widgets.Box
 	items []placed
-	// heads is set where it is no workspace, but the header and the notes of a lot.
-	heads *lot
+	// heads is set where it is no workspace, but the header and the notes of a machine.
+	heads *peer
 }
 
 // arrangement is a page laid out for one width.
 type arrangement struct {
-	lots   []widgets.Box
+	peers  []widgets.Box
 	plots  []placedPlot
 	height float32
 	// columnOf says where each plot is, among so many columns.
@@ -51,11 +51,11 @@ type arrangement struct {
 	columns  int
 }
 
-// arrange stacks the lots, and packs each one's plots into columns by their own height. A plot
+// arrange stacks the machines, and packs each one's plots into columns by their own height. A plot
 // keeps the column that it had, so that nothing jumps about, unless that wastes too much.
 func arrange(p page, width float32, before arrangement) arrangement {
-	inner, most := width-2*margin-2*lotPadding, 1
-	for _, one := range p.lots {
+	inner, most := width-2*margin-2*machinePadding, 1
+	for _, one := range p.peers {
 		most = max(most, one.workspaces)
 	}
 	// A few plots take the room that more would share.
@@ -64,22 +64,23 @@ func arrange(p page, width float32, before arrangement) arrangement {
 	if before.columns != columns {
 		before.columnOf = nil
 	}
-	for i := range p.lots {
-		top := a.height + min(a.height, lotGap)
-		bottom := a.pack(p.lots[i].plots, inner, a.head(&p.lots[i], top, width-2*margin), before.columnOf)
-		if p.filtered && len(p.lots) == 1 {
-			bottom = max(bottom, top+lotHeader+60) // for the remark that nothing matches
+	for i := range p.peers {
+		top := a.height + min(a.height, machineGap)
+		bottom := a.pack(p.peers[i].plots, inner, a.head(&p.peers[i], top, width-2*margin), before.columnOf)
+		if p.filtered && len(p.peers) == 1 {
+			bottom = max(bottom, top+machineHeader+60) // for the remark that nothing matches
 		}
-		a.lots, a.height = append(a.lots, widgets.Box{X: margin, Y: top, W: width - 2*margin, H: bottom - top}), bottom
+		a.peers, a.height = append(a.peers, widgets.Box{X: margin, Y: top, W: width - 2*margin, H: bottom - top}), bottom
 	}
 	return a
 }
 
-// head places a lot's header and notes, and returns where its plots begin. This machine's header has no menu, and so is not selected.
-func (a *arrangement) head(one *lot, top, width float32) (bottom float32) {
+// head places a machine's header and notes, and returns where its plots begin. This machine's header has no menu, and so is not selected.
+func (a *arrangement) head(one *peer, top, width float32) (bottom float32) {
 	header := item{key: key{machineItem, builder.Ref{Machine: one.Name}}}
 	head := measure(plot{items: append([]item{header}, one.notes...)}, width)
-	if head.heads = one; len(one.notes) == 0 {
+	head.heads = one
+	if len(one.notes) == 0 {
 		head.box.H -= plotFoot
 	}
 	a.put(head, margin, top, 0)
@@ -100,7 +101,7 @@ func (a *arrangement) pack(plots []plot, inner, top float32, kept map[builder.Re
 	bottoms := make([]float32, a.columns)
 	for _, one := range measured {
 		column := columnOf[one.home]
-		a.put(one, margin+lotPadding+float32(column)*(plotWidth+plotGap), top+bottoms[column], column)
+		a.put(one, margin+machinePadding+float32(column)*(plotWidth+plotGap), top+bottoms[column], column)
 		a.columnOf[one.home] = column
 		bottoms[column] += one.box.H + plotGap
 	}
@@ -131,7 +132,13 @@ func measure(p plot, width float32) placedPlot {
 	return measured
 }
 
-func noteIndent(note item) float32 { return map[bool]float32{true: widgets.MarkSize + 6}[note.fault] }
+func noteIndent(note item) float32 {
+	var indent float32
+	if note.fault {
+		indent = widgets.MarkSize + 6
+	}
+	return indent
+}
 
 // deal gives each plot the column that it is kept in, or else the shortest, and returns the tallest's height.
 func deal(plots []placedPlot, columns int, kept map[builder.Ref]int) (map[builder.Ref]int, float32) {

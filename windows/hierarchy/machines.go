@@ -20,7 +20,7 @@ func (v *View) machineMenu(name string) []widgets.Entry {
 		direct(v, "New Shell", "Opening a terminal", inspect.OpenShell.On(name), workspace.Folder{Path: "."}),
 		{},
 		entry(v, "Connect Again", machine.Reconnect, chosen, func() {
-			run(v, "Connecting to "+name, machine.Reconnect, chosen, func(lot builder.Lot) { v.tellOf(lot, "Connected to "+name+".") })
+			run(v, "Connecting to "+name, machine.Reconnect, chosen, func(peer builder.Machine) { v.tellOf(peer, "Connected to "+name+".") })
 		}),
 		entry(v, "Install Muster There…", machine.Install, machine.InstallRequest{Name: name}, func() { v.askInstall(name) }),
 		entry(v, "Remove", machine.Remove, chosen, func() { v.removeMachine(chosen) }),
@@ -59,23 +59,23 @@ func (v *View) askMachine() {
 }
 
 func (v *View) addMachine(definition machine.Definition, edit func()) {
-	desk.Run(v.bar, desk.Task[machine.Definition, builder.Lot]{
+	desk.Run(v.bar, desk.Task[machine.Definition, builder.Machine]{
 		Doing: "Connecting to " + definition.Name, Action: machine.Add, Request: definition, Edit: edit,
-		Done: func(lot builder.Lot) {
-			v.Select(builder.Ref{Machine: lot.Name})
-			v.tellOf(lot, "Added "+lot.Name+".")
+		Done: func(peer builder.Machine) {
+			v.Select(builder.Ref{Machine: peer.Name})
+			v.tellOf(peer, "Added "+peer.Name+".")
 		},
 	})
 }
 
 // tellOf says that something was done, unless the machine has more to say.
-func (v *View) tellOf(lot builder.Lot, done string) {
+func (v *View) tellOf(peer builder.Machine, done string) {
 	notice := desk.Notice{Text: done}
-	if lot.Dark {
-		notice = desk.Notice{Text: lot.Darkness() + ".", Failed: !lot.Connecting}
+	if peer.Dark {
+		notice = desk.Notice{Text: peer.Darkness() + ".", Failed: !peer.Connecting}
 	}
-	if lot.Fix == builder.FixByInstall {
-		notice.Button, notice.Pressed = "Install…", func() { v.askInstall(lot.Name) }
+	if peer.Fix == builder.FixByInstall {
+		notice.Button, notice.Pressed = "Install…", func() { v.askInstall(peer.Name) }
 	}
 	v.bar.Say(notice)
 }
@@ -92,7 +92,7 @@ func (v *View) askInstall(name string) {
 		run(v, "Copying muster to "+name, machine.Install, machine.InstallRequest{Name: name}, func(installed machine.Installed) {
 			done := "Installed " + installed.Path + " on " + name + "."
 			if !serve.Checked || installed.Dark {
-				v.tellOf(installed.Lot, done)
+				v.tellOf(installed.Machine, done)
 				return
 			}
 			run(v, "Starting its service", service.Set.On(name), service.Setting{Enabled: true}, func(outcome service.Outcome) {

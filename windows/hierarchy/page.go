@@ -52,10 +52,10 @@ type plot struct {
 	items []item
 }
 
-// lot is a machine.
-type lot struct {
-	// Lot has only a host for this machine.
-	builder.Lot
+// machine is a machine.
+type peer struct {
+	// Machine has only a host for this machine.
+	builder.Machine
 	// notes stand above its plots.
 	notes []item
 	plots []plot
@@ -71,7 +71,7 @@ type filter struct {
 
 // page is all that the board shows of a snapshot.
 type page struct {
-	lots []lot
+	peers []peer
 	// The totals are those of every machine, whatever the filter.
 	machines, dark, workspaces, builders, needing int
 	statuses                                      map[builder.Status]int
@@ -94,25 +94,26 @@ func describe(snapshot builder.Snapshot, f filter, now time.Time) page {
 			p.needing++
 		}
 	}
-	for _, state := range slices.Concat([]builder.Lot{{Host: snapshot.Host}}, snapshot.Machines) {
-		one := describeLot(snapshot, state, members, f)
-		if one.notes = lotNotes(one, p.filtered, now); state.Reason != "" {
+	for _, state := range slices.Concat([]builder.Machine{{Host: snapshot.Host}}, snapshot.Machines) {
+		one := describeMachine(snapshot, state, members, f)
+		one.notes = machineNotes(one, p.filtered, now)
+		if state.Reason != "" {
 			p.dark++
 		}
 		if len(one.plots) > 0 || !p.filtered || !f.needsMe && state.Name != "" && f.matches(state.Name) {
-			p.lots = append(p.lots, one)
+			p.peers = append(p.peers, one)
 		}
 	}
-	if len(p.lots) == 0 {
-		p.lots = []lot{{Lot: builder.Lot{Host: snapshot.Host}, builders: p.builders}}
+	if len(p.peers) == 0 {
+		p.peers = []peer{{Machine: builder.Machine{Host: snapshot.Host}, builders: p.builders}}
 	}
 	return p
 }
 
 func (f filter) matches(texts ...string) bool { return widgets.Matches(f.text, texts...) }
 
-func describeLot(snapshot builder.Snapshot, machine builder.Lot, members map[builder.Ref][]builder.Builder, f filter) lot {
-	one, reviving := lot{Lot: machine}, pendingRevives(snapshot)
+func describeMachine(snapshot builder.Snapshot, machine builder.Machine, members map[builder.Ref][]builder.Builder, f filter) peer {
+	one, reviving := peer{Machine: machine}, pendingRevives(snapshot)
 	for _, state := range snapshot.Plots {
 		if state.Machine != machine.Name {
 			continue
@@ -130,7 +131,8 @@ func describeLot(snapshot builder.Snapshot, machine builder.Lot, members map[bui
 			continue
 		}
 		for i, row := range rows {
-			if rows[i].reviving = reviving[row.Ref]; row.kind == builderItem {
+			rows[i].reviving = reviving[row.Ref]
+			if row.kind == builderItem {
 				one.shown++
 			}
 		}
@@ -142,7 +144,7 @@ func describeLot(snapshot builder.Snapshot, machine builder.Lot, members map[bui
 	return one
 }
 
-func lotNotes(one lot, filtered bool, now time.Time) (notes []item) {
+func machineNotes(one peer, filtered bool, now time.Time) (notes []item) {
 	note := func(text string, fault bool) {
 		notes = append(notes, item{key: key{kind: noteItem}, text: text, fault: fault})
 	}
@@ -153,7 +155,11 @@ func lotNotes(one lot, filtered bool, now time.Time) (notes []item) {
 		note(widgets.Sentence(one.Notice)+".", false)
 	}
 	if one.workspaces == 0 && !one.Dark && !filtered {
-		note(map[bool]string{true: "No workspaces here yet. Add Workspace, above, chooses one.", false: "No workspaces there yet. Press + to add one."}[one.Name == ""], false)
+		hint := "No workspaces there yet. Press + to add one."
+		if one.Name == "" {
+			hint = "No workspaces here yet. Add Workspace, above, chooses one."
+		}
+		note(hint, false)
 	}
 	return notes
 }
@@ -196,17 +202,17 @@ func groups(members []builder.Builder, passes func(builder.Builder) bool) (rows 
 	return rows
 }
 
-func describePlot(state builder.Plot, members []builder.Builder, rows []item, inDarkLot bool) plot {
+func describePlot(state builder.Plot, members []builder.Builder, rows []item, onDarkMachine bool) plot {
 	p := plot{home: state.Ref(), items: []item{{key: key{plotItem, state.Ref()}}}}
 	reasons := []string{state.Dark}
 	for _, b := range members {
-		// A dark lot gives its reason once.
-		if !inDarkLot && !slices.Contains(reasons, b.Dark) {
+		// A dark machine gives its reason once.
+		if !onDarkMachine && !slices.Contains(reasons, b.Dark) {
 			reasons = append(reasons, b.Dark)
 		}
 	}
 	lit := slices.ContainsFunc(members, func(b builder.Builder) bool { return b.Dark == "" && b.Status != builder.Stopped })
-	p.dark = inDarkLot || state.Dark != "" || !lit && slices.ContainsFunc(members, func(b builder.Builder) bool { return b.Dark != "" })
+	p.dark = onDarkMachine || state.Dark != "" || !lit && slices.ContainsFunc(members, func(b builder.Builder) bool { return b.Dark != "" })
 	for _, reason := range reasons {
 		if reason != "" {
 			p.items = append(p.items, item{key: key{kind: noteItem}, text: reason, dark: true, fault: true})

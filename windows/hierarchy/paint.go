@@ -37,9 +37,9 @@ type painter struct {
 func (b *board) paint(s *widgets.Sketch) {
 	b.fit()
 	p, view := painter{s, b, time.Now()}, widgets.Visible(b.scroll)
-	for _, lot := range b.arranged.lots {
-		if lot.Meets(view) {
-			s.Panel(lot, 10, look.Lot)
+	for _, peer := range b.arranged.peers {
+		if peer.Meets(view) {
+			s.Panel(peer, 10, look.MachineGround)
 		}
 	}
 	for _, plot := range b.arranged.plots {
@@ -47,7 +47,11 @@ func (b *board) paint(s *widgets.Sketch) {
 			continue
 		}
 		if plot.heads == nil {
-			s.Panel(plot.box, 8, map[bool]fyne.ThemeColorName{false: look.Card, true: look.Dark}[plot.dark])
+			ground := look.Card
+			if plot.dark {
+				ground = look.Dark
+			}
+			s.Panel(plot.box, 8, ground)
 		}
 		for _, one := range plot.items {
 			if one.box.Meets(view) {
@@ -67,7 +71,7 @@ func upTo(box widgets.Box, x float32) widgets.Box {
 	return widgets.Box{X: box.X, Y: box.Y, W: x - box.X, H: box.H}
 }
 
-func (p painter) lotHeader(box widgets.Box, one placed, of *lot) {
+func (p painter) machineHeader(box widgets.Box, one placed, of *peer) {
 	name, remark, counts := cmp.Or(of.Host, builder.LocalMachine), "this machine", ""
 	if of.Name != "" {
 		name, remark, box = of.Name, builder.OneLine(of.Via), upTo(box, p.headerButtons(box, one)-4)
@@ -82,10 +86,15 @@ func (p painter) lotHeader(box widgets.Box, one placed, of *lot) {
 	left := from(upTo(box, p.TextRight(box, counts, widgets.Caption)-12), box.X+rowIndent)
 	left = from(left, p.Text(left, builder.Shorten(name, 40), widgets.Strong)+8)
 	if of.Dark {
-		left = from(left, p.Text(left, map[bool]string{true: "connecting…", false: "unreachable"}[of.Connecting], captionStrong)+8)
+		word := "unreachable"
+		if of.Connecting {
+			word = "connecting…"
+		}
+		left = from(left, p.Text(left, word, captionStrong)+8)
 	}
 	p.Text(left, remark, widgets.Caption)
-	if box.Y += lotHeader; p.page.filtered && len(of.plots) == 0 && of.Name == "" {
+	box.Y += machineHeader
+	if p.page.filtered && len(of.plots) == 0 && of.Name == "" {
 		p.Text(box, p.nothing, widgets.Quiet)
 	}
 }
@@ -106,14 +115,18 @@ func (p painter) item(one placed, in placedPlot) {
 	switch {
 	case !one.selectable():
 	case one.key == p.selected:
-		p.Rect(band, 5, wash, map[bool]fyne.ThemeColorName{true: theme.ColorNamePrimary, false: theme.ColorNameInputBorder}[p.focused])
+		border := theme.ColorNameInputBorder
+		if p.focused {
+			border = theme.ColorNamePrimary
+		}
+		p.Rect(band, 5, wash, border)
 	case one.key == p.hovered:
 		p.Rect(band, 5, theme.ColorNameHover, "")
 	}
 	inner := widgets.Box{X: one.box.X + plotPadding, Y: band.Y, W: one.box.W - 2*plotPadding, H: band.H}
 	switch one.kind {
 	case machineItem:
-		p.lotHeader(widgets.Box{X: inner.X + 2, Y: one.box.Y, W: inner.W - 4, H: one.box.H}, one, in.heads)
+		p.machineHeader(widgets.Box{X: inner.X + 2, Y: one.box.Y, W: inner.W - 4, H: one.box.H}, one, in.heads)
 	case plotItem:
 		p.plotHeader(inner, one)
 	case architectItem:
@@ -136,7 +149,7 @@ func (p painter) rule(box widgets.Box) {
 	}
 }
 
-// headerButtons returns where a plot's or a lot's header has its buttons.
+// headerButtons returns where a plot's or a machine's header has its buttons.
 func headerButtons(header widgets.Box) (spawn, more widgets.Box) {
 	more = from(header, header.X+header.W-buttonWidth-6)
 	return widgets.Box{X: more.X - buttonWidth, Y: more.Y, W: buttonWidth, H: more.H}, more

@@ -23,7 +23,7 @@ func (v *View) askSpawn(home builder.Ref, architect bool) {
 	if home.Workspace == "" {
 		home = v.snapshot.Plots[0].Ref()
 	}
-	if err := action.Reachable(v.snapshot.Lot(home.Machine)); err != nil {
+	if err := action.Reachable(v.snapshot.Machine(home.Machine)); err != nil {
 		v.bar.Say(desk.Notice{Text: err.Error(), Failed: true})
 		return
 	}

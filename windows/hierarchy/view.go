@@ -142,7 +142,11 @@ func (v *View) draw(refiltered bool) {
 	if p.needing > 0 {
 		label += fmt.Sprintf(" (%d)", p.needing)
 	}
-	if importance := map[bool]widget.Importance{true: widget.HighImportance}[v.filter.needsMe]; importance != v.needsMe.Importance {
+	var importance widget.Importance
+	if v.filter.needsMe {
+		importance = widget.HighImportance
+	}
+	if importance != v.needsMe.Importance {
 		v.needsMe.Importance = importance
 		v.needsMe.Refresh()
 	}
@@ -171,7 +175,8 @@ func (v *View) drawWelcome() {
 	empty := v.known && len(v.snapshot.Plots)+len(v.snapshot.Machines) == 0
 	widgets.SetVisible(v.picture, v.known && !empty)
 	dark := slices.ContainsFunc(v.snapshot.Problems, func(problem builder.Problem) bool { return problem.Dark })
-	if widgets.SetVisible(v.welcome, empty && !dark); !empty || len(v.welcome.Objects) > 0 {
+	widgets.SetVisible(v.welcome, empty && !dark)
+	if !empty || len(v.welcome.Objects) > 0 {
 		return
 	}
 	line := func(text string) fyne.CanvasObject { return widgets.NewText(text, widgets.Quiet, widgets.Whole) }

@@ -115,11 +115,11 @@ func TestPlotsPackByTheirOwnHeightAtAnyWidth(t *testing.T) {
 		a, bottoms := arrange(p, width, arrangement{}), map[float32]float32{}
 		for _, plot := range a.plots[1:] {
 			last := plot.items[len(plot.items)-1].box
-			if plot.box.Y != cmp.Or(bottoms[plot.box.X], lotHeader) || plot.box.Y+plot.box.H != last.Y+last.H+plotFoot {
+			if plot.box.Y != cmp.Or(bottoms[plot.box.X], machineHeader) || plot.box.Y+plot.box.H != last.Y+last.H+plotFoot {
 				t.Fatalf("at %v, %s has a gap above or within it", width, plot.home)
 			}
-			if plot.box.W < leastPlotWidth || plot.box.X+plot.box.W > a.lots[0].X+a.lots[0].W || plot.box.Y+plot.box.H > a.lots[0].H {
-				t.Fatalf("at %v, %s is at %v, in the lot %v", width, plot.home, plot.box, a.lots[0])
+			if plot.box.W < leastPlotWidth || plot.box.X+plot.box.W > a.peers[0].X+a.peers[0].W || plot.box.Y+plot.box.H > a.peers[0].H {
+				t.Fatalf("at %v, %s is at %v, in the lot %v", width, plot.home, plot.box, a.peers[0])
 			}
 			bottoms[plot.box.X] = plot.box.Y + plot.box.H + plotGap
 		}
@@ -163,11 +163,11 @@ func TestTheKeyboardFiltersJumpsAndReachesEveryRow(t *testing.T) {
 		jumps = append(jumps, v.board.selected.ID)
 	}
 	v.toggleNeedsMe()
-	needing := v.board.page.lots[0].shown
+	needing := v.board.page.peers[0].shown
 	v.typedKey(fyne.KeyEscape)
 	test.Type(v.board, "NUMBER 17x")
 	v.typedKey(fyne.KeyBackspace)
-	if got := fmt.Sprint(jumps, needing, v.board.page.lots[0].shown, v.board.page.builders, " ", v.board.selected.ID); got != "[b5 b10 b21 b5] 3 1 60 b17" {
+	if got := fmt.Sprint(jumps, needing, v.board.page.peers[0].shown, v.board.page.builders, " ", v.board.selected.ID); got != "[b5 b10 b21 b5] 3 1 60 b17" {
 		t.Fatalf("got %s", got)
 	}
 

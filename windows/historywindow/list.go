@@ -103,7 +103,8 @@ func (l *list) paint(s *widgets.Sketch) {
 
 func (l *list) paintRun(s *widgets.Sketch, one line) {
 	card := widgets.Box{X: one.box.X, Y: one.box.Y, W: one.box.W, H: one.box.H - 3}
-	if s.Rect(card, 6, look.Card, ""); one.ID == l.view.selected.ID {
+	s.Rect(card, 6, look.Card, "")
+	if one.ID == l.view.selected.ID {
 		s.Rect(card, 6, theme.ColorNameSelection, theme.ColorNamePrimary)
 	}
 	mark := marks[one.Status]

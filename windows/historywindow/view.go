@@ -108,7 +108,8 @@ func (v *View) Follow(ctx context.Context) {
 		changed := snapshot.History != listed
 		listed = snapshot.History
 		v.desk.ToUI(func() {
-			if v.snapshot = snapshot; changed {
+			v.snapshot = snapshot
+			if changed {
 				v.refresh()
 			}
 		})
@@ -134,14 +135,16 @@ func (v *View) show(id string) {
 
 // refresh reads the runs. However often it is asked meanwhile, that makes one more reading.
 func (v *View) refresh() {
-	if v.outdated = v.listing; v.listing {
+	v.outdated = v.listing
+	if v.listing {
 		return
 	}
 	v.listing = true
 	go func() {
 		listing, err := runs.List.Do(context.Background(), v.desk.Machine, runs.Scope{})
 		v.desk.ToUI(func() {
-			if v.listing = false; err != nil {
+			v.listing = false
+			if err != nil {
 				v.bar.Say(desk.Notice{Text: err.Error(), Failed: true})
 				return
 			}
@@ -149,7 +152,8 @@ func (v *View) refresh() {
 				v.bar.Tell("Not every run could be read.", listing.Problems[0])
 			}
 			v.runs = listing.Runs
-			if v.draw(); v.outdated {
+			v.draw()
+			if v.outdated {
 				v.refresh()
 			}
 		})
@@ -181,17 +185,26 @@ func (v *View) choose(run builder.Run) {
 	another, same := run.ID != v.selected.ID, reflect.DeepEqual(run, v.selected)
 	v.selected = run
 	for i, entry := range v.runEntries() {
-		v.buttons.Objects[i].(*widgets.Button).Set(map[bool]string{true: entry.Label}[run.ID != ""], entry.WhyNot == "")
+		label := ""
+		if run.ID != "" {
+			label = entry.Label
+		}
+		v.buttons.Objects[i].(*widgets.Button).Set(label, entry.WhyNot == "")
 	}
 	v.buttons.Refresh()
-	if v.list.Refresh(); another {
+	v.list.Refresh()
+	if another {
 		v.list.reveal()
 		v.desk.Activate(run.Workspace)
 		widgets.ScrollByKey(v.scroll, fyne.KeyHome)
 	}
 	switch {
 	case run.ID == "":
-		v.setPage(map[bool]string{true: welcome}[len(v.runs) == 0])
+		page := ""
+		if len(v.runs) == 0 {
+			page = welcome
+		}
+		v.setPage(page)
 	case !same:
 		desk.Run(v.bar, desk.Task[runs.Choice, runs.Whole]{Doing: "Reading the run", Action: runs.Show.Action, Request: runs.Choice{ID: run.ID}, Done: func(whole runs.Whole) {
 			if whole.ID == v.selected.ID {

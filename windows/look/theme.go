@@ -20,9 +20,9 @@ const (
 	// Rust marks a gate and nothing else: not errors, not buttons.
 	Rust  fyne.ThemeColorName = "rust"
 	Muted fyne.ThemeColorName = "muted"
-	// Lot is a machine's ground, and Dark that of what cannot be read.
-	Lot  fyne.ThemeColorName = "lot"
-	Dark fyne.ThemeColorName = "dark"
+	// MachineGround is a machine's ground, and Dark that of what cannot be read.
+	MachineGround fyne.ThemeColorName = "machineGround"
+	Dark          fyne.ThemeColorName = "dark"
 	// GateWash lies behind a row at a gate.
 	GateWash fyne.ThemeColorName = "gate-wash"
 	// Added and Deleted lie behind a diff's lines.
@@ -52,7 +52,7 @@ var (
 
 var palette = map[fyne.ThemeColorName]shade{
 	Card: chalk, Moss: moss, Ochre: ochre, Rust: {0xB5502AFF, 0xED7C48FF}, Muted: muted,
-	Lot: {0xE5DFD2FF, 0x24201AFF}, Dark: {0xC4BDAFFF, 0x0E0D0AFF}, GateWash: {0xF4E6DBFF, 0x47382AFF},
+	MachineGround: {0xE5DFD2FF, 0x24201AFF}, Dark: {0xC4BDAFFF, 0x0E0D0AFF}, GateWash: {0xF4E6DBFF, 0x47382AFF},
 	Added: {0xDDE8CEFF, 0x37432CFF}, Deleted: {0xF3DBE1FF, 0x4C3038FF},
 	GitNew: {0x2F7A45FF, 0x73C991FF}, GitModified: {0x8A6410FF, 0xE2C08DFF},
 

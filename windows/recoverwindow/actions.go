@@ -40,7 +40,8 @@ func askForRow[Request, Result any](v *View, ref builder.Ref, which action.Actio
 	go func() {
 		result, err := which.Do(context.Background(), v.machine, request)
 		v.toUI(func() {
-			if delete(v.memory.busy, ref); err != nil {
+			delete(v.memory.busy, ref)
+			if err != nil {
 				v.memory.errors[ref] = err.Error()
 			} else if done != nil {
 				done(result)

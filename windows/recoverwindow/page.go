@@ -73,9 +73,9 @@ type cleaned struct {
 // describe is pure: the widgets draw its result and decide nothing.
 func describe(snapshot builder.Snapshot, kept memory, now time.Time) page {
 	p := page{troubles: recovery.Troubles(snapshot)}
-	for _, lot := range snapshot.Machines {
-		if lot.Reason != "" {
-			p.troubles = append(p.troubles, lot.Darkness()+". Its builders are not offered meanwhile.")
+	for _, peer := range snapshot.Machines {
+		if peer.Reason != "" {
+			p.troubles = append(p.troubles, peer.Darkness()+". Its builders are not offered meanwhile.")
 		}
 	}
 	for _, b := range snapshot.Everyone() {

@@ -90,13 +90,15 @@ func (l *list) show(rows []row) {
 	views := map[builder.Ref]*rowView{}
 	for _, r := range rows {
 		ref := r.builder.Ref()
-		if views[ref] = l.rows[ref]; views[ref] == nil {
+		views[ref] = l.rows[ref]
+		if views[ref] == nil {
 			views[ref] = l.newRow()
 		}
 		views[ref].show(r)
 		order = append(order, ref)
 	}
-	if l.rows = views; !slices.Equal(order, l.order) {
+	l.rows = views
+	if !slices.Equal(order, l.order) {
 		l.order = order
 		l.deal()
 	}

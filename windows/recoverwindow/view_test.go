@@ -163,7 +163,8 @@ func TestRustMarksOnlyAGate(t *testing.T) {
 	test.Tap(f.running.toggle)
 	without := hasRust(f)
 	live.Status = builder.Waiting
-	if f.push([]builder.Builder{broken, live}, nil); without || !hasRust(f) {
+	f.push([]builder.Builder{broken, live}, nil)
+	if without || !hasRust(f) {
 		t.Fatalf("rust without a gate: %v; with one: %v", without, hasRust(f))
 	}
 }

@@ -55,9 +55,9 @@ func (v *View) Follow(ctx context.Context) {
 	var listed map[string]string
 	desk.Follow(ctx, v.desk.Machine, func(snapshot builder.Snapshot) {
 		stamps := map[string]string{"": snapshot.Trash}
-		for _, lot := range snapshot.Machines {
-			if !lot.Dark {
-				stamps[lot.Name] = lot.Trash
+		for _, peer := range snapshot.Machines {
+			if !peer.Dark {
+				stamps[peer.Name] = peer.Trash
 			}
 		}
 		if was := listed; !maps.Equal(stamps, was) {

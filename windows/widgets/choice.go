@@ -21,7 +21,11 @@ type Choice struct {
 func NewChoice(options ...string) *Choice {
 	c := &Choice{Options: options}
 	c.Paint, c.Least = c.paint, func() fyne.Size {
-		return fyne.NewSize(0, 30*float32(map[bool]int{false: 1, true: len(options)}[c.Upright]))
+		rows := 1
+		if c.Upright {
+			rows = len(options)
+		}
+		return fyne.NewSize(0, 30*float32(rows))
 	}
 	c.ExtendBaseWidget(c)
 	return c
@@ -29,7 +33,11 @@ func NewChoice(options ...string) *Choice {
 
 func (c *Choice) paint(s *Sketch) {
 	size := c.Size()
-	s.Rect(Box{0, 0, size.Width, size.Height}, 6, theme.ColorNameBackground, map[bool]fyne.ThemeColorName{true: theme.ColorNamePrimary}[c.focused])
+	var border fyne.ThemeColorName
+	if c.focused {
+		border = theme.ColorNamePrimary
+	}
+	s.Rect(Box{0, 0, size.Width, size.Height}, 6, theme.ColorNameBackground, border)
 	for i, option := range c.Options {
 		box, style := c.box(i), Body
 		if i == c.Selected {
@@ -55,7 +63,8 @@ func (c *Choice) box(i int) Box {
 // Select chooses an option.
 func (c *Choice) Select(i int) {
 	c.Selected = min(max(0, i), len(c.Options)-1)
-	if c.Refresh(); c.OnChanged != nil {
+	c.Refresh()
+	if c.OnChanged != nil {
 		c.OnChanged()
 	}
 }

@@ -30,7 +30,11 @@ type Dialog struct {
 func NewDialog(window fyne.Window, title, accept string, accepted func()) *Dialog {
 	d := &Dialog{window: window, title: title, Width: dialogWidth}
 	d.Accept = NewButton(accept, widget.HighImportance, func() { d.Close(); accepted() })
-	d.Cancel = NewButton(map[bool]string{true: "Close", false: "Cancel"}[accept == ""], widget.LowImportance, d.Close)
+	label := "Cancel"
+	if accept == "" {
+		label = "Close"
+	}
+	d.Cancel = NewButton(label, widget.LowImportance, d.Close)
 	d.other = NewButton("", widget.MediumImportance, nil)
 	return d
 }
@@ -53,7 +57,8 @@ func (*Dialog) Note(text string) *Text { return NewText(text, Quiet, Wrap) }
 // Field returns an input whose Enter, or Ctrl+Enter if it has several rows, accepts the dialog.
 func (d *Dialog) Field(hint string, rows int) *Field {
 	field := NewField(hint)
-	if field.OnSubmitted = func(string) { d.Accept.Tapped(nil) }; rows > 1 {
+	field.OnSubmitted = func(string) { d.Accept.Tapped(nil) }
+	if rows > 1 {
 		field.MultiLine, field.Wrapping = true, fyne.TextWrapWord
 		field.SetMinRowsVisible(rows)
 	}

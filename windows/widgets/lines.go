@@ -116,7 +116,8 @@ func (l *Lines) rows(line Line) iter.Seq[string] {
 			if r > unicode.MaxLatin1 && slices.Contains([]width.Kind{width.EastAsianWide, width.EastAsianFullwidth}, width.LookupRune(r).Kind()) {
 				cells = 2
 			}
-			if used += cells; used > room {
+			used += cells
+			if used > room {
 				if !yield(line.Text[start:offset]) {
 					return
 				}

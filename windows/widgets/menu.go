@@ -106,7 +106,8 @@ func (m *Menu) choose() {
 func (m *Menu) step(direction int, passes func(Entry) bool) {
 	count, at := len(m.Entries), max(m.current, min(0, -direction))
 	for range count {
-		if at = (at + direction + count) % count; m.Entries[at].enabled() && passes(m.Entries[at]) {
+		at = (at + direction + count) % count
+		if m.Entries[at].enabled() && passes(m.Entries[at]) {
 			m.current = at
 			m.Refresh()
 			Reveal(m.scroll, m.box(at))

@@ -12,7 +12,8 @@ func ScrollBy(scroll *container.Scroll, distance float32) {
 	if offset == scroll.Offset {
 		return
 	}
-	if scroll.ScrollToOffset(offset); scroll.OnScrolled != nil {
+	scroll.ScrollToOffset(offset)
+	if scroll.OnScrolled != nil {
 		scroll.OnScrolled(offset) // Fyne calls it only for the mouse
 	}
 }

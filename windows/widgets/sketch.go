@@ -78,7 +78,8 @@ type pool[T any] struct {
 }
 
 func (p *pool[T]) next() *T {
-	if p.used++; p.used > len(p.all) {
+	p.used++
+	if p.used > len(p.all) {
 		p.all = append(p.all, new(T))
 	}
 	return p.all[p.used-1]
@@ -141,7 +142,8 @@ func (s *Sketch) Panel(box Box, radius float32, fill fyne.ThemeColorName) {
 
 // Text paints a line at the left of a box, cut to fit, and returns where it ends.
 func (s *Sketch) Text(box Box, text string, style Style) (right float32) {
-	if text = style.Cut(text, box.W); text == "" {
+	text = style.Cut(text, box.W)
+	if text == "" {
 		return box.X
 	}
 	size := style.Measure(text)

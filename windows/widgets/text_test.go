@@ -18,7 +18,8 @@ func TestACutTextStaysWithinItsWidthAndComesBackWhole(t *testing.T) {
 		if width := fyne.MeasureText(shown, theme.TextSize(), fyne.TextStyle{}).Width; width > 200 || width < 140 || !strings.HasSuffix(shown, "…") {
 			t.Errorf("%q is %v wide", shown, width)
 		}
-		if text.Resize(fyne.NewSize(3000, 30)); text.String() != whole {
+		text.Resize(fyne.NewSize(3000, 30))
+		if text.String() != whole {
 			t.Errorf("with room it shows %q", text.String())
 		}
 	}

@@ -56,7 +56,8 @@ func (c *stream) Read(line []byte, r *headless.Report) {
 			r.SetAnswer(string(part.Text))
 			r.AddStep(headless.Step{Action: "answer"})
 		case part.Type == "tool_use":
-			if r.AddStep(part.Input.Step(part.Name)); headless.Edits(part.Name) {
+			r.AddStep(part.Input.Step(part.Name))
+			if headless.Edits(part.Name) {
 				c.editing = append(c.editing[max(0, len(c.editing)-headless.MaxSteps):], part.ID)
 			}
 		case part.Type == "tool_result":
@@ -71,7 +72,8 @@ func (c *stream) Read(line []byte, r *headless.Report) {
 func (l streamLine) conclude(r *headless.Report) {
 	r.Outcome = headless.OutcomeOf(!l.IsError)
 	r.Usage = headless.Usage{InputTokens: l.Usage.Input + l.Usage.CacheWritten + l.Usage.CacheRead, OutputTokens: l.Usage.Output, CostUSD: l.Cost}
-	if r.SetAnswer(cmp.Or(string(l.Result), r.Summary)); l.IsError {
+	r.SetAnswer(cmp.Or(string(l.Result), r.Summary))
+	if l.IsError {
 		r.Summary = ""
 		for _, cause := range append(l.Errors, l.Result) {
 			r.Fail(string(cause))

@@ -46,7 +46,8 @@ func (g *stream) Read(line []byte, r *headless.Report) {
 		}
 	case l.Type == "tool_use":
 		g.answering = false
-		if r.AddStep(l.Parameters.Step(l.Tool)); headless.Edits(l.Tool) {
+		r.AddStep(l.Parameters.Step(l.Tool))
+		if headless.Edits(l.Tool) {
 			g.editing = append(g.editing[max(0, len(g.editing)-headless.MaxSteps):], l.Call)
 		}
 	case l.Type == "tool_result":

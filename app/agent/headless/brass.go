@@ -116,7 +116,8 @@ func (b *brass) follow(seen brassObservation, r *Report) {
 	case "agent.done":
 		r.SetAnswer(string(seen.Summary))
 	}
-	if r.Changed = b.applied != 0; strings.HasPrefix(string(seen.Type), "patch.") && seen.Patch != "" {
+	r.Changed = b.applied != 0
+	if strings.HasPrefix(string(seen.Type), "patch.") && seen.Patch != "" {
 		r.Patch = seen.Patch
 	}
 }
@@ -133,7 +134,11 @@ func (s brassState) outcome() builder.Outcome {
 	var before brassObservation
 	for _, seen := range s.Observations {
 		if seen.Type == "agent.done" && before.Type == "agent.error" {
-			return map[bool]builder.Outcome{true: builder.Rejected, false: builder.OutcomeFailed}[before.Error.Tag == "ApprovalRejected" || before.Error.Tag == "PermissionDenied"]
+			outcome := builder.OutcomeFailed
+			if before.Error.Tag == "ApprovalRejected" || before.Error.Tag == "PermissionDenied" {
+				outcome = builder.Rejected
+			}
+			return outcome
 		}
 		outcome, before = seen.after(outcome), seen
 	}

@@ -55,7 +55,11 @@ type Step struct {
 }
 
 func (s Step) String() string {
-	return strings.TrimSpace(builder.OneLine(s.Action+" "+s.Path+" "+s.Command) + map[bool]string{true: " (failed)"}[s.Failed])
+	ending := ""
+	if s.Failed {
+		ending = " (failed)"
+	}
+	return strings.TrimSpace(builder.OneLine(s.Action+" "+s.Path+" "+s.Command) + ending)
 }
 
 // Usage is what a run cost, as far as its agent says.
@@ -100,7 +104,8 @@ func (r *Report) AddStep(step Step) {
 
 // Fail notes an error, once.
 func (r *Report) Fail(text string) {
-	if text = builder.Shorten(strings.TrimSpace(text), 2000); text != "" && len(r.Errors) < maxErrors && !slices.Contains(r.Errors, text) {
+	text = builder.Shorten(strings.TrimSpace(text), 2000)
+	if text != "" && len(r.Errors) < maxErrors && !slices.Contains(r.Errors, text) {
 		r.Errors = append(r.Errors, text)
 	}
 }
@@ -149,7 +154,8 @@ func EachLine(stream io.Reader, take func(line []byte)) {
 	var line []byte
 	for over := false; ; {
 		part, err := reader.ReadSlice('\n')
-		if over = over || len(line)+len(part) > MaxLine; !over {
+		over = over || len(line)+len(part) > MaxLine
+		if !over {
 			if len(line)+len(part) > reader.Size() && cap(line) < MaxLine {
 				// All at once: pages that are never written cost nothing, and growing would copy.
 				line = append(make([]byte, 0, MaxLine), line...)
@@ -164,7 +170,8 @@ func EachLine(stream io.Reader, take func(line []byte)) {
 		} else if len(line) > 0 {
 			take(line)
 		}
-		if line, over = line[:0], false; err != nil {
+		line, over = line[:0], false
+		if err != nil {
 			return
 		}
 	}

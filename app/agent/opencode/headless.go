@@ -56,7 +56,8 @@ func (*stream) Read(line []byte, r *headless.Report) {
 			tool, failed = part.State.Input.Tool, true
 		}
 		r.AddStep(part.State.Input.Step(tool))
-		if r.EndTool(headless.Edits(tool), failed, string(part.State.Error)); strings.Contains(string(part.State.Error), "rejected permission") {
+		r.EndTool(headless.Edits(tool), failed, string(part.State.Error))
+		if strings.Contains(string(part.State.Error), "rejected permission") {
 			r.Refused = true
 			r.Fail("It was not permitted to use " + string(tool) + ", which ended the run.")
 		}

@@ -20,6 +20,7 @@ import (
 
 	"github.com/muster-app/muster/app/action"
 	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/platform/slow"
 )
 
 // Client is a machine behind the API. It implements action.Machine.
@@ -142,12 +143,13 @@ func (c *Client) Do(ctx context.Context, name string, request json.RawMessage) (
 	defer answered()
 	defer context.AfterFunc(ctx, func() {
 		// The cancel may overtake its action, which is then not known yet.
-		for pause := 10 * time.Millisecond; lasting.Err() == nil; pause *= 2 {
+		pauses := slow.Backoff(10*time.Millisecond, time.Minute)
+		for lasting.Err() == nil {
 			if body, err := c.call(lasting, http.MethodDelete, "/api/requests/"+id, nil, nil); err == nil {
 				_ = body.Close()
 				return
 			}
-			time.Sleep(pause)
+			time.Sleep(pauses.NextBackOff())
 		}
 	})()
 	body, err := c.call(lasting, http.MethodPost, "/api/actions/"+url.PathEscape(name), http.Header{RequestHeader: {id}}, request)

@@ -3,7 +3,6 @@ package safefile
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -132,7 +131,7 @@ func Create(path string, content []byte) error {
 		return err
 	}
 	_, err = file.Write(content)
-	if err = cmp.Or(err, file.Close()); err != nil {
+	if err = errors.Join(err, file.Close()); err != nil {
 		_ = os.Remove(path)
 	}
 	return err

@@ -63,7 +63,10 @@ func CopyTree(ctx context.Context, from, to *os.Root, top string) error {
 	}
 	// A walk takes no name that is not UTF-8.
 	if info, err := from.Lstat(top); err == nil && info.Mode().IsRegular() && path.Base(top) != ".git" {
-		return cmp.Or(ctx.Err(), copyFile(from, to, top))
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		return copyFile(from, to, top)
 	}
 	return fs.WalkDir(from.FS(), top, func(name string, entry fs.DirEntry, err error) error {
 		switch {
@@ -105,7 +108,10 @@ func copyFile(from, to *os.Root, name string) error {
 	}
 	defer source.Close()
 	info, err := source.Stat()
-	if err = cmp.Or(err, to.MkdirAll(path.Dir(name), 0o755)); err != nil {
+	if err != nil {
+		return err
+	}
+	if err := to.MkdirAll(path.Dir(name), 0o755); err != nil {
 		return err
 	}
 	target, err := to.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, info.Mode().Perm())

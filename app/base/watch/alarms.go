@@ -74,7 +74,8 @@ func (a *Alarms) Set(wanted Triggers) {
 		if exits[process] != nil {
 			continue
 		}
-		if exits[process] = a.exits[process]; exits[process] == nil {
+		exits[process] = a.exits[process]
+		if exits[process] == nil {
 			exits[process] = a.awaitExit(process)
 		}
 		delete(a.exits, process)
@@ -83,7 +84,8 @@ func (a *Alarms) Set(wanted Triggers) {
 		cancel()
 	}
 	a.exits = exits
-	if a.timer.Stop(); !wanted.Deadline.IsZero() {
+	a.timer.Stop()
+	if !wanted.Deadline.IsZero() {
 		a.timer.Reset(time.Until(wanted.Deadline))
 	}
 }

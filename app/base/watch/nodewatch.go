@@ -134,7 +134,8 @@ func (w *nodeWatch) look(dir, name string) {
 
 func (w *nodeWatch) lookAtFolder(folder *folderNode) (changed bool) {
 	info, _ := os.Stat(folder.path)
-	if changed = !sameNode(folder.info, info); changed {
+	changed = !sameNode(folder.info, info)
+	if changed {
 		folder.forget()
 	}
 	folder.info = info

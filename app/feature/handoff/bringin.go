@@ -50,7 +50,7 @@ func fetchWork(ctx context.Context, origin remote, record Record) (*git.Packed, 
 	return &work, nil
 }
 
-func (t tie) fetchArrival(ctx context.Context, origin remote, now view) (a arrival, err error) {
+func (t ownership) fetchArrival(ctx context.Context, origin remote, now view) (a arrival, err error) {
 	// A closed record's work is gone from the remote.
 	if t.Record.Work != t.Work && t.Record.State != builder.HandoffClosed && now.Commit != "" {
 		// So is that of a take-back, if it had a conversation.
@@ -68,7 +68,7 @@ func (t tie) fetchArrival(ctx context.Context, origin remote, now view) (a arriv
 
 // bringIn makes a builder's worktree hold what has arrived. If that cannot be done in place, the worktree goes
 // whole to the trash, and a new one gets its ignored files and those of its changes that nobody has overtaken.
-func (t *tie) bringIn(ctx context.Context, host *action.Host, origin remote, b builder.Builder, a arrival) (salvaged string, err error) {
+func (t *ownership) bringIn(ctx context.Context, host *action.Host, origin remote, b builder.Builder, a arrival) (salvaged string, err error) {
 	top, head := b.WorktreePath, git.Tip(ctx, origin.Repository, t.Branch)
 	if a.work != nil {
 		head = a.work.Head
@@ -82,7 +82,7 @@ func (t *tie) bringIn(ctx context.Context, host *action.Host, origin remote, b b
 	earlier := t.holdOf(top)
 	h := a.holdAfter(earlier)
 	t.Untrusted = h.holds()
-	if err := t.become(host.Store, t.Stance); err != nil {
+	if err := t.become(host.Store, t.Stage); err != nil {
 		return "", err
 	}
 	if a.work == nil && !t.Replacing && git.Branch(top) == t.Branch && (h.holds() || !earlier.holds()) {
@@ -103,7 +103,7 @@ func (a arrival) holdAfter(earlier hold) hold {
 	return h
 }
 
-func (t *tie) replace(ctx context.Context, host *action.Host, origin remote, top, head string, a arrival, h hold) (salvaged string, err error) {
+func (t *ownership) replace(ctx context.Context, host *action.Host, origin remote, top, head string, a arrival, h hold) (salvaged string, err error) {
 	changes := a.work
 	if changes == nil {
 		changes = git.PackAsItIs(ctx, top)
@@ -137,7 +137,7 @@ func (t *tie) replace(ctx context.Context, host *action.Host, origin remote, top
 }
 
 // setAside moves a worktree to the trash, and keeps its commits on a branch of their own.
-func (t *tie) setAside(ctx context.Context, host *action.Host, origin remote, top string) (id, kept string, err error) {
+func (t *ownership) setAside(ctx context.Context, host *action.Host, origin remote, top string) (id, kept string, err error) {
 	users, err := source.WorkingIn(ctx, top)
 	if err != nil || len(users) > 0 {
 		return "", "", cmp.Or(err, fmt.Errorf("%s is in use by %s; leave the folder", top, strings.Join(users, ", ")))
@@ -147,9 +147,11 @@ func (t *tie) setAside(ctx context.Context, host *action.Host, origin remote, to
 	spare := git.KeptBranches + t.ID + "-" + key[:4]
 	// The worktree may be gone, or on another branch.
 	if tip := git.Tip(ctx, origin.Repository, t.Branch); tip != "" && git.Branch(top) != t.Branch {
-		err = git.MakeBranch(ctx, origin.Repository, spare+"-branch", tip)
+		if err := git.MakeBranch(ctx, origin.Repository, spare+"-branch", tip); err != nil {
+			return "", "", err
+		}
 	}
-	if err = cmp.Or(err, t.become(host.Store, t.Stance)); err != nil || !safefile.Exists(top) {
+	if err := t.become(host.Store, t.Stage); err != nil || !safefile.Exists(top) {
 		return "", "", err
 	}
 	place := top + "-before-" + key[:4]

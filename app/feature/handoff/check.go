@@ -104,7 +104,7 @@ func check(ctx context.Context, host *action.Host, workspace string) (answered b
 	}
 	before, _ := notes.Get(name) // with none, every record is read
 	now := seen{Workspace: workspace, Records: before.Records}
-	own, patterns := tiesIn(host.Store, origin.Repository), []string{recordRefs + "*"}
+	own, patterns := ownershipsIn(host.Store, origin.Repository), []string{recordRefs + "*"}
 	for _, t := range own {
 		patterns = append(patterns, "refs/heads/"+t.Record.Branch, "refs/heads/"+t.Record.Base)
 	}
@@ -153,8 +153,8 @@ func forgetSiblings(notes store.Notes[seen], checked []string) {
 	}
 }
 
-func tiesIn(state *store.Store, repository string) (own []tie) {
-	all, _ := ties(state).All() // a damaged one is among the snapshot's problems
+func ownershipsIn(state *store.Store, repository string) (own []ownership) {
+	all, _ := ownerships(state).All() // a damaged one is among the snapshot's problems
 	for _, t := range all {
 		if location, _ := git.Locate(t.Workspace); location.Repository == repository {
 			own = append(own, t)

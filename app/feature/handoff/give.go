@@ -181,13 +181,13 @@ func (r *Record) describe(ctx context.Context, b builder.Builder, parcel Parcel,
 }
 
 // send offers the builder. Unless that is known to have failed, the builder is no longer the user's.
-func send(ctx context.Context, host *action.Host, origin remote, b builder.Builder, record Record) (tie, error) {
-	t := tieOf(host.Store, b)
+func send(ctx context.Context, host *action.Host, origin remote, b builder.Builder, record Record) (ownership, error) {
+	t := ownershipOf(host.Store, b)
 	if t.Key == "" || t.Record.State == builder.HandoffClosed {
 		if t.Key != "" {
-			_ = ties(host.Store).Delete(t.Key) // its record is history
+			_ = ownerships(host.Store).Delete(t.Key) // its record is history
 		}
-		t = tie{Key: store.NewKey(), Holder: store.NewKey(), Handle: b.Handle}
+		t = ownership{Key: store.NewKey(), Holder: store.NewKey(), Handle: b.Handle}
 	}
 	now, err := origin.read(ctx, t.Key)
 	if err != nil {

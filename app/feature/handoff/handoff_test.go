@@ -19,12 +19,12 @@ func TestARemoteThatDoesNotAnswerIsAskedEverMoreRarely(t *testing.T) {
 	}
 }
 
-func TestATieFollowsItsRecord(t *testing.T) {
+func TestAnOwnershipFollowsItsRecord(t *testing.T) {
 	record := func(seq int, holder string) stored {
 		return stored{Commit: "c", Record: Record{Seq: seq, Holder: holder}}
 	}
 	for name, c := range map[string]struct {
-		from stance
+		from stage
 		now  stored
 		want string
 	}{
@@ -38,8 +38,8 @@ func TestATieFollowsItsRecord(t *testing.T) {
 		"a record that was deleted":   {away, stored{}, "away false"},
 		"a record that was spoilt":    {held, stored{Commit: "c", Skipped: "malformed"}, "held false"},
 	} {
-		after := tie{Stance: c.from, Holder: "me", Record: Record{Seq: 5}}.after(c.now)
-		if got := fmt.Sprint(after.Stance, " ", after.StopDue); got != c.want {
+		after := ownership{Stage: c.from, Holder: "me", Record: Record{Seq: 5}}.after(c.now)
+		if got := fmt.Sprint(after.Stage, " ", after.StopDue); got != c.want {
 			t.Errorf("%s: got %s, want %s", name, got, c.want)
 		}
 	}

@@ -36,8 +36,8 @@ type hold struct {
 func (h hold) holds() bool { return len(h.Files) > 0 }
 
 // holdOf returns the hold of a builder's worktree. One that is damaged, or lost with git's folder at a new clone, still holds.
-// The tie may be none.
-func (t tie) holdOf(top string) hold {
+// The ownership may be none.
+func (t ownership) holdOf(top string) hold {
 	h, isMarked := hold{}, false
 	if file, err := git.UntrustedFile(top); err == nil && top != "" {
 		h, err = safefile.ReadJSON[hold](file)
@@ -80,10 +80,10 @@ func liftHold(ctx context.Context, repository, top, branch string) error {
 
 // inspection is work that is about to enter a workspace.
 type inspection struct {
-	tie     tie
-	origin  remote
-	record  Record
-	arrival arrival
+	ownership ownership
+	origin    remote
+	record    Record
+	arrival   arrival
 	// command is what would be started there, where that is known, and inCodev is true if Codev would set the worktree up.
 	command []string
 	inCodev bool
@@ -91,12 +91,12 @@ type inspection struct {
 
 // hold compares the work with the user's own base. It fails where git itself would run some of the work while unpacking it.
 func (in inspection) hold(ctx context.Context) (h hold, err error) {
-	h.Base = git.OwnBase(ctx, in.tie.Workspace, in.record.Base)
+	h.Base = git.OwnBase(ctx, in.ownership.Workspace, in.record.Base)
 	comparison, err := in.compare(ctx, h.Base)
 	if err != nil {
 		return h, err
 	}
-	programs, err := git.ProgramsOf(ctx, in.tie.Workspace)
+	programs, err := git.ProgramsOf(ctx, in.ownership.Workspace)
 	if err != nil {
 		return h, err
 	}
@@ -107,11 +107,11 @@ func (in inspection) hold(ctx context.Context) (h hold, err error) {
 		return h, fmt.Errorf("your settings have git use %s in order to check files out, and the work changes that; "+
 			"read it with `git show %s`, and add --trust if you agree", git.FewOf(unasked), in.arrival.commit())
 	}
-	settings, err := project.Load(in.tie.Workspace)
+	settings, err := project.Load(in.ownership.Workspace)
 	if err != nil {
 		return h, err
 	}
-	commands := slices.Concat(in.command, programs.Others, settings.Setup, settings.Teardown, ownScripts(ctx, in.tie.Workspace, programs.Hooks))
+	commands := slices.Concat(in.command, programs.Others, settings.Setup, settings.Teardown, ownScripts(ctx, in.ownership.Workspace, programs.Hooks))
 	h.Files, err = comparison.Loaded(loaded.Loaders{Commands: commands, Folder: programs.HooksPath, Setup: in.inCodev && len(settings.Setup) > 0})
 	return h, err
 }
@@ -128,8 +128,8 @@ func (in inspection) compare(ctx context.Context, base string) (c loaded.Compari
 		}
 	}
 	// What the user sent, or has trusted, is their own too, for as long as git keeps it.
-	if in.tie.Work != "" && !in.tie.Untrusted {
-		if sent, err := git.OpenPacked(ctx, repository, in.tie.Work); err == nil {
+	if in.ownership.Work != "" && !in.ownership.Untrusted {
+		if sent, err := git.OpenPacked(ctx, repository, in.ownership.Work); err == nil {
 			trees, _ := sent.Trees(ctx, repository)
 			c.Own = append(c.Own, trees...)
 		}

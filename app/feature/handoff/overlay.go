@@ -19,11 +19,11 @@ import (
 // Overlay returns the live.Overlay that adds handoffs to a snapshot. It asks no remote.
 func Overlay(state *store.Store) live.Overlay {
 	return func(query source.Query, snapshot *builder.Snapshot, wake *watch.Triggers) {
-		all, faults := ties(state).All()
+		all, faults := ownerships(state).All()
 		waiting, _ := queue(state).All() // a damaged one has lapsed
-		byHandle := map[string]tie{}
+		byHandle := map[string]ownership{}
 		for _, t := range all {
-			if t.Stance != closing {
+			if t.Stage != closing {
 				byHandle[t.Handle] = t
 			}
 		}
@@ -56,26 +56,27 @@ func (q queued) mark(b *builder.Builder, wake *watch.Triggers) {
 	b.Handoff = handoff
 }
 
-// mark shows a tie on its builder.
-func (t tie) mark(b *builder.Builder) {
+// mark shows an ownership on its builder.
+func (t ownership) mark(b *builder.Builder) {
 	r := t.Record
 	if b.Origin.Ref == "" { // Codev keeps no base for a builder that was picked up
 		b.Origin.Ref, b.Base = r.Base, r.Base
 	}
 	handoff := &builder.Handoff{State: r.State, From: r.From, To: r.To, Note: r.Note, Change: r.Nonce}
 	switch {
-	case t.Stance == sending:
+	case t.Stage == sending:
 		handoff.State, handoff.To, b.HandedOffTo = builder.HandoffUnsettled, t.Recipient, t.Recipient
-	case t.Stance == receiving && t.Work != "":
+	case t.Stage == receiving && t.Work != "":
 		handoff.State, b.HandedOffTo = builder.HandoffUnsettled, r.From
-	case t.Stance == receiving, t.Stance == held && r.State == builder.HandoffPickedUp:
+	case t.Stage == receiving, t.Stage == held && r.State == builder.HandoffPickedUp:
 		handoff.State = builder.HandoffReceived
-	case t.Stance == held:
+	case t.Stage == held:
 		return
 	case r.State != builder.HandoffClosed:
 		b.HandedOffTo, b.Unread = r.To, false
 	}
-	if b.Handoff = handoff; b.Unborn {
+	b.Handoff = handoff
+	if b.Unborn {
 		// A cleanup would close the handoff, with the teammate's work not yet here.
 		b.Problem = "its pickup was cut off; `muster pickup " + r.Builder + "` completes it"
 	}
@@ -84,8 +85,8 @@ func (t tie) mark(b *builder.Builder) {
 // IntruderProblem is the source of the warning that a teammate's builder is running here.
 const IntruderProblem = "intruder"
 
-func (t tie) findIntruder(b *builder.Builder, all []builder.Builder) []builder.Problem {
-	if t.Stance != away || b.HandedOffTo == "" || t.StopDue {
+func (t ownership) findIntruder(b *builder.Builder, all []builder.Builder) []builder.Problem {
+	if t.Stage != away || b.HandedOffTo == "" || t.StopDue {
 		return nil
 	}
 	for _, other := range all {
@@ -100,14 +101,15 @@ func (t tie) findIntruder(b *builder.Builder, all []builder.Builder) []builder.P
 // addInbox returns a snapshot with what waits for the user, as the remotes last told it.
 func addInbox(state *store.Store, conf config.Config, snapshot builder.Snapshot) builder.Snapshot {
 	snapshot.Incoming, snapshot.RemoteFaults = []builder.Incoming{}, []builder.RemoteFault{}
-	if snapshot.User, _ = Name(conf.User); snapshot.User == "" {
+	snapshot.User, _ = Name(conf.User)
+	if snapshot.User == "" {
 		return snapshot
 	}
-	own, _ := ties(state).All()
+	own, _ := ownerships(state).All()
 	remotes, _ := seenRemotes(state).All() // a damaged one is read again at the next check
 	for _, t := range own {
 		// A pickup that was cut off is the user's already, and still to be picked up.
-		if t.Stance == receiving && t.Record.State == builder.HandoffPickedUp {
+		if t.Stage == receiving && t.Record.State == builder.HandoffPickedUp {
 			snapshot.Incoming = append(snapshot.Incoming, t.Record.incoming(conf, t.Workspace, t.Key))
 		}
 	}

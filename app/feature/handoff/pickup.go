@@ -103,7 +103,7 @@ var Pickup = action.Action[PickupRequest, lifecycle.Outcome]{
 		if err != nil {
 			return outcome, fmt.Errorf("%s was not picked up: %w", entry.ID, err)
 		}
-		if outcome.Builder, err = host.Find(ctx, p.tie.Ref); err == nil && outcome.HandedOffTo != "" {
+		if outcome.Builder, err = host.Find(ctx, p.ownership.Ref); err == nil && outcome.HandedOffTo != "" {
 			err = fmt.Errorf("%s was picked up, but @%s has taken it back since", entry.ID, outcome.HandedOffTo)
 		}
 		return outcome, err
@@ -112,13 +112,13 @@ var Pickup = action.Action[PickupRequest, lifecycle.Outcome]{
 
 // pickup is one builder's way in.
 type pickup struct {
-	spawner source.Spawner
-	host    *action.Host
-	request PickupRequest
-	me      string
-	origin  remote
-	tie     tie
-	now     view
+	spawner   source.Spawner
+	host      *action.Host
+	request   PickupRequest
+	me        string
+	origin    remote
+	ownership ownership
+	now       view
 	// offer is the record that names the work, the note and the conversation.
 	offer Record
 	work  *git.Packed
@@ -155,33 +155,36 @@ func (p *pickup) run(ctx context.Context, entry builder.Incoming) (outcome lifec
 	}
 	ctx = context.WithoutCancel(ctx)
 	warnings, err := start(ctx)
-	if outcome.Warnings = slices.Concat(p.warnings, warnings); err != nil {
+	outcome.Warnings = slices.Concat(p.warnings, warnings)
+	if err != nil {
 		return outcome, fmt.Errorf("%w. It is yours, and stays under Incoming until you pick it up again", err)
 	}
-	remember(p.host.Store, p.tie.Record.From)
-	p.tie.Work = p.tie.Record.Work
-	return outcome, p.tie.become(p.host.Store, held)
+	remember(p.host.Store, p.ownership.Record.From)
+	p.ownership.Work = p.ownership.Record.Work
+	return outcome, p.ownership.become(p.host.Store, held)
 }
 
 // claim locks the builder's id. It returns the builder if that has been here before, or an earlier pickup got so far.
 func (p *pickup) claim(ctx context.Context, entry builder.Incoming) (*builder.Builder, safefile.Unlock, error) {
-	notes := ties(p.host.Store)
-	if p.tie, _ = notes.Get(entry.Key); p.tie.Key != "" {
-		unlock, err := source.LockBuilder(ctx, p.host.Paths, p.tie.Ref)
+	notes := ownerships(p.host.Store)
+	p.ownership, _ = notes.Get(entry.Key)
+	if p.ownership.Key != "" {
+		unlock, err := source.LockBuilder(ctx, p.host.Paths, p.ownership.Ref)
 		if err != nil {
 			return nil, nil, err
 		}
-		p.tie, _ = notes.Get(entry.Key)
-		existing, err := p.tiedBuilder(ctx)
+		p.ownership, _ = notes.Get(entry.Key)
+		existing, err := p.ownedBuilder(ctx)
 		if existing != nil {
 			return existing, unlock, nil
 		}
-		if unlock(); err != nil {
+		unlock()
+		if err != nil {
 			return nil, nil, err
 		}
 	}
 	ref := builder.Ref{Workspace: entry.Workspace, ID: cmp.Or(p.request.As, entry.ID)}
-	p.tie = tie{Key: entry.Key, Ref: ref, Holder: cmp.Or(p.tie.Holder, store.NewKey()), Record: p.tie.Record, Branch: p.tie.Branch}
+	p.ownership = ownership{Key: entry.Key, Ref: ref, Holder: cmp.Or(p.ownership.Holder, store.NewKey()), Record: p.ownership.Record, Branch: p.ownership.Branch}
 	unlock, err := p.host.ClaimID(ctx, ref)
 	if _, taken := errors.AsType[*action.TakenError](err); taken {
 		err = fmt.Errorf("you have a builder with the id %q already; pick this one up under another with --as, or clean yours up first", ref.ID)
@@ -189,11 +192,11 @@ func (p *pickup) claim(ctx context.Context, entry builder.Incoming) (*builder.Bu
 	return nil, unlock, err
 }
 
-// tiedBuilder returns the tie's builder if it is here to be taken up, once what a cut-off attempt left is cleared away.
-func (p *pickup) tiedBuilder(ctx context.Context) (*builder.Builder, error) {
-	b, absent := p.host.Find(ctx, p.tie.Ref)
+// ownedBuilder returns the ownership's builder if it is here to be taken up, once what a cut-off attempt left is cleared away.
+func (p *pickup) ownedBuilder(ctx context.Context) (*builder.Builder, error) {
+	b, absent := p.host.Find(ctx, p.ownership.Ref)
 	// Codev names a builder only once it has spawned it.
-	if isHere := absent == nil && (p.tie.isFor(b) || p.tie.Handle == "" && b.Branch == p.tie.Branch); !isHere {
+	if isHere := absent == nil && (p.ownership.isFor(b) || p.ownership.Handle == "" && b.Branch == p.ownership.Branch); !isHere {
 		return nil, nil
 	}
 	if err := git.ForgetHalfMade(p.origin.Repository, b.WorktreePath); err != nil {
@@ -208,7 +211,7 @@ func (p *pickup) tiedBuilder(ctx context.Context) (*builder.Builder, error) {
 // undoSpawn clears away an attempt that was cut off before its agent started. The user may have written in its worktree since.
 func (p *pickup) undoSpawn(ctx context.Context, b builder.Builder) error {
 	if files, _ := os.ReadDir(b.WorktreePath); len(files) > 0 {
-		salvaged, _, err := p.tie.setAside(ctx, p.host, p.origin, b.WorktreePath)
+		salvaged, _, err := p.ownership.setAside(ctx, p.host, p.origin, b.WorktreePath)
 		if err != nil {
 			return err
 		}
@@ -219,16 +222,16 @@ func (p *pickup) undoSpawn(ctx context.Context, b builder.Builder) error {
 
 // read fetches the work, which is the first that is fetched of it.
 func (p *pickup) read(ctx context.Context) (err error) {
-	if p.now, err = p.origin.read(ctx, p.tie.Key); err != nil {
+	if p.now, err = p.origin.read(ctx, p.ownership.Key); err != nil {
 		return err
 	}
 	record := p.now.Record
 	switch {
 	case p.now.Commit == "":
 		return errors.New("its record is no longer on the remote")
-	case p.tie.holds(record) && p.tie.Stance == held:
+	case p.ownership.holds(record) && p.ownership.Stage == held:
 		return errors.New("you have picked it up already")
-	case !p.tie.holds(record) && (record.State != builder.HandoffOffered || record.To != p.me):
+	case !p.ownership.holds(record) && (record.State != builder.HandoffOffered || record.To != p.me):
 		return &lostError{record}
 	}
 	p.offer = record
@@ -255,21 +258,21 @@ func (p *pickup) readTurns(ctx context.Context) error {
 
 // take makes the builder the user's on the remote, unless an earlier attempt has.
 func (p *pickup) take(ctx context.Context) error {
-	p.tie.Record = p.now.Record
-	if !p.tie.holds(p.now.Record) {
+	p.ownership.Record = p.now.Record
+	if !p.ownership.holds(p.now.Record) {
 		// The holder's name must be on disk before the remote can have it.
-		if err := p.tie.become(p.host.Store, away); err != nil {
+		if err := p.ownership.become(p.host.Store, away); err != nil {
 			return err
 		}
-		record := p.now.Record.next(builder.HandoffPickedUp, p.tie.Holder)
-		if record.Branch != p.tie.Branch {
-			record.Branch, record.Pushed = p.tie.Branch, p.now.branch(p.tie.Branch)
+		record := p.now.Record.next(builder.HandoffPickedUp, p.ownership.Holder)
+		if record.Branch != p.ownership.Branch {
+			record.Branch, record.Pushed = p.ownership.Branch, p.now.branch(p.ownership.Branch)
 		}
-		if err := p.origin.swap(ctx, p.tie.Key, p.now.stored, record); err != nil {
+		if err := p.origin.swap(ctx, p.ownership.Key, p.now.stored, record); err != nil {
 			return err
 		}
-		p.tie.Record = record
+		p.ownership.Record = record
 	}
-	p.tie.StopDue = false
-	return p.tie.become(p.host.Store, receiving)
+	p.ownership.StopDue = false
+	return p.ownership.become(p.host.Store, receiving)
 }

@@ -67,7 +67,8 @@ func Await(ctx context.Context, host *action.Host, machine action.Machine, ref b
 			if err != nil || mine.Waiter.PID != os.Getpid() {
 				return err
 			}
-			if again = !atBoundary(b); again {
+			again = !atBoundary(b)
+			if again {
 				return nil
 			}
 			if err = Give.Check(snapshot, mine.Request); err == nil {

@@ -76,7 +76,8 @@ func (r remote) read(ctx context.Context, key string) (v view, err error) {
 		}
 		var records map[string]stored
 		if records, err = r.fetchRecords(ctx, []string{commit}); err == nil {
-			if v.stored = records[commit]; v.Skipped != "" {
+			v.stored = records[commit]
+			if v.Skipped != "" {
 				return v, fmt.Errorf("its record %s cannot be used: %s", recordRefs+key, v.Skipped)
 			}
 			return v, nil

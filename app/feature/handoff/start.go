@@ -31,12 +31,12 @@ func (p *pickup) plan(ctx context.Context, existing *builder.Builder) (starter, 
 	record := p.offer
 	branch := cmp.Or(p.request.Branch, record.Branch)
 	// An earlier attempt may have made it.
-	if tip := git.Tip(ctx, p.origin.Repository, branch); tip != "" && (branch != p.tie.Branch || tip != record.Commit) {
+	if tip := git.Tip(ctx, p.origin.Repository, branch); tip != "" && (branch != p.ownership.Branch || tip != record.Commit) {
 		return nil, fmt.Errorf("you have a branch %q already; pick this one up on another with --branch, or rename yours", branch)
 	}
-	p.tie.Branch = branch
+	p.ownership.Branch = branch
 	protocols, absent := action.Offering[source.ProtocolSpawner](p.host)
-	inCodev := p.request.asItIs() && absent == nil && protocols.IDFor(ctx, p.tie.Workspace, record.Protocol, record.Issue) == p.tie.ID
+	inCodev := p.request.asItIs() && absent == nil && protocols.IDFor(ctx, p.ownership.Workspace, record.Protocol, record.Issue) == p.ownership.ID
 	if inCodev {
 		if err := p.inspect(ctx, inspection{inCodev: true}); err != nil || !p.hold.holds() {
 			return func(ctx context.Context) ([]string, error) { return p.startInCodev(ctx, protocols) }, err
@@ -47,7 +47,7 @@ func (p *pickup) plan(ctx context.Context, existing *builder.Builder) (starter, 
 	if err == nil && !inCodev {
 		err = p.inspect(ctx, inspection{command: slices.Concat(plan.Agent.Program, plan.Agent.Flags)})
 	}
-	p.tie.Handle = store.NewKey()
+	p.ownership.Handle = store.NewKey()
 	return func(ctx context.Context) ([]string, error) { return p.startOwn(ctx, plan) }, err
 }
 
@@ -56,7 +56,7 @@ func (p *pickup) inspect(ctx context.Context, in inspection) (err error) {
 	if p.request.Trust {
 		return nil
 	}
-	in.tie, in.origin, in.record, in.arrival = p.tie, p.origin, p.offer, arrival{work: p.work}
+	in.ownership, in.origin, in.record, in.arrival = p.ownership, p.origin, p.offer, arrival{work: p.work}
 	p.hold, err = in.hold(ctx)
 	p.hold.Offer, p.hold.InCodev = &p.offer, in.inCodev
 	return err
@@ -79,7 +79,7 @@ func (p *pickup) planAgent(ctx context.Context) (source.Spawn, error) {
 	}
 	plan, err := lifecycle.PlanAgent(ctx, p.host, spawn, "")
 	if err == nil && !strings.ContainsRune(plan.Agent.Program[0], filepath.Separator) {
-		_, err = platform.FindProgram(plan.Agent.Program[0], plan.Env["PATH"], p.tie.Workspace)
+		_, err = platform.FindProgram(plan.Agent.Program[0], plan.Env["PATH"], p.ownership.Workspace)
 	}
 	return plan, err
 }
@@ -87,7 +87,7 @@ func (p *pickup) planAgent(ctx context.Context) (source.Spawn, error) {
 // brief is what the agent is told: the note first, then what it cannot know.
 func (p *pickup) brief(ctx context.Context, remembers bool) string {
 	record := p.offer
-	text := record.threadEntry() + "\n\nThis work has changed hands, and is now in the current folder, on the branch " + p.tie.Branch + "."
+	text := record.threadEntry() + "\n\nThis work has changed hands, and is now in the current folder, on the branch " + p.ownership.Branch + "."
 	if task := cmp.Or(record.Task, record.Title); task != "" && !remembers {
 		text += "\n\nThe task:\n" + task
 	}
@@ -117,53 +117,53 @@ func (p *pickup) addBrief(ctx context.Context, plan *source.Spawn) (warnings []s
 }
 
 func (p *pickup) startOwn(ctx context.Context, plan source.Spawn) (warnings []string, err error) {
-	record := p.tie.Record
-	location, _ := git.Locate(p.tie.Workspace)
-	plan.Worktree = &git.Wish{From: location, Base: record.Commit, NewBranch: p.tie.Branch, BaseName: record.Base, Foreign: true}
+	record := p.ownership.Record
+	location, _ := git.Locate(p.ownership.Workspace)
+	plan.Worktree = &git.Wish{From: location, Base: record.Commit, NewBranch: p.ownership.Branch, BaseName: record.Base, Foreign: true}
 	plan.Worktree.Landed = record.Landed
 	p.hold.Prompt = plan.Record.Task // the user's own prompt, with no secret
 	plan.Record = store.Record{
-		Key: p.tie.Handle, ID: p.tie.ID, Workspace: p.tie.Workspace, Role: builder.RoleBuilder, Architect: builder.MainArchitect,
+		Key: p.ownership.Handle, ID: p.ownership.ID, Workspace: p.ownership.Workspace, Role: builder.RoleBuilder, Architect: builder.MainArchitect,
 		Title: record.Title, Issue: record.Issue, Task: record.Task, Top: location.Top, Dir: location.Top,
 	}
-	plan.Held, p.tie.Untrusted = p.hold.holds(), p.hold.holds()
+	plan.Held, p.ownership.Untrusted = p.hold.holds(), p.hold.holds()
 	if !plan.Held {
 		warnings = p.addBrief(ctx, &plan)
 	}
 	plan.Prepare = func(ctx context.Context, top string) ([]string, error) {
-		if err := p.hold.put(ctx, p.origin.Repository, top, p.tie.Branch); err != nil {
+		if err := p.hold.put(ctx, p.origin.Repository, top, p.ownership.Branch); err != nil {
 			return nil, err
 		}
 		if err := p.work.Unpack(ctx, top); err != nil || plan.Held {
 			return nil, err
 		}
-		return project.BringFiles(ctx, p.tie.Ref, top), nil
+		return project.BringFiles(ctx, p.ownership.Ref, top), nil
 	}
 	more, err := p.spawner.Spawn(ctx, plan)
 	if err == nil {
-		err = p.origin.Track(ctx, p.tie.Branch)
+		err = p.origin.Track(ctx, p.ownership.Branch)
 	}
 	return append(warnings, more...), err
 }
 
 func (p *pickup) startInCodev(ctx context.Context, protocols source.ProtocolSpawner) ([]string, error) {
-	record := p.tie.Record
-	if err := git.MakeBranch(ctx, p.origin.Repository, p.tie.Branch, record.Commit); err != nil {
+	record := p.ownership.Record
+	if err := git.MakeBranch(ctx, p.origin.Repository, p.ownership.Branch, record.Commit); err != nil {
 		return nil, err
 	}
 	// Codev takes the local branch, but only if the remote has one of that name.
-	if p.now.branch(p.tie.Branch) == "" {
-		if err := p.origin.Swap(ctx, "", true, git.Update{Ref: "refs/heads/" + p.tie.Branch, Commit: record.Commit}); err != nil {
+	if p.now.branch(p.ownership.Branch) == "" {
+		if err := p.origin.Swap(ctx, "", true, git.Update{Ref: "refs/heads/" + p.ownership.Branch, Commit: record.Commit}); err != nil {
 			return nil, err
 		}
 	}
-	if err := p.origin.Track(ctx, p.tie.Branch); err != nil {
+	if err := p.origin.Track(ctx, p.ownership.Branch); err != nil {
 		return nil, err
 	}
-	if err := protocols.SpawnOn(ctx, p.tie.Workspace, record.Protocol, record.Issue, p.tie.Branch); err != nil {
+	if err := protocols.SpawnOn(ctx, p.ownership.Workspace, record.Protocol, record.Issue, p.ownership.Branch); err != nil {
 		return nil, fmt.Errorf("%w; --own picks it up as Muster's own", err)
 	}
-	b, err := p.host.Find(ctx, p.tie.Ref)
+	b, err := p.host.Find(ctx, p.ownership.Ref)
 	if err != nil {
 		return nil, err
 	}
@@ -176,27 +176,27 @@ func (p *pickup) startAgain(ctx context.Context, b builder.Builder, justSpawned 
 	if err != nil {
 		return nil, err
 	}
-	switch returning := p.tie.Work != ""; {
+	switch returning := p.ownership.Work != ""; {
 	case returning:
 	case p.host.HasRecord(b):
-		p.tie.Untrusted = len(b.Untrusted) > 0
-		return nil, p.origin.Track(ctx, p.tie.Branch) // it was spawned, and only the last steps were cut off
+		p.ownership.Untrusted = len(b.Untrusted) > 0
+		return nil, p.origin.Track(ctx, p.ownership.Branch) // it was spawned, and only the last steps were cut off
 	case justSpawned:
-		p.tie.Handle, err = b.Handle, p.work.Unpack(ctx, b.WorktreePath)
+		p.ownership.Handle, err = b.Handle, p.work.Unpack(ctx, b.WorktreePath)
 	default:
 		// Its agent may have been at work since the attempt that was cut off.
-		p.tie.Handle, err = b.Handle, from.Stop(ctx, b)
+		p.ownership.Handle, err = b.Handle, from.Stop(ctx, b)
 		b.Status = builder.Stopped
 	}
 	if err != nil {
 		return nil, err
 	}
 	if !justSpawned {
-		salvaged, err := p.tie.bringIn(ctx, p.host, p.origin, b, arrival{work: p.work, hold: p.hold, trusted: p.request.Trust})
+		salvaged, err := p.ownership.bringIn(ctx, p.host, p.origin, b, arrival{work: p.work, hold: p.hold, trusted: p.request.Trust})
 		if salvaged != "" {
 			warnings = append(warnings, "its worktree as you had it is in the trash, as "+salvaged)
 		}
-		if err != nil || p.tie.Untrusted {
+		if err != nil || p.ownership.Untrusted {
 			return warnings, err
 		}
 	}

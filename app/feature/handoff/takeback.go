@@ -67,7 +67,7 @@ var TakeBack = action.Action[TakeBackRequest, Return]{
 }
 
 func takeBack(ctx context.Context, host *action.Host, b builder.Builder, from source.Source, trust bool) (result Return, err error) {
-	t := tieOf(host.Store, b)
+	t := ownershipOf(host.Store, b)
 	me, err := user(ctx, host, b.Workspace)
 	origin, remoteErr := remoteOf(ctx, b.Workspace)
 	if err = cmp.Or(err, remoteErr); err != nil {
@@ -80,7 +80,8 @@ func takeBack(ctx context.Context, host *action.Host, b builder.Builder, from so
 	if err != nil {
 		return result, err
 	}
-	if t = t.after(now.stored); t.Stance == held {
+	t = t.after(now.stored)
+	if t.Stage == held {
 		return result, t.become(host.Store, held) // it never left
 	}
 	// All is fetched first: once the builder is the user's, only this machine can fail.
@@ -88,8 +89,9 @@ func takeBack(ctx context.Context, host *action.Host, b builder.Builder, from so
 	if err != nil {
 		return result, err
 	}
-	if arrival.trusted = trust; !trust {
-		if arrival.hold, err = (inspection{tie: t, origin: origin, record: t.Record, arrival: arrival}).hold(ctx); err != nil {
+	arrival.trusted = trust
+	if !trust {
+		if arrival.hold, err = (inspection{ownership: t, origin: origin, record: t.Record, arrival: arrival}).hold(ctx); err != nil {
 			return result, err
 		}
 	}
@@ -115,8 +117,8 @@ func takeBack(ctx context.Context, host *action.Host, b builder.Builder, from so
 }
 
 // reclaim makes the builder the user's on the remote, unless an earlier attempt has.
-func (t *tie) reclaim(ctx context.Context, origin remote, now view, me string) error {
-	if t.Stance == receiving && t.holds(t.Record) {
+func (t *ownership) reclaim(ctx context.Context, origin remote, now view, me string) error {
+	if t.Stage == receiving && t.holds(t.Record) {
 		return nil
 	}
 	record := t.Record.next(builder.HandoffTakenBack, t.Holder)
@@ -129,7 +131,7 @@ func (t *tie) reclaim(ctx context.Context, origin remote, now view, me string) e
 }
 
 // swapWithoutConversation replaces the record, and removes the work from the remote if a conversation is packed with it.
-func (t *tie) swapWithoutConversation(ctx context.Context, origin remote, now view, record Record) error {
+func (t *ownership) swapWithoutConversation(ctx context.Context, origin remote, now view, record Record) error {
 	var removals []git.Update
 	if record.Conversation {
 		removals = append(removals, git.Update{Ref: workRefs + t.Key})
@@ -143,6 +145,6 @@ func (t *tie) swapWithoutConversation(ctx context.Context, origin remote, now vi
 }
 
 // leftConversation reports whether the user's take-back has left a conversation on the remote, as that of an earlier release did.
-func (t tie) leftConversation(now view) bool {
-	return t.Stance == held && now.Record.State == builder.HandoffTakenBack && now.Record.Conversation && t.holds(now.Record)
+func (t ownership) leftConversation(now view) bool {
+	return t.Stage == held && now.Record.State == builder.HandoffTakenBack && now.Record.Conversation && t.holds(now.Record)
 }

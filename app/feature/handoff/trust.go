@@ -38,7 +38,7 @@ var Review = action.Action[builder.Ref, Untrusted]{
 	},
 	Run: func(ctx context.Context, host *action.Host, snapshot builder.Snapshot, ref builder.Ref) (shown Untrusted, err error) {
 		b, _ := snapshot.Find(ref)
-		h := tieOf(host.Store, b).holdOf(b.WorktreePath)
+		h := ownershipOf(host.Store, b).holdOf(b.WorktreePath)
 		shown = Untrusted{Ref: ref, Files: h.Files}
 		shown.Patch, shown.Cut, err = git.DiffOf(ctx, b.WorktreePath, h.Base, h.Files)
 		return shown, err
@@ -64,7 +64,7 @@ func (p *pickup) release(ctx context.Context, ref builder.Ref) (outcome lifecycl
 		if err := action.HasFolder(b); err != nil {
 			return err
 		}
-		h := tieOf(p.host.Store, b).holdOf(b.WorktreePath)
+		h := ownershipOf(p.host.Store, b).holdOf(b.WorktreePath)
 		if !h.holds() {
 			return nil // another has been quicker
 		}
@@ -72,7 +72,7 @@ func (p *pickup) release(ctx context.Context, ref builder.Ref) (outcome lifecycl
 			return err
 		}
 		if p.goesToCodev(ctx, b, h) {
-			again = builder.Incoming{Ref: b.Ref(), Key: p.tie.Key}
+			again = builder.Incoming{Ref: b.Ref(), Key: p.ownership.Key}
 			return p.makeWay(ctx, b)
 		}
 		outcome.Warnings, err = p.startTrusted(ctx, b, from, h)
@@ -92,8 +92,8 @@ func (p *pickup) release(ctx context.Context, ref builder.Ref) (outcome lifecycl
 func (p *pickup) reopen(ctx context.Context, b builder.Builder, h hold) (err error) {
 	location, _ := git.Locate(b.WorktreePath)
 	p.origin.Repository = location.Repository
-	p.tie = tieOf(p.host.Store, b)
-	p.tie.Ref, p.tie.Branch = b.Ref(), cmp.Or(p.tie.Branch, b.Branch)
+	p.ownership = ownershipOf(p.host.Store, b)
+	p.ownership.Ref, p.ownership.Branch = b.Ref(), cmp.Or(p.ownership.Branch, b.Branch)
 	if h.Offer == nil {
 		return nil
 	}
@@ -113,7 +113,7 @@ func (p *pickup) reopen(ctx context.Context, b builder.Builder, h hold) (err err
 
 // goesToCodev reports whether the builder can still be Codev's. That makes a worktree of its own, so this one must have nothing new.
 func (p *pickup) goesToCodev(ctx context.Context, b builder.Builder, h hold) bool {
-	if !h.InCodev || !p.request.asItIs() || p.tie.Key == "" || p.work == nil || !p.spawner.NeverStarted(ctx, b.Handle) {
+	if !h.InCodev || !p.request.asItIs() || p.ownership.Key == "" || p.work == nil || !p.spawner.NeverStarted(ctx, b.Handle) {
 		return false
 	}
 	users, err := source.WorkingIn(ctx, b.WorktreePath)
@@ -122,14 +122,14 @@ func (p *pickup) goesToCodev(ctx context.Context, b builder.Builder, h hold) boo
 
 // makeWay leaves a pickup that is cut off before it has made anything, to be done again.
 func (p *pickup) makeWay(ctx context.Context, b builder.Builder) error {
-	p.tie.Work, p.tie.Untrusted = "", false
-	if err := p.tie.become(p.host.Store, receiving); err != nil {
+	p.ownership.Work, p.ownership.Untrusted = "", false
+	if err := p.ownership.become(p.host.Store, receiving); err != nil {
 		return err
 	}
 	if err := p.spawner.UndoHeldSpawn(ctx, b.Handle); err != nil {
 		return err
 	}
-	return git.MarkBranch(ctx, p.origin.Repository, p.tie.Branch, false)
+	return git.MarkBranch(ctx, p.origin.Repository, p.ownership.Branch, false)
 }
 
 func (p *pickup) startTrusted(ctx context.Context, b builder.Builder, from source.Source, h hold) (warnings []string, err error) {
@@ -157,13 +157,13 @@ func (p *pickup) startTrusted(ctx context.Context, b builder.Builder, from sourc
 }
 
 func (p *pickup) noteTrust(ctx context.Context, b builder.Builder) error {
-	if p.tie.Key != "" {
-		p.tie.Untrusted = false
-		if err := p.tie.become(p.host.Store, p.tie.Stance); err != nil {
+	if p.ownership.Key != "" {
+		p.ownership.Untrusted = false
+		if err := p.ownership.become(p.host.Store, p.ownership.Stage); err != nil {
 			return err
 		}
 	}
-	return liftHold(ctx, p.origin.Repository, b.WorktreePath, p.tie.Branch)
+	return liftHold(ctx, p.origin.Repository, b.WorktreePath, p.ownership.Branch)
 }
 
 // begin is the part of a first pickup that was held back.

@@ -78,7 +78,8 @@ func Watch(ctx context.Context, host *action.Host, machine action.Machine) {
 		for _, t := range turns {
 			next = builder.Sooner(next, t.due)
 		}
-		if timer = nil; !next.IsZero() {
+		timer = nil
+		if !next.IsZero() {
 			timer = time.After(time.Until(next))
 		}
 	}

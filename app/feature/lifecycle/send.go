@@ -1,7 +1,6 @@
 package lifecycle
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -52,7 +51,10 @@ var Send = action.Action[SendRequest, Delivery]{
 	Description: "Gives a builder's agent a message. One that would answer a dialog or join a draft is held, unless `force` is set.",
 	Lock:        action.LockBuilder,
 	Check: func(snapshot builder.Snapshot, request SendRequest) error {
-		return cmp.Or(CheckMessage(request.Text), action.Require(snapshot, request.Ref, action.Owned, action.Running, action.Hosted))
+		if err := CheckMessage(request.Text); err != nil {
+			return err
+		}
+		return action.Require(snapshot, request.Ref, action.Owned, action.Running, action.Hosted)
 	},
 	Run: action.OnBuilder(func(ctx context.Context, host *action.Host, s action.Subject, request SendRequest) (Delivery, error) {
 		return Deliver(ctx, host, s, source.Message{Text: request.Text, Force: request.Force})

@@ -74,7 +74,10 @@ var AddArchitect = action.Action[SpawnRequest, Outcome]{
 	Name:        "add-architect",
 	Description: "Starts an architect, named by `id`, in the root of the workspace at `dir`.",
 	Check: func(snapshot builder.Snapshot, request SpawnRequest) error {
-		return cmp.Or(builder.CheckID(request.ID), checkSpawn(snapshot, request))
+		if err := builder.CheckID(request.ID); err != nil {
+			return err
+		}
+		return checkSpawn(snapshot, request)
 	},
 	Run: func(ctx context.Context, host *action.Host, snapshot builder.Snapshot, request SpawnRequest) (Outcome, error) {
 		request.Architect, request.NoWorktree = request.ID, true
@@ -244,7 +247,8 @@ func claimID(ctx context.Context, host *action.Host, record *store.Record, reque
 		wanted = builder.Slug("issue " + record.Issue)
 	}
 	for n := 1; ; n++ {
-		if record.ID = wanted; n > 1 {
+		record.ID = wanted
+		if n > 1 {
 			record.ID += "-" + strconv.Itoa(n)
 		}
 		unlock, err := host.ClaimID(ctx, record.Ref())

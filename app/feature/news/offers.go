@@ -48,7 +48,7 @@ func (o *Offers) NoteLogin(snapshot builder.Snapshot) {
 }
 
 // DueOn returns a machine's stopped builders, if one of them has stopped out of sight. One that stops in sight is a crash.
-func (o *Offers) DueOn(snapshot builder.Snapshot, machine builder.Lot) []recovery.Verdict {
+func (o *Offers) DueOn(snapshot builder.Snapshot, machine builder.Machine) []recovery.Verdict {
 	// The snapshot may be older than the login's own.
 	if machine.Dark || !machine.Since.After(o.checked[machine.Name]) {
 		return nil
@@ -63,7 +63,7 @@ func (o *Offers) DueOn(snapshot builder.Snapshot, machine builder.Lot) []recover
 }
 
 // NoteMachine notes that the user knows of a machine's stopped builders.
-func (o *Offers) NoteMachine(snapshot builder.Snapshot, machine builder.Lot) {
+func (o *Offers) NoteMachine(snapshot builder.Snapshot, machine builder.Machine) {
 	if machine.Dark || machine.Since.Before(o.checked[machine.Name]) {
 		return
 	}
@@ -84,7 +84,7 @@ func (o *Offers) setMark(name store.Mark, value string) {
 }
 
 // stoppedIn names each builder with the boot, so that a restart makes news of one that was stopped already.
-func stoppedIn(machine builder.Lot, offered []recovery.Verdict) (names []string) {
+func stoppedIn(machine builder.Machine, offered []recovery.Verdict) (names []string) {
 	for _, verdict := range offered {
 		names = append(names, config.ShortHash(machine.Boot+"\x00"+verdict.Builder.Workspace+"\x00"+verdict.Builder.ID))
 	}

@@ -38,7 +38,8 @@ func runQueue(n, atOnce int, revive func(i int) (ok bool)) (tried int) {
 func hasRun(failed []bool, length int) bool {
 	run := 0
 	for _, didFail := range failed {
-		if run++; !didFail {
+		run++
+		if !didFail {
 			run = 0
 		}
 		if run == length {

@@ -20,7 +20,7 @@ func Troubles(snapshot builder.Snapshot) []string {
 	unknown := map[string][]string{}
 	for _, b := range snapshot.Everyone() {
 		switch {
-		case snapshot.Lot(b.Machine).Dark: // a server that is switched off is no trouble
+		case snapshot.Machine(b.Machine).Dark: // a server that is switched off is no trouble
 		case b.Status == builder.Unknown, b.Problem != "":
 			if !slices.Contains(causes, b.Problem) {
 				causes = append(causes, b.Problem)

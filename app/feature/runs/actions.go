@@ -1,7 +1,6 @@
 package runs
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -88,7 +87,7 @@ func onRun[Result any](
 }
 
 func findSettled(ctx context.Context, host *action.Host, id string) (entry, error) {
-	e, err := shelf{host.Paths}.find(id)
+	e, err := archive{host.Paths}.find(id)
 	if err != nil {
 		return e, err
 	}
@@ -105,7 +104,7 @@ func anyRun(builder.Run) error { return nil }
 var Show = onRun(
 	"show-run", "Returns a run, with its steps and its answer.",
 	anyRun, func(_ context.Context, host *action.Host, e entry, _ Choice) (Whole, error) {
-		return Whole{Run: e.Run, Details: shelf{host.Paths}.details(e.Run)}, nil
+		return Whole{Run: e.Run, Details: archive{host.Paths}.details(e.Run)}, nil
 	})
 
 // Stored is a run's patch. It is bytes, since a file need not be UTF-8.
@@ -121,7 +120,7 @@ type Stored struct {
 var Patch = onRun(
 	"run-patch", "Returns a run's patch, and lists its `files`.",
 	hasPatch, func(ctx context.Context, host *action.Host, e entry, _ Choice) (Stored, error) {
-		patch, err := shelf{host.Paths}.patch(e.Run)
+		patch, err := archive{host.Paths}.patch(e.Run)
 		stored := Stored{ID: e.ID, Text: patch, Files: git.PatchFiles(ctx, patch)}
 		if !utf8.ValidString(patch) {
 			stored.Bytes = []byte(patch)
@@ -135,7 +134,7 @@ func again(ctx context.Context, host *action.Host, e entry, choice Choice, mode 
 	if !mode.RunsPatch() {
 		return launch(ctx, host, o, choice.FromTerminal)
 	}
-	s := shelf{host.Paths}
+	s := archive{host.Paths}
 	patch, err := s.patch(e.Run)
 	if err != nil {
 		return builder.Run{}, err
@@ -196,9 +195,12 @@ var Cancel = onRun(
 		}
 		return nil
 	}, func(ctx context.Context, host *action.Host, e entry, _ Choice) (builder.Run, error) {
-		s := shelf{host.Paths}
+		s := archive{host.Paths}
 		safefile.Touch(s.file(e.Run, cancelFile))
-		if err := cmp.Or(e.Runner.Signal(syscall.SIGTERM), e.Runner.WaitExit(ctx)); err != nil {
+		if err := e.Runner.Signal(syscall.SIGTERM); err != nil {
+			return e.Run, err
+		}
+		if err := e.Runner.WaitExit(ctx); err != nil {
 			return e.Run, err
 		}
 		unlock, err := s.lock(ctx)
@@ -222,7 +224,7 @@ var Discard = onRun(
 		}
 		return nil
 	}, func(ctx context.Context, host *action.Host, e entry, _ Choice) (builder.Run, error) {
-		s := shelf{host.Paths}
+		s := archive{host.Paths}
 		unlock, err := s.lock(ctx)
 		if err != nil {
 			return e.Run, err
@@ -242,7 +244,7 @@ var Clear = action.Action[Scope, Cleared]{
 	Name:        "clear-runs",
 	Description: "Erases the ended runs of a workspace, or of all workspaces.",
 	Run: func(ctx context.Context, host *action.Host, _ builder.Snapshot, scope Scope) (cleared Cleared, err error) {
-		s := shelf{host.Paths}
+		s := archive{host.Paths}
 		unlock, err := s.lock(ctx)
 		if err != nil {
 			return cleared, err
@@ -269,16 +271,18 @@ var Clear = action.Action[Scope, Cleared]{
 
 // Follow calls show whenever a run of this machine has moved on, and returns it once it has ended.
 func Follow(ctx context.Context, paths config.Paths, id string, show func(Whole)) (Whole, error) {
-	s, bell := shelf{paths}, watch.NewBell()
+	s, bell := archive{paths}, watch.NewBell()
 	alarms := watch.NewAlarms(ctx, bell.Ring)
 	defer alarms.Close()
-	for bell.Ring(); bell.Await(ctx, 0); {
+	bell.Ring()
+	for bell.Await(ctx, 0) {
 		e, err := s.find(id)
 		if err != nil {
 			return Whole{}, err
 		}
 		whole := Whole{Run: e.Run, Details: s.details(e.Run)}
-		if show(whole); e.Status != builder.RunRunning {
+		show(whole)
+		if e.Status != builder.RunRunning {
 			return whole, nil
 		}
 		alarms.Set(watch.Triggers{Files: []string{s.file(e.Run, entryFile)}, Processes: []platform.Process{e.Runner}})

@@ -21,7 +21,7 @@ func digestOf(patch []byte) string {
 }
 
 // digest names a run's patch. For a run that was stored without one, that takes reading the patch.
-func (s shelf) digest(e entry) string {
+func (s archive) digest(e entry) string {
 	if e.Digest != "" || !e.PatchStored {
 		return e.Digest
 	}
@@ -34,7 +34,7 @@ func (s shelf) digest(e entry) string {
 
 // latestUse returns the newest run, from e on, that has put e's patch into the user's files or taken it out, or is doing so.
 // The entries are newest first.
-func (s shelf) latestUse(entries []entry, e entry) (use entry, found bool) {
+func (s archive) latestUse(entries []entry, e entry) (use entry, found bool) {
 	digest := ""
 	for _, other := range entries {
 		if other.StartedAt.Before(e.StartedAt) {
@@ -57,7 +57,7 @@ func (s shelf) latestUse(entries []entry, e entry) (use entry, found bool) {
 }
 
 // mark fills in what follows from the runs together: whose patch is applied, and which proposals wait for the user.
-func (s shelf) mark(entries []entry) {
+func (s archive) mark(entries []entry) {
 	uses := slices.DeleteFunc(slices.Clone(entries), func(e entry) bool { return !e.FilesChanged })
 	for i := range entries {
 		e := &entries[i]
@@ -71,7 +71,7 @@ func (s shelf) mark(entries []entry) {
 }
 
 // checkNotRepeated refuses to apply a patch that is applied, or to roll back one that is not: git might find a second place that fits.
-func (s shelf) checkNotRepeated(ctx context.Context, e entry, mode builder.Mode, patch string, force bool) error {
+func (s archive) checkNotRepeated(ctx context.Context, e entry, mode builder.Mode, patch string, force bool) error {
 	entries, _ := s.list(e.Workspace)
 	use, used := s.latestUse(entries, e)
 	if used && use.Status == builder.RunRunning {

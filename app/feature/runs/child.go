@@ -63,7 +63,8 @@ func (r *runner) runAgent(ctx context.Context, job headless.Job, dir string) err
 		if line == nil {
 			r.report.Fail(fmt.Sprintf("A line of its output was longer than %d MiB, and was passed over.", headless.MaxLine>>20))
 		}
-		if kind.Read(line, &r.report); r.report.StepCount != before {
+		kind.Read(line, &r.report)
+		if r.report.StepCount != before {
 			moved.Ring()
 		}
 	})

@@ -1,7 +1,6 @@
 package runs
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -18,11 +17,11 @@ import (
 const patchesOff = "store_patches is off in config.toml"
 
 // storedMark is there while some run may hold a line of a diff.
-func (s shelf) storedMark() string { return filepath.Join(s.root(), "has-patches") }
+func (s archive) storedMark() string { return filepath.Join(s.root(), "has-patches") }
 
 // ErasePatchesIfOff erases the stored patches, if the settings no longer want them.
 func ErasePatchesIfOff(ctx context.Context, paths config.Paths) error {
-	s := shelf{paths}
+	s := archive{paths}
 	if !safefile.Exists(s.storedMark()) {
 		return nil
 	}
@@ -31,7 +30,7 @@ func ErasePatchesIfOff(ctx context.Context, paths config.Paths) error {
 }
 
 // obeySetting erases every stored patch, and all that quotes one, if patches have been switched off.
-func (s shelf) obeySetting(ctx context.Context, conf config.Config) error {
+func (s archive) obeySetting(ctx context.Context, conf config.Config) error {
 	if conf.History.StorePatches || !safefile.Exists(s.storedMark()) {
 		return nil
 	}
@@ -45,13 +44,14 @@ func (s shelf) obeySetting(ctx context.Context, conf config.Config) error {
 			err = errors.Join(err, s.erasePatch(ctx, dir))
 		}
 	}
-	if s.noteLatest(); err != nil {
+	s.noteLatest()
+	if err != nil {
 		return err
 	}
 	return os.RemoveAll(s.storedMark())
 }
 
-func (s shelf) erasePatch(ctx context.Context, dir string) error {
+func (s archive) erasePatch(ctx context.Context, dir string) error {
 	e, unreadable := read(dir)
 	patch, _ := os.ReadFile(filepath.Join(dir, patchFile))
 	var err error
@@ -71,13 +71,13 @@ func (s shelf) erasePatch(ctx context.Context, dir string) error {
 	// A write that was cut off has left its temporary file.
 	stray, _ := filepath.Glob(filepath.Join(dir, ".*"))
 	for _, path := range append(stray, filepath.Join(dir, patchFile)) {
-		err = cmp.Or(err, os.RemoveAll(path))
+		err = errors.Join(err, os.RemoveAll(path))
 	}
 	return err
 }
 
 // trim keeps a workspace's newest runs, those that are running, and the proposals that wait for the user. The caller holds the lock.
-func (s shelf) trim(ctx context.Context, workspace string, settings config.History) {
+func (s archive) trim(ctx context.Context, workspace string, settings config.History) {
 	entries, _ := s.list(workspace)
 	for i, e := range entries {
 		entries[i] = s.settle(ctx, e, settings.StorePatches)
@@ -91,7 +91,7 @@ func (s shelf) trim(ctx context.Context, workspace string, settings config.Histo
 }
 
 // remove erases a run that has ended, and ends an agent that has outlived its runner. The caller holds the lock.
-func (s shelf) remove(ctx context.Context, e entry) error {
+func (s archive) remove(ctx context.Context, e entry) error {
 	if s.unsettled(e) {
 		_ = platform.EndFamily(ctx, e.Child) // a survivor does not keep the run
 	}

@@ -12,18 +12,18 @@ import (
 )
 
 // unsettled reports whether a run was cut off before it could store what it had made.
-func (s shelf) unsettled(e entry) bool {
+func (s archive) unsettled(e entry) bool {
 	return e.Status == builder.RunInterrupted && e.Kept == "" && e.NoPatch == "" && safefile.Exists(s.file(e.Run, workDir))
 }
 
 // settle does what a runner that was cut off has left undone: it ends the agent, and stores the proposal. The caller holds the lock.
-func (s shelf) settle(ctx context.Context, e entry, storePatches bool) entry {
+func (s archive) settle(ctx context.Context, e entry, storePatches bool) entry {
 	if !s.unsettled(e) {
 		return e
 	}
 	ctx = context.WithoutCancel(ctx)
 	_ = platform.EndFamily(ctx, e.Child) // what a survivor writes later is lost, but not what it has written
-	r := &runner{order: order{Entry: e, StorePatches: storePatches}, shelf: s}
+	r := &runner{order: order{Entry: e, StorePatches: storePatches}, archive: s}
 	switch work := s.scratch(e); {
 	case e.Mode == builder.ReadOnly:
 	case e.Mode != builder.Propose:
@@ -45,7 +45,7 @@ func (s shelf) settle(ctx context.Context, e entry, storePatches bool) entry {
 
 // settled lists a workspace's runs, or everyone's, with the proposals of those that were cut off. It ends no agent.
 func settled(ctx context.Context, host *action.Host, workspace string) (entries []entry, faults []string) {
-	s := shelf{host.Paths}
+	s := archive{host.Paths}
 	due := func(e entry) bool {
 		if !s.unsettled(e) {
 			return false

@@ -18,10 +18,10 @@ import (
 const maxLatest = 6
 
 // latestFile lists the folders of the running runs and of the latest ones, so that a snapshot need not read them all. Every writer touches it.
-func (s shelf) latestFile() string { return filepath.Join(s.root(), "latest.json") }
+func (s archive) latestFile() string { return filepath.Join(s.root(), "latest.json") }
 
 // noteLatest puts a run first among the latest, or with none only drops those that are gone. The caller holds the lock.
-func (s shelf) noteLatest(runs ...builder.Run) {
+func (s archive) noteLatest(runs ...builder.Run) {
 	earlier, _ := safefile.ReadJSON[[]string](s.latestFile())
 	var kept []string
 	for _, run := range runs {
@@ -37,9 +37,10 @@ func (s shelf) noteLatest(runs ...builder.Run) {
 
 // Overlay returns the live.Overlay that adds the latest runs to a watched snapshot.
 func Overlay(paths config.Paths) live.Overlay {
-	s := shelf{paths}
+	s := archive{paths}
 	return func(query source.Query, snapshot *builder.Snapshot, wake *watch.Triggers) {
-		if snapshot.Runs = []builder.Run{}; !query.Watched {
+		snapshot.Runs = []builder.Run{}
+		if !query.Watched {
 			return
 		}
 		wake.Files = append(wake.Files, s.latestFile())
@@ -53,7 +54,8 @@ func Overlay(paths config.Paths) live.Overlay {
 				continue
 			}
 			e.Goal = builder.Shorten(builder.OneLine(e.Goal), 200)
-			if snapshot.Runs = append(snapshot.Runs, e.Run); e.Status == builder.RunRunning {
+			snapshot.Runs = append(snapshot.Runs, e.Run)
+			if e.Status == builder.RunRunning {
 				wake.Processes, snapshot.History = append(wake.Processes, e.Runner), snapshot.History+" "+e.ID
 			}
 		}

@@ -38,7 +38,8 @@ func Facts(run builder.Run) string {
 func (w Whole) Markdown(mostSteps int) string {
 	var page strings.Builder
 	section := func(title string, paragraphs ...string) {
-		if paragraphs = slices.DeleteFunc(paragraphs, func(text string) bool { return text == "" }); len(paragraphs) > 0 {
+		paragraphs = slices.DeleteFunc(paragraphs, func(text string) bool { return text == "" })
+		if len(paragraphs) > 0 {
 			page.WriteString(title + strings.Join(paragraphs, "\n\n") + "\n\n")
 		}
 	}

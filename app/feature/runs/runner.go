@@ -31,7 +31,7 @@ const (
 // runner does one run, and is the only writer of its entry.
 type runner struct {
 	order
-	shelf shelf
+	archive archive
 	// redact takes the run's secrets out of a text.
 	redact func(string) string
 
@@ -45,12 +45,12 @@ type runner struct {
 
 // Do is the runner's role. It reads its order, and returns once the run's entry is final.
 func Do(ctx context.Context, paths config.Paths, orders io.Reader) error {
-	r := &runner{shelf: shelf{paths}}
+	r := &runner{archive: archive{paths}}
 	if err := json.NewDecoder(orders).Decode(&r.order); err != nil {
 		return fmt.Errorf("the run was called off: %w", err)
 	}
 	r.redact = r.secrets().Redactor()
-	work := r.shelf.file(r.Entry.Run, workDir)
+	work := r.archive.file(r.Entry.Run, workDir)
 	err := safefile.MakeDir(work)
 	switch e := r.Entry; {
 	case err != nil:
@@ -88,7 +88,8 @@ func (r *runner) runBrass(ctx context.Context, work string) error {
 		defer func() { _ = os.RemoveAll(notes) }()
 	}
 	err := r.runAgent(ctx, job, e.Dir)
-	if r.made.patch = r.report.Patch; r.made.patch != "" && !headless.IsCut(r.made.patch) {
+	r.made.patch = r.report.Patch
+	if r.made.patch != "" && !headless.IsCut(r.made.patch) {
 		r.made.patch = strings.TrimSuffix(r.made.patch, "\n") + "\n"
 		r.made.stats = git.CountPatch(context.WithoutCancel(ctx), r.made.patch)
 	}
@@ -118,7 +119,7 @@ func (r *runner) applyWithGit(ctx context.Context) error {
 
 // propose runs an agent in a copy of the worktree, in the copy of the folder that was asked for.
 func (r *runner) propose(ctx context.Context) error {
-	work := r.shelf.scratch(r.Entry)
+	work := r.archive.scratch(r.Entry)
 	leftOut, err := work.fill(ctx, r.Entry)
 	if err != nil {
 		return err
@@ -140,7 +141,7 @@ func (r *runner) propose(ctx context.Context) error {
 }
 
 func (r *runner) takeProposal(ctx context.Context) (err error) {
-	r.made, err = r.shelf.scratch(r.Entry).take(ctx)
+	r.made, err = r.archive.scratch(r.Entry).take(ctx)
 	r.tookScratch, r.unsure, r.Entry.Exact = true, err != nil, true
 	return err
 }
@@ -199,9 +200,10 @@ func (r *runner) refine(dir string, ifChanged builder.Outcome) {
 func (r *runner) conclude(cutShort bool) {
 	e := &r.Entry
 	e.Outcome = cmp.Or(r.report.Outcome, builder.OutcomeFailed)
-	switch e.Status = e.Outcome.Status(); {
+	e.Status = e.Outcome.Status()
+	switch {
 	case !cutShort, e.Mode.RunsPatch() && e.Agent != headless.Brass:
-	case safefile.Exists(r.shelf.file(e.Run, cancelFile)):
+	case safefile.Exists(r.archive.file(e.Run, cancelFile)):
 		e.Status, e.Outcome = builder.RunCancelled, builder.Outcome(builder.RunCancelled)
 	default:
 		e.Status, e.Outcome = builder.RunInterrupted, ""

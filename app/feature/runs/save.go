@@ -29,7 +29,7 @@ func (r *runner) notePatch() {
 
 // save writes the run as it stands. The setting is read each time, under the lock that an erasure holds.
 func (r *runner) save(ctx context.Context, final bool) error {
-	unlock, err := r.shelf.lock(ctx)
+	unlock, err := r.archive.lock(ctx)
 	if err != nil {
 		return err
 	}
@@ -50,45 +50,45 @@ func (r *runner) save(ctx context.Context, final bool) error {
 		}
 	}
 	// With a file that has been broken meanwhile, the setting stands as it was.
-	if conf, _, broken := config.Load(r.shelf.paths.ConfigFile()); broken == nil {
+	if conf, _, broken := config.Load(r.archive.paths.ConfigFile()); broken == nil {
 		r.StorePatches = conf.History.StorePatches
 	}
 	if !r.StorePatches {
 		details = details.withoutDiffs(r.made.patch)
 	}
 	if r.StorePatches {
-		_ = safefile.Ensure(r.shelf.storedMark(), nil) // storePatch says if the disk has failed
+		_ = safefile.Ensure(r.archive.storedMark(), nil) // storePatch says if the disk has failed
 	}
-	err = safefile.WriteJSON(r.shelf.file(e.Run, detailsFile), details)
+	err = safefile.WriteJSON(r.archive.file(e.Run, detailsFile), details)
 	if !final {
-		defer safefile.Touch(r.shelf.latestFile())
-		return errors.Join(err, r.shelf.put(*e))
+		defer safefile.Touch(r.archive.latestFile())
+		return errors.Join(err, r.archive.put(*e))
 	}
-	defer r.shelf.noteLatest(e.Run)
+	defer r.archive.noteLatest(e.Run)
 	return errors.Join(err, r.store())
 }
 
 // store writes the final entry with all that the run has made. The scratch folder goes last, and only if nothing is left in it alone.
 func (r *runner) store() error {
-	e, work := &r.Entry, r.shelf.scratch(r.Entry)
+	e, work := &r.Entry, r.archive.scratch(r.Entry)
 	if !r.StorePatches {
 		if r.made.patch != "" || len(r.made.beside) > 0 {
 			e.NoPatch = cmp.Or(e.NoPatch, patchesOff)
 		}
-		return errors.Join(safefile.RemoveAll(work.dir), r.shelf.put(*e))
+		return errors.Join(safefile.RemoveAll(work.dir), r.archive.put(*e))
 	}
 	r.storePatch()
 	whole := r.tookScratch && (r.unsure || r.made.aside || e.Patch != nil && !e.PatchStored)
-	kept := r.shelf.file(e.Run, keptDir)
+	kept := r.archive.file(e.Run, keptDir)
 	switch {
 	case whole:
 		e.Kept = work.copy
 	case work.moveTo(kept, r.made.beside) != nil:
-		e.Kept, whole = r.shelf.file(e.Run, ""), true
+		e.Kept, whole = r.archive.file(e.Run, ""), true
 	case safefile.Exists(kept):
 		e.Kept = kept
 	}
-	if err := r.shelf.put(*e); err != nil || whole {
+	if err := r.archive.put(*e); err != nil || whole {
 		return err
 	}
 	_ = safefile.RemoveAll(work.dir) // what stays goes with the run
@@ -97,15 +97,15 @@ func (r *runner) store() error {
 
 func (r *runner) storePatch() {
 	e, patch := &r.Entry, []byte(r.made.patch)
-	err := safefile.Ensure(r.shelf.storedMark(), nil)
+	err := safefile.Ensure(r.archive.storedMark(), nil)
 	switch {
 	case err != nil, len(patch) == 0:
 	case e.NoPatch == "":
-		err = safefile.Write(r.shelf.file(e.Run, patchFile), patch)
+		err = safefile.Write(r.archive.file(e.Run, patchFile), patch)
 		e.PatchStored, e.Digest = err == nil, digestOf(patch)
 	case e.Mode == builder.Propose && len(patch) > MaxPatch:
 		// Brass's, which has no scratch folder to keep.
-		err = safefile.Ensure(filepath.Join(r.shelf.file(e.Run, keptDir), "proposal.diff"), patch)
+		err = safefile.Ensure(filepath.Join(r.archive.file(e.Run, keptDir), "proposal.diff"), patch)
 	}
 	if err != nil {
 		e.NoPatch = err.Error()

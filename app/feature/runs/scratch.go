@@ -20,7 +20,7 @@ type scratch struct {
 	dir, copy string
 }
 
-func (s shelf) scratch(e entry) scratch {
+func (s archive) scratch(e entry) scratch {
 	dir := s.file(e.Run, workDir)
 	return scratch{dir: dir, copy: filepath.Join(dir, "copy", filepath.Base(e.Top))}
 }

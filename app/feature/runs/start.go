@@ -97,7 +97,7 @@ func launch(ctx context.Context, host *action.Host, o order, fromTerminal bool) 
 		return builder.Run{}, err
 	}
 	defer orders.Close()
-	e, s := &o.Entry, shelf{host.Paths}
+	e, s := &o.Entry, archive{host.Paths}
 	e.ID, e.Status, e.StartedAt, e.Runner = store.NewKey()[:8], builder.RunRunning, time.Now().UTC(), runner
 	unlock, err := s.lock(ctx)
 	if err != nil {
@@ -107,7 +107,8 @@ func launch(ctx context.Context, host *action.Host, o order, fromTerminal bool) 
 		s.trim(ctx, e.Workspace, conf.History)
 		s.noteLatest(e.Run)
 	}
-	if unlock(); err != nil {
+	unlock()
+	if err != nil {
 		return builder.Run{}, err
 	}
 	_ = host.Store.AddWorkspace(ctx, e.Workspace) // the history does not depend on the list
@@ -148,12 +149,14 @@ func (o *order) prepare(ctx context.Context, conf config.Config, fromTerminal bo
 	case e.Mode == builder.Propose && !inRepository:
 		return fmt.Errorf("%s is not a git repository, which a proposal is taken from; run `git init` there, or choose another mode", e.Dir)
 	}
-	if o.Env = system.Env(ctx); !fromTerminal {
+	o.Env = system.Env(ctx)
+	if !fromTerminal {
 		if o.Env, err = system.LoginEnv(ctx); err != nil {
 			return err
 		}
 	}
-	if o.Env, o.Program = agent.WithoutCaller(o.Env), slices.Clone(conf.Agents[e.Agent].Command); len(o.Program) == 0 {
+	o.Env, o.Program = agent.WithoutCaller(o.Env), slices.Clone(conf.Agents[e.Agent].Command)
+	if len(o.Program) == 0 {
 		o.Program = []string{program}
 	}
 	o.Program[0], err = platform.FindProgram(o.Program[0], o.Env["PATH"], e.Workspace)

@@ -118,7 +118,7 @@ func (f *finder) findDetails(ctx context.Context, snapshot builder.Snapshot) map
 		if b.WorktreeMissing {
 			continue
 		}
-		spec, plan, watch := inspect.Papers(b)
+		spec, plan, watch := inspect.SpecAndPlan(b)
 		details[b.Ref()], f.watch = builder.Detail{Spec: spec, Plan: plan}, append(f.watch, watch...)
 		if b.SharedFolder {
 			continue

@@ -59,7 +59,8 @@ func (s *Survey) Watch(ctx context.Context, show func(builder.Snapshot)) error {
 func (s *Survey) count(change int) {
 	s.life.Lock()
 	defer s.life.Unlock()
-	switch s.watchers += change; {
+	s.watchers += change
+	switch {
 	case s.watchers == 0:
 		s.stop()
 		s.feed.SetViewed(false)
@@ -79,7 +80,8 @@ func (s *Survey) take(plain builder.Snapshot, bell watch.Bell) {
 	defer s.mu.Unlock()
 	activity := map[builder.Ref]builder.Activity{}
 	for _, b := range plain.Everyone() {
-		if activity[b.Ref()] = s.activity[b.Ref()]; time.Since(b.LastOutput) < builder.ActivityBuckets*builder.ActivityBucket {
+		activity[b.Ref()] = s.activity[b.Ref()]
+		if time.Since(b.LastOutput) < builder.ActivityBuckets*builder.ActivityBucket {
 			activity[b.Ref()] = activity[b.Ref()].With(b.LastOutput)
 		}
 	}

@@ -40,7 +40,8 @@ func (w *watcher) record(ctx context.Context, conf config.Config, seen []sightin
 		if !known {
 			n.Record.Key, n.Record.ID = key, one.name+"-"+key[:4]
 		}
-		if notes[key] = n; !sameNote(old, n) {
+		notes[key] = n
+		if !sameNote(old, n) {
 			err = errors.Join(err, w.notes.Put(key, n))
 		}
 	}
@@ -106,7 +107,8 @@ func (w *watcher) update(n note, one sighting, conf config.Config, state store.S
 	if dir := one.progress.Dir; dir != "" && dir != n.Record.Dir {
 		n.Record.Dir, n.Record.Top = dir, topOf(dir)
 	}
-	if n.Guessed, n.Candidates = one.guessed, nil; one.guessed {
+	n.Guessed, n.Candidates = one.guessed, nil
+	if one.guessed {
 		n.Candidates = one.recent[:min(len(one.recent), maxCandidates)]
 	}
 	if n.doubtful() {

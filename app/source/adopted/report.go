@@ -82,7 +82,8 @@ func (s *Source) describe(n note, files *agent.Files) (b builder.Builder, last a
 		b.LastReply = last.LastReply()
 	}
 	written, err := record.Agent.Agent().Transcript(files, record.Place(), b.ConversationID)
-	if written = cmp.Or(last.At, written); written.After(b.LastActivity) {
+	written = cmp.Or(last.At, written)
+	if written.After(b.LastActivity) {
 		b.LastActivity = written
 	}
 	return b, last, errors.Is(err, agent.ErrNoConversation) && !s.keeper.Has(n.conversation())

@@ -112,7 +112,8 @@ func (s *sighting) identify(kind agent.Agent, files *agent.Files, family []platf
 	if statusFile := kind.Traits().StatusFile; statusFile != nil {
 		// A launcher's child is the one that keeps the file.
 		for _, member := range family {
-			if run.Process = member.Process; member.PID == s.process.PID || member.Parent == s.process.PID {
+			run.Process = member.Process
+			if member.PID == s.process.PID || member.Parent == s.process.PID {
 				if own := kind.Follow(files, s.place, run, s.progress); own.Spoke {
 					s.progress = own
 					return
@@ -152,7 +153,8 @@ func settle(seen []sighting, others []string) {
 		}
 		one.recent = slices.DeleteFunc(one.recent, func(c builder.Conversation) bool { return slices.Contains(others, c.ID) })
 		own := one.arguments.Conversation
-		if one.guessed = len(one.recent) > 0 && one.recent[0].ID != own; one.guessed {
+		one.guessed = len(one.recent) > 0 && one.recent[0].ID != own
+		if one.guessed {
 			own = one.recent[0].ID
 		}
 		one.progress = agent.Progress{Conversation: own, Used: one.guessed || one.arguments.Resume}

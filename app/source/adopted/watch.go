@@ -49,7 +49,8 @@ func (s *Source) Watch(ctx context.Context) error {
 		if !wake.Await(ctx, restBetween) {
 			return nil
 		}
-		if second = !second && !time.Now().Before(again); second {
+		second = !second && !time.Now().Before(again)
+		if second {
 			w.learnLoginHome(ctx)
 		}
 	}

@@ -17,7 +17,8 @@ type listings struct {
 
 func loadListings(paths config.Paths) *listings {
 	l := &listings{path: filepath.Join(paths.Data, "codev-folders.json")}
-	if l.folders, _ = safefile.ReadJSON[map[string]string](l.path); l.folders == nil {
+	l.folders, _ = safefile.ReadJSON[map[string]string](l.path)
+	if l.folders == nil {
 		l.folders = map[string]string{}
 	}
 	return l

@@ -189,7 +189,8 @@ func (r *reporter) describeLive(b *builder.Builder, living []liveTerminal, last 
 
 func (r *reporter) describeStopped(b *builder.Builder, m *member, last agent.LastTurn) {
 	if noted := r.notes[b.Handle]; noted.Terminal == m.terminal {
-		if b.LastError = noted.LastError; noted.Stopped && b.Ending == "" {
+		b.LastError = noted.LastError
+		if noted.Stopped && b.Ending == "" {
 			b.Ending = builder.StoppedByUser
 		}
 	}

@@ -138,7 +138,8 @@ func (s *Source) explainExit(ctx context.Context, j job, current run) (note stri
 		cause += fmt.Sprintf(", with status %d", ended.status)
 	}
 	lines := slices.DeleteFunc(agent.LastLines(screen, 5), func(line string) bool { return strings.HasPrefix(line, "Pane is dead") })
-	if slices.Reverse(lines); len(lines) > 0 {
+	slices.Reverse(lines)
+	if len(lines) > 0 {
 		cause += ": " + builder.Shorten(strings.Join(lines, " "), 1000)
 	}
 	return "", errors.New(cause)

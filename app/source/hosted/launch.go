@@ -68,7 +68,8 @@ func (s *Source) prepare(j job, launch agent.Launch) (orders, error) {
 		"PWD": launch.Dir, "MUSTER_BUILDER": j.id, "MUSTER_WORKSPACE": j.workspace, "MUSTER_ARCHITECT": j.architect,
 		agent.ReportVariable: s.folder(j.key).reportFile(),
 	})
-	if delete(env, threadVariable); safefile.Exists(s.folder(j.key).threadFile()) {
+	delete(env, threadVariable)
+	if safefile.Exists(s.folder(j.key).threadFile()) {
 		env[threadVariable] = s.folder(j.key).threadFile()
 	}
 	if s.paths.Home != "" {

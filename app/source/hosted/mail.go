@@ -48,7 +48,8 @@ func (s *Source) Send(ctx context.Context, b builder.Builder, message source.Mes
 	if err != nil {
 		return "", err
 	}
-	if held = "an earlier message is still held"; message.Force || b.HeldMessages == 0 {
+	held = "an earlier message is still held"
+	if message.Force || b.HeldMessages == 0 {
 		err = s.deliver(ctx, record, message, false)
 		dialog, atDialog := errors.AsType[*dialogError](err)
 		if !atDialog {
@@ -105,7 +106,8 @@ func (s *Source) Deliver(ctx context.Context, key string) error {
 	alarms := watch.NewAlarms(ctx, bell.Ring)
 	defer alarms.Close()
 	typed := map[string]bool{}
-	for bell.Ring(); bell.Await(ctx, clearFor); {
+	bell.Ring()
+	for bell.Await(ctx, clearFor) {
 		wake, err := s.deliverNext(ctx, key, resign, typed)
 		if wake == nil {
 			return err

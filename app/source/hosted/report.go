@@ -98,7 +98,8 @@ func (s *Source) describeStopped(b *builder.Builder, record store.Record, known 
 	if known.report.progress.Dismissed {
 		b.Signs.Crash = ""
 	}
-	if b.NeedsFresh = known.needsFresh(); b.NeedsFresh {
+	b.NeedsFresh = known.needsFresh()
+	if b.NeedsFresh {
 		b.Notice = noConversation(record, known.progress)
 	}
 }

@@ -33,7 +33,8 @@ func (s *Source) Revive(ctx context.Context, b builder.Builder, options source.R
 		return slices.Contains(s.keeper.Openings(known.conversation(record), first), strings.TrimSpace(word))
 	})
 	record.SpawnCut = false // it has run, though a failed start forgets the run
-	if record.Intent = store.Running; b.Ending != "" {
+	record.Intent = store.Running
+	if b.Ending != "" {
 		record.Intent = store.Stopped // a failed start must not make it recoverable
 	}
 

@@ -43,7 +43,8 @@ func (s *Source) Spawn(ctx context.Context, spawn source.Spawn) (warnings []stri
 		}
 		if spawn.Prepare != nil {
 			more, err := spawn.Prepare(ctx, record.Top)
-			if warnings = append(warnings, more...); err != nil {
+			warnings = append(warnings, more...)
+			if err != nil {
 				return nil, errors.Join(err, s.discard(context.WithoutCancel(ctx), record))
 			}
 		}

@@ -65,7 +65,8 @@ func (g GH) OpenPullRequest(ctx context.Context, branch, base, title, body strin
 	output, err := g.run(ctx, "pr", "create", "--head", branch, "--base", base, "--title", title, "--body", body)
 	if err != nil {
 		var exists bool
-		if _, output, exists = strings.Cut(err.Error(), "already exists:"); !exists {
+		_, output, exists = strings.Cut(err.Error(), "already exists:")
+		if !exists {
 			return "", err
 		}
 	}

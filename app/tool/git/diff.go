@@ -62,7 +62,8 @@ func (p Pair) Diff(ctx context.Context) (patch string, cut bool, err error) {
 func (c call) patch(ctx context.Context, args ...string) (patch string, cut bool, err error) {
 	output := &limitedText{limit: MaxDiff}
 	c.output = output
-	if err = c.run(ctx, args...); output.cut {
+	err = c.run(ctx, args...)
+	if output.cut {
 		text := output.text.String()
 		return text[:strings.LastIndexByte(text, '\n')+1], true, nil
 	}
@@ -95,7 +96,8 @@ type limitedText struct {
 }
 
 func (l *limitedText) Write(p []byte) (int, error) {
-	if l.cut = l.cut || l.text.Len()+len(p) > l.limit; l.cut {
+	l.cut = l.cut || l.text.Len()+len(p) > l.limit
+	if l.cut {
 		return 0, io.ErrShortWrite
 	}
 	return l.text.Write(p)

@@ -48,7 +48,8 @@ func FuzzListings(f *testing.F) {
 		files, _ := packedIn(listing)
 		var room int64 = MaxPackedBytes
 		for _, file := range files {
-			if room -= file.size; file.size < 0 || room < 0 {
+			room -= file.size
+			if file.size < 0 || room < 0 {
 				t.Fatalf("%+v passes the limit", files)
 			}
 		}

@@ -98,7 +98,8 @@ func readPointerFrom(dir, file, prefix string) (string, error) {
 		return "", err
 	}
 	path, found := strings.CutPrefix(strings.TrimSpace(string(content)), prefix)
-	if path = strings.TrimSpace(path); !found || path == "" {
+	path = strings.TrimSpace(path)
+	if !found || path == "" {
 		return "", fmt.Errorf("%s does not name a git folder", file)
 	}
 	if !filepath.IsAbs(path) {

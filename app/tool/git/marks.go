@@ -74,13 +74,15 @@ func marksOf(gitDir, prefix, status string) Marks {
 }
 
 func (m Marks) add(name string, mark Mark, whole bool) {
-	if m.risen[name] = max(m.risen[name], mark); whole {
+	m.risen[name] = max(m.risen[name], mark)
+	if whole {
 		m.whole[name] = mark
 	}
 	// One ignored file does not make its folder ignored.
 	for ; name != "." && mark != Ignored; name = path.Dir(name) {
 		dir := path.Dir(name)
-		if m.risen[dir] = max(m.risen[dir], mark); mark == Deleted {
+		m.risen[dir] = max(m.risen[dir], mark)
+		if mark == Deleted {
 			m.gone[dir] = append(m.gone[dir], path.Base(name))
 		}
 	}

@@ -67,7 +67,10 @@ func (c Contents) Lines() []string {
 // ListContents reads what a worktree would carry, or why it cannot. It changes nothing.
 func ListContents(ctx context.Context, top string) (c Contents, err error) {
 	c = Contents{top: top, Staged: []string{}, Unstaged: []string{}, Untracked: []string{}, present: map[string]fs.FileMode{}}
-	if err := cmp.Or(CheckAtRest(top), checkSubmodules(ctx, top)); err != nil {
+	if err := CheckAtRest(top); err != nil {
+		return c, err
+	}
+	if err := checkSubmodules(ctx, top); err != nil {
 		return c, err
 	}
 	if c.Head, err = commitOf(ctx, top, "HEAD"); err != nil {
@@ -80,7 +83,8 @@ func ListContents(ctx context.Context, top string) (c Contents, err error) {
 	}
 	count, countErr := git(ctx, top, c.overUnpushed("rev-list", "--count")...)
 	status, err := git(ctx, top, statusOf("--untracked-files=all", "--ignore-submodules=none")...)
-	if c.Commits, _ = strconv.Atoi(count); err != nil || countErr != nil {
+	c.Commits, _ = strconv.Atoi(count)
+	if err != nil || countErr != nil {
 		return c, cmp.Or(err, countErr)
 	}
 	for changed := range changesIn(status) {
@@ -215,7 +219,10 @@ func (c Contents) Pack(ctx context.Context, extra map[string][]byte) (string, er
 		return call{dir: c.top, env: platform.Environment{"GIT_INDEX_FILE": filepath.Join(dir, name)}}.hookless()
 	}
 	entries, err := c.hashFiles(ctx)
-	if err = cmp.Or(err, copyIndex(c.top, filepath.Join(dir, packedIndex))); err != nil {
+	if err != nil {
+		return "", err
+	}
+	if err := copyIndex(c.top, filepath.Join(dir, packedIndex)); err != nil {
 		return "", err
 	}
 	fill := withIndex(packedFiles)

@@ -1,7 +1,6 @@
 package git
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -16,32 +15,55 @@ import (
 // Copy makes a repository at dir that holds a worktree as it is now: its commit, and its files but the ignored ones.
 // It borrows the objects and shares nothing else, so what is done there cannot reach the user's branches or stash.
 func Copy(ctx context.Context, top, dir string) error {
-	common, err := CommonDir(top)
-	names, listErr := git(ctx, top, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
-	format, _ := git(ctx, top, "rev-parse", "--show-object-format")
-	if err = cmp.Or(err, listErr, safefile.MakeDir(dir)); err != nil {
+	names, err := git(ctx, top, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+	if err != nil {
 		return err
 	}
+	if err := initBorrowing(ctx, top, dir); err != nil {
+		return err
+	}
+	in := call{dir: dir}.hookless()
+	if endings, _ := git(ctx, top, "config", "core.autocrlf"); endings != "" {
+		if err := in.run(ctx, "config", "core.autocrlf", endings); err != nil {
+			return err
+		}
+	}
+	if head, unborn := commitOf(ctx, top, "HEAD"); unborn == nil {
+		if err := in.run(ctx, "update-ref", "HEAD", head); err != nil {
+			return err
+		}
+		if err := in.run(ctx, "read-tree", head); err != nil {
+			return err
+		}
+	}
+	return safefile.CopyInto(ctx, top, dir, splitNUL(names))
+}
+
+// initBorrowing makes an empty repository at dir that has the objects and the excludes of a worktree's.
+func initBorrowing(ctx context.Context, top, dir string) error {
+	common, err := CommonDir(top)
+	if err != nil {
+		return err
+	}
+	if err := safefile.MakeDir(dir); err != nil {
+		return err
+	}
+	format, _ := git(ctx, top, "rev-parse", "--show-object-format")
 	in := call{dir: dir}.hookless()
 	if err := in.run(ctx, "init", "--quiet", "--template=", "--object-format="+format); err != nil {
 		return err
 	}
-	excludes, _ := os.ReadFile(filepath.Join(common, "info", "exclude"))
-	err = cmp.Or(safefile.Ensure(filepath.Join(dir, ".git/objects/info/alternates"), []byte(filepath.Join(common, "objects")+"\n")),
-		safefile.Ensure(filepath.Join(dir, ".git/info/exclude"), excludes))
-	if shallow, absent := os.ReadFile(filepath.Join(common, "shallow")); absent == nil {
-		err = cmp.Or(err, safefile.Write(filepath.Join(dir, ".git/shallow"), shallow))
-	}
-	if endings, _ := git(ctx, top, "config", "core.autocrlf"); endings != "" {
-		err = cmp.Or(err, in.run(ctx, "config", "core.autocrlf", endings))
-	}
-	if head, unborn := commitOf(ctx, top, "HEAD"); unborn == nil {
-		err = cmp.Or(err, in.run(ctx, "update-ref", "HEAD", head), in.run(ctx, "read-tree", head))
-	}
-	if err != nil {
+	objects := filepath.Join(common, "objects")
+	if err := safefile.Ensure(filepath.Join(dir, ".git/objects/info/alternates"), []byte(objects+"\n")); err != nil {
 		return err
 	}
-	return safefile.CopyInto(ctx, top, dir, splitNUL(names))
+	if shallow, absent := os.ReadFile(filepath.Join(common, "shallow")); absent == nil {
+		if err := safefile.Write(filepath.Join(dir, ".git/shallow"), shallow); err != nil {
+			return err
+		}
+	}
+	excludes, _ := os.ReadFile(filepath.Join(common, "info", "exclude"))
+	return safefile.Ensure(filepath.Join(dir, ".git/info/exclude"), excludes)
 }
 
 // Tracker takes a patch of what happens to a worktree's files. It leaves no trace in the repository.

@@ -97,7 +97,8 @@ func packedIn(listing string) (files []packedFile, _ error) {
 		if _, err := fmt.Sscan(about, &file.mode, &kind, &file.blob, &file.size); err != nil || file.size < 0 {
 			return nil, fmt.Errorf("%q is neither a file nor a link", name)
 		}
-		if files, bytes = append(files, file), bytes+min(file.size, MaxPackedBytes+1); len(files) > MaxPackedFiles || bytes > MaxPackedBytes {
+		files, bytes = append(files, file), bytes+min(file.size, MaxPackedBytes+1)
+		if len(files) > MaxPackedFiles || bytes > MaxPackedBytes {
 			return nil, fmt.Errorf("it has over %d files or %d MiB of uncommitted work", MaxPackedFiles, MaxPackedBytes>>20)
 		}
 	}
@@ -129,7 +130,10 @@ func (p Packed) Unpack(ctx context.Context, top string) error {
 		return err
 	}
 	// Read again, the index forgets the sizes that it checked out, and git compares what is there now.
-	if err := cmp.Or(p.lay(ctx, top, nil), in.run(ctx, "read-tree", p.Commit+":"+packedIndex)); err != nil {
+	if err := p.lay(ctx, top, nil); err != nil {
+		return err
+	}
+	if err := in.run(ctx, "read-tree", p.Commit+":"+packedIndex); err != nil {
 		return err
 	}
 	_ = in.run(ctx, "update-index", "-q", "--refresh") // it only saves the next status some time
@@ -246,12 +250,18 @@ func (f packedFile) write(root *os.Root, content io.Reader) error {
 	if !throughFolders(root, f.path) {
 		return errors.New("a link is in the way")
 	}
-	if err := cmp.Or(root.MkdirAll(path.Dir(f.path), 0o777), root.RemoveAll(f.path)); err != nil {
+	if err := root.MkdirAll(path.Dir(f.path), 0o777); err != nil {
+		return err
+	}
+	if err := root.RemoveAll(f.path); err != nil {
 		return err
 	}
 	if f.mode == linkMode {
 		target, err := io.ReadAll(content)
-		return cmp.Or(err, root.Symlink(string(target), f.path))
+		if err != nil {
+			return err
+		}
+		return root.Symlink(string(target), f.path)
 	}
 	mode := fs.FileMode(0o666)
 	if f.mode == programMode {

@@ -44,7 +44,8 @@ var Create = action.Action[Request, Changed]{
 		request.Name = cmp.Or(strings.TrimSpace(request.Name), filepath.Base(request.Path))
 		request.Slug = cmp.Or(request.Slug, Slug(request.Name))
 		exists, err := request.check()
-		if result.Slug = request.Slug; exists {
+		result.Slug = request.Slug
+		if exists {
 			result.Slug, result.Warnings = "", []string{"it has its manifest already, so nothing was made"}
 		} else if err == nil {
 			result.Warnings, err = request.make(ctx)
@@ -76,7 +77,8 @@ func (r Request) check() (exists bool, err error) {
 		return false, fmt.Errorf("no slug can be made from %q; give it a slug of a-z, 0-9 and -", r.Name)
 	}
 	for dir := r.Path; !r.Project && dir != filepath.Dir(dir); {
-		if dir = filepath.Dir(dir); safefile.Exists(filepath.Join(dir, EnvironmentFile)) || safefile.Exists(filepath.Join(dir, ProjectFile)) {
+		dir = filepath.Dir(dir)
+		if safefile.Exists(filepath.Join(dir, EnvironmentFile)) || safefile.Exists(filepath.Join(dir, ProjectFile)) {
 			return false, fmt.Errorf("%s is an environment or a project, and no environment can be inside one; choose another folder", dir)
 		}
 	}

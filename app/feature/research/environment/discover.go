@@ -81,7 +81,8 @@ func Discover(folders []string, disk Disk) Catalog {
 	d := discovery{disk: disk, Catalog: Catalog{Environments: []Environment{}, Projects: []Project{}, Dev: []Project{}, Problems: []Problem{}}}
 	found, faults := make([]Environment, len(folders)), make([]error, len(folders))
 	for i, dir := range folders {
-		if found[i], faults[i] = disk.environmentAt(dir); faults[i] == nil {
+		found[i], faults[i] = disk.environmentAt(dir)
+		if faults[i] == nil {
 			d.open = append(d.open, found[i])
 		}
 	}

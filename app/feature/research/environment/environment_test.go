@@ -39,7 +39,8 @@ func TestTheSamplesGiveWhatIsExpected(t *testing.T) {
 			t.Errorf("%s is dropped in silence: %v", folder, got.Problems)
 		}
 	}
-	if got.Problems = nil; !reflect.DeepEqual(got, want.Catalog) {
+	got.Problems = nil
+	if !reflect.DeepEqual(got, want.Catalog) {
 		t.Errorf("got  %v\nwant %v", got, want.Catalog)
 	}
 }

@@ -69,7 +69,8 @@ func (k *knownSchema) UnmarshalTOML(value any) error {
 	if whole, isWhole := value.(int64); isWhole {
 		number, isNumber = float64(whole), true
 	}
-	if *k = knownSchema(isNumber && number <= 1); !isNumber {
+	*k = knownSchema(isNumber && number <= 1)
+	if !isNumber {
 		return errors.New("schema_version must be a number, without quotes")
 	} else if !*k {
 		return fmt.Errorf("schema_version is %v, and this Muster knows 1", value)

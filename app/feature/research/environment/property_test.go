@@ -41,13 +41,15 @@ func TestDiscoveryLosesNoFolderAndCountsEachBindingOnce(t *testing.T) {
 
 		shown, bound := map[string]int{}, map[string]int{}
 		for _, project := range slices.Concat(catalog.Projects, catalog.Dev) {
-			if shown[project.Path]++; project.EnvironmentPath != "" {
+			shown[project.Path]++
+			if project.EnvironmentPath != "" {
 				bound[project.EnvironmentSlug]++
 			}
 		}
 		for _, e := range catalog.Environments {
 			// A second root with its slug would find its count taken.
-			if shown[e.Path]++; e.BoundProjectCount != bound[e.Slug] || e.Source == Resolved && e.BoundProjectCount == 0 || e.Source == Open != slices.Contains(open, e.Path) {
+			shown[e.Path]++
+			if e.BoundProjectCount != bound[e.Slug] || e.Source == Resolved && e.BoundProjectCount == 0 || e.Source == Open != slices.Contains(open, e.Path) {
 				t.Fatalf("%+v in %+v", e, catalog)
 			}
 			bound[e.Slug] = -1

@@ -19,7 +19,11 @@ func TestOddFilesDoNoHarm(t *testing.T) {
 	}
 	var names []string
 	for _, entry := range List(".").Entries {
-		names = append(names, entry.Name+map[bool]string{true: "/"}[entry.Folder])
+		slash := ""
+		if entry.Folder {
+			slash = "/"
+		}
+		names = append(names, entry.Name+slash)
 	}
 	if got := strings.Join(names, " "); got != "Lib/ zoo/ _x .env b é.md f10 f2 loop pipe self Z.md" {
 		t.Error("the order is", got)

@@ -2,7 +2,6 @@
 package gate
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 
@@ -76,7 +75,10 @@ var RequestChanges = action.Action[Answer, Outcome]{
 	Description: "Tells a builder at a gate of Codev's what to change. The gate goes on waiting.",
 	Lock:        action.LockBuilder,
 	Check: func(snapshot builder.Snapshot, answer Answer) error {
-		return cmp.Or(action.Require(snapshot, answer.Ref, answer.fits, action.Running), lifecycle.CheckMessage(answer.Text))
+		if err := action.Require(snapshot, answer.Ref, answer.fits, action.Running); err != nil {
+			return err
+		}
+		return lifecycle.CheckMessage(answer.Text)
 	},
 	Run: action.OnBuilder(func(ctx context.Context, host *action.Host, s action.Subject, answer Answer) (Outcome, error) {
 		text := "The gate " + s.Builder.Gate + " is not approved yet. Make these changes, then ask again:\n" + answer.Text

@@ -54,7 +54,7 @@ var Open = action.Action[OpenRequest, action.None]{
 	},
 	Run: func(ctx context.Context, host *action.Host, snapshot builder.Snapshot, request OpenRequest) (action.None, error) {
 		b, _ := snapshot.Find(request.Ref)
-		spec, plan, _ := Papers(b)
+		spec, plan, _ := SpecAndPlan(b)
 		path, err := request.Target.path(b, spec, plan)
 		if err != nil {
 			return action.None{}, err
@@ -68,8 +68,8 @@ var Open = action.Action[OpenRequest, action.None]{
 }
 
 func (t Target) path(b builder.Builder, spec, plan string) (string, error) {
-	path, isPaper := map[Target]string{Spec: spec, Plan: plan}[t]
-	if !isPaper {
+	path, isDocument := map[Target]string{Spec: spec, Plan: plan}[t]
+	if !isDocument {
 		return b.WorktreePath, nil
 	}
 	if path == "" {
@@ -78,10 +78,10 @@ func (t Target) path(b builder.Builder, spec, plan string) (string, error) {
 	return path, nil
 }
 
-// Papers finds a builder's spec and plan, and names the files whose coming or going would change the answer.
-func Papers(b builder.Builder) (spec, plan string, watch []string) {
+// SpecAndPlan finds a builder's spec and plan, and names the files whose coming or going would change the answer.
+func SpecAndPlan(b builder.Builder) (spec, plan string, watch []string) {
 	find := func(kind Target) string {
-		// A worktree inherits the papers of every project that was merged before it.
+		// A worktree inherits the documents of every project that was merged before it.
 		if dir := filepath.Join(b.WorktreePath, "codev", string(kind)+"s"); b.IssueID != "" {
 			watch = append(watch, filepath.Join(dir, "*"))
 			entries, _ := os.ReadDir(dir)
@@ -93,7 +93,8 @@ func Papers(b builder.Builder) (spec, plan string, watch []string) {
 		}
 		for _, name := range []string{string(kind), strings.ToUpper(string(kind))} {
 			path := filepath.Join(b.WorktreePath, name+".md")
-			if watch = append(watch, path); safefile.Exists(path) {
+			watch = append(watch, path)
+			if safefile.Exists(path) {
 				return path
 			}
 		}

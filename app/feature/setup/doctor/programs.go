@@ -62,7 +62,8 @@ func versionOf(ctx context.Context, env platform.Environment, argv ...string) (s
 	defer cancel()
 	output, complaints, err := system.Capture(ctx, system.Command{Argv: argv, Dir: "/", Env: agent.WithoutCaller(env)})
 	first, _, _ := strings.Cut(strings.TrimSpace(output+complaints), "\n")
-	if first = builder.Shorten(builder.OneLine(agent.SecretsOf(env).Redact(first)), 120); err != nil {
+	first = builder.Shorten(builder.OneLine(agent.SecretsOf(env).Redact(first)), 120)
+	if err != nil {
 		return "", fmt.Errorf("%s does not run (%s)", argv[0], cmp.Or(first, cmp.Or(ctx.Err(), err).Error()))
 	}
 	return first, nil
@@ -128,7 +129,8 @@ func checkAgent(ctx context.Context, env platform.Environment, conf config.Confi
 	}
 	kind, builtIn := agent.BuiltIn(name)
 	var err error
-	switch command[0], err = platform.FindProgram(command[0], env["PATH"], ""); {
+	command[0], err = platform.FindProgram(command[0], env["PATH"], "")
+	switch {
 	case err != nil && name == conf.Agent:
 		return Check{name, Warning, "it is the default agent, but " + strings.SplitN(err.Error(), ";", 2)[0], "install it, or set `agent` in config.toml to one that you have"}
 	case err != nil && !builtIn:

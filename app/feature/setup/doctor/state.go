@@ -92,7 +92,11 @@ func settings(path string) []Check {
 	if checks := faultsOf("settings", warnings, err); len(checks) > 0 {
 		return checks
 	}
-	return []Check{{Name: "settings", Status: OK, Detail: map[bool]string{true: path, false: "the defaults"}[safefile.Exists(path)]}}
+	from := "the defaults"
+	if safefile.Exists(path) {
+		from = path
+	}
+	return []Check{{Name: "settings", Status: OK, Detail: from}}
 }
 
 func faultsOf(name string, warnings []string, err error) (checks []Check) {
@@ -109,7 +113,11 @@ func checkCodev(ctx context.Context, snapshot builder.Snapshot) (checks []Check)
 	const name = "Codev"
 	for _, problem := range snapshot.Problems {
 		if problem.Source == codev.Name {
-			checks = append(checks, finding(name, map[bool]Status{true: Fault, false: Warning}[problem.Dark], problem.Message, "see `afx status`"))
+			status := Warning
+			if problem.Dark {
+				status = Fault
+			}
+			checks = append(checks, finding(name, status, problem.Message, "see `afx status`"))
 		}
 	}
 	builders := len(slices.DeleteFunc(slices.Clone(snapshot.Builders), func(b builder.Builder) bool { return b.Source != codev.Name }))
@@ -131,16 +139,20 @@ func machines(ctx context.Context, host *action.Host) (checks []Check) {
 	for _, problem := range part.On("").Problems {
 		checks = append(checks, finding("machines", Fault, problem.Message, "add the machine again"))
 	}
-	for _, lot := range part.Machines {
-		switch name := "machine " + lot.Name; {
-		case lot.Dark && lot.Fix == "":
-			checks = append(checks, Check{name, Warning, lot.Trouble(time.Now()), "check that it is on, and that `" + map[bool]string{true: "ssh "}[!strings.Contains(lot.Via, " ")] + lot.Via + "` works"})
-		case lot.Dark:
-			checks = append(checks, finding(name, Fault, lot.Reason, ""))
-		case lot.Notice != "":
-			checks = append(checks, finding(name, Warning, lot.Notice, "run `muster machine install "+lot.Name+"`"))
+	for _, peer := range part.Machines {
+		switch name := "machine " + peer.Name; {
+		case peer.Dark && peer.Fix == "":
+			program := ""
+			if !strings.Contains(peer.Via, " ") {
+				program = "ssh "
+			}
+			checks = append(checks, Check{name, Warning, peer.Trouble(time.Now()), "check that it is on, and that `" + program + peer.Via + "` works"})
+		case peer.Dark:
+			checks = append(checks, finding(name, Fault, peer.Reason, ""))
+		case peer.Notice != "":
+			checks = append(checks, finding(name, Warning, peer.Notice, "run `muster machine install "+peer.Name+"`"))
 		default:
-			checks = append(checks, Check{Name: name, Status: OK, Detail: "Muster " + lot.Version + "; `muster doctor --machine " + lot.Name + "` checks it"})
+			checks = append(checks, Check{Name: name, Status: OK, Detail: "Muster " + peer.Version + "; `muster doctor --machine " + peer.Name + "` checks it"})
 		}
 	}
 	if len(checks) == 0 {

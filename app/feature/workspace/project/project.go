@@ -34,7 +34,8 @@ func Load(workspace string) (Settings, error) {
 		return s, err
 	}
 	codevs, err := codev.LoadSettings(workspace)
-	if s.Link = codevs.Worktree.Symlinks; len(codevs.Worktree.PostSpawn) > 0 {
+	s.Link = codevs.Worktree.Symlinks
+	if len(codevs.Worktree.PostSpawn) > 0 {
 		s.Setup = codevs.Worktree.PostSpawn
 	}
 	if codevs.Worktree.DevCommand != "" {

@@ -40,7 +40,8 @@ func trusts(state *store.Store) store.Notes[trust] { return store.NotesOf[trust]
 // Commands returns the settings' commands, and whether the user has trusted them.
 func (s Settings) Commands(state *store.Store) Commands {
 	c := Commands{Workspace: s.Workspace, Setup: s.Setup, Teardown: s.Teardown, Dev: s.Dev}
-	if c.Trusted = len(c.Setup)+len(c.Teardown)+len(c.Dev) == 0; c.Trusted {
+	c.Trusted = len(c.Setup)+len(c.Teardown)+len(c.Dev) == 0
+	if c.Trusted {
 		return c
 	}
 	text, _ := json.Marshal(c)

@@ -7,8 +7,8 @@ import (
 	"time"
 )
 
-// Lot is another machine's own state. Its builders and plots are in the snapshot's lists, each with its name.
-type Lot struct {
+// Machine is another machine's own state. Its builders and plots are in the snapshot's lists, each with its name.
+type Machine struct {
 	Name string `json:"name"`
 	// Dark is true while it cannot be reached, and Reason says why. Connecting marks a first try that has yet to end.
 	Dark       bool   `json:"dark"`
@@ -43,7 +43,7 @@ const (
 )
 
 // Darkness words why a dark machine is so.
-func (l Lot) Darkness() string {
+func (l Machine) Darkness() string {
 	if l.Connecting && l.Reason == "" {
 		return l.Name + " has not answered yet"
 	}
@@ -51,12 +51,13 @@ func (l Lot) Darkness() string {
 }
 
 // Trouble words a dark machine's reason, with its times.
-func (l Lot) Trouble(now time.Time) string {
+func (l Machine) Trouble(now time.Time) string {
 	if l.Reason == "" {
 		return "connecting…"
 	}
 	when := func(at time.Time) string {
-		if at = at.In(now.Location()); at.Format(time.DateOnly) == now.Format(time.DateOnly) {
+		at = at.In(now.Location())
+		if at.Format(time.DateOnly) == now.Format(time.DateOnly) {
 			return at.Format("15:04")
 		}
 		return at.Format("2 Jan 15:04")
@@ -93,12 +94,12 @@ func (r Ref) On() string {
 	return " on " + r.Machine
 }
 
-// Lot returns another machine's state, or the zero Lot.
-func (s Snapshot) Lot(name string) Lot {
-	if i := slices.IndexFunc(s.Machines, func(lot Lot) bool { return lot.Name == name }); i >= 0 {
+// Machine returns another machine's state, or the zero Machine.
+func (s Snapshot) Machine(name string) Machine {
+	if i := slices.IndexFunc(s.Machines, func(peer Machine) bool { return peer.Name == name }); i >= 0 {
 		return s.Machines[i]
 	}
-	return Lot{}
+	return Machine{}
 }
 
 // On returns one machine's part of the snapshot. Known and Plot then answer for that machine.
@@ -111,9 +112,9 @@ func (s Snapshot) On(machine string) Snapshot {
 	s.Plots = only(s.Plots, func(plot Plot) bool { return plot.Machine == machine })
 	s.Problems = only(s.Problems, func(problem Problem) bool { return problem.Machine == machine })
 	s.Revives = only(s.Revives, func(revive Revive) bool { return revive.Machine == machine })
-	s.Machines = only(s.Machines, func(lot Lot) bool { return lot.Name == machine })
-	if lot := s.Lot(machine); machine != "" {
-		s.own, s.Host, s.Boot, s.Workspaces, s.Agents, s.Trash, s.Discovered = machine, lot.Host, lot.Boot, lot.Workspaces, lot.Agents, lot.Trash, nil
+	s.Machines = only(s.Machines, func(peer Machine) bool { return peer.Name == machine })
+	if peer := s.Machine(machine); machine != "" {
+		s.own, s.Host, s.Boot, s.Workspaces, s.Agents, s.Trash, s.Discovered = machine, peer.Host, peer.Boot, peer.Workspaces, peer.Agents, peer.Trash, nil
 		for _, plot := range s.Plots {
 			if !slices.Contains(s.Workspaces, plot.Path) {
 				s.Discovered = append(s.Discovered, plot.Path)
@@ -130,7 +131,7 @@ func (s Snapshot) With(others ...Snapshot) Snapshot {
 	s.Plots = joined(s.Plots, others, func(other Snapshot) []Plot { return other.Plots })
 	s.Problems = joined(s.Problems, others, func(other Snapshot) []Problem { return other.Problems })
 	s.Revives = joined(s.Revives, others, func(other Snapshot) []Revive { return other.Revives })
-	s.Machines = joined(s.Machines, others, func(other Snapshot) []Lot { return other.Machines })
+	s.Machines = joined(s.Machines, others, func(other Snapshot) []Machine { return other.Machines })
 	return s
 }
 

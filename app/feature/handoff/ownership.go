@@ -12,23 +12,23 @@ import (
 	"github.com/muster-app/muster/app/store"
 )
 
-// stance is what this machine does about a builder that has a record. It is on disk before the remote is asked to agree.
-type stance string
+// stage is what this machine does about a builder that has a record. It is on disk before the remote is asked to agree.
+type stage string
 
 const (
 	// held: the builder is the user's. The others are steps to or from that, and away.
-	held      stance = "held"
-	sending   stance = "sending"
-	away      stance = "away"
-	receiving stance = "receiving"
+	held      stage = "held"
+	sending   stage = "sending"
+	away      stage = "away"
+	receiving stage = "receiving"
 	// closing: it has been cleaned up here, and the remote has yet to hear.
-	closing stance = "closing"
+	closing stage = "closing"
 )
 
-// tie joins a builder of this machine to its record.
-type tie struct {
-	Key    string `json:"key"`
-	Stance stance `json:"stance"`
+// ownership joins a builder of this machine to its record.
+type ownership struct {
+	Key   string `json:"key"`
+	Stage stage  `json:"stance"`
 	builder.Ref
 	// Handle is the builder's name in its source, which a later builder with the same id does not have.
 	Handle string `json:"handle"`
@@ -50,48 +50,51 @@ type tie struct {
 	Checked string `json:"checked,omitempty"`
 }
 
-func ties(state *store.Store) store.Notes[tie] { return store.NotesOf[tie](state, "handoffs") }
-
-func (t *tie) become(state *store.Store, next stance) error {
-	t.Stance = next
-	return ties(state).Put(t.Key, *t)
+func ownerships(state *store.Store) store.Notes[ownership] {
+	return store.NotesOf[ownership](state, "handoffs")
 }
 
-func (t tie) isFor(b builder.Builder) bool {
-	return t.Handle == b.Handle && t.Workspace == b.Workspace && t.Stance != closing
+func (t *ownership) become(state *store.Store, next stage) error {
+	t.Stage = next
+	return ownerships(state).Put(t.Key, *t)
 }
 
-// tieOf returns a builder's tie. If it has none, the Key is empty.
-func tieOf(state *store.Store, b builder.Builder) tie {
-	all, _ := ties(state).All() // a damaged one is among the snapshot's problems
+func (t ownership) isFor(b builder.Builder) bool {
+	return t.Handle == b.Handle && t.Workspace == b.Workspace && t.Stage != closing
+}
+
+// ownershipOf returns a builder's ownership. If it has none, the Key is empty.
+func ownershipOf(state *store.Store, b builder.Builder) ownership {
+	all, _ := ownerships(state).All() // a damaged one is among the snapshot's problems
 	for _, t := range all {
 		if t.isFor(b) {
 			return t
 		}
 	}
-	return tie{}
+	return ownership{}
 }
 
 // holds reports whether a record gives the builder to this machine.
-func (t tie) holds(record Record) bool { return record.Holder == t.Holder }
+func (t ownership) holds(record Record) bool { return record.Holder == t.Holder }
 
-// after returns the tie once it has seen the remote's record, which may be none. It is pure.
-func (t tie) after(now stored) tie {
+// after returns the ownership once it has seen the remote's record, which may be none. It is pure.
+func (t ownership) after(now stored) ownership {
 	known := now.Commit != "" && now.Skipped == ""
 	switch {
-	case now.Commit == "" && t.Stance == sending:
-		t.Stance = held
+	case now.Commit == "" && t.Stage == sending:
+		t.Stage = held
 	case !known, now.Record.Seq < t.Record.Seq:
 	case t.holds(now.Record):
-		if t.Record = now.Record; t.Stance == sending {
-			t.Stance = held
-		} else if t.Stance == away {
-			t.Stance = receiving // a take-back that arrived though it seemed to fail
+		t.Record = now.Record
+		if t.Stage == sending {
+			t.Stage = held
+		} else if t.Stage == away {
+			t.Stage = receiving // a take-back that arrived though it seemed to fail
 		}
-	case t.Stance == closing:
+	case t.Stage == closing:
 		t.Record = now.Record
 	default:
-		t.Record, t.StopDue, t.Stance = now.Record, t.StopDue || t.Stance != away, away
+		t.Record, t.StopDue, t.Stage = now.Record, t.StopDue || t.Stage != away, away
 	}
 	return t
 }
@@ -113,12 +116,12 @@ func user(ctx context.Context, host *action.Host, workspace string) (string, err
 }
 
 // stopAgent ends the agent and the dev server of a locked builder that is no longer the user's.
-func (t *tie) stopAgent(ctx context.Context, host *action.Host, b builder.Builder, from source.Source) error {
+func (t *ownership) stopAgent(ctx context.Context, host *action.Host, b builder.Builder, from source.Source) error {
 	ctx = context.WithoutCancel(ctx)
 	if err := errors.Join(from.Stop(ctx, b), host.StopDev(ctx, b)); err != nil {
 		return fmt.Errorf("the agent of %s could not be stopped: %w", b.ID, err)
 	}
 	_ = host.MarkRead(ctx, b) // it is somebody else's to read
 	t.StopDue = false
-	return t.become(host.Store, t.Stance)
+	return t.become(host.Store, t.Stage)
 }

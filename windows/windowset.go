@@ -24,8 +24,8 @@ import (
 // firstSnapshotWait bounds the wait for a snapshot to draw the first frame from.
 const firstSnapshotWait = 100 * time.Millisecond
 
-// shelf is the open windows, one of each name. It belongs to Fyne's goroutine.
-type shelf struct {
+// windowSet is the open windows, one of each name. It belongs to Fyne's goroutine.
+type windowSet struct {
 	ctx  context.Context // the process's life
 	desk *desk.Desk
 	open map[string]shown
@@ -40,13 +40,13 @@ type shown struct {
 }
 
 // toUI waits for the loop: before that, fyne.Do would run the function on the caller's goroutine.
-func (s *shelf) toUI(work func()) {
+func (s *windowSet) toUI(work func()) {
 	<-s.started
 	fyne.Do(work)
 }
 
 // listen takes the words of other processes.
-func (s *shelf) listen(words *role.Words) {
+func (s *windowSet) listen(words *role.Words) {
 	for range words.Arrived() {
 		s.toUI(func() {
 			// With no window left, the process is ending, and passes the words on.
@@ -61,7 +61,7 @@ func (s *shelf) listen(words *role.Words) {
 	}
 }
 
-func (s *shelf) obey(word string) {
+func (s *windowSet) obey(word string) {
 	told := role.ParseWord(word)
 	name := told.Window
 	one, isOpen := s.open[name]
@@ -85,7 +85,7 @@ func (s *shelf) obey(word string) {
 	}
 }
 
-func (s *shelf) build(name string) (one shown) {
+func (s *windowSet) build(name string) (one shown) {
 	ctx, cancel := context.WithCancel(s.ctx)
 	newWindow := func(title string, size fyne.Size) fyne.Window {
 		one.window = s.desk.NewWindow(name, title, size, func() { cancel(); delete(s.open, name) })
@@ -123,7 +123,7 @@ func (s *shelf) build(name string) (one shown) {
 
 // buildHierarchy uses both of two processors for the first window: one makes the
 // GL context, while the other loads the fonts and gets a snapshot.
-func (s *shelf) buildHierarchy(ctx context.Context, newWindow func() fyne.Window) *hierarchy.View {
+func (s *windowSet) buildHierarchy(ctx context.Context, newWindow func() fyne.Window) *hierarchy.View {
 	// Fyne's fonts are for one goroutine at a time, and another window may be using them.
 	if len(fyne.CurrentApp().Driver().AllWindows()) > 0 {
 		return hierarchy.New(newWindow(), s.desk)
@@ -133,7 +133,8 @@ func (s *shelf) buildHierarchy(ctx context.Context, newWindow func() fyne.Window
 		soon, stop := context.WithTimeout(ctx, firstSnapshotWait)
 		defer stop()
 		snapshot, err := s.desk.Machine.Snapshot(soon)
-		if hierarchy.Warm(snapshot); err != nil {
+		hierarchy.Warm(snapshot)
+		if err != nil {
 			close(first)
 			return
 		}

@@ -60,25 +60,25 @@ type Details struct {
 	Usage headless.Usage  `json:"usage,omitzero"`
 }
 
-// shelf is the history of one Muster home.
-type shelf struct{ paths config.Paths }
+// archive is the history of one Muster home.
+type archive struct{ paths config.Paths }
 
-func (s shelf) root() string { return filepath.Join(s.paths.Data, "history") }
+func (s archive) root() string { return filepath.Join(s.paths.Data, "history") }
 
-func (s shelf) workspaceDir(workspace string) string {
+func (s archive) workspaceDir(workspace string) string {
 	return filepath.Join(s.root(), config.ShortHash(workspace))
 }
 
-func (s shelf) file(run builder.Run, name string) string {
+func (s archive) file(run builder.Run, name string) string {
 	return filepath.Join(s.workspaceDir(run.Workspace), run.ID, name)
 }
 
 // lock keeps an erasure from meeting a writer.
-func (s shelf) lock(ctx context.Context) (safefile.Unlock, error) {
+func (s archive) lock(ctx context.Context) (safefile.Unlock, error) {
 	return safefile.Lock(context.WithoutCancel(ctx), s.paths.Lock("history"))
 }
 
-func (s shelf) put(e entry) error {
+func (s archive) put(e entry) error {
 	if err := safefile.MakeDir(s.file(e.Run, "")); err != nil {
 		return err
 	}
@@ -108,7 +108,7 @@ func read(dir string) (e entry, err error) {
 }
 
 // list returns a workspace's runs, or with none named everyone's, newest first. One that is damaged hides no other.
-func (s shelf) list(workspace string) (entries []entry, faults []string) {
+func (s archive) list(workspace string) (entries []entry, faults []string) {
 	dirs := []string{s.workspaceDir(workspace)}
 	if workspace == "" {
 		dirs = foldersIn(s.root())
@@ -136,7 +136,7 @@ func foldersIn(dir string) (paths []string) {
 	return paths
 }
 
-func (s shelf) find(id string) (entry, error) {
+func (s archive) find(id string) (entry, error) {
 	for _, dir := range foldersIn(s.root()) {
 		if builder.CheckID(id) == nil && safefile.Exists(filepath.Join(dir, id, entryFile)) {
 			return read(filepath.Join(dir, id))
@@ -145,7 +145,7 @@ func (s shelf) find(id string) (entry, error) {
 	return entry{}, fmt.Errorf("no run has the id %q; `muster history` shows the ids", id)
 }
 
-func (s shelf) details(run builder.Run) Details {
+func (s archive) details(run builder.Run) Details {
 	details, err := safefile.ReadJSON[Details](s.file(run, detailsFile))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		details.Errors = []string{err.Error()}
@@ -154,7 +154,7 @@ func (s shelf) details(run builder.Run) Details {
 }
 
 // patch returns a run's stored patch, or why there is none that could be used.
-func (s shelf) patch(run builder.Run) (string, error) {
+func (s archive) patch(run builder.Run) (string, error) {
 	if err := hasPatch(run); err != nil {
 		return "", err
 	}
