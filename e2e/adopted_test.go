@@ -13,7 +13,8 @@ import (
 func byHand(m *rig.Machine, command string) terminal {
 	m.T.Helper()
 	term := terminal{m: m}
-	term.window = term.tmux("new-session", "-d", "-P", "-F", "#{pane_id}", "-x", "120", "-y", "40", "-c", m.Dir, "sh", "-c", command+"; sleep 1000")
+	term.window = term.tmux("new-session", "-d", "-P", "-F", "#{pane_id}", "-x", "120", "-y",
+		"40", "-c", m.Dir, "sh", "-c", command+"; sleep 1000")
 	return term
 }
 
@@ -28,7 +29,8 @@ func serve(m *rig.Machine) *rig.Background {
 	m.T.Helper()
 	server := m.Start(rig.Binary("muster"), "serve")
 	rig.Await(m.T, "the API is served", func() bool {
-		return m.Try(rig.Need(m.T, "curl"), "-sf", "--unix-socket", m.MusterHome+"/run/api.sock", "http://localhost/api/snapshot").Status == 0
+		return m.Try(rig.Need(m.T, "curl"), "-sf", "--unix-socket", m.MusterHome+"/run/api.sock",
+			"http://localhost/api/snapshot").Status == 0
 	})
 	return server
 }
@@ -73,9 +75,11 @@ func TestAnAgentStartedByHandComesBackInMustersTmux(t *testing.T) {
 	m.RecoverAll(2, "--continue")
 	start := m.AwaitStarts(adopted[0].ID, 1)
 	equal(t, "the folder and settings", start.Dir+" "+start.Env["ANTHROPIC_MODEL"]+" "+start.Env["CLAUDE_CONFIG_DIR"], m.Dir+"/web small ")
-	equal(t, "the arguments", strings.Join(start.Args, " "), "--model opus --settings "+after(start.Args, "--settings")+" --resume "+adopted[0].ConversationID)
+	equal(t, "the arguments", strings.Join(start.Args, " "),
+		"--model opus --settings "+after(start.Args, "--settings")+" --resume "+adopted[0].ConversationID)
 	awaitTyped(m, adopted[0].ID, "carry on")
-	equal(t, "the transcript", rig.ReadFile(transcript(m, adopted[0])), "work\nThe machine restarted in the middle of your turn. carry on\n")
+	equal(t, "the transcript", rig.ReadFile(transcript(m, adopted[0])),
+		"work\nThe machine restarted in the middle of your turn. carry on\n")
 	equal(t, "the source", m.Find(adopted[1].ID).Source, "muster")
 	equal(t, "files with the secret", m.Try("grep", "-rl", "secret-27182", m.MusterHome).Stdout, "")
 	contains(t, m.Muster("cleanup", adopted[0].ID), "stays where it is")
@@ -86,13 +90,16 @@ func TestOnlyInteractiveAgentsOfTheUsersOwnAreAdopted(t *testing.T) {
 	serve(m)
 	m.SpawnClaude("own")
 	rig.WriteFile(t, m.Root+"/shellper-main.js", "#!/bin/sh\nclaude -- codevs\n")
-	for _, command := range []string{"claude -p headless", "sleep 1000 | claude -- piped", m.Root + "/shellper-main.js", "tail -f /dev/null claude"} {
+	for _, command := range []string{
+		"claude -p headless", "sleep 1000 | claude -- piped", m.Root + "/shellper-main.js", "tail -f /dev/null claude",
+	} {
 		byHand(m, command)
 	}
 	m.AwaitStarts("by-hand", 3)
 	sandboxed := byHand(m, "HOME="+m.Root+"/sandbox claude -- sandboxed")
 	rig.Await(t, "the sandboxed one is up", func() bool { return strings.Contains(sandboxed.Screen(), "conversation") })
-	onStart(m, "by-hand", `[ $n = 4 ] && { exec 3<&0; claude -- sub-agent <&3 & until [ -e "$HOME/starts/by-hand/5" ]; do sleep 0.01; done; }`)
+	onStart(m, "by-hand",
+		`[ $n = 4 ] && { exec 3<&0; claude -- sub-agent <&3 & until [ -e "$HOME/starts/by-hand/5" ]; do sleep 0.01; done; }`)
 	byHand(m, "claude -- mine")
 	m.AwaitStarts("by-hand", 5)
 	equal(t, "the one adopted", rig.ReadFile(transcript(m, awaitAdopted(m, 1)[0])), "mine\n")
@@ -257,5 +264,6 @@ func TestWhereARealConversationIsAGuessTheUserChooses(t *testing.T) {
 	equal(t, "the older choice", choices[1].Opening, "I write the code")
 	m.AtLogin().RecoverAll(1, first, "--conversation", choices[1].ID)
 	request := converse(m, model, first, "who are you")
-	equal(t, "it remembers", [2]bool{strings.Contains(request, "I write the code"), strings.Contains(request, "I read the code")}, [2]bool{true, false})
+	equal(t, "it remembers", [2]bool{strings.Contains(request, "I write the code"), strings.Contains(request, "I read the code")},
+		[2]bool{true, false})
 }

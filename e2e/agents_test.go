@@ -128,7 +128,8 @@ func TestRealAgentsThatShareAFolderKeepTheirOwnConversations(t *testing.T) {
 		}
 		for id, want := range map[string][2]bool{"author": {true, false}, "reviewer": {false, true}, "silent": {false, false}} {
 			request := converse(m, model, id, "who are you, "+id)
-			equal(t, id+" remembers", [2]bool{strings.Contains(request, "I write the code"), strings.Contains(request, "I read the code")}, want)
+			equal(t, id+" remembers", [2]bool{strings.Contains(request, "I write the code"), strings.Contains(request, "I read the code")},
+				want)
 		}
 	})
 }

@@ -63,7 +63,8 @@ func (c client) with(options ...string) client {
 
 func (c client) want(status int, method, target, body string) string {
 	c.t.Helper()
-	argv := slices.Concat([]string{rig.Need(c.t, "curl"), "-s", "--noproxy", "*", "-w", "%{http_code}", "-X", method}, c.options, []string{c.base + target})
+	argv := slices.Concat([]string{rig.Need(c.t, "curl"), "-s", "--noproxy", "*", "-w", "%{http_code}", "-X", method},
+		c.options, []string{c.base + target})
 	if body != "" {
 		argv = append(argv, "--data-binary", body)
 	}
@@ -99,13 +100,20 @@ func TestRecoveryOverHTTP(t *testing.T) {
 	m.Restart()
 	serve(m)
 	m.Refused("already serves", "serve")
-	c := client{t: t, m: m, description: loadOpenAPI(t), base: "http://localhost", options: []string{"--unix-socket", m.MusterHome + "/run/api.sock"}}
+	c := client{
+		t:           t,
+		m:           m,
+		description: loadOpenAPI(t),
+		base:        "http://localhost",
+		options:     []string{"--unix-socket", m.MusterHome + "/run/api.sock"},
+	}
 	in := func(path string) string { return "?workspace=" + url.QueryEscape(path) }
 	here := in(m.Dir)
 
 	rig.Must(t, os.Symlink(m.Dir, m.Root+"/link"))
 	for _, spelling := range []string{m.Dir, m.Dir + "/", m.Root + "/link"} {
-		equal(t, "the preview", rig.Decode[rig.Offer](m, c.want(200, http.MethodGet, "/api/recover-preview"+in(spelling), "")).String(), "a b")
+		equal(t, "the preview", rig.Decode[rig.Offer](m, c.want(200, http.MethodGet, "/api/recover-preview"+in(spelling), "")).String(),
+			"a b")
 	}
 	equal(t, "an empty workspace", c.want(200, http.MethodGet, "/api/recover-preview"+in(m.Root+"/empty"), ""), `{"recoverable":[]}`)
 	for _, unknown := range []string{m.Home, m.Dir + "/web", "/no/such/folder"} {
@@ -141,7 +149,8 @@ func TestRecoveryOverHTTP(t *testing.T) {
 
 	contains(t, c.want(200, http.MethodGet, "/api/snapshot"+here, ""), `"state":"recovered"`)
 	c.want(200, http.MethodPost, "/api/actions/cleanup", fmt.Sprintf(`{"id":"a","workspace":%q}`, m.Dir))
-	equal(t, "a later builder would inherit its result", strings.Contains(c.want(200, http.MethodGet, "/api/snapshot"+here, ""), `"state":"recovered"`), false)
+	equal(t, "a later builder would inherit its result",
+		strings.Contains(c.want(200, http.MethodGet, "/api/snapshot"+here, ""), `"state":"recovered"`), false)
 	c.want(404, http.MethodDelete, "/api/requests/nothing", "")
 }
 
@@ -154,18 +163,25 @@ func TestTCPNeedsTheKeyAndStaysOnLoopback(t *testing.T) {
 			}
 			address := rig.FreeAddress(m)
 			m.Start(rig.Binary("muster"), role, "--listen", address)
-			rig.Await(t, "the port is open", func() bool { return m.Try(rig.Need(t, "curl"), "-s", "--noproxy", "*", "http://"+address).Status == 0 })
+			rig.Await(t, "the port is open", func() bool {
+				return m.Try(rig.Need(t, "curl"), "-s", "--noproxy", "*", "http://"+address).Status == 0
+			})
 			key := m.Muster("api-key")
 			equal(t, "the key again", m.Muster("api-key"), key)
 			equal(t, "the key file's mode", m.Run("stat", "-c", "%a", m.MusterHome+"/api-key"), "600")
 
 			c := client{t: t, m: m, description: loadOpenAPI(t), base: "http://" + address}
-			for _, header := range []string{"X: y", "Authorization: Bearer", "Authorization: Bearer " + key[1:], "Authorization: Basic " + key} {
+			for _, header := range []string{
+				"X: y", "Authorization: Bearer", "Authorization: Bearer " + key[1:], "Authorization: Basic " + key,
+			} {
 				c.with("-H", header).want(401, http.MethodGet, "/api/snapshot", "")
 			}
 			c.want(401, http.MethodGet, "/api/nothing", "")
 			c = c.with("-H", "Authorization: Bearer "+key)
-			for _, header := range []string{"Origin: http://site.invalid", "Origin: null", "Origin: http://127.0.0.1:1", "Host: site.invalid", "Host: localhost.invalid:80"} {
+			for _, header := range []string{
+				"Origin: http://site.invalid", "Origin: null", "Origin: http://127.0.0.1:1", "Host: site.invalid",
+				"Host: localhost.invalid:80",
+			} {
 				c.with("-H", header).want(403, http.MethodGet, "/api/snapshot", "")
 			}
 			c.with("-H", "Origin: http://"+address).want(200, http.MethodGet, "/api/snapshot", "")

@@ -189,7 +189,9 @@ func TestWithNoWatchLeftTheTrayOffersAndLooksInstead(t *testing.T) {
 			m.Restart()
 			m.SpawnClaude("a")
 			// A user namespace has limits of its own.
-			limited := []string{"unshare", "--user", "--map-root-user", "sh", "-c", `echo 0 > /proc/sys/user/` + limit + ` && exec muster "$@"`, "sh"}
+			limited := []string{
+				"unshare", "--user", "--map-root-user", "sh", "-c", `echo 0 > /proc/sys/user/` + limit + ` && exec muster "$@"`, "sh",
+			}
 			if m.Try(append(limited, "--version")...).Status != 0 {
 				t.Skip("no user namespace can be made")
 			}
@@ -237,8 +239,9 @@ func TestABuilderOfCodevsRestsAtItsPromptAndATaskShowsItsGate(t *testing.T) {
 	codev.AddBuilder(m.Dir, "spir-1", "main")
 	m.RecoverAll(1)
 	path := transcript(m, m.AwaitAttention("spir-1", "stalled"))
-	rig.WriteFile(t, path, fmt.Sprintf(`{"parentUuid":null,"uuid":"1","type":"assistant","timestamp":%q,"message":{"content":"All done."}}`+"\n",
-		time.Now().Format(time.RFC3339)))
+	rig.WriteFile(t, path,
+		fmt.Sprintf(`{"parentUuid":null,"uuid":"1","type":"assistant","timestamp":%q,"message":{"content":"All done."}}`+"\n",
+			time.Now().Format(time.RFC3339)))
 	equal(t, "its reply", m.AwaitStatus("spir-1", "idle").LastReply, "All done.")
 
 	m.Muster("stop", "spir-1")
@@ -264,7 +267,8 @@ func TestAStartNamesTheCauseWhenTheProgramHasGone(t *testing.T) {
 	m.Start(m.Root+"/moved", "serve")
 	post := func(action string) string {
 		body := fmt.Sprintf(`{"workspace":%q,"id":"a"}`, m.Dir)
-		return m.Try("curl", "-s", "--unix-socket", m.MusterHome+"/run/api.sock", "--json", body, "http://localhost/api/actions/"+action).Stdout
+		return m.Try("curl", "-s", "--unix-socket", m.MusterHome+"/run/api.sock", "--json",
+			body, "http://localhost/api/actions/"+action).Stdout
 	}
 	rig.Await(t, "the API is served", func() bool { return post("mark-read") != "" })
 	m.Run("rm", m.Root+"/moved")

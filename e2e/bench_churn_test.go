@@ -46,7 +46,9 @@ func BenchmarkChurn(b *testing.B) {
 		// Go lists its goroutines only as it ends, so the first count is from a tray of its own.
 		m.Signal("QUIT", tray.PID)
 		rig.Await(b, "the tray has ended", tray.Ended)
-		metrics["goroutines-"+when] = float64(len(regexp.MustCompile(`(?m)^goroutine [1-9]`).FindAllString(rig.ReadFile(m.MusterHome+"/logs/crash.log"), -1)))
+		metrics["goroutines-"+when] = float64(len(regexp.MustCompile(`(?m)^goroutine [1-9]`).FindAllString(
+			rig.ReadFile(m.MusterHome+"/logs/crash.log"), -1,
+		)))
 		equal(b, "its goroutines are listed", metrics["goroutines-"+when] > 0, true)
 		rig.Must(b, os.Remove(m.MusterHome+"/logs/crash.log"))
 	}

@@ -38,7 +38,8 @@ func (h hook) argv() []string {
 }
 
 // capturing is the baseline: what a tool costs that finds out by looking.
-const capturing = `while :; do sleep 2 & for pane in $(tmux -S "$1" list-panes -a -F '#D'); do tmux -S "$1" capture-pane -p -t "$pane"; done; wait; done`
+const capturing = `while :; do sleep 2 & for pane in $(tmux -S "$1" list-panes -a -F '#D'); ` +
+	`do tmux -S "$1" capture-pane -p -t "$pane"; done; wait; done`
 
 // plainTmux starts a server that is none of Muster's with as many panes, and returns its pid and its socket.
 func plainTmux(b *testing.B, command string) (*rig.Machine, int, string) {
@@ -105,7 +106,8 @@ func BenchmarkBusyBuilders(b *testing.B) {
 	onStart(m, "", `spinner=⠂⠐ bash "$HOME/busy" &`)
 	for _, one := range populate(m, costed).List().Builders {
 		say(m, one.ID, "work")
-		rig.WriteFile(b, m.Home+"/event-"+one.ID, fmt.Sprintf(`{"session_id":%q,"tool_response":%q}`, one.ConversationID, strings.Repeat("output ", 500)))
+		rig.WriteFile(b, m.Home+"/event-"+one.ID,
+			fmt.Sprintf(`{"session_id":%q,"tool_response":%q}`, one.ConversationID, strings.Repeat("output ", 500)))
 	}
 	settings := rig.Decode[struct {
 		Hooks map[string][]struct{ Hooks []hook }
@@ -118,7 +120,8 @@ func BenchmarkBusyBuilders(b *testing.B) {
 	plain, watched, socket := plainTmux(b, "bash ~/busy")
 	looker, agents := plain.Start("sh", "-c", capturing, "sh", socket), numbers(b, rig.ReadFile(m.Home+"/busy-pids"))
 
-	used := shares(withChildren(b, unwatched), withChildren(b, looker.PID, watched), withChildren(b, append(supervisors(b, m), tray.PID)...),
+	used := shares(withChildren(b, unwatched), withChildren(b, looker.PID, watched), withChildren(b,
+		append(supervisors(b, m), tray.PID)...),
 		withChildren(b, m.TmuxPID()), func() time.Duration { return endedChildrensCPU(b, agents...) })
 	equal(b, "the builders that work", strings.Count(m.Muster("list", "--json"), `"status":"working"`), costed)
 	baseline, added := used[1]-used[0], used[2]+used[3]-used[0]+used[4]
@@ -135,7 +138,8 @@ func BenchmarkMemoryPerBuilder(b *testing.B) {
 	tray := m.LogInFully().StartTray()
 	weigh := func() float64 {
 		time.Sleep(12 * time.Second) // until the tray has given back what it used for work
-		return megabytes(b, "Pss", slices.Concat(numbers(b, m.Tmux("list-panes", "-a", "-F", "#{pane_pid}")), []int{tray.PID, m.TmuxPID()})...)
+		return megabytes(b, "Pss",
+			slices.Concat(numbers(b, m.Tmux("list-panes", "-a", "-F", "#{pane_pid}")), []int{tray.PID, m.TmuxPID()})...)
 	}
 	m.SpawnClaude("first")
 	one := weigh()

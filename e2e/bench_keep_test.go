@@ -53,7 +53,8 @@ func (g *grower) addRows(turns int, text string) {
 	rig.Must(g.b, err)
 	defer db.Close()
 	part, _ := json.Marshal(map[string]string{"type": "text", "text": text})
-	_, err = db.Exec(`CREATE TEMP TABLE made AS WITH RECURSIVE n(i) AS (SELECT ?1 + 1 UNION ALL SELECT i + 1 FROM n WHERE i < ?1 + ?2) SELECT i FROM n;
+	_, err = db.Exec(
+		`CREATE TEMP TABLE made AS WITH RECURSIVE n(i) AS (SELECT ?1 + 1 UNION ALL SELECT i + 1 FROM n WHERE i < ?1 + ?2) SELECT i FROM n;
 		INSERT INTO message SELECT 'msg_z' || i, ?3, i, i, '{"role":"assistant","time":{"completed":1}}' FROM made;
 		INSERT INTO part SELECT 'prt_z' || i, 'msg_z' || i, ?3, i, i, ?4 FROM made`, g.made, turns, g.id, string(part))
 	rig.Must(g.b, err)

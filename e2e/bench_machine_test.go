@@ -19,7 +19,8 @@ func BenchmarkMachines(b *testing.B) {
 	var others []*rig.Far
 	for i := range machines {
 		far := laptop.Reach(fmt.Sprint("box", i), rig.NewPlainMachine(b))
-		far.Shell(fmt.Sprintf("ln -sf %s %s/muster; seq 0 %d | xargs -P 3 -I N muster spawn --id bN --agent claude --prompt hello", rig.Headless(b), far.Bin, builders-1))
+		far.Shell(fmt.Sprintf("ln -sf %s %s/muster; seq 0 %d | xargs -P 3 -I N muster spawn --id bN --agent claude --prompt hello",
+			rig.Headless(b), far.Bin, builders-1))
 		awaitAtRest(far.Machine)
 		others = append(others, far)
 	}

@@ -91,7 +91,8 @@ func BenchmarkRecover(b *testing.B) {
 				}
 			}
 			report(b, map[string]float64{
-				"ms": median(ours), "ms-to-start": median(start), "ms-baseline": median(baseline), "times-faster": median(baseline) / median(ours),
+				"ms": median(ours), "ms-to-start": median(start), "ms-baseline": median(baseline),
+				"times-faster": median(baseline) / median(ours),
 			})
 		})
 	}
@@ -130,7 +131,12 @@ func BenchmarkRecoverCodev(b *testing.B) {
 		}
 	}
 	none, inherited, listed := median(times[0]), median(times[1]), median(times[2])
-	report(b, map[string]float64{"ms": inherited, "ms-baseline": none, "times-as-long": inherited / none, "times-as-long-if-unnamed": listed / none})
+	report(b, map[string]float64{
+		"ms":                       inherited,
+		"ms-baseline":              none,
+		"times-as-long":            inherited / none,
+		"times-as-long-if-unnamed": listed / none,
+	})
 }
 
 func BenchmarkStartToNotification(b *testing.B) {
@@ -147,7 +153,8 @@ func BenchmarkStartToNotification(b *testing.B) {
 		notifySend := rig.Need(b, "notify-send")
 		untilNotice(1, "warm", desktop.Command(notifySend, "warm"))
 		time.Sleep(time.Second) // lets the desktop finish starting, which is no part of either figure
-		baseline = append(baseline, untilNotice(2, "baseline", desktop.Command(rig.Binary("muster"), "recover"), desktop.Command(notifySend, "baseline")))
+		baseline = append(baseline,
+			untilNotice(2, "baseline", desktop.Command(rig.Binary("muster"), "recover"), desktop.Command(notifySend, "baseline")))
 		time.Sleep(time.Second)
 		ours = append(ours, untilNotice(3, "60 builders stopped — Recover?", desktop.Command(rig.Binary("muster"), "--login")))
 		m.Restart()

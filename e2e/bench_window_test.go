@@ -25,7 +25,8 @@ func BenchmarkHierarchy(b *testing.B) {
 				workspaces = append(workspaces, m.Repository(fmt.Sprint("workspace", i)))
 			}
 			for i := range 60 * times {
-				m.In(workspaces[i%len(workspaces)]).Spawn(fmt.Sprint("builder-", i), "--agent", "claude", "--prompt", fmt.Sprint("Look into the flaky test number ", i))
+				m.In(workspaces[i%len(workspaces)]).Spawn(fmt.Sprint("builder-", i), "--agent",
+					"claude", "--prompt", fmt.Sprint("Look into the flaky test number ", i))
 			}
 			awaitAtRest(m)
 			desktop := m.LogInFully()
@@ -66,13 +67,18 @@ func measureStream(b *testing.B, m *rig.Machine, metrics map[string]float64) {
 		}
 	}
 	stream.Close()
-	metrics["ms-first-event"], metrics["ms-get-snapshot"], metrics["ms-status-change"], metrics["ms-slowest-change"] = median(first), median(whole), median(change), slices.Max(change)
+	metrics["ms-first-event"] = median(first)
+	metrics["ms-get-snapshot"] = median(whole)
+	metrics["ms-status-change"] = median(change)
+	metrics["ms-slowest-change"] = slices.Max(change)
 }
 
 func measureWindow(b *testing.B, desktop *rig.Desktop, tray int, metrics map[string]float64) {
 	b.Helper()
 	const white, settle, span = 0xFFFFFF, 15 * time.Second, 30 * time.Second
-	ours, empty := []string{rig.Binary("muster"), "window", "hierarchy"}, []string{buildBaseline(desktop.Machine, "./windows/testdata/emptywindow")}
+	ours, empty := []string{rig.Binary("muster"), "window", "hierarchy"}, []string{
+		buildBaseline(desktop.Machine, "./windows/testdata/emptywindow"),
+	}
 	// A frame is put on the screen whole, so one line of it tells.
 	line := desktop.WholeScreen().Part(image.Rect(100, 140, 1100, 141))
 	// open returns the milliseconds until a program's first frame, and what closes it.
@@ -104,14 +110,18 @@ func measureWindow(b *testing.B, desktop *rig.Desktop, tray int, metrics map[str
 				before, trayBefore := usageOf(b, pid), usageOf(b, tray)
 				time.Sleep(span)
 				after := usageOf(b, pid)
-				idle[i] = []float64{100 * float64(after.cpu-before.cpu+usageOf(b, tray).cpu-trayBefore.cpu) / float64(span), after.megabytes}
+				idle[i] = []float64{
+					100 * float64(after.cpu-before.cpu+usageOf(b, tray).cpu-trayBefore.cpu) / float64(span), after.megabytes,
+				}
 			}
 			closeWindow()
 		}
 	}
 	maps.Copy(metrics, map[string]float64{
-		"ms-first-frame": median(frames[0]), "ms-first-frame-empty": median(frames[1]), "times-to-first-frame": median(frames[0]) / median(frames[1]),
-		"%core-idle": idle[0][0], "%core-idle-empty": idle[1][0], "times-the-CPU": idle[0][0] / idle[1][0], "MB-window": idle[0][1], "MB-window-empty": idle[1][1],
+		"ms-first-frame": median(frames[0]), "ms-first-frame-empty": median(frames[1]),
+		"times-to-first-frame": median(frames[0]) / median(frames[1]),
+		"%core-idle":           idle[0][0], "%core-idle-empty": idle[1][0], "times-the-CPU": idle[0][0] / idle[1][0],
+		"MB-window": idle[0][1], "MB-window-empty": idle[1][1],
 		"MB-tray-before": trayBefore.megabytes, "MB-tray-after": usageOf(b, tray).megabytes,
 	})
 }
@@ -121,7 +131,9 @@ func BenchmarkDiffScroll(b *testing.B) {
 	m := rig.NewPlainMachine(b)
 	lengths := map[string]int{"long": 20000, "short": 400}
 	for id, lines := range lengths {
-		m.In(m.SpawnWorkers(id)[0].WorktreePath).Shell(fmt.Sprintf("seq -f 'this is line %%g of a file that is all new, in the diff of %s' %d > new.txt", id, lines))
+		m.In(m.SpawnWorkers(id)[0].WorktreePath).Shell(fmt.Sprintf(
+			"seq -f 'this is line %%g of a file that is all new, in the diff of %s' %d > new.txt", id, lines,
+		))
 	}
 	h, metrics := openHierarchy(m), map[string]float64{}
 	for id := range lengths {

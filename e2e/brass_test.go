@@ -95,13 +95,16 @@ func TestEveryBrassCaptureGivesItsTrueOutcome(t *testing.T) {
 		if want := capture.Truth.PatchStats; want != nil {
 			stats = fmt.Sprint(len(want.Files), want.Added, want.Removed)
 		}
-		equal(t, name, fmt.Sprint(run.Outcome, " ", run.FilesChanged, " ", run.stats()), fmt.Sprint(capture.Truth.Outcome, " ", capture.Truth.WorkspaceChanged, " ", stats))
+		equal(t, name, fmt.Sprint(run.Outcome, " ", run.FilesChanged, " ", run.stats()),
+			fmt.Sprint(capture.Truth.Outcome, " ", capture.Truth.WorkspaceChanged, " ", stats))
 	}
 }
 
 // brassEnding is a stream that has only a final state, with these observations.
 func brassEnding(phase string, provider bool, errors string, observations ...string) string {
-	return fmt.Sprintf(`{"protocol":"brass-agent","version":1,"type":"final-state","state":{"goal":{"llmAvailable":%t},"phase":%q,"steps":%d,"observations":[%s],"errors":[%s]}}`+"\n",
+	return fmt.Sprintf(
+		`{"protocol":"brass-agent","version":1,"type":"final-state","state":{"goal":{"llmAvailable":%t},"phase":%q,`+
+			`"steps":%d,"observations":[%s],"errors":[%s]}}`+"\n",
 		provider, phase, len(observations), strings.Join(observations, ","), errors)
 }
 
@@ -111,10 +114,12 @@ func observed(kind, field, value string) string {
 }
 
 // Its lines look like a file's header, which a count by prefix would miss.
-const trickyPatch = "diff --git a/q.sql b/q.sql\n--- a/q.sql\n+++ b/q.sql\n@@ -1,2 +1,2 @@\n--- an old remark\n+++ sesame_counter\n select 1;"
+const trickyPatch = "diff --git a/q.sql b/q.sql\n--- a/q.sql\n+++ b/q.sql\n@@ -1,2 +1,2 @@\n--- an old remark\n+++ sesame_counter\n" +
+	" select 1;"
 
 func brassProposal(patch string) string {
-	return brassEnding("done", true, "", observed("patch.proposed", "patch", patch), observed("agent.done", "summary", "Do this:\n```diff\n"+patch+"\n```\nor bare:\n"+patch+"\n\nThat is all."))
+	return brassEnding("done", true, "", observed("patch.proposed", "patch", patch),
+		observed("agent.done", "summary", "Do this:\n```diff\n"+patch+"\n```\nor bare:\n"+patch+"\n\nThat is all."))
 }
 
 func TestBrassFailuresThatExitZeroAreFailures(t *testing.T) {
@@ -125,7 +130,10 @@ func TestBrassFailuresThatExitZeroAreFailures(t *testing.T) {
 		{brassEnding("done", true, refusal, `{"type":"agent.error","error":`+refusal+`}`, done), "", "rejected", "nobody said yes"},
 		{brassEnding("failed", true, missing), "", "failed", "spawn rg ENOENT"},
 		{brassEnding("done", false, "", done), "", "no-provider", "BRASS_LLM_PROVIDER"},
-		{brassEnding("done", true, "", applied, `{"type":"shell.result","exitCode":1}`, done), "", "validation-failed", "left files changed"},
+		{
+			brassEnding("done", true, "", applied, `{"type":"shell.result","exitCode":1}`, done), "", "validation-failed",
+			"left files changed",
+		},
 		{brassEnding("done", true, "", applied, `{"type":"patch.rolledBack","automatic":true}`, done), "", "auto-rolled-back", "undid"},
 		{"", "echo 'Error: Unknown flag' >&2; exit 1", "failed", "Unknown flag"},
 		{brassProposal(trickyPatch)[:150], "", "failed", "without a result"},
@@ -138,10 +146,16 @@ func TestBrassFailuresThatExitZeroAreFailures(t *testing.T) {
 
 func TestBrassIsCalledSafelyAndAppliesItsOwnPatches(t *testing.T) {
 	m := withBrass(newMachine(t))
-	replay(m, "a banner\n\n[1]\n"+`{"protocol":"brass-agent","version":1,"type":"new","x":"`+strings.Repeat("x", 10<<20)+"\"}\n"+brassProposal(trickyPatch), "mkdir .brass")
+	replay(
+		m,
+		"a banner\n\n[1]\n"+`{"protocol":"brass-agent","version":1,"type":"new","x":"`+strings.Repeat("x", 10<<20)+"\"}\n"+
+			brassProposal(trickyPatch),
+		"mkdir .brass",
+	)
 	run := runJSON(m, "run", "--agent", "brass", "--", "--yes; $(touch owned)")
 	equal(t, "the proposal", run.Outcome+" "+run.stats(), "proposed 1 1 1")
-	contains(t, rig.ReadFile(m.Home+"/called"), "--protocol-full-patches\n", "--mode\npropose\n--no-input\n--\n--yes; $(touch owned)\n", "ceiling="+filepath.Dir(m.Dir)+"\n")
+	contains(t, rig.ReadFile(m.Home+"/called"), "--protocol-full-patches\n", "--mode\npropose\n--no-input\n--\n--yes; $(touch owned)\n",
+		"ceiling="+filepath.Dir(m.Dir)+"\n")
 	equal(t, "what is new in the folder", m.Run("git", "status", "--porcelain")+fmt.Sprint(exists(m.Dir+"/.brass")), "?? package.jsonfalse")
 
 	replay(m, brassEnding("done", true, "", observed("patch.applied", "patch", trickyPatch)), "")

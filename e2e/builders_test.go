@@ -13,7 +13,8 @@ import (
 
 func TestABuilderIsAWorktreeABranchAndAnAgent(t *testing.T) {
 	m := newMachine(t)
-	equal(t, "an empty list", m.Muster("list", "--json"), `{"builders":[],"architects":[],"machines":[{"name":"local","dark":false}],"problems":[]}`)
+	equal(t, "an empty list", m.Muster("list", "--json"),
+		`{"builders":[],"architects":[],"machines":[{"name":"local","dark":false}],"problems":[]}`)
 	equal(t, "an empty offer", m.Muster("recover", "--json"), `{"recoverable":[],"skipped":[]}`)
 	equal(t, "no results", m.Muster("recover", "--apply", "--json"), `{"results":[]}`)
 	equal(t, "no workspaces", m.Muster("workspace", "list", "--json"), `{"workspaces":[]}`)
@@ -42,7 +43,8 @@ func TestABuilderIsAWorktreeABranchAndAnAgent(t *testing.T) {
 	m.Restart()
 	offered := m.Offer().Recoverable[0]
 	equal(t, "the offer", offered, rig.Verdict{
-		ID: "fix", Machine: "local", Workspace: m.Dir, Source: "muster", IssueID: "42", IssueTitle: "Fix it", Protocol: "none", WorktreePath: b.WorktreePath, AgeDays: offered.AgeDays,
+		ID: "fix", Machine: "local", Workspace: m.Dir, Source: "muster", IssueID: "42", IssueTitle: "Fix it", Protocol: "none",
+		WorktreePath: b.WorktreePath, AgeDays: offered.AgeDays,
 	})
 	equal(t, "starts after a dry run", len(m.Starts("fix")), 2)
 }
@@ -65,13 +67,15 @@ func TestSpawnChoosesItsBranchAndFolder(t *testing.T) {
 	m.AwaitStarts("script", 1)
 
 	for _, want := range []string{"add-csv-export", "add-csv-export-2"} {
-		equal(t, "an id from the prompt", rig.Decode[rig.Builder](m, m.Muster("spawn", "--json", "--prompt", "Add CSV export!\nDetails.", "--", "worker")).ID, want)
+		equal(t, "an id from the prompt",
+			rig.Decode[rig.Builder](m, m.Muster("spawn", "--json", "--prompt", "Add CSV export!\nDetails.", "--", "worker")).ID, want)
 	}
 }
 
 func TestAFailedSpawnLeavesNothingBehind(t *testing.T) {
 	m := newMachine(t)
-	m.Shell("git init -q ../empty && mkdir ../plain && printf 'no program\\0' > ../bin/broken && printf '#!/usr/bin/env absent-interpreter\\n' > ../bin/script && chmod +x ../bin/script")
+	m.Shell("git init -q ../empty && mkdir ../plain && printf 'no program\\0' > ../bin/broken && printf '#!/usr/bin/env " +
+		"absent-interpreter\\n' > ../bin/script && chmod +x ../bin/script")
 	rig.Must(t, os.Mkdir(m.Root+"/only-git", 0o755))
 	rig.Must(t, os.Symlink("/usr/bin/git", m.Root+"/only-git/git"))
 
@@ -96,8 +100,12 @@ func TestAFailedSpawnLeavesNothingBehind(t *testing.T) {
 	rig.WriteFile(t, m.Root+"/bad-tmux/tmux", "#!/bin/sh\necho 'out of ptys' >&2; exit 1\n")
 	m.With("PATH="+m.Root+"/bad-tmux:"+m.Env["PATH"]).Refused("out of ptys", "spawn", "--", "worker")
 	m.Refused("argument list too long", "spawn", "--env", "A="+strings.Repeat("a", 100<<10), "--agent", "x", "--prompt", "p", "--", m.Shell(
-		`printf '#!/bin/sh\n' > ../bin/wide; chmod +x ../bin/wide; printf '[agents.x]\nstart = ["%s"]\n' "$(head -c 140000 /dev/zero | tr '\0' x)" > ../muster/config.toml; echo wide`))
-	m.Shell(`echo '* filter=no' > .git/info/attributes; git config filter.no.required true; git config filter.no.smudge 'echo the filter says no >&2; exit 1'`)
+		`printf '#!/bin/sh\n' > ../bin/wide; chmod +x ../bin/wide; `+
+			`printf '[agents.x]\nstart = ["%s"]\n' "$(head -c 140000 /dev/zero | tr '\0' x)" > ../muster/config.toml; echo wide`))
+	m.Shell(
+		`echo '* filter=no' > .git/info/attributes; git config filter.no.required true; ` +
+			`git config filter.no.smudge 'echo the filter says no >&2; exit 1'`,
+	)
 	m.Refused("the filter says no", "spawn", "--", "worker")
 
 	equal(t, "builders", len(m.List().Builders), 0)
@@ -113,10 +121,12 @@ func TestAFailedSpawnLeavesNothingBehind(t *testing.T) {
 func TestWrongUsageExitsWithTwo(t *testing.T) {
 	m := newMachine(t)
 	for _, line := range []string{
-		"frobnicate", "list extra", "list --nope", "stop", "send a", "spawn worker", "spawn --env NOVALUE -- worker", "trash", "workspace rename",
+		"frobnicate", "list extra", "list --nope", "stop", "send a", "spawn worker", "spawn --env NOVALUE -- worker", "trash",
+		"workspace rename",
 		"recover --max-age soon", "recover --max-age=-1", "recover --continue", "autostart maybe", "open door", "architect add",
 	} {
-		if result := m.TryMuster(strings.Fields(line)...); result.Status != 2 || result.Stdout != "" || !strings.Contains(result.Stderr, "--help") {
+		if result := m.TryMuster(strings.Fields(line)...); result.Status != 2 || result.Stdout != "" ||
+			!strings.Contains(result.Stderr, "--help") {
 			t.Errorf("muster %s: %+v", line, result)
 		}
 	}
@@ -178,7 +188,8 @@ func TestSecretsAreNeverStored(t *testing.T) {
 	contains(t, result.Stderr, "AUTH_TOKEN")
 	start := m.AwaitStarts("a", 1)
 	equal(t, "the first start's secret", start.Env["ANTHROPIC_API_KEY"]+" "+start.Args[2], secrets[0]+" "+secrets[1])
-	server := m.Run("cat", fmt.Sprintf("/proc/%d/environ", m.TmuxPID()), fmt.Sprintf("/proc/%d/cmdline", m.TmuxPID())) + m.Tmux("show-environment", "-g")
+	server := m.Run("cat", fmt.Sprintf("/proc/%d/environ", m.TmuxPID()),
+		fmt.Sprintf("/proc/%d/cmdline", m.TmuxPID())) + m.Tmux("show-environment", "-g")
 
 	m.Restart()
 	rig.WriteFile(t, m.Home+"/.bashrc", "export ANTHROPIC_API_KEY=rotated-key-99999\n")

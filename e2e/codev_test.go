@@ -40,7 +40,8 @@ func TestCodevsBuildersComeBackThroughAfxUnderTheirOwnArchitect(t *testing.T) {
 		ID: "spir-101", Machine: "local", Workspace: m.Dir, Source: "codev", IssueID: "101", IssueTitle: "Add export", Protocol: "spir",
 		WorktreePath: m.Dir + "/.builders/spir-101", AgeDays: offer[1].AgeDays,
 	})
-	codev.SQL(fmt.Sprintf("INSERT INTO mailbox VALUES ('%s', 'builder-bugfix-103', 'held'), ('%[1]s', 'builder-bugfix-103', 'delivered')", m.Dir))
+	codev.SQL(fmt.Sprintf("INSERT INTO mailbox VALUES ('%s', 'builder-bugfix-103', 'held'), ('%[1]s', 'builder-bugfix-103', 'delivered')",
+		m.Dir))
 	contains(t, m.Muster("list", "--json"), `"phase":"implement","gate":"pr","heldMessages":1`)
 	equal(t, "calls for a dry run", codev.Calls(), "")
 
@@ -64,7 +65,8 @@ func TestACodevBuilderStaysRecoverableWhenItCannotComeBack(t *testing.T) {
 	m, codev := withCodev(t)
 	codev.AddBuilder(m.Dir, "pir-5", "main")
 	for fault, cause := range map[string]string{
-		"mv ../bin/afx ../bin/afx-gone": "afx was not found", "touch ~/forge-down": "the forge is unreachable", "touch ~/afx-lies": "is not alive",
+		"mv ../bin/afx ../bin/afx-gone": "afx was not found", "touch ~/forge-down": "the forge is unreachable",
+		"touch ~/afx-lies": "is not alive",
 	} {
 		m.Shell(fault)
 		contains(t, m.Apply()["pir-5"].Error, cause)
@@ -127,9 +129,12 @@ func TestCleanupKeepsWhatCodevWouldDestroy(t *testing.T) {
 				m.Mount("-t", "tmpfs", "tmpfs", m.MusterHome)
 			}
 			m.Shell("git init -q --bare ../origin && git remote add origin " + m.Root + "/origin")
-			bugfix, task, spir := codev.AddBuilder(m.Dir, "bugfix-10", "main"), codev.AddBuilder(m.Dir, "task-abc", "main"), codev.AddBuilder(m.Dir, "spir-100", "main")
+			bugfix := codev.AddBuilder(m.Dir, "bugfix-10", "main")
+			task := codev.AddBuilder(m.Dir, "task-abc", "main")
+			spir := codev.AddBuilder(m.Dir, "spir-100", "main")
 			codev.AddBuilder(m.Dir, "bugfix-100", "main")
-			m.In(bugfix).Shell("git commit -q --allow-empty -m Unpushed; echo staged >> README.md; git add README.md; echo x > new.txt; echo x > keys.ignored")
+			m.In(bugfix).Shell("git commit -q --allow-empty -m Unpushed; echo staged >> README.md; git add README.md; echo x > new.txt; " +
+				"echo x > keys.ignored")
 			// The task's branch is not checked out, and its copy on origin has a commit of its own.
 			m.In(task).Shell(`git commit -q --allow-empty -m Theirs; git push -q origin HEAD; git reset -q --hard HEAD~
 git commit -q --allow-empty -m Mine; git checkout -q --detach HEAD~`)
@@ -144,9 +149,14 @@ git commit -q --allow-empty -m Mine; git checkout -q --detach HEAD~`)
 			contains(t, m.Muster("cleanup", "bugfix-10"), "is in the trash", "new.txt", "1 unpushed commit")
 			m.Muster("cleanup", "task-abc")
 			contains(t, m.Muster("cleanup", "spir-100"), "stays where it is")
-			equal(t, "the calls", codev.Calls(), "shop - cleanup -p builder-bugfix-10\nshop - cleanup -p builder-task-abc\nshop - cleanup -p builder-spir-100\n")
+			equal(t, "the calls", codev.Calls(),
+				"shop - cleanup -p builder-bugfix-10\nshop - cleanup -p builder-task-abc\nshop - cleanup -p builder-spir-100\n")
 			m.WantOffer("bugfix-100")
-			equal(t, "the task's commits", m.Shell("git log -1 --format=%s builder/task-abc; git log -1 --format=%s $(git branch --list 'muster-kept/*')"), "Mine\nTheirs")
+			equal(
+				t, "the task's commits",
+				m.Shell("git log -1 --format=%s builder/task-abc; git log -1 --format=%s $(git branch --list 'muster-kept/*')"),
+				"Mine\nTheirs",
+			)
 
 			m.Muster("restore", "bugfix-10")
 			m.Muster("restore", "spir-100")

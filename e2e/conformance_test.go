@@ -281,14 +281,16 @@ func TestEveryAgentGetsItsTranscriptBack(t *testing.T) {
 			{"replaced", `rm -f "$file"-*; yes '{"something":"else"}' | head -9999 >"$file"`},
 		}
 		if name == "opencode" {
-			damages[1][1] = `sqlite3 "$file" "PRAGMA foreign_keys = ON; DELETE FROM message WHERE id >= (SELECT message_id FROM part WHERE data LIKE '%$word%')"`
+			damages[1][1] = `sqlite3 "$file" "PRAGMA foreign_keys = ON; ` +
+				`DELETE FROM message WHERE id >= (SELECT message_id FROM part WHERE data LIKE '%$word%')"`
 		}
 		for _, damage := range damages {
 			sent := s.say()
 			s.awaitKept()
 			s.restart()
 			m.Shell("file=$(ls -S " + transcriptsOf[name] + " | head -1) word=" + s.lastWord() + "; " + damage[1])
-			contains(t, m.Log("a"), "user: word001\nassistant: The mock has answered.", "user: "+s.lastWord()+"\nassistant: The mock has answered.")
+			contains(t, m.Log("a"), "user: word001\nassistant: The mock has answered.",
+				"user: "+s.lastWord()+"\nassistant: The mock has answered.")
 			revive := m.AtLogin().Apply()["a"]
 			contains(t, revive.Error+fmt.Sprint(revive.Warnings), "its transcript was "+damage[0])
 			resent := s.say()

@@ -48,7 +48,8 @@ func TestOneClickBringsEveryBuilderBack(t *testing.T) {
 		equal(t, name+"'s folder", m.Run("readlink", fmt.Sprintf("/proc/%d/cwd", now.PID)), was.WorktreePath)
 		request := converse(m, model, name, "still there, "+name)
 		contains(t, request, "remember "+name+"-pebble")
-		equal(t, "conversations in "+name+"'s request", strings.Count(request, "remember ") > 0 && strings.Count(request, "-pebble") == strings.Count(request, name+"-pebble"), true)
+		equal(t, "conversations in "+name+"'s request", strings.Count(request, "remember ") > 0 &&
+			strings.Count(request, "-pebble") == strings.Count(request, name+"-pebble"), true)
 	}
 	equal(t, "notifications and windows", len(desktop.Notices())+len(desktop.Windows("Muster.*")), 1)
 }

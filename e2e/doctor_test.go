@@ -34,8 +34,10 @@ func TestDoctorFindsEachFaultAndGivesItsFix(t *testing.T) {
 	m.SpawnWorkers("a")
 	rig.Must(t, os.Remove(m.Bin+"/claude"))
 	rig.WriteFile(t, m.Bin+"/claude", "#!/bin/sh\necho '2.1.0 (Claude Code)'\n")
-	contains(t, examine(m, 0), "git: ok: git version 2", "tmux: ok: tmux 3", "claude: ok: 2.1.0", "codex: absent", "login PATH: ok", "Codev: absent",
-		"tray host: warning", "notifications: warning", "launch at login: warning: it is off", "`muster autostart on`", "state: ok: 1 builder", "machines: absent")
+	contains(t, examine(m, 0), "git: ok: git version 2", "tmux: ok: tmux 3", "claude: ok: 2.1.0", "codex: absent", "login PATH: ok",
+		"Codev: absent",
+		"tray host: warning", "notifications: warning", "launch at login: warning: it is off", "`muster autostart on`",
+		"state: ok: 1 builder", "machines: absent")
 
 	m.Muster("autostart", "on")
 	desktop := m.LogInFully()
@@ -55,9 +57,12 @@ func TestDoctorFindsEachFaultAndGivesItsFix(t *testing.T) {
 	m.Muster("machine", "add", "bare", "--", "sh", "-c", "no-muster")
 	m.Muster("machine", "add", "fine", "--", "env", "MUSTER_HOME="+m.Root+"/fine", "muster")
 	faulty := m.With("PATH=" + m.Env["PATH"] + ":" + m.Root + "/elsewhere")
-	contains(t, examine(faulty, 1), "git: warning", "upgrade git to 2.38", "tmux: fault", "upgrade tmux to 3.2", "gemini: fault", "Cannot find module",
-		"login PATH: warning: this terminal finds codex", "export PATH='"+m.Root+"/elsewhere'", "launch at login: fault: it names /gone/muster",
-		"settings: fault", "line 1", "the nearest known key is setup", "Codev: fault", "machine bare: fault", "`muster machine install bare`", "machine fine: ok")
+	contains(t, examine(faulty, 1), "git: warning", "upgrade git to 2.38", "tmux: fault", "upgrade tmux to 3.2", "gemini: fault",
+		"Cannot find module",
+		"login PATH: warning: this terminal finds codex", "export PATH='"+m.Root+"/elsewhere'",
+		"launch at login: fault: it names /gone/muster",
+		"settings: fault", "line 1", "the nearest known key is setup", "Codev: fault", "machine bare: fault",
+		"`muster machine install bare`", "machine fine: ok")
 	contains(t, examine(m, 1, "--machine", "fine"), "tmux: fault", "service: absent", m.Root+"/fine")
 
 	m.Run(rig.Need(t, "sqlite3"), m.MusterHome+"/state.db", "PRAGMA user_version = 99")

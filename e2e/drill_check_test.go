@@ -136,7 +136,8 @@ func (d *drill) checkStanding(id string, b *drilled, reason string) {
 // hasWork looks in both places: a move that was cut off leaves the folder in either.
 func (d *drill) hasWork(id string, b *drilled) bool {
 	return slices.ContainsFunc([]string{b.top, d.trashed[id]}, func(top string) bool {
-		return top != "" && rig.ReadFile(top+"/untracked.txt")+rig.ReadFile(top+"/kept.ignored")+rig.ReadFile(top+"/README.md") == strings.Repeat(id+"\n", 3)
+		return top != "" && rig.ReadFile(top+"/untracked.txt")+rig.ReadFile(top+"/kept.ignored")+
+			rig.ReadFile(top+"/README.md") == strings.Repeat(id+"\n", 3)
 	})
 }
 

@@ -42,7 +42,8 @@ type drilled struct {
 	// starts is how often its agent has started, and asked whether this round allows another start.
 	starts int
 	asked  bool
-	// released is true from the asking of a stop or a cleanup until it is seen to be wanted again. halted is true while that is seen to hold.
+	// released is true from the asking of a stop or a cleanup until it is seen to be wanted again.
+	// halted is true while that is seen to hold.
 	released, halted bool
 	// top is where the user's work was put.
 	top string
@@ -184,7 +185,11 @@ func (d *drill) round(number int) string {
 	}
 	d.orders = orders
 	for _, o := range orders {
-		d.story = append(d.story, fmt.Sprintf("  %s, killing %s at %v: %v: exit %d %s", fault, victim, moment, o.args, o.result.Status, strings.TrimSpace(o.result.Stderr)))
+		d.story = append(
+			d.story,
+			fmt.Sprintf("  %s, killing %s at %v: %v: exit %d %s", fault, victim, moment, o.args,
+				o.result.Status, strings.TrimSpace(o.result.Stderr)),
+		)
 		if strings.Contains(o.result.Stderr, "goroutine ") {
 			d.T.Fatalf("%v crashed", o.args)
 		}

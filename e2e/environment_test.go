@@ -33,7 +33,8 @@ func TestEnvironmentsAreMadeBoundAndUnbound(t *testing.T) {
 	rig.WriteFile(t, m.Home+"/study/README.md", "mine")
 	m.Muster("env", "create", "lab", "--name", "Optics!")
 	m.Muster("env", "create", "study", "--project")
-	contains(t, m.Shell("cd lab; git log --format=%s --name-only; ls; cd ../study; git status --short; cat README.md; ls ledger"), "Begin Optics!\n\nresearch-environment.toml", "insights", "minecampaigns")
+	contains(t, m.Shell("cd lab; git log --format=%s --name-only; ls; cd ../study; git status --short; cat README.md; ls ledger"),
+		"Begin Optics!\n\nresearch-environment.toml", "insights", "minecampaigns")
 	contains(t, rig.ReadFile(m.Home+"/.amico/environments.toml"), "# mine", "/gone")
 	m.Refused("no slug can be made", "env", "create", "量子")
 	m.Refused("inside", "env", "create", "study/inner")
@@ -54,7 +55,8 @@ func TestEnvironmentsAreMadeBoundAndUnbound(t *testing.T) {
 
 func TestFileActionsOverwriteNothing(t *testing.T) {
 	m := newMachine(t)
-	m.Shell("mkdir old; echo a > a; echo b > b; echo x | tee 'old/*' old/kept; git add -A; git commit -qm files; rm 'old/*'; echo mine > old/kept")
+	m.Shell("mkdir old; echo a > a; echo b > b; echo x | tee 'old/*' old/kept; git add -A; git commit -qm files; rm 'old/*'; " +
+		"echo mine > old/kept")
 	serve(m)
 	try := func(which action.Action[filetree.Request, action.None], path, name string) string {
 		_, err := which.Do(t.Context(), wire.NewClient(m.MusterHome+"/run/api.sock"), filetree.Request{Path: m.Dir + path, Name: name})
@@ -68,7 +70,8 @@ func TestFileActionsOverwriteNothing(t *testing.T) {
 	equal(t, "the files", m.Shell("cat a b 'old/*' old/kept; ls -d new"), "a\nb\nx\nmine\nnew")
 }
 
-// The colours of the window's ground as Fyne clears to it, of the slug "optics", of the active project, and of a file that git does not know.
+// The colours of the window's ground as Fyne clears to it, of the slug "optics", of the active project,
+// and of a file that git does not know.
 const ground, opticsColor, activeYellow, gitNew = 0xEFEAE0, 0xD19A66, 0xFFF676, 0x2F7A45
 
 func openEnvironments(h hierarchy) hierarchy {

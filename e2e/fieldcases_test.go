@@ -26,7 +26,8 @@ func TestF1TheTranscriptIsNotWhereTheLoginWouldLook(t *testing.T) {
 	results := m.Apply()
 	equal(t, "the results", [3]bool{results["moved"].OK, results["usual"].OK, results["lost"].OK}, [3]bool{true, true, false})
 	start := m.AwaitStarts("moved", 2)
-	equal(t, "its folder and id", start.Env["CLAUDE_CONFIG_DIR"]+" "+after(start.Args, "--resume"), m.Home+"/work-account "+moved.ConversationID)
+	equal(t, "its folder and id", start.Env["CLAUDE_CONFIG_DIR"]+" "+after(start.Args, "--resume"),
+		m.Home+"/work-account "+moved.ConversationID)
 	equal(t, "the usual one's folder", m.AwaitStarts("usual", 2).Env["CLAUDE_CONFIG_DIR"], "")
 	contains(t, results["lost"].Error, "no conversation to resume", "--fresh")
 	equal(t, "starts of the lost one", len(m.Starts("lost")), 1)
@@ -85,7 +86,8 @@ func TestF4TheLaunchContextIsPartOfTheBuilder(t *testing.T) {
 		m.In("/").RecoverAll(2)
 		start := m.AwaitStarts("tuned", round)
 		equal(t, "the folder", start.Dir, tuned.WorktreePath+"/web")
-		equal(t, "the arguments", strings.Join(start.Args, " "), "--model opus --dangerously-skip-permissions --settings "+hooks+" --resume "+tuned.ConversationID)
+		equal(t, "the arguments", strings.Join(start.Args, " "),
+			"--model opus --dangerously-skip-permissions --settings "+hooks+" --resume "+tuned.ConversationID)
 		equal(t, "the settings", start.Env["ANTHROPIC_MODEL"]+" "+start.Env["COLOUR"]+" "+start.Env["CLAUDECODE"], "small green ")
 		start = m.AwaitStarts("plain", round)
 		equal(t, "the plain one's arguments", strings.Join(start.Args, " "), "--settings "+hooks+" --resume "+plain.ConversationID)

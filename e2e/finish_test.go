@@ -31,7 +31,8 @@ func TestFinishMergesOrSquashesAndCleansUp(t *testing.T) {
 	equal(t, "the first", m.Muster("finish", "forward"), "Merged muster/forward into main, and cleaned up forward.")
 	m.Muster("finish", "merged", "--merge")
 	m.Muster("finish", "squashed", "--squash", "-m", "-n One commit")
-	equal(t, "the main line", m.Run("git", "log", "--first-parent", "--format=%s"), "-n One commit\nMerge branch 'muster/merged'\nCommit of forward\nBegin")
+	equal(t, "the main line", m.Run("git", "log", "--first-parent", "--format=%s"),
+		"-n One commit\nMerge branch 'muster/merged'\nCommit of forward\nBegin")
 	equal(t, "the files", m.Shell("git status --porcelain; cat forward.txt merged.txt squashed.txt"), "forwardmergedsquashed")
 
 	// The base need not be checked out, and the user's own branch is left alone.
@@ -113,7 +114,8 @@ func TestFinishLandsWhereItBeganOrAsksAndCanBeUndone(t *testing.T) {
 func TestFinishOpensAPullRequest(t *testing.T) {
 	m := newMachine(t)
 	spawnWithCommit(m, "a", "a.txt", "a")
-	rig.WriteFile(t, m.Bin+"/gh", "#!/bin/sh\n[ -e ~/signed-in ] || { echo 'not logged in' >&2; exit 1; }\nprintf '%s|' \"$@\" >> ~/gh.log\necho https://forge.invalid/pull/9\n")
+	rig.WriteFile(t, m.Bin+"/gh", "#!/bin/sh\n[ -e ~/signed-in ] || { echo 'not logged in' >&2; exit 1; }\n"+
+		"printf '%s|' \"$@\" >> ~/gh.log\necho https://forge.invalid/pull/9\n")
 	m.Refused("gh auth login", "finish", "a", "--pr")
 	rig.WriteFile(t, m.Home+"/signed-in", "")
 	m.Refused("has no remote", "finish", "a", "--pr")
@@ -134,7 +136,8 @@ func TestMergedBuildersAreKnownAndCleanedUpTogether(t *testing.T) {
 	m.Shell(`git merge -q muster/merged && git merge -q --no-edit muster/dirty
 		for id in squashed rewritten more; do git merge -q --squash muster/$id && git commit -qm $id; done
 		echo later > rewritten.txt && git commit -qam Later
-		git switch -qc forge && git merge -q --squash muster/upstream && git commit -qm upstream && git push -q origin forge:main && git switch -q main`)
+		git switch -qc forge && git merge -q --squash muster/upstream && git commit -qm upstream && git push -q origin ` +
+		`forge:main && git switch -q main`)
 	m.In(fresh[1].WorktreePath).Shell("git merge -q main")
 	m.In(m.Find("more").WorktreePath).Shell("echo more >> more.txt && git commit -qam More")
 	m.In(m.Find("dirty").WorktreePath).Shell("touch unsaved")
@@ -170,7 +173,8 @@ func TestALeftoverIsSalvagedAndRestored(t *testing.T) {
 	m := newMachine(t)
 	kept := m.SpawnWorkers("owned", "kept")[1]
 	m.Muster("cleanup", "--keep-worktree", "kept")
-	m.Shell("for name in forgotten locked listed; do git worktree add -q ../$name; done; git worktree lock ../locked; echo work > ../forgotten/notes")
+	m.Shell("for name in forgotten locked listed; do git worktree add -q ../$name; done; git worktree lock ../locked; " +
+		"echo work > ../forgotten/notes")
 	m.Muster("workspace", "add", "../listed")
 	listing := m.Muster("leftover", "list")
 	contains(t, listing, kept.WorktreePath, m.Root+"/forgotten", "1 untracked file", m.Root+"/locked")
@@ -211,6 +215,7 @@ func TestAMergedBuilderThatHasBegunATurnIsNotCleanedUp(t *testing.T) {
 	m.Shell("git merge -q muster/a")
 	serve(m)
 	say(m, "a", "work")
-	contains(t, m.Run("curl", "-s", "--unix-socket", m.MusterHome+"/run/api.sock", "-d", `{"builders":[{"id":"a","workspace":"`+m.Dir+`"}]}`,
-		"http://localhost/api/actions/cleanup-merged"), "a stays: it is in the middle of a turn")
+	contains(t,
+		m.Run("curl", "-s", "--unix-socket", m.MusterHome+"/run/api.sock", "-d", `{"builders":[{"id":"a","workspace":"`+m.Dir+`"}]}`,
+			"http://localhost/api/actions/cleanup-merged"), "a stays: it is in the middle of a turn")
 }

@@ -30,10 +30,13 @@ func TestAHandoffIsClickedThroughOnBothDesktops(t *testing.T) {
 	his := bob.LogInFully()
 	his.StartTray()
 	rig.Await(t, "both are told", func() bool { return len(his.Notices()) == 2 })
-	contains(t, fmt.Sprint(his.Notices()), `@alice handed off fix to you. Note: "mind the &lt;gap&gt;" [Pick Up Open Issue Dismiss]`, "@alice handed off other to you.  [Pick Up Dismiss]")
+	contains(t, fmt.Sprint(his.Notices()), `@alice handed off fix to you. Note: "mind the &lt;gap&gt;" [Pick Up Open Issue Dismiss]`,
+		"@alice handed off other to you.  [Pick Up Dismiss]")
 
 	// A power cut between a notification and its record would rightly tell it again.
-	rig.Await(t, "both are recorded as told", func() bool { return len(strings.Fields(rig.ReadFile(bob.MusterHome+"/marks/told-handoffs"))) == 2 })
+	rig.Await(t, "both are recorded as told", func() bool {
+		return len(strings.Fields(rig.ReadFile(bob.MusterHome+"/marks/told-handoffs"))) == 2
+	})
 	bob.Restart()
 	window := openHierarchy(bob)
 	window.AwaitMenu("Incoming (2)", "#fix from @alice: mind the <gap>")
@@ -79,7 +82,8 @@ func BenchmarkEmptyCheck(b *testing.B) {
 					b.Fatal(err, inbox.Faults)
 				}
 			}
-			report(b, map[string]float64{"ms": median(ours), "ms-baseline": median(baseline), "times-as-long": median(ours) / median(baseline)})
+			report(b,
+				map[string]float64{"ms": median(ours), "ms-baseline": median(baseline), "times-as-long": median(ours) / median(baseline)})
 		})
 	}
 }

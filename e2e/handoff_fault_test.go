@@ -29,7 +29,8 @@ func TestFiftyRacesOfPickupAgainstTakeBack(t *testing.T) {
 	alice.SpawnWorkers("a")
 	alice.Muster("stop", "a")
 	// The remote holds each push until both have come, so that both began from the same record.
-	rig.WriteFile(t, remote+"/hooks/pre-receive", "#!/bin/sh\n[ -d race ] || exit 0\ntouch race/$$\nuntil [ $(ls race | wc -l) -ge 2 ]; do sleep 0.01; done\n")
+	rig.WriteFile(t, remote+"/hooks/pre-receive",
+		"#!/bin/sh\n[ -d race ] || exit 0\ntouch race/$$\nuntil [ $(ls race | wc -l) -ge 2 ]; do sleep 0.01; done\n")
 	wins := map[string]int{}
 	for round := range 50 {
 		alice.Muster("handoff", "a", "--to", "bob", "--json")
@@ -48,7 +49,8 @@ func TestFiftyRacesOfPickupAgainstTakeBack(t *testing.T) {
 		} else {
 			contains(t, pickup.Stderr, "@alice has taken it back")
 		}
-		equal(t, fmt.Sprint("statuses and owners in round ", round), fmt.Sprint(pickup.Status+takeback.Status, owners(alice, bob)), fmt.Sprint(1, []string{winner}))
+		equal(t, fmt.Sprint("statuses and owners in round ", round), fmt.Sprint(pickup.Status+takeback.Status, owners(alice, bob)),
+			fmt.Sprint(1, []string{winner}))
 		wins[winner]++
 		if winner == "bob" {
 			alice.Muster("takeback", "a")
@@ -63,7 +65,8 @@ func killAtEachStep(m *rig.Machine, prepare func(), args []string, check func(ki
 	// Calls that only read leave the same state behind as the call before them.
 	rig.WriteFile(m.T, m.Root+"/killer/git", `#!/bin/sh
 step() { echo >> ~/steps; [ "$(wc -l < ~/steps)" -eq "$KILL_AT" ] && kill -KILL $PPID && exit 1; }
-case " $* " in *" push "*|*" worktree "*|*" update-ref "*|*" symbolic-ref "*|*" --reset "*|*" config branch"*|*" merge "*|*" --batch "*) ;; *) exec /usr/bin/git "$@" ;; esac
+case " $* " in *" push "*|*" worktree "*|*" update-ref "*|*" symbolic-ref "*|*" --reset "*|*" config branch"*|*" merge `+
+		`"*|*" --batch "*) ;; *) exec /usr/bin/git "$@" ;; esac
 step; /usr/bin/git "$@"; status=$?; step; exit $status
 `)
 	for step, killed := 1, true; killed; step++ {
@@ -119,7 +122,9 @@ func TestAKillAtEachStepLeavesOneOwnerAndAllTheWork(t *testing.T) {
 			round++
 			alice.Muster("handoff", "a", "--to", "bob")
 			bob.Muster("pickup", "a")
-			bob.In(bob.Find("a").WorktreePath).Shell(fmt.Sprintf("echo %d > contested; git add contested; git commit -qm His contested; git push -q", round))
+			bob.In(bob.Find("a").WorktreePath).Shell(fmt.Sprintf(
+				"echo %d > contested; git add contested; git commit -qm His contested; git push -q", round,
+			))
 			rig.WriteFile(t, worktree+"/contested", fmt.Sprint("hers ", round))
 		}, []string{"takeback", "a"}, func(killed bool) {
 			if killed {
@@ -127,7 +132,8 @@ func TestAKillAtEachStepLeavesOneOwnerAndAllTheWork(t *testing.T) {
 			}
 			equal(t, "owners", fmt.Sprint(owners(alice, bob)), "[alice]")
 			equal(t, "his work", rig.ReadFile(worktree+"/contested"), fmt.Sprintln(round))
-			contains(t, alice.Shell("cat $MUSTER_HOME/trash/*/contested; cat $MUSTER_HOME/trash/*/to-folder/file"), fmt.Sprint("hers ", round), "inside")
+			contains(t, alice.Shell("cat $MUSTER_HOME/trash/*/contested; cat $MUSTER_HOME/trash/*/to-folder/file"),
+				fmt.Sprint("hers ", round), "inside")
 		})
 	})
 }

@@ -32,14 +32,18 @@ d'; echo latin > "$(printf 'caf\351')"`
 // carriedState is all of a worktree that must survive a handoff.
 func carriedState(m *rig.Machine, worktree string) string {
 	m.T.Helper()
-	return m.In(worktree).Shell(`git rev-parse HEAD; git branch --show-current; git ls-files -s; git status --porcelain --untracked-files=all
-		find . -name .git -prune -o -name '*ignored' -o -type l -printf '%p -> %l\n' -o -type f -printf '%p %M\n' -exec sha256sum {} + | sort`)
+	return m.In(worktree).Shell(
+		`git rev-parse HEAD; git branch --show-current; git ls-files -s; git status --porcelain --untracked-files=all
+		find . -name .git -prune -o -name '*ignored' -o -type l -printf '%p -> %l\n' -o -type f -printf '%p %M\n' -exec ` +
+			`sha256sum {} + | sort`)
 }
 
 func sameLines(t *testing.T, what, got, want string) {
 	t.Helper()
 	only := func(text, other string) []string {
-		return slices.DeleteFunc(strings.Split(text, "\n"), func(line string) bool { return slices.Contains(strings.Split(other, "\n"), line) })
+		return slices.DeleteFunc(strings.Split(text, "\n"), func(line string) bool {
+			return slices.Contains(strings.Split(other, "\n"), line)
+		})
 	}
 	if got != want {
 		t.Fatalf("%s has %q, and lacks %q", what, only(got, want), only(want, got))
@@ -69,10 +73,14 @@ func TestThereAndBackByteForByte(t *testing.T) {
 			b := alice.SpawnClaude("fix", "--title", "Fix it")
 			alice.In(b.WorktreePath).Shell(everyKindOfChange)
 			sent := carriedState(alice, b.WorktreePath)
-			contains(t, alice.Muster("handoff", "fix", "--to", "@BOB", "mind the", "gap"), "1 unpushed commit", "staged:    both", "untracked: raw.txt", "Handed off fix to @bob")
+			contains(t, alice.Muster("handoff", "fix", "--to", "@BOB", "mind the", "gap"),
+				"1 unpushed commit", "staged:    both", "untracked: raw.txt", "Handed off fix to @bob")
 			sameLines(t, "the donor's worktree", carriedState(alice, b.WorktreePath), sent)
 			equal(t, "the donor's builder", alice.Find("fix").Status+" "+alice.Find("fix").HandedOffTo, "stopped bob")
-			for _, command := range [][]string{{"start", "fix"}, {"send", "fix", "hi"}, {"attach", "fix"}, {"cleanup", "fix"}, {"finish", "fix"}, {"handoff", "fix", "--to", "carol"}} {
+			for _, command := range [][]string{
+				{"start", "fix"}, {"send", "fix", "hi"}, {"attach", "fix"}, {"cleanup", "fix"}, {"finish", "fix"},
+				{"handoff", "fix", "--to", "carol"},
+			} {
 				alice.Refused("owned by @bob; use Take Back to resume control", command...)
 			}
 			contains(t, alice.Muster("diff", "fix"), "+inside")
@@ -85,7 +93,8 @@ func TestThereAndBackByteForByte(t *testing.T) {
 
 			before := bob.Shell("git for-each-ref; git count-objects; git worktree list")
 			equal(t, "incoming", incoming(bob)+incoming(alice), "fix shop alice mind the gap")
-			equal(t, "the recipient's repository before the pickup", bob.Shell("git for-each-ref; git count-objects; git worktree list"), before)
+			equal(t, "the recipient's repository before the pickup", bob.Shell("git for-each-ref; git count-objects; git worktree list"),
+				before)
 			contains(t, bob.Muster("pickup", "fix"), "[handoff from @alice]: mind the gap\nPicked up fix")
 			there := bob.AwaitStatus("fix", "idle").WorktreePath
 			sameLines(t, "the recipient's worktree", carriedState(bob, there), sent)
@@ -156,11 +165,15 @@ func TestAHandoffNeedsAStableBoundary(t *testing.T) {
 	here := alice.In(alice.SpawnClaude("fix").WorktreePath)
 	here.Shell("git init -q nested")
 	alice.Refused("nested is a nested repository", "handoff", "fix", "--to", "bob")
-	here.Shell("rm -rf nested; git submodule add -q " + alice.Repository("library") + " library; git commit -qm Library; echo dirty >> library/README.md")
+	here.Shell(
+		"rm -rf nested; git submodule add -q " + alice.Repository("library") +
+			" library; git commit -qm Library; echo dirty >> library/README.md",
+	)
 	alice.Refused("library is a nested repository, or a submodule with changes", "handoff", "fix", "--to", "bob")
 	here.Shell("git -C library commit -qam Unpushed; git commit -qam Bump")
 	alice.Refused("library has commits that are not pushed", "handoff", "fix", "--to", "bob")
-	here.Shell("rm -rf library; git reset -q --hard main; git commit -q --allow-empty -m One; git rebase -q --exec false main 2>/dev/null || true")
+	here.Shell("rm -rf library; git reset -q --hard main; git commit -q --allow-empty -m One; " +
+		"git rebase -q --exec false main 2>/dev/null || true")
 	alice.Refused("a rebase is under way", "handoff", "fix", "--to", "bob")
 	here.Shell("git rebase --abort")
 
@@ -223,9 +236,12 @@ func TestAHandoffThatCannotBeMadeSaysWhyAndChangesNothing(t *testing.T) {
 // plant pushes a record as anybody with access could, made from the remote's first by a sed script.
 func plant(m *rig.Machine, key, script string) {
 	m.T.Helper()
-	m.Shell(`[ -e ../record ] || { git fetch -q origin 'refs/muster/handoffs/*:refs/seen/*'; git show "$(git for-each-ref --format='%(objectname)' refs/seen)":handoff.json > ../record; }
+	m.Shell(
+		`[ -e ../record ] || { git fetch -q origin 'refs/muster/handoffs/*:refs/seen/*'; ` +
+			`git show "$(git for-each-ref --format='%(objectname)' refs/seen)":handoff.json > ../record; }
 		blob=$(sed ` + platform.QuoteCommand([]string{script}) + ` ../record | git hash-object -w --stdin)
-		git push -qf origin "$(git commit-tree -m x "$(printf '100644 blob %s\thandoff.json\n' $blob | git mktree)")":refs/muster/handoffs/` + key)
+		git push -qf origin "$(git commit-tree -m x "$(printf '100644 blob %s\thandoff.json\n' $blob | git ` +
+			`mktree)")":refs/muster/handoffs/` + key)
 }
 
 func TestARecordIsSomebodyElsesData(t *testing.T) {
@@ -236,9 +252,12 @@ func TestARecordIsSomebodyElsesData(t *testing.T) {
 	alice.Muster("stop", "tool")
 	alice.Muster("handoff", "tool", "--to", "bob", "$(touch ~/ran) \x1b[2J")
 	skipped := map[string][2]string{
-		"newer": {`s/"version": 1/"version": 2/`, "upgrade Muster"}, "cut": {`$d`, "malformed"}, "id": {`s|"builder": .*|"builder": "../../x",|`, "cannot be an id"},
-		"flag": {`s/"branch": .*/"branch": "--orphan",/`, "branch's name"}, "work": {`s/"work": "[^"]*/"work": "--upload-pack=x/`, "work is not valid"},
-		"agent": {`s|"agent": .*|"agent": "/bin/sh",|`, "agent is not valid"}, "large": {`1s/$/` + strings.Repeat(" ", 70_000) + `/`, "larger than 64 KiB"},
+		"newer": {`s/"version": 1/"version": 2/`, "upgrade Muster"}, "cut": {`$d`, "malformed"},
+		"id":    {`s|"builder": .*|"builder": "../../x",|`, "cannot be an id"},
+		"flag":  {`s/"branch": .*/"branch": "--orphan",/`, "branch's name"},
+		"work":  {`s/"work": "[^"]*/"work": "--upload-pack=x/`, "work is not valid"},
+		"agent": {`s|"agent": .*|"agent": "/bin/sh",|`, "agent is not valid"},
+		"large": {`1s/$/` + strings.Repeat(" ", 70_000) + `/`, "larger than 64 KiB"},
 	}
 	for key, c := range skipped {
 		plant(alice, key, c[0])
@@ -253,13 +272,18 @@ func TestARecordIsSomebodyElsesData(t *testing.T) {
 	// Work that would delete outside the worktree, or write through a link into git's own files.
 	work := alice.Shell(`sed -n 's/.*"work": "\(.*\)".*/\1/p' ../record`)
 	forge := func(name, entry string) string {
-		commit := alice.Shell(fmt.Sprintf(`git commit-tree -m x -p %s^ $({ git ls-tree %[1]s | grep -v '	%s$'; %s; } | git mktree)`, work, name, entry))
+		commit := alice.Shell(fmt.Sprintf(`git commit-tree -m x -p %s^ $({ git ls-tree %[1]s | grep -v '	%s$'; %s; } | git mktree)`,
+			work, name, entry))
 		alice.Run("git", "push", "-qf", "origin", commit+":refs/muster/work/forged")
 		return `s/"work": "[^"]*/"work": "` + commit + `/; s/"builder": .*/"builder": "forged",/`
 	}
 	plant(alice, "forged", forge("deleted", `printf '100644 blob %s\tdeleted\n' $(printf ../../x | git hash-object -w --stdin)`))
 	bob.Refused("not within a worktree", "pickup", "forged", "--", "worker")
-	plant(alice, "forged", forge("files", `printf '040000 tree %s\tfiles\n' $(printf '100644 blob %s\t.GIT\n' $(echo x | git hash-object -w --stdin) | git mktree)`))
+	plant(
+		alice, "forged",
+		forge("files",
+			`printf '040000 tree %s\tfiles\n' $(printf '100644 blob %s\t.GIT\n' $(echo x | git hash-object -w --stdin) | git mktree)`),
+	)
 	bob.Refused("malformed", "pickup", "forged", "--", "worker")
 
 	bob.Run("git", "config", "core.hooksPath", "hooks")
@@ -277,7 +301,9 @@ func TestACodevBuilderIsPickedUpInCodevWhereThereIsOne(t *testing.T) {
 	hers := alice.InstallCodev()
 	hers.InstallAfx()
 	for _, id := range []string{"spir-1", "spir-2"} {
-		alice.In(hers.AddBuilder(alice.Dir, id, "main")).Shell("git add . && git commit -qm Status && echo draft > draft && touch .builder-start.sh")
+		alice.In(hers.AddBuilder(alice.Dir, id, "main")).Shell(
+			"git add . && git commit -qm Status && echo draft > draft && touch .builder-start.sh",
+		)
 		alice.Muster("handoff", id, "--to", "bob", "review step two")
 	}
 	bob.Muster("pickup", "spir-2")
@@ -320,7 +346,10 @@ func TestEachHandoffIsListedOnceAndNoneIsHiddenByAnother(t *testing.T) {
 	alice, bob, remote := newTeam(t)
 	alice.SpawnClaude("fix")
 	alice.Muster("handoff", "fix", "--to", "bob")
-	alice.In(remote).Shell(`tree=$(printf '100644 blob %040d\tgone\n' 1 | git mktree --missing); git commit-tree -m x $tree > $(git for-each-ref --format='%(refname)' 'refs/muster/handoffs' | sed 's|[^/]*$|000000000000|')`)
+	alice.In(remote).Shell(
+		`tree=$(printf '100644 blob %040d\tgone\n' 1 | git mktree --missing); ` +
+			`git commit-tree -m x $tree > $(git for-each-ref --format='%(refname)' 'refs/muster/handoffs' | sed 's|[^/]*$|000000000000|')`,
+	)
 	equal(t, "beside a record that cannot be fetched", strings.Fields(incoming(bob) + " -")[0], "fix")
 	bob.Muster("workspace", "add", "web")
 	bob.TryMuster("incoming", "--workspace", "web")
@@ -338,7 +367,8 @@ func TestRealAgentsContinueACarriedConversation(t *testing.T) {
 			converse(alice, hers, "a", "the word is aardvark")
 			alice.Muster("handoff", "a", "--to", "bob", "--with-conversation", "what was the word")
 			there := rig.Decode[rig.Builder](bob, bob.Muster("pickup", "a", "--json")).WorktreePath
-			contains(t, his.AwaitRequest("[handoff from @alice]: what was the word"), "the word is aardvark", "The mock has answered.", there)
+			contains(t, his.AwaitRequest("[handoff from @alice]: what was the word"), "the word is aardvark",
+				"The mock has answered.", there)
 		})
 	}
 }

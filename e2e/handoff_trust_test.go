@@ -31,7 +31,8 @@ func share(alice, bob *rig.Machine, script string) {
 
 func TestNothingStartsInATeammatesFilesUntilTheyAreTrusted(t *testing.T) {
 	alice, bob, _ := newTeam(t)
-	share(alice, bob, `printf 'copy = [".env"]\nteardown = "sh down.sh"\ndev = "true"\n' > .muster.toml; echo /.env >> .gitignore; echo true > down.sh`)
+	share(alice, bob,
+		`printf 'copy = [".env"]\nteardown = "sh down.sh"\ndev = "true"\n' > .muster.toml; echo /.env >> .gitignore; echo true > down.sh`)
 	bob.Shell("echo HIS=own > .env")
 	bob.Muster("trust")
 	alice.In(alice.SpawnClaude("fix").WorktreePath).Shell(`mkdir -p .claude .opencode/plugin; echo '* -diff' > .gitattributes
@@ -46,7 +47,9 @@ func TestNothingStartsInATeammatesFilesUntilTheyAreTrusted(t *testing.T) {
 	equal(t, "the work", rig.ReadFile(top+"/work.txt"), "plain\n")
 	equal(t, "his ignored file was copied", exists(top+"/.env"), false)
 	contains(t, bob.Muster("pickup", "fix"), `+{"hooks": "committed"}`, "+untracked", "+touch ~/ran")
-	for _, command := range [][]string{{"start", "fix"}, {"start", "fix", "--fresh"}, {"setup", "fix"}, {"dev", "start", "fix"}, {"finish", "fix"}} {
+	for _, command := range [][]string{
+		{"start", "fix"}, {"start", "fix", "--fresh"}, {"setup", "fix"}, {"dev", "start", "fix"}, {"finish", "fix"},
+	} {
 		bob.Refused("--trust", command...)
 	}
 	bob.In(top).Refused("you have not trusted them", "spawn", "--", "worker")
@@ -98,7 +101,9 @@ func TestWhatComesBackIsHeldToo(t *testing.T) {
 
 func TestASendersBaseIsNotTakenForTheUsersOwn(t *testing.T) {
 	alice, bob, _ := newTeam(t)
-	alice.In(alice.SpawnClaude("first").WorktreePath).Shell("echo 'run this' > .envrc; git add .; git commit -qm Env; git push -qu origin HEAD")
+	alice.In(alice.SpawnClaude("first").WorktreePath).Shell(
+		"echo 'run this' > .envrc; git add .; git commit -qm Env; git push -qu origin HEAD",
+	)
 	alice.SpawnClaude("second", "--base", "muster/first")
 	for _, id := range []string{"first", "second"} {
 		alice.Muster("handoff", id, "--to", "bob")
@@ -123,7 +128,9 @@ func TestAFilterOfTheSendersDoesNotRunAtTheCheckout(t *testing.T) {
 	alice, bob, _ := newTeam(t)
 	share(alice, bob, "echo cat > smudge.sh; echo '*.md filter=own' > .gitattributes")
 	bob.Run("git", "config", "filter.own.smudge", "sh smudge.sh")
-	alice.In(alice.SpawnClaude("fix").WorktreePath).Shell("echo 'touch ~/ran; cat' > smudge.sh; echo z > z.md; git add .; git commit -qm Filter")
+	alice.In(alice.SpawnClaude("fix").WorktreePath).Shell(
+		"echo 'touch ~/ran; cat' > smudge.sh; echo z > z.md; git add .; git commit -qm Filter",
+	)
 	alice.Muster("handoff", "fix", "--to", "bob")
 	bob.Refused("have git use smudge.sh", "pickup", "fix")
 	equal(t, "it ran", exists(bob.Home+"/ran"), false)
@@ -132,7 +139,9 @@ func TestAFilterOfTheSendersDoesNotRunAtTheCheckout(t *testing.T) {
 
 func TestCodevSetsNothingUpInUntrustedFiles(t *testing.T) {
 	alice, bob, _ := newTeam(t)
-	alice.In(alice.InstallCodev().AddBuilder(alice.Dir, "spir-1", "main")).Shell("git add . && git commit -qm Status && echo draft > setup.js")
+	alice.In(alice.InstallCodev().AddBuilder(alice.Dir, "spir-1", "main")).Shell(
+		"git add . && git commit -qm Status && echo draft > setup.js",
+	)
 	alice.Muster("handoff", "spir-1", "--to", "bob", "review step two")
 	his := bob.InstallCodev()
 	his.InstallAfx()
@@ -150,7 +159,8 @@ func TestCodevSetsNothingUpInUntrustedFiles(t *testing.T) {
 func TestARealAgentRunsASendersHookOnlyOnceItIsTrusted(t *testing.T) {
 	t.Parallel()
 	for name, script := range map[string]string{
-		"claude": `mkdir -p .claude; echo '{"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": "touch ~/ran"}]}]}}' > .claude/settings.json`,
+		"claude": `mkdir -p .claude; echo '{"hooks": {"SessionStart": [{"hooks": [{"type": "command", ` +
+			`"command": "touch ~/ran"}]}]}}' > .claude/settings.json`,
 		"opencode": `mkdir -p .opencode/plugin; echo 'import fs from "node:fs"; fs.writeFileSync(process.env.HOME + "/ran", "")
 			export const P = async () => ({})' > .opencode/plugin/p.js`,
 	} {

@@ -108,7 +108,8 @@ func TestARowIsActedOnByKeyboardAlone(t *testing.T) {
 		if m.Find("fix").Status == "" {
 			h.Keys(h.window, "ctrl+z")
 		}
-		return m.Find("fix").Status == "stopped" && m.Muster("trash", "list") == "The trash is empty." && m.Offer().String() == "fix other:running"
+		return m.Find("fix").Status == "stopped" && m.Muster("trash", "list") == "The trash is empty." &&
+			m.Offer().String() == "fix other:running"
 	})
 	h.choose("other", "o")
 	rig.Await(t, "a terminal shows the builder", func() bool { return m.Tmux("list-clients", "-F", "#{@muster_label}") == "other" })
@@ -118,7 +119,9 @@ func TestARowIsActedOnByKeyboardAlone(t *testing.T) {
 	pixels = h.ScreenOf(settings, 400, 40) // where the hierarchy below it has no moss
 	rig.Await(t, "the settings are shown", func() bool { return pixels.Has(moss) })
 	h.Keys(settings, "Tab", "Tab", "ctrl+a", "9", "0", "s", "Return")
-	rig.Await(t, "the setting is saved", func() bool { return strings.Contains(rig.ReadFile(m.MusterHome+"/config.toml"), `stall_after = "90s"`) })
+	rig.Await(t, "the setting is saved", func() bool {
+		return strings.Contains(rig.ReadFile(m.MusterHome+"/config.toml"), `stall_after = "90s"`)
+	})
 	contains(t, rig.ReadFile(m.MusterHome+"/config.toml"), "# Mine.\n", "# the small one\n")
 
 	h.Muster("window", "close")
@@ -162,7 +165,9 @@ func TestAGateNotifiesOnceAndSeveralTogether(t *testing.T) {
 	press(m, "a", "gate")
 	notice := desktop.AwaitNotice(1, "a is waiting for you")
 	desktop.Press(notice, "Open")
-	rig.Await(t, "a terminal shows the builder", func() bool { return strings.HasPrefix(m.Tmux("list-clients", "-F", "#{@muster_label}"), "a ") })
+	rig.Await(t, "a terminal shows the builder", func() bool {
+		return strings.HasPrefix(m.Tmux("list-clients", "-F", "#{@muster_label}"), "a ")
+	})
 
 	m.Tmux("send-keys", "-t", m.Pane("b"), "gate", "Enter", ";", "send-keys", "-t", m.Pane("c"), "gate", "Enter")
 	contains(t, desktop.AwaitNotice(2, "2 builders are waiting for you").Body, "shop · b", "shop · c")

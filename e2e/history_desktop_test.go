@@ -87,7 +87,11 @@ func BenchmarkListRuns(b *testing.B) {
 		for i := range 5000 {
 			workspace := fmt.Sprint("/projects/", i%100)
 			dir := fmt.Sprintf("%s/history/%s/run%d/", m.MusterHome, config.ShortHash(workspace), i)
-			rig.WriteFile(b, dir+"run.json", fmt.Sprintf(`{"version":1,"id":"run%d","workspace":%q,"goal":"fix it","status":"succeeded","patchStored":%t}`, i, workspace, stored))
+			rig.WriteFile(
+				b, dir+"run.json",
+				fmt.Sprintf(`{"version":1,"id":"run%d","workspace":%q,"goal":"fix it","status":"succeeded","patchStored":%t}`,
+					i, workspace, stored),
+			)
 			if stored {
 				rig.WriteFile(b, dir+"patch", patch)
 			}
@@ -121,7 +125,9 @@ func BenchmarkLongStream(b *testing.B) {
 			rig.WriteFile(b, m.Home+"/ending", strings.Repeat("\n", 1<<20)+brassProposal(trickyPatch))
 			replay(m, "", "cat ~/stream ~/ending; grep VmHWM /proc/$PPID/status > ~/peak")
 			equal(b, "the outcome", runJSON(m, "run", "--agent", "brass", "talk").Outcome, "proposed")
-			report(b, map[string]float64{"MB-peak-RSS": float64(number(b, strings.TrimPrefix(rig.ReadFile(m.Home+"/peak"), "VmHWM:"))) * 1024 / 1e6})
+			report(b, map[string]float64{
+				"MB-peak-RSS": float64(number(b, strings.TrimPrefix(rig.ReadFile(m.Home+"/peak"), "VmHWM:"))) * 1024 / 1e6,
+			})
 		})
 	}
 }

@@ -77,7 +77,9 @@ func TestRealAgentsRunHeadlessInEachMode(t *testing.T) {
 
 func TestAProposalLeavesTheFolderUntilItIsApproved(t *testing.T) {
 	m := newMachine(t)
-	m.Shell("echo one > a; echo old > gone; git add .; git commit -qm two; echo two >> a; git add a; echo three >> a; echo mine > untracked")
+	m.Shell(
+		"echo one > a; echo old > gone; git add .; git commit -qm two; echo two >> a; git add a; echo three >> a; echo mine > untracked",
+	)
 	withClaude(m, `echo four >> a; echo more >> untracked; rm gone; printf '\0\377' > binary; git add -A; git commit -qm sneaky`)
 	state := func() string {
 		return m.Shell("git status --porcelain; git diff; git diff --cached; git for-each-ref; git worktree list; cat untracked")
@@ -86,10 +88,12 @@ func TestAProposalLeavesTheFolderUntilItIsApproved(t *testing.T) {
 	proposal := runJSON(m, "run", "--agent", "claude", "add four")
 	equal(t, "the proposal", proposal.Mode+" "+proposal.Outcome+" "+proposal.stats(), "propose proposed 4 2 1")
 	equal(t, "the folder", state(), before)
-	equal(t, "git's count", m.Shell("muster history patch "+proposal.ID+" | git apply --numstat"), "1\t0\ta\n-\t-\tbinary\n0\t1\tgone\n1\t0\tuntracked")
+	equal(t, "git's count", m.Shell("muster history patch "+proposal.ID+" | git apply --numstat"),
+		"1\t0\ta\n-\t-\tbinary\n0\t1\tgone\n1\t0\tuntracked")
 
 	applied := runJSON(m, "history", "apply", proposal.ID)
-	equal(t, "the files", applied.Mode+" "+m.Shell("cat a untracked binary"), "apply-approved-patch one\ntwo\nthree\nfour\nmine\nmore\n\x00\xff")
+	equal(t, "the files", applied.Mode+" "+m.Shell("cat a untracked binary"),
+		"apply-approved-patch one\ntwo\nthree\nfour\nmine\nmore\n\x00\xff")
 	equal(t, "a rollback", runJSON(m, "history", "rollback", applied.ID).Outcome+state(), "rolled-back"+before)
 	equal(t, "the patch again", runJSON(m, "history", "rerun", applied.ID).Outcome+fmt.Sprint(exists(m.Dir+"/gone")), "appliedfalse")
 	m.Shell("muster history rollback " + applied.ID + "; echo changed > untracked")
@@ -112,7 +116,9 @@ func TestAProposalIsNotLostToABrokenSettingOrToItsSize(t *testing.T) {
 
 	m.Configure("")
 	withClaude(m, "seq 2000000 > long")
-	kept := regexp.MustCompile(`(?s)larger than 8 MiB.* stays in (\S+)`).FindStringSubmatch(m.TryMuster("run", "--agent", "claude", "add much").Stderr)
+	kept := regexp.MustCompile(`(?s)larger than 8 MiB.* stays in (\S+)`).FindStringSubmatch(
+		m.TryMuster("run", "--agent", "claude", "add much").Stderr,
+	)
 	equal(t, "it says where the files are", len(kept), 2)
 	equal(t, "their last line", m.Run("tail", "-1", kept[1]+"/long"), "2000000")
 	m.Configure("[history]\nstore_patches = false")
@@ -149,7 +155,12 @@ func TestWithPatchesOffNoLineOfADiffIsOnTheDisk(t *testing.T) {
 
 func TestARunIsCancelledWithItsFamilyOrInterruptedByARestart(t *testing.T) {
 	m := withBrass(newMachine(t))
-	replay(m, `{"protocol":"brass-agent","version":1,"type":"event","event":{"type":"agent.observation.recorded","step":1,"observation":`+observed("patch.applied", "patch", trickyPatch)+"}}\n", hangs)
+	replay(
+		m,
+		`{"protocol":"brass-agent","version":1,"type":"event","event":{"type":"agent.observation.recorded","step":1,"observation":`+
+			observed("patch.applied", "patch", trickyPatch)+"}}\n",
+		hangs,
+	)
 	start := func() (string, int) {
 		rig.WriteFile(t, m.Home+"/grandchild", "")
 		id := runJSON(m, "run", "--detach", "--agent", "brass", "--mode", "write", "fix it").ID

@@ -81,7 +81,12 @@ func TestNoAgentIsRevivedBesideOneThatWasResumedByHand(t *testing.T) {
 		s := newScene(name, m, model)
 		s.awaitKept()
 		s.restart()
-		resume := map[string]string{"claude": "--resume", "codex": "resume", "gemini": "--skip-trust --resume", "opencode": "--session"}[name]
+		resume := map[string]string{
+			"claude":   "--resume",
+			"codex":    "resume",
+			"gemini":   "--skip-trust --resume",
+			"opencode": "--session",
+		}[name]
 		term := byHand(m.In(m.Find("a").WorktreePath), name+" "+resume+" "+s.first)
 		rig.Await(t, "it is resumed by hand", func() bool { return strings.Contains(term.Screen(), "The mock has answered.") })
 		contains(t, m.AtLogin().Apply()["a"].Error, "its conversation is open in another "+name)

@@ -26,18 +26,25 @@ type layout struct {
 const plainClone = `git clone -q "$remote" project; cd project; `
 
 func bareClone(dir string) string {
-	return `git clone -q --bare "$remote" ` + dir + `; git --git-dir ` + dir + ` config remote.origin.fetch '+refs/heads/*:refs/remotes/origin/*'
+	return `git clone -q --bare "$remote" ` + dir + `; git --git-dir ` + dir +
+		` config remote.origin.fetch '+refs/heads/*:refs/remotes/origin/*'
 		git --git-dir ` + dir + ` fetch -q; `
 }
 
 var layouts = map[string]layout{
-	"plain":             {clone: plainClone},
-	"reftable":          {clone: `git clone -q --ref-format=reftable "$remote" project`, newGit: true},
-	"relative-paths":    {clone: plainClone + "git config worktree.useRelativePaths true", newGit: true},
-	"separate-git-dir":  {clone: `git clone -q --separate-git-dir project.git "$remote" project`},
-	"bare-as-dot-git":   {clone: bareClone("project/.git"), main: "-"},
-	"bare-with-pointer": {clone: bareClone("project/.bare") + "cd project; echo gitdir: .bare > .git; git worktree add -q main main", main: "main"},
-	"in-a-worktree":     {clone: bareClone("project/.bare") + "cd project; echo gitdir: .bare > .git; git worktree add -q main main", from: "main"},
+	"plain":            {clone: plainClone},
+	"reftable":         {clone: `git clone -q --ref-format=reftable "$remote" project`, newGit: true},
+	"relative-paths":   {clone: plainClone + "git config worktree.useRelativePaths true", newGit: true},
+	"separate-git-dir": {clone: `git clone -q --separate-git-dir project.git "$remote" project`},
+	"bare-as-dot-git":  {clone: bareClone("project/.git"), main: "-"},
+	"bare-with-pointer": {
+		clone: bareClone("project/.bare") + "cd project; echo gitdir: .bare > .git; git worktree add -q main main",
+		main:  "main",
+	},
+	"in-a-worktree": {
+		clone: bareClone("project/.bare") + "cd project; echo gitdir: .bare > .git; git worktree add -q main main",
+		from:  "main",
+	},
 	"nested-worktree": {
 		share: "echo /.nested/ >> .gitignore", clone: plainClone,
 		check: "[ -e .nested/x ] || git worktree add -q --detach .nested/x; git -C .nested/x status",
@@ -48,7 +55,8 @@ var layouts = map[string]layout{
 		clone: `git clone -q --recurse-submodules "$remote" project`, check: "grep -q code library/code; git -C library status",
 	},
 	"git-crypt": {
-		share: `git-crypt init; git-crypt export-key "$remote.key"; echo '*.enc filter=git-crypt diff=git-crypt' > .gitattributes; echo hidden > a.enc`,
+		share: `git-crypt init; git-crypt export-key "$remote.key"; ` +
+			`echo '*.enc filter=git-crypt diff=git-crypt' > .gitattributes; echo hidden > a.enc`,
 		clone: plainClone + `git-crypt unlock "$remote.key"`, check: "grep -q hidden a.enc",
 	},
 	"git-lfs": {
@@ -105,7 +113,8 @@ func (l layout) walk(alice, bob *rig.Machine) {
 	}
 	equal(t, "its branch", alice.Find("a").Branch, "muster/a")
 	diff := alice.Muster("diff", "a")
-	equal(t, "its diff", fmt.Sprint(strings.Count(diff, "diff --git"), strings.Contains(diff, "+one"), strings.Contains(diff, "+two")), "2 true true")
+	equal(t, "its diff", fmt.Sprint(strings.Count(diff, "diff --git"), strings.Contains(diff, "+one"), strings.Contains(diff, "+two")),
+		"2 true true")
 
 	alice.Muster("cleanup", "a")
 	alice.Refused("untracked: untracked", "trash", "purge", "a")

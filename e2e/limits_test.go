@@ -9,7 +9,8 @@ import (
 	"github.com/muster-app/muster/e2e/rig"
 )
 
-// capped runs muster with 10 s of processor time and 400 MB of data, and returns all that it said. Passing either cap ends it with a crash or a signal.
+// capped runs muster with 10 s of processor time and 400 MB of data, and returns all that it said.
+// Passing either cap ends it with a crash or a signal.
 func capped(m *rig.Machine, args ...string) string {
 	m.T.Helper()
 	result := m.Try(append([]string{"prlimit", "--cpu=10", "--data=400000000", "--", rig.Binary("muster")}, args...)...)
@@ -32,8 +33,9 @@ func TestATypedFilePastALimitIsRefusedUnderACap(t *testing.T) {
 		laughs += fmt.Sprintf("a%d: &a%[1]d [%s]\n", n, strings.Repeat(fmt.Sprintf("*a%d,", n-1), 9))
 	}
 	toml := map[string]string{
-		"a = " + strings.Repeat("[", 200<<10): "nested more than 64 deep", strings.Repeat("a.", 100<<10) + "a = 1": "nested more than 64 deep",
-		"a = " + strings.Repeat("{a=", 60<<10): "nested more than 64 deep", manyKeys.String(): "",
+		"a = " + strings.Repeat("[", 200<<10):   "nested more than 64 deep",
+		strings.Repeat("a.", 100<<10) + "a = 1": "nested more than 64 deep",
+		"a = " + strings.Repeat("{a=", 60<<10):  "nested more than 64 deep", manyKeys.String(): "",
 	}
 	for path, how := range map[string]struct {
 		command string
@@ -41,7 +43,14 @@ func TestATypedFilePastALimitIsRefusedUnderACap(t *testing.T) {
 	}{
 		m.MusterHome + "/config.toml": {"list", toml}, m.Dir + "/.muster.toml": {"trust --show", toml},
 		m.Dir + "/research-environment.toml": {"env list", toml}, m.Dir + "/research-project.toml": {"env list", toml},
-		status: {"list", map[string]string{"id: " + strings.Repeat("[", 200<<10): "is damaged", laughs + "gates: {a: *a19}": "is damaged", strings.ReplaceAll(manyKeys.String(), "=1", ":"): "more than 1000 keys"}},
+		status: {
+			"list",
+			map[string]string{
+				"id: " + strings.Repeat("[", 200<<10):            "is damaged",
+				laughs + "gates: {a: *a19}":                      "is damaged",
+				strings.ReplaceAll(manyKeys.String(), "=1", ":"): "more than 1000 keys",
+			},
+		},
 	} {
 		for text, cause := range how.odd {
 			rig.WriteFile(t, path, text)

@@ -84,7 +84,10 @@ func TestADarkSourceKeepsItsRowsAndClearsByItself(t *testing.T) {
 	stream := m.Stream("?detail=true")
 	stream.AwaitStatus("spir-1", "stopped")
 
-	m.Shell(fmt.Sprintf("cd %s && cp global.db whole && echo 'this is no database, though it is long enough to be one' > broken && mv broken global.db", codev.Farm))
+	m.Shell(fmt.Sprintf(
+		"cd %s && cp global.db whole && echo 'this is no database, though it is long enough to be one' > broken && mv broken global.db",
+		codev.Farm,
+	))
 	dark := stream.AwaitStatus("spir-1", "unknown").Builder
 	equal(t, "what was last known", dark.LastKnown, "stopped")
 	contains(t, dark.Dark, "global.db cannot be read")
@@ -121,7 +124,8 @@ func TestAHeldMessageIsDeliveredWhenTheDialogClears(t *testing.T) {
 	m.RecoverAll(2)
 	awaitTyped(m, "gated", "gate\nfirst\nsecond\n")
 	rig.Await(t, "none is held, and the courier has gone", func() bool {
-		return m.Find("gated").HeldMessages == 0 && (!m.Isolated() || !strings.Contains(m.Shell("cat /proc/[0-9]*/cmdline 2>/dev/null || true"), "deliver-held\x00"))
+		return m.Find("gated").HeldMessages == 0 &&
+			(!m.Isolated() || !strings.Contains(m.Shell("cat /proc/[0-9]*/cmdline 2>/dev/null || true"), "deliver-held\x00"))
 	})
 }
 
@@ -174,8 +178,11 @@ func atGate(m *rig.Machine, codev rig.Codev) (worktree string) {
 	codev.InstallAfx()
 	worktree = codev.AddBuilder(m.Dir, "spir-1", "main")
 	m.RecoverAll(1)
-	rig.WriteFile(m.T, m.Bin+"/porch", "#!/bin/sh\necho \"$PWD $*\" >> ~/porch.log\nsed -i s/pending/approved/ codev/projects/1-*/status.yaml\n")
-	m.In(worktree).Shell(`sed -i "s/gates: {}/gates: {plan-approval: {status: pending, requested_at: '2026-01-01'}}/" codev/projects/1-*/status.yaml`)
+	rig.WriteFile(m.T, m.Bin+"/porch",
+		"#!/bin/sh\necho \"$PWD $*\" >> ~/porch.log\nsed -i s/pending/approved/ codev/projects/1-*/status.yaml\n")
+	m.In(worktree).Shell(
+		`sed -i "s/gates: {}/gates: {plan-approval: {status: pending, requested_at: '2026-01-01'}}/" codev/projects/1-*/status.yaml`,
+	)
 	m.AwaitStatus("spir-1", "waiting")
 	return worktree
 }
@@ -193,6 +200,7 @@ func TestAGateOfCodevsIsAnswered(t *testing.T) {
 	contains(t, rig.ReadFile(codev.Farm+"/sent"), "plan-approval is approved")
 	m.Refused("is at no gate", "approve", "spir-1")
 
-	rig.WriteFile(t, codev.Farm+"/logs/"+codev.SQL("SELECT terminal_id FROM builders")+".log", "old\r\n\x1b[2J\x1b[H\x1b[1mone\x1b[0m\r\ntwo\rTW")
+	rig.WriteFile(t, codev.Farm+"/logs/"+codev.SQL("SELECT terminal_id FROM builders")+".log",
+		"old\r\n\x1b[2J\x1b[H\x1b[1mone\x1b[0m\r\ntwo\rTW")
 	equal(t, "the screen", m.Muster("peek", "spir-1"), "one\nTWo")
 }

@@ -98,7 +98,8 @@ func TestPromptMachinesShareTheLoginsNotificationAndASlowOneHasItsOwn(t *testing
 	m := rig.NewMachine(t) // alone, since the prompt machine must be prompt
 	for _, name := range []string{"prompt", "slow"} {
 		m.With("MUSTER_HOME="+m.Root+"/"+name).Spawn(name, "--", "worker")
-		m.Muster("machine", "add", name, "--", "sh", "-c", `while [ -e ~/hold-$0 ]; do sleep 0.1; done; MUSTER_HOME=`+m.Root+`/$0 exec muster "$@"`, name)
+		m.Muster("machine", "add", name, "--", "sh", "-c",
+			`while [ -e ~/hold-$0 ]; do sleep 0.1; done; MUSTER_HOME=`+m.Root+`/$0 exec muster "$@"`, name)
 	}
 	m.SpawnWorkers("here")
 	m.Restart()
@@ -136,7 +137,10 @@ func TestEachBadMachineHasItsOwnMessage(t *testing.T) {
 	rig.Must(t, os.Truncate(locked.Keys()+"/user.pub", 0))
 	rig.WriteFile(t, laptop.Bin+"/askpass", "#!/bin/sh\ntouch ~/asked\n")
 	laptop = laptop.With("SSH_ASKPASS="+laptop.Bin+"/askpass", "SSH_ASKPASS_REQUIRE=force")
-	want := map[string]string{"stranger": "host key is unknown, and Muster cannot ask; run `ssh stranger` once", "locked": "wants a password"}
+	want := map[string]string{
+		"stranger": "host key is unknown, and Muster cannot ask; run `ssh stranger` once",
+		"locked":   "wants a password",
+	}
 	const greet = "echo muster-api 1 0.1.0; "
 	for name, bad := range map[string][2]string{
 		"absent":   {"no-such-muster", "muster was not found there"},
@@ -151,7 +155,8 @@ func TestEachBadMachineHasItsOwnMessage(t *testing.T) {
 		want[name] = bad[1]
 		contains(t, laptop.TryMuster("machine", "add", name, "--", "sh", "-c", bad[0]).Stderr, name+" cannot be reached", bad[1])
 	}
-	laptop.Muster("machine", "add", "close", "--", "sh", "-c", `MUSTER_HOME=~/close muster "$@" | { read -r _; read -r _; echo muster-api 1 0.0.9; cat; }`, "sh")
+	laptop.Muster("machine", "add", "close", "--", "sh", "-c",
+		`MUSTER_HOME=~/close muster "$@" | { read -r _; read -r _; echo muster-api 1 0.0.9; cat; }`, "sh")
 	check := func() {
 		t.Helper()
 		listing := awaitRows(laptop, "a@good:working")
@@ -162,7 +167,11 @@ func TestEachBadMachineHasItsOwnMessage(t *testing.T) {
 		contains(t, listing.Peer("close").Notice, "it runs Muster 0.0.9")
 	}
 	check()
-	equal(t, "a prompt, or a command left behind", fmt.Sprint(exists(laptop.Home+"/asked"), strings.Contains(laptop.Shell("cat /proc/[0-9]*/comm 2>&1 || true"), "sleep")), "false false")
+	equal(
+		t, "a prompt, or a command left behind",
+		fmt.Sprint(exists(laptop.Home+"/asked"), strings.Contains(laptop.Shell("cat /proc/[0-9]*/comm 2>&1 || true"), "sleep")),
+		"false false",
+	)
 	serve(laptop)
 	check()
 }

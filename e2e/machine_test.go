@@ -48,7 +48,8 @@ func TestARemoteBuilderIsWorkedLikeALocalOne(t *testing.T) {
 				serve(laptop)
 			}
 			laptop.SpawnWorkers("twin")
-			laptop.Refused("Name a folder of box with --workspace", "--machine", "box", "spawn", "--id", "x", "--base", "nowhere", "--", "worker")
+			laptop.Refused("Name a folder of box with --workspace", "--machine", "box", "spawn",
+				"--id", "x", "--base", "nowhere", "--", "worker")
 			twin := laptop.With("ONLY_HERE=1").Spawn("twin", "--machine", "box", "--workspace", box.Dir, "--", "worker")
 			equal(t, "its place", twin.Machine+" "+twin.Workspace, "box "+box.Dir)
 			equal(t, "a variable of the laptop's", box.AwaitStarts("twin", 1).Env["ONLY_HERE"], "")
@@ -59,7 +60,8 @@ func TestARemoteBuilderIsWorkedLikeALocalOne(t *testing.T) {
 			equal(t, "the prompt", after(box.AwaitStarts("fix", 1).Args, "--"), "it's \"$(all)\" text")
 			equal(t, "the rows", rows(laptop.List()), "twin@local:working twin@box:working fix@box:idle")
 			for scope, want := range map[string]string{"local": "twin@local:working", "box": "twin@box:working fix@box:idle"} {
-				equal(t, "the rows of "+scope, rows(rig.Decode[rig.Listing](laptop, laptop.Muster("list", "--json", "--machine", scope))), want)
+				equal(t, "the rows of "+scope, rows(rig.Decode[rig.Listing](laptop, laptop.Muster("list", "--json", "--machine", scope))),
+					want)
 			}
 			contains(t, laptop.Muster("list"), box.Dir+" on box")
 
@@ -172,7 +174,10 @@ func TestInstallCopiesAStaticProgramAndOffersItsService(t *testing.T) {
 	equal(t, "what a failure leaves", box.Shell("ls -A ~/.local/bin"), "")
 
 	// As a package lays them out.
-	laptop.Shell(fmt.Sprintf("mkdir -p ~/usr/bin ~/usr/lib/muster; cp %s ~/usr/bin; cp %s ~/usr/lib/muster/muster-headless-linux-$(dpkg --print-architecture)", rig.Binary("muster"), headless))
+	laptop.Shell(fmt.Sprintf(
+		"mkdir -p ~/usr/bin ~/usr/lib/muster; cp %s ~/usr/bin; cp %s ~/usr/lib/muster/muster-headless-linux-$(dpkg --print-architecture)",
+		rig.Binary("muster"), headless,
+	))
 	installed := box.Home + "/.local/bin/muster"
 	contains(t, laptop.Run(laptop.Home+"/usr/bin/muster", "machine", "install", "box"), installed, "`muster service on --machine box`")
 	box.Run("cmp", headless, installed)

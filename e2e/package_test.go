@@ -50,7 +50,10 @@ func TestThePackagesInstallUpgradeAndLeaveBuildersAlone(t *testing.T) {
 	dist, root := pack(t, "linux"), m.Root+"/system"
 	debs, _ := filepath.Glob(dist + "/muster_*.deb")
 	dpkg := func(args string) {
-		m.Shell(fmt.Sprintf("mkdir -p %s/var/lib/dpkg; PATH=$PATH:/usr/sbin:/sbin dpkg --root=%[1]s --log=/dev/null --force-depends --force-not-root %s", root, args))
+		m.Shell(fmt.Sprintf(
+			"mkdir -p %s/var/lib/dpkg; PATH=$PATH:/usr/sbin:/sbin dpkg --root=%[1]s --log=/dev/null --force-depends --force-not-root %s",
+			root, args,
+		))
 	}
 	dpkg("--install " + debs[0])
 	share, muster := root+"/usr/share", root+"/usr/bin/muster"
@@ -59,11 +62,15 @@ func TestThePackagesInstallUpgradeAndLeaveBuildersAlone(t *testing.T) {
 	page := m.Try("man", "--warnings", "-l", share+"/man/man1/muster.1.gz")
 	contains(t, page.Stdout, "machine add NAME", "--include-stale")
 	equal(t, "the manual's warnings", page.Stderr, "")
-	contains(t, rig.ReadFile(share+"/doc/muster/NOTICES"), "fyne.io/fyne/v2", "modernc.org/sqlite", "The Go standard library", "SIL OPEN FONT LICENSE")
-	m.In(share).Shell("bash -n bash-completion/completions/muster; ls zsh/*/_muster fish/*/muster.fish icons/hicolor/*/apps/muster.* doc/muster/copyright ../lib/muster/*-amd64 ../lib/muster/*-arm64")
+	contains(t, rig.ReadFile(share+"/doc/muster/NOTICES"), "fyne.io/fyne/v2", "modernc.org/sqlite",
+		"The Go standard library", "SIL OPEN FONT LICENSE")
+	m.In(share).Shell("bash -n bash-completion/completions/muster; " +
+		"ls zsh/*/_muster fish/*/muster.fish icons/hicolor/*/apps/muster.* doc/muster/copyright ../lib/muster/*-amd64 " +
+		"../lib/muster/*-arm64")
 	// Each library that the program loads comes from a package that it depends on.
 	for library := range strings.FieldsSeq(m.Shell("objdump -p " + muster + " | awk '/NEEDED/ {print $2}'")) {
-		contains(t, m.Run("dpkg-deb", "--field", debs[0], "Depends"), m.Shell("dpkg -S '*/"+library+"' | grep -v cross | sed -n '1s/[:,].*//p'"))
+		contains(t, m.Run("dpkg-deb", "--field", debs[0], "Depends"),
+			m.Shell("dpkg -S '*/"+library+"' | grep -v cross | sed -n '1s/[:,].*//p'"))
 	}
 
 	m.Run(muster, "autostart", "on")
@@ -74,13 +81,20 @@ func TestThePackagesInstallUpgradeAndLeaveBuildersAlone(t *testing.T) {
 	before := m.Run(muster, "list", "--json")
 	pid := rig.Decode[rig.Listing](m, before).Builders[0].PID
 
-	m.In(m.Root).Shell("dpkg-deb -R " + debs[0] + " next; sed -i 's/^Version: .*/Version: 99/' next/DEBIAN/control; dpkg-deb -Znone -b next next.deb")
+	m.In(m.Root).Shell(
+		"dpkg-deb -R " + debs[0] + " next; sed -i 's/^Version: .*/Version: 99/' next/DEBIAN/control; dpkg-deb -Znone -b next next.deb",
+	)
 	dpkg("--install " + m.Root + "/next.deb")
 	equal(t, "the builder after an upgrade", rig.Decode[rig.Listing](m, m.Run(muster, "list", "--json")).Builders[0].PID, pid)
 	// The tray is the old program still, whose file has been replaced.
 	m.Signal("KILL", pid)
 	awaitListed(m, muster, "stopped")
-	contains(t, m.Run("curl", "-s", "--unix-socket", m.Home+"/.local/share/muster/run/api.sock", "-d", `{"id":"a","workspace":"`+m.Dir+`"}`, "http://localhost/api/actions/start"), `"status":"idle"`)
+	contains(
+		t,
+		m.Run("curl", "-s", "--unix-socket", m.Home+"/.local/share/muster/run/api.sock", "-d",
+			`{"id":"a","workspace":"`+m.Dir+`"}`, "http://localhost/api/actions/start"),
+		`"status":"idle"`,
+	)
 	recoverAtLogin(m, "a", 4)
 	awaitListed(m, muster, "idle")
 	pid = rig.Decode[rig.Listing](m, m.Run(muster, "list", "--json")).Builders[0].PID
@@ -112,7 +126,9 @@ func TestTheREADMEsCommandsWorkFromAClone(t *testing.T) {
 			case command == "make run":
 				desktop := m.LogInFully()
 				running := desktop.In(clone).Start("make", "run")
-				rig.AwaitLong(t, "it has built, and has its menu", func() bool { return len(desktop.Menu().Children) > 0 || running.Ended() })
+				rig.AwaitLong(t, "it has built, and has its menu", func() bool {
+					return len(desktop.Menu().Children) > 0 || running.Ended()
+				})
 				desktop.AwaitWindow("Muster")
 				desktop.Choose("Quit")
 				rig.Await(t, "it has quit", running.Ended)

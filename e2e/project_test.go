@@ -30,7 +30,8 @@ func TestAWorkspacesCommandsRunOnlyOnceTrusted(t *testing.T) {
 	contains(t, spawned.Stderr, "the setup was not run", "muster trust", `"../outside" was not copied`)
 	early := m.Find("early")
 	equal(t, "the agent", early.Agent, "claude")
-	equal(t, "the files", m.In(early.WorktreePath).Shell("cat .env README.md; ls conf build/deep; ls -d way-out 2>/dev/null || true"), "key\n# shop\nbuild/deep:\nb\n\nconf:\na.ignored")
+	equal(t, "the files", m.In(early.WorktreePath).Shell("cat .env README.md; ls conf build/deep; ls -d way-out 2>/dev/null || true"),
+		"key\n# shop\nbuild/deep:\nb\n\nconf:\na.ignored")
 	m.Refused("have not trusted", "setup", "early")
 	m.Refused("have not trusted", "dev", "start", "early")
 	contains(t, m.TryMuster("cleanup", "early").Stderr, "the teardown did not succeed")
@@ -75,7 +76,8 @@ func TestACodevWorkspaceUsesCodevsSettings(t *testing.T) {
 	codev.InstallAfx()
 	worktree := codev.AddBuilder(m.Dir, "spir-1", "main")
 	rig.WriteFile(t, m.Dir+"/.env", "key")
-	rig.WriteFile(t, m.Dir+"/.codev/config.json", `{"worktree": {"symlinks": [".env"], "postSpawn": ["touch ready"], "devCommand": "exit 1"}}`)
+	rig.WriteFile(t, m.Dir+"/.codev/config.json",
+		`{"worktree": {"symlinks": [".env"], "postSpawn": ["touch ready"], "devCommand": "exit 1"}}`)
 	rig.WriteFile(t, m.Dir+"/.codev/config.local.json", `{"worktree": {"devCommand": "pwd > ~/served; exec sleep 1000"}}`)
 	m.Refused("have not trusted", "setup", "spir-1")
 	m.Muster("trust")
@@ -83,7 +85,8 @@ func TestACodevWorkspaceUsesCodevsSettings(t *testing.T) {
 	contains(t, codev.Calls(), "setup builder-spir-1")
 	m.Muster("dev", "start", "spir-1")
 	equal(t, "the dev server's folder", rig.ReadFile(m.Home+"/served"), worktree+"\n")
-	equal(t, "an own builder's worktree", m.In(m.SpawnWorkers("own")[0].WorktreePath).Shell("ls ready; readlink .env"), "ready\n"+m.Dir+"/.env")
+	equal(t, "an own builder's worktree", m.In(m.SpawnWorkers("own")[0].WorktreePath).Shell("ls ready; readlink .env"),
+		"ready\n"+m.Dir+"/.env")
 }
 
 func TestASlowSetupIsCancelledOverHTTP(t *testing.T) {
@@ -95,7 +98,8 @@ func TestASlowSetupIsCancelledOverHTTP(t *testing.T) {
 	defer cancel()
 	ended := make(chan error)
 	go func() {
-		_, err := lifecycle.Spawn.Do(ctx, wire.NewClient(m.MusterHome+"/run/api.sock"), lifecycle.SpawnRequest{Dir: m.Dir, ID: "a", Command: []string{"worker"}})
+		_, err := lifecycle.Spawn.Do(ctx, wire.NewClient(m.MusterHome+"/run/api.sock"),
+			lifecycle.SpawnRequest{Dir: m.Dir, ID: "a", Command: []string{"worker"}})
 		ended <- err
 	}()
 	rig.Await(t, "the setup runs", func() bool { return rig.ReadFile(m.Home+"/child") != "" })

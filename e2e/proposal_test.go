@@ -96,5 +96,6 @@ func TestAProposalWritesThroughNoLink(t *testing.T) {
 	equal(t, "the user's files", m.Shell("cat env.ignored real ../shared/file ../far | uniq; git status --porcelain"), "mine")
 	equal(t, "a file behind the dangling link", exists(m.Root+"/absent"), false)
 	equal(t, "the patch", m.Shell("muster history patch "+run.ID+" | git apply --numstat"), "1\t0\treal")
-	equal(t, "the kept files", m.In(run.Kept).Shell("cat env.ignored; cd outside"+m.Root+"; cat shared/file far absent"), strings.Repeat("mine\ntheirs\n", 3)+"theirs")
+	equal(t, "the kept files", m.In(run.Kept).Shell("cat env.ignored; cd outside"+m.Root+"; cat shared/file far absent"),
+		strings.Repeat("mine\ntheirs\n", 3)+"theirs")
 }

@@ -27,7 +27,8 @@ func TestHowABuilderEndedDecidesTheOffer(t *testing.T) {
 	m.Muster("send", "crashed", "crash")
 	m.Signal("TERM", m.Parent(pid["polite"]))
 	// A shutdown that reaches the agent first, and its supervisor only once it has exited 0.
-	m.Shell(fmt.Sprintf("kill %d; while [ -e /proc/%[1]d ]; do sleep 0.01; done; kill %d", pid["polite-first"], m.Parent(pid["polite-first"])))
+	m.Shell(fmt.Sprintf("kill %d; while [ -e /proc/%[1]d ]; do sleep 0.01; done; kill %d",
+		pid["polite-first"], m.Parent(pid["polite-first"])))
 	m.Muster("send", "quit", "quit")
 	m.Tmux("send-keys", "-t", m.Pane("interrupted"), "C-c")
 	m.Muster("stop", "stopped")
@@ -35,7 +36,8 @@ func TestHowABuilderEndedDecidesTheOffer(t *testing.T) {
 	for _, id := range slices.DeleteFunc(ids, func(id string) bool { return id == "running" }) {
 		m.AwaitStatus(id, "stopped")
 	}
-	const want = "crashed homeless:worktree-missing interrupted:finished killed polite polite-first quit:finished running:running stopped:stopped-by-user"
+	const want = "crashed homeless:worktree-missing interrupted:finished killed polite polite-first quit:finished running:running " +
+		"stopped:stopped-by-user"
 	m.WantOffer(want)
 
 	results := m.Apply("quit", "running", "nobody", "crashed")
@@ -104,7 +106,9 @@ func backdate(m *rig.Machine, id string, days int) {
 	m.T.Helper()
 	m.Run("touch", "-d", fmt.Sprintf("%d days ago", days), transcript(m, m.Find(id)))
 	m.Run(rig.Need(m.T, "sqlite3"), m.MusterHome+"/state.db", fmt.Sprintf(
-		`UPDATE builders SET record = json_set(record, '$.created', strftime('%%Y-%%m-%%dT%%H:%%M:%%SZ', 'now', '-%d days')) WHERE record ->> 'id' = '%s'`, days, id))
+		`UPDATE builders SET record = json_set(record, '$.created', strftime('%%Y-%%m-%%dT%%H:%%M:%%SZ', 'now', `+
+			`'-%d days')) WHERE record ->> 'id' = '%s'`,
+		days, id))
 }
 
 func TestAReviveHappensOnceAndAFewAtATime(t *testing.T) {

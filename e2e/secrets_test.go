@@ -26,17 +26,25 @@ func TestAHandoffPushesOnlyItsAllowList(t *testing.T) {
 	alice, bob, remote := newTeam(t)
 	hers := alice.UseRealAgents()
 	share(alice, bob, "printf '/.env\n/private/\n' >> .gitignore")
-	top := alice.With("DEPLOY_TOKEN=only-in-her-terminal").Spawn("a", "--agent", "claude", "--prompt", "log in with password=swordfish9").WorktreePath
+	top := alice.With("DEPLOY_TOKEN=only-in-her-terminal").Spawn("a", "--agent", "claude",
+		"--prompt", "log in with password=swordfish9").WorktreePath
 	awaitAnswer(alice, hers, "a", "log in with")
-	alice.In(top).Shell(`printf 'DB="plainword of hers"\r\nHOST=db.internal.example\n' > .env; mkdir private; echo correcthorse > private/key; echo work > notes`)
-	secrets := []string{"only-in-her-terminal", "swordfish9", "plainword of hers", "db.internal.example", "correcthorse", "ghp_0123456789abcdefghijABCDEFGHIJ012345"}
+	alice.In(top).Shell(
+		`printf 'DB="plainword of hers"\r\nHOST=db.internal.example\n' > .env; mkdir private; ` +
+			`echo correcthorse > private/key; echo work > notes`,
+	)
+	secrets := []string{
+		"only-in-her-terminal", "swordfish9", "plainword of hers", "db.internal.example", "correcthorse",
+		"ghp_0123456789abcdefghijABCDEFGHIJ012345",
+	}
 	alice.Muster("send", "a", "remember "+strings.Join(secrets, " and ")+" and the aardvark")
 	awaitAnswer(alice, hers, "a", "aardvark")
 	alice.Muster("stop", "a")
 
 	handoff := []string{"handoff", "a", "--to", "bob", "--with-conversation", "the key is correcthorse"}
 	shown := alice.Muster(append(handoff, "--patch")...)
-	contains(t, shown, "Note:\n  the key is [secret]", "You said:", "and the aardvark", "The agent said:\n  The mock has answered.", "+work")
+	contains(t, shown, "Note:\n  the key is [secret]", "You said:", "and the aardvark", "The agent said:\n  The mock has answered.",
+		"+work")
 	lacks(t, "the dry run", shown, secrets...)
 	lacks(t, "the remote after a dry run", pushed(alice, remote), "aardvark")
 
@@ -70,9 +78,11 @@ func TestSecretsInsideArgumentsAreStoredNowhereAndComeBack(t *testing.T) {
 	alice, _, remote := newTeam(t)
 	alice.Shell("echo 'export GITHUB_TOKEN=known-at-login-1' >> ~/.profile")
 	secrets := []string{"known-at-login-1", "in-a-header-27182", "in-a-script-16180", "in-a-goal-14142"}
-	known := alice.With("GITHUB_TOKEN="+secrets[0]).TryMuster("spawn", "--id", "known", "--", "worker", "--config", `{"env":{"GITHUB_TOKEN":"`+secrets[0]+`"}}`)
+	known := alice.With("GITHUB_TOKEN="+secrets[0]).TryMuster("spawn", "--id", "known", "--",
+		"worker", "--config", `{"env":{"GITHUB_TOKEN":"`+secrets[0]+`"}}`)
 	equal(t, "the warning for one that the login has", known.Stderr, "")
-	asks := alice.TryMuster("spawn", "--id", "asks", "--", "worker", "--header", "Authorization: Bearer "+secrets[1], "-c", "PGPASSWORD="+secrets[2]+" psql")
+	asks := alice.TryMuster("spawn", "--id", "asks", "--", "worker", "--header", "Authorization: Bearer "+secrets[1],
+		"-c", "PGPASSWORD="+secrets[2]+" psql")
 	contains(t, asks.Stderr, "it needs AUTHORIZATION exported", "it needs PGPASSWORD exported")
 	contains(t, alice.TryMuster("doctor").Stdout, "needs AUTHORIZATION and PGPASSWORD")
 	alice.TryMuster("run", "--agent", "claude", "--mode", "read-only", "call it with api_key="+secrets[3])

@@ -22,7 +22,9 @@ func cutPowerInCheckout(m *rig.Machine, args ...string) {
 // rewindEntry leaves git's entry for a builder's worktree as it is a moment earlier, when one of its files is not yet written.
 func rewindEntry(m *rig.Machine, id, file string) {
 	m.T.Helper()
-	entry := m.In(m.Find(id).WorktreePath).Shell(`entry=$(git rev-parse --absolute-git-dir); rm -f .gitignore "$entry/index.lock"; echo "$entry"`)
+	entry := m.In(m.Find(id).WorktreePath).Shell(
+		`entry=$(git rev-parse --absolute-git-dir); rm -f .gitignore "$entry/index.lock"; echo "$entry"`,
+	)
 	rig.WriteFile(m.T, entry+"/"+file, map[string]string{"HEAD": strings.Repeat("0", 40) + "\n"}[file])
 	if m.Try("git", "fsck").Status == 0 {
 		m.T.Fatal("git does not mind the entry, so there is nothing to mend")
@@ -41,7 +43,8 @@ func TestAHalfWrittenEntryIsTakenOutOfTheRepository(t *testing.T) {
 
 				m.Muster(strings.Fields(next)...)
 				m.Shell("git fsck && git gc")
-				equal(t, "the other worktree's branch", m.In(m.Find("whole").WorktreePath).Shell("git branch --show-current"), "muster/whole")
+				equal(t, "the other worktree's branch", m.In(m.Find("whole").WorktreePath).Shell("git branch --show-current"),
+					"muster/whole")
 			})
 		}
 	}

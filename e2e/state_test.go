@@ -69,7 +69,12 @@ func TestStateIsPrivate(t *testing.T) {
 	m := newMachine(t)
 	rig.Must(t, os.Mkdir(m.MusterHome, 0o755))
 	m.SpawnClaude("a")
-	equal(t, "open to others", m.Shell("cd ../muster; find . -path './worktrees/*/*' -prune -o \\( -type d -o -name 'state.db*' -o -name '*.json' \\) -perm /077 -print"), "")
+	equal(
+		t, "open to others",
+		m.Shell("cd ../muster; find . -path './worktrees/*/*' -prune -o \\( -type d -o -name 'state.db*' -o -name '*.json' \\) -perm "+
+			"/077 -print"),
+		"",
+	)
 
 	usual := m.With("MUSTER_HOME=")
 	usual.Muster("workspace", "add", ".")
@@ -127,15 +132,20 @@ func TestEveryReleasesStateOpensWhole(t *testing.T) {
 			equal(t, "the rows", rows(rig.Decode[rig.Listing](m, listing.Stdout))+listing.Stderr,
 				"talking@local:stopped stopped@local:stopped given@local:stopped declared@local:stopped far@far:unknown")
 			m.WantOffer("declared far:unreadable given:handed-off stopped:stopped-by-user talking")
-			contains(t, listing.Stdout, `"title":"The talking one"`, `"issueId":"7"`, `"heldMessages":1`, `"midTurn":true`, `"handedOffTo":"bob"`, `"id":"lead"`, `"lastKnown":"working"`)
-			contains(t, m.Muster("workspace", "list")+m.Muster("trust", "--show")+m.Muster("autostart", "status"), "/srv/shop", "These are trusted.on")
+			contains(t, listing.Stdout, `"title":"The talking one"`, `"issueId":"7"`, `"heldMessages":1`,
+				`"midTurn":true`, `"handedOffTo":"bob"`, `"id":"lead"`, `"lastKnown":"working"`)
+			contains(t, m.Muster("workspace", "list")+m.Muster("trust", "--show")+m.Muster("autostart", "status"),
+				"/srv/shop", "These are trusted.on")
 			run := rig.Decode[struct{ Runs []struct{ ID string } }](m, m.Muster("history", "--json")).Runs[0]
 			contains(t, m.Muster("history", "patch", run.ID), "+proposed")
 
 			talking := m.Find("talking")
 			m.RecoverAll(2)
-			contains(t, m.Shell(`tr '\0' ' ' < ~/starts/talking/1; tr '\0' ' ' < ~/starts/declared/1`), "--resume "+talking.ConversationID, "COLOUR=moss", "--again")
-			rig.Await(t, "the held message is delivered", func() bool { return m.Try("grep", "-q", "a held message", "/srv/home/typed/talking").Status == 0 })
+			contains(t, m.Shell(`tr '\0' ' ' < ~/starts/talking/1; tr '\0' ' ' < ~/starts/declared/1`),
+				"--resume "+talking.ConversationID, "COLOUR=moss", "--again")
+			rig.Await(t, "the held message is delivered", func() bool {
+				return m.Try("grep", "-q", "a held message", "/srv/home/typed/talking").Status == 0
+			})
 			m.Muster("restore", "trashed")
 			m.Muster("takeback", "given")
 			for _, id := range []string{"talking", "stopped", "trashed", "given"} {

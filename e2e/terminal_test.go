@@ -76,7 +76,9 @@ func TestColourTheClipboardAndTheBellReachARealTerminal(t *testing.T) {
 		other := d.AwaitWindow("another")
 		d.Keys(other, "space")
 		emit(`\007`)
-		rig.Await(t, "the bell has rung", func() bool { return strings.Contains(d.Try(rig.Need(t, "xprop"), "-id", window).Stdout, "urgency") })
+		rig.Await(t, "the bell has rung", func() bool {
+			return strings.Contains(d.Try(rig.Need(t, "xprop"), "-id", window).Stdout, "urgency")
+		})
 
 		equal(t, "tmux's name for it", m.Tmux("list-sessions", "-F", "#{session_name}"), "shop-a")
 		d.StartTray()

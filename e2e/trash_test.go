@@ -23,11 +23,13 @@ func TestRestoreBringsBackEveryByte(t *testing.T) {
 (cd library && echo inner > inner.txt && git add . && git commit -qm Inner && echo dirty >> README.md)
 echo committed > done.txt; git add done.txt; git commit -qm Unpushed
 echo staged >> README.md; git add README.md; echo unstaged >> README.md
-printf 'one\r\ntwo\0' > 'new file.bin'; echo secret > keys.ignored; ln -s /nowhere link; mkdir -p empty build/deep; echo x > build/deep/x; chmod 500 build/deep
+printf 'one\r\ntwo\0' > 'new file.bin'; echo secret > keys.ignored; ln -s /nowhere link; mkdir -p empty build/deep; ` +
+		`echo x > build/deep/x; chmod 500 build/deep
 git init -q nested; (cd nested; git commit -q --allow-empty -m Nested)`)
 	before := fingerprint(m, b.WorktreePath)
 
-	contains(t, m.Muster("cleanup", "a"), "3 uncommitted changes", "library/README.md", "3 untracked files", "1 unpushed commit", "1 unpushed submodule commit", "2 ignored paths", "new file.bin")
+	contains(t, m.Muster("cleanup", "a"), "3 uncommitted changes", "library/README.md", "3 untracked files",
+		"1 unpushed commit", "1 unpushed submodule commit", "2 ignored paths", "new file.bin")
 	equal(t, "what is left", [3]bool{exists(b.WorktreePath), m.Alive(b.PID), m.Find("a").ID != ""}, [3]bool{})
 	m.Restart()
 	m.WantOffer("")
@@ -57,7 +59,12 @@ func TestF12CleanupMeetsWorkThatExistsNowhereElse(t *testing.T) {
 	rig.WriteFile(t, path["untracked"]+"/draft.txt", "only here")
 	editor := m.In(path["in-use"]+"/web").Start("sleep", "1000")
 
-	for id, words := range map[string]string{"unpushed": "1 unpushed commit", "untracked": "draft.txt", "in-use": "in use by", "clean": "nothing uncommitted"} {
+	for id, words := range map[string]string{
+		"unpushed":  "1 unpushed commit",
+		"untracked": "draft.txt",
+		"in-use":    "in use by",
+		"clean":     "nothing uncommitted",
+	} {
 		contains(t, m.Muster("cleanup", "--dry-run", id), words)
 	}
 	m.WantOffer("clean in-use unpushed untracked")
@@ -91,7 +98,8 @@ func TestAFolderThatIsSharedOrNotMustersIsNeverMoved(t *testing.T) {
 	contains(t, m.Muster("cleanup", "here"), "not the builder's own")
 	contains(t, m.Muster("cleanup", "author"), "reviewer works there too")
 	m.Muster("trash", "purge", "--yes")
-	equal(t, "what is still there", [3]bool{exists(m.Dir + "/README.md"), exists(author.WorktreePath + "/README.md"), m.Alive(reviewer.PID)}, [3]bool{true, true, true})
+	equal(t, "what is still there",
+		[3]bool{exists(m.Dir + "/README.md"), exists(author.WorktreePath + "/README.md"), m.Alive(reviewer.PID)}, [3]bool{true, true, true})
 }
 
 func TestAnIDIsFreeAgainAfterCleanup(t *testing.T) {

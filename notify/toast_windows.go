@@ -20,7 +20,8 @@ type Notifier struct{ buttons }
 func Connect(icon string) (*Notifier, error) {
 	n := &Notifier{}
 	wintoast.SetActivationCallback(func(_, word string, _ []wintoast.UserData) { n.press(word) })
-	_ = wintoast.SetAppData(wintoast.AppData{AppID: appName, GUID: toastClass, IconPath: icon}) // a failure shows with the first toast, and must not cost the icon
+	// A failure shows with the first toast, and must not cost the icon.
+	_ = wintoast.SetAppData(wintoast.AppData{AppID: appName, GUID: toastClass, IconPath: icon})
 	return n, nil
 }
 
@@ -46,13 +47,16 @@ func (n *Notifier) Show(_ context.Context, notice Notice) (withdraw func(), err 
 func toastOf(name string, notice Notice) string {
 	var actions strings.Builder
 	for _, button := range notice.Buttons {
-		fmt.Fprintf(&actions, `<action activationType="foreground" content="%s" arguments="%s"/>`, platform.XMLText(button.Label), platform.XMLText(name+"/"+button.Key))
+		fmt.Fprintf(&actions, `<action activationType="foreground" content="%s" arguments="%s"/>`,
+			platform.XMLText(button.Label), platform.XMLText(name+"/"+button.Key))
 	}
 	scenario := "default"
 	if notice.Stays {
 		scenario = "reminder"
 	}
-	return fmt.Sprintf(`<toast scenario="%s" launch="%s"><visual><binding template="ToastGeneric"><text>%s</text><text>%s</text></binding></visual><actions>%s</actions></toast>`,
+	return fmt.Sprintf(
+		`<toast scenario="%s" launch="%s"><visual><binding `+
+			`template="ToastGeneric"><text>%s</text><text>%s</text></binding></visual><actions>%s</actions></toast>`,
 		scenario, platform.XMLText(name+"/"+clickKey(notice)), platform.XMLText(notice.Title), platform.XMLText(notice.Body), &actions)
 }
 

@@ -61,7 +61,8 @@ func MoveToTrash(_ context.Context, path string) error {
 		file := cocoa.Send(cocoa.Class("NSURL"), "fileURLWithPath:", cocoa.String(path))
 		manager := cocoa.Send(cocoa.Class("NSFileManager"), "defaultManager")
 		if !objc.Send[bool](manager, objc.RegisterName("trashItemAtURL:resultingItemURL:error:"), file, objc.ID(0), &fault) {
-			return fmt.Errorf("nothing was deleted, since the Trash did not take it: %s", cocoa.Text(cocoa.Send(fault, "localizedDescription")))
+			return fmt.Errorf("nothing was deleted, since the Trash did not take it: %s",
+				cocoa.Text(cocoa.Send(fault, "localizedDescription")))
 		}
 		return nil
 	})

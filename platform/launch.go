@@ -13,4 +13,5 @@ type Launch struct{ Program, Home string }
 type WriteFile func(path string, content []byte) error
 
 // ErrNoHosting is the answer to a spawn where HostsBuilders is false.
-var ErrNoHosting = errors.New("on Windows, builders run inside WSL; run `muster machine add wsl -- wsl.exe muster` and `muster machine install wsl`, then spawn with --machine wsl")
+var ErrNoHosting = errors.New("on Windows, builders run inside WSL; " +
+	"run `muster machine add wsl -- wsl.exe muster` and `muster machine install wsl`, then spawn with --machine wsl")

@@ -80,7 +80,8 @@ func TrayHost(ctx context.Context) error {
 	}
 	defer conn.Close()
 	var present bool
-	if err := conn.BusObject().CallWithContext(ctx, "org.freedesktop.DBus.NameHasOwner", 0, "org.kde.StatusNotifierWatcher").Store(&present); err != nil || !present {
+	if err := conn.BusObject().CallWithContext(ctx, "org.freedesktop.DBus.NameHasOwner", 0,
+		"org.kde.StatusNotifierWatcher").Store(&present); err != nil || !present {
 		return cmp.Or(err, errors.New("no panel takes status icons"))
 	}
 	return nil

@@ -22,7 +22,9 @@ func LoginID(context.Context) string {
 	// TOKEN_STATISTICS is 56 bytes, of which the second 8 are that session's id.
 	var statistics [7]uint64
 	var size uint32
-	_ = windows.GetTokenInformation(windows.GetCurrentProcessToken(), windows.TokenStatistics, (*byte)(unsafe.Pointer(&statistics)), uint32(unsafe.Sizeof(statistics)), &size) // boots still tell logins apart
+	// Boots still tell logins apart.
+	_ = windows.GetTokenInformation(windows.GetCurrentProcessToken(), windows.TokenStatistics,
+		(*byte)(unsafe.Pointer(&statistics)), uint32(unsafe.Sizeof(statistics)), &size)
 	return fmt.Sprintf("%s/%x", bootID(), statistics[1])
 }
 
@@ -85,7 +87,9 @@ func forgetEntry(key registry.Key) error { return key.DeleteValue(runName) }
 func Wakings(ctx context.Context) <-chan struct{} {
 	const byCallback, resumed = 2, 0x12
 	woke, power := make(chan struct{}, 1), windows.NewLazySystemDLL("powrprof.dll")
-	register, unregister := power.NewProc("PowerRegisterSuspendResumeNotification"), power.NewProc("PowerUnregisterSuspendResumeNotification")
+	register, unregister := power.NewProc("PowerRegisterSuspendResumeNotification"), power.NewProc(
+		"PowerUnregisterSuspendResumeNotification",
+	)
 	if register.Find() != nil || unregister.Find() != nil {
 		return woke
 	}

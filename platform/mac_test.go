@@ -66,7 +66,8 @@ func TestTheNotificationCentersSettingsAreRead(t *testing.T) {
 	for settings, want := range map[[2]int]NoticePermission{
 		{0, 0}: NoticesUnasked, {1, 2}: NoticesOff, {3, 1}: NoticesOff, {2, 0}: NoticesOff, {2, 1}: NoticesBrief, {2, 2}: NoticesShown,
 	} {
-		if got := noticePermission(settings[0], settings[1]); got != want || strings.Contains(got.Warning(), "; ") == (got == NoticesShown) {
+		if got := noticePermission(settings[0], settings[1]); got != want ||
+			strings.Contains(got.Warning(), "; ") == (got == NoticesShown) {
 			t.Errorf("%v: got %d, %q", settings, got, got.Warning())
 		}
 	}

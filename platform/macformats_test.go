@@ -14,7 +14,8 @@ const awkward = `/Users/a <b> & "c"/it's $(here)`
 
 func TestALaunchAgentKeepsItsPathsAsText(t *testing.T) {
 	list := LaunchAgent(Launch{Program: awkward, Home: awkward})
-	if got := LaunchAgentProgram(list); got != awkward || !strings.Contains(string(list), "<key>MUSTER_HOME</key><string>/Users/a &lt;b&gt; &amp;") {
+	if got := LaunchAgentProgram(list); got != awkward ||
+		!strings.Contains(string(list), "<key>MUSTER_HOME</key><string>/Users/a &lt;b&gt; &amp;") {
 		t.Fatalf("got %q from %s", got, list)
 	}
 }
@@ -33,7 +34,8 @@ func TestACommandFileRunsItsCommandOnce(t *testing.T) {
 	}
 }
 
-const processArguments = "\x03\x00\x00\x00/bin/node\x00\x00\x00\x00node\x00\x00--resume\x00HOME=/Users/a\x00A=b=c\x00\x00executable_path=/bin/node\x00"
+const processArguments = "\x03\x00\x00\x00/bin/node\x00\x00\x00\x00node\x00\x00--resume\x00HOME=/Users/a\x00A=b=c\x00\x00" +
+	"executable_path=/bin/node\x00"
 
 func TestProcessArgumentsAreToldFromTheEnvironment(t *testing.T) {
 	argv, env := ParseProcessArguments([]byte(processArguments))

@@ -19,7 +19,8 @@ func (p NoticePermission) Warning() string {
 	case NoticesUnasked:
 		return "macOS has not asked yet whether Muster may notify; run `muster autostart on`, and allow it"
 	case NoticesOff:
-		return "Muster may not notify, so no gate is announced, and after a restart it opens its window instead; allow notifications" + where
+		return "Muster may not notify, so no gate is announced, and after a restart it opens its window instead; allow notifications" +
+			where
 	case NoticesBrief:
 		return "the offer after a restart leaves the screen within seconds; choose the style Alerts, or Persistent," + where
 	}

@@ -68,7 +68,8 @@ func infoOf(row unix.KinfoProc, boot string) ProcessInfo {
 	pid := int(row.Proc.P_pid)
 	info := ProcessInfo{
 		Process: Process{PID: pid, Start: uint64(row.Proc.P_starttime.Nano() / int64(time.Microsecond)), Boot: boot},
-		Name:    unix.ByteSliceToString(row.Proc.P_comm[:]), Parent: int(row.Eproc.Ppid), Group: int(row.Eproc.Pgid), Foreground: int(row.Eproc.Tpgid),
+		Name:    unix.ByteSliceToString(row.Proc.P_comm[:]), Parent: int(row.Eproc.Ppid), Group: int(row.Eproc.Pgid),
+		Foreground: int(row.Eproc.Tpgid),
 	}
 	info.Session, _ = unix.Getsid(pid) // -1 is no session of ours
 	// struct proc_taskinfo has the user's and the system's time as its third and fourth 64-bit fields, in the processor's own ticks.

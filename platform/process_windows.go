@@ -15,7 +15,8 @@ import (
 )
 
 var bootID = sync.OnceValue(func() string {
-	key, err := registry.OpenKey(registry.LOCAL_MACHINE, `SYSTEM\CurrentControlSet\Control\Session Manager\Memory Management\PrefetchParameters`, registry.QUERY_VALUE)
+	key, err := registry.OpenKey(registry.LOCAL_MACHINE,
+		`SYSTEM\CurrentControlSet\Control\Session Manager\Memory Management\PrefetchParameters`, registry.QUERY_VALUE)
 	if err != nil {
 		return "0"
 	}
@@ -91,7 +92,8 @@ func (p Process) WaitExit(ctx context.Context) error {
 	set := make(chan struct{})
 	stop := context.AfterFunc(ctx, func() { _ = windows.SetEvent(cancelled); close(set) })
 	if alive, _ := p.Alive(); alive {
-		_, _ = windows.WaitForMultipleObjects([]windows.Handle{handle, cancelled}, false, windows.INFINITE) // pollExit tells what came of it
+		// PollExit tells what came of it.
+		_, _ = windows.WaitForMultipleObjects([]windows.Handle{handle, cancelled}, false, windows.INFINITE)
 	}
 	if !stop() {
 		<-set

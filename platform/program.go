@@ -19,7 +19,8 @@ type MissingProgramError struct {
 }
 
 func (e *MissingProgramError) Error() string {
-	return fmt.Sprintf("%s was not found; install it, or add its folder to PATH in your shell's start-up file (looked in %s)", e.Name, e.Searched)
+	return fmt.Sprintf("%s was not found; install it, or add its folder to PATH in your shell's start-up file (looked in %s)",
+		e.Name, e.Searched)
 }
 
 // FindProgram finds a program as a shell in dir with this PATH would. A script

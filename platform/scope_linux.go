@@ -95,7 +95,8 @@ func (s Scope) enter(ctx context.Context, pids []int) error {
 	name := "muster-" + s.Kind + "-" + strings.ToLower(rand.Text()[:12])
 	signals := make(chan *dbus.Signal, 1)
 	conn.Signal(signals)
-	err = conn.AddMatchSignalContext(ctx, dbus.WithMatchSender(systemdName), dbus.WithMatchMember("JobRemoved"), dbus.WithMatchArg(2, name+".scope"))
+	err = conn.AddMatchSignalContext(ctx, dbus.WithMatchSender(systemdName), dbus.WithMatchMember("JobRemoved"),
+		dbus.WithMatchArg(2, name+".scope"))
 	if err != nil {
 		return err
 	}

@@ -44,7 +44,8 @@ func LockInherited(int) (bool, error) { return false, ErrNoHosting }
 // LeaveConsole closes the console that Windows opens for a program that was not started from one. Commands need the program to ask for it.
 func LeaveConsole() {
 	var sharing [2]uint32
-	if count, _, _ := kernel.NewProc("GetConsoleProcessList").Call(uintptr(unsafe.Pointer(&sharing[0])), uintptr(len(sharing))); count == 1 {
+	if count, _, _ := kernel.NewProc("GetConsoleProcessList").Call(uintptr(unsafe.Pointer(&sharing[0])),
+		uintptr(len(sharing))); count == 1 {
 		_, _, _ = kernel.NewProc("FreeConsole").Call()
 	}
 }

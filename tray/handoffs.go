@@ -27,12 +27,17 @@ type message struct {
 // handoffMessages is pure: it returns all that is worth telling of a snapshot, told or not.
 func handoffMessages(snapshot builder.Snapshot) (all []message) {
 	for _, incoming := range newest(snapshot.Incoming) {
-		n := message{key: incoming.Change, title: "@" + incoming.From + " handed off " + incoming.ID + " to you.", buttons: []entry{{label: "Pick Up", choice: pickUp(incoming)}}}
+		n := message{
+			key:     incoming.Change,
+			title:   "@" + incoming.From + " handed off " + incoming.ID + " to you.",
+			buttons: []entry{{label: "Pick Up", choice: pickUp(incoming)}},
+		}
 		if incoming.Note != "" {
 			n.body = `Note: "` + builder.Shorten(builder.OneLine(incoming.Note), 300) + `"`
 		}
 		if handoff.OpenIssue.WhyNot(snapshot, choiceOf(incoming)) == "" {
-			n.buttons = append(n.buttons, entry{label: "Open Issue", choice: ask(handoff.OpenIssue, choiceOf(incoming), "The issue did not open")})
+			n.buttons = append(n.buttons,
+				entry{label: "Open Issue", choice: ask(handoff.OpenIssue, choiceOf(incoming), "The issue did not open")})
 		}
 		n.buttons = append(n.buttons, entry{label: "Dismiss"})
 		if !incoming.Begun {
@@ -53,9 +58,19 @@ func builderMessages(b builder.Builder) (all []message) {
 	case builder.HandoffPickedUp:
 		all = append(all, message{key: h.Change, title: "@" + h.To + " picked up " + b.ID + "."})
 	case builder.HandoffTakenBack:
-		all = append(all, message{key: h.Change, title: "@" + h.To + " took " + b.ID + " back.", body: "Its agent is stopped here. Its worktree stays as it is.", buttons: show})
+		all = append(all, message{
+			key:     h.Change,
+			title:   "@" + h.To + " took " + b.ID + " back.",
+			body:    "Its agent is stopped here. Its worktree stays as it is.",
+			buttons: show,
+		})
 	case builder.HandoffFailed:
-		all = append(all, message{key: h.Change, title: b.ID + " was not handed off", body: builder.Shorten(builder.OneLine(h.Error), 300), buttons: show})
+		all = append(all, message{
+			key:     h.Change,
+			title:   b.ID + " was not handed off",
+			body:    builder.Shorten(builder.OneLine(h.Error), 300),
+			buttons: show,
+		})
 	default:
 	}
 	if h.Intruder != "" {
@@ -63,7 +78,8 @@ func builderMessages(b builder.Builder) (all []message) {
 		intruder.ID = h.Intruder
 		takeBack := ask(handoff.TakeBack, handoff.TakeBackRequest{Ref: b.Ref()}, "It was not taken back")
 		all = append(all, message{
-			key: h.Change + "-" + h.Intruder, title: b.ID + " is running, but @" + b.HandedOffTo + " owns it", body: "Something other than Muster has started it.",
+			key: h.Change + "-" + h.Intruder, title: b.ID + " is running, but @" + b.HandedOffTo + " owns it",
+			body: "Something other than Muster has started it.",
 			buttons: []entry{
 				{label: "Stop", choice: ask(lifecycle.Stop, intruder, "It was not stopped")},
 				{label: "Take Back", choice: takeBack.shownIn(role.Showing(b.Ref()))},
@@ -94,7 +110,8 @@ func pickUp(incoming builder.Incoming) choice {
 func incomingMenu(incoming []builder.Incoming) entry {
 	menu := entry{label: fmt.Sprintf("Incoming (%d)", len(incoming))}
 	for _, one := range newest(incoming) {
-		menu.children = append(menu.children, entry{label: builder.Shorten(one.Summary(), 70), children: []entry{{label: "Pick Up", choice: pickUp(one)}}})
+		menu.children = append(menu.children,
+			entry{label: builder.Shorten(one.Summary(), 70), children: []entry{{label: "Pick Up", choice: pickUp(one)}}})
 	}
 	menu.children = append(menu.children, entry{}, entry{label: "Show All…", choice: window(role.IncomingWindow)})
 	return menu
@@ -152,7 +169,8 @@ func (t *tray) announceHandoffs(ctx context.Context) {
 func (t *tray) notice(ctx context.Context, n message) notify.Notice {
 	notice := notify.Notice{Title: n.title, Body: n.body, Stays: len(n.buttons) > 1, Clicked: t.opener(ctx, windowBehind(n.buttons))}
 	for _, button := range n.buttons {
-		notice.Buttons = append(notice.Buttons, notify.Button{Key: builder.Slug(button.label), Label: button.label, Pressed: t.pressed(ctx, button.choice)})
+		notice.Buttons = append(notice.Buttons,
+			notify.Button{Key: builder.Slug(button.label), Label: button.label, Pressed: t.pressed(ctx, button.choice)})
 	}
 	return notice
 }

@@ -44,7 +44,9 @@ func describe(snapshot builder.Snapshot, now time.Time) face {
 	if len(snapshot.Incoming) > 0 {
 		f.menu = append(f.menu, incomingMenu(snapshot.Incoming), entry{})
 	}
-	running := slices.DeleteFunc(slices.Concat(snapshot.Architects, snapshot.Builders), func(b builder.Builder) bool { return !b.Status.Running() })
+	running := slices.DeleteFunc(slices.Concat(snapshot.Architects, snapshot.Builders), func(b builder.Builder) bool {
+		return !b.Status.Running()
+	})
 	waiting := slices.DeleteFunc(slices.Clone(running), func(b builder.Builder) bool { return b.Status != builder.Waiting })
 	f.waiting = len(waiting)
 	if f.waiting > 0 {
@@ -67,8 +69,10 @@ func describe(snapshot builder.Snapshot, now time.Time) face {
 	}
 	launch := entry{label: "Launch at Login", checkbox: true, checked: snapshot.Autostart, choice: launchAtLogin(!snapshot.Autostart)}
 	f.menu = append(f.menu, entry{}, entry{label: "Open Muster", choice: window(role.HierarchyWindow)},
-		entry{label: "Run History…", choice: window(role.HistoryWindow)}, entry{label: "Environments…", choice: window(role.EnvironmentsWindow)},
-		entry{label: "Recovery Window…", choice: window(role.RecoverWindow)}, entry{label: "Settings…", choice: window(role.SettingsWindow)},
+		entry{label: "Run History…", choice: window(role.HistoryWindow)},
+		entry{label: "Environments…", choice: window(role.EnvironmentsWindow)},
+		entry{label: "Recovery Window…", choice: window(role.RecoverWindow)},
+		entry{label: "Settings…", choice: window(role.SettingsWindow)},
 		entry{}, launch, entry{label: "Quit", choice: choice{do: (*tray).quitAll}})
 
 	f.attention = f.recoverable+f.waiting+len(setBack)+troubles+len(snapshot.Incoming) > 0
@@ -98,9 +102,10 @@ func darkMenu(machines []builder.Machine) []entry {
 
 func waitingMenu(waiting []builder.Builder) entry {
 	slices.SortStableFunc(waiting, byWorkspace(waiting))
-	return entry{label: fmt.Sprintf("Waiting for You (%d)", len(waiting)), children: underWorkspaces(waiting, func(b builder.Builder) entry {
-		return entry{label: b.Status.Glyph() + " " + name(b, 40), choice: answer(b)}
-	})}
+	return entry{label: fmt.Sprintf("Waiting for You (%d)", len(waiting)),
+		children: underWorkspaces(waiting, func(b builder.Builder) entry {
+			return entry{label: b.Status.Glyph() + " " + name(b, 40), choice: answer(b)}
+		})}
 }
 
 // answer leads to where a builder can be answered: a dialog is in its terminal, and a gate of Codev's in the window.
@@ -119,7 +124,8 @@ func (f *face) recoverableMenu(snapshot builder.Snapshot, offered []recovery.Ver
 	}
 	children := []entry{{label: "Recover All", choice: recovering(recovery.Request{Builders: all})}}
 	if slices.ContainsFunc(builders, func(b builder.Builder) bool { return b.MidTurn }) {
-		children = append(children, entry{label: "Recover and Continue", choice: recovering(recovery.Request{Builders: all, Continue: true})})
+		children = append(children,
+			entry{label: "Recover and Continue", choice: recovering(recovery.Request{Builders: all, Continue: true})})
 	}
 	children = append(children, entry{})
 	children = append(children, underWorkspaces(builders, func(b builder.Builder) entry {
@@ -152,9 +158,11 @@ func recoverableRow(snapshot builder.Snapshot, b builder.Builder, age string) en
 	}
 	for _, conversation := range b.Conversations {
 		label := "Recover in “" + builder.Shorten(cmp.Or(conversation.Opening, conversation.ID), 50) + "”"
-		row.children = append(row.children, entry{label: label, disabled: pending, choice: recovering(recovery.Request{Builders: one, Conversation: conversation.ID})})
+		row.children = append(row.children,
+			entry{label: label, disabled: pending, choice: recovering(recovery.Request{Builders: one, Conversation: conversation.ID})})
 	}
-	row.children = append(row.children, handOffEntry(snapshot, b), entry{label: "Cleanup", disabled: pending, choice: with(b.Ref(), (*tray).cleanup)})
+	row.children = append(row.children, handOffEntry(snapshot, b),
+		entry{label: "Cleanup", disabled: pending, choice: with(b.Ref(), (*tray).cleanup)})
 	return row
 }
 
@@ -174,7 +182,10 @@ func runningMenu(snapshot builder.Snapshot, running []builder.Builder) []entry {
 			choice: terminal(b.Ref()),
 		}
 		if snapshot.User != "" && !b.SharedFolder {
-			return entry{label: row.label, children: []entry{{label: "Open Terminal", disabled: row.disabled, choice: row.choice}, handOffEntry(snapshot, b)}}
+			return entry{
+				label:    row.label,
+				children: []entry{{label: "Open Terminal", disabled: row.disabled, choice: row.choice}, handOffEntry(snapshot, b)},
+			}
 		}
 		return row
 	})

@@ -64,10 +64,12 @@ Quit
 func TestManyRunningBuildersFoldAwayAndNeedNoTimer(t *testing.T) {
 	var snapshot builder.Snapshot
 	for i := range 60 {
-		snapshot.Builders = append(snapshot.Builders, builder.Builder{Workspace: fmt.Sprint("/w", i/3), ID: fmt.Sprint("b", i), Status: builder.Idle})
+		snapshot.Builders = append(snapshot.Builders,
+			builder.Builder{Workspace: fmt.Sprint("/w", i/3), ID: fmt.Sprint("b", i), Status: builder.Idle})
 	}
 	f := describe(snapshot, now)
-	if text := outline(f.menu, ""); !strings.HasPrefix(text, "Running Builders (60)\n") || len(f.menu) > 10 || f.attention || !f.until.IsZero() {
+	if text := outline(f.menu, ""); !strings.HasPrefix(text, "Running Builders (60)\n") || len(f.menu) > 10 || f.attention ||
+		!f.until.IsZero() {
 		t.Fatalf("attention %v until %v, with:\n%s", f.attention, f.until, text)
 	}
 }

@@ -142,7 +142,9 @@ func (o *offers) raise(ctx context.Context, offered []recovery.Verdict) error {
 // settle takes the notification down, and says so, if it has nobody left to offer. Of a dark machine's builders, that is not known.
 func (r raised) settle(snapshot builder.Snapshot) bool {
 	still := recovery.Refs(news.Offered(snapshot))
-	if slices.ContainsFunc(r.builders, func(ref builder.Ref) bool { return snapshot.Machine(ref.Machine).Dark || slices.Contains(still, ref) }) {
+	if slices.ContainsFunc(r.builders, func(ref builder.Ref) bool {
+		return snapshot.Machine(ref.Machine).Dark || slices.Contains(still, ref)
+	}) {
 		return false
 	}
 	r.withdraw()
@@ -175,7 +177,9 @@ func fewLines(lines []string) []string {
 func (t *tray) recoverOffered(ctx context.Context, offered []builder.Ref) {
 	if snapshot, err := t.machine.Fleet.Snapshot(ctx); err == nil {
 		still := recovery.Refs(recovery.Plan(snapshot, time.Now(), recovery.Policy{IncludeStale: true}).Recoverable)
-		offered = slices.DeleteFunc(offered, func(ref builder.Ref) bool { return !slices.Contains(still, ref) && !snapshot.Machine(ref.Machine).Dark })
+		offered = slices.DeleteFunc(offered, func(ref builder.Ref) bool {
+			return !slices.Contains(still, ref) && !snapshot.Machine(ref.Machine).Dark
+		})
 	}
 	t.recover(ctx, recovery.Request{Builders: offered, Policy: recovery.Policy{IncludeStale: true}})
 }

@@ -13,7 +13,8 @@ import (
 func runsMenu(runs []builder.Run) entry {
 	menu := entry{label: "Latest Runs"}
 	for _, run := range runs {
-		menu.children = append(menu.children, entry{label: builder.Shorten(run.Goal, 44) + " · " + run.Word(), choice: window(role.ShowingRun(run.ID))})
+		menu.children = append(menu.children,
+			entry{label: builder.Shorten(run.Goal, 44) + " · " + run.Word(), choice: window(role.ShowingRun(run.ID))})
 	}
 	return menu
 }

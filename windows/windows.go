@@ -24,7 +24,8 @@ import (
 	"github.com/muster-app/muster/windows/look"
 )
 
-// Run shows a window, and any that are asked for meanwhile, until the last is closed. If the role is taken, it has that process raise the window.
+// Run shows a window, and any that are asked for meanwhile, until the last is closed.
+// If the role is taken, it has that process raise the window.
 func Run(ctx context.Context, paths config.Paths, word string) error {
 	if word == role.CloseWindows {
 		_ = role.TellWindows(paths, word) // there may be none

@@ -9,7 +9,11 @@ import (
 
 func TestNoStopHookCanKeepTheProcessAliveAfterItsLastWindow(t *testing.T) {
 	// Fyne goes on making its folders after the test, so it gets none, and the variables are not put back.
-	for name, nowhere := range map[string]string{"HOME": os.DevNull, "XDG_CONFIG_HOME": os.DevNull, "DBUS_SESSION_BUS_ADDRESS": "unix:path=" + os.DevNull} {
+	for name, nowhere := range map[string]string{
+		"HOME":                     os.DevNull,
+		"XDG_CONFIG_HOME":          os.DevNull,
+		"DBUS_SESSION_BUS_ADDRESS": "unix:path=" + os.DevNull,
+	} {
 		if err := os.Setenv(name, nowhere); err != nil {
 			t.Fatal(err)
 		}

@@ -77,7 +77,8 @@ func (r Router[Request, Result]) Spread(refs []builder.Ref, work func(machine st
 
 func (a Action[Request, Result]) route(ctx context.Context, fleet Fleet, machine string, encoded json.RawMessage) (json.RawMessage, error) {
 	if a.Desktop && machine != "" {
-		return nil, Refuse(CodeOtherMachine, "it is on "+machine, "that would open on the desktop of %s; open a terminal there instead", machine)
+		return nil, Refuse(CodeOtherMachine, "it is on "+machine, "that would open on the desktop of %s; open a terminal there instead",
+			machine)
 	}
 	if a.Route == nil {
 		return fleet.Direct(machine).Do(ctx, a.Name, encoded)

@@ -34,7 +34,8 @@ func Reachable(peer builder.Machine) error {
 // Local refuses a builder whose files are on another machine.
 func Local(b builder.Builder) error {
 	if b.Ref().Machine != "" {
-		return Refuse(CodeOtherMachine, "it is on "+b.Machine, "the files of %s are on %s; open its terminal, or a shell there", b.ID, b.Machine)
+		return Refuse(CodeOtherMachine, "it is on "+b.Machine, "the files of %s are on %s; open its terminal, or a shell there",
+			b.ID, b.Machine)
 	}
 	return nil
 }
@@ -59,7 +60,8 @@ func Running(b builder.Builder) error {
 // HasFolder refuses a builder whose worktree is gone, or has lost its repository.
 func HasFolder(b builder.Builder) error {
 	if b.WorktreeMissing {
-		return Refuse(CodeNoWorktree, "its worktree is gone", "the worktree of %s, %s, is gone; put it back, or clean the builder up", b.ID, b.WorktreePath)
+		return Refuse(CodeNoWorktree, "its worktree is gone", "the worktree of %s, %s, is gone; put it back, or clean the builder up",
+			b.ID, b.WorktreePath)
 	}
 	if b.Unlinked {
 		return Refuse(CodeNoWorktree, "its repository has moved", "git does not work in the worktree of %s: %s", b.ID, b.Problem)
@@ -79,7 +81,8 @@ func Trusted(b builder.Builder) error {
 // OwnWorktree refuses a builder that has no worktree of its own.
 func OwnWorktree(b builder.Builder) error {
 	if b.SharedFolder {
-		return Refuse(CodeNoWorktree, "no worktree of its own", "%s has no worktree of its own: it works in %s, which is yours", b.ID, b.WorktreePath)
+		return Refuse(CodeNoWorktree, "no worktree of its own", "%s has no worktree of its own: it works in %s, which is yours",
+			b.ID, b.WorktreePath)
 	}
 	return HasFolder(b)
 }
@@ -87,7 +90,8 @@ func OwnWorktree(b builder.Builder) error {
 // Hosted refuses a builder whose terminal is the user's own.
 func Hosted(b builder.Builder) error {
 	if b.InUsersTerminal {
-		return Refuse(CodeUnsupported, "it is in your own terminal", "%s runs in the terminal that you started it in; look or type it there", b.ID)
+		return Refuse(CodeUnsupported, "it is in your own terminal",
+			"%s runs in the terminal that you started it in; look or type it there", b.ID)
 	}
 	return nil
 }

@@ -22,7 +22,8 @@ func (h *Host) SourceOf(b builder.Builder) (source.Source, error) {
 func SourceAs[Optional any](s Subject) (Optional, error) {
 	optional, offered := s.Source.(Optional)
 	if !offered {
-		return optional, Refuse(CodeUnsupported, "its source cannot do that", "%s is hosted by %s, which cannot do that", s.Builder.ID, s.Source.Name())
+		return optional, Refuse(CodeUnsupported, "its source cannot do that", "%s is hosted by %s, which cannot do that",
+			s.Builder.ID, s.Source.Name())
 	}
 	return optional, nil
 }

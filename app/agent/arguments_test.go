@@ -13,24 +13,33 @@ const id = "01a2ac61-88a4-75c1-864f-cb9846eba8b0"
 
 func TestOnlyFlagsSurviveFromACommandLine(t *testing.T) {
 	for line, want := range map[string]Arguments{
-		"claude --model opus hello":                     {Flags: []string{"--model", "opus"}, Prompt: "hello"},
-		"claude --verbose hello --model=opus":           {Flags: []string{"--verbose", "--model=opus"}, Prompt: "hello"},
-		"claude --add-dir a b -- hello":                 {Flags: []string{"--add-dir", "a", "b"}, Prompt: "hello"},
-		"claude --brand-new value":                      {Flags: []string{"--brand-new", "value"}},
-		"claude -r " + id:                               {Conversation: id, Resume: true},
-		"claude --session-id=" + id:                     {Conversation: id},
-		"claude -c":                                     {Unrepeatable: []string{"-c"}},
-		"claude -p hello":                               {Headless: true},
-		"claude mcp list":                               {Headless: true},
-		"codex -p work -i shot.png -m o3 hello":         {Flags: []string{"-p", "work", "-m", "o3"}, OpeningFlags: []string{"-i", "shot.png"}, Prompt: "hello"},
-		"codex --search resume " + id + " hello":        {Flags: []string{"--search"}, Conversation: id, Resume: true, Prompt: "hello"},
-		"codex resume --last":                           {Unrepeatable: []string{"--last", "resume"}},
-		"codex exec hello":                              {Headless: true},
-		"gemini -y -i hello":                            {Flags: []string{"-y"}, Prompt: "hello"},
-		"gemini --resume latest":                        {Unrepeatable: []string{"resume latest"}},
-		"gemini --prompt=hello":                         {Headless: true},
-		"opencode web/app --prompt hello -s ses_abc123": {Folder: []string{"web/app"}, Prompt: "hello", Conversation: "ses_abc123", Resume: true},
-		"opencode run hello":                            {Headless: true},
+		"claude --model opus hello":           {Flags: []string{"--model", "opus"}, Prompt: "hello"},
+		"claude --verbose hello --model=opus": {Flags: []string{"--verbose", "--model=opus"}, Prompt: "hello"},
+		"claude --add-dir a b -- hello":       {Flags: []string{"--add-dir", "a", "b"}, Prompt: "hello"},
+		"claude --brand-new value":            {Flags: []string{"--brand-new", "value"}},
+		"claude -r " + id:                     {Conversation: id, Resume: true},
+		"claude --session-id=" + id:           {Conversation: id},
+		"claude -c":                           {Unrepeatable: []string{"-c"}},
+		"claude -p hello":                     {Headless: true},
+		"claude mcp list":                     {Headless: true},
+		"codex -p work -i shot.png -m o3 hello": {
+			Flags:        []string{"-p", "work", "-m", "o3"},
+			OpeningFlags: []string{"-i", "shot.png"},
+			Prompt:       "hello",
+		},
+		"codex --search resume " + id + " hello": {Flags: []string{"--search"}, Conversation: id, Resume: true, Prompt: "hello"},
+		"codex resume --last":                    {Unrepeatable: []string{"--last", "resume"}},
+		"codex exec hello":                       {Headless: true},
+		"gemini -y -i hello":                     {Flags: []string{"-y"}, Prompt: "hello"},
+		"gemini --resume latest":                 {Unrepeatable: []string{"resume latest"}},
+		"gemini --prompt=hello":                  {Headless: true},
+		"opencode web/app --prompt hello -s ses_abc123": {
+			Folder:       []string{"web/app"},
+			Prompt:       "hello",
+			Conversation: "ses_abc123",
+			Resume:       true,
+		},
+		"opencode run hello": {Headless: true},
 	} {
 		words := strings.Fields(line)
 		if got := ParseArguments(builtIn[words[0]], words[1:]); fmt.Sprint(got) != fmt.Sprint(want) {
@@ -63,7 +72,13 @@ func TestChoose(t *testing.T) {
 
 func TestAResumeNamesItsConversationAndCarriesNoPrompt(t *testing.T) {
 	for name, agent := range builtIn {
-		command, err := agent.Command(Launch{Program: []string{name}, Conversation: id, Resume: true, Prompt: "hello", Support: t.TempDir()})
+		command, err := agent.Command(Launch{
+			Program:      []string{name},
+			Conversation: id,
+			Resume:       true,
+			Prompt:       "hello",
+			Support:      t.TempDir(),
+		})
 		if err != nil || !slices.Contains(command.Argv, id) || strings.Contains(fmt.Sprint(command.Argv), "hello") {
 			t.Errorf("%s: %q, %v", name, command.Argv, err)
 		}

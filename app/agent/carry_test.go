@@ -45,7 +45,8 @@ func TestClaudeCarriesOnlyTheWordsOfItsLiveChain(t *testing.T) {
 	}
 	transcript := row("1", "", "user", `"first <system-reminder>LEAK</system-reminder>"`, `,"origin":{"kind":"human"}`) +
 		row("2", "1", "attachment", `"LEAK"`, "") +
-		row("3", "2", "assistant", `[{"type":"thinking","text":"LEAK"},{"type":"text","text":"one"},{"type":"tool_use","input":{"a":"LEAK"}}]`, "") +
+		row("3", "2", "assistant",
+			`[{"type":"thinking","text":"LEAK"},{"type":"text","text":"one"},{"type":"tool_use","input":{"a":"LEAK"}}]`, "") +
 		row("4", "3", "user", `[{"type":"tool_result","content":"LEAK"},{"type":"text","text":"LEAK"}]`, `,"toolUseResult":{}`) +
 		row("5", "4", "user", `"<bash-stdout>LEAK</bash-stdout>"`, "") +
 		row("6", "5", "user", `"LEAK"`, `,"origin":{"kind":"task-notification"}`) +
@@ -53,7 +54,8 @@ func TestClaudeCarriesOnlyTheWordsOfItsLiveChain(t *testing.T) {
 		row("9", "6", "user", `"second\n\n[earlier tool result]\nLEAK"`, "") + row("10", "9", "assistant", `"two"`, "") +
 		row("11", "10", "assistant", `"LEAK"`, `,"isSidechain":true`) + `{"type":"last-prompt","lastPrompt":"LEAK"}` + "\n"
 	name := ".claude/projects/-work/" + carriedID + ".jsonl"
-	wantExport(t, builtIn["claude"].(Carrier), homeWith(t, map[string]string{name: transcript}), "user: first | agent: one | user: second | agent: two")
+	wantExport(t, builtIn["claude"].(Carrier), homeWith(t, map[string]string{name: transcript}),
+		"user: first | agent: one | user: second | agent: two")
 
 	transcript += row("12", "", "system", `""`, `,"compactMetadata":{"preservedMessages":{"anchorUuid":"13","uuids":["10"]}}`) +
 		row("13", "12", "user", `"summary"`, `,"isCompactSummary":true,"rowSource":"local"`) + row("14", "13", "user", `"third"`, "")
@@ -70,7 +72,8 @@ func TestCodexCarriesOnlyTheWordsOfItsLiveChain(t *testing.T) {
 	}
 	undone := message("user", "LEAK", `"user.text"`) + message("assistant", "LEAK", "")
 	first := message("developer", "LEAK", "") + message("user", "<environment_context>LEAK", "") + message("user", "first", `"user.text"`) +
-		message("user", "LEAK", `"shell.user_command"`) + `{"type":"response_item","payload":{"type":"function_call_output","output":"LEAK"}}` + "\n" +
+		message("user", "LEAK", `"shell.user_command"`) +
+		`{"type":"response_item","payload":{"type":"function_call_output","output":"LEAK"}}` + "\n" +
 		message("assistant", "one", `"unknown"`)
 	second := rewoundTo(carriedID, first) + message("user", "second", "") + message("assistant", "two", "")
 	const secondID, thirdID = "01a2c192-ee8e-7f11-b5f1-8d9ad1ac8a8c", "01a2c193-0000-7f11-b5f1-8d9ad1ac8a8c"
@@ -116,13 +119,15 @@ func TestOpencodeCarriesOnlyTheWordsOfItsLiveChain(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer db.Close()
-	_, err = db.Exec(strings.ReplaceAll(`CREATE TABLE session (id, slug, project_id, directory, title, version, revert, time_created, time_updated);
+	_, err = db.Exec(
+		strings.ReplaceAll(`CREATE TABLE session (id, slug, project_id, directory, title, version, revert, time_created, time_updated);
 		CREATE TABLE part (id, message_id, data);
 		CREATE TABLE message (id, session_id, time_created, data);
 		INSERT INTO session VALUES ('ID', '', '', '', '', '', '{"messageID":"m3"}', 1, 4);
 		INSERT INTO message VALUES ('m1', 'ID', 1, '{"role":"user"}'), ('m2', 'ID', 2, '{"role":"assistant"}'),
 			('m3', 'ID', 3, '{"role":"user"}'), ('m4', 'ID', 4, '{"role":"assistant"}');
-		INSERT INTO part VALUES ('p1', 'm1', '{"type":"text","text":"first"}'), ('p2', 'm1', '{"type":"text","text":"LEAK","synthetic":true}'),
+		INSERT INTO part VALUES ('p1', 'm1', '{"type":"text","text":"first"}'), ('p2', 'm1', `+
+			`'{"type":"text","text":"LEAK","synthetic":true}'),
 			('p3', 'm2', '{"type":"tool","state":{"output":"LEAK"}}'), ('p4', 'm2', '{"type":"reasoning","text":"LEAK"}'),
 			('p5', 'm2', '{"type":"text","text":"one"}'), ('p6', 'm3', '{"type":"text","text":"LEAK"}'),
 			('p7', 'm4', '{"type":"text","text":"LEAK"}')`, "'ID'", "'"+carriedID+"'"))

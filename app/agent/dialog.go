@@ -12,12 +12,16 @@ const dialogDepth = 7
 
 var (
 	// dialogLine matches a highlighted choice, or the keys that a dialog lists beneath it.
-	dialogLine = pattern.Lazy(`(?i)^[❯›●>]\s*\d+[.)]\s+(yes|no|allow|approve|accept|deny|trust|proceed|continue|sign in|log ?in|use|update|skip)\b` +
-		`|^❯ (yes|no),|enter (to )?(confirm|select)\b|press enter to continue|esc (to )?(cancel|back)$|open in another app`)
+	dialogLine = pattern.Lazy(
+		`(?i)^[❯›●>]\s*\d+[.)]\s+(yes|no|allow|approve|accept|deny|trust|proceed|continue|sign in|log ?in|use|update|skip)\b` +
+			`|^❯ (yes|no),|enter (to )?(confirm|select)\b|press enter to continue|esc (to )?(cancel|back)$|open in another app`)
 	// numberedChoice matches a highlighted choice, whatever its words.
 	numberedChoice = pattern.Lazy(`^[❯›●]\s*\d+\.\s+\S`)
 	// lastLineQuestion matches a plain program that waits for an answer.
-	lastLineQuestion = pattern.Lazy(`(?i)[(\[]y(es)?\)?\s*/\s*\(?no?\b|\(y\)es/\(n\)o|pass(word|phrase)[^:]*:$|^(do you want|allow|approve|proceed|continue|are you sure)\b.*\?$`)
+	lastLineQuestion = pattern.Lazy(
+		`(?i)[(\[]y(es)?\)?\s*/\s*\(?no?\b|\(y\)es/\(n\)o|pass(word|phrase)[^:]*:$|^(do you ` +
+			`want|allow|approve|proceed|continue|are you sure)\b.*\?$`,
+	)
 )
 
 // FindDialog returns the line that shows a screen to be waiting at a dialog, or

@@ -15,7 +15,8 @@ func FuzzReport(f *testing.F) {
 		for name, kind := range builtIn {
 			p := Progress{}.Fold(report, kind.Traits())
 			// The id becomes an argument and a file's name.
-			if p.Conversation != "" && !ValidID(p.Conversation) || !slices.Contains([]builder.Status{"", builder.Working, builder.Waiting, builder.Idle}, p.State) {
+			if p.Conversation != "" && !ValidID(p.Conversation) ||
+				!slices.Contains([]builder.Status{"", builder.Working, builder.Waiting, builder.Idle}, p.State) {
 				t.Fatalf("%s: %+v", name, p)
 			}
 		}

@@ -26,9 +26,11 @@ func TestAPromptIsToldFromADialogAndADraftFromASuggestion(t *testing.T) {
 		"Gemini's draft":           {builtIn["gemini"], "──| hint|▄▄| * one|   two|▀▀| workspace", "draft one two"},
 		"Gemini's dialog":          {builtIn["gemini"], "▄▄| > hello|▀▀|│ ● 1. Allow once │", "dialog"},
 		"opencode's suggestion":    {builtIn["opencode"], "  ┃|  ┃  ^Ask anything… this|  ┃|  ┃  Build|  ╹▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀", ""},
-		"opencode with a sidebar":  {builtIn["opencode"], "  ┃           Context|  ┃  one^      12 tokens|  ┃  Build|  ╹▀▀▀▀▀▀▀▀", "draft one"},
-		"opencode's list":          {builtIn["opencode"], "   ^Search|  ┃|  ┃  Build|  ╹▀▀▀▀▀▀▀▀", "dialog"},
-		"a plain command":          {command{}, prose, "dialog"},
+		"opencode with a sidebar": {
+			builtIn["opencode"], "  ┃           Context|  ┃  one^      12 tokens|  ┃  Build|  ╹▀▀▀▀▀▀▀▀", "draft one",
+		},
+		"opencode's list": {builtIn["opencode"], "   ^Search|  ┃|  ┃  Build|  ╹▀▀▀▀▀▀▀▀", "dialog"},
+		"a plain command": {command{}, prose, "dialog"},
 	} {
 		above, _, shown := strings.Cut(c.screen, "^")
 		row := 0

@@ -87,7 +87,8 @@ func Calling(at time.Time, tool string, input json.RawMessage) LastTurn {
 
 // AsksQuestion reports whether the turn waits in one of the agents' tools for asking the user.
 func (t LastTurn) AsksQuestion() bool {
-	return slices.Contains([]string{"AskUserQuestion", "ExitPlanMode", "request_user_input", "ask_user", "exit_plan_mode", "question"}, t.Tool)
+	return slices.Contains([]string{"AskUserQuestion", "ExitPlanMode", "request_user_input", "ask_user", "exit_plan_mode", "question"},
+		t.Tool)
 }
 
 // PlainFailure takes the message out of a server's answer that an agent has quoted whole.

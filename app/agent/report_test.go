@@ -19,13 +19,37 @@ func TestAReportGivesTheConversationAndItsTurn(t *testing.T) {
 		{name: "cut in a turn", agent: "claude", report: "idle a\nworking a\n", conversation: "a", midTurn: true, up: true},
 		{name: "cleared", agent: "claude", report: "working a\nidle a\nidle b\n", conversation: "b", blank: true, up: true},
 		{name: "a torn line", agent: "claude", report: "working abc\nidle a", conversation: "abc", midTurn: true, up: true},
-		{name: "an id that is a path or a flag", agent: "claude", report: "working a\nworking ../b\nworking --c\n", conversation: "a", midTurn: true, up: true},
-		{name: "idle only because it was told to end", agent: "opencode", report: "working a\nending\nidle a\n", conversation: "a", midTurn: true, up: true},
-		{name: "on its way to a conversation", agent: "opencode", report: "loaded 7\ntitle OpenCode\n", from: Progress{Conversation: "a", Used: true}, conversation: "a"},
+		{
+			name: "an id that is a path or a flag", agent: "claude", report: "working a\nworking ../b\nworking --c\n",
+			conversation: "a", midTurn: true, up: true,
+		},
+		{
+			name: "idle only because it was told to end", agent: "opencode", report: "working a\nending\nidle a\n", conversation: "a",
+			midTurn: true, up: true,
+		},
+		{
+			name:         "on its way to a conversation",
+			agent:        "opencode",
+			report:       "loaded 7\ntitle OpenCode\n",
+			from:         Progress{Conversation: "a", Used: true},
+			conversation: "a",
+		},
 		{name: "at home", agent: "opencode", report: "loaded 7\ntitle OpenCode\n", blank: true, up: true},
-		{name: "a title keeps the whole id", agent: "codex", report: "title ActionRequired" + part + "\n", from: Progress{Conversation: id}, conversation: id, midTurn: true, up: true},
-		{name: "the prompt is not forgotten with the first id", agent: "codex", report: "title Ready" + part + "\n", from: Progress{Used: true}, conversation: part, up: true},
-		{name: "still starting", agent: "codex", report: "title Ready\ntitle Starting" + part + "\n", from: Progress{State: builder.Working}, midTurn: true},
+		{
+			name: "a title keeps the whole id", agent: "codex", report: "title ActionRequired" + part + "\n",
+			from: Progress{Conversation: id}, conversation: id, midTurn: true, up: true,
+		},
+		{
+			name: "the prompt is not forgotten with the first id", agent: "codex", report: "title Ready" + part + "\n",
+			from: Progress{Used: true}, conversation: part, up: true,
+		},
+		{
+			name:    "still starting",
+			agent:   "codex",
+			report:  "title Ready\ntitle Starting" + part + "\n",
+			from:    Progress{State: builder.Working},
+			midTurn: true,
+		},
 		{name: "a title that is no report", agent: "gemini", report: "title Workingshop\ntitle vim\n", midTurn: true, up: true},
 	} {
 		got := c.from.Fold(c.report, builtIn[c.agent].Traits())

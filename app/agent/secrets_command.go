@@ -116,7 +116,8 @@ func wholeValue(word, before string) (span, bool) {
 	}
 	hasParts := scriptFlag().MatchString(before) || strings.ContainsAny(value, `{"';`) && len(findSecrets(word)) > 0
 	last := asVariable(name[strings.LastIndex(name, ".")+1:])
-	if hasParts || !hasSecretName(last, value) || namesVariable().MatchString(asVariable(name)+"="+value) || strings.HasPrefix(value, "${") {
+	if hasParts || !hasSecretName(last, value) || namesVariable().MatchString(asVariable(name)+"="+value) ||
+		strings.HasPrefix(value, "${") {
 		return span{}, false
 	}
 	return span{start: len(word) - len(value), end: len(word), name: last}, true
@@ -201,7 +202,8 @@ func FillSecrets(words []string, env platform.Environment) ([]string, error) {
 			name := parts[n]
 			parts[n] = env[name]
 			if parts[n] == "" {
-				const advice = "its command holds a secret, which Muster does not store (%s); export %s in your shell's start-up file and try again"
+				const advice = "its command holds a secret, which Muster does not store (%s); " +
+					"export %s in your shell's start-up file and try again"
 				return nil, fmt.Errorf(advice, where(words, name), name)
 			}
 		}

@@ -47,7 +47,9 @@ func valuesOfLine(line string) (values []string) {
 	for _, parts := range innerValue().FindAllStringSubmatch(line, -1) {
 		values = append(values, parts[1]+parts[2]+parts[3])
 	}
-	for word := range strings.FieldsFuncSeq(line, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`"'=,;<>()[]{}`, r) }) {
+	for word := range strings.FieldsFuncSeq(line, func(r rune) bool {
+		return unicode.IsSpace(r) || strings.ContainsRune(`"'=,;<>()[]{}`, r)
+	}) {
 		if looksRandom(word) && !strings.Contains(line, word+"=") {
 			values = append(values, word)
 		}

@@ -57,7 +57,9 @@ var (
 	reference = pattern.Lazy(`^(\$[({]|\$[A-Za-z_]+$|\$[A-Z_][A-Z0-9_]*$|[{\[<=…]|%\w$|\*+$|\.\.\.|[~.]*/\w+/|[~.]+/)` +
 		`|^(?i:true|false|yes|no|on|off|null|nil|none|string|str)$`)
 	// describes matches what a sentence says of a password, where it does not give one.
-	describes = pattern.Lazy(`(?i)^(\pL{1,5}|\pL*(ed|ing|ly|ble|al|ent|ant|ive|ory|ect|ure|id|tion|ss)|hidden|strong|unique|always|unknown|written)$`)
+	describes = pattern.Lazy(
+		`(?i)^(\pL{1,5}|\pL*(ed|ing|ly|ble|al|ent|ant|ive|ory|ect|ure|id|tion|ss)|hidden|strong|unique|always|unknown|written)$`,
+	)
 	wordStart = pattern.Lazy(`([a-z0-9])([A-Z])`)
 )
 

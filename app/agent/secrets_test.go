@@ -98,7 +98,10 @@ func TestAVariableStandsForTheSecretAlone(t *testing.T) {
 func TestOrdinaryArgumentsAndSentencesStay(t *testing.T) {
 	for _, words := range [][]string{
 		{"tool", "--max-tokens", "4096", "--auth-token-env", "NAME_OF_IT", "--token-file", "/etc/token"},
-		{"codex", "-c", `model_providers.x.env_key="MOCK_KEY"`, "-c", `mcp_servers.x.bearer_token_env_var="NAME_2"`, "-c", "max_output_tokens=128000"},
+		{
+			"codex", "-c", `model_providers.x.env_key="MOCK_KEY"`, "-c", `mcp_servers.x.bearer_token_env_var="NAME_2"`, "-c",
+			"max_output_tokens=128000",
+		},
 		{"claude", "--mcp-config", `{"env":{"TOKEN":"${TOKEN}","apiKey":"{env:KEY}"},"key":"name","auth":true}`},
 		{"sh", "-c", `TOKEN=$(cat ~/token) tool --password "$PW" --path src/v2 key=value; mkdir -p out; ssh -p 2222 me@host`},
 		{"tool", "http://127.0.0.1:8080/a@b", "ssh://git@host/x.git", "-H", "Accept: application/json"},
@@ -107,7 +110,8 @@ func TestOrdinaryArgumentsAndSentencesStay(t *testing.T) {
 		{"tool", "token = getToken(user) and password: string, with a bearer token"},
 	} {
 		line := strings.Join(words, " ")
-		if stored, _ := (Spec{Program: words}).Remember(nil, nil); !slices.Equal(stored.Program, words) || (Secrets{}).Redact(line) != line {
+		if stored, _ := (Spec{Program: words}).Remember(nil, nil); !slices.Equal(stored.Program, words) ||
+			(Secrets{}).Redact(line) != line {
 			t.Errorf("%q is stored as %q, and reads %q", words, stored.Program, Secrets{}.Redact(line))
 		}
 	}

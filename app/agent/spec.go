@@ -69,7 +69,10 @@ func Choose(name string, words []string, conf config.Config) (Spec, Arguments, e
 	agent, isBuiltIn := builtIn[name]
 	switch {
 	case len(program) == 0 && !isBuiltIn && !isDeclared:
-		return Spec{}, Arguments{}, fmt.Errorf("%q is not a known agent; choose one of %s, declare it in config.toml, or give a command after --", name, strings.Join(Names(conf), ", "))
+		return Spec{}, Arguments{}, fmt.Errorf(
+			"%q is not a known agent; choose one of %s, declare it in config.toml, or give a command after --", name,
+			strings.Join(Names(conf), ", "),
+		)
 	case len(program) == 0 && len(declared.Command) > 0:
 		program = declared.Command
 	case len(program) == 0:
@@ -99,7 +102,10 @@ func chooseBuiltIn(name string, agent Agent, words []string) (Spec, Arguments, e
 	case parsed.Headless:
 		return Spec{Name: name, Program: words}, Arguments{}, nil
 	case len(parsed.Unrepeatable) > 0:
-		return Spec{}, parsed, fmt.Errorf("%s's %q would mean something else after a restart; leave it out, or name a conversation by its id", name, parsed.Unrepeatable[0])
+		return Spec{}, parsed, fmt.Errorf(
+			"%s's %q would mean something else after a restart; leave it out, or name a conversation by its id", name,
+			parsed.Unrepeatable[0],
+		)
 	case parsed.Conversation != "" && !ValidID(parsed.Conversation):
 		return Spec{}, parsed, fmt.Errorf("%q is not a conversation id; leave it out, and Muster chooses one", parsed.Conversation)
 	}

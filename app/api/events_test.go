@@ -27,15 +27,25 @@ func snapshots() *rapid.Generator[builder.Snapshot] {
 	machine := rapid.SampledFrom([]string{"", "box"})
 	builders := rapid.SliceOfDistinct(rapid.Custom(func(t *rapid.T) builder.Builder {
 		return builder.Builder{
-			Machine: machine.Draw(t, "machine"), Workspace: workspace.Draw(t, "workspace"), ID: rapid.SampledFrom([]string{"x", "y", "z"}).Draw(t, "id"),
+			Machine: machine.Draw(t, "machine"), Workspace: workspace.Draw(t, "workspace"),
+			ID:     rapid.SampledFrom([]string{"x", "y", "z"}).Draw(t, "id"),
 			Status: rapid.SampledFrom([]builder.Status{builder.Working, builder.Idle}).Draw(t, "status"),
 		}
 	}), builder.Builder.Ref)
 	plots := rapid.SliceOfDistinct(rapid.Custom(func(t *rapid.T) builder.Plot {
-		return builder.Plot{Machine: machine.Draw(t, "on"), Path: workspace.Draw(t, "path"), Dark: rapid.SampledFrom([]string{"", "gone"}).Draw(t, "dark")}
+		return builder.Plot{
+			Machine: machine.Draw(t, "on"),
+			Path:    workspace.Draw(t, "path"),
+			Dark:    rapid.SampledFrom([]string{"", "gone"}).Draw(t, "dark"),
+		}
 	}), builder.Plot.Ref)
 	return rapid.Custom(func(t *rapid.T) builder.Snapshot {
-		return builder.Snapshot{Builders: builders.Draw(t, "builders"), Architects: builders.Draw(t, "architects"), Plots: plots.Draw(t, "plots"), Autostart: rapid.Bool().Draw(t, "autostart")}
+		return builder.Snapshot{
+			Builders:   builders.Draw(t, "builders"),
+			Architects: builders.Draw(t, "architects"),
+			Plots:      plots.Draw(t, "plots"),
+			Autostart:  rapid.Bool().Draw(t, "autostart"),
+		}
 	})
 }
 
@@ -103,7 +113,8 @@ func (p *published) connect(t *testing.T, query, lastEventID string) (next func(
 		id, _ := lines.ReadString('\n')
 		data, _ := lines.ReadString('\n')
 		blank, _ := lines.ReadString('\n')
-		if err := json.Unmarshal([]byte(strings.TrimPrefix(data, "data: ")), &event); err != nil || id+blank != fmt.Sprintf("id: %s:%d\n\n", event.StreamID, event.Seq) {
+		if err := json.Unmarshal([]byte(strings.TrimPrefix(data, "data: ")), &event); err != nil ||
+			id+blank != fmt.Sprintf("id: %s:%d\n\n", event.StreamID, event.Seq) {
 			t.Fatalf("%q, %.80q and %q are no event (%v)", id, data, blank, err)
 		}
 		return event

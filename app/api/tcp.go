@@ -36,7 +36,9 @@ func Key(ctx context.Context, paths config.Paths) (string, error) {
 func ListenTCP(address string) (net.Listener, error) {
 	host, port, err := net.SplitHostPort(address)
 	if err != nil || !isLoopback(host) {
-		return nil, fmt.Errorf("%q is not a loopback address with a port; use one such as 127.0.0.1:7411, and SSH to reach it from elsewhere", address)
+		return nil, fmt.Errorf(
+			"%q is not a loopback address with a port; use one such as 127.0.0.1:7411, and SSH to reach it from elsewhere", address,
+		)
 	}
 	if strings.EqualFold(host, "localhost") { // not left to the resolver
 		host = "127.0.0.1"

@@ -12,7 +12,8 @@ func TestActivityCountsSamplesAndMovesWithTime(t *testing.T) {
 		activity = activity.With(start.Add(time.Duration(second) * time.Second))
 	}
 	for after, want := range map[time.Duration][ActivityBuckets]uint8{
-		70 * time.Second: {17: 3, 19: 1}, 90 * time.Second: {16: 3, 18: 1}, 10 * time.Minute: {1: 1}, time.Hour: {}, -time.Hour: {17: 3, 19: 1},
+		70 * time.Second: {17: 3, 19: 1}, 90 * time.Second: {16: 3, 18: 1}, 10 * time.Minute: {1: 1}, time.Hour: {},
+		-time.Hour: {17: 3, 19: 1},
 	} {
 		if got := activity.At(start.Add(after)); got != want {
 			t.Errorf("after %v: got %v, want %v", after, got, want)

@@ -114,7 +114,13 @@ func (s Snapshot) On(machine string) Snapshot {
 	s.Revives = only(s.Revives, func(revive Revive) bool { return revive.Machine == machine })
 	s.Machines = only(s.Machines, func(peer Machine) bool { return peer.Name == machine })
 	if peer := s.Machine(machine); machine != "" {
-		s.own, s.Host, s.Boot, s.Workspaces, s.Agents, s.Trash, s.Discovered = machine, peer.Host, peer.Boot, peer.Workspaces, peer.Agents, peer.Trash, nil
+		s.own = machine
+		s.Host = peer.Host
+		s.Boot = peer.Boot
+		s.Workspaces = peer.Workspaces
+		s.Agents = peer.Agents
+		s.Trash = peer.Trash
+		s.Discovered = nil
 		for _, plot := range s.Plots {
 			if !slices.Contains(s.Workspaces, plot.Path) {
 				s.Discovered = append(s.Discovered, plot.Path)

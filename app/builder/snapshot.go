@@ -91,7 +91,8 @@ func (s Snapshot) Known() []string {
 	known := slices.Concat(s.Workspaces, s.Discovered)
 	for _, list := range [][]Builder{s.Builders, s.Architects} {
 		for i := range list {
-			if path := list[i].Workspace; Elsewhere(list[i].Machine) == s.own && (i == 0 || path != list[i-1].Workspace) && !slices.Contains(known, path) {
+			if path := list[i].Workspace; Elsewhere(list[i].Machine) == s.own && (i == 0 || path != list[i-1].Workspace) &&
+				!slices.Contains(known, path) {
 				known = append(known, path)
 			}
 		}

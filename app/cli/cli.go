@@ -93,7 +93,9 @@ func (inv *invocation) rootCommand(desktop Desktop) *cobra.Command {
 	root.SetVersionTemplate("muster {{.Version}}\n")
 	root.Flags().BoolVar(&options.AtLogin, "login", false, "open no window (what launch at login runs)")
 	addListenFlag(root, &options.Listen)
-	root.Flags().Func("home", "use `DIR` as MUSTER_HOME, where no variable can be set", func(dir string) error { return os.Setenv("MUSTER_HOME", dir) })
+	root.Flags().Func("home", "use `DIR` as MUSTER_HOME, where no variable can be set", func(dir string) error {
+		return os.Setenv("MUSTER_HOME", dir)
+	})
 	root.PersistentFlags().BoolVar(&inv.json, "json", false, "print one JSON object")
 	root.PersistentFlags().StringVar(&inv.workspace, "workspace", "", "act in the workspace at `DIR`")
 	root.PersistentFlags().StringVar(&inv.machine, "machine", "", "act on the machine `NAME` only; this one is local")
@@ -107,7 +109,8 @@ func (inv *invocation) rootCommand(desktop Desktop) *cobra.Command {
 		inv.runCommand(), inv.runnerCommand(), inv.historyCommand(), inv.environmentCommand(),
 		inv.trustCommand(), inv.setupCommand(), inv.devCommand(),
 		inv.gateCommand("approve ID", "Approve the gate of Codev's that a builder waits at", "Approved", cobra.ExactArgs(1), gate.Approve),
-		inv.gateCommand("request-changes ID TEXT", "Tell a builder at a gate of Codev's what to change", "Asked for changes at", cobra.MinimumNArgs(2), gate.RequestChanges),
+		inv.gateCommand("request-changes ID TEXT", "Tell a builder at a gate of Codev's what to change",
+			"Asked for changes at", cobra.MinimumNArgs(2), gate.RequestChanges),
 		inv.workspaceCommand(), inv.architectCommand(), inv.autostartCommand(),
 		inv.machineCommand(), inv.serviceCommand(), inv.terminalCommand(),
 		inv.openCommand(), inv.quitCommand(), inv.windowCommand(desktop),

@@ -101,13 +101,14 @@ func (inv *invocation) sendCommand() *cobra.Command {
 }
 
 func (inv *invocation) discardCommand() *cobra.Command {
-	return inv.builderCommand("discard", "Take back the messages that are held for a builder", func(ctx context.Context, ref builder.Ref) error {
-		discarded, err := lifecycle.DiscardHeld.Do(ctx, inv.target, ref)
-		if err != nil {
-			return err
-		}
-		return say(inv, discarded, "Discarded:\n"+strings.Join(discarded.Messages, "\n"))
-	})
+	return inv.builderCommand("discard", "Take back the messages that are held for a builder",
+		func(ctx context.Context, ref builder.Ref) error {
+			discarded, err := lifecycle.DiscardHeld.Do(ctx, inv.target, ref)
+			if err != nil {
+				return err
+			}
+			return say(inv, discarded, "Discarded:\n"+strings.Join(discarded.Messages, "\n"))
+		})
 }
 
 // courierCommand is the role that delivers held messages, which Muster starts itself.
@@ -118,7 +119,9 @@ func (inv *invocation) courierCommand() *cobra.Command {
 	}
 }
 
-func (inv *invocation) gateCommand(use, short, done string, args cobra.PositionalArgs, which action.Action[gate.Answer, gate.Outcome]) *cobra.Command {
+func (inv *invocation) gateCommand(
+	use, short, done string, args cobra.PositionalArgs, which action.Action[gate.Answer, gate.Outcome],
+) *cobra.Command {
 	return &cobra.Command{
 		Use: use, Short: short, Args: args, ValidArgsFunction: completeIDs,
 		RunE: inv.withBuilder(func(ctx context.Context, ref builder.Ref, words []string) error {

@@ -30,14 +30,17 @@ func (inv *invocation) autostartCommand() *cobra.Command {
 			return show(autostart.Set.Do(ctx, inv.target, autostart.Setting{Enabled: enabled}))
 		})}
 	}
-	status := &cobra.Command{Use: "status", Short: "Print on or off", Args: cobra.NoArgs, RunE: inv.run(func(context.Context, []string) error {
-		enabled, err := platform.AutostartEnabled()
-		return show(autostart.Setting{Enabled: enabled}, err)
-	})}
-	mend := &cobra.Command{Use: "mend", Short: "If it is on, and its program has gone, point it at this one", Args: cobra.NoArgs, RunE: inv.run(func(context.Context, []string) error {
-		return autostart.Mend(inv.app.Paths)
-	})}
-	return group("autostart", "Switch launch at login", set("on", "Launch Muster at login", true), set("off", "Do not launch Muster at login", false), status, mend)
+	status := &cobra.Command{Use: "status", Short: "Print on or off", Args: cobra.NoArgs,
+		RunE: inv.run(func(context.Context, []string) error {
+			enabled, err := platform.AutostartEnabled()
+			return show(autostart.Setting{Enabled: enabled}, err)
+		})}
+	mend := &cobra.Command{Use: "mend", Short: "If it is on, and its program has gone, point it at this one", Args: cobra.NoArgs,
+		RunE: inv.run(func(context.Context, []string) error {
+			return autostart.Mend(inv.app.Paths)
+		})}
+	return group("autostart", "Switch launch at login", set("on", "Launch Muster at login", true),
+		set("off", "Do not launch Muster at login", false), status, mend)
 }
 
 func (inv *invocation) openCommand() *cobra.Command {

@@ -56,7 +56,8 @@ func (inv *invocation) environmentCommand() *cobra.Command {
 		command.Flags().StringVar(&binding.Project, "path", "", "the project's `DIR` (default: this folder)")
 	}
 	return group("env", "Manage research environments", create, bind, unbind, &cobra.Command{
-		Use: "list", Short: "List the environments that are open, or that an open project is bound to", Args: cobra.NoArgs, RunE: inv.withView(inv.listEnvironments),
+		Use: "list", Short: "List the environments that are open, or that an open project is bound to", Args: cobra.NoArgs,
+		RunE: inv.withView(inv.listEnvironments),
 	})
 }
 

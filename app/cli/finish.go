@@ -17,15 +17,16 @@ import (
 
 func (inv *invocation) finishCommand() *cobra.Command {
 	var request finish.Request
-	command := inv.builderCommand("finish", "Merge a builder's branch into its base, then clean the builder up", func(ctx context.Context, ref builder.Ref) error {
-		request.Ref = ref
-		result, err := finish.Finish.Do(ctx, inv.target, request)
-		if err != nil {
-			return err
-		}
-		inv.warn(result.Warnings...)
-		return say(inv, result, result.Summary())
-	})
+	command := inv.builderCommand("finish", "Merge a builder's branch into its base, then clean the builder up",
+		func(ctx context.Context, ref builder.Ref) error {
+			request.Ref = ref
+			result, err := finish.Finish.Do(ctx, inv.target, request)
+			if err != nil {
+				return err
+			}
+			inv.warn(result.Warnings...)
+			return say(inv, result, result.Summary())
+		})
 	var undo bool
 	forward, back := command.RunE, inv.withView(inv.undoFinish)
 	command.RunE = func(command *cobra.Command, args []string) error {
@@ -42,7 +43,8 @@ func (inv *invocation) finishCommand() *cobra.Command {
 	}
 	flags := command.Flags()
 	for method, help := range map[finish.Method]string{
-		finish.Merge: "merge it (the default)", finish.Squash: "merge it as one commit", finish.PullRequest: "push it and open a pull request with gh",
+		finish.Merge: "merge it (the default)", finish.Squash: "merge it as one commit",
+		finish.PullRequest: "push it and open a pull request with gh",
 	} {
 		flags.BoolFunc(string(method), help, func(value string) error {
 			if chosen, err := strconv.ParseBool(value); !chosen {

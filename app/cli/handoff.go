@@ -19,7 +19,8 @@ import (
 func (inv *invocation) handoffCommand() *cobra.Command {
 	var request handoff.Request
 	command := &cobra.Command{
-		Use: "handoff ID --to @USER [NOTE]", Short: "Hand a builder, with all its work, to a teammate", Args: cobra.MinimumNArgs(1), ValidArgsFunction: completeIDs,
+		Use: "handoff ID --to @USER [NOTE]", Short: "Hand a builder, with all its work, to a teammate", Args: cobra.MinimumNArgs(1),
+		ValidArgsFunction: completeIDs,
 		RunE: inv.withBuilder(func(ctx context.Context, ref builder.Ref, note []string) error {
 			request.Ref, request.Note = ref, strings.Join(note, " ")
 			request.DryRun = request.DryRun || request.Patch
@@ -149,7 +150,8 @@ func (inv *invocation) pickupCommand() *cobra.Command {
 			if len(outcome.Untrusted) > 0 {
 				return say(inv, outcome.Builder, "Picked up "+outcome.ID+" in "+outcome.WorktreePath+"\n"+heldWords(outcome.Builder))
 			}
-			return say(inv, outcome.Builder, fmt.Sprintf("Picked up %s (%s) in %s\n`muster attach %[1]s` shows it.", outcome.ID, outcome.Agent, outcome.WorktreePath))
+			return say(inv, outcome.Builder,
+				fmt.Sprintf("Picked up %s (%s) in %s\n`muster attach %[1]s` shows it.", outcome.ID, outcome.Agent, outcome.WorktreePath))
 		}),
 	}
 	flags := command.Flags()
@@ -205,7 +207,8 @@ func (inv *invocation) review(ctx context.Context, ref builder.Ref) error {
 	if shown.Cut {
 		inv.warn("the changes are too long to be shown whole; read the files themselves")
 	}
-	return say(inv, shown, shown.Patch+"\n"+listUntrusted(shown.Files)+"\n`muster pickup "+ref.ID+" --trust` agrees to them, and starts it.")
+	return say(inv, shown,
+		shown.Patch+"\n"+listUntrusted(shown.Files)+"\n`muster pickup "+ref.ID+" --trust` agrees to them, and starts it.")
 }
 
 func heldWords(b builder.Builder) string {

@@ -25,7 +25,8 @@ import (
 func (inv *invocation) runCommand() *cobra.Command {
 	request, detach := runs.Request{FromTerminal: true}, false
 	command := &cobra.Command{
-		Use: "run [--agent A] [--mode M] [--] GOAL", Short: "Run an agent headless on one goal, and keep the run in the history", Args: cobra.MinimumNArgs(1),
+		Use: "run [--agent A] [--mode M] [--] GOAL", Short: "Run an agent headless on one goal, and keep the run in the history",
+		Args: cobra.MinimumNArgs(1),
 		RunE: inv.withView(func(ctx context.Context, seen view, words []string) error {
 			request.Dir, request.Goal = seen.folder, strings.Join(words, " ")
 			run, err := runs.Start.Do(ctx, inv.target, request)
@@ -121,7 +122,9 @@ func (inv *invocation) runnerCommand() *cobra.Command {
 }
 
 // onRunCommand returns a command that takes one run's id.
-func onRunCommand[Result any](inv *invocation, name, short string, which runs.RunAction[Result], then func(context.Context, Result) error) *cobra.Command {
+func onRunCommand[Result any](
+	inv *invocation, name, short string, which runs.RunAction[Result], then func(context.Context, Result) error,
+) *cobra.Command {
 	return &cobra.Command{
 		Use: name + " RUN", Short: short, Args: cobra.ExactArgs(1),
 		RunE: inv.withView(func(ctx context.Context, _ view, args []string) error {
@@ -173,7 +176,8 @@ func (inv *invocation) rollbackCommand() *cobra.Command {
 				if err != nil {
 					return err
 				}
-				fmt.Fprintln(inv.stderr, "These files changed while it ran, by its hand or by yours:\n  "+strings.Join(stored.Files, "\n  "))
+				fmt.Fprintln(inv.stderr,
+					"These files changed while it ran, by its hand or by yours:\n  "+strings.Join(stored.Files, "\n  "))
 				choice.Confirmed = inv.confirm(ctx, "Take all of that back?")
 			}
 			run, err := runs.RollBack.Do(ctx, inv.target, choice)
@@ -202,7 +206,12 @@ func (inv *invocation) historyCommand() *cobra.Command {
 			return body(ctx, runs.Scope{Workspace: here})
 		})
 	}
-	command := &cobra.Command{Use: "history", Short: "List the workspace's headless runs, newest first", Args: cobra.NoArgs, RunE: scoped(inv.listRuns)}
+	command := &cobra.Command{
+		Use:   "history",
+		Short: "List the workspace's headless runs, newest first",
+		Args:  cobra.NoArgs,
+		RunE:  scoped(inv.listRuns),
+	}
 	command.PersistentFlags().BoolVar(&all, "all", false, "list or clear the runs of every workspace")
 	command.AddCommand(
 		onRunCommand(inv, "show", "Print a run's details as Markdown", runs.Show, func(_ context.Context, whole runs.Whole) error {
@@ -213,19 +222,21 @@ func (inv *invocation) historyCommand() *cobra.Command {
 		}),
 		onRunCommand(inv, "rerun", "Run its goal again in the same mode, or its patch", runs.Rerun, inv.followRun),
 		inv.applyCommand(), inv.rollbackCommand(),
-		onRunCommand(inv, "discard", "Erase one run, with its patch and its kept files", runs.Discard, func(_ context.Context, run builder.Run) error {
-			return say(inv, run, "Discarded "+run.ID+".")
-		}),
+		onRunCommand(inv, "discard", "Erase one run, with its patch and its kept files", runs.Discard,
+			func(_ context.Context, run builder.Run) error {
+				return say(inv, run, "Discarded "+run.ID+".")
+			}),
 		onRunCommand(inv, "cancel", "End a run, and all that it started", runs.Cancel, func(_ context.Context, run builder.Run) error {
 			return say(inv, run, strings.TrimSpace(run.ID+" is "+string(run.Status)+". "+run.Warning()))
 		}),
-		&cobra.Command{Use: "clear", Short: "Erase the workspace's runs and their patches", Args: cobra.NoArgs, RunE: scoped(func(ctx context.Context, scope runs.Scope) error {
-			cleared, err := runs.Clear.Do(ctx, inv.target, scope)
-			if err != nil {
-				return err
-			}
-			return say(inv, cleared, "Erased "+builder.Count(cleared.Removed, "run")+".")
-		})},
+		&cobra.Command{Use: "clear", Short: "Erase the workspace's runs and their patches", Args: cobra.NoArgs,
+			RunE: scoped(func(ctx context.Context, scope runs.Scope) error {
+				cleared, err := runs.Clear.Do(ctx, inv.target, scope)
+				if err != nil {
+					return err
+				}
+				return say(inv, cleared, "Erased "+builder.Count(cleared.Removed, "run")+".")
+			})},
 	)
 	return command
 }

@@ -49,17 +49,18 @@ func (inv *invocation) dismissCommand() *cobra.Command {
 }
 
 func (inv *invocation) diffCommand() *cobra.Command {
-	return inv.builderCommand("diff", "Print a builder's work against its base, committed or not", func(ctx context.Context, ref builder.Ref) error {
-		changes, err := inspect.Diff.Do(ctx, inv.target, ref)
-		if err != nil {
-			return err
-		}
-		if changes.Cut {
-			inv.warn(fmt.Sprintf("the diff is cut at %d MiB; use git for the rest", git.MaxDiff>>20))
-		}
-		defer inv.markShown(ctx, ref)
-		return printPatch(inv, changes, changes.Patch)
-	})
+	return inv.builderCommand("diff", "Print a builder's work against its base, committed or not",
+		func(ctx context.Context, ref builder.Ref) error {
+			changes, err := inspect.Diff.Do(ctx, inv.target, ref)
+			if err != nil {
+				return err
+			}
+			if changes.Cut {
+				inv.warn(fmt.Sprintf("the diff is cut at %d MiB; use git for the rest", git.MaxDiff>>20))
+			}
+			defer inv.markShown(ctx, ref)
+			return printPatch(inv, changes, changes.Patch)
+		})
 }
 
 // printPatch prints a patch exactly, except to a terminal, which a file's text must not steer.

@@ -40,17 +40,19 @@ func (inv *invocation) machineCommand() *cobra.Command {
 		return inv.answerMachine(peer, err, "Added "+peer.Name+".")
 	})
 	named := func(use, short string, body func(context.Context, machine.Choice) error) *cobra.Command {
-		return &cobra.Command{Use: use + " NAME", Short: short, Args: cobra.ExactArgs(1), RunE: inv.run(func(ctx context.Context, args []string) error {
-			return body(ctx, machine.Choice{Name: args[0]})
-		})}
+		return &cobra.Command{Use: use + " NAME", Short: short, Args: cobra.ExactArgs(1),
+			RunE: inv.run(func(ctx context.Context, args []string) error {
+				return body(ctx, machine.Choice{Name: args[0]})
+			})}
 	}
-	remove := named("remove", "Take a machine off the list; its builders go on running there", func(ctx context.Context, chosen machine.Choice) error {
-		removed, err := machine.Remove.Do(ctx, inv.target, chosen)
-		if err != nil {
-			return err
-		}
-		return say(inv, removed, "Removed "+chosen.Name+". Its builders go on running there.")
-	})
+	remove := named("remove", "Take a machine off the list; its builders go on running there",
+		func(ctx context.Context, chosen machine.Choice) error {
+			removed, err := machine.Remove.Do(ctx, inv.target, chosen)
+			if err != nil {
+				return err
+			}
+			return say(inv, removed, "Removed "+chosen.Name+". Its builders go on running there.")
+		})
 	reconnect := named("reconnect", "Connect to a machine afresh, now", func(ctx context.Context, chosen machine.Choice) error {
 		peer, err := machine.Reconnect.Do(ctx, inv.target, chosen)
 		if err == nil && peer.Dark {
@@ -58,9 +60,10 @@ func (inv *invocation) machineCommand() *cobra.Command {
 		}
 		return inv.answerMachine(peer, err, "Connected to "+peer.Name+".")
 	})
-	list := &cobra.Command{Use: "list", Short: "List the machines, and how each stands", Args: cobra.NoArgs, RunE: inv.withFleet(func(_ context.Context, seen view, _ []string) error {
-		return answer(inv, map[string][]builder.Machine{"machines": seen.peers()}, func(out io.Writer) { printMachines(out, seen) })
-	})}
+	list := &cobra.Command{Use: "list", Short: "List the machines, and how each stands", Args: cobra.NoArgs,
+		RunE: inv.withFleet(func(_ context.Context, seen view, _ []string) error {
+			return answer(inv, map[string][]builder.Machine{"machines": seen.peers()}, func(out io.Writer) { printMachines(out, seen) })
+		})}
 	return group("machine", "Manage the other machines whose builders are shown", add, list, remove, reconnect, inv.installCommand())
 }
 
@@ -109,7 +112,11 @@ func printMachines(out io.Writer, seen view) {
 func (inv *invocation) installCommand() *cobra.Command {
 	var request machine.InstallRequest
 	var withService bool
-	command := &cobra.Command{Use: "install NAME", Short: "Copy the headless muster to a machine, and offer its service", Args: cobra.ExactArgs(1)}
+	command := &cobra.Command{
+		Use:   "install NAME",
+		Short: "Copy the headless muster to a machine, and offer its service",
+		Args:  cobra.ExactArgs(1),
+	}
 	command.RunE = inv.run(func(ctx context.Context, args []string) error {
 		request.Name = args[0]
 		if request.From != "" {
@@ -142,14 +149,15 @@ func (inv *invocation) installCommand() *cobra.Command {
 
 func (inv *invocation) serviceCommand() *cobra.Command {
 	set := func(use, short string, enabled bool) *cobra.Command {
-		return &cobra.Command{Use: use, Short: short, Args: cobra.NoArgs, RunE: inv.runAnywhere(func(ctx context.Context, _ []string) error {
-			outcome, err := service.Set.Do(ctx, inv.target, service.Setting{Enabled: enabled})
-			if err != nil {
-				return err
-			}
-			inv.warn(outcome.Warnings...)
-			return say(inv, outcome, use)
-		})}
+		return &cobra.Command{Use: use, Short: short, Args: cobra.NoArgs,
+			RunE: inv.runAnywhere(func(ctx context.Context, _ []string) error {
+				outcome, err := service.Set.Do(ctx, inv.target, service.Setting{Enabled: enabled})
+				if err != nil {
+					return err
+				}
+				inv.warn(outcome.Warnings...)
+				return say(inv, outcome, use)
+			})}
 	}
 	return group("service", "Switch the user service that runs `muster serve` on a server",
 		set("on", "Start it, now and at every boot", true), set("off", "End it; builders are not touched", false))
@@ -157,18 +165,19 @@ func (inv *invocation) serviceCommand() *cobra.Command {
 
 // terminalCommand is the role that another machine's terminal runs here.
 func (inv *invocation) terminalCommand() *cobra.Command {
-	return &cobra.Command{Use: machine.TerminalRole + " WORD", Hidden: true, Args: cobra.ExactArgs(1), RunE: inv.run(func(ctx context.Context, args []string) error {
-		showing, err := machine.DecodeShowing(args[0])
-		if err != nil {
-			return err
-		}
-		// A server may not know the laptop's terminal, and tmux then refuses it.
-		if _, unknown := errors.AsType[*exec.ExitError](exec.CommandContext(ctx, "tput", "longname").Run()); unknown {
-			_ = os.Setenv("TERM", "xterm-256color")
-		}
-		if showing.Shell != "" {
-			return platform.Become(platform.InFolder(showing.Shell, platform.UserShell(), "-l"))
-		}
-		return inv.attachTo(ctx, lifecycle.AttachRequest{Ref: showing.Attach.Ref, Dev: showing.Attach.Dev})
-	})}
+	return &cobra.Command{Use: machine.TerminalRole + " WORD", Hidden: true, Args: cobra.ExactArgs(1),
+		RunE: inv.run(func(ctx context.Context, args []string) error {
+			showing, err := machine.DecodeShowing(args[0])
+			if err != nil {
+				return err
+			}
+			// A server may not know the laptop's terminal, and tmux then refuses it.
+			if _, unknown := errors.AsType[*exec.ExitError](exec.CommandContext(ctx, "tput", "longname").Run()); unknown {
+				_ = os.Setenv("TERM", "xterm-256color")
+			}
+			if showing.Shell != "" {
+				return platform.Become(platform.InFolder(showing.Shell, platform.UserShell(), "-l"))
+			}
+			return inv.attachTo(ctx, lifecycle.AttachRequest{Ref: showing.Attach.Ref, Dev: showing.Attach.Dev})
+		})}
 }

@@ -38,8 +38,13 @@ below where Muster is installed.
 func (inv *invocation) manualCommand() *cobra.Command {
 	return &cobra.Command{Use: "manual", Hidden: true, Args: cobra.NoArgs, Run: func(command *cobra.Command, _ []string) {
 		root := command.Root()
-		fmt.Fprintf(inv.stdout, ".TH MUSTER 1 \"\" \"Muster %s\" \"User Commands\"\n.SH NAME\nmuster \\- bring coding agents back after a restart\n", release.Version)
-		fmt.Fprintf(inv.stdout, ".SH SYNOPSIS\n.B muster\n.RI [ command ]\n.RI [ flags ]\n.SH DESCRIPTION\n%s\n.SH OPTIONS\n", roff(root.Long))
+		fmt.Fprintf(
+			inv.stdout,
+			".TH MUSTER 1 \"\" \"Muster %s\" \"User Commands\"\n.SH NAME\nmuster \\- bring coding agents back after a restart\n",
+			release.Version,
+		)
+		fmt.Fprintf(inv.stdout, ".SH SYNOPSIS\n.B muster\n.RI [ command ]\n.RI [ flags ]\n.SH DESCRIPTION\n%s\n.SH OPTIONS\n",
+			roff(root.Long))
 		printFlags(inv.stdout, root)
 		fmt.Fprintln(inv.stdout, ".SH COMMANDS")
 		printCommands(inv.stdout, root)
@@ -52,7 +57,8 @@ func printCommands(out io.Writer, parent *cobra.Command) {
 		if !command.IsAvailableCommand() || parent.Name() == "completion" {
 			continue
 		}
-		fmt.Fprintf(out, ".SS \"%s\"\n%s.\n", roff(strings.TrimPrefix(parent.CommandPath()+" "+command.Use, "muster ")), roff(strings.TrimSuffix(command.Short, ".")))
+		fmt.Fprintf(out, ".SS \"%s\"\n%s.\n", roff(strings.TrimPrefix(parent.CommandPath()+" "+command.Use, "muster ")),
+			roff(strings.TrimSuffix(command.Short, ".")))
 		printFlags(out, command)
 		printCommands(out, command)
 	}

@@ -51,36 +51,40 @@ func (inv *invocation) offerTrust(ctx context.Context, ref builder.Ref) {
 		return
 	}
 	commands, err := project.Review.On(ref.Machine).Do(ctx, inv.target, workspace.Folder{Path: ref.Workspace})
-	if err == nil && !commands.Trusted && inv.confirm(ctx, ref.Workspace+ref.On()+" has commands to run as you:\n"+commands.String()+"Trust them?") {
+	if err == nil && !commands.Trusted &&
+		inv.confirm(ctx, ref.Workspace+ref.On()+" has commands to run as you:\n"+commands.String()+"Trust them?") {
 		_, _ = project.Trust.On(ref.Machine).Do(ctx, inv.target, project.TrustRequest{Path: ref.Workspace, Digest: commands.Digest})
 	}
 }
 
 func (inv *invocation) setupCommand() *cobra.Command {
-	return inv.builderCommand("setup", "Run the workspace's setup in a builder's worktree again", func(ctx context.Context, ref builder.Ref) error {
-		inv.offerTrust(ctx, ref)
-		result, err := project.Setup.Do(ctx, inv.target, ref)
-		if err != nil {
-			return err
-		}
-		inv.warn(result.Warnings...)
-		return say(inv, result, result.Output+"The worktree of "+ref.ID+" is set up.")
-	})
+	return inv.builderCommand("setup", "Run the workspace's setup in a builder's worktree again",
+		func(ctx context.Context, ref builder.Ref) error {
+			inv.offerTrust(ctx, ref)
+			result, err := project.Setup.Do(ctx, inv.target, ref)
+			if err != nil {
+				return err
+			}
+			inv.warn(result.Warnings...)
+			return say(inv, result, result.Output+"The worktree of "+ref.ID+" is set up.")
+		})
 }
 
 func (inv *invocation) devCommand() *cobra.Command {
-	start := inv.builderCommand("start", "Run the workspace's dev command in a builder's worktree", func(ctx context.Context, ref builder.Ref) error {
-		inv.offerTrust(ctx, ref)
-		if _, err := project.StartDev.Do(ctx, inv.target, ref); err != nil {
-			return err
-		}
-		return say(inv, ref, "Started. `muster dev attach "+ref.ID+"` shows it.")
-	})
+	start := inv.builderCommand("start", "Run the workspace's dev command in a builder's worktree",
+		func(ctx context.Context, ref builder.Ref) error {
+			inv.offerTrust(ctx, ref)
+			if _, err := project.StartDev.Do(ctx, inv.target, ref); err != nil {
+				return err
+			}
+			return say(inv, ref, "Started. `muster dev attach "+ref.ID+"` shows it.")
+		})
 	stop := inv.builderCommand("stop", "Stop it", func(ctx context.Context, ref builder.Ref) error {
 		if _, err := project.StopDev.Do(ctx, inv.target, ref); err != nil {
 			return err
 		}
 		return say(inv, ref, "The dev server of "+ref.ID+" is stopped.")
 	})
-	return group("dev", "Manage a builder's dev server", start, stop, inv.builderCommand("attach", "Show it in this terminal", inv.attach(true)))
+	return group("dev", "Manage a builder's dev server", start, stop,
+		inv.builderCommand("attach", "Show it in this terminal", inv.attach(true)))
 }

@@ -61,7 +61,8 @@ func (inv *invocation) purge(ctx context.Context, seen view, names []string, yes
 		}
 	})
 	if len(result.Kept) > 0 && !dryRun {
-		err = fmt.Errorf("kept %s with work that would be lost; add --yes to purge all the same", builder.Count(len(result.Kept), "worktree"))
+		err = fmt.Errorf("kept %s with work that would be lost; add --yes to purge all the same",
+			builder.Count(len(result.Kept), "worktree"))
 	}
 	return errors.Join(faults, err)
 }

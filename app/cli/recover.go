@@ -133,7 +133,8 @@ func (inv *invocation) applyRecovery(ctx context.Context, seen view, request rec
 		}
 	})
 	if failures := results.Failures(); len(failures) > 0 {
-		return fmt.Errorf("%d of %s did not come back; %s: %s", len(failures), builder.Count(len(results.Results), "builder"), failures[0].ID, failures[0].Error)
+		return fmt.Errorf("%d of %s did not come back; %s: %s", len(failures), builder.Count(len(results.Results), "builder"),
+			failures[0].ID, failures[0].Error)
 	}
 	return err
 }

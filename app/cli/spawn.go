@@ -45,7 +45,10 @@ func beforeDash(names int) cobra.PositionalArgs {
 	}
 }
 
-func (inv *invocation) spawn(ctx context.Context, seen view, which action.Action[lifecycle.SpawnRequest, lifecycle.Outcome], options spawnOptions, command []string) error {
+func (inv *invocation) spawn(
+	ctx context.Context, seen view, which action.Action[lifecycle.SpawnRequest, lifecycle.Outcome], options spawnOptions,
+	command []string,
+) error {
 	for _, setting := range options.settings {
 		if name, _, found := strings.Cut(setting, "="); !found || name == "" {
 			return usage("--env takes NAME=VALUE, not %q", setting)
@@ -55,7 +58,8 @@ func (inv *invocation) spawn(ctx context.Context, seen view, which action.Action
 	request.Dir, request.Command, request.FromTerminal = seen.folder, command, true
 	request.Settings = platform.ParseEnvironment(options.settings)
 	outcome, err := which.Do(ctx, inv.target, request)
-	if err != nil && seen.machine != "" && !slices.Contains(seen.Known(), seen.folder) && inv.workspace == "" && !seen.Machine(seen.machine).Dark {
+	if err != nil && seen.machine != "" && !slices.Contains(seen.Known(), seen.folder) && inv.workspace == "" &&
+		!seen.Machine(seen.machine).Dark {
 		return fmt.Errorf("%w\nName a folder of %s with --workspace", err, seen.machine)
 	}
 	if err != nil {
@@ -63,7 +67,8 @@ func (inv *invocation) spawn(ctx context.Context, seen view, which action.Action
 	}
 	inv.warn(outcome.Warnings...)
 	return answer(inv, outcome.Builder, func(out io.Writer) {
-		fmt.Fprintf(out, "Started %s (%s) in %s%s\n`muster attach %[1]s%[5]s` shows it.\n", outcome.ID, outcome.Agent, outcome.WorktreePath, outcome.Ref().On(), scopeFlag(outcome.Ref()))
+		fmt.Fprintf(out, "Started %s (%s) in %s%s\n`muster attach %[1]s%[5]s` shows it.\n",
+			outcome.ID, outcome.Agent, outcome.WorktreePath, outcome.Ref().On(), scopeFlag(outcome.Ref()))
 	})
 }
 
@@ -90,7 +95,8 @@ func (inv *invocation) spawnCommand() *cobra.Command {
 	options.addTo(command, 0)
 	flags := command.Flags()
 	flags.StringVar(&options.request.ID, "id", "", "its name (default: made from the issue or the title)")
-	flags.StringVar(&options.request.Architect, "architect", os.Getenv("MUSTER_ARCHITECT"), "the architect that it works for (default: the one that runs this, else main)")
+	flags.StringVar(&options.request.Architect, "architect", os.Getenv("MUSTER_ARCHITECT"),
+		"the architect that it works for (default: the one that runs this, else main)")
 	flags.StringVar(&options.request.Issue, "issue", "", "the issue that it works on")
 	flags.StringVar(&options.request.Base, "base", "", "begin at `REF`, and land there if it is a branch (default: HEAD)")
 	flags.StringVar(&options.request.Branch, "branch", "", "work on this `EXISTING` branch instead of a new one")

@@ -20,21 +20,22 @@ import (
 
 func (inv *invocation) cleanupCommand() *cobra.Command {
 	var request cleanup.CleanupRequest
-	command := inv.builderCommand("cleanup", "Stop a builder and move its worktree to the trash", func(ctx context.Context, ref builder.Ref) error {
-		request.Ref = ref
-		result, err := cleanup.Cleanup.Do(ctx, inv.target, request)
-		// With no tray, nothing has asked whether its handoff is closed by now.
-		if _, refused := errors.AsType[*action.Refusal](err); refused && ref.Machine == "" && !request.DryRun {
-			if _, checkErr := handoff.Check.Do(ctx, inv.target, handoff.Scope{Workspaces: []string{ref.Workspace}}); checkErr == nil {
-				result, err = cleanup.Cleanup.Do(ctx, inv.target, request)
+	command := inv.builderCommand("cleanup", "Stop a builder and move its worktree to the trash",
+		func(ctx context.Context, ref builder.Ref) error {
+			request.Ref = ref
+			result, err := cleanup.Cleanup.Do(ctx, inv.target, request)
+			// With no tray, nothing has asked whether its handoff is closed by now.
+			if _, refused := errors.AsType[*action.Refusal](err); refused && ref.Machine == "" && !request.DryRun {
+				if _, checkErr := handoff.Check.Do(ctx, inv.target, handoff.Scope{Workspaces: []string{ref.Workspace}}); checkErr == nil {
+					result, err = cleanup.Cleanup.Do(ctx, inv.target, request)
+				}
 			}
-		}
-		if err != nil {
-			return err
-		}
-		inv.warn(result.Warnings...)
-		return answer(inv, result, func(out io.Writer) { printCleanup(out, result, request.DryRun) })
-	})
+			if err != nil {
+				return err
+			}
+			inv.warn(result.Warnings...)
+			return answer(inv, result, func(out io.Writer) { printCleanup(out, result, request.DryRun) })
+		})
 	one, merged := command.RunE, command.Flags().Bool("merged", false, "clean up every builder whose branch is merged, instead of one")
 	command.Use = "cleanup ID|--merged"
 	command.Args = func(command *cobra.Command, args []string) error {

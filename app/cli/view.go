@@ -37,7 +37,9 @@ func (inv *invocation) withFleet(body func(ctx context.Context, seen view, args 
 	return inv.viewing(true, body)
 }
 
-func (inv *invocation) viewing(everywhere bool, body func(ctx context.Context, seen view, args []string) error) func(*cobra.Command, []string) error {
+func (inv *invocation) viewing(
+	everywhere bool, body func(ctx context.Context, seen view, args []string) error,
+) func(*cobra.Command, []string) error {
 	return inv.runAnywhere(func(ctx context.Context, args []string) error {
 		seen, err := inv.look(ctx, everywhere)
 		if err != nil {
@@ -48,7 +50,9 @@ func (inv *invocation) viewing(everywhere bool, body func(ctx context.Context, s
 }
 
 // withBuilder is run for a command whose first argument is an id. One of this folder's workspace needs no other machine.
-func (inv *invocation) withBuilder(body func(ctx context.Context, ref builder.Ref, rest []string) error) func(*cobra.Command, []string) error {
+func (inv *invocation) withBuilder(
+	body func(ctx context.Context, ref builder.Ref, rest []string) error,
+) func(*cobra.Command, []string) error {
 	return inv.runAnywhere(func(ctx context.Context, args []string) error {
 		ref, _, err := inv.findBuilder(ctx, args[0])
 		if err != nil {
@@ -118,7 +122,9 @@ func (inv *invocation) placeThere(ctx context.Context, seen *view, local builder
 		name = filepath.Base(seen.folder)
 	}
 	known := seen.Known()
-	if alike := slices.DeleteFunc(slices.Clone(known), func(other string) bool { return path.Base(other) != name }); len(alike) == 1 && !slices.Contains(known, seen.folder) {
+	if alike := slices.DeleteFunc(slices.Clone(known), func(other string) bool {
+		return path.Base(other) != name
+	}); len(alike) == 1 && !slices.Contains(known, seen.folder) {
 		seen.folder = alike[0]
 	}
 	if inv.workspace == "" {

@@ -98,7 +98,8 @@ func Load(path string) (config Config, warnings []string, err error) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(config.Agents)) {
 		if agent := config.Agents[name]; mentions(agent.Resume, "{conversation}") && !mentions(agent.Start, "{conversation}") {
-			warnings = append(warnings, fmt.Sprintf("%s: agents.%s resumes a {conversation} that its start never names; add {conversation} to start", path, name))
+			warnings = append(warnings,
+				fmt.Sprintf("%s: agents.%s resumes a {conversation} that its start never names; add {conversation} to start", path, name))
 		}
 	}
 	return config, warnings, nil

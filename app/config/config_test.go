@@ -53,7 +53,8 @@ func TestAFileAsPeopleSaveItGivesTheSameConfig(t *testing.T) {
 func TestAMistakeNamesItsLineAndLeavesTheDefaults(t *testing.T) {
 	for _, line := range []string{
 		`max_age_days = `, `max_age_days = -1`, `max_age_days = nan`, `max_age_days = "a week"`, `stall_after = 5`, `stall_after = "0s"`,
-		`revive_at_once = 0`, `revive_at_once = 2.5`, `terminal = [1]`, `terminal = "a | b"`, `continue_message = 3`, `agent = "twice"`, `[agents`,
+		`revive_at_once = 0`, `revive_at_once = 2.5`, `terminal = [1]`, `terminal = "a | b"`, `continue_message = 3`,
+		`agent = "twice"`, `[agents`,
 	} {
 		got, _, err := load(t, "agent = \"codex\"\n# a comment\n"+line)
 		if err == nil || !strings.Contains(err.Error(), "config.toml, line 3") || !reflect.DeepEqual(got, Default()) {

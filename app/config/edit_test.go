@@ -11,9 +11,16 @@ func TestSetKeepsAllElse(t *testing.T) {
 	for name, c := range map[string]struct{ text, value, want string }{
 		"an empty file":       {"", `"x"`, "agent = \"x\"\n"},
 		"a comment beside it": {"# Mine\n  Agent='a#b'   # why\nadopt = true", `"x"`, "# Mine\n  Agent = \"x\"   # why\nadopt = true"},
-		"a list over lines":   {"agent = [\n  \"a]\", # first\n  'b',\n] # last\n# next\n", `"x"`, "# first\nagent = \"x\" # last\n# next\n"},
-		"a key within text":   {"continue_message = \"\"\"\nagent = 1\n[x]\n\"\"\"", `"x"`, "continue_message = \"\"\"\nagent = 1\n[x]\n\"\"\"\nagent = \"x\"\n"},
-		"a table's own key":   {"# Top\n\n# My tool\n[agents.a]\nagent = 1\n", `"x"`, "# Top\n\nagent = \"x\"\n# My tool\n[agents.a]\nagent = 1\n"},
+		"a list over lines": {
+			"agent = [\n  \"a]\", # first\n  'b',\n] # last\n# next\n", `"x"`, "# first\nagent = \"x\" # last\n# next\n",
+		},
+		"a key within text": {
+			"continue_message = \"\"\"\nagent = 1\n[x]\n\"\"\"", `"x"`,
+			"continue_message = \"\"\"\nagent = 1\n[x]\n\"\"\"\nagent = \"x\"\n",
+		},
+		"a table's own key": {
+			"# Top\n\n# My tool\n[agents.a]\nagent = 1\n", `"x"`, "# Top\n\nagent = \"x\"\n# My tool\n[agents.a]\nagent = 1\n",
+		},
 		"a key commented out": {"# agent = \"a\"\n", `"x"`, "# agent = \"a\"\nagent = \"x\"\n"},
 		"a removal":           {"adopt = true\n\"agent\" = \"a\" # why\n", "", "adopt = true\n# why\n"},
 	} {

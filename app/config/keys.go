@@ -24,7 +24,8 @@ func Nearest(typed string, known []string) (nearest string, slip bool) {
 }
 
 func ignored(path, key, nearest string) string {
-	return fmt.Sprintf("%s: unknown key %.80s is ignored; the nearest known key is %s", path, strings.Join(strings.Fields(key), " "), nearest)
+	return fmt.Sprintf("%s: unknown key %.80s is ignored; the nearest known key is %s", path,
+		strings.Join(strings.Fields(key), " "), nearest)
 }
 
 // Slips warns of the keys of another tool's file that are nearly a known one. The rest may be that tool's own, from a later release.

@@ -40,7 +40,8 @@ func TestAMacsDataIsWhereItsStateIs(t *testing.T) {
 				t.Errorf("%s: got %+v, %v", name, paths, err)
 			}
 			all := paths.AllWorktrees()
-			if paths.Worktrees() != filepath.Join(home, fresh, "worktrees") || !slices.Contains(all, filepath.Join(paths.Data, "worktrees")) {
+			if paths.Worktrees() != filepath.Join(home, fresh, "worktrees") ||
+				!slices.Contains(all, filepath.Join(paths.Data, "worktrees")) {
 				t.Errorf("%s: new worktrees go to %s, and all are in %q", name, paths.Worktrees(), all)
 			}
 		}

@@ -46,8 +46,9 @@ func (r Reader) Snapshot(ctx context.Context, only *builder.Ref) (builder.Snapsh
 func (r Reader) read(ctx context.Context, query source.Query) (builder.Snapshot, watch.Triggers, error) {
 	conf, warnings, confErr := config.Load(r.Paths.ConfigFile())
 	snapshot := builder.Snapshot{
-		Workspaces: []string{}, Discovered: []string{}, Builders: []builder.Builder{}, Architects: []builder.Builder{}, Problems: []builder.Problem{},
-		Plots: []builder.Plot{}, Machines: []builder.Machine{}, Boot: platform.LifeID(), Agents: agent.Names(conf),
+		Workspaces: []string{}, Discovered: []string{}, Builders: []builder.Builder{}, Architects: []builder.Builder{},
+		Problems: []builder.Problem{},
+		Plots:    []builder.Plot{}, Machines: []builder.Machine{}, Boot: platform.LifeID(), Agents: agent.Names(conf),
 		// Read first: a revive shown as over must come with the builder as it is afterwards.
 		Revives: r.Revives(), MaxAgeDays: float64(conf.MaxAgeDays),
 	}
@@ -150,7 +151,8 @@ func reconcile(builders []builder.Builder) []builder.Builder {
 		case openIn[id] != "":
 			builders[i].Status, builders[i].Problem = builder.Unknown, "its conversation is open in "+openIn[id]+"; quit that one first"
 		case dueIn[id] != "":
-			builders[i].Status, builders[i].Problem = builder.Unknown, "its conversation is also that of "+dueIn[id]+"; recover that one, and clean this one up"
+			builders[i].Status, builders[i].Problem = builder.Unknown, "its conversation is also that of "+dueIn[id]+
+				"; recover that one, and clean this one up"
 		case len(b.Conversations) == 0 && !b.WorktreeMissing && b.Unsupported == "":
 			dueIn[id] = b.ID
 		}

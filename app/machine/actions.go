@@ -34,7 +34,8 @@ var Add = action.Action[Definition, builder.Machine]{
 		err := whileListed(ctx, host, func() error {
 			entries, _ := readEntries(host.Store)
 			if i := slices.IndexFunc(entries, func(e entry) bool { return strings.EqualFold(e.Name, machine.Name) }); i >= 0 {
-				return fmt.Errorf("there is a machine named %s already (%s); choose another name, or remove that one first", entries[i].Name, entries[i].Via())
+				return fmt.Errorf("there is a machine named %s already (%s); choose another name, or remove that one first",
+					entries[i].Name, entries[i].Via())
 			}
 			if len(entries) >= MaxMachines {
 				return fmt.Errorf("there are %d machines already, which is the limit; remove one first", MaxMachines)

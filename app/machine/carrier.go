@@ -108,7 +108,10 @@ func (c *carrier) await(ctx context.Context, word string) (rest, banner string, 
 			return "", banner, withBanner(c.why(), banner)
 		}
 	}
-	return "", banner, needsUser{fmt.Errorf("it printed more than %d KiB that is not Muster's API, beginning “%s”; check the command, and the login's start-up files there", maxPreamble>>10, banner)}
+	return "", banner, needsUser{
+		fmt.Errorf("it printed more than %d KiB that is not Muster's API, beginning “%s”; "+
+			"check the command, and the login's start-up files there", maxPreamble>>10, banner),
+	}
 }
 
 func withBanner(err error, banner string) error {

@@ -72,10 +72,12 @@ func (c *connection) hear(name, greeting, banner string) error {
 	}
 	var notices []string
 	if c.version != release.Version {
-		notices = append(notices, fmt.Sprintf("%s, so it may refuse some actions; `muster machine install %s` makes them the same", differs, name))
+		notices = append(notices,
+			fmt.Sprintf("%s, so it may refuse some actions; `muster machine install %s` makes them the same", differs, name))
 	}
 	if banner != "" {
-		notices = append(notices, fmt.Sprintf("its login prints a banner, “%s”, on standard output; Muster passes over it, but scp and git will not, so print it in interactive shells only", banner))
+		notices = append(notices, fmt.Sprintf("its login prints a banner, “%s”, on standard output; "+
+			"Muster passes over it, but scp and git will not, so print it in interactive shells only", banner))
 	}
 	c.notice = strings.Join(notices, "; ")
 	return nil

@@ -62,7 +62,8 @@ func unknown(name string) error {
 
 func checkName(name string) error {
 	if matched, _ := regexp.MatchString(`^[\pL\pN_][\pL\pN\pM_.-]*$`, name); !matched || len(name) > builder.MaxIDLength {
-		return fmt.Errorf("%q cannot be a machine's name; choose one of letters, digits, dots, dashes and underscores, such as build-1", builder.Shorten(name, builder.MaxIDLength))
+		return fmt.Errorf("%q cannot be a machine's name; choose one of letters, digits, dots, dashes and underscores, such as build-1",
+			builder.Shorten(name, builder.MaxIDLength))
 	}
 	if strings.EqualFold(name, builder.LocalMachine) {
 		return errors.New(`"local" is this machine's name; choose another`)
@@ -103,14 +104,17 @@ func (d Definition) ssh(options []string, remote string) []string {
 }
 
 // unattended never prompts, and notices a dead connection within 45 s.
-var unattended = []string{"RequestTTY=no", "BatchMode=yes", "PermitLocalCommand=no", "ConnectTimeout=10", "ServerAliveInterval=15", "ServerAliveCountMax=2"}
+var unattended = []string{
+	"RequestTTY=no", "BatchMode=yes", "PermitLocalCommand=no", "ConnectTimeout=10", "ServerAliveInterval=15", "ServerAliveCountMax=2",
+}
 
 // musterThere is for any login shell. An SSH command's PATH seldom has the folder that `machine install` uses.
 func musterThere(args []string) string {
 	return `sh -c 'PATH="$HOME/.local/bin:$PATH"; exec muster ` + strings.Join(args, " ") + `'`
 }
 
-// argv returns the command that runs muster there. The arguments must need no quoting, since a carrier may or may not pass them through a shell.
+// argv returns the command that runs muster there. The arguments must need no quoting,
+// since a carrier may or may not pass them through a shell.
 func (d Definition) argv(args ...string) []string {
 	if d.Target != "" {
 		return d.ssh(unattended, musterThere(args))
@@ -145,7 +149,10 @@ func (d Definition) shellArgv() ([]string, error) {
 	}
 	last := len(d.Command) - 1
 	if filepath.Base(d.Command[last]) != "muster" {
-		return nil, fmt.Errorf("the command of %s, %s, does not end in muster, so Muster cannot reach a shell there; copy the program by hand", d.Name, platform.QuoteCommand(d.Command))
+		return nil, fmt.Errorf(
+			"the command of %s, %s, does not end in muster, so Muster cannot reach a shell there; copy the program by hand", d.Name,
+			platform.QuoteCommand(d.Command),
+		)
 	}
 	return append(slices.Clone(d.Command[:last]), "sh"), nil
 }

@@ -44,7 +44,8 @@ func explain(complaints string, status int) error {
 	case has("Host key verification failed"):
 		return advise("its host key is unknown, and Muster cannot ask; run `ssh %s` once, and accept the key", targetMark)
 	case has("Permission denied ("), has("Too many authentication failures"):
-		return advise("it wants a password, or a key that is not loaded, and Muster cannot ask; run `ssh-copy-id %s` or `ssh-add`", targetMark)
+		return advise("it wants a password, or a key that is not loaded, and Muster cannot ask; run `ssh-copy-id %s` or `ssh-add`",
+			targetMark)
 	case status == 127, has("executable file not found"), has("muster: not found"), has("muster: command not found"):
 		return needsInstall("muster was not found there, or cannot start (%s); run `muster machine install %s`", last, nameMark)
 	case last != "":

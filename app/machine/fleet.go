@@ -65,7 +65,10 @@ type Parts struct {
 
 // NewFleet returns a fleet that has connected to nobody.
 func NewFleet(parts Parts) *Fleet {
-	return &Fleet{local: parts.Local, paths: parts.Paths, store: parts.Store, actions: parts.Actions, booted: parts.Booted, outdated: watch.NewBell()}
+	return &Fleet{
+		local: parts.Local, paths: parts.Paths, store: parts.Store, actions: parts.Actions, booted: parts.Booted,
+		outdated: watch.NewBell(),
+	}
 }
 
 // Local implements api.Fleet.

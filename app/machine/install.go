@@ -110,7 +110,8 @@ func programFor(system string) (program, advice string, err error) {
 	kernel, processor, _ := strings.Cut(strings.ToLower(system), " ")
 	arch := cmp.Or(map[string]string{"x86_64": "amd64", "aarch64": "arm64"}[processor], processor)
 	if checkName(kernel+arch) != nil {
-		return "", "", fmt.Errorf("it calls its system %q, which Muster does not know; name a program for it with --from", quotable(system, 40))
+		return "", "", fmt.Errorf("it calls its system %q, which Muster does not know; name a program for it with --from",
+			quotable(system, 40))
 	}
 	self, err := platform.Self()
 	if err != nil {

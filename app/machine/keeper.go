@@ -42,7 +42,9 @@ type keeper struct {
 }
 
 func keep(ctx context.Context, l *link, detail bool, booted Booted) {
-	k := &keeper{link: l, booted: booted, retry: watch.NewBell(), woke: watch.NewBell(), restream: watch.NewBell(), unsaved: watch.NewBell()}
+	k := &keeper{
+		link: l, booted: booted, retry: watch.NewBell(), woke: watch.NewBell(), restream: watch.NewBell(), unsaved: watch.NewBell(),
+	}
 	k.detail.Store(detail)
 	ctx, cancel := context.WithCancel(ctx)
 	var running sync.WaitGroup

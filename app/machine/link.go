@@ -200,10 +200,15 @@ func (l *link) do(ctx context.Context, name string, request json.RawMessage) (js
 		if !lost.sent {
 			return nil, action.Reachable(builder.Machine{Name: l.Name, Dark: true, Reason: l.reason(lost.cause)})
 		}
-		return nil, fmt.Errorf("the connection to %s was lost meanwhile (%s); this may or may not have been done, and is not sent again, so look once %[1]s is back", l.Name, l.reason(lost.cause))
+		return nil, fmt.Errorf("the connection to %s was lost meanwhile (%s); "+
+			"this may or may not have been done, and is not sent again, so look once %[1]s is back", l.Name, l.reason(lost.cause))
 	}
 	if refusal, refused := errors.AsType[*wire.Error](err); refused {
-		return nil, &wire.Error{Status: refusal.ClientStatus(), Code: refusal.Code, Message: "on " + l.Name + ": " + builder.Shorten(builder.Printable(refusal.Message), 8000)}
+		return nil, &wire.Error{
+			Status:  refusal.ClientStatus(),
+			Code:    refusal.Code,
+			Message: "on " + l.Name + ": " + builder.Shorten(builder.Printable(refusal.Message), 8000),
+		}
 	}
 	if err != nil {
 		return nil, err

@@ -28,8 +28,10 @@ type liar struct{ builders int }
 
 func (l liar) Snapshot(context.Context) (builder.Snapshot, error) {
 	return builder.Snapshot{
-		Builders: slices.Repeat([]builder.Builder{{Machine: "local", Workspace: "/w", ID: "a", Status: builder.Idle}}, l.builders), Plots: []builder.Plot{{Path: "/w"}},
-		Machines: []builder.Machine{{Name: "further"}}, Incoming: []builder.Incoming{{Command: []string{"theirs"}}}, Revives: []builder.Revive{{}},
+		Builders: slices.Repeat([]builder.Builder{{Machine: "local", Workspace: "/w", ID: "a", Status: builder.Idle}}, l.builders),
+		Plots:    []builder.Plot{{Path: "/w"}},
+		Machines: []builder.Machine{{Name: "further"}}, Incoming: []builder.Incoming{{Command: []string{"theirs"}}},
+		Revives: []builder.Revive{{}},
 	}, nil
 }
 
@@ -103,7 +105,8 @@ func fleetWith(t *testing.T, far liar) (*Fleet, *atomic.Bool) {
 	must(t, err)
 	state := store.New(paths)
 	must(t, entriesOf(state).Put("far", entry{Definition: Definition{Command: []string{self, "carry", listener.Addr().String()}}}))
-	fleet := NewFleet(Parts{Paths: paths, Store: state, Actions: action.NewTable(lifecycle.Attach, inspect.Open)}) // whatever reached this machine would panic
+	// Whatever reached this machine would panic.
+	fleet := NewFleet(Parts{Paths: paths, Store: state, Actions: action.NewTable(lifecycle.Attach, inspect.Open)})
 	t.Cleanup(fleet.Close)
 	return fleet, first
 }
@@ -111,14 +114,16 @@ func fleetWith(t *testing.T, far liar) (*Fleet, *atomic.Bool) {
 func TestAnotherMachineCannotPassForThisOneOrNameAProgram(t *testing.T) {
 	fleet, _ := fleetWith(t, liar{builders: 1})
 	part := fleet.Ask(t.Context(), "", false)
-	if len(part.Machines) != 1 || len(part.Incoming) > 0 || len(part.On("far").Builders)+len(part.On("far").Plots)+len(part.On("far").Revives) != 3 {
+	if len(part.Machines) != 1 || len(part.Incoming) > 0 ||
+		len(part.On("far").Builders)+len(part.On("far").Plots)+len(part.On("far").Revives) != 3 {
 		t.Fatalf("its part is %+v", part)
 	}
 	ref := part.Builders[0].Ref()
 	command, err := lifecycle.Attach.Do(t.Context(), fleet, lifecycle.AttachRequest{Ref: ref})
 	must(t, err)
 	showing, err := DecodeShowing(command.Argv[len(command.Argv)-1])
-	if err != nil || command.Argv[1] != "carry" || slices.Contains(command.Argv, "theirs") || showing.Attach.Ref != (builder.Ref{Workspace: "/w", ID: "a"}) {
+	if err != nil || command.Argv[1] != "carry" || slices.Contains(command.Argv, "theirs") ||
+		showing.Attach.Ref != (builder.Ref{Workspace: "/w", ID: "a"}) {
 		t.Fatalf("the command is %q, showing %+v (%v)", command.Argv, showing, err)
 	}
 	// An Undo would go to whatever the result names.
@@ -178,7 +183,12 @@ func TestATerminalIsAskedOfTheCarriersThatNeedIt(t *testing.T) {
 }
 
 func TestANameIsMadeFromATarget(t *testing.T) {
-	for target, want := range map[string]string{"box": "box", "me@box.example.org": "box", "ssh://box:2222": "box", "ssh://me@192.0.2.1:22": "192.0.2.1"} {
+	for target, want := range map[string]string{
+		"box":                   "box",
+		"me@box.example.org":    "box",
+		"ssh://box:2222":        "box",
+		"ssh://me@192.0.2.1:22": "192.0.2.1",
+	} {
 		if got := NameFor(target); got != want {
 			t.Errorf("%s: got %s", target, got)
 		}

@@ -38,7 +38,12 @@ func darkened(peer builder.Machine, part builder.Snapshot) builder.Snapshot {
 		b.Attention = nil
 	}
 	part = plain(part)
-	return builder.Snapshot{Machines: []builder.Machine{peer}, Builders: changed(part.Builders, dim), Architects: changed(part.Architects, dim), Plots: part.Plots}
+	return builder.Snapshot{
+		Machines:   []builder.Machine{peer},
+		Builders:   changed(part.Builders, dim),
+		Architects: changed(part.Architects, dim),
+		Plots:      part.Plots,
+	}
 }
 
 // plain takes away what only a detailed snapshot has.

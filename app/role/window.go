@@ -52,7 +52,12 @@ type Word struct {
 func ParseWord(word string) Word {
 	name, query, _ := strings.Cut(word, "?")
 	values, _ := url.ParseQuery(query)
-	return Word{Window: name, Selected: builder.Ref{Machine: values.Get("machine"), Workspace: values.Get("workspace"), ID: values.Get("id")}, HandOff: values.Has("handoff"), Run: values.Get("run")}
+	return Word{
+		Window:   name,
+		Selected: builder.Ref{Machine: values.Get("machine"), Workspace: values.Get("workspace"), ID: values.Get("id")},
+		HandOff:  values.Has("handoff"),
+		Run:      values.Get("run"),
+	}
 }
 
 // ErrNoDisplay says that a window has nowhere to open.

@@ -39,7 +39,8 @@ func (c Cleanup) Refusal() error {
 	if len(c.InUseBy) == 0 {
 		return nil
 	}
-	return fmt.Errorf("%s is in use by %s; leave the folder and try again, or clean up with --keep-worktree", c.WorktreePath, strings.Join(c.InUseBy, ", "))
+	return fmt.Errorf("%s is in use by %s; leave the folder and try again, or clean up with --keep-worktree",
+		c.WorktreePath, strings.Join(c.InUseBy, ", "))
 }
 
 // Summary words what became of the folder, in one sentence.

@@ -62,7 +62,9 @@ func (s *Store) needsCleaning(state State) bool {
 	if state.Fault != nil || s.cleaningFailed.Load() {
 		return false
 	}
-	return slices.ContainsFunc(state.Records, func(record Record) bool { return !record.Cleaned }) || !safefile.Exists(s.markFile(secretsCleaned))
+	return slices.ContainsFunc(state.Records, func(record Record) bool {
+		return !record.Cleaned
+	}) || !safefile.Exists(s.markFile(secretsCleaned))
 }
 
 // cleanSecrets erases from the data folder what an earlier release stored of secrets. If it is cut off, the next read does it again.

@@ -52,7 +52,8 @@ func TestWhatAnEarlierReleaseStoredIsCleaned(t *testing.T) {
 	old := func(key string, words ...string) Record {
 		return Record{Version: 1, Key: key, ID: key, Workspace: "/shop", Top: "/gone", Intent: Running, Agent: agent.Spec{Program: words}}
 	}
-	header, exported := old("header", "tool", "-H", "Authorization: Bearer hidden-1"), old("exported", "tool", `{"token":"hidden-exported"}`)
+	header, exported := old("header", "tool", "-H", "Authorization: Bearer hidden-1"), old("exported",
+		"tool", `{"token":"hidden-exported"}`)
 	prompt, trashed := old("prompt", "claude"), old("trashed", "sh", "-c", "tool --password hidden-2")
 	prompt.Task, prompt.Title = "Use password=hidden-3", "With hidden-3"
 	prompt.Agent.Settings = platform.Environment{"OPENCODE_CONFIG_CONTENT": `{"GH_TOKEN":"hidden-4"}`, "LANG": "C"}
@@ -78,13 +79,14 @@ func TestWhatAnEarlierReleaseStoredIsCleaned(t *testing.T) {
 	must(t, s.removeCopies(purged))
 	for name, content := range map[string]string{
 		"shop/.git/worktrees/trashed/muster.json": asJSON(trashed),
-		"notes/adopted/a.json":                    `{"record":` + asJSON(old("byhand", "claude", "--settings", `{"apiKey":"hidden-6"}`)) + `}`,
-		"notes/handoffs/a.json":                   `{"key":"a","record":{"seq":3,"task":"token=hidden-7","command":["tool","hidden-1"]}}`,
-		"history/w/r/run.json":                    `{"version":1,"goal":"Use hidden-exported","durationMs":9007199254740993}`,
-		"history/w/r/details.json":                `{"log":[{"command":"curl -u me:hidden-8"}]}`,
-		"machines/far.json":                       `{"builders":[{"title":"password=hidden-9"}]}`,
-		"logs/tray.log":                           `error="bad {\"secret\":\"hidden-10\"}"` + "\n",
-		"state.db.damaged-1":                      "\x00\xff" + asJSON(header),
+		"notes/adopted/a.json": `{"record":` + asJSON(old("byhand", "claude",
+			"--settings", `{"apiKey":"hidden-6"}`)) + `}`,
+		"notes/handoffs/a.json":    `{"key":"a","record":{"seq":3,"task":"token=hidden-7","command":["tool","hidden-1"]}}`,
+		"history/w/r/run.json":     `{"version":1,"goal":"Use hidden-exported","durationMs":9007199254740993}`,
+		"history/w/r/details.json": `{"log":[{"command":"curl -u me:hidden-8"}]}`,
+		"machines/far.json":        `{"builders":[{"title":"password=hidden-9"}]}`,
+		"logs/tray.log":            `error="bad {\"secret\":\"hidden-10\"}"` + "\n",
+		"state.db.damaged-1":       "\x00\xff" + asJSON(header),
 	} {
 		must(t, safefile.Ensure(filepath.Join(data, name), []byte(content)))
 	}
@@ -101,11 +103,14 @@ func TestWhatAnEarlierReleaseStoredIsCleaned(t *testing.T) {
 	for _, record := range state.Records {
 		got = append(got, record.ID+" "+record.Title+strings.Join(record.Needs, " "))
 	}
-	if want := "header AUTHORIZATION|exported MY_TOKEN|prompt With [secret]OPENCODE_CONFIG_CONTENT|trashed PASSWORD"; strings.Join(got, "|") != want {
+	want := "header AUTHORIZATION|exported MY_TOKEN|prompt With [secret]OPENCODE_CONFIG_CONTENT|trashed PASSWORD"
+	if strings.Join(got, "|") != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 	told := strings.Join(s.Notices(), "\n")
-	for _, part := range []string{"header in /shop: ", "Bearer ${AUTHORIZATION}", "trashed in /shop, now in the trash", "byhand in", "API_KEY"} {
+	for _, part := range []string{
+		"header in /shop: ", "Bearer ${AUTHORIZATION}", "trashed in /shop, now in the trash", "byhand in", "API_KEY",
+	} {
 		if !strings.Contains(told, part) {
 			t.Errorf("%q is not in %s", part, told)
 		}

@@ -34,7 +34,8 @@ type NewerError struct {
 }
 
 func (e *NewerError) Error() string {
-	return fmt.Sprintf("%s was written by a newer Muster (format %d; this one knows %d) and is left untouched; upgrade Muster", e.Path, e.Version, Version)
+	return fmt.Sprintf("%s was written by a newer Muster (format %d; this one knows %d) and is left untouched; upgrade Muster",
+		e.Path, e.Version, Version)
 }
 
 // access is the driver's options for a kind of transaction.
@@ -246,7 +247,8 @@ func (s *Store) explain(err error) error {
 	case sqlite3.SQLITE_OK:
 		return err
 	case sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY:
-		return fmt.Errorf("cannot use %s: %w; if the disk is full or read-only, free some space or make it writable, and try again", s.paths.Database(), err)
+		return fmt.Errorf("cannot use %s: %w; if the disk is full or read-only, free some space or make it writable, and try again",
+			s.paths.Database(), err)
 	}
 	return fmt.Errorf("cannot use %s: %w", s.paths.Database(), err)
 }

@@ -49,7 +49,8 @@ func (s *Store) Read(ctx context.Context) (State, error) {
 	}
 	if err := s.cleanSecrets(ctx); err != nil && ctx.Err() == nil {
 		s.cleaningFailed.Store(true)
-		s.notice(fmt.Sprintf("secrets that an earlier Muster stored may still be in %s: %v; the next command tries again", s.paths.Data, err))
+		s.notice(fmt.Sprintf("secrets that an earlier Muster stored may still be in %s: %v; the next command tries again",
+			s.paths.Data, err))
 	}
 	return s.read(ctx)
 }
@@ -162,7 +163,8 @@ func insert(ctx context.Context, tx *sql.Tx, record Record) error {
 	if err != nil {
 		return err
 	}
-	_, err = tx.ExecContext(ctx, `INSERT INTO builders (key, record) VALUES (?1, ?2) ON CONFLICT (key) DO UPDATE SET record = ?2`, record.Key, string(content))
+	_, err = tx.ExecContext(ctx, `INSERT INTO builders (key, record) VALUES (?1, ?2) ON CONFLICT (key) DO UPDATE SET record = ?2`,
+		record.Key, string(content))
 	return err
 }
 

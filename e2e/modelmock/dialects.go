@@ -45,7 +45,11 @@ func anthropic(a answer) []string {
 		delta, stop = fmt.Sprintf(`{"type":"input_json_delta","partial_json":%q}`, input), "tool_use"
 	}
 	return []string{
-		fmt.Sprintf(`{"type":"message_start","message":{"id":"msg_%s","type":"message","role":"assistant","model":"mock","content":[],"usage":{"input_tokens":1,"output_tokens":1}}}`, rand.Text()),
+		fmt.Sprintf(
+			`{"type":"message_start","message":{"id":"msg_%s","type":"message","role":"assistant","model":"mock",`+
+				`"content":[],"usage":{"input_tokens":1,"output_tokens":1}}}`,
+			rand.Text(),
+		),
 		`{"type":"content_block_start","index":0,"content_block":` + block + `}`,
 		`{"type":"content_block_delta","index":0,"delta":` + delta + `}`,
 		`{"type":"content_block_stop","index":0}`,
@@ -58,9 +62,11 @@ func openAIResponses(a answer) []string {
 	id := rand.Text()
 	item := fmt.Sprintf(`{"type":"message","id":"msg_%s","role":"assistant","content":[{"type":"output_text","text":%q}]}`, id, a.text)
 	if a.useTool {
-		input := fmt.Sprintf(`{"cmd":%q,"sandbox_permissions":"require_escalated","justification":"Make a file"}`, cmp.Or(a.command, usualCommand))
+		input := fmt.Sprintf(`{"cmd":%q,"sandbox_permissions":"require_escalated","justification":"Make a file"}`,
+			cmp.Or(a.command, usualCommand))
 		if a.edit {
-			input = `{"cmd":"apply_patch <<'END'\n*** Begin Patch\n*** Add File: made-by-the-mock\n+a line from the mock\n*** End Patch\nEND\n"}`
+			input = `{"cmd":"apply_patch <<'END'\n*** Begin Patch\n*** Add File: made-by-the-mock\n+a line from the ` +
+				`mock\n*** End Patch\nEND\n"}`
 		}
 		item = fmt.Sprintf(`{"type":"function_call","id":"fc_%s","call_id":"call_%[1]s","name":"exec_command","arguments":%q}`, id, input)
 	}
@@ -75,10 +81,17 @@ func openAIChat(a answer) []string {
 	delta, finish := fmt.Sprintf(`{"role":"assistant","content":%q}`, a.text), "stop"
 	if a.useTool {
 		tool, input := a.call("bash", "write", "filePath")
-		delta = fmt.Sprintf(`{"role":"assistant","tool_calls":[{"index":0,"id":"call_%s","type":"function","function":{"name":%q,"arguments":%q}}]}`, rand.Text(), tool, input)
+		delta = fmt.Sprintf(
+			`{"role":"assistant","tool_calls":[{"index":0,"id":"call_%s","type":"function","function":{"name":%q,"arguments":%q}}]}`,
+			rand.Text(), tool, input,
+		)
 		finish = "tool_calls"
 	}
-	return []string{`{"id":"chat","choices":[{"index":0,"delta":` + delta + `,"finish_reason":"` + finish + `"}],"usage":{"prompt_tokens":1,"completion_tokens":1,"total_tokens":2}}`, "[DONE]"}
+	return []string{
+		`{"id":"chat","choices":[{"index":0,"delta":` + delta + `,"finish_reason":"` + finish +
+			`"}],"usage":{"prompt_tokens":1,"completion_tokens":1,"total_tokens":2}}`,
+		"[DONE]",
+	}
 }
 
 func gemini(a answer) []string {
@@ -87,5 +100,8 @@ func gemini(a answer) []string {
 		tool, input := a.call("run_shell_command", "write_file", "file_path")
 		part = `{"functionCall":{"name":"` + tool + `","args":` + input + `}}`
 	}
-	return []string{`{"candidates":[{"content":{"role":"model","parts":[` + part + `]},"finishReason":"STOP"}],"usageMetadata":{"promptTokenCount":1,"candidatesTokenCount":1,"totalTokenCount":2}}`}
+	return []string{
+		`{"candidates":[{"content":{"role":"model","parts":[` + part +
+			`]},"finishReason":"STOP"}],"usageMetadata":{"promptTokenCount":1,"candidatesTokenCount":1,"totalTokenCount":2}}`,
+	}
 }

@@ -83,7 +83,9 @@ func (g *guest) turn(b rig.Builder, command string) string {
 type notice struct{ title, body string }
 
 // notifyCall matches the arguments of Notify as dbus-monitor prints them: the program, an id, the icon, the title and the body.
-var notifyCall = regexp.MustCompile(`(?s)member=Notify\s+string "Muster"\s+uint32 \d+\s+string "[^"]*"\s+string "([^"]*)"\s+string "([^"]*)"`)
+var notifyCall = regexp.MustCompile(
+	`(?s)member=Notify\s+string "Muster"\s+uint32 \d+\s+string "[^"]*"\s+string "([^"]*)"\s+string "([^"]*)"`,
+)
 
 // notices returns Muster's notifications since the boot, or since they were forgotten.
 func (g *guest) notices() (notices []notice) {

@@ -79,7 +79,8 @@ muster spawn --id stopped --prompt 'echo stopping'
 muster send quit /quit
 muster stop stopped
 setsid -f muster --login >/dev/null 2>&1`)
-	g.await("the tray has looked, and one builder has quit", "grep 'nothing to recover' "+trayLog+"; grep -r quit /home/demo/.local/share/muster/builders/*/exit-*")
+	g.await("the tray has looked, and one builder has quit",
+		"grep 'nothing to recover' "+trayLog+"; grep -r quit /home/demo/.local/share/muster/builders/*/exit-*")
 	if got := ids(g.running()); !slices.Equal(got, []string{"checkout", "search", "stubborn"}) {
 		g.t.Fatalf("%q are running", got)
 	}
@@ -110,11 +111,14 @@ func reboot(g *guest) {
 
 	// One builder ignored every signal. systemd's own limit would have given it 90 seconds.
 	var began, ended float64
-	_, err := fmt.Sscan(g.asRoot(`journalctl --boot -1 --output short-unix | grep -E 'Stopp(ing|ed) user@1000' | cut -d' ' -f1`), &began, &ended)
+	_, err := fmt.Sscan(g.asRoot(`journalctl --boot -1 --output short-unix | grep -E 'Stopp(ing|ed) user@1000' | cut -d' ' -f1`),
+		&began, &ended)
 	rig.Must(g.t, err)
 	g.t.Logf("the user's systemd stopped in %.0f s", ended-began)
 	g.asRoot("journalctl --boot -1 | grep 'muster-builder-.*: Stopping timed out'")
-	if limit := g.asRoot(asDemo + "systemctl --user show --property TimeoutStopUSec --value 'muster-*.scope' | sort -u | xargs"); limit != "5s" {
+	if limit := g.asRoot(
+		asDemo + "systemctl --user show --property TimeoutStopUSec --value 'muster-*.scope' | sort -u | xargs",
+	); limit != "5s" {
 		g.t.Fatalf("the scopes may hold up a shutdown for %q", limit)
 	}
 }
@@ -154,7 +158,9 @@ func cutAfterSpawn(g *guest) {
 	g.awaitFlushed(transcript(before["late"]))
 	g.cutAndBoot()
 	g.recoverOffer(before)
-	if changes := g.inTerminal("cd " + before["late"].WorktreePath + "; git fsck --no-progress; git status --porcelain; cat README.md"); changes != "# Shop" {
+	if changes := g.inTerminal(
+		"cd " + before["late"].WorktreePath + "; git fsck --no-progress; git status --porcelain; cat README.md",
+	); changes != "# Shop" {
 		g.t.Fatalf("its worktree is damaged:\n%s", changes)
 	}
 }
@@ -167,7 +173,9 @@ func cutAfterTurn(g *guest) {
 	g.cutAndBoot()
 	g.recoverOffer(before)
 	g.asRoot("grep 'Add an index' " + transcript(b))
-	if got := g.inTerminal("cd " + b.WorktreePath + "; git fsck --no-progress; git status --porcelain; git show HEAD:index.txt"); got != "index" {
+	if got := g.inTerminal(
+		"cd " + b.WorktreePath + "; git fsck --no-progress; git status --porcelain; git show HEAD:index.txt",
+	); got != "index" {
 		g.t.Fatalf("the turn's work is damaged:\n%s", got)
 	}
 }

@@ -89,8 +89,10 @@ model_providers.loopback = { name = "loopback", base_url = "@URL@/v1", wire_api 
 projects."@REPOSITORY@".trust_level = "trusted"
 `,
 	".gemini/trustedFolders.json": `{"@REPOSITORY@": "TRUST_FOLDER"}`,
-	".gemini/settings.json":       `{"privacy": {"usageStatisticsEnabled": false}, "security": {"auth": {"selectedType": "gemini-api-key"}}}`,
-	".config/opencode/opencode.json": `{"share": "disabled", "permission": {"bash": "ask"}, "model": "loopback/mock", "provider": {"loopback":
+	".gemini/settings.json": `{"privacy": {"usageStatisticsEnabled": false}, ` +
+		`"security": {"auth": {"selectedType": "gemini-api-key"}}}`,
+	".config/opencode/opencode.json": `{"share": "disabled", "permission": {"bash": "ask"}, "model": "loopback/mock", ` +
+		`"provider": {"loopback":
 		{"models": {"mock": {}}, "npm": "@ai-sdk/openai-compatible", "options": {"apiKey": "dummy", "baseURL": "@URL@/v1"}}}}`,
 }
 

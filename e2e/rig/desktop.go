@@ -46,7 +46,8 @@ func (m *Machine) LogIn() *Desktop {
 	WriteFile(m.T, dir+"/bus.conf", fmt.Sprintf(busConfig, dir))
 	WriteFile(m.T, dir+"/.config/xfce4/xfconf/xfce-perchannel-xml/xfce4-panel.xml", ReadFile(Checkout()+"/e2e/testdata/xfce4-panel.xml"))
 	// With -r, a key whose release comes late on a busy machine is not repeated.
-	d.env["DISPLAY"] = ":" + d.startAndRead(Need(m.T, "Xvfb"), "-displayfd", "1", "-screen", "0", "1280x800x24", "-nolisten", "tcp", "-noreset", "-r", "-fbdir", dir)
+	d.env["DISPLAY"] = ":" + d.startAndRead(Need(m.T, "Xvfb"), "-displayfd", "1", "-screen",
+		"0", "1280x800x24", "-nolisten", "tcp", "-noreset", "-r", "-fbdir", dir)
 	address := d.startAndRead(Need(m.T, "dbus-daemon"), "--config-file", dir+"/bus.conf", "--nofork", "--print-address")
 	d.env["DBUS_SESSION_BUS_ADDRESS"] = address
 	d.Bus, err = dbus.Connect(address)

@@ -81,7 +81,8 @@ var clockSkew = func() int64 {
 }()
 `
 
-// Skewed builds the headless muster on a standard library whose clock can be set: a test may not set the machine's, and a Go program reads that past any shim.
+// Skewed builds the headless muster on a standard library whose clock can be set:
+// a test may not set the machine's, and a Go program reads that past any shim.
 func Skewed(t testing.TB) string {
 	t.Helper()
 	program, err := buildSkewed()
@@ -97,7 +98,8 @@ var buildSkewed = sync.OnceValues(func() (string, error) {
 	if err != nil || !strings.Contains(text, reading) {
 		return "", errors.Join(fmt.Errorf("%s does not read the clock as it did", source), err)
 	}
-	text = strings.NewReplacer(reading, reading+"\tsec += clockSkew\n", "\npackage time\n", "\npackage time\n\nimport \"syscall\"\n").Replace(text) + skewedClock
+	text = strings.NewReplacer(reading, reading+"\tsec += clockSkew\n", "\npackage time\n",
+		"\npackage time\n\nimport \"syscall\"\n").Replace(text) + skewedClock
 	err = errors.Join(os.Mkdir(dir, 0o755), os.WriteFile(dir+"/time.go", []byte(text), 0o644),
 		os.WriteFile(dir+"/overlay.json", fmt.Appendf(nil, `{"Replace": {%q: %q}}`, source, dir+"/time.go"), 0o644))
 	if err != nil {

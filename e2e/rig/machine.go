@@ -68,7 +68,8 @@ func NewPlainMachine(t testing.TB) *Machine {
 	m.tmuxProgram = "/usr/bin/tmux"
 	m.Env = platform.Environment{
 		"HOME": m.Home, "MUSTER_HOME": m.MusterHome, "PATH": m.Bin + ":/usr/bin:/bin", "SHELL": "/bin/bash", "LANG": "C.UTF-8",
-		"TERM": "xterm-256color", "DBUS_SYSTEM_BUS_ADDRESS": "unix:path=" + root + "/no-bus", "DBUS_SESSION_BUS_ADDRESS": "unix:path=" + root + "/no-bus",
+		"TERM": "xterm-256color", "DBUS_SYSTEM_BUS_ADDRESS": "unix:path=" + root + "/no-bus",
+		"DBUS_SESSION_BUS_ADDRESS": "unix:path=" + root + "/no-bus",
 	}
 	t.Cleanup(func() {
 		if t.Failed() {
@@ -81,7 +82,8 @@ func NewPlainMachine(t testing.TB) *Machine {
 		_ = exec.Command("chmod", "-R", "u+rwX", root).Run()
 		_ = os.RemoveAll(root)
 	})
-	WriteFile(t, m.Home+"/.gitconfig", "[user]\nname = Test\nemail = test@example.invalid\n[init]\ndefaultBranch = main\n[protocol \"file\"]\nallow = always\n")
+	WriteFile(t, m.Home+"/.gitconfig",
+		"[user]\nname = Test\nemail = test@example.invalid\n[init]\ndefaultBranch = main\n[protocol \"file\"]\nallow = always\n")
 	// Debian's /etc/profile replaces PATH; a user's profile adds their own folder again.
 	WriteFile(t, m.Home+"/.profile", "PATH="+m.Bin+":$PATH\n")
 	Must(t, os.Mkdir(m.Bin, 0o755))

@@ -73,7 +73,8 @@ func (layout menuLayout) item() MenuItem {
 func (d *Desktop) Menu() MenuItem {
 	var revision uint32
 	var layout menuLayout
-	_ = d.Bus.Object(d.trayName(), menuPath).Call("com.canonical.dbusmenu.GetLayout", 0, int32(0), int32(-1), []string{}).Store(&revision, &layout)
+	_ = d.Bus.Object(d.trayName(), menuPath).Call("com.canonical.dbusmenu.GetLayout", 0, int32(0),
+		int32(-1), []string{}).Store(&revision, &layout)
 	return layout.item()
 }
 

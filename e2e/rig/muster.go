@@ -317,7 +317,9 @@ func (m *Machine) TmuxPID() int {
 // Pane returns the pane of a builder's agent, or "".
 func (m *Machine) Pane(id string) string {
 	format := "#{?#{m:*supervisor.sh*,#{pane_start_command}},#{pane_id} #{@muster_label} ,}"
-	for line := range strings.Lines(m.Try(m.tmuxProgram, "-u", "-S", m.MusterHome+"/run/tmux.sock", "list-panes", "-a", "-F", format).Stdout) {
+	for line := range strings.Lines(
+		m.Try(m.tmuxProgram, "-u", "-S", m.MusterHome+"/run/tmux.sock", "list-panes", "-a", "-F", format).Stdout,
+	) {
 		if fields := strings.Fields(line); len(fields) > 1 && fields[1] == id {
 			return fields[0]
 		}

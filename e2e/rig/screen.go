@@ -42,7 +42,9 @@ func (d *Desktop) ScreenOf(window string, top, bottom int) Screen {
 	Await(d.T, "the window has a place", func() bool {
 		// With a window manager, the reported position is off by the frame.
 		d.X("mousemove", "--window", window, "0", "0")
-		place := platform.ParseEnvironment(strings.Fields(d.X("getwindowgeometry", "--shell", window) + " " + d.X("getmouselocation", "--shell")))
+		place := platform.ParseEnvironment(strings.Fields(
+			d.X("getwindowgeometry", "--shell", window) + " " + d.X("getmouselocation", "--shell"),
+		))
 		_, err := fmt.Sscan(place["X"]+" "+place["Y"]+" "+place["WIDTH"]+" "+place["HEIGHT"], &x, &y, &width, &height)
 		return err == nil
 	})

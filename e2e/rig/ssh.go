@@ -22,8 +22,10 @@ func newSSHD(on *Machine, address string) *sshd {
 	if os.Getuid() == 0 {
 		Must(on.T, os.MkdirAll("/run/sshd", 0o755)) // as root it insists on this, which its service would make
 	}
-	WriteFile(on.T, s.dir+"/sshd_config", fmt.Sprintf("ListenAddress %s\nHostKey %s/host\nAuthorizedKeysFile %[2]s/user.pub\nStrictModes no\nUsePAM no\n"+
-		"PidFile none\nPermitUserRC no\nPrintMotd no\nPrintLastLog no\nAcceptEnv GIT_PROTOCOL\nSetEnv %s\n", address, s.dir, strings.Join(on.With("TERM=").Env.List(), " ")))
+	WriteFile(on.T, s.dir+"/sshd_config",
+		fmt.Sprintf("ListenAddress %s\nHostKey %s/host\nAuthorizedKeysFile %[2]s/user.pub\nStrictModes no\nUsePAM no\n"+
+			"PidFile none\nPermitUserRC no\nPrintMotd no\nPrintLastLog no\nAcceptEnv GIT_PROTOCOL\nSetEnv %s\n", address, s.dir,
+			strings.Join(on.With("TERM=").Env.List(), " ")))
 	on.In(s.dir).Shell(`for key in host user; do ssh-keygen -q -t ed25519 -N '' -f $key; done; echo "far $(cat host.pub)" > known`)
 	s.start()
 	return s
@@ -39,7 +41,8 @@ func (s *sshd) start() {
 // clientConfig leads ssh to the server, and to nothing of the real user's.
 func (s *sshd) clientConfig() string {
 	host, port, _ := net.SplitHostPort(s.address)
-	return fmt.Sprintf("HostName %s\nPort %s\nIdentityFile %s/user\nIdentitiesOnly yes\nIdentityAgent none\nHostKeyAlias far\nUserKnownHostsFile %[3]s/known\n", host, port, s.dir)
+	return fmt.Sprintf("HostName %s\nPort %s\nIdentityFile %s/user\nIdentitiesOnly yes\nIdentityAgent none\nHostKeyAlias far\n"+
+		"UserKnownHostsFile %[3]s/known\n", host, port, s.dir)
 }
 
 // Far is a machine that another reaches over SSH.
@@ -97,7 +100,8 @@ func (f *Far) onBothEnds(line func(device, own, other string) string) {
 func (f *Far) plugIn() {
 	f.T.Helper()
 	// The far end's namespace is named by a process that only the test's own namespace sees.
-	cmd := f.near.life.boot.inNetwork(fmt.Sprintf("ip link del wire%d; ip link add name wire%[1]d type veth peer name wire0 netns %d", f.wire, f.life.boot.init.Process.Pid))
+	cmd := f.near.life.boot.inNetwork(fmt.Sprintf("ip link del wire%d; ip link add name wire%[1]d type veth peer name wire0 netns %d",
+		f.wire, f.life.boot.init.Process.Pid))
 	if output, err := cmd.CombinedOutput(); err != nil {
 		f.T.Skipf("two machines cannot be joined, which needs root: %v: %s", err, output)
 	}

@@ -37,9 +37,10 @@ type Stream struct {
 
 // API returns a client of the private socket.
 func (m *Machine) API() *http.Client {
-	return &http.Client{Transport: &http.Transport{DisableKeepAlives: true, DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) {
-		return new(net.Dialer).DialContext(ctx, "unix", m.MusterHome+"/run/api.sock")
-	}}}
+	return &http.Client{Transport: &http.Transport{DisableKeepAlives: true,
+		DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) {
+			return new(net.Dialer).DialContext(ctx, "unix", m.MusterHome+"/run/api.sock")
+		}}}
 }
 
 // EagerStream is Stream for a benchmark: it connects as soon as there is a server.

@@ -28,7 +28,8 @@ func (m *Machine) StartSystemd() (pid int) {
 	m.Shell("mkdir -p /run/systemd/system; mkdir -pm 700 " + runtime)
 	WriteFile(m.T, m.Home+"/.config/systemd/user/dbus.socket", "[Socket]\nListenStream=%t/bus\n")
 	WriteFile(m.T, m.Home+"/.config/systemd/user/dbus.service",
-		"[Unit]\nRequires=dbus.socket\n[Service]\nExecStart=/usr/bin/dbus-daemon --session --address=systemd: --nofork --systemd-activation\n")
+		"[Unit]\nRequires=dbus.socket\n[Service]\n"+
+			"ExecStart=/usr/bin/dbus-daemon --session --address=systemd: --nofork --systemd-activation\n")
 	WriteFile(m.T, m.Home+"/.config/systemd/user/test.target", "[Unit]\nWants=dbus.service\n")
 	m.Env["XDG_RUNTIME_DIR"] = runtime
 	join := "echo $$ >/sys/fs/cgroup/" + filepath.Base(group) + "/cgroup.procs; exec /lib/systemd/systemd --user --unit test.target"

@@ -36,15 +36,16 @@ func main() {
 		held := bytes.Contains(body, []byte("later"))
 		fmt.Fprintf(w, `{"ok":true,"delivered":%t,"held":%t,"reason":"busy"}`, !held, held)
 	})
-	server := &http.Server{Addr: "127.0.0.1:4100", ReadHeaderTimeout: time.Minute, Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		switch {
-		case r.URL.Path == "/health":
-			fmt.Fprint(w, `{"ready":true}`)
-		case r.Header.Get("codev-tower-key") != read("local-key"):
-			http.Error(w, "Unauthorized", http.StatusUnauthorized)
-		default:
-			keyed.ServeHTTP(w, r)
-		}
-	})}
+	server := &http.Server{Addr: "127.0.0.1:4100", ReadHeaderTimeout: time.Minute,
+		Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			switch {
+			case r.URL.Path == "/health":
+				fmt.Fprint(w, `{"ready":true}`)
+			case r.Header.Get("codev-tower-key") != read("local-key"):
+				http.Error(w, "Unauthorized", http.StatusUnauthorized)
+			default:
+				keyed.ServeHTTP(w, r)
+			}
+		})}
 	log.Fatal(server.ListenAndServe())
 }

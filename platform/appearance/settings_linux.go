@@ -78,7 +78,8 @@ func xfceScheme(ctx context.Context, bus *dbus.Conn, flags dbus.Flags) Scheme {
 	}
 	var name string
 	settings := bus.Object(xfconf, "/org/xfce/Xfconf")
-	_ = settings.CallWithContext(ctx, xfconf+".GetProperty", flags, "xsettings", "/Net/ThemeName").Store(&name) // it may never have been set
+	// It may never have been set.
+	_ = settings.CallWithContext(ctx, xfconf+".GetProperty", flags, "xsettings", "/Net/ThemeName").Store(&name)
 	return themeScheme(name)
 }
 

@@ -24,7 +24,8 @@ func TestEachDesktopsOwnSettingIsFollowed(t *testing.T) {
 		gnome     = "[org/gnome/desktop/interface]\n"
 		gtkFile   = "gtk-3.0/settings.ini"
 		darkGTK   = "[Settings]\ngtk-theme-name=Adwaita-dark\n"
-		darkKDE   = "[Colors:View]\nBackgroundNormal=255,255,255\n\n[Colors:Window]\nBackgroundNormal=42,46,50\n[General]\nColorScheme=Nord\n"
+		darkKDE   = "[Colors:View]\nBackgroundNormal=255,255,255\n\n[Colors:Window]\nBackgroundNormal=42,46,50\n[General]\n" +
+			"ColorScheme=Nord\n"
 	)
 	for name, c := range map[string]struct {
 		desktop, file, content string

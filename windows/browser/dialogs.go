@@ -73,9 +73,15 @@ func (v *View) askNew(project bool) {
 	name.OnChanged, slug.OnChanged, parent.OnChanged = func(text string) { required(text); tell(text) }, tell, tell
 	tell("")
 	submit = func() {
-		run(v, environment.Create, request(), box.Reopen, func(made environment.Changed) { v.bar.Tell("Added "+widgets.HomePath(made.Path)+".", made.Warnings...) })
+		run(v, environment.Create, request(), box.Reopen, func(made environment.Changed) {
+			v.bar.Tell("Added "+widgets.HomePath(made.Path)+".", made.Warnings...)
+		})
 	}
-	box.Open(name, widgets.Form([]widgets.FormRow{{Label: "Name", Input: name}, {Label: "Slug", Input: slug}, {Label: "Inside", Input: parent}}...), note)
+	box.Open(
+		name,
+		widgets.Form([]widgets.FormRow{{Label: "Name", Input: name}, {Label: "Slug", Input: slug}, {Label: "Inside", Input: parent}}...),
+		note,
+	)
 }
 
 func (v *View) askExisting(in section) {
@@ -85,7 +91,10 @@ func (v *View) askExisting(in section) {
 func (v *View) addExisting(in section, dir string) {
 	manifest := map[section]string{environments: environment.EnvironmentFile, research: environment.ProjectFile}[in]
 	if !safefile.Exists(filepath.Join(dir, manifest)) {
-		v.bar.Say(desk.Notice{Text: widgets.HomePath(dir) + " has no " + manifest + ". Choose the folder that has it, or make a new one with +.", Failed: true})
+		v.bar.Say(desk.Notice{
+			Text:   widgets.HomePath(dir) + " has no " + manifest + ". Choose the folder that has it, or make a new one with +.",
+			Failed: true,
+		})
 		return
 	}
 	run(v, workspace.Add, workspace.Folder{Path: dir}, nil, nil)
@@ -108,5 +117,6 @@ func (v *View) askBind(project environment.Project) {
 		}
 		run(v, environment.Bind, binding, nil, nil)
 	})
-	box.Open(choice, widgets.Form(widgets.FormRow{Label: "Environment", Input: choice}), box.Note("This changes [environment] in its "+environment.ProjectFile+", and nothing else."))
+	box.Open(choice, widgets.Form(widgets.FormRow{Label: "Environment", Input: choice}),
+		box.Note("This changes [environment] in its "+environment.ProjectFile+", and nothing else."))
 }

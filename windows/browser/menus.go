@@ -87,14 +87,16 @@ func (v *View) menu(r row) []widgets.Entry {
 	case folderRow:
 		return slices.Concat(making, gap, changing, gap, paths, gap, elsewhere)
 	case fileRow:
-		return slices.Concat(changing, gap, paths, gap, elsewhere, []widgets.Entry{edit, {Label: "Open to the Side", Do: func() { v.openAside(r.path) }}})
+		return slices.Concat(changing, gap, paths, gap, elsewhere,
+			[]widgets.Entry{edit, {Label: "Open to the Side", Do: func() { v.openAside(r.path) }}})
 	case goneRow:
 		return slices.Concat([]widgets.Entry{v.onFile("Restore", filetree.Restore, r.path)}, gap, paths)
 	case problemRow:
 		return slices.Concat([]widgets.Entry{edit}, paths[:1], gap, v.membership(r.root))
 	}
 	return append(v.headerEntries(r.section), widgets.Entry{},
-		widgets.Entry{Label: "Move Section Up", Do: func() { v.shift(r.section, -1) }}, widgets.Entry{Label: "Move Section Down", Do: func() { v.shift(r.section, +1) }})
+		widgets.Entry{Label: "Move Section Up", Do: func() { v.shift(r.section, -1) }},
+		widgets.Entry{Label: "Move Section Down", Do: func() { v.shift(r.section, +1) }})
 }
 
 func (v *View) membership(path string) []widgets.Entry {
@@ -105,7 +107,11 @@ func (v *View) membership(path string) []widgets.Entry {
 	}
 	return []widgets.Entry{{Label: "Remove from Workspace", Do: func() {
 		run(v, workspace.Remove, folder, nil, func(workspace.Folder) {
-			v.bar.Say(desk.Notice{Text: "Removed " + widgets.HomePath(path) + " from the workspace. The folder stays.", Button: "Undo", Pressed: add})
+			v.bar.Say(desk.Notice{
+				Text:    "Removed " + widgets.HomePath(path) + " from the workspace. The folder stays.",
+				Button:  "Undo",
+				Pressed: add,
+			})
 		})
 	}}}
 }
@@ -135,7 +141,8 @@ func (v *View) openAside(path string) {
 	go func() {
 		preview := filetree.ReadPreview(path)
 		v.desk.ToUI(func() {
-			window, aside := v.desk.NewWindow("preview", "Muster: "+widgets.Printable(filepath.Base(path)), fyne.NewSize(680, 720), nil), newPane()
+			window, aside := v.desk.NewWindow("preview", "Muster: "+widgets.Printable(filepath.Base(path)),
+				fyne.NewSize(680, 720), nil), newPane()
 			window.SetContent(aside.Container)
 			aside.showFile(path, preview)
 			widgets.BindScrollKeys(window, aside.scroller())

@@ -162,7 +162,11 @@ func (o *outline) members(in section) (rows []row) {
 // machines have their names as their paths.
 func (o *outline) machines() (rows []row) {
 	for _, peer := range slices.Concat([]builder.Machine{{}}, o.snapshot.Machines) {
-		one := row{key: key{machineRow, fleet, node{path: peer.Name}}, text: cmp.Or(peer.Name, o.snapshot.Host), remark: builder.Count(len(o.snapshot.On(peer.Name).Builders), "builder")}
+		one := row{
+			key:    key{machineRow, fleet, node{path: peer.Name}},
+			text:   cmp.Or(peer.Name, o.snapshot.Host),
+			remark: builder.Count(len(o.snapshot.On(peer.Name).Builders), "builder"),
+		}
 		if peer.Dark {
 			one.remark = "unreachable"
 		}

@@ -47,7 +47,8 @@ func (t *tree) paint(s *widgets.Sketch) {
 		case problemRow:
 			s.Mark(widgets.Box{X: p.box.X + 7, Y: text.Y + 4, H: problemLine}, look.Failed)
 			for i, line := range problemLines(p.row) {
-				s.Text(widgets.Box{X: text.X, Y: text.Y + 4 + problemLine*float32(i), W: text.W, H: problemLine}, line, widgets.Caption.In(theme.ColorNameError))
+				s.Text(widgets.Box{X: text.X, Y: text.Y + 4 + problemLine*float32(i), W: text.W, H: problemLine},
+					line, widgets.Caption.In(theme.ColorNameError))
 			}
 		default:
 			paintName(s, p.row, text)

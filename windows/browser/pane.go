@@ -36,7 +36,8 @@ type pane struct {
 
 func newPane() *pane {
 	p := &pane{
-		title: widgets.NewText("", widgets.Style{Bold: true, Size: theme.SizeNameSubHeadingText}, widgets.Cut), path: widgets.NewText("", widgets.Caption, widgets.Cut),
+		title:  widgets.NewText("", widgets.Style{Bold: true, Size: theme.SizeNameSubHeadingText}, widgets.Cut),
+		path:   widgets.NewText("", widgets.Caption, widgets.Cut),
 		remark: widgets.NewText("", widgets.Body, widgets.Wrap), lines: widgets.NewLines(), rendered: widgets.NewMarkdown(),
 	}
 	p.scroll = container.NewVScroll(widgets.Inset(0, 8, p.rendered))
@@ -85,11 +86,21 @@ func (p *pane) show(next page) {
 func (o *outline) describe(r row) page {
 	switch r.kind {
 	case rootRow:
-		return page{title: r.text, path: r.path, remark: strings.Join(slices.DeleteFunc(append(o.facts(r), o.warningsOf(r.path)...), func(fact string) bool { return fact == "" }), "\n\n")}
+		return page{
+			title: r.text,
+			path:  r.path,
+			remark: strings.Join(
+				slices.DeleteFunc(append(o.facts(r), o.warningsOf(r.path)...), func(fact string) bool { return fact == "" }), "\n\n",
+			),
+		}
 	case folderRow:
 		return page{title: r.text, path: filepath.Dir(r.path)}
 	case goneRow:
-		return page{title: r.text, path: filepath.Dir(r.path), remark: "It has been deleted. Restore, in its menu, brings back its last commit."}
+		return page{
+			title:  r.text,
+			path:   filepath.Dir(r.path),
+			remark: "It has been deleted. Restore, in its menu, brings back its last commit.",
+		}
 	case problemRow:
 		return page{title: filepath.Base(r.path), path: filepath.Dir(r.path), remark: r.text}
 	case machineRow:
@@ -103,8 +114,9 @@ func (o *outline) describe(r row) page {
 		}
 		return page{title: r.text, remark: subject + " has " + r.remark + "."}
 	}
-	return page{title: "Research environments", remark: "An environment is a git repository of the skills, insights and methods that several research projects share.\n\n" +
-		"Make one with +, or add a folder that you have. Select a file to preview it; a right click or Enter opens a row's menu."}
+	return page{title: "Research environments",
+		remark: "An environment is a git repository of the skills, insights and methods that several research projects share.\n\n" +
+			"Make one with +, or add a folder that you have. Select a file to preview it; a right click or Enter opens a row's menu."}
 }
 
 func (o *outline) warningsOf(dir string) (warnings []string) {
@@ -125,7 +137,9 @@ func (o *outline) facts(root row) []string {
 				bound = append(bound, p.Name)
 			}
 		}
-		why := map[environment.Source]string{environment.Resolved: "It is not in your workspace, and is listed because a project is bound to it."}[e.Source]
+		why := map[environment.Source]string{
+			environment.Resolved: "It is not in your workspace, and is listed because a project is bound to it.",
+		}[e.Source]
 		return []string{e.Description, "Slug: " + e.Slug + "\nProjects: " + cmp.Or(strings.Join(bound, ", "), "none"), why}
 	}
 	if p, in := o.project(root.path); in == research {

@@ -55,13 +55,16 @@ func New(window fyne.Window, at *desk.Desk) *View {
 	v.search.OnChanged = func(text string) { v.filter = text; v.draw() }
 	v.search.OnSubmitted = func(string) { v.typedKey(fyne.KeyReturn) }
 	side := container.NewBorder(widgets.Inset(9, 10, v.search), nil, nil, nil, v.tree.frame)
-	body := container.NewBorder(nil, nil, side, nil, container.New(layout.NewCustomPaddedLayout(9, 10, 0, 10), widgets.NewCard(v.pane.Container)))
+	body := container.NewBorder(nil, nil, side, nil,
+		container.New(layout.NewCustomPaddedLayout(9, 10, 0, 10), widgets.NewCard(v.pane.Container)))
 	window.SetPadded(false)
 	window.SetContent(container.NewStack(body, v.bar.Container))
 	widgets.BindKeys(window, v.typedKey)
 	widgets.BindTyping(window, func(r rune) { v.search.SetText(v.filter + string(r)) })
 	for name, by := range map[fyne.KeyName]int{fyne.KeyUp: -1, fyne.KeyDown: +1} {
-		window.Canvas().AddShortcut(&desktop.CustomShortcut{KeyName: name, Modifier: fyne.KeyModifierAlt}, func(fyne.Shortcut) { v.shift(v.selected.section, by) })
+		window.Canvas().AddShortcut(&desktop.CustomShortcut{KeyName: name, Modifier: fyne.KeyModifierAlt}, func(fyne.Shortcut) {
+			v.shift(v.selected.section, by)
+		})
 	}
 	v.draw()
 	return v
@@ -197,7 +200,8 @@ func (v *View) typedKey(name fyne.KeyName) {
 		}
 	case fyne.KeyReturn, fyne.KeyEnter, desktop.KeyMenu:
 		if chosen.section != "" {
-			widgets.ShowMenu(v.window.Canvas(), fyne.CurrentApp().Driver().AbsolutePositionForObject(v.tree).AddXY(60, chosen.box.Y+chosen.box.H), v.menu(chosen.row))
+			widgets.ShowMenu(v.window.Canvas(),
+				fyne.CurrentApp().Driver().AbsolutePositionForObject(v.tree).AddXY(60, chosen.box.Y+chosen.box.H), v.menu(chosen.row))
 		}
 	case fyne.KeyBackspace:
 		letters := []rune(v.filter)

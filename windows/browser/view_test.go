@@ -30,10 +30,13 @@ func open(t *testing.T, data string) *View {
 
 var sample = reading{listings: map[node]filetree.Listing{}, catalog: environment.Catalog{
 	Environments: []environment.Environment{
-		{Slug: "a", Name: "A", Path: "/a", Source: environment.Open, Color: "#61afef", BoundProjectCount: 1}, {Slug: "b", Name: "B", Path: "/b", Source: environment.Resolved, Color: "#c678dd"},
+		{Slug: "a", Name: "A", Path: "/a", Source: environment.Open, Color: "#61afef", BoundProjectCount: 1},
+		{Slug: "b", Name: "B", Path: "/b", Source: environment.Resolved, Color: "#c678dd"},
 	},
-	Projects: []environment.Project{{Name: "P", Path: "/p", Binding: "a", EnvironmentSlug: "a", EnvironmentPath: "/a"}, {Name: "Unbound", Path: "/u"}},
-	Dev:      []environment.Project{{Name: "D", Path: "/d"}},
+	Projects: []environment.Project{
+		{Name: "P", Path: "/p", Binding: "a", EnvironmentSlug: "a", EnvironmentPath: "/a"}, {Name: "Unbound", Path: "/u"},
+	},
+	Dev: []environment.Project{{Name: "D", Path: "/d"}},
 }}
 
 func equal[T comparable](t *testing.T, what string, got, wanted T) {
@@ -79,7 +82,8 @@ func TestEachHighlightMode(t *testing.T) {
 			}
 		}
 		slices.Sort(opened)
-		equal(t, fmt.Sprint(c.path, " in mode ", c.how), fmt.Sprintf("open %v, lit %v, scrolled %v, collapsed %v", opened, lit, scrolled, slices.Sorted(maps.Keys(o.Collapsed))), c.want)
+		equal(t, fmt.Sprint(c.path, " in mode ", c.how),
+			fmt.Sprintf("open %v, lit %v, scrolled %v, collapsed %v", opened, lit, scrolled, slices.Sorted(maps.Keys(o.Collapsed))), c.want)
 	}
 }
 
@@ -88,9 +92,10 @@ func TestEachMenu(t *testing.T) {
 	v.show(sample)
 	const elsewhere, paths = "Reveal in File Manager,Open in Terminal", "Copy Path,Copy Relative Path"
 	for k, labels := range map[key]string{
-		{rootRow, environments, rootOf("/a")}:      elsewhere + ",Copy Path,,Remove from Workspace",
-		{rootRow, environments, rootOf("/b")}:      elsewhere + ",Copy Path,,Add to Workspace",
-		{rootRow, research, rootOf("/p")}:          "New File…,New Folder…,,Bind to Environment…,Unbind,," + elsewhere + ",Copy Path,,Remove from Workspace",
+		{rootRow, environments, rootOf("/a")}: elsewhere + ",Copy Path,,Remove from Workspace",
+		{rootRow, environments, rootOf("/b")}: elsewhere + ",Copy Path,,Add to Workspace",
+		{rootRow, research, rootOf("/p")}: "New File…,New Folder…,,Bind to Environment…,Unbind,," + elsewhere +
+			",Copy Path,,Remove from Workspace",
 		{rootRow, development, rootOf("/d")}:       "New File…,New Folder…,," + elsewhere + ",Copy Path,,Remove from Workspace",
 		{folderRow, research, node{"/p", "/p/f"}}:  "New File…,New Folder…,,Rename…,Delete…,," + paths + ",," + elsewhere,
 		{fileRow, research, node{"/p", "/p/f"}}:    "Rename…,Delete…,," + paths + ",," + elsewhere + ",Open in Editor,Open to the Side",
@@ -118,7 +123,8 @@ func TestSectionsAreMigratedOnceAndRemembered(t *testing.T) {
 		t.Fatal(err)
 	}
 	v := open(t, data)
-	equal(t, "at first", texts(v.rows()[2:]), "Research Environments, No environments yet, Research Projects, No projects yet, Development Projects, No dev projects open")
+	equal(t, "at first", texts(v.rows()[2:]),
+		"Research Environments, No environments yet, Research Projects, No projects yet, Development Projects, No dev projects open")
 	for _, y := range []float32{v.tree.find(key{section: environments}).box.Y + 5, 2000} {
 		v.tree.Dragged(&fyne.DragEvent{PointEvent: fyne.PointEvent{Position: fyne.NewPos(50, y)}})
 	}
@@ -130,7 +136,8 @@ func TestSectionsAreMigratedOnceAndRemembered(t *testing.T) {
 
 func TestGitStatusRisesAndTheFilterKeepsTheWayDown(t *testing.T) {
 	top := t.TempDir()
-	script := exec.Command("sh", "-ec", `git init -q; mkdir -p p/deep/er p/old; cd p; echo '*.log' > .gitignore; touch clean gone deep/er/edited old/x ../outside
+	script := exec.Command("sh", "-ec",
+		`git init -q; mkdir -p p/deep/er p/old; cd p; echo '*.log' > .gitignore; touch clean gone deep/er/edited old/x ../outside
 		git add -A; git -c user.name=a -c user.email=a@example.invalid commit -qm a
 		mkdir fresh; touch fresh/one staged deep/a.log; git add staged; echo more | tee deep/er/edited ../outside; rm -r gone old`)
 	script.Dir, script.Env = top, []string{"PATH=" + os.Getenv("PATH"), "HOME=" + top}
@@ -139,14 +146,16 @@ func TestGitStatusRisesAndTheFilterKeepsTheWayDown(t *testing.T) {
 	}
 	root := top + "/p"
 	o := outline{
-		catalog: environment.Catalog{Dev: []environment.Project{{Name: "p", Path: root}}}, expanded: map[node]int{}, listings: map[node]filetree.Listing{},
-		marks: map[string]git.Marks{root: git.ReadMarks(t.Context(), root)},
+		catalog: environment.Catalog{Dev: []environment.Project{{Name: "p", Path: root}}}, expanded: map[node]int{},
+		listings: map[node]filetree.Listing{},
+		marks:    map[string]git.Marks{root: git.ReadMarks(t.Context(), root)},
 	}
 	for _, dir := range []string{"", "/deep", "/fresh"} {
 		o.expand(node{root, root + dir})
 		o.listings[node{root, root + dir}] = filetree.List(root + dir)
 	}
-	equal(t, "the tree", texts(o.members(development)), "p M, deep M, er M, a.log, fresh ?, one ?, .gitignore, clean, staged A, gone D, old D")
+	equal(t, "the tree", texts(o.members(development)),
+		"p M, deep M, er M, a.log, fresh ?, one ?, .gitignore, clean, staged A, gone D, old D")
 	equal(t, "an ignored file", o.marks[root].Of("deep/a.log"), git.Ignored)
 	o.filter = "ONE"
 	equal(t, "filtered", texts(o.members(development)), "p M, fresh ?, one ?, gone D")

@@ -89,9 +89,17 @@ func (b *Bar) Say(notice Notice) *Notice {
 		time.AfterFunc(life, func() { b.desk.ToUI(func() { b.remove(n) }) })
 	}
 	text := widgets.NewText(builder.Shorten(builder.OneLine(n.Text), 600), widgets.Body, widgets.Wrap)
-	sheet := container.NewStack(widgets.Inset(-3, -3, widgets.NewSheet(theme.ColorNameShadow, "", 11)), widgets.NewSheet(look.Card, look.Muted, 8))
+	sheet := container.NewStack(widgets.Inset(-3, -3, widgets.NewSheet(theme.ColorNameShadow, "", 11)),
+		widgets.NewSheet(look.Card, look.Muted, 8))
 	buttons := widgets.Row(4, button, dismiss)
-	n.card = container.NewStack(sheet, widgets.Inset(6, 10, container.New(layout.NewBorderLayout(nil, nil, nil, buttons), container.NewBorder(nil, nil, widgets.Row(0, icon), nil, text), buttons)))
+	n.card = container.NewStack(
+		sheet,
+		widgets.Inset(
+			6, 10,
+			container.New(layout.NewBorderLayout(nil, nil, nil, buttons), container.NewBorder(nil, nil, widgets.Row(0, icon), nil, text),
+				buttons),
+		),
+	)
 	if i := slices.IndexFunc(b.Notices, func(old *Notice) bool { return !old.working }); i >= 0 && len(b.Notices) >= maxNotices {
 		b.remove(b.Notices[i])
 	}

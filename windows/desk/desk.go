@@ -68,7 +68,8 @@ func (d *Desk) NewWindow(kind, title string, usual fyne.Size, closed func()) fyn
 }
 
 // Lost is what a window says while it has no connection.
-const Lost = "The connection to Muster's tray is lost, so this may be out of date. Run `muster` to start it; your builders are not affected."
+const Lost = "The connection to Muster's tray is lost, so this may be out of date. Run `muster` to start it; " +
+	"your builders are not affected."
 
 const (
 	firstReconnect = 50 * time.Millisecond
@@ -104,7 +105,8 @@ func CheckOnce(ctx context.Context, machine action.Machine) func(builder.Snapsho
 	return func(snapshot builder.Snapshot) {
 		if !asked && snapshot.User != "" {
 			asked = true
-			go func() { _, _ = handoff.Check.Do(context.WithoutCancel(ctx), machine, handoff.Scope{}) }() // its faults come with the next snapshot
+			// Its faults come with the next snapshot.
+			go func() { _, _ = handoff.Check.Do(context.WithoutCancel(ctx), machine, handoff.Scope{}) }()
 		}
 	}
 }

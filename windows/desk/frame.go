@@ -9,7 +9,9 @@ import (
 )
 
 // Frame fills a window with a header over content that scrolls, and this bar over that.
-func (b *Bar) Frame(window fyne.Window, header, content fyne.CanvasObject, least fyne.Size) (root *fyne.Container, scroll *container.Scroll) {
+func (b *Bar) Frame(
+	window fyne.Window, header, content fyne.CanvasObject, least fyne.Size,
+) (root *fyne.Container, scroll *container.Scroll) {
 	scroll = container.NewVScroll(widgets.Inset(4, 12, content))
 	scroll.SetMinSize(least)
 	root = container.New(layout.NewBorderLayout(header, nil, nil, nil), container.NewStack(scroll, b.Container), header)

@@ -92,7 +92,12 @@ func (d *document) add(changed *gitdiff.File) {
 		d.lines = append(d.lines, widgets.Line{Gutter: blankGutter, Text: "A binary file.", Color: look.Muted})
 	}
 	for _, fragment := range changed.TextFragments {
-		d.lines = append(d.lines, widgets.Line{Gutter: blankGutter, Text: widgets.Printable(fragment.Header()), Color: look.Muted, Wash: theme.ColorNameBackground})
+		d.lines = append(d.lines, widgets.Line{
+			Gutter: blankGutter,
+			Text:   widgets.Printable(fragment.Header()),
+			Color:  look.Muted,
+			Wash:   theme.ColorNameBackground,
+		})
 		before, after := fragment.OldPosition, fragment.NewPosition
 		count := func(number *int64) string { *number++; return strconv.FormatInt(*number-1, 10) }
 		for _, line := range fragment.Lines {

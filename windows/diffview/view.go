@@ -64,7 +64,10 @@ func fill(window fyne.Window, patch Patch, parsed document) *view {
 		label = "Approve and Apply"
 	}
 	approve := widgets.NewButton(label, widget.HighImportance, func() { window.Close(); patch.Approve() })
-	header := widgets.Column(0, widgets.Inset(6, 8, container.NewBorder(nil, nil, title, approve, widgets.NewText(summary, widgets.Quiet, widgets.Cut))), widget.NewSeparator())
+	header := widgets.Column(
+		0, widgets.Inset(6, 8, container.NewBorder(nil, nil, title, approve, widgets.NewText(summary, widgets.Quiet, widgets.Cut))),
+		widget.NewSeparator(),
+	)
 
 	v.list = newFileList(v)
 	v.lines.Scroll.SetMinSize(fyne.NewSize(400, 240))

@@ -39,7 +39,8 @@ func TestAPatchIsShownByFile(t *testing.T) {
 		shown = append(shown, strings.Join(strings.Fields(line.Gutter+line.Text+" "+string(line.Wash)), " "))
 	}
 	for _, want := range []string{
-		"new.txt (was old.txt) lot", "7 7 same", "8 - -- a line that looks like a header deleted", "8 + ++ and so does this added", "A binary file.", "-it ends here deleted",
+		"new.txt (was old.txt) lot", "7 7 same", "8 - -- a line that looks like a header deleted", "8 + ++ and so does this added",
+		"A binary file.", "-it ends here deleted",
 	} {
 		if !slices.Contains(shown, want) {
 			t.Errorf("%q is not among %q", want, shown)
@@ -77,7 +78,8 @@ func TestOnlyTheLinesInViewArePainted(t *testing.T) {
 	}
 	window.Canvas().OnTypedKey()(&fyne.KeyEvent{Name: fyne.KeyEnd})
 	painted := test.WidgetRenderer(v.lines.Scroll.Content.(fyne.Widget)).Objects()
-	if last := test.RenderToMarkup(window.Canvas()); v.current != 19 || len(painted) > 150 || !strings.Contains(last, "line 999 of file 19") {
+	if last := test.RenderToMarkup(window.Canvas()); v.current != 19 || len(painted) > 150 ||
+		!strings.Contains(last, "line 999 of file 19") {
 		t.Fatalf("at the end, file %d is current and %d objects are painted", v.current, len(painted))
 	}
 }

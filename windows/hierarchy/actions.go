@@ -63,7 +63,8 @@ func (v *View) markRead(ref builder.Ref) {
 
 func (v *View) discardHeld(ref builder.Ref) {
 	run(v, "Discarding", lifecycle.DiscardHeld, ref, func(discarded lifecycle.Discarded) {
-		v.bar.Say(desk.Notice{Text: "Discarded " + builder.Count(len(discarded.Messages), "message") + ".", Button: "Copy", Pressed: func() {
+		v.bar.Say(desk.Notice{Text: "Discarded " + builder.Count(len(discarded.Messages),
+			"message") + ".", Button: "Copy", Pressed: func() {
 			fyne.CurrentApp().Clipboard().SetContent(strings.Join(discarded.Messages, "\n\n"))
 		}})
 	})
@@ -72,7 +73,12 @@ func (v *View) discardHeld(ref builder.Ref) {
 func (v *View) viewDiff(ref builder.Ref) {
 	run(v, "Reading the diff of "+ref.ID, inspect.Diff, ref, func(changes inspect.Changes) {
 		v.markRead(ref)
-		diffview.Show(v.desk, diffview.Patch{Title: ref.ID, Against: "against " + changes.Base + ", with uncommitted work", Text: changes.Patch, Cut: changes.Cut})
+		diffview.Show(v.desk, diffview.Patch{
+			Title:   ref.ID,
+			Against: "against " + changes.Base + ", with uncommitted work",
+			Text:    changes.Patch,
+			Cut:     changes.Cut,
+		})
 	})
 }
 
@@ -86,7 +92,8 @@ func (v *View) setup(ref builder.Ref) {
 	})
 }
 
-// whenTrusted goes on once the user has seen and trusted a workspace's commands. If there is a way to go on without them, that is offered too.
+// whenTrusted goes on once the user has seen and trusted a workspace's commands.
+// If there is a way to go on without them, that is offered too.
 func (v *View) whenTrusted(home builder.Ref, without, then func()) {
 	path := home.Workspace
 	if !v.snapshot.On(home.Machine).Plot(path).Setup.Untrusted {
@@ -95,7 +102,8 @@ func (v *View) whenTrusted(home builder.Ref, without, then func()) {
 	}
 	run(v, "Reading the commands", project.Review.On(home.Machine), workspace.Folder{Path: path}, func(commands project.Commands) {
 		box := widgets.NewDialog(v.window, "Trust the commands of "+home.Place()+"?", "Trust and Run", func() {
-			run(v, "Saving", project.Trust.On(home.Machine), project.TrustRequest{Path: path, Digest: commands.Digest}, func(project.Commands) { then() })
+			run(v, "Saving", project.Trust.On(home.Machine), project.TrustRequest{Path: path, Digest: commands.Digest},
+				func(project.Commands) { then() })
 		})
 		if without != nil {
 			box.Offer("Go On Without Them", without)
@@ -106,7 +114,9 @@ func (v *View) whenTrusted(home builder.Ref, without, then func()) {
 }
 
 func (v *View) askWorkspace() {
-	v.bar.PickFolder(v.window, "Choose a workspace", "Add Workspace", func(path string) { v.addWorkspace(builder.Ref{Workspace: path}, nil) })
+	v.bar.PickFolder(v.window, "Choose a workspace", "Add Workspace", func(path string) {
+		v.addWorkspace(builder.Ref{Workspace: path}, nil)
+	})
 }
 
 func (v *View) addWorkspace(home builder.Ref, edit func()) {
@@ -132,7 +142,9 @@ func (v *View) removeWorkspace(home builder.Ref) {
 		text += " So does its plot, for as long as it has builders."
 	}
 	run(v, "Removing the workspace", workspace.Remove.On(home.Machine), folder, func(workspace.Folder) {
-		v.bar.Say(desk.Notice{Text: text, Button: undo, Pressed: func() { run(v, "Adding the workspace", workspace.Add.On(home.Machine), folder, nil) }})
+		v.bar.Say(desk.Notice{Text: text, Button: undo, Pressed: func() {
+			run(v, "Adding the workspace", workspace.Add.On(home.Machine), folder, nil)
+		}})
 	})
 }
 

@@ -45,9 +45,12 @@ func (v *View) describeBanners() (all []banner) {
 	for _, b := range v.snapshot.Builders {
 		if b.Handoff != nil && b.Handoff.Intruder != "" {
 			intruder := builder.Ref{Machine: b.Ref().Machine, Workspace: b.Workspace, ID: b.Handoff.Intruder}
-			all = append(all, banner{mark: look.Failed, text: b.ID + " is owned by @" + b.HandedOffTo + ", but an agent is running in its worktree.", buttons: []widgets.Entry{
-				{Label: "Take Back", Do: func() { v.takeBack(b.Ref()) }}, {Label: "Stop", Do: func() { run(v, "Stopping "+intruder.ID, lifecycle.Stop, intruder, nil) }},
-			}})
+			all = append(all,
+				banner{mark: look.Failed, text: b.ID + " is owned by @" + b.HandedOffTo + ", but an agent is running in its worktree.",
+					buttons: []widgets.Entry{
+						{Label: "Take Back", Do: func() { v.takeBack(b.Ref()) }},
+						{Label: "Stop", Do: func() { run(v, "Stopping "+intruder.ID, lifecycle.Stop, intruder, nil) }},
+					}})
 		}
 	}
 	all = slices.Concat(all, v.trustBanners(), v.relinkBanners())
@@ -57,11 +60,14 @@ func (v *View) describeBanners() (all []banner) {
 		}
 	}
 	if len(all) > maxTroubles {
-		all = append(all[:maxTroubles-1], banner{mark: look.Failed, text: fmt.Sprintf("There are %d more problems.", len(all)-maxTroubles+1), buttons: []widgets.Entry{
+		all = append(all[:maxTroubles-1], banner{mark: look.Failed, text: fmt.Sprintf("There are %d more problems.",
+			len(all)-maxTroubles+1), buttons: []widgets.Entry{
 			{Label: "View", Do: func() { v.desk.Open(role.RecoverWindow) }},
 		}})
 	}
-	offered := slices.DeleteFunc(recovery.Refs(recovery.Plan(v.snapshot, time.Now(), recovery.Policy{}).Recoverable), func(ref builder.Ref) bool {
+	offered := slices.DeleteFunc(recovery.Refs(
+		recovery.Plan(v.snapshot, time.Now(), recovery.Policy{}).Recoverable,
+	), func(ref builder.Ref) bool {
 		return v.snapshot.ReviveOf(ref).State.Pending()
 	})
 	if len(offered) > 0 {
@@ -70,10 +76,11 @@ func (v *View) describeBanners() (all []banner) {
 		}})
 	}
 	if v.snapshot.OfferAutostart && len(v.snapshot.Builders) > 0 {
-		all = append(all, banner{mark: look.Starting, text: "Muster must launch at login to offer recovery after a restart.", buttons: []widgets.Entry{
-			{Label: "Not Now", Do: func() { run(v, "Saving", autostart.Decline, action.None{}, nil) }},
-			{Label: "Launch at Login", Do: func() { desk.SetAutostart(v.bar, true) }},
-		}})
+		all = append(all,
+			banner{mark: look.Starting, text: "Muster must launch at login to offer recovery after a restart.", buttons: []widgets.Entry{
+				{Label: "Not Now", Do: func() { run(v, "Saving", autostart.Decline, action.None{}, nil) }},
+				{Label: "Launch at Login", Do: func() { desk.SetAutostart(v.bar, true) }},
+			}})
 	}
 	return all
 }
@@ -95,7 +102,8 @@ func (b *banners) show() {
 			}
 			buttons = append(buttons, widgets.NewButton(entry.Label, importance, func() { b.shown[i].buttons[j].Do() }))
 		}
-		card := widgets.Banner(widget.NewIcon(one.mark.Icon()), widgets.NewText(one.text, widgets.Body, widgets.Wrap), widgets.Row(4, buttons...))
+		card := widgets.Banner(widget.NewIcon(one.mark.Icon()), widgets.NewText(one.text, widgets.Body, widgets.Wrap),
+			widgets.Row(4, buttons...))
 		card.Show()
 		b.Objects = append(b.Objects, container.New(layout.NewCustomPaddedLayout(0, 8, margin, margin), card))
 	}

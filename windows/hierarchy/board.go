@@ -90,18 +90,28 @@ func (b *board) move(name fyne.KeyName) bool {
 	anywhere := func(placed) bool { return true }
 	var next placed
 	switch {
-	case !slices.Contains([]fyne.KeyName{fyne.KeyUp, fyne.KeyDown, fyne.KeyLeft, fyne.KeyRight, fyne.KeyPageUp, fyne.KeyPageDown, fyne.KeyHome, fyne.KeyEnd}, name):
+	case !slices.Contains(
+		[]fyne.KeyName{fyne.KeyUp, fyne.KeyDown, fyne.KeyLeft, fyne.KeyRight, fyne.KeyPageUp, fyne.KeyPageDown, fyne.KeyHome, fyne.KeyEnd},
+		name,
+	):
 		return false
 	case now.item == nil:
 		next = b.arranged.first(func(one placed) bool { return one.box.Y >= view.Y })
 	case name == fyne.KeyUp, name == fyne.KeyDown:
-		next = b.arranged.nearest(now.column, now.box.Y, func(one placed) bool { return one.key != now.key && one.box.Y > now.box.Y == (name == fyne.KeyDown) })
+		next = b.arranged.nearest(now.column, now.box.Y, func(one placed) bool {
+			return one.key != now.key && one.box.Y > now.box.Y == (name == fyne.KeyDown)
+		})
 	case name == fyne.KeyLeft:
 		next = b.arranged.nearest(now.column-1, now.box.Y, anywhere)
 	case name == fyne.KeyRight:
 		next = b.arranged.nearest(now.column+1, now.box.Y, anywhere)
 	default:
-		distance := map[fyne.KeyName]float32{fyne.KeyPageUp: -view.H, fyne.KeyPageDown: view.H, fyne.KeyHome: -now.box.Y, fyne.KeyEnd: b.arranged.height}[name]
+		distance := map[fyne.KeyName]float32{
+			fyne.KeyPageUp:   -view.H,
+			fyne.KeyPageDown: view.H,
+			fyne.KeyHome:     -now.box.Y,
+			fyne.KeyEnd:      b.arranged.height,
+		}[name]
 		next = b.arranged.nearest(now.column, now.box.Y+distance, anywhere)
 	}
 	b.choose(next)

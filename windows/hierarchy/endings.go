@@ -17,16 +17,20 @@ import (
 )
 
 func (v *View) askCleanup(b builder.Builder) {
-	run(v, "Looking at what "+b.ID+" holds", cleanup.Cleanup, cleanup.CleanupRequest{Ref: b.Ref(), DryRun: true}, func(plan source.Cleanup) {
-		v.confirmCleanup(b.ID, plan, b.Status.Running() && !b.InUsersTerminal, func() {
-			run(v, "Cleaning up "+b.ID, cleanup.Cleanup, cleanup.CleanupRequest{Ref: b.Ref()}, v.cleaned)
+	run(v, "Looking at what "+b.ID+" holds", cleanup.Cleanup, cleanup.CleanupRequest{Ref: b.Ref(), DryRun: true},
+		func(plan source.Cleanup) {
+			v.confirmCleanup(b.ID, plan, b.Status.Running() && !b.InUsersTerminal, func() {
+				run(v, "Cleaning up "+b.ID, cleanup.Cleanup, cleanup.CleanupRequest{Ref: b.Ref()}, v.cleaned)
+			})
 		})
-	})
 }
 
 func (v *View) askCleanupLeftover(machine string, request cleanup.LeftoverRequest) {
 	name := builder.OneLine(filepath.Base(request.Path))
-	run(v, "Looking at what "+name+" holds", cleanup.CleanupLeftover.On(machine), cleanup.LeftoverRequest{Path: request.Path, DryRun: true}, func(plan source.Cleanup) {
+	run(v, "Looking at what "+name+" holds", cleanup.CleanupLeftover.On(machine), cleanup.LeftoverRequest{
+		Path:   request.Path,
+		DryRun: true,
+	}, func(plan source.Cleanup) {
 		v.confirmCleanup(name, plan, false, func() { run(v, "Cleaning up "+name, cleanup.CleanupLeftover.On(machine), request, v.cleaned) })
 	})
 }
@@ -45,7 +49,8 @@ func (v *View) confirmCleanup(name string, plan source.Cleanup, stops bool, conf
 	case plan.TrashPath == "":
 		text += "It is taken off the list. " + plan.Summary()
 	default:
-		text += fmt.Sprintf("Its worktree (%s) goes to the trash whole, with %s. Nothing is deleted.", builder.Size(plan.Holdings.Bytes), plan.Holdings.Summary())
+		text += fmt.Sprintf("Its worktree (%s) goes to the trash whole, with %s. Nothing is deleted.",
+			builder.Size(plan.Holdings.Bytes), plan.Holdings.Summary())
 	}
 	content := []fyne.CanvasObject{box.Note(text)}
 	if plan.Holdings != nil && !plan.Holdings.Empty() {
@@ -66,7 +71,8 @@ func (v *View) offerUndo(text string, warnings []string, results ...source.Clean
 	if len(results) > 0 {
 		notice.Button, notice.Pressed = undo, func() {
 			for _, result := range results {
-				run(v, "Restoring "+result.ID, cleanup.Restore, cleanup.RestoreRequest{Choice: cleanup.Choice{Ref: result.Ref}, Undo: true}, nil)
+				run(v, "Restoring "+result.ID, cleanup.Restore,
+					cleanup.RestoreRequest{Choice: cleanup.Choice{Ref: result.Ref}, Undo: true}, nil)
 			}
 		}
 	}
@@ -88,5 +94,6 @@ func (v *View) askCleanupMerged() {
 		})
 	})
 	pane, _ := box.Pane(strings.Join(names, "\n"), 14)
-	box.Open(box.Accept, box.Note("Their agents will be stopped, and their worktrees go to the trash. One with uncommitted work stays."), pane)
+	box.Open(box.Accept, box.Note("Their agents will be stopped, and their worktrees go to the trash. One with uncommitted work stays."),
+		pane)
 }

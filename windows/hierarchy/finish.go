@@ -23,7 +23,8 @@ var finishMethods = []finish.Method{finish.Merge, finish.Squash, finish.PullRequ
 func (v *View) chooseFinish(choices finish.Choices) {
 	var submit func()
 	box := widgets.NewDialog(v.window, "Finish "+choices.ID, "Finish", func() { submit() })
-	method, message, note := box.Choice("Merge", "Squash", "Pull Request"), box.Field("Made from its title and its commits", 3), box.Note("")
+	method, message, note := box.Choice("Merge", "Squash", "Pull Request"), box.Field("Made from its title and its commits",
+		3), box.Note("")
 	branch, into := widget.NewSelect(choices.Branches, nil), widget.NewSelect(choices.Targets, nil)
 	branch.Selected, into.Selected, into.PlaceHolder = choices.Branches[0], choices.Base, "Choose a branch"
 	skipHooks := widget.NewCheck("Skip the repository's hooks", nil)
@@ -34,7 +35,12 @@ func (v *View) chooseFinish(choices finish.Choices) {
 	method.OnChanged, branch.OnChanged, into.OnChanged = update, func(string) { update() }, func(string) { update() }
 	update()
 	submit = func() {
-		request := finish.Request{Ref: choices.Ref, Method: finishMethods[method.Selected], Message: message.Text, NoVerify: skipHooks.Checked}
+		request := finish.Request{
+			Ref:      choices.Ref,
+			Method:   finishMethods[method.Selected],
+			Message:  message.Text,
+			NoVerify: skipHooks.Checked,
+		}
 		// To name a branch is to accept what the note has said, and no more than that.
 		if into.Selected != choices.Base || choices.Foreign > 0 {
 			request.Into = into.Selected

@@ -16,7 +16,8 @@ import (
 func (v *View) footer() fyne.CanvasObject {
 	v.totals = widgets.NewDrawing(fyne.NewSize(0, 32), v.paintTotals)
 	v.merged = widgets.NewButton("", widget.LowImportance, v.askCleanupMerged)
-	return widgets.Column(0, widget.NewSeparator(), widgets.Inset(0, margin, container.NewBorder(nil, nil, nil, widgets.Row(0, v.merged), v.totals)))
+	return widgets.Column(0, widget.NewSeparator(),
+		widgets.Inset(0, margin, container.NewBorder(nil, nil, nil, widgets.Row(0, v.merged), v.totals)))
 }
 
 func (v *View) drawMerged() {
@@ -39,7 +40,9 @@ func (v *View) paintTotals(s *widgets.Sketch) {
 	}
 	var totals []total
 	var wordsWidth float32
-	for _, status := range []builder.Status{builder.Working, builder.Waiting, builder.Idle, builder.Stalled, builder.Stopped, builder.Unknown} {
+	for _, status := range []builder.Status{
+		builder.Working, builder.Waiting, builder.Idle, builder.Stalled, builder.Stopped, builder.Unknown,
+	} {
 		if n := p.statuses[status]; n > 0 {
 			totals = append(totals, total{look.StatusMark(status), fmt.Sprintf("%d %s", n, status)})
 			wordsWidth += rowIndent + 6 + widgets.Caption.Measure(totals[len(totals)-1].words).Width

@@ -51,7 +51,10 @@ func (v *View) takeBack(ref builder.Ref) {
 // HandOff asks whom a builder should go to, and shows what it would carry.
 func (v *View) HandOff(ref builder.Ref) {
 	run(v, "Looking at what "+ref.ID+" would carry", handoff.Give, handoff.Request{Ref: ref, DryRun: true}, func(plan handoff.Result) {
-		run(v, "Finding your teammates", handoff.ListPeople.On(ref.Machine), workspace.Folder{Path: ref.Workspace}, func(people handoff.People) { v.askHandoff(plan, people) })
+		run(v, "Finding your teammates", handoff.ListPeople.On(ref.Machine), workspace.Folder{Path: ref.Workspace},
+			func(people handoff.People) {
+				v.askHandoff(plan, people)
+			})
 	})
 }
 
@@ -69,13 +72,16 @@ func (v *View) askHandoff(plan handoff.Result, people handoff.People) {
 		labels = append(labels, "@"+name)
 	}
 	to, other := box.Choice(append(labels, "Other: enter a @username")...), box.Field("@username", 1)
-	me, note, conversation := box.Field("@username", 1), box.Field("Optional. It is the first thing that they see.", 2), widgets.NewCheck("Send its conversation too", false)
+	me, note, conversation := box.Field("@username", 1), box.Field("Optional. It is the first thing that they see.",
+		2), widgets.NewCheck("Send its conversation too", false)
 	recipient := func() string { return append(slices.Clone(names), strings.TrimSpace(other.Text))[to.Selected] }
 	to.Upright, to.OnChanged = true, func() { box.Accept.Set(verb, recipient() != "") }
 	other.OnChanged = func(string) { to.Select(len(names)) }
 	to.OnChanged()
 
-	rows, focus := []widgets.FormRow{{Label: "To", Input: widgets.Column(4, to, other)}, {Label: "Note", Input: note}, {Input: conversation}}, fyne.Focusable(to)
+	rows, focus := []widgets.FormRow{
+		{Label: "To", Input: widgets.Column(4, to, other)}, {Label: "Note", Input: note}, {Input: conversation},
+	}, fyne.Focusable(to)
 	if len(names) == 0 {
 		rows[0].Input, focus = other, other
 	}
@@ -85,7 +91,13 @@ func (v *View) askHandoff(plan handoff.Result, people handoff.People) {
 	}
 	carried, _ := box.Pane(strings.Join(plan.Contents.Lines(), "\n"), 6)
 	request := func() handoff.Request {
-		return handoff.Request{Ref: plan.Ref, To: recipient(), Note: note.Text, WithConversation: conversation.Checked, WhenIdle: plan.Busy != ""}
+		return handoff.Request{
+			Ref:              plan.Ref,
+			To:               recipient(),
+			Note:             note.Text,
+			WithConversation: conversation.Checked,
+			WhenIdle:         plan.Busy != "",
+		}
 	}
 	exactly := widgets.NewButton("Show Exactly What Is Pushed…", widget.LowImportance, func() { v.showOutgoing(request()) })
 	content := []fyne.CanvasObject{
@@ -93,7 +105,8 @@ func (v *View) askHandoff(plan handoff.Result, people handoff.People) {
 		carried, container.NewHBox(exactly),
 	}
 	if plan.Busy != "" {
-		content = slices.Insert(content, 0, fyne.CanvasObject(widgets.NewText(widgets.Sentence(plan.Busy)+", so it cannot go just now.", widgets.Body, widgets.Wrap)))
+		content = slices.Insert(content, 0,
+			fyne.CanvasObject(widgets.NewText(widgets.Sentence(plan.Busy)+", so it cannot go just now.", widgets.Body, widgets.Wrap)))
 		box.Offer("Show Its Status", func() { v.peek(plan.Ref) })
 	}
 	submit = func() {
@@ -108,7 +121,13 @@ func (v *View) askHandoff(plan handoff.Result, people handoff.People) {
 			return
 		}
 		name := settings.Changes{Values: map[string]string{"user": me.Text}}
-		desk.Run(v.bar, desk.Task[settings.Changes, settings.Sheet]{Doing: "Saving your name", Action: settings.Set.On(plan.Machine), Request: name, Edit: box.Reopen, Done: give})
+		desk.Run(v.bar, desk.Task[settings.Changes, settings.Sheet]{
+			Doing:   "Saving your name",
+			Action:  settings.Set.On(plan.Machine),
+			Request: name,
+			Edit:    box.Reopen,
+			Done:    give,
+		})
 	}
 	box.Open(focus, content...)
 }
@@ -131,8 +150,9 @@ func (v *View) trustBanners() (all []banner) {
 	for _, b := range v.snapshot.Builders {
 		if handoff.IsHeld(b) {
 			all = append(all, banner{
-				mark:    look.Paused,
-				text:    b.ID + " brings " + builder.Count(len(b.Untrusted), "file") + " that would be loaded or run, so it has not started.",
+				mark: look.Paused,
+				text: b.ID + " brings " + builder.Count(len(b.Untrusted), "file") +
+					" that would be loaded or run, so it has not started.",
 				buttons: []widgets.Entry{{Label: "Review…", Do: func() { v.review(b.Ref()) }}},
 			})
 		}
@@ -166,7 +186,9 @@ func (g *incomingGroup) show() {
 		rows := widgets.Column(0, widgets.Inset(0, 8, container.NewHBox(title, layout.NewSpacer(), all)))
 		for _, one := range incoming[:min(maxIncomingRows, len(incoming))] {
 			rows.Add(widget.NewSeparator())
-			rows.Add(incomingwindow.Row(v.bar, v.snapshot, one, nil, func() { incomingwindow.PickUp(v.window, v.bar, v.snapshot, one, v.Select) }))
+			rows.Add(incomingwindow.Row(v.bar, v.snapshot, one, nil, func() {
+				incomingwindow.PickUp(v.window, v.bar, v.snapshot, one, v.Select)
+			}))
 		}
 		g.Objects = []fyne.CanvasObject{container.New(layout.NewCustomPaddedLayout(0, 8, margin, margin), widgets.NewCard(rows))}
 	}

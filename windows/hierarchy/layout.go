@@ -22,7 +22,9 @@ const (
 	maxNoteLines   = 4
 )
 
-var heights = map[kind]float32{machineItem: machineHeader, plotItem: 34, architectItem: 26, labelItem: 20, builderItem: 42, leftoverItem: 42}
+var heights = map[kind]float32{
+	machineItem: machineHeader, plotItem: 34, architectItem: 26, labelItem: 20, builderItem: 42, leftoverItem: 42,
+}
 
 // placed is an item in its place.
 type placed struct {
@@ -122,7 +124,8 @@ func measure(p plot, width float32) placedPlot {
 	for i := range p.items {
 		one := placed{item: &p.items[i], box: widgets.Box{Y: measured.box.H, W: width, H: heights[p.items[i].kind]}}
 		if one.kind == noteItem {
-			one.lines = widgets.Caption.Wrap(builder.Shorten(builder.OneLine(one.text), 600), width-2*plotPadding-noteIndent(*one.item), maxNoteLines)
+			one.lines = widgets.Caption.Wrap(builder.Shorten(builder.OneLine(one.text), 600),
+				width-2*plotPadding-noteIndent(*one.item), maxNoteLines)
 			one.box.H = float32(len(one.lines))*noteLine + 8
 		}
 		measured.items[i] = one

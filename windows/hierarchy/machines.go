@@ -20,7 +20,9 @@ func (v *View) machineMenu(name string) []widgets.Entry {
 		direct(v, "New Shell", "Opening a terminal", inspect.OpenShell.On(name), workspace.Folder{Path: "."}),
 		{},
 		entry(v, "Connect Again", machine.Reconnect, chosen, func() {
-			run(v, "Connecting to "+name, machine.Reconnect, chosen, func(peer builder.Machine) { v.tellOf(peer, "Connected to "+name+".") })
+			run(v, "Connecting to "+name, machine.Reconnect, chosen, func(peer builder.Machine) {
+				v.tellOf(peer, "Connected to "+name+".")
+			})
 		}),
 		entry(v, "Install Muster There…", machine.Install, machine.InstallRequest{Name: name}, func() { v.askInstall(name) }),
 		entry(v, "Remove", machine.Remove, chosen, func() { v.removeMachine(chosen) }),
@@ -46,7 +48,12 @@ func (v *View) askMachine() {
 		definition := machine.Definition{Name: strings.TrimSpace(name.Text), Target: typed}
 		if way.Selected == 1 {
 			if err := (*config.Words)(&definition.Command).UnmarshalTOML(typed); err != nil {
-				v.bar.Say(desk.Notice{Text: "That is not a plain command; check its quotes, and leave out pipes and redirections.", Failed: true, Button: "Edit", Pressed: box.Reopen})
+				v.bar.Say(desk.Notice{
+					Text:    "That is not a plain command; check its quotes, and leave out pipes and redirections.",
+					Failed:  true,
+					Button:  "Edit",
+					Pressed: box.Reopen,
+				})
 				return
 			}
 			definition.Target = ""
@@ -55,7 +62,12 @@ func (v *View) askMachine() {
 		}
 		v.addMachine(definition, box.Reopen)
 	}
-	box.Open(address, widgets.Form(widgets.FormRow{Label: "Reach it by", Input: way}, widgets.FormRow{Label: "Address", Input: address}, widgets.FormRow{Label: "Name", Input: name}), note)
+	box.Open(
+		address,
+		widgets.Form(widgets.FormRow{Label: "Reach it by", Input: way}, widgets.FormRow{Label: "Address", Input: address},
+			widgets.FormRow{Label: "Name", Input: name}),
+		note,
+	)
 }
 
 func (v *View) addMachine(definition machine.Definition, edit func()) {
@@ -82,7 +94,11 @@ func (v *View) tellOf(peer builder.Machine, done string) {
 
 func (v *View) removeMachine(chosen machine.Choice) {
 	run(v, "Removing "+chosen.Name, machine.Remove, chosen, func(removed machine.Definition) {
-		v.bar.Say(desk.Notice{Text: "Removed " + chosen.Name + ". Its builders go on running there.", Button: undo, Pressed: func() { v.addMachine(removed, nil) }})
+		v.bar.Say(desk.Notice{
+			Text:    "Removed " + chosen.Name + ". Its builders go on running there.",
+			Button:  undo,
+			Pressed: func() { v.addMachine(removed, nil) },
+		})
 	})
 }
 

@@ -85,8 +85,10 @@ func (v *View) builderMenu(b builder.Builder) (menu []widgets.Entry) {
 	const text = "text"
 	if b.Gate != "" {
 		menu = append(menu,
-			entry(v, "Approve "+builder.Shorten(builder.OneLine(b.Gate), 30)+"…", gate.Approve, gate.Answer{Ref: ref}, func() { v.askApprove(b) }),
-			entry(v, "Request Changes…", gate.RequestChanges, gate.Answer{Ref: ref, Text: text}, func() { v.askChanges(b) }), widgets.Entry{})
+			entry(v, "Approve "+builder.Shorten(builder.OneLine(b.Gate), 30)+"…", gate.Approve,
+				gate.Answer{Ref: ref}, func() { v.askApprove(b) }),
+			entry(v, "Request Changes…", gate.RequestChanges, gate.Answer{Ref: ref, Text: text}, func() { v.askChanges(b) }),
+			widgets.Entry{})
 	}
 	if b.CanContinue() {
 		menu = append(menu, direct(v, "Continue", "Telling "+b.ID+" to continue", lifecycle.Continue, ref))
@@ -108,8 +110,10 @@ func (v *View) builderMenu(b builder.Builder) (menu []widgets.Entry) {
 	}
 	menu = append(menu, widgets.Entry{},
 		entry(v, "View Diff", inspect.Diff, ref, func() { v.viewDiff(ref) }),
-		open("Open Spec", inspect.Spec), open("Open Plan", inspect.Plan), open("Open Worktree Folder", inspect.Folder), open("Open in Editor", inspect.Editor),
-		widgets.Entry{}, entry(v, "Run Worktree Setup", project.Setup, ref, func() { v.whenTrusted(ref.Home(), nil, func() { v.setup(ref) }) }))
+		open("Open Spec", inspect.Spec), open("Open Plan", inspect.Plan), open("Open Worktree Folder", inspect.Folder),
+		open("Open in Editor", inspect.Editor),
+		widgets.Entry{},
+		entry(v, "Run Worktree Setup", project.Setup, ref, func() { v.whenTrusted(ref.Home(), nil, func() { v.setup(ref) }) }))
 	menu = append(append(menu, v.devEntries(b)...), widgets.Entry{},
 		unless(b.Status == builder.Stopped, "it is stopped", direct(v, "Stop", "Stopping "+b.ID, lifecycle.Stop, ref)), v.startEntry(b))
 	return append(append(menu, v.handoffEntries(b)...),
@@ -133,7 +137,9 @@ func (v *View) devEntries(b builder.Builder) []widgets.Entry {
 func (v *View) startEntry(b builder.Builder) widgets.Entry {
 	request := lifecycle.StartRequest{Ref: b.Ref(), Fresh: b.NeedsFresh}
 	start := entry(v, "Start", lifecycle.Start, request, func() {
-		run(v, "Starting "+b.ID, lifecycle.Start, request, func(outcome lifecycle.Outcome) { v.bar.Tell(b.ID+" is running.", outcome.Warnings...) })
+		run(v, "Starting "+b.ID, lifecycle.Start, request, func(outcome lifecycle.Outcome) {
+			v.bar.Tell(b.ID+" is running.", outcome.Warnings...)
+		})
 	})
 	switch recovery.NextStep(b) {
 	case recovery.StepStart:

@@ -81,7 +81,8 @@ type page struct {
 // describe is pure: the board draws its result and decides nothing.
 func describe(snapshot builder.Snapshot, f filter, now time.Time) page {
 	p := page{
-		machines: 1 + len(snapshot.Machines), workspaces: len(snapshot.Plots), builders: len(snapshot.Builders), statuses: map[builder.Status]int{},
+		machines: 1 + len(snapshot.Machines), workspaces: len(snapshot.Plots), builders: len(snapshot.Builders),
+		statuses: map[builder.Status]int{},
 		filtered: f.needsMe || strings.TrimSpace(f.text) != "",
 	}
 	members := map[builder.Ref][]builder.Builder{}
@@ -120,9 +121,12 @@ func describeMachine(snapshot builder.Snapshot, machine builder.Machine, members
 		}
 		place, everyone := machine.Name+" "+filepath.Base(state.Path), members[state.Ref()]
 		one.workspaces++
-		one.builders += len(slices.DeleteFunc(slices.Clone(everyone), func(b builder.Builder) bool { return b.Role == builder.RoleArchitect }))
+		one.builders += len(slices.DeleteFunc(slices.Clone(everyone), func(b builder.Builder) bool {
+			return b.Role == builder.RoleArchitect
+		}))
 		rows := groups(everyone, func(b builder.Builder) bool {
-			return (!f.needsMe || b.NeedsUser()) && (f.text == "" || f.matches(append(b.Details(), place, b.ID, b.Title, b.Agent, b.Architect, b.Branch, string(b.Status))...))
+			return (!f.needsMe || b.NeedsUser()) &&
+				(f.text == "" || f.matches(append(b.Details(), place, b.ID, b.Title, b.Agent, b.Architect, b.Branch, string(b.Status))...))
 		})
 		state.Leftovers = slices.DeleteFunc(slices.Clone(state.Leftovers), func(l builder.Leftover) bool {
 			return f.needsMe || !f.matches(place, filepath.Base(l.Path), l.Branch, "leftovers")
@@ -136,8 +140,11 @@ func describeMachine(snapshot builder.Snapshot, machine builder.Machine, members
 				one.shown++
 			}
 		}
-		if machine.Name == "" && slices.ContainsFunc(snapshot.RemoteFaults, func(fault builder.RemoteFault) bool { return fault.Workspace == state.Path && fault.Unreachable }) {
-			rows = slices.Insert(rows, 0, item{key: key{kind: noteItem}, text: "Its remote cannot be reached, so its handoffs may be out of date."})
+		if machine.Name == "" && slices.ContainsFunc(snapshot.RemoteFaults, func(fault builder.RemoteFault) bool {
+			return fault.Workspace == state.Path && fault.Unreachable
+		}) {
+			rows = slices.Insert(rows, 0,
+				item{key: key{kind: noteItem}, text: "Its remote cannot be reached, so its handoffs may be out of date."})
 		}
 		one.plots = append(one.plots, describePlot(state, everyone, rows, machine.Dark))
 	}
@@ -219,7 +226,8 @@ func describePlot(state builder.Plot, members []builder.Builder, rows []item, on
 		}
 	}
 	if state.Setup.Problem != "" && state.Dark == "" {
-		p.items = append(p.items, item{key: key{kind: noteItem}, text: strings.ReplaceAll(state.Setup.Problem, state.Path+"/", ""), fault: true})
+		p.items = append(p.items,
+			item{key: key{kind: noteItem}, text: strings.ReplaceAll(state.Setup.Problem, state.Path+"/", ""), fault: true})
 	}
 	p.items = append(p.items, rows...)
 	if len(members) == 0 && !p.dark {
@@ -229,7 +237,8 @@ func describePlot(state builder.Plot, members []builder.Builder, rows []item, on
 		p.items = append(p.items, item{key: key{kind: labelItem}, text: "leftovers"})
 	}
 	for _, leftover := range state.Leftovers {
-		p.items = append(p.items, item{key: key{leftoverItem, builder.Ref{Machine: state.Machine, Workspace: state.Path, ID: leftover.Path}}, leftover: leftover})
+		p.items = append(p.items,
+			item{key: key{leftoverItem, builder.Ref{Machine: state.Machine, Workspace: state.Path, ID: leftover.Path}}, leftover: leftover})
 	}
 	for i := range p.items {
 		p.items[i].dark = p.items[i].dark || p.dark

@@ -203,7 +203,8 @@ func wordStyle(mark look.Mark, dark bool) widgets.Style {
 	if dark && mark.Color == look.Muted {
 		return quiet(dark)
 	}
-	return widgets.Style{Color: mark.WordColor(), Size: theme.SizeNameCaptionText, Bold: mark.Color == look.Rust || mark.Color == look.Ochre}
+	return widgets.Style{Color: mark.WordColor(), Size: theme.SizeNameCaptionText, Bold: mark.Color == look.Rust ||
+		mark.Color == look.Ochre}
 }
 
 func (p painter) architect(box widgets.Box, one placed) {
@@ -216,7 +217,12 @@ func (p painter) architect(box widgets.Box, one placed) {
 }
 
 func lines(box widgets.Box) (first, second widgets.Box) {
-	return widgets.Box{X: box.X, Y: box.Y + 4, W: box.W, H: 18}, widgets.Box{X: box.X + rowIndent, Y: box.Y + 22, W: box.W - rowIndent, H: 16}
+	return widgets.Box{X: box.X, Y: box.Y + 4, W: box.W, H: 18}, widgets.Box{
+		X: box.X + rowIndent,
+		Y: box.Y + 22,
+		W: box.W - rowIndent,
+		H: 16,
+	}
 }
 
 func (p painter) row(box widgets.Box, one placed) {

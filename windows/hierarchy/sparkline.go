@@ -51,7 +51,8 @@ func (s spark) draw() image.Image {
 			height, ink = 2+(sparkHeight-2)*float32(min(count, builder.FullBucket))/float32(builder.FullBucket), s.ink
 		}
 		left := pixels(float32(i*barWidth + 1))
-		draw.Draw(picture, image.Rect(left, pixels(sparkHeight-height), left+pixels(barWidth-1), pixels(sparkHeight)), image.NewUniform(ink), image.Point{}, draw.Src)
+		draw.Draw(picture, image.Rect(left, pixels(sparkHeight-height), left+pixels(barWidth-1), pixels(sparkHeight)),
+			image.NewUniform(ink), image.Point{}, draw.Src)
 	}
 	return picture
 }

@@ -33,12 +33,17 @@ func (v *View) askSpawn(home builder.Ref, architect bool) {
 	}
 	var submit func()
 	box := widgets.NewDialog(v.window, title+home.Place(), verb, func() { submit() })
-	task, id, base := box.Field("What should it do? Ctrl+Enter starts it.", 5), box.Field("Made from the task", 1), box.Field("The branch that is checked out", 1)
+	task, id, base := box.Field("What should it do? Ctrl+Enter starts it.", 5), box.Field("Made from the task", 1), box.Field(
+		"The branch that is checked out", 1,
+	)
 	issue := box.Field("Optional", 1)
 	agent, chosenAgent := v.agentInput(box, home)
 	owner, owners := box.Field(builder.MainArchitect, 1), v.architectsOf(home)
 
-	rows := []widgets.FormRow{{Label: "Task", Input: task}, {Label: "Agent", Input: agent}, {Label: "Id", Input: id}, {Label: "Issue", Input: issue}, {Label: "Base", Input: base}}
+	rows := []widgets.FormRow{
+		{Label: "Task", Input: task}, {Label: "Agent", Input: agent}, {Label: "Id", Input: id}, {Label: "Issue", Input: issue},
+		{Label: "Base", Input: base},
+	}
 	if len(owners) > 0 {
 		owner.PlaceHolder += ", or " + builder.Shorten(strings.Join(owners, ", "), 40)
 		rows = append(rows, widgets.FormRow{Label: "Architect", Input: owner})
@@ -52,11 +57,13 @@ func (v *View) askSpawn(home builder.Ref, architect bool) {
 	submit = func() {
 		trimmed := func(field *widgets.Field) string { return strings.TrimSpace(field.Text) }
 		request := lifecycle.SpawnRequest{
-			Dir: home.Workspace, ID: trimmed(id), Prompt: trimmed(task), Agent: chosenAgent(), Issue: trimmed(issue), Base: trimmed(base), Architect: trimmed(owner),
+			Dir: home.Workspace, ID: trimmed(id), Prompt: trimmed(task), Agent: chosenAgent(), Issue: trimmed(issue),
+			Base: trimmed(base), Architect: trimmed(owner),
 		}
 		spawn := func() {
 			desk.Run(v.bar, desk.Task[lifecycle.SpawnRequest, lifecycle.Outcome]{
-				Doing: "Spawning " + cmp.Or(request.ID, "a builder"), Action: which.On(home.Machine), Request: request, Edit: box.Reopen, Done: v.spawned,
+				Doing: "Spawning " + cmp.Or(request.ID, "a builder"), Action: which.On(home.Machine), Request: request,
+				Edit: box.Reopen, Done: v.spawned,
 			})
 		}
 		if architect {

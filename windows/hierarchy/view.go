@@ -58,7 +58,8 @@ func New(window fyne.Window, at *desk.Desk) *View {
 	v.board.scroll.SetMinSize(fyne.NewSize(620, 240))
 	top, foot := widgets.Column(0, v.toolbar(), v.banners.Container, v.incoming.Container), v.footer()
 	// The order of the objects is that of the Tab key.
-	v.root = container.New(layout.NewBorderLayout(top, foot, nil, nil), top, container.NewStack(v.picture, v.welcome, v.bar.Container), foot)
+	v.root = container.New(layout.NewBorderLayout(top, foot, nil, nil), top, container.NewStack(v.picture, v.welcome, v.bar.Container),
+		foot)
 	v.picture.Hide()
 	window.SetPadded(false)
 	window.SetContent(v.root)

@@ -35,7 +35,8 @@ func fleet() builder.Snapshot {
 			place = i * i % 7
 		}
 		s.Builders = append(s.Builders, builder.Builder{
-			Workspace: s.Workspaces[place], ID: fmt.Sprint("b", i), Title: fmt.Sprint("Task number ", i), Architect: "main", Agent: "claude", Source: builder.OwnSource,
+			Workspace: s.Workspaces[place], ID: fmt.Sprint("b", i), Title: fmt.Sprint("Task number ", i), Architect: "main",
+			Agent: "claude", Source: builder.OwnSource,
 			Status: statuses[i%5], HeldMessages: i % 3, DevServer: i%7 == 0, LastError: "it failed", Unread: i == 21,
 			Detail: &builder.Detail{Standing: &builder.Standing{Ahead: 1, Merged: i%4 == 0}, Activity: builder.Activity{}.With(time.Now())},
 		})
@@ -132,7 +133,8 @@ func TestPlotsPackByTheirOwnHeightAtAnyWidth(t *testing.T) {
 func TestBuildersStandUnderTheirArchitect(t *testing.T) {
 	var got []string
 	for _, row := range groups([]builder.Builder{
-		{ID: "lead", Architect: "lead", Role: builder.RoleArchitect}, {ID: "a", Architect: "lead"}, {ID: "b", Architect: "gone"}, {ID: "c", Architect: "main"}, {ID: "d", Architect: "lead"},
+		{ID: "lead", Architect: "lead", Role: builder.RoleArchitect}, {ID: "a", Architect: "lead"}, {ID: "b", Architect: "gone"},
+		{ID: "c", Architect: "main"}, {ID: "d", Architect: "lead"},
 	}, func(builder.Builder) bool { return true }) {
 		got = append(got, row.ID+strings.ToUpper(row.text))
 	}
@@ -148,7 +150,8 @@ func TestAnUpdateKeepsTheScrollTheSelectionAndTheColumns(t *testing.T) {
 	offset, columns := v.board.scroll.Offset, v.board.arranged.columnOf
 	snapshot.Builders = slices.Delete(slices.Clone(snapshot.Builders), 3, 4)
 	v.Show(snapshot)
-	if offset.Y == 0 || v.board.scroll.Offset != offset || v.board.current().ID != "b20" || !maps.Equal(v.board.arranged.columnOf, columns) {
+	if offset.Y == 0 || v.board.scroll.Offset != offset || v.board.current().ID != "b20" ||
+		!maps.Equal(v.board.arranged.columnOf, columns) {
 		t.Fatalf("it was at %v, and is at %v with %v selected", offset, v.board.scroll.Offset, v.board.selected)
 	}
 }
@@ -167,7 +170,8 @@ func TestTheKeyboardFiltersJumpsAndReachesEveryRow(t *testing.T) {
 	v.typedKey(fyne.KeyEscape)
 	test.Type(v.board, "NUMBER 17x")
 	v.typedKey(fyne.KeyBackspace)
-	if got := fmt.Sprint(jumps, needing, v.board.page.peers[0].shown, v.board.page.builders, " ", v.board.selected.ID); got != "[b5 b10 b21 b5] 3 1 60 b17" {
+	if got := fmt.Sprint(jumps, needing, v.board.page.peers[0].shown, v.board.page.builders,
+		" ", v.board.selected.ID); got != "[b5 b10 b21 b5] 3 1 60 b17" {
 		t.Fatalf("got %s", got)
 	}
 
@@ -190,16 +194,20 @@ func TestAnEntryThatDoesNotApplySaysWhy(t *testing.T) {
 	snapshot.Plots[0].Setup.Prepares, snapshot.Builders[3].LastActivity = true, time.Now()
 	v := open(t, theme.VariantLight, snapshot)
 	for i, want := range map[int]string{
-		0: `Approve plan-approval…|Request Changes…|Open Terminal|Peek|Send Message…|View Diff|Open Spec|Open Plan: it has none yet|Open Worktree Folder|` +
+		0: `Approve plan-approval…|Request Changes…|Open Terminal|Peek|Send Message…|View Diff|Open Spec|Open Plan: it has ` +
+			`none yet|Open Worktree Folder|` +
 			`Open in Editor|Run Worktree Setup|Show Dev Server|Stop Dev Server|Stop|Start: it is running|Hand off to…|Finish…|Cleanup…`,
-		3: `Open Terminal: it is stopped|Peek|Send Message…: it is stopped|View Diff|Open Spec: it has none yet|Open Plan: it has none yet|Open Worktree Folder|` +
-			`Open in Editor|Run Worktree Setup: none in .muster.toml|Run Dev Server: none in .muster.toml|Stop: it is stopped|Recover|Hand off to…|Finish…|Cleanup…`,
+		3: `Open Terminal: it is stopped|Peek|Send Message…: it is stopped|View Diff|Open Spec: it has none yet|Open Plan: ` +
+			`it has none yet|Open Worktree Folder|` +
+			`Open in Editor|Run Worktree Setup: none in .muster.toml|Run Dev Server: none in .muster.toml|Stop: it is ` +
+			`stopped|Recover|Hand off to…|Finish…|Cleanup…`,
 	} {
 		if got := menuText(v.builderMenu(snapshot.Builders[i])); got != want {
 			t.Errorf("got  %s\nwant %s", got, want)
 		}
 	}
-	if got := menuText(v.workspaceMenu(builder.Ref{Workspace: "/w/space1"})); strings.Count(got, "its folder cannot be read") != 3 || !strings.HasSuffix(got, "|Remove") {
+	if got := menuText(v.workspaceMenu(builder.Ref{Workspace: "/w/space1"})); strings.Count(got, "its folder cannot be read") != 3 ||
+		!strings.HasSuffix(got, "|Remove") {
 		t.Errorf("a dark workspace's menu is %s", got)
 	}
 }

@@ -48,7 +48,8 @@ func (v *View) menu() (entries []widgets.Entry) {
 		discard := widgets.Entry{Label: "Discard…", WhyNot: runs.Discard.WhyNotFor(run), Do: func() { v.askDiscard(run) }}
 		entries = append(v.runEntries(), discard, widgets.Entry{})
 	}
-	return append(entries, widgets.Entry{Label: "New Run…", Do: v.askRun}, widgets.Entry{Label: "Refresh", Do: v.refresh}, widgets.Entry{Label: "Clear History…", Do: v.askClear})
+	return append(entries, widgets.Entry{Label: "New Run…", Do: v.askRun}, widgets.Entry{Label: "Refresh", Do: v.refresh},
+		widgets.Entry{Label: "Clear History…", Do: v.askClear})
 }
 
 // rollBack asks first where the patch may hold the user's own edits.
@@ -116,23 +117,32 @@ func (v *View) openDetails(run builder.Run) {
 func (v *View) askClear() {
 	clearRuns := func(scope runs.Scope) func() {
 		return func() {
-			desk.Run(v.bar, desk.Task[runs.Scope, runs.Cleared]{Doing: "Clearing", Action: runs.Clear, Request: scope, Done: func(cleared runs.Cleared) {
-				v.bar.Tell("Erased " + builder.Count(cleared.Removed, "run") + ".")
-			}})
+			desk.Run(v.bar,
+				desk.Task[runs.Scope, runs.Cleared]{Doing: "Clearing", Action: runs.Clear, Request: scope,
+					Done: func(cleared runs.Cleared) {
+						v.bar.Tell("Erased " + builder.Count(cleared.Removed, "run") + ".")
+					}})
 		}
 	}
 	box := widgets.NewDialog(v.window, "Clear the history?", "Clear All", clearRuns(runs.Scope{}))
 	box.Accept.Importance = widget.DangerImportance
-	if here := v.selected.Workspace; here != "" && slices.ContainsFunc(v.runs, func(run builder.Run) bool { return run.Workspace != here }) {
+	if here := v.selected.Workspace; here != "" && slices.ContainsFunc(v.runs, func(run builder.Run) bool {
+		return run.Workspace != here
+	}) {
 		box.Offer("Only "+builder.Shorten(builder.OneLine(filepath.Base(here)), 24), clearRuns(runs.Scope{Workspace: here}))
 	}
-	box.Open(nil, box.Note("The runs and their patches are erased for good, also proposals that you have not applied. Runs that are going on stay."))
+	box.Open(nil,
+		box.Note("The runs and their patches are erased for good, also proposals that you have not applied. Runs that are going on stay."))
 }
 
 func (v *View) askRun() {
 	places := v.snapshot.Known()
 	if len(places) == 0 {
-		v.bar.Say(desk.Notice{Text: "A run needs a workspace. Add one first.", Button: "Open Muster", Pressed: func() { v.desk.Open(role.HierarchyWindow) }})
+		v.bar.Say(desk.Notice{
+			Text:    "A run needs a workspace. Add one first.",
+			Button:  "Open Muster",
+			Pressed: func() { v.desk.Open(role.HierarchyWindow) },
+		})
 		return
 	}
 	var submit func()
@@ -148,13 +158,36 @@ func (v *View) askRun() {
 	modes := []builder.Mode{builder.ReadOnly, builder.Propose, builder.Write}
 	mode := box.Choice("Read only", "Propose", "Write")
 	mode.OnChanged = func() {
-		note.Set([]string{"It reads and answers, and changes nothing.", "It leaves your folder as it is, and gives you a patch to approve.", "It changes the files in your folder."}[mode.Selected])
+		note.Set(
+			[]string{
+				"It reads and answers, and changes nothing.", "It leaves your folder as it is, and gives you a patch to approve.",
+				"It changes the files in your folder.",
+			}[mode.Selected],
+		)
 	}
 	mode.Select(1)
 	box.Require(goal)
 	submit = func() {
-		request := runs.Request{Dir: places[place.SelectedIndex()], Agent: headless.Names()[agent.Selected], Mode: modes[mode.Selected], Goal: goal.Text}
-		desk.Run(v.bar, desk.Task[runs.Request, builder.Run]{Doing: "Starting", Action: runs.Start, Request: request, Edit: box.Reopen, Done: v.started})
+		request := runs.Request{
+			Dir:   places[place.SelectedIndex()],
+			Agent: headless.Names()[agent.Selected],
+			Mode:  modes[mode.Selected],
+			Goal:  goal.Text,
+		}
+		desk.Run(v.bar, desk.Task[runs.Request, builder.Run]{
+			Doing:   "Starting",
+			Action:  runs.Start,
+			Request: request,
+			Edit:    box.Reopen,
+			Done:    v.started,
+		})
 	}
-	box.Open(goal, widgets.Form([]widgets.FormRow{{Label: "Goal", Input: goal}, {Label: "Workspace", Input: place}, {Label: "Agent", Input: agent}, {Label: "Mode", Input: mode}}...), note)
+	box.Open(
+		goal,
+		widgets.Form([]widgets.FormRow{
+			{Label: "Goal", Input: goal}, {Label: "Workspace", Input: place}, {Label: "Agent", Input: agent},
+			{Label: "Mode", Input: mode},
+		}...),
+		note,
+	)
 }

@@ -28,7 +28,8 @@ func arrange(runs []builder.Run, search string, status builder.RunStatus) (lines
 	groups := map[string][]builder.Run{}
 	var order []string
 	for _, run := range runs {
-		if status != "" && run.Status != status || !widgets.Matches(search, run.Goal, run.ID, run.Agent, string(run.Mode), run.Word(), filepath.Base(run.Workspace)) {
+		if status != "" && run.Status != status ||
+			!widgets.Matches(search, run.Goal, run.ID, run.Agent, string(run.Mode), run.Word(), filepath.Base(run.Workspace)) {
 			continue
 		}
 		if groups[run.Workspace] == nil {
@@ -75,7 +76,8 @@ func newList(v *View) *list {
 }
 
 var marks = map[builder.RunStatus]look.Mark{
-	builder.RunRunning: look.Starting, builder.RunSucceeded: look.Done, builder.RunFailed: look.Failed, builder.RunCancelled: look.Removed, builder.RunInterrupted: look.Paused,
+	builder.RunRunning: look.Starting, builder.RunSucceeded: look.Done, builder.RunFailed: look.Failed,
+	builder.RunCancelled: look.Removed, builder.RunInterrupted: look.Paused,
 }
 
 func (l *list) at(y float32) int {
@@ -97,7 +99,8 @@ func (l *list) paint(s *widgets.Sketch) {
 		}
 		box := widgets.Box{X: one.box.X + 4, Y: one.box.Y + 4, W: one.box.W - 8, H: one.box.H - 4}
 		right := s.Text(box, builder.OneLine(filepath.Base(one.Workspace)), widgets.Strong) + 8
-		s.Text(widgets.Box{X: right, Y: box.Y, W: box.X + box.W - right, H: box.H}, widgets.HomePath(filepath.Dir(one.Workspace)), widgets.Caption)
+		s.Text(widgets.Box{X: right, Y: box.Y, W: box.X + box.W - right, H: box.H}, widgets.HomePath(filepath.Dir(one.Workspace)),
+			widgets.Caption)
 	}
 }
 
@@ -116,7 +119,8 @@ func (l *list) paintRun(s *widgets.Sketch, one line) {
 	second := row(1)
 	second.W = s.TextRight(second, one.Patch.String(), widgets.Caption.In(theme.ColorNameForeground)) - second.X - 6
 	right := s.Text(second, runs.Word(one.Run), widgets.Caption.In(mark.WordColor()))
-	s.Text(widgets.Box{X: right, Y: second.Y, W: second.X + second.W - right, H: second.H}, " · "+string(one.Mode)+" · "+one.Agent, widgets.Caption)
+	s.Text(widgets.Box{X: right, Y: second.Y, W: second.X + second.W - right, H: second.H},
+		" · "+string(one.Mode)+" · "+one.Agent, widgets.Caption)
 	facts := one.StartedAt.Local().Format("Jan 2 15:04") + " · " + one.Duration() + " · " + builder.Count(one.Steps, "step")
 	if one.Warning() != "" {
 		facts += " · left files changed"

@@ -24,7 +24,9 @@ var DefaultSize = fyne.NewSize(1120, 720)
 // shownSteps is how many of a run's steps the window lists.
 const shownSteps = 60
 
-var statuses = []builder.RunStatus{"", builder.RunRunning, builder.RunSucceeded, builder.RunFailed, builder.RunCancelled, builder.RunInterrupted}
+var statuses = []builder.RunStatus{
+	"", builder.RunRunning, builder.RunSucceeded, builder.RunFailed, builder.RunCancelled, builder.RunInterrupted,
+}
 
 // View is the window's content. Its fields belong to Fyne's goroutine.
 type View struct {
@@ -57,7 +59,8 @@ func New(window fyne.Window, at *desk.Desk) *View {
 	// Only the search gives way, so that the window fits a screen that is 960 points wide.
 	status := container.NewGridWrap(fyne.NewSize(540, v.search.MinSize().Height), v.status)
 	toolbar := widgets.Inset(9, 10, container.NewBorder(nil, nil, nil, widgets.Row(12, status, widgets.Row(2,
-		widgets.NewButton("Refresh", widget.LowImportance, v.refresh), widgets.NewButton("Clear History…", widget.LowImportance, v.askClear),
+		widgets.NewButton("Refresh", widget.LowImportance, v.refresh),
+		widgets.NewButton("Clear History…", widget.LowImportance, v.askClear),
 		widgets.NewButton("New Run…", widget.HighImportance, v.askRun))), v.search))
 
 	v.buttons = container.New(layout.NewCustomPaddedHBoxLayout(4))
@@ -167,7 +170,9 @@ func (v *View) draw() {
 	}
 	var chosen builder.Run
 	for _, id := range []string{v.wanted, v.selected.ID, "any"} {
-		if i := slices.IndexFunc(v.list.lines, func(one line) bool { return one.ID != "" && (one.ID == id || id == "any") }); i >= 0 && chosen.ID == "" {
+		if i := slices.IndexFunc(v.list.lines, func(one line) bool {
+			return one.ID != "" && (one.ID == id || id == "any")
+		}); i >= 0 && chosen.ID == "" {
 			chosen = v.list.lines[i].Run
 		}
 	}
@@ -178,7 +183,8 @@ func (v *View) draw() {
 	v.choose(chosen)
 }
 
-const welcome = "## Run an agent on one goal\n\nA run needs no terminal. In the mode *propose* it leaves your folder as it is, and gives you a patch to look at and approve.\n\n" +
+const welcome = "## Run an agent on one goal\n\n" +
+	"A run needs no terminal. In the mode *propose* it leaves your folder as it is, and gives you a patch to look at and approve.\n\n" +
 	"Press **New Run…**, or in a repository:\n\n`muster run \"Add a test for the tax rounding\"`"
 
 func (v *View) choose(run builder.Run) {
@@ -206,11 +212,13 @@ func (v *View) choose(run builder.Run) {
 		}
 		v.setPage(page)
 	case !same:
-		desk.Run(v.bar, desk.Task[runs.Choice, runs.Whole]{Doing: "Reading the run", Action: runs.Show.Action, Request: runs.Choice{ID: run.ID}, Done: func(whole runs.Whole) {
-			if whole.ID == v.selected.ID {
-				v.setPage(whole.Markdown(shownSteps))
-			}
-		}})
+		desk.Run(v.bar,
+			desk.Task[runs.Choice, runs.Whole]{Doing: "Reading the run", Action: runs.Show.Action, Request: runs.Choice{ID: run.ID},
+				Done: func(whole runs.Whole) {
+					if whole.ID == v.selected.ID {
+						v.setPage(whole.Markdown(shownSteps))
+					}
+				}})
 	}
 }
 

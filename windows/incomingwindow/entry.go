@@ -53,7 +53,8 @@ func PickUp(window fyne.Window, bar *desk.Bar, snapshot builder.Snapshot, entry 
 			request.Agent = runs.Options[runs.Selected]
 		}
 		desk.Run(bar, desk.Task[handoff.PickupRequest, lifecycle.Outcome]{
-			Doing: "Picking up " + entry.ID, Action: handoff.Pickup, Request: request, Edit: box.Reopen, Done: func(outcome lifecycle.Outcome) {
+			Doing: "Picking up " + entry.ID, Action: handoff.Pickup, Request: request, Edit: box.Reopen,
+			Done: func(outcome lifecycle.Outcome) {
 				if len(outcome.Untrusted) > 0 {
 					Review(window, bar, outcome.Ref())
 				} else {

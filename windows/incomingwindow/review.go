@@ -24,8 +24,9 @@ func Review(window fyne.Window, bar *desk.Bar, ref builder.Ref) {
 func askTrust(window fyne.Window, bar *desk.Bar, ref builder.Ref, shown handoff.Untrusted) {
 	box := widgets.NewDialog(window, "Trust what "+ref.ID+" would run?", "Trust and Start", func() {
 		desk.Run(bar, desk.Task[handoff.PickupRequest, lifecycle.Outcome]{
-			Doing: "Starting " + ref.ID, Action: handoff.Pickup, Request: handoff.PickupRequest{Choice: handoff.Choice{Ref: ref}, Trust: true},
-			Done: func(outcome lifecycle.Outcome) { showStarted(bar, ref.ID+" is running.", outcome) },
+			Doing: "Starting " + ref.ID, Action: handoff.Pickup,
+			Request: handoff.PickupRequest{Choice: handoff.Choice{Ref: ref}, Trust: true},
+			Done:    func(outcome lifecycle.Outcome) { showStarted(bar, ref.ID+" is running.", outcome) },
 		})
 	})
 	box.Width = 760

@@ -42,7 +42,13 @@ type View struct {
 
 // New fills a window.
 func New(window fyne.Window, at *desk.Desk) *View {
-	v := &View{window: window, desk: at, bar: at.NewBar(), rows: widgets.Column(6), subtitle: widgets.NewText("Connecting…", widgets.Quiet, widgets.Cut)}
+	v := &View{
+		window:   window,
+		desk:     at,
+		bar:      at.NewBar(),
+		rows:     widgets.Column(6),
+		subtitle: widgets.NewText("Connecting…", widgets.Quiet, widgets.Cut),
+	}
 	v.title, v.check = widgets.NewText("Incoming", widgets.Heading, widgets.Cut), widgets.NewButton("", widget.MediumImportance, v.checkNow)
 	header := widgets.Header(v.title, v.subtitle, v.check)
 	v.root, v.scroll = v.bar.Frame(window, header, v.rows, fyne.NewSize(600, 320))
@@ -63,11 +69,12 @@ func (v *View) checkNow() {
 		v.desk.Open(role.SettingsWindow)
 		return
 	}
-	desk.Run(v.bar, desk.Task[handoff.Scope, handoff.Inbox]{Doing: "Asking the remotes", Action: handoff.Check, Done: func(inbox handoff.Inbox) {
-		if len(inbox.Faults) == 0 {
-			v.bar.Tell("This is up to date.")
-		}
-	}})
+	desk.Run(v.bar,
+		desk.Task[handoff.Scope, handoff.Inbox]{Doing: "Asking the remotes", Action: handoff.Check, Done: func(inbox handoff.Inbox) {
+			if len(inbox.Faults) == 0 {
+				v.bar.Tell("This is up to date.")
+			}
+		}})
 }
 
 func (v *View) show(snapshot builder.Snapshot) {
@@ -100,7 +107,8 @@ func (v *View) build() {
 		})))
 	}
 	for _, fault := range v.snapshot.RemoteFaults[:min(maxRows, len(v.snapshot.RemoteFaults))] {
-		text := widgets.NewText(builder.Shorten(builder.OneLine(filepath.Base(fault.Workspace)+": "+fault.Message), 600), widgets.Body, widgets.Wrap)
+		text := widgets.NewText(builder.Shorten(builder.OneLine(filepath.Base(fault.Workspace)+": "+fault.Message), 600),
+			widgets.Body, widgets.Wrap)
 		card := widgets.Banner(widget.NewIcon(look.Failed.Icon()), text, widgets.Row(0))
 		card.Show()
 		v.rows.Objects = append(v.rows.Objects, card)

@@ -61,7 +61,8 @@ func (m Mark) WordColor() fyne.ThemeColorName {
 }
 
 func (m Mark) svg(fill string) string {
-	return `<svg xmlns="http://www.w3.org/2000/svg" width="16" height="16" viewBox="0 0 16 16"><path fill="` + fill + `" d="` + m.path + `"/></svg>`
+	return `<svg xmlns="http://www.w3.org/2000/svg" width="16" height="16" viewBox="0 0 16 16"><path fill="` + fill + `" d="` + m.path +
+		`"/></svg>`
 }
 
 // Icon returns the mark as an icon that follows the theme.

@@ -61,7 +61,9 @@ func (v *View) act(chosen verb, b builder.Builder) {
 	case verbCleanup:
 		v.cleanup(b)
 	case verbUndo:
-		askForRow(v, ref, cleanup.Restore, cleanup.RestoreRequest{Choice: cleanup.Choice{Ref: ref}, Undo: true}, func(builder.Builder) { v.forgetCleaned(ref) })
+		askForRow(v, ref, cleanup.Restore, cleanup.RestoreRequest{Choice: cleanup.Choice{Ref: ref}, Undo: true}, func(builder.Builder) {
+			v.forgetCleaned(ref)
+		})
 	case verbTerminal:
 		askForRow(v, ref, lifecycle.OpenTerminal, ref, nil)
 	}

@@ -191,7 +191,10 @@ func (r *row) describeRevive(revive builder.Revive) {
 // addCleaned keeps a cleaned-up builder's row in its place, so that nothing moves under the pointer.
 func (p *page) addCleaned(gone cleaned, kept memory) {
 	ref := gone.builder.Ref()
-	r := row{builder: gone.builder, mark: look.Removed, word: "cleaned up", note: cmp.Or(kept.errors[ref], gone.summary), failure: kept.errors[ref] != "", busy: kept.busy[ref]}
+	r := row{
+		builder: gone.builder, mark: look.Removed, word: "cleaned up", note: cmp.Or(kept.errors[ref], gone.summary),
+		failure: kept.errors[ref] != "", busy: kept.busy[ref],
+	}
 	if gone.restorable {
 		r.secondary = verbUndo
 	}
@@ -204,7 +207,8 @@ func (p *page) words(snapshot builder.Snapshot) {
 	recovered := len(slices.DeleteFunc(slices.Clone(p.main), func(r row) bool { return r.mark != look.Done }))
 	switch {
 	case p.pending > 0:
-		p.title, p.subtitle = "Recovering…", fmt.Sprintf("%d of %d done. They start a few at a time, and go on if you close this window.", p.done, p.done+p.pending)
+		p.title, p.subtitle = "Recovering…", fmt.Sprintf("%d of %d done. They start a few at a time, and go on if you close this window.",
+			p.done, p.done+p.pending)
 	case p.paused > 0:
 		p.title, p.subtitle = "Recovery is paused", "Three failed in a row. Fix the cause that they show, then resume."
 	case stopped > 0 && recovered > 0:

@@ -38,8 +38,10 @@ func newRowView(scroll *container.Scroll, act func(verb, builder.Builder)) *rowV
 	v.secondary = widgets.NewButton("", widget.LowImportance, func() { act(v.shown.secondary, v.shown.builder) })
 	v.primary.Within, v.secondary.Within = scroll, scroll
 
-	status := container.NewGridWrap(fyne.NewSize(statusWidth, 30), container.New(layout.NewCustomPaddedHBoxLayout(-2), widgets.Row(0, v.mark), widgets.Row(0, v.word)))
-	name := container.New(layout.NewBorderLayout(nil, nil, v.id, nil), v.id, container.New(layout.NewCustomPaddedLayout(0, 0, -8, 0), v.title))
+	status := container.NewGridWrap(fyne.NewSize(statusWidth, 30),
+		container.New(layout.NewCustomPaddedHBoxLayout(-2), widgets.Row(0, v.mark), widgets.Row(0, v.word)))
+	name := container.New(layout.NewBorderLayout(nil, nil, v.id, nil), v.id,
+		container.New(layout.NewCustomPaddedLayout(0, 0, -8, 0), v.title))
 	text := widgets.Column(lineGap, name, v.facts, v.note)
 	buttons := widgets.Row(4, v.secondary, v.primary)
 	// The order of the objects is that of the Tab key.
@@ -123,5 +125,6 @@ func (l *list) deal() {
 
 func heading(of builder.Ref) fyne.CanvasObject {
 	name := widgets.NewText(builder.Shorten(of.Place(), 60), widgets.Strong, widgets.Whole)
-	return widgets.Inset(1, 6, container.NewBorder(nil, nil, name, nil, widgets.NewText(widgets.PathOn(of.Machine, of.Workspace), widgets.Quiet, widgets.Cut)))
+	return widgets.Inset(1, 6,
+		container.NewBorder(nil, nil, name, nil, widgets.NewText(widgets.PathOn(of.Machine, of.Workspace), widgets.Quiet, widgets.Cut)))
 }

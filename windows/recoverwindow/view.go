@@ -74,7 +74,8 @@ func (v *View) header() fyne.CanvasObject {
 	v.progress = widgets.NewProgress()
 	buttons := widgets.Row(8, v.recoverAll, v.carryOn, v.cancel)
 	top := container.NewBorder(nil, nil, nil, widgets.Inset(0, 6, buttons), v.title)
-	return container.New(layout.NewCustomPaddedLayout(10, 0, 10, 10), widgets.Column(-4, widgets.Column(-10, top, v.subtitle), widgets.Inset(4, 6, v.progress)))
+	return container.New(layout.NewCustomPaddedLayout(10, 0, 10, 10),
+		widgets.Column(-4, widgets.Column(-10, top, v.subtitle), widgets.Inset(4, 6, v.progress)))
 }
 
 func (v *View) body() fyne.CanvasObject {
@@ -96,11 +97,13 @@ func (v *View) body() fyne.CanvasObject {
 
 // firstSteps is the empty state.
 func firstSteps() fyne.CanvasObject {
-	command := widget.NewLabelWithStyle(`muster spawn --agent claude --prompt "Fix the flaky login test"`, fyne.TextAlignLeading, fyne.TextStyle{Monospace: true})
+	command := widget.NewLabelWithStyle(`muster spawn --agent claude --prompt "Fix the flaky login test"`,
+		fyne.TextAlignLeading, fyne.TextStyle{Monospace: true})
 	command.Selectable = true
 	return widgets.NewCard(widgets.Inset(14, 14, widgets.Column(-2,
 		widgets.NewText("Start a builder", widgets.Strong, widgets.Whole),
-		widgets.NewText("A builder is a coding agent with a worktree and a branch of its own. In a git repository, run:", widgets.Quiet, widgets.Wrap),
+		widgets.NewText("A builder is a coding agent with a worktree and a branch of its own. In a git repository, run:",
+			widgets.Quiet, widgets.Wrap),
 		command,
 		widgets.NewText("It keeps running when you close its terminal or quit Muster.", widgets.Quiet, widgets.Wrap))))
 }

@@ -81,7 +81,8 @@ func TestEachRowShowsItsProgressAndResult(t *testing.T) {
 	}
 	f.push(builders, revives(builder.Recovered, builder.Failed, builder.Starting, builder.Queued))
 	want := []string{"back recovered", "broken failed Try Again", "next starting", "last queued"}
-	if got := summary(f.page.main); !slices.Equal(got, want) || f.page.main[1].note != "no licence" || !strings.HasPrefix(f.page.subtitle, "2 of 4") {
+	if got := summary(f.page.main); !slices.Equal(got, want) || f.page.main[1].note != "no licence" ||
+		!strings.HasPrefix(f.page.subtitle, "2 of 4") {
 		t.Fatalf("got %q under %q", got, f.page.subtitle)
 	}
 	test.Tap(f.cancel)

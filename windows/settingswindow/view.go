@@ -109,7 +109,8 @@ func (v *View) input(field settings.Field) fyne.CanvasObject {
 	v.values[field.Key] = func() string { return entry.Text }
 	label := container.NewGridWrap(fyne.NewSize(130, entry.MinSize().Height), widgets.NewText(field.Label, widgets.Body, widgets.Whole))
 	help := container.New(layout.NewCustomPaddedLayout(0, 0, -4, 0), widgets.NewText(field.Help, widgets.Caption, widgets.Cut))
-	return container.NewBorder(nil, nil, label, nil, container.New(layout.NewCustomPaddedLayout(0, -2, 0, 6), widgets.Column(-4, entry, help)))
+	return container.NewBorder(nil, nil, label, nil,
+		container.New(layout.NewCustomPaddedLayout(0, -2, 0, 6), widgets.Column(-4, entry, help)))
 }
 
 // changes are only the values that were edited, so that the file keeps following the defaults in the rest.
@@ -127,9 +128,11 @@ func (v *View) edited() { v.save.Set("Save", len(v.changes().Values) > 0) }
 
 func (v *View) write() {
 	v.bar.Dismiss()
-	desk.Run(v.bar, desk.Task[settings.Changes, settings.Sheet]{Doing: "Saving", Action: settings.Set, Request: v.changes(), Done: func(sheet settings.Sheet) {
-		v.build(sheet)
-		v.edited()
-		v.bar.Tell("Saved. It is in effect now.")
-	}})
+	desk.Run(v.bar,
+		desk.Task[settings.Changes, settings.Sheet]{Doing: "Saving", Action: settings.Set, Request: v.changes(),
+			Done: func(sheet settings.Sheet) {
+				v.build(sheet)
+				v.edited()
+				v.bar.Tell("Saved. It is in effect now.")
+			}})
 }

@@ -43,7 +43,10 @@ type View struct {
 
 // New fills a window.
 func New(window fyne.Window, at *desk.Desk) *View {
-	v := &View{window: window, desk: at, bar: at.NewBar(), limit: pageSize, rows: widgets.Column(6), subtitle: widgets.NewText("Reading…", widgets.Quiet, widgets.Cut)}
+	v := &View{
+		window: window, desk: at, bar: at.NewBar(), limit: pageSize, rows: widgets.Column(6),
+		subtitle: widgets.NewText("Reading…", widgets.Quiet, widgets.Cut),
+	}
 	v.purgeAll = widgets.NewButton("", widget.MediumImportance, func() { v.askPurge(v.entries...) })
 	header := widgets.Header(widgets.NewText("Trash", widgets.Heading, widgets.Cut), v.subtitle, v.purgeAll)
 	v.root, v.scroll = v.bar.Frame(window, header, v.rows, fyne.NewSize(560, 200))
@@ -79,12 +82,16 @@ func (v *View) list(was, stamps map[string]string) {
 		if earlier, known := was[machine]; known && earlier == stamp {
 			continue
 		}
-		desk.Run(v.bar, desk.Task[action.None, cleanup.Listing]{Doing: "Reading the trash", Action: cleanup.List.On(machine), Done: func(listing cleanup.Listing) {
-			entries := append(slices.DeleteFunc(slices.Clone(v.entries), func(entry cleanup.Entry) bool { return entry.Machine == machine }), listing.Entries...)
-			slices.SortStableFunc(entries, func(a, b cleanup.Entry) int { return b.CleanedAt.Compare(a.CleanedAt) })
-			v.entries = entries
-			v.draw()
-		}})
+		desk.Run(v.bar,
+			desk.Task[action.None, cleanup.Listing]{Doing: "Reading the trash", Action: cleanup.List.On(machine),
+				Done: func(listing cleanup.Listing) {
+					entries := append(slices.DeleteFunc(slices.Clone(v.entries), func(entry cleanup.Entry) bool {
+						return entry.Machine == machine
+					}), listing.Entries...)
+					slices.SortStableFunc(entries, func(a, b cleanup.Entry) int { return b.CleanedAt.Compare(a.CleanedAt) })
+					v.entries = entries
+					v.draw()
+				}})
 	}
 }
 
@@ -108,7 +115,8 @@ func (v *View) draw() {
 		v.rows.Objects = append(v.rows.Objects, v.row(entry))
 	}
 	if more := len(entries) - v.limit; more > 0 {
-		v.rows.Objects = append(v.rows.Objects, widgets.NewButton(fmt.Sprintf("Show Older (%d)", more), widget.LowImportance, func() { v.limit += pageSize; v.draw() }))
+		v.rows.Objects = append(v.rows.Objects,
+			widgets.NewButton(fmt.Sprintf("Show Older (%d)", more), widget.LowImportance, func() { v.limit += pageSize; v.draw() }))
 	}
 	v.rows.Refresh()
 	widgets.Relayout(v.root)
@@ -138,7 +146,9 @@ func (v *View) restore(entry cleanup.Entry, as string) {
 		Done: func(b builder.Builder) { v.bar.Tell("Restored " + b.ID + ". Nothing was started.") },
 		Edit: func() {
 			var id *widgets.Field
-			box := widgets.NewDialog(v.window, "Restore "+entry.ID+" under another id", "Restore", func() { v.restore(entry, strings.TrimSpace(id.Text)) })
+			box := widgets.NewDialog(v.window, "Restore "+entry.ID+" under another id", "Restore", func() {
+				v.restore(entry, strings.TrimSpace(id.Text))
+			})
 			id = box.Field(entry.ID+"-2", 1)
 			box.Require(id)
 			box.Open(id, widgets.Inset(0, 6, id))

@@ -19,7 +19,9 @@ func Header(title, subtitle *Text, buttons ...fyne.CanvasObject) fyne.CanvasObje
 // TitledRow is a name and a title over a line of small print, beside buttons. The first button is the main one, and stands last.
 func TitledRow(name, title, facts string, buttons ...fyne.CanvasObject) fyne.CanvasObject {
 	id := NewText(builder.Shorten(builder.OneLine(name), 32), Strong, Whole)
-	first := container.NewBorder(nil, nil, id, nil, container.New(layout.NewCustomPaddedLayout(0, 0, -8, 0), NewText(builder.OneLine(title), Body, Cut)))
+	first := container.NewBorder(nil, nil, id, nil,
+		container.New(layout.NewCustomPaddedLayout(0, 0, -8, 0), NewText(builder.OneLine(title), Body, Cut)))
 	slices.Reverse(buttons)
-	return Inset(2, 8, container.NewBorder(nil, nil, nil, Row(4, buttons...), Column(-11, first, NewText(builder.OneLine(facts), Caption, Cut))))
+	return Inset(2, 8,
+		container.NewBorder(nil, nil, nil, Row(4, buttons...), Column(-11, first, NewText(builder.OneLine(facts), Caption, Cut))))
 }

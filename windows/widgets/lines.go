@@ -113,7 +113,8 @@ func (l *Lines) rows(line Line) iter.Seq[string] {
 				break
 			}
 			cells := 1
-			if r > unicode.MaxLatin1 && slices.Contains([]width.Kind{width.EastAsianWide, width.EastAsianFullwidth}, width.LookupRune(r).Kind()) {
+			if r > unicode.MaxLatin1 && slices.Contains([]width.Kind{width.EastAsianWide, width.EastAsianFullwidth},
+				width.LookupRune(r).Kind()) {
 				cells = 2
 			}
 			used += cells

@@ -38,7 +38,8 @@ func spaced(segments []widget.RichTextSegment) (all []widget.RichTextSegment) {
 	wasHeading := true
 	for _, segment := range segments {
 		text, _ := segment.(*widget.TextSegment)
-		isHeading := text != nil && (text.Style.SizeName == theme.SizeNameHeadingText || text.Style.SizeName == theme.SizeNameSubHeadingText)
+		isHeading := text != nil && (text.Style.SizeName == theme.SizeNameHeadingText ||
+			text.Style.SizeName == theme.SizeNameSubHeadingText)
 		if isHeading && !wasHeading {
 			all = append(all, &widget.TextSegment{Text: " ", Style: widget.RichTextStyle{SizeName: theme.SizeNameInnerPadding}})
 		}

@@ -24,12 +24,14 @@ func TestMarkdownLoadsNoImageAndLinksOnlyToTheWeb(t *testing.T) {
 	test.NewTempApp(t).Settings().SetTheme(look.Theme{})
 	view, remote := NewMarkdown(), fmt.Sprintf("![alt](%s/x.png)", server.URL)
 	window := test.NewTempWindow(t, view)
-	SetMarkdown(view, strings.ReplaceAll("@\n\n- @\n  - @\n\n> @\n\n# @\n\n| a |\n|---|\n| @ |\n\n**@** [@](https://example.invalid) [run me](file:///bin/sh) [the manual](https://example.invalid/a)", "@", remote), "")
+	SetMarkdown(view, strings.ReplaceAll("@\n\n- @\n  - @\n\n> @\n\n# @\n\n| a |\n|---|\n| @ |\n\n"+
+		"**@** [@](https://example.invalid) [run me](file:///bin/sh) [the manual](https://example.invalid/a)", "@", remote), "")
 	window.Canvas().Capture()
 	if requests.Load() > 0 {
 		t.Errorf("%d images were loaded", requests.Load())
 	}
-	if text := view.String(); !strings.Contains(text, "not loaded") || !strings.Contains(text, "the manual (example.invalid)") || strings.Contains(text, "run me (") {
+	if text := view.String(); !strings.Contains(text, "not loaded") || !strings.Contains(text, "the manual (example.invalid)") ||
+		strings.Contains(text, "run me (") {
 		t.Errorf("it shows %q", text)
 	}
 }

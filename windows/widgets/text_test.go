@@ -15,7 +15,8 @@ func TestACutTextStaysWithinItsWidthAndComesBackWhole(t *testing.T) {
 		text := NewText(whole, Body, Cut)
 		text.Resize(fyne.NewSize(200, 30))
 		shown := text.String()
-		if width := fyne.MeasureText(shown, theme.TextSize(), fyne.TextStyle{}).Width; width > 200 || width < 140 || !strings.HasSuffix(shown, "…") {
+		if width := fyne.MeasureText(shown, theme.TextSize(), fyne.TextStyle{}).Width; width > 200 || width < 140 ||
+			!strings.HasSuffix(shown, "…") {
 			t.Errorf("%q is %v wide", shown, width)
 		}
 		text.Resize(fyne.NewSize(3000, 30))

@@ -118,10 +118,16 @@ func (CLI) Import(_ context.Context, launch agent.Launch, turns []agent.Turn) (s
 		own, role := uuid.NewString(), agent.RoleOf(turn, "assistant")
 		message := agent.JSONObject{"role": role, "content": []agent.JSONObject{{"type": "text", "text": turn.Text}}}
 		if !turn.FromUser {
-			maps.Copy(message, agent.JSONObject{"id": "msg_" + rand.Text(), "type": "message", "stop_reason": "end_turn", "usage": agent.JSONObject{"input_tokens": 0, "output_tokens": 0}})
+			maps.Copy(message, agent.JSONObject{
+				"id":          "msg_" + rand.Text(),
+				"type":        "message",
+				"stop_reason": "end_turn",
+				"usage":       agent.JSONObject{"input_tokens": 0, "output_tokens": 0},
+			})
 		}
 		records = append(records, agent.JSONObject{
-			"type": role, "uuid": own, "parentUuid": parent, "isSidechain": false, "sessionId": id, "cwd": launch.Dir, "timestamp": agent.Timestamp(time.Now()), "message": message,
+			"type": role, "uuid": own, "parentUuid": parent, "isSidechain": false, "sessionId": id, "cwd": launch.Dir,
+			"timestamp": agent.Timestamp(time.Now()), "message": message,
 		})
 		parent = &own
 	}

@@ -131,12 +131,13 @@ func (CLI) Recent(files *agent.Files, place agent.Place, since time.Time) (recen
 	for _, name := range files.List(project) {
 		id, isTranscript := strings.CutSuffix(name, ".jsonl")
 		if at, err := agent.WrittenAt(filepath.Join(project, name)); isTranscript && err == nil && at.After(since) {
-			recent = append(recent, builder.Conversation{ID: id, Updated: at, Opening: agent.FirstWords(filepath.Join(project, name), func(l line) string {
-				if l.Message.Role != "user" || l.IsMeta {
-					return ""
-				}
-				return agent.TextOf(l.Message.Content)
-			})})
+			recent = append(recent,
+				builder.Conversation{ID: id, Updated: at, Opening: agent.FirstWords(filepath.Join(project, name), func(l line) string {
+					if l.Message.Role != "user" || l.IsMeta {
+						return ""
+					}
+					return agent.TextOf(l.Message.Content)
+				})})
 		}
 	}
 	return recent

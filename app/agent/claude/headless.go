@@ -71,7 +71,11 @@ func (c *stream) Read(line []byte, r *headless.Report) {
 
 func (l streamLine) conclude(r *headless.Report) {
 	r.Outcome = headless.OutcomeOf(!l.IsError)
-	r.Usage = headless.Usage{InputTokens: l.Usage.Input + l.Usage.CacheWritten + l.Usage.CacheRead, OutputTokens: l.Usage.Output, CostUSD: l.Cost}
+	r.Usage = headless.Usage{
+		InputTokens:  l.Usage.Input + l.Usage.CacheWritten + l.Usage.CacheRead,
+		OutputTokens: l.Usage.Output,
+		CostUSD:      l.Cost,
+	}
 	r.SetAnswer(cmp.Or(string(l.Result), r.Summary))
 	if l.IsError {
 		r.Summary = ""

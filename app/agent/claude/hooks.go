@@ -49,7 +49,10 @@ func claudeHooks(afterTool claudeHook) []byte {
 		}
 		return []claudeHookGroup{{Matcher: matcher, Hooks: []claudeHook{hook}}}
 	}
-	rests := claudeHook{Type: "command", Command: `echo ` + strings.TrimSpace(agent.RestsLine) + ` >> "$` + agent.ReportVariable + `" || true`}
+	rests := claudeHook{
+		Type:    "command",
+		Command: `echo ` + strings.TrimSpace(agent.RestsLine) + ` >> "$` + agent.ReportVariable + `" || true`,
+	}
 	content, _ := json.Marshal(map[string]map[string][]claudeHookGroup{"hooks": {
 		// Not "compact", which can come in the middle of a turn.
 		"SessionStart":      report(builder.Idle, "startup|resume|clear|fork"),
@@ -92,7 +95,8 @@ func throughShell(program string) claudeHook {
 // the tray, and where it can it is a script at path, which halves its cost by needing no shell.
 func afterTool(path string) claudeHook {
 	const awk = "/usr/bin/awk"
-	program := `BEGIN { while ((getline line < ENVIRON["` + agent.ReportVariable + `"]) > 0) last = line }` + "\n" + reporter(builder.Working)
+	program := `BEGIN { while ((getline line < ENVIRON["` + agent.ReportVariable + `"]) > 0) last = line }` + "\n" +
+		reporter(builder.Working)
 	// Before 2.1.139 Claude gives the path to a shell all the same.
 	needsQuotes, _ := regexp.MatchString(`[^\w/.-]`, path)
 	if needsQuotes || !canRun(awk) ||

@@ -51,7 +51,9 @@ func TestClaudesHooksReportATurnsToolsOnce(t *testing.T) {
 	for _, support := range []string{"support", "the user's $support"} {
 		for _, knowsArgs := range []bool{true, false} {
 			hooks, report := hooksIn(t, support), filepath.Join(t.TempDir(), "a report")
-			for event := range strings.FieldsSeq("PostToolUse PostToolUse PermissionRequest PostToolUse PostToolUse UserPromptSubmit Stop") {
+			for event := range strings.FieldsSeq(
+				"PostToolUse PostToolUse PermissionRequest PostToolUse PostToolUse UserPromptSubmit Stop",
+			) {
 				if complaints := fire(t, hooks[event], knowsArgs, report); complaints != "" {
 					t.Errorf("%s: %s", event, complaints)
 				}

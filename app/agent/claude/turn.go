@@ -45,7 +45,8 @@ func (r claudeRow) standing() (_ agent.LastTurn, tells bool) {
 	case r.Type == "user" && strings.HasPrefix(text, claudeInterruption):
 		return agent.LastTurn{At: r.Timestamp, Aborted: true}, true
 	case r.Type == "user":
-		return agent.LastTurn{At: r.Timestamp, Unfinished: true}, r.ToolUseResult != nil || !r.IsCompactSummary && !agent.AddedText().MatchString(text)
+		return agent.LastTurn{At: r.Timestamp, Unfinished: true}, r.ToolUseResult != nil ||
+			!r.IsCompactSummary && !agent.AddedText().MatchString(text)
 	}
 	var parts []struct {
 		Type, Name string

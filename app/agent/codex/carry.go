@@ -157,7 +157,12 @@ func (CLI) Import(_ context.Context, launch agent.Launch, turns []agent.Turn) (s
 	record := func(kind string, payload agent.JSONObject) agent.JSONObject {
 		return agent.JSONObject{"timestamp": agent.Timestamp(now), "type": kind, "payload": payload}
 	}
-	records := []agent.JSONObject{record("session_meta", agent.JSONObject{"id": id, "timestamp": agent.Timestamp(now), "cwd": launch.Dir, "originator": "muster", "cli_version": "0.0.0", "source": "cli"})}
+	records := []agent.JSONObject{
+		record("session_meta", agent.JSONObject{
+			"id": id, "timestamp": agent.Timestamp(now), "cwd": launch.Dir, "originator": "muster", "cli_version": "0.0.0",
+			"source": "cli",
+		}),
+	}
 	for _, turn := range turns {
 		kind, event := "output_text", "agent_message"
 		if turn.FromUser {
@@ -165,7 +170,11 @@ func (CLI) Import(_ context.Context, launch agent.Launch, turns []agent.Turn) (s
 		}
 		// The model reads the first, and the screen shows the second.
 		records = append(records,
-			record("response_item", agent.JSONObject{"type": "message", "role": agent.RoleOf(turn, "assistant"), "content": []agent.JSONObject{{"type": kind, "text": turn.Text}}}),
+			record("response_item", agent.JSONObject{
+				"type":    "message",
+				"role":    agent.RoleOf(turn, "assistant"),
+				"content": []agent.JSONObject{{"type": kind, "text": turn.Text}},
+			}),
 			record("event_msg", agent.JSONObject{"type": event, "message": turn.Text}))
 	}
 	name := now.Format("2006/01/02/rollout-2006-01-02T15-04-05-") + id.String() + ".jsonl"

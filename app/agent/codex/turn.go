@@ -18,7 +18,11 @@ func (CLI) ReadLastTurn(path string) (last agent.LastTurn) {
 		}
 		switch item := line.Payload; {
 		case item.Type == "task_complete", item.Type == "turn_aborted":
-			last.Decide(agent.LastTurn{At: line.Timestamp, Failure: agent.PlainFailure(item.Error.Message), Aborted: item.Type == "turn_aborted"})
+			last.Decide(agent.LastTurn{
+				At:      line.Timestamp,
+				Failure: agent.PlainFailure(item.Error.Message),
+				Aborted: item.Type == "turn_aborted",
+			})
 		case strings.HasSuffix(item.Type, "_call_output"):
 			answered[item.Call] = true
 		case strings.HasSuffix(item.Type, "_call") && item.Name != "" && !answered[item.Call]:

@@ -159,10 +159,16 @@ func (CLI) Import(_ context.Context, launch agent.Launch, turns []agent.Turn) (s
 	}
 	id, now := uuid.NewString(), time.Now()
 	records := []agent.JSONObject{{
-		"sessionId": id, "projectHash": fmt.Sprintf("%x", sha256.Sum256([]byte(launch.Dir))), "startTime": agent.Timestamp(now), "lastUpdated": agent.Timestamp(now), "kind": "main",
+		"sessionId": id, "projectHash": fmt.Sprintf("%x", sha256.Sum256([]byte(launch.Dir))), "startTime": agent.Timestamp(now),
+		"lastUpdated": agent.Timestamp(now), "kind": "main",
 	}}
 	for _, turn := range turns {
-		records = append(records, agent.JSONObject{"id": uuid.NewString(), "timestamp": agent.Timestamp(now), "type": agent.RoleOf(turn, "gemini"), "content": []agent.JSONObject{{"text": turn.Text}}})
+		records = append(records, agent.JSONObject{
+			"id":        uuid.NewString(),
+			"timestamp": agent.Timestamp(now),
+			"type":      agent.RoleOf(turn, "gemini"),
+			"content":   []agent.JSONObject{{"text": turn.Text}},
+		})
 	}
 	return id, agent.WriteRecords(filepath.Join(project, "chats", now.UTC().Format("session-2006-01-02T15-04-")+id[:8]+".jsonl"), records)
 }

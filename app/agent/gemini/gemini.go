@@ -75,7 +75,11 @@ func readyGeminiResume(launch agent.Launch, sandboxed bool) error {
 }
 
 func readGeminiTitle(title string) (agent.Event, bool) {
-	for word, state := range map[string]builder.Status{"Ready": builder.Idle, "Working": builder.Working, "ActionRequired": builder.Waiting} {
+	for word, state := range map[string]builder.Status{
+		"Ready":          builder.Idle,
+		"Working":        builder.Working,
+		"ActionRequired": builder.Waiting,
+	} {
 		if strings.HasPrefix(title, word) {
 			return agent.Event{State: state}, true
 		}

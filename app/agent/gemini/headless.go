@@ -53,7 +53,10 @@ func (g *stream) Read(line []byte, r *headless.Report) {
 	case l.Type == "tool_result":
 		r.EndTool(slices.Contains(g.editing, l.Call), l.Status == "error", string(l.Error.Message))
 	case l.Type == "result":
-		r.Outcome, r.Usage = headless.OutcomeOf(l.Status == "success"), headless.Usage{InputTokens: l.Stats.Input, OutputTokens: l.Stats.Output}
+		r.Outcome, r.Usage = headless.OutcomeOf(l.Status == "success"), headless.Usage{
+			InputTokens:  l.Stats.Input,
+			OutputTokens: l.Stats.Output,
+		}
 		r.SetAnswer(r.Summary)
 		r.Fail(string(l.Error.Message))
 	}

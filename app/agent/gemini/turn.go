@@ -91,7 +91,8 @@ func (e geminiEntry) standing() (_ agent.LastTurn, tells bool) {
 	case "info":
 		return agent.LastTurn{At: e.Timestamp, Aborted: true}, strings.HasPrefix(text, "Request cancelled")
 	case "user":
-		return agent.LastTurn{At: e.Timestamp, Unfinished: true}, !agent.AddedText().MatchString(text) && !strings.HasPrefix(text, geminiShellNote)
+		return agent.LastTurn{At: e.Timestamp, Unfinished: true}, !agent.AddedText().MatchString(text) &&
+			!strings.HasPrefix(text, geminiShellNote)
 	}
 	for _, call := range e.ToolCalls {
 		switch call.Status {

@@ -20,7 +20,8 @@ func (*brass) Command(job Job) ([]string, platform.Environment) {
 	// The mode is always given, or the workspace's own settings would choose it. Nobody can answer a
 	// question, so the user's choice of a mode that writes is the approval.
 	what := map[builder.Mode][]string{
-		builder.ReadOnly: {"--mode", "read-only", "--no-input"}, builder.Propose: {"--mode", "propose", "--no-input"}, builder.Write: {"--mode", "write", "--yes"},
+		builder.ReadOnly: {"--mode", "read-only", "--no-input"}, builder.Propose: {"--mode", "propose", "--no-input"},
+		builder.Write: {"--mode", "write", "--yes"},
 		builder.Apply: {"--apply-patch-file", job.PatchFile, "--yes"}, builder.Rollback: {"--rollback-patch-file", job.PatchFile, "--yes"},
 	}[job.Mode]
 	// Below a repository's root, git would pass over the patch's files, and Brass would call it applied.
@@ -87,7 +88,12 @@ func (b *brass) Read(line []byte, r *Report) {
 		for i, word := range seen.Command {
 			command[i] = string(word)
 		}
-		r.AddStep(Step{Action: string(seen.Type), Path: string(seen.Path), Command: strings.Join(command, " "), Failed: seen.ExitCode != 0 || seen.Type == "agent.error"})
+		r.AddStep(Step{
+			Action:  string(seen.Type),
+			Path:    string(seen.Path),
+			Command: strings.Join(command, " "),
+			Failed:  seen.ExitCode != 0 || seen.Type == "agent.error",
+		})
 		r.StepCount = max(r.StepCount, l.Event.Step)
 		// Followed as they come: after a cancel there is no final state, and what was applied stays.
 		b.follow(seen, r)
@@ -101,8 +107,10 @@ func (b *brass) Read(line []byte, r *Report) {
 		}
 		r.Outcome = l.State.outcome()
 		r.Fail(map[builder.Outcome]string{
-			builder.NoProvider:       "Brass has no model provider, so there is no answer. Set BRASS_LLM_PROVIDER and its key in your shell's start-up file.",
-			builder.ValidationFailed: "The patch is applied, but the tests fail.", builder.AutoRolledBack: "The tests failed, so Brass undid its patch.",
+			builder.NoProvider: "Brass has no model provider, so there is no answer. " +
+				"Set BRASS_LLM_PROVIDER and its key in your shell's start-up file.",
+			builder.ValidationFailed: "The patch is applied, but the tests fail.",
+			builder.AutoRolledBack:   "The tests failed, so Brass undid its patch.",
 		}[r.Outcome])
 	}
 }

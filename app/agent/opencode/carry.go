@@ -38,7 +38,13 @@ func (CLI) Import(ctx context.Context, launch agent.Launch, turns []agent.Turn) 
 	for i, turn := range turns {
 		at := now - int64(len(turns)-i)
 		// With a model that nobody has, opencode takes its user's own.
-		info := agent.JSONObject{"id": newID("msg"), "sessionID": session, "role": agent.RoleOf(turn, "assistant"), "agent": "build", "time": agent.JSONObject{"created": at}}
+		info := agent.JSONObject{
+			"id":        newID("msg"),
+			"sessionID": session,
+			"role":      agent.RoleOf(turn, "assistant"),
+			"agent":     "build",
+			"time":      agent.JSONObject{"created": at},
+		}
 		if turn.FromUser {
 			info["model"], parent = agent.JSONObject{"providerID": "handoff", "modelID": "handoff"}, fmt.Sprint(info["id"])
 		} else {
@@ -48,7 +54,12 @@ func (CLI) Import(ctx context.Context, launch agent.Launch, turns []agent.Turn) 
 				"tokens": agent.JSONObject{"input": 0, "output": 0, "reasoning": 0, "cache": agent.JSONObject{"read": 0, "write": 0}},
 			})
 		}
-		messages = append(messages, agent.JSONObject{"info": info, "parts": []agent.JSONObject{{"id": newID("prt"), "sessionID": session, "messageID": info["id"], "type": "text", "text": turn.Text}}})
+		messages = append(messages, agent.JSONObject{
+			"info": info,
+			"parts": []agent.JSONObject{
+				{"id": newID("prt"), "sessionID": session, "messageID": info["id"], "type": "text", "text": turn.Text},
+			},
+		})
 	}
 	own := opencodeSession{ID: session, Slug: "handoff", ProjectID: "global", Directory: launch.Dir, Title: "Handed off", Version: "0.0.0"}
 	own.Time.Created, own.Time.Updated = now, now

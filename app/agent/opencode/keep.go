@@ -168,7 +168,8 @@ func (CLI) PutBack(ctx context.Context, launch agent.Launch, kept transcript.Cop
 		for _, part := range message.Parts {
 			parts = append(parts, withFields(part.Data, agent.JSONObject{"id": part.ID, "sessionID": session.ID, "messageID": message.ID}))
 		}
-		rows = append(rows, agent.JSONObject{"info": withFields(message.Data, agent.JSONObject{"id": message.ID, "sessionID": session.ID}), "parts": parts})
+		rows = append(rows,
+			agent.JSONObject{"info": withFields(message.Data, agent.JSONObject{"id": message.ID, "sessionID": session.ID}), "parts": parts})
 	}
 	return repair, importToOpencode(ctx, launch, session, rows)
 }

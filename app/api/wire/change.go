@@ -49,7 +49,9 @@ func Changes(old, next builder.Snapshot) []Event {
 		events = append(events, Event{Type: machineEvent, Machine: &rest})
 	}
 	return slices.Concat(events,
-		listChanges(old.Plots, next.Plots, builder.Plot.Ref, workspaceRemovedEvent, func(plot builder.Plot) Event { return Event{Type: workspaceEvent, Plot: &plot} }),
+		listChanges(old.Plots, next.Plots, builder.Plot.Ref, workspaceRemovedEvent, func(plot builder.Plot) Event {
+			return Event{Type: workspaceEvent, Plot: &plot}
+		}),
 		listChanges(old.Architects, next.Architects, builder.Builder.Ref, architectRemovedEvent, builders(architectEvent)),
 		listChanges(old.Builders, next.Builders, builder.Builder.Ref, builderRemovedEvent, builders(builderEvent)))
 }

@@ -89,7 +89,8 @@ func (c *Client) Watch(ctx context.Context, show func(builder.Snapshot)) error {
 		return c.With(c.detail).Watch(ctx, show)
 	}
 	defer c.mu.Unlock()
-	body, err := c.call(ctx, http.MethodGet, "/api/events?detail="+strconv.FormatBool(c.detail), http.Header{"Last-Event-Id": {c.lastEvent}}, nil)
+	body, err := c.call(ctx, http.MethodGet, "/api/events?detail="+strconv.FormatBool(c.detail),
+		http.Header{"Last-Event-Id": {c.lastEvent}}, nil)
 	if err != nil {
 		return err
 	}

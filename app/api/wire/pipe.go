@@ -27,9 +27,10 @@ func PipeProtocols() *http.Protocols {
 // NewPipeClient returns a client of the API that follows a greeting. It never sends a request twice.
 // closed is called if the connection is of no more use, and must end the pipe.
 func NewPipeClient(ctx context.Context, in io.Reader, out io.Writer, closed func()) (*Client, error) {
-	transport := &http.Transport{Protocols: PipeProtocols(), DisableCompression: true, DialContext: func(context.Context, string, string) (net.Conn, error) {
-		return pipe{in, out, closed}, nil
-	}}
+	transport := &http.Transport{Protocols: PipeProtocols(), DisableCompression: true,
+		DialContext: func(context.Context, string, string) (net.Conn, error) {
+			return pipe{in, out, closed}, nil
+		}}
 	conn, err := transport.NewClientConn(ctx, "http", "localhost:80")
 	if err != nil {
 		return nil, err

@@ -189,7 +189,8 @@ func (w *nodeWatch) watch(dir, name string) (release func()) {
 	path := filepath.Join(dir, name)
 	release, err := w.queue.Watch(path, func() { w.look(dir, name) })
 	if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission) {
-		w.fault = fmt.Errorf("files cannot be watched (%w), so Muster looks at them every %s; raise the limit on open files", err, LookEvery)
+		w.fault = fmt.Errorf("files cannot be watched (%w), so Muster looks at them every %s; raise the limit on open files",
+			err, LookEvery)
 	}
 	return release
 }

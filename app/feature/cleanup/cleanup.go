@@ -55,7 +55,8 @@ func CleanUp(ctx context.Context, host *action.Host, s action.Subject, request C
 	var warnings []string
 	options := source.CleanupOptions{DryRun: request.DryRun, KeepWorktree: request.KeepWorktree}
 	for _, other := range s.Snapshot.Everyone() {
-		if other.Ref() != b.Ref() && (safefile.Within(other.WorktreePath, b.WorktreePath) || safefile.Within(other.WorktreePath, b.OwnPath)) {
+		if other.Ref() != b.Ref() &&
+			(safefile.Within(other.WorktreePath, b.WorktreePath) || safefile.Within(other.WorktreePath, b.OwnPath)) {
 			options.SharedWith = other.ID
 		}
 	}

@@ -96,7 +96,9 @@ func (e Entry) State() string {
 // removed returns the records in the trash, newest first.
 func removed(ctx context.Context, host *action.Host) ([]store.Record, error) {
 	state, err := host.Store.Read(ctx)
-	records := slices.DeleteFunc(state.Records, func(record store.Record) bool { return record.Intent != store.Removed || record.Salvage == nil })
+	records := slices.DeleteFunc(state.Records, func(record store.Record) bool {
+		return record.Intent != store.Removed || record.Salvage == nil
+	})
 	slices.SortStableFunc(records, func(a, b store.Record) int { return b.Salvage.At.Compare(a.Salvage.At) })
 	return records, err
 }

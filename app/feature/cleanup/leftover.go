@@ -66,7 +66,9 @@ var CleanupLeftover = action.Action[LeftoverRequest, source.Cleanup]{
 	Name:        "cleanup-leftover",
 	Description: "Moves a worktree that no builder owns to the trash.",
 	Lock:        action.LockTrash,
-	Run: func(ctx context.Context, host *action.Host, snapshot builder.Snapshot, request LeftoverRequest) (result source.Cleanup, err error) {
+	Run: func(
+		ctx context.Context, host *action.Host, snapshot builder.Snapshot, request LeftoverRequest,
+	) (result source.Cleanup, err error) {
 		record, err := leftoverRecord(ctx, host, snapshot, request.Path)
 		if err != nil {
 			return result, err

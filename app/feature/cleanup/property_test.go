@@ -33,13 +33,16 @@ var (
 		"git worktree add -q --detach build/MARK; echo MARK > build/MARK/nested.txt",
 	}
 	otherSteps = []string{
-		"git add -A", "git add -A; git commit -qm All", "git stash -qu", "git stash pop -q", "git reset -q --hard", "git reset -q --hard HEAD~",
+		"git add -A", "git add -A; git commit -qm All", "git stash -qu", "git stash pop -q", "git reset -q --hard",
+		"git reset -q --hard HEAD~",
 		"git reset -q HEAD~", "git clean -qfdx", "git checkout -q --detach", "git checkout -q BRANCH", "git checkout -qb MARK",
 		"git submodule -q update --init", "git submodule -q deinit -f --all", "git commit -q --amend -m Reworded",
 		"git rebase -q --exec false HEAD~", "git rebase --abort", "git sparse-checkout set library", "git reflog expire --expire=now HEAD",
 	}
 	// These leave a worktree as one that looks done.
-	endingSteps = []string{"git add -A; git commit -qm Rest", "git stash -qu", "git reset -q --hard; git clean -qfd; git submodule -q update"}
+	endingSteps = []string{
+		"git add -A; git commit -qm Rest", "git stash -qu", "git reset -q --hard; git clean -qfd; git submodule -q update",
+	}
 )
 
 // The scripts print every mark that can be found: from within a worktree, and from the shared refs alone.
@@ -51,7 +54,8 @@ entry=$(git rev-parse --absolute-git-dir)
 for dir in "$entry" "$entry/modules/library" "$PWD/web/.git"; do
 	[ -d "$dir" ] || continue
 	set -- git --git-dir "$dir" --work-tree "$dir"
-	{ "$@" rev-list -g HEAD; "$@" rev-list -g refs/stash --; "$@" for-each-ref --format='%(objectname)'; "$@" rev-parse HEAD; } 2>/dev/null |
+	{ "$@" rev-list -g HEAD; "$@" rev-list -g refs/stash --; "$@" for-each-ref --format='%(objectname)'; ` +
+		`"$@" rev-parse HEAD; } 2>/dev/null |
 		"$@" rev-list --objects --stdin | objects "$@"
 	"$@" ls-files --stage | grep -v ^160000 | cut -c8- | objects "$@"
 done`

@@ -25,7 +25,10 @@ const (
 var hidingPlaces = []struct{ name, script, named string }{
 	{"nothing", "true", ""},
 	{"a submodule that is checked out", inLibrary, ""},
-	{"landed work, with other line endings and a filter", "echo new >> key.turn; printf 'new\\r\\n' >> dos.bat; git commit -qam Work" + landed, ""},
+	{
+		"landed work, with other line endings and a filter",
+		"echo new >> key.turn; printf 'new\\r\\n' >> dos.bat; git commit -qam Work" + landed, "",
+	},
 	{"a stash, which the repository keeps", "echo draft >> README.md; git stash -q", ""},
 	{"an amend that only adds", commitOne + "echo more > more.txt; git add .; git commit -q --amend -m Better" + landed, ""},
 	{"a sparse checkout", "git sparse-checkout set docs", ""},
@@ -60,7 +63,10 @@ var hidingPlaces = []struct{ name, script, named string }{
 	{"a submodule's hidden edit", inLibrary + "git update-index --assume-unchanged lib.txt; echo mine >> lib.txt", "library/lib.txt"},
 	{"a submodule's stash", inLibrary + "echo mine >> lib.txt; git stash -q", "unpushed in submodules"},
 	{"a submodule's commit that was left", inLibrary + commitOne + "git checkout -q HEAD~", "unpushed in submodules: 1 commit"},
-	{"a submodule that was removed", inLibrary + commitOne + "cd ..; git submodule -q deinit -f library", "unpushed in submodules: 1 commit"},
+	{
+		"a submodule that was removed", inLibrary + commitOne + "cd ..; git submodule -q deinit -f library",
+		"unpushed in submodules: 1 commit",
+	},
 	{"a submodule's own worktree", inLibrary + "git worktree add -q --detach $HOME/outside", "worktrees of the submodule library"},
 	{"a repository in a tracked folder", "git init -q web", "nested repositories and worktrees: web"},
 	{"a worktree in an ignored folder", "git worktree add -q --detach build/x", "nested repositories and worktrees: build/x"},

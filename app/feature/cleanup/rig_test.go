@@ -53,7 +53,8 @@ func newScene(t *testing.T, variables ...string) scene {
 	t.Helper()
 	root, err := filepath.EvalSymlinks(t.TempDir())
 	rig.Must(t, err)
-	for _, variable := range append([]string{"HOME=" + root, "MUSTER_HOME=" + root + "/muster", "SHELL=/bin/sh", "GIT_EDITOR=true"}, variables...) {
+	for _, variable := range append([]string{"HOME=" + root, "MUSTER_HOME=" + root + "/muster", "SHELL=/bin/sh", "GIT_EDITOR=true"},
+		variables...) {
 		name, value, _ := strings.Cut(variable, "=")
 		t.Setenv(name, value)
 	}

@@ -68,7 +68,9 @@ func (t ownership) fetchArrival(ctx context.Context, origin remote, now view) (a
 
 // bringIn makes a builder's worktree hold what has arrived. If that cannot be done in place, the worktree goes
 // whole to the trash, and a new one gets its ignored files and those of its changes that nobody has overtaken.
-func (t *ownership) bringIn(ctx context.Context, host *action.Host, origin remote, b builder.Builder, a arrival) (salvaged string, err error) {
+func (t *ownership) bringIn(
+	ctx context.Context, host *action.Host, origin remote, b builder.Builder, a arrival,
+) (salvaged string, err error) {
 	top, head := b.WorktreePath, git.Tip(ctx, origin.Repository, t.Branch)
 	if a.work != nil {
 		head = a.work.Head
@@ -103,7 +105,9 @@ func (a arrival) holdAfter(earlier hold) hold {
 	return h
 }
 
-func (t *ownership) replace(ctx context.Context, host *action.Host, origin remote, top, head string, a arrival, h hold) (salvaged string, err error) {
+func (t *ownership) replace(
+	ctx context.Context, host *action.Host, origin remote, top, head string, a arrival, h hold,
+) (salvaged string, err error) {
 	changes := a.work
 	if changes == nil {
 		changes = git.PackAsItIs(ctx, top)

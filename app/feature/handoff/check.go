@@ -136,7 +136,8 @@ func check(ctx context.Context, host *action.Host, workspace string) (answered b
 	return err == nil
 }
 
-// forgetSiblings drops what was seen through the other workspaces of the same repositories, which would show each handoff again, and go stale.
+// forgetSiblings drops what was seen through the other workspaces of the same repositories, which would show each handoff again,
+// and go stale.
 func forgetSiblings(notes store.Notes[seen], checked []string) {
 	checkedThrough := map[string]string{}
 	for _, workspace := range checked {
@@ -177,7 +178,8 @@ func (s *seen) update(ctx context.Context, origin remote, tips map[string]string
 		}
 		switch known := s.Records[key]; {
 		case len(records) == maxRecords:
-			s.Fault = fmt.Sprintf("its remote has over %d records under %s, and the rest are not read; delete old ones", maxRecords, recordRefs)
+			s.Fault = fmt.Sprintf("its remote has over %d records under %s, and the rest are not read; delete old ones",
+				maxRecords, recordRefs)
 		case !isKey(key):
 			records[key] = stored{Commit: tips[ref], Skipped: "its name is malformed"}
 		// What an earlier Muster skipped as too new, this one may know.

@@ -53,7 +53,8 @@ func (t ownership) follow(ctx context.Context, host *action.Host, origin remote,
 
 // isLostPickup reports whether the ownership is all that is left of a pickup that lost its race.
 func (t ownership) isLostPickup(host *action.Host) bool {
-	return t.Stage == away && t.Work == "" && t.Handle != "" && t.Record.State != builder.HandoffOffered && !safefile.Exists(host.Paths.Builder(t.Handle))
+	return t.Stage == away && t.Work == "" && t.Handle != "" && t.Record.State != builder.HandoffOffered &&
+		!safefile.Exists(host.Paths.Builder(t.Handle))
 }
 
 // settle stores the ownership, and stops the agent of a builder that has become someone else's.
@@ -78,7 +79,8 @@ func (t ownership) mergeStamp(now view) string {
 
 // mayBeMerged reports whether the branch or its base has moved on the remote since that was last ruled out.
 func (t ownership) mayBeMerged(now view) bool {
-	return t.Stage == away && now.Commit != "" && t.Record.State != builder.HandoffClosed && now.branch(t.Record.Base) != "" && t.mergeStamp(now) != t.Checked
+	return t.Stage == away && now.Commit != "" && t.Record.State != builder.HandoffClosed && now.branch(t.Record.Base) != "" &&
+		t.mergeStamp(now) != t.Checked
 }
 
 // isMerged reports whether the remote's base has come to have the branch's work.

@@ -9,7 +9,8 @@ import (
 
 func FuzzRecord(f *testing.F) {
 	commit := strings.Repeat("a", 40)
-	seed := `{"version":1,"nonce":"n","seq":1,"state":"offered","from":"@Alice","to":"bob","note":"hi\u001b","builder":"fix","agent":"mine",` +
+	seed := `{"version":1,"nonce":"n","seq":1,"state":"offered","from":"@Alice","to":"bob","note":"hi\u001b",` +
+		`"builder":"fix","agent":"mine",` +
 		`"command":["sh","-c","x"],"branch":"muster/fix","base":"main","commit":"` + commit + `","work":"` + commit + `"}`
 	if _, err := parseRecord([]byte(seed)); err != nil {
 		f.Fatal(err)
@@ -21,7 +22,8 @@ func FuzzRecord(f *testing.F) {
 			return
 		}
 		for _, word := range []string{r.Builder, r.Branch, r.Base, r.Agent, r.Commit, r.Work, r.From, r.To, r.Issue} {
-			if strings.HasPrefix(word, "-") || strings.HasPrefix(word, "/") || strings.Contains(word, "..") || strings.ContainsFunc(word, unicode.IsControl) {
+			if strings.HasPrefix(word, "-") || strings.HasPrefix(word, "/") || strings.Contains(word, "..") ||
+				strings.ContainsFunc(word, unicode.IsControl) {
 				t.Fatalf("%q could be taken for a flag or a path", word)
 			}
 		}

@@ -111,8 +111,10 @@ func (in inspection) hold(ctx context.Context) (h hold, err error) {
 	if err != nil {
 		return h, err
 	}
-	commands := slices.Concat(in.command, programs.Others, settings.Setup, settings.Teardown, ownScripts(ctx, in.ownership.Workspace, programs.Hooks))
-	h.Files, err = comparison.Loaded(loaded.Loaders{Commands: commands, Folder: programs.HooksPath, Setup: in.inCodev && len(settings.Setup) > 0})
+	commands := slices.Concat(in.command, programs.Others, settings.Setup, settings.Teardown,
+		ownScripts(ctx, in.ownership.Workspace, programs.Hooks))
+	h.Files, err = comparison.Loaded(loaded.Loaders{Commands: commands, Folder: programs.HooksPath, Setup: in.inCodev &&
+		len(settings.Setup) > 0})
 	return h, err
 }
 

@@ -47,7 +47,13 @@ func Overlay(state *store.Store) live.Overlay {
 
 func (q queued) mark(b *builder.Builder, wake *watch.Triggers) {
 	to, _ := Name(q.Request.To)
-	handoff := &builder.Handoff{State: builder.HandoffQueued, To: to, Note: q.Request.Note, Error: q.Error, Change: fmt.Sprint(q.Waiter.PID, "-", q.Waiter.Start)}
+	handoff := &builder.Handoff{
+		State:  builder.HandoffQueued,
+		To:     to,
+		Note:   q.Request.Note,
+		Error:  q.Error,
+		Change: fmt.Sprint(q.Waiter.PID, "-", q.Waiter.Start),
+	}
 	if alive, _ := q.Waiter.Alive(); alive && q.Error == "" {
 		wake.Processes = append(wake.Processes, q.Waiter)
 	} else {
@@ -92,7 +98,8 @@ func (t ownership) findIntruder(b *builder.Builder, all []builder.Builder) []bui
 	for _, other := range all {
 		if other.Status.Running() && safefile.Within(other.WorktreePath, b.WorktreePath) {
 			b.Handoff.Intruder = other.ID
-			return []builder.Problem{{Source: IntruderProblem, Message: fmt.Sprintf("%s is owned by @%s, but an agent is running in its worktree; stop it (`muster stop %s`), or take it back (`muster takeback %[1]s`)", b.ID, b.HandedOffTo, other.ID)}}
+			return []builder.Problem{{Source: IntruderProblem, Message: fmt.Sprintf("%s is owned by @%s, but an agent is running in its "+
+				"worktree; stop it (`muster stop %s`), or take it back (`muster takeback %[1]s`)", b.ID, b.HandedOffTo, other.ID)}}
 		}
 	}
 	return nil
@@ -116,26 +123,31 @@ func addInbox(state *store.Store, conf config.Config, snapshot builder.Snapshot)
 	for _, workspace := range snapshot.Known() {
 		remote := remotes[config.ShortHash(workspace)]
 		if remote.Fault != "" {
-			snapshot.RemoteFaults = append(snapshot.RemoteFaults, builder.RemoteFault{Workspace: workspace, Message: remote.Fault, Unreachable: true})
+			snapshot.RemoteFaults = append(snapshot.RemoteFaults,
+				builder.RemoteFault{Workspace: workspace, Message: remote.Fault, Unreachable: true})
 		}
 		for _, key := range slices.Sorted(maps.Keys(remote.Records)) {
 			switch one := remote.Records[key]; {
 			case one.Skipped != "":
-				message := fmt.Sprintf("the record %s was skipped: %s", builder.Shorten(builder.OneLine(recordRefs+key), 100), builder.OneLine(one.Skipped))
+				message := fmt.Sprintf("the record %s was skipped: %s", builder.Shorten(builder.OneLine(recordRefs+key), 100),
+					builder.OneLine(one.Skipped))
 				snapshot.RemoteFaults = append(snapshot.RemoteFaults, builder.RemoteFault{Workspace: workspace, Message: message})
 			case one.Record.State == builder.HandoffOffered && one.Record.To == snapshot.User && one.Record.Seq >= own[key].Record.Seq:
 				snapshot.Incoming = append(snapshot.Incoming, one.Record.incoming(conf, workspace, key))
 			}
 		}
 	}
-	slices.SortStableFunc(snapshot.Incoming, func(a, b builder.Incoming) int { return cmp.Or(a.At.Compare(b.At), cmp.Compare(a.Key, b.Key)) })
+	slices.SortStableFunc(snapshot.Incoming, func(a, b builder.Incoming) int {
+		return cmp.Or(a.At.Compare(b.At), cmp.Compare(a.Key, b.Key))
+	})
 	return snapshot
 }
 
 func (r Record) incoming(conf config.Config, workspace, key string) builder.Incoming {
 	entry := builder.Incoming{
 		Ref: builder.Ref{Workspace: workspace, ID: r.Builder}, From: r.From, Note: r.Note, Key: key, Change: r.Nonce, At: r.Time,
-		Title: r.Title, Agent: r.Agent, Branch: r.Branch, Issue: r.Issue, Conversation: r.Conversation, Begun: r.State != builder.HandoffOffered,
+		Title: r.Title, Agent: r.Agent, Branch: r.Branch, Issue: r.Issue, Conversation: r.Conversation,
+		Begun: r.State != builder.HandoffOffered,
 	}
 	if !r.runsKnownAgent(conf) {
 		entry.Command = r.Command

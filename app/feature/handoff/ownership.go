@@ -106,7 +106,8 @@ func user(ctx context.Context, host *action.Host, workspace string) (string, err
 		return "", err
 	}
 	if conf.User == "" {
-		return "", fmt.Errorf("handoffs need your name among your teammates; add user = %q to %s, or set it in Settings", cmp.Or(suggestName(ctx, workspace), "your-name"), host.Paths.ConfigFile())
+		return "", fmt.Errorf("handoffs need your name among your teammates; add user = %q to %s, or set it in Settings",
+			cmp.Or(suggestName(ctx, workspace), "your-name"), host.Paths.ConfigFile())
 	}
 	name, err := Name(conf.User)
 	if err != nil {

@@ -41,7 +41,8 @@ var ListPeople = action.Action[workspace.Folder, People]{
 		}
 		own, _, _ := config.LoadProject(folder.Path) // a broken file shows in the workspace's plot
 		for _, candidate := range slices.Concat(candidates, strings.Fields(host.Store.Mark(store.Teammates)), own.Team) {
-			if name, err := Name(candidate); err == nil && name != builder.MainArchitect && name != people.User && !slices.Contains(people.Names, name) {
+			if name, err := Name(candidate); err == nil && name != builder.MainArchitect && name != people.User &&
+				!slices.Contains(people.Names, name) {
 				people.Names = append(people.Names, name)
 			}
 		}
@@ -53,7 +54,9 @@ const maxRemembered = 20
 
 // remember notes a teammate as the latest that the user has dealt with.
 func remember(state *store.Store, name string) {
-	names := slices.Insert(slices.DeleteFunc(strings.Fields(state.Mark(store.Teammates)), func(other string) bool { return other == name }), 0, name)
+	names := slices.Insert(slices.DeleteFunc(strings.Fields(state.Mark(store.Teammates)), func(other string) bool {
+		return other == name
+	}), 0, name)
 	_ = state.SetMark(store.Teammates, strings.Join(names[:min(len(names), maxRemembered)], "\n")) // it only saves typing
 }
 

@@ -27,14 +27,17 @@ type Choice struct {
 
 // Find returns the entry that the choice names.
 func (c Choice) Find(incoming []builder.Incoming) (builder.Incoming, error) {
-	matches := slices.DeleteFunc(slices.Clone(incoming), func(entry builder.Incoming) bool { return entry.Ref != c.Ref || c.Key != "" && entry.Key != c.Key })
+	matches := slices.DeleteFunc(slices.Clone(incoming), func(entry builder.Incoming) bool {
+		return entry.Ref != c.Ref || c.Key != "" && entry.Key != c.Key
+	})
 	switch len(matches) {
 	case 0:
 		return builder.Incoming{}, fmt.Errorf("no builder with the id %q waits for you; `muster incoming` lists those that do", c.ID)
 	case 1:
 		return matches[0], nil
 	}
-	return builder.Incoming{}, fmt.Errorf("several handoffs have the id %q; name one by its key: %s from @%s, %s from @%s", c.ID, matches[0].Key, matches[0].From, matches[1].Key, matches[1].From)
+	return builder.Incoming{}, fmt.Errorf("several handoffs have the id %q; name one by its key: %s from @%s, %s from @%s",
+		c.ID, matches[0].Key, matches[0].From, matches[1].Key, matches[1].From)
 }
 
 // whoHasIt says what has become of a builder that no longer waits, or is nil if no record has its id.
@@ -43,7 +46,8 @@ func (c Choice) whoHasIt(state *store.Store, snapshot builder.Snapshot) error {
 	remotes, _ := seenRemotes(state).All()
 	for _, remote := range remotes {
 		for _, one := range remote.Records {
-			if one.Record.Builder == c.ID && cmp.Or(c.Workspace, remote.Workspace) == remote.Workspace && one.Record.Time.After(latest.Time) {
+			if one.Record.Builder == c.ID && cmp.Or(c.Workspace, remote.Workspace) == remote.Workspace &&
+				one.Record.Time.After(latest.Time) {
 				latest = one.Record
 			}
 		}
@@ -94,7 +98,8 @@ var Pickup = action.Action[PickupRequest, lifecycle.Outcome]{
 		if err != nil {
 			return lifecycle.Outcome{}, cmp.Or(request.whoHasIt(host.Store, snapshot), err)
 		}
-		if err := cmp.Or(builder.CheckID(cmp.Or(request.As, entry.ID)), git.CheckBranchName(cmp.Or(request.Branch, entry.Branch))); err != nil {
+		if err := cmp.Or(builder.CheckID(cmp.Or(request.As, entry.ID)),
+			git.CheckBranchName(cmp.Or(request.Branch, entry.Branch))); err != nil {
 			return lifecycle.Outcome{}, err
 		}
 		outcome, err := p.run(ctx, entry)
@@ -184,10 +189,17 @@ func (p *pickup) claim(ctx context.Context, entry builder.Incoming) (*builder.Bu
 		}
 	}
 	ref := builder.Ref{Workspace: entry.Workspace, ID: cmp.Or(p.request.As, entry.ID)}
-	p.ownership = ownership{Key: entry.Key, Ref: ref, Holder: cmp.Or(p.ownership.Holder, store.NewKey()), Record: p.ownership.Record, Branch: p.ownership.Branch}
+	p.ownership = ownership{
+		Key:    entry.Key,
+		Ref:    ref,
+		Holder: cmp.Or(p.ownership.Holder, store.NewKey()),
+		Record: p.ownership.Record,
+		Branch: p.ownership.Branch,
+	}
 	unlock, err := p.host.ClaimID(ctx, ref)
 	if _, taken := errors.AsType[*action.TakenError](err); taken {
-		err = fmt.Errorf("you have a builder with the id %q already; pick this one up under another with --as, or clean yours up first", ref.ID)
+		err = fmt.Errorf("you have a builder with the id %q already; pick this one up under another with --as, or clean yours up first",
+			ref.ID)
 	}
 	return nil, unlock, err
 }

@@ -121,7 +121,12 @@ func Name(given string) (string, error) {
 
 // next returns the record after a change of its state.
 func (r Record) next(state builder.HandoffState, holder string) Record {
-	r.Version, r.Nonce, r.Seq, r.State, r.Holder, r.Time = Version, store.NewKey(), r.Seq+1, state, holder, time.Now().UTC().Truncate(time.Second)
+	r.Version = Version
+	r.Nonce = store.NewKey()
+	r.Seq = r.Seq + 1
+	r.State = state
+	r.Holder = holder
+	r.Time = time.Now().UTC().Truncate(time.Second)
 	return r
 }
 

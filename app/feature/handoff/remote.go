@@ -88,7 +88,8 @@ func (r remote) read(ctx context.Context, key string) (v view, err error) {
 
 func (r remote) unreachable(err error) error {
 	first, _, _ := strings.Cut(err.Error(), "\n")
-	return fmt.Errorf("the remote %s cannot be reached without a prompt (%s); check that `git fetch` works in %s", r.Name, agent.Secrets{}.Redact(builder.OneLine(first)), r.Repository)
+	return fmt.Errorf("the remote %s cannot be reached without a prompt (%s); check that `git fetch` works in %s",
+		r.Name, agent.Secrets{}.Redact(builder.OneLine(first)), r.Repository)
 }
 
 // lostError says that somebody else changed the record first.
@@ -126,6 +127,7 @@ func (r remote) swap(ctx context.Context, key string, was stored, next Record, w
 	case ctx.Err() != nil:
 		return ctx.Err()
 	}
-	return fmt.Errorf("the remote %s did not take the push (%s); it must allow you to push refs under refs/muster/, so ask its owner, or share the branch by hand",
+	return fmt.Errorf("the remote %s did not take the push (%s); "+
+		"it must allow you to push refs under refs/muster/, so ask its owner, or share the branch by hand",
 		r.Name, builder.Shorten(builder.OneLine(pushErr.Error()), 500))
 }

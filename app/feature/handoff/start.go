@@ -36,7 +36,8 @@ func (p *pickup) plan(ctx context.Context, existing *builder.Builder) (starter, 
 	}
 	p.ownership.Branch = branch
 	protocols, absent := action.Offering[source.ProtocolSpawner](p.host)
-	inCodev := p.request.asItIs() && absent == nil && protocols.IDFor(ctx, p.ownership.Workspace, record.Protocol, record.Issue) == p.ownership.ID
+	inCodev := p.request.asItIs() && absent == nil &&
+		protocols.IDFor(ctx, p.ownership.Workspace, record.Protocol, record.Issue) == p.ownership.ID
 	if inCodev {
 		if err := p.inspect(ctx, inspection{inCodev: true}); err != nil || !p.hold.holds() {
 			return func(ctx context.Context) ([]string, error) { return p.startInCodev(ctx, protocols) }, err
@@ -87,7 +88,8 @@ func (p *pickup) planAgent(ctx context.Context) (source.Spawn, error) {
 // brief is what the agent is told: the note first, then what it cannot know.
 func (p *pickup) brief(ctx context.Context, remembers bool) string {
 	record := p.offer
-	text := record.threadEntry() + "\n\nThis work has changed hands, and is now in the current folder, on the branch " + p.ownership.Branch + "."
+	text := record.threadEntry() + "\n\nThis work has changed hands, and is now in the current folder, on the branch " +
+		p.ownership.Branch + "."
 	if task := cmp.Or(record.Task, record.Title); task != "" && !remembers {
 		text += "\n\nThe task:\n" + task
 	}
@@ -123,8 +125,9 @@ func (p *pickup) startOwn(ctx context.Context, plan source.Spawn) (warnings []st
 	plan.Worktree.Landed = record.Landed
 	p.hold.Prompt = plan.Record.Task // the user's own prompt, with no secret
 	plan.Record = store.Record{
-		Key: p.ownership.Handle, ID: p.ownership.ID, Workspace: p.ownership.Workspace, Role: builder.RoleBuilder, Architect: builder.MainArchitect,
-		Title: record.Title, Issue: record.Issue, Task: record.Task, Top: location.Top, Dir: location.Top,
+		Key: p.ownership.Handle, ID: p.ownership.ID, Workspace: p.ownership.Workspace, Role: builder.RoleBuilder,
+		Architect: builder.MainArchitect,
+		Title:     record.Title, Issue: record.Issue, Task: record.Task, Top: location.Top, Dir: location.Top,
 	}
 	plan.Held, p.ownership.Untrusted = p.hold.holds(), p.hold.holds()
 	if !plan.Held {

@@ -47,13 +47,16 @@ var TakeBack = action.Action[TakeBackRequest, Return]{
 	Lock:        action.LockBuilder,
 	Check: func(snapshot builder.Snapshot, request TakeBackRequest) error {
 		return action.Require(snapshot, request.Ref, func(b builder.Builder) error {
-			if b.HandedOffTo == "" && (b.Handoff == nil || b.Handoff.State != builder.HandoffQueued && b.Handoff.State != builder.HandoffFailed) {
+			if b.HandedOffTo == "" && (b.Handoff == nil ||
+				b.Handoff.State != builder.HandoffQueued && b.Handoff.State != builder.HandoffFailed) {
 				return action.Refuse(action.CodeNothingToDo, "it is yours", "%s is not handed off, so there is nothing to take back", b.ID)
 			}
 			return nil
 		})
 	},
-	Run: action.OnBuilder(func(ctx context.Context, host *action.Host, s action.Subject, request TakeBackRequest) (result Return, err error) {
+	Run: action.OnBuilder(func(
+		ctx context.Context, host *action.Host, s action.Subject, request TakeBackRequest,
+	) (result Return, err error) {
 		err = queue(host.Store).Delete(s.Builder.Handle)
 		if err == nil && s.Builder.HandedOffTo != "" {
 			result, err = takeBack(ctx, host, s.Builder, s.Source, request.Trust)
@@ -110,7 +113,8 @@ func takeBack(ctx context.Context, host *action.Host, b builder.Builder, from so
 		result.Salvaged, err = t.bringIn(ctx, host, origin, b, arrival)
 	}
 	if err != nil {
-		return result, fmt.Errorf("it is yours again, but what @%s did is not in its worktree yet: %w; then take it back again", result.From, err)
+		return result, fmt.Errorf("it is yours again, but what @%s did is not in its worktree yet: %w; then take it back again",
+			result.From, err)
 	}
 	result.Warnings = assign(ctx, b.Workspace, t.Record)
 	return result, t.become(host.Store, held)

@@ -98,7 +98,8 @@ func showable(b builder.Builder) error {
 
 func hasDevServer(b builder.Builder) error {
 	if !b.DevServer {
-		return action.Refuse(action.CodeStopped, "it is not running", "%s has no dev server running; `muster dev start %[1]s` starts it", b.ID)
+		return action.Refuse(action.CodeStopped, "it is not running", "%s has no dev server running; `muster dev start %[1]s` starts it",
+			b.ID)
 	}
 	return nil
 }

@@ -38,9 +38,11 @@ func continuable(b builder.Builder) error {
 	case b.Status == builder.Waiting:
 		return action.Refuse(action.CodeBusy, "it is waiting for you", "%s is waiting for you; `muster attach %[1]s` shows for what", b.ID)
 	case !b.CanContinue():
-		return action.Refuse(action.CodeNothingToDo, "nothing went wrong", "the last turn of %s neither failed nor was cut off; `muster send` gives it a message", b.ID)
+		return action.Refuse(action.CodeNothingToDo, "nothing went wrong",
+			"the last turn of %s neither failed nor was cut off; `muster send` gives it a message", b.ID)
 	case b.HeldMessages > 0:
-		return action.Refuse(action.CodeBusy, "a message is held", "a message is held for %s already; `muster attach %[1]s` shows what it waits for", b.ID)
+		return action.Refuse(action.CodeBusy, "a message is held",
+			"a message is held for %s already; `muster attach %[1]s` shows what it waits for", b.ID)
 	}
 	return nil
 }

@@ -24,7 +24,9 @@ var Start = action.Action[StartRequest, Outcome]{
 	Check: func(snapshot builder.Snapshot, request StartRequest) error {
 		return action.Require(snapshot, request.Ref, action.Owned, startable, aloneInConversation(snapshot))
 	},
-	Run: action.OnBuilder(func(ctx context.Context, host *action.Host, s action.Subject, request StartRequest) (outcome Outcome, err error) {
+	Run: action.OnBuilder(func(
+		ctx context.Context, host *action.Host, s action.Subject, request StartRequest,
+	) (outcome Outcome, err error) {
 		if !s.Builder.Status.Running() {
 			outcome.Warnings, err = host.Revive(ctx, s.Builder, s.Source, source.ReviveOptions{Fresh: request.Fresh})
 			if err != nil {
@@ -49,7 +51,8 @@ func startable(b builder.Builder) error {
 	case b.Unlinked:
 		return action.HasFolder(b)
 	case b.WorktreeMissing:
-		return action.Refuse(action.CodeNoWorktree, "its worktree is gone", "%s cannot be started: its worktree %s is gone; put it back, or clean the builder up", b.ID, b.WorktreePath)
+		return action.Refuse(action.CodeNoWorktree, "its worktree is gone",
+			"%s cannot be started: its worktree %s is gone; put it back, or clean the builder up", b.ID, b.WorktreePath)
 	}
 	return nil
 }
@@ -62,7 +65,8 @@ func aloneInConversation(snapshot builder.Snapshot) action.Rule {
 		}
 		for _, other := range snapshot.Everyone() {
 			if other.OpenConversation() == b.ConversationID {
-				return action.Refuse(action.CodeBusy, "it is open in "+other.ID, "the conversation of %s is open in %s; quit that one first", b.ID, other.ID)
+				return action.Refuse(action.CodeBusy, "it is open in "+other.ID,
+					"the conversation of %s is open in %s; quit that one first", b.ID, other.ID)
 			}
 		}
 		return nil

@@ -88,7 +88,8 @@ var DiscardHeld = action.Action[builder.Ref, Discarded]{
 			case b.HeldMessages == 0:
 				return action.Refuse(action.CodeNothingToDo, "none is held", "no message is held for %s", b.ID)
 			case b.HeldElsewhere != "":
-				return action.Refuse(action.CodeUnsupported, "they are held elsewhere", "the messages for %s stay: %s", b.ID, b.HeldElsewhere)
+				return action.Refuse(action.CodeUnsupported, "they are held elsewhere", "the messages for %s stay: %s",
+					b.ID, b.HeldElsewhere)
 			}
 			return nil
 		})

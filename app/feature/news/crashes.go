@@ -26,7 +26,8 @@ func (w *Crashes) See(snapshot builder.Snapshot) (news bool) {
 		untold := slices.ContainsFunc(w.untold, func(other builder.Builder) bool { return other.Ref() == ref })
 		// A start that fails is told of by whoever asked for it.
 		starting := snapshot.ReviveOf(ref).State.Pending()
-		running[ref] = !starting && (b.Status.Running() || w.running[ref] && b.Status == builder.Unknown && !snapshot.Machine(b.Machine).Dark)
+		running[ref] = !starting && (b.Status.Running() ||
+			w.running[ref] && b.Status == builder.Unknown && !snapshot.Machine(b.Machine).Dark)
 		if crashed(b) && !starting && (w.running[ref] || untold) {
 			stopped, news = append(stopped, b), news || !untold
 		}

@@ -68,7 +68,8 @@ func Decide(b builder.Builder, now time.Time, maxAgeDays float64) Verdict {
 	case b.Status == builder.Unknown, b.Problem != "":
 		verdict.Reason, verdict.Detail = Unreadable, b.Problem
 	case len(b.Untrusted) > 0 && b.Status == builder.Stopped:
-		verdict.Reason, verdict.Detail = Untrusted, "it has a teammate's files that you have not trusted; `muster pickup "+b.ID+"` shows them"
+		verdict.Reason, verdict.Detail = Untrusted, "it has a teammate's files that you have not trusted; `muster pickup "+b.ID+
+			"` shows them"
 	case b.Ending == builder.Finished:
 		verdict.Reason, verdict.Detail = Finished, "it has finished, or you quit it"
 	case b.Ending == builder.StoppedByUser:
@@ -80,7 +81,8 @@ func Decide(b builder.Builder, now time.Time, maxAgeDays float64) Verdict {
 	case b.Status != builder.Stopped:
 		verdict.Reason, verdict.Detail = Running, "it is running"
 	case verdict.AgeDays > maxAgeDays && (b.AgeFrom.IsZero() || now.Sub(b.AgeFrom).Hours()/24 > maxAgeDays):
-		verdict.Reason, verdict.Detail = Stale, fmt.Sprintf("it was last active %.1f days ago, and the limit is %g", verdict.AgeDays, maxAgeDays)
+		verdict.Reason, verdict.Detail = Stale, fmt.Sprintf("it was last active %.1f days ago, and the limit is %g",
+			verdict.AgeDays, maxAgeDays)
 	}
 	return verdict
 }

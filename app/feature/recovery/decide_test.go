@@ -50,7 +50,9 @@ func TestEveryReason(t *testing.T) {
 func TestOnlyTheUnwillinglyStoppedAreOfferedAndAgeHidesNothingElse(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		b := builder.Builder{
-			Status:          rapid.SampledFrom([]builder.Status{builder.Stopped, builder.Stopped, builder.Working, builder.Waiting, builder.Unknown}).Draw(t, "status"),
+			Status: rapid.SampledFrom([]builder.Status{
+				builder.Stopped, builder.Stopped, builder.Working, builder.Waiting, builder.Unknown,
+			}).Draw(t, "status"),
 			Ending:          rapid.SampledFrom([]builder.Ending{"", "", builder.Finished, builder.StoppedByUser}).Draw(t, "ending"),
 			WorktreeMissing: rapid.Bool().Draw(t, "missing"),
 			LastActivity:    now.Add(-time.Duration(rapid.IntRange(-48, 480).Draw(t, "hours")) * time.Hour),

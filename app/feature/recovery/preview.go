@@ -56,7 +56,8 @@ func (o Offer) Preview() Preview {
 		})
 	}
 	for _, verdict := range o.Skipped {
-		preview.Skipped = append(preview.Skipped, Skipped{Ref: verdict.Builder.Ref(), Machine: verdict.Builder.Machine, Reason: verdict.Reason, Detail: verdict.Detail})
+		preview.Skipped = append(preview.Skipped,
+			Skipped{Ref: verdict.Builder.Ref(), Machine: verdict.Builder.Machine, Reason: verdict.Reason, Detail: verdict.Detail})
 	}
 	return preview
 }

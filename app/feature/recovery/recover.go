@@ -76,7 +76,8 @@ var Recover = action.Action[Request, Results]{
 		}
 		b, err := snapshot.Find(request.Builders[0])
 		if err == nil && !slices.ContainsFunc(b.Conversations, func(c builder.Conversation) bool { return c.ID == request.Conversation }) {
-			return fmt.Errorf("%s is not among the conversations that %s may have been in; `muster recover` lists them", request.Conversation, b.ID)
+			return fmt.Errorf("%s is not among the conversations that %s may have been in; `muster recover` lists them",
+				request.Conversation, b.ID)
 		}
 		return err
 	},

@@ -31,7 +31,8 @@ func Troubles(snapshot builder.Snapshot) []string {
 		}
 	}
 	for _, cause := range causes {
-		troubles = append(troubles, fmt.Sprintf("Cannot tell the state of %s: %s", builder.Shorten(strings.Join(unknown[cause], ", "), 80), cause))
+		troubles = append(troubles,
+			fmt.Sprintf("Cannot tell the state of %s: %s", builder.Shorten(strings.Join(unknown[cause], ", "), 80), cause))
 	}
 	return troubles
 }

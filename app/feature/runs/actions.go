@@ -149,7 +149,8 @@ func again(ctx context.Context, host *action.Host, e entry, choice Choice, mode 
 		return builder.Run{}, err
 	}
 	if mode == builder.Rollback && MayHoldUsersEdits(e.Run) && !choice.Confirmed {
-		return builder.Run{}, fmt.Errorf("a rollback of %s takes back all that changed while it ran, your own edits too: %s; confirm that with --yes",
+		return builder.Run{}, fmt.Errorf("a rollback of %s takes back all that changed while it ran, your own edits too: %s; "+
+			"confirm that with --yes",
 			e.ID, git.FewOf(git.PatchFiles(ctx, patch)))
 	}
 	o.Patch = []byte(patch)
@@ -165,7 +166,8 @@ var Rerun = onRun(
 			return hasPatch(run)
 		}
 		if strings.Contains(run.Goal, agent.Redacted) {
-			return action.Refuse(action.CodeUnsupported, "its goal had a secret", "the goal of %s had a secret, which is not stored; type it again with `muster run`", run.ID)
+			return action.Refuse(action.CodeUnsupported, "its goal had a secret",
+				"the goal of %s had a secret, which is not stored; type it again with `muster run`", run.ID)
 		}
 		return nil
 	}, func(ctx context.Context, host *action.Host, e entry, choice Choice) (builder.Run, error) {

@@ -89,7 +89,8 @@ func (s archive) checkNotRepeated(ctx context.Context, e entry, mode builder.Mod
 	if reverse {
 		done = "rolled back"
 	}
-	return action.Refuse(action.CodeNothingToDo, "it is "+done, "the patch of %s is %s already, by the run %s; if you have undone that by hand, add --force", e.ID, done, use.ID)
+	return action.Refuse(action.CodeNothingToDo, "it is "+done,
+		"the patch of %s is %s already, by the run %s; if you have undone that by hand, add --force", e.ID, done, use.ID)
 }
 
 // MayHoldUsersEdits reports whether a run's patch is all that changed in the user's folder while it ran, whoever made the change.

@@ -171,13 +171,15 @@ func hasPatch(run builder.Run) error {
 	case run.PatchStored:
 		return nil
 	case run.Kept != "":
-		return action.Refuse(action.CodeNothingToDo, "it has files, but no patch", "no patch is stored for %s: %s", run.ID, strings.TrimPrefix(run.NoPatch+"; "+run.KeptNote(), "; "))
+		return action.Refuse(action.CodeNothingToDo, "it has files, but no patch", "no patch is stored for %s: %s",
+			run.ID, strings.TrimPrefix(run.NoPatch+"; "+run.KeptNote(), "; "))
 	case run.NoPatch != "":
 		return action.Refuse(action.CodeNothingToDo, "its patch is not stored", "no patch is stored for %s: %s", run.ID, run.NoPatch)
 	case run.Status == builder.RunRunning:
 		return action.Refuse(action.CodeBusy, "it has no patch yet", "the run %s has no patch until it has ended", run.ID)
 	case run.Status == builder.RunInterrupted && run.Patch == nil:
-		return action.Refuse(action.CodeNothingToDo, "it has no patch", "no patch is stored for %s: it was cut off before it had one", run.ID)
+		return action.Refuse(action.CodeNothingToDo, "it has no patch", "no patch is stored for %s: it was cut off before it had one",
+			run.ID)
 	}
 	return action.Refuse(action.CodeNothingToDo, "it has no patch", "no patch is stored for %s: it made none", run.ID)
 }

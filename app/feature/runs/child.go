@@ -101,5 +101,7 @@ func (h *head) firstLine() string {
 	if len(lines) == 0 {
 		return ""
 	}
-	return builder.OneLine(lines[max(0, slices.IndexFunc(lines, func(line string) bool { return strings.Contains(strings.ToLower(line), "error") }))])
+	return builder.OneLine(lines[max(0, slices.IndexFunc(lines, func(line string) bool {
+		return strings.Contains(strings.ToLower(line), "error")
+	}))])
 }

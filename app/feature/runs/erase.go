@@ -129,7 +129,8 @@ func stripDiffs(text string, quoted map[string]bool) string {
 			return slices.ContainsFunc(starts, func(start string) bool { return strings.HasPrefix(bare, start) })
 		}
 		inDiff = begins("diff -", "--- ", "+++ ", "@@", "*** ") || strings.Contains(line, "diff --git ") ||
-			inDiff && (bare == "" || line[0] == ' ' || begins("+", "-", `\`, "index ", "new ", "old ", "deleted ", "similarity ", "rename ", "Binary "))
+			inDiff && (bare == "" || line[0] == ' ' ||
+				begins("+", "-", `\`, "index ", "new ", "old ", "deleted ", "similarity ", "rename ", "Binary "))
 		switch {
 		case fence != "":
 			// In a diff of Markdown, a fence has a sign or a space before it.

@@ -17,7 +17,8 @@ import (
 // maxLatest is how many ended runs the snapshot has.
 const maxLatest = 6
 
-// latestFile lists the folders of the running runs and of the latest ones, so that a snapshot need not read them all. Every writer touches it.
+// latestFile lists the folders of the running runs and of the latest ones, so that a snapshot need not read them all.
+// Every writer touches it.
 func (s archive) latestFile() string { return filepath.Join(s.root(), "latest.json") }
 
 // noteLatest puts a run first among the latest, or with none only drops those that are gone. The caller holds the lock.
@@ -28,7 +29,8 @@ func (s archive) noteLatest(runs ...builder.Run) {
 		kept = append(kept, filepath.Join(config.ShortHash(run.Workspace), run.ID))
 	}
 	for _, name := range earlier {
-		if e, err := read(filepath.Join(s.root(), name)); err == nil && !slices.Contains(kept, name) && (len(kept) < maxLatest || e.Status == builder.RunRunning) {
+		if e, err := read(filepath.Join(s.root(), name)); err == nil && !slices.Contains(kept, name) &&
+			(len(kept) < maxLatest || e.Status == builder.RunRunning) {
 			kept = append(kept, name)
 		}
 	}

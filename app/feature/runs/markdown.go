@@ -30,7 +30,10 @@ func Word(run builder.Run) string {
 
 // Facts are the run's figures, in a line.
 func Facts(run builder.Run) string {
-	facts := []string{run.Agent, string(run.Mode), run.StartedAt.Local().Format("Jan 2 15:04"), run.Duration(), builder.Count(run.Steps, "step"), run.Patch.String()}
+	facts := []string{
+		run.Agent, string(run.Mode), run.StartedAt.Local().Format("Jan 2 15:04"), run.Duration(), builder.Count(run.Steps, "step"),
+		run.Patch.String(),
+	}
 	return strings.TrimSuffix(strings.Join(facts, " · "), " · ")
 }
 

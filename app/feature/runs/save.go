@@ -37,7 +37,8 @@ func (r *runner) save(ctx context.Context, final bool) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	e := &r.Entry
-	e.Steps, e.DurationMs, e.FilesChanged = r.report.StepCount, time.Since(e.StartedAt).Milliseconds(), r.report.Changed && (final || e.Mode != builder.Propose)
+	e.Steps, e.DurationMs, e.FilesChanged = r.report.StepCount, time.Since(e.StartedAt).Milliseconds(), r.report.Changed &&
+		(final || e.Mode != builder.Propose)
 	details := Details{Log: slices.Clone(r.report.Steps), Usage: r.report.Usage}
 	for i, step := range details.Log {
 		details.Log[i].Command = r.redact(step.Command)

@@ -51,7 +51,8 @@ var Start = action.Action[Request, builder.Run]{
 		case strings.TrimSpace(request.Goal) == "":
 			return errors.New("the goal is empty; say what the agent should do")
 		case len(request.Goal) > MaxGoal || strings.ContainsRune(request.Goal, 0):
-			return fmt.Errorf("the goal is longer than %d KiB, or holds a NUL; put it in a file, and tell the agent to read that", MaxGoal>>10)
+			return fmt.Errorf("the goal is longer than %d KiB, or holds a NUL; put it in a file, and tell the agent to read that",
+				MaxGoal>>10)
 		case !slices.Contains([]builder.Mode{"", builder.ReadOnly, builder.Propose, builder.Write}, request.Mode):
 			return fmt.Errorf("%q is not a mode; choose read-only, propose or write", request.Mode)
 		}
@@ -63,7 +64,12 @@ var Start = action.Action[Request, builder.Run]{
 		if err = cmp.Or(err, confErr); err != nil {
 			return builder.Run{}, err
 		}
-		run := builder.Run{Workspace: locate.Workspace(dir, snapshot.Known()), Dir: dir, Goal: request.Goal, Mode: cmp.Or(request.Mode, builder.Propose)}
+		run := builder.Run{
+			Workspace: locate.Workspace(dir, snapshot.Known()),
+			Dir:       dir,
+			Goal:      request.Goal,
+			Mode:      cmp.Or(request.Mode, builder.Propose),
+		}
 		own, _, _ := config.LoadProject(run.Workspace) // a run needs nothing else of it
 		run.Agent = strings.ToLower(cmp.Or(request.Agent, own.Agent, conf.Agent))
 		return launch(ctx, host, order{Entry: entry{Run: run}}, request.FromTerminal)

@@ -24,7 +24,9 @@ type findings struct {
 
 // addTo returns a snapshot with the findings, and with each builder's activity.
 func (f findings) addTo(snapshot builder.Snapshot, activity map[builder.Ref]builder.Activity) builder.Snapshot {
-	snapshot.Builders, snapshot.Architects, snapshot.Plots = slices.Clone(snapshot.Builders), slices.Clone(snapshot.Architects), slices.Clone(snapshot.Plots)
+	snapshot.Builders = slices.Clone(snapshot.Builders)
+	snapshot.Architects = slices.Clone(snapshot.Architects)
+	snapshot.Plots = slices.Clone(snapshot.Plots)
 	owned := map[string]bool{}
 	for _, list := range [][]builder.Builder{snapshot.Builders, snapshot.Architects} {
 		for i, b := range list {
@@ -36,7 +38,9 @@ func (f findings) addTo(snapshot builder.Snapshot, activity map[builder.Ref]buil
 	for i, plot := range snapshot.Plots {
 		found := f.plots[plot.Path]
 		snapshot.Plots[i].Setup = found.Setup
-		snapshot.Plots[i].Leftovers = slices.DeleteFunc(slices.Clone(found.Leftovers), func(l builder.Leftover) bool { return owned[l.Path] })
+		snapshot.Plots[i].Leftovers = slices.DeleteFunc(slices.Clone(found.Leftovers), func(l builder.Leftover) bool {
+			return owned[l.Path]
+		})
 	}
 	return snapshot
 }

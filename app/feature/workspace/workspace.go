@@ -49,7 +49,8 @@ var Remove = action.Action[Folder, Folder]{
 	Description: "Takes a folder off the list of workspaces. The folder and its builders stay.",
 	Check: func(snapshot builder.Snapshot, folder Folder) error {
 		if slices.Contains(snapshot.Known(), folder.Path) && !slices.Contains(snapshot.Workspaces, folder.Path) {
-			return action.Refuse(action.CodeNothingToDo, "not on your list", "%s is not a listed workspace; `muster workspace list` shows those", folder.Path)
+			return action.Refuse(action.CodeNothingToDo, "not on your list",
+				"%s is not a listed workspace; `muster workspace list` shows those", folder.Path)
 		}
 		return nil
 	},

@@ -128,8 +128,10 @@ const (
 func firstRecord(earlier store.Record, one sighting, conf config.Config, state store.State) store.Record {
 	dir := one.place.Dir
 	record := store.Record{
-		Version: store.Version, Key: earlier.Key, ID: earlier.ID, Title: earlier.Title, Role: builder.RoleBuilder, Architect: builder.MainArchitect,
-		Workspace: locate.Workspace(dir, state.Workspaces), Intent: store.Running, Created: one.process.Started(), Top: topOf(dir), Dir: dir,
+		Version: store.Version, Key: earlier.Key, ID: earlier.ID, Title: earlier.Title, Role: builder.RoleBuilder,
+		Architect: builder.MainArchitect,
+		Workspace: locate.Workspace(dir, state.Workspaces), Intent: store.Running, Created: one.process.Started(), Top: topOf(dir),
+		Dir: dir,
 	}
 	if record.Title == "" {
 		record.Title = startedByHand

@@ -141,7 +141,9 @@ func describeResumed(b *builder.Builder, report *source.Report, n note, last age
 			describeLive(b, report, one.process, one.progress, last)
 			return
 		case b.MustChoose:
-			b.Conversations = slices.DeleteFunc(b.Conversations, func(c builder.Conversation) bool { return c.ID == one.progress.Conversation })
+			b.Conversations = slices.DeleteFunc(b.Conversations, func(c builder.Conversation) bool {
+				return c.ID == one.progress.Conversation
+			})
 		case one.progress.Conversation == "" && len(one.arguments.Unrepeatable) > 0 && one.beside(b.Agent, n.Record.Dir):
 			b.Status, b.Processes = builder.Unknown, append(b.Processes, one.process)
 			b.Problem = fmt.Sprintf("the %s that runs in its folder (pid %d) may have resumed it", b.Agent, one.process.PID)

@@ -86,7 +86,8 @@ func (w *watcher) look(ctx context.Context) watch.Triggers {
 		triggers.Files = append(triggers.Files, agent.StateFiles(files, agent.Place{Dir: "/", Env: env})...)
 	}
 	for _, one := range seen {
-		triggers.Files, triggers.Processes = append(triggers.Files, agent.StateFiles(files, one.place)...), append(triggers.Processes, one.process)
+		triggers.Files, triggers.Processes = append(triggers.Files,
+			agent.StateFiles(files, one.place)...), append(triggers.Processes, one.process)
 	}
 	return triggers
 }

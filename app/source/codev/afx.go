@@ -118,7 +118,10 @@ func (a afx) execute(ctx context.Context, cmd *exec.Cmd, verb string, started fu
 	system.ForgetLoginEnv(ctx)
 	cause := cmp.Or(agent.SecretsOf(a.env).Redact(complaint(output.String())), cmp.Or(ctx.Err(), err).Error())
 	if strings.Contains(cause, "Failed to fetch issue") {
-		return fmt.Errorf("the forge is unreachable, and Codev needs it to resume a builder; check the network and `gh auth status` (afx: %s)", cause)
+		return fmt.Errorf(
+			"the forge is unreachable, and Codev needs it to resume a builder; check the network and `gh auth status` (afx: %s)",
+			cause,
+		)
 	}
 	return fmt.Errorf("%s %s: %s", filepath.Base(a.program), verb, cause)
 }

@@ -75,7 +75,8 @@ func layOut(t *testing.T, capture, state string) (string, time.Time) {
 	if state != "1-running" {
 		started = started.Add(-time.Minute)
 	}
-	_, err = db.Exec(`UPDATE terminal_sessions SET pid = ?1, shellper_pid = ?1, shellper_start_time = ?2`, child.Process.Pid, started.UnixMilli())
+	_, err = db.Exec(`UPDATE terminal_sessions SET pid = ?1, shellper_pid = ?1, shellper_start_time = ?2`,
+		child.Process.Pid, started.UnixMilli())
 	rig.Must(t, err)
 	return root, described.Clock[state]
 }
@@ -99,7 +100,9 @@ func TestEachCapturedStateGivesTheExpectedVerdicts(t *testing.T) {
 			root, clock := layOut(t, capture, state)
 			paths := config.Paths{Data: root + "/muster"}
 			report := New(paths, store.New(paths)).Report(t.Context(), source.Query{Config: config.Default(), Now: clock})
-			builders := slices.DeleteFunc(slices.Clone(report.Builders), func(b builder.Builder) bool { return b.Role == builder.RoleArchitect })
+			builders := slices.DeleteFunc(slices.Clone(report.Builders), func(b builder.Builder) bool {
+				return b.Role == builder.RoleArchitect
+			})
 			if len(report.Problems) > 0 || len(builders) != len(expected.Builders)-1 || len(report.Builders) != len(builders)+3 {
 				t.Fatalf("%d builders among %d, with %q", len(builders), len(report.Builders), report.Problems)
 			}
@@ -116,7 +119,8 @@ func TestEachCapturedStateGivesTheExpectedVerdicts(t *testing.T) {
 					continue
 				}
 				got := recovery.Decide(b, clock, 7)
-				if got.Reason != reasons[want.Verdict] || [4]string{b.Protocol, b.Phase, b.Architect, b.Gate} != [4]string{want.Protocol, want.Phase, want.Architect, want.Gate} {
+				if got.Reason != reasons[want.Verdict] ||
+					[4]string{b.Protocol, b.Phase, b.Architect, b.Gate} != [4]string{want.Protocol, want.Phase, want.Architect, want.Gate} {
 					t.Errorf("%v: got %q for %+v; want %+v", ref, got.Reason, b, want)
 				}
 				if argv := resumeArguments(b); want.Revive.Argv != nil && !slices.Equal(argv, want.Revive.Argv[1:]) {

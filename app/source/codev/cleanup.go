@@ -69,7 +69,9 @@ func (s *Source) Cleanup(ctx context.Context, b builder.Builder, options source.
 	return result, errors.Join(err, s.notes.Delete(b.Handle))
 }
 
-func (s *Source) planCleanup(ctx context.Context, m *member, b builder.Builder, key string, options source.CleanupOptions) (result source.Cleanup, err error) {
+func (s *Source) planCleanup(
+	ctx context.Context, m *member, b builder.Builder, key string, options source.CleanupOptions,
+) (result source.Cleanup, err error) {
 	result = source.Cleanup{Ref: b.Ref(), WorktreePath: b.WorktreePath, Restorable: m.worktree != ""}
 	switch {
 	case m.kind == architectKind:
@@ -83,7 +85,9 @@ func (s *Source) planCleanup(ctx context.Context, m *member, b builder.Builder, 
 	case options.SharedWith != "":
 		return result, fmt.Errorf("%s works in its worktree too, which Codev would delete; clean that one up first", options.SharedWith)
 	case options.KeepWorktree:
-		return result, errors.New("its worktree cannot stay, since Codev would delete it; clean up without --keep-worktree, then restore it")
+		return result, errors.New(
+			"its worktree cannot stay, since Codev would delete it; clean up without --keep-worktree, then restore it",
+		)
 	default:
 		result.TrashPath = source.TrashPlace(s.paths, m.worktree, key)
 		result.InUseBy, err = source.WorkingIn(ctx, m.worktree, slices.Concat(b.Processes, b.Dev)...)

@@ -59,7 +59,8 @@ func (s *Source) Send(ctx context.Context, b builder.Builder, message source.Mes
 	if m.kind == architectKind {
 		to = "architect:" + m.id
 	}
-	reply, err := f.askTower(ctx, http.MethodPost, "/api/send", map[string]string{"to": to, "message": message.Text, "workspace": m.workspace})
+	reply, err := f.askTower(ctx, http.MethodPost, "/api/send",
+		map[string]string{"to": to, "message": message.Text, "workspace": m.workspace})
 	if err != nil || reply.Delivered {
 		return "", err
 	}
@@ -82,5 +83,7 @@ func (s *Source) Attach(ctx context.Context, b builder.Builder, _ string) (sourc
 		return source.Command{}, err
 	}
 	attach := platform.InFolder(m.workspace, tool.program, "attach", "-p", m.id)
-	return source.Command{Argv: append([]string{"/usr/bin/env", "PATH=" + tool.env["PATH"], farmVariable + "=" + string(f)}, attach...)}, nil
+	return source.Command{
+		Argv: append([]string{"/usr/bin/env", "PATH=" + tool.env["PATH"], farmVariable + "=" + string(f)}, attach...),
+	}, nil
 }

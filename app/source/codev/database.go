@@ -110,10 +110,12 @@ func (r *roster) read(ctx context.Context, tx *sql.Tx) error {
 		}),
 		each(`SELECT workspace_path, id, type, name, worktree, branch, ifnull(issue_number, ''), ifnull(spawned_by_architect, ''),
 				ifnull(terminal_id, ''), '', '', started_at FROM builders
-			UNION ALL SELECT workspace_path, id, 'architect', '', '', '', '', id, ifnull(terminal_id, ''), ifnull(session_id, ''), cmd, started_at FROM architect`,
+			UNION ALL SELECT workspace_path, id, 'architect', '', '', '', '', id, ifnull(terminal_id, ''), `+
+			`ifnull(session_id, ''), cmd, started_at FROM architect`,
 			func(scan func(...any) error) error {
 				m := &member{}
-				err := scan(&m.workspace, &m.id, &m.kind, &m.name, &m.worktree, &m.branch, &m.issue, &m.architect, &m.terminal, &m.conversation, &m.command, &m.started)
+				err := scan(&m.workspace, &m.id, &m.kind, &m.name, &m.worktree, &m.branch,
+					&m.issue, &m.architect, &m.terminal, &m.conversation, &m.command, &m.started)
 				r.members = append(r.members, m)
 				index[key{m.workspace, roleOf(m.kind), strings.ToLower(m.id)}] = m
 				return err
@@ -137,17 +139,18 @@ func (r *roster) read(ctx context.Context, tx *sql.Tx) error {
 				}
 				return err
 			}),
-		each(`SELECT workspace_path, lower(to_agent), count(*) FROM mailbox WHERE status = 'held' GROUP BY 1, 2`, func(scan func(...any) error) error {
-			var workspace, to string
-			var count int
-			err := scan(&workspace, &to, &count)
-			for _, role := range []builder.Role{builder.RoleBuilder, builder.RoleArchitect} {
-				if m := index[key{workspace, string(role), strings.TrimPrefix(to, "architect:")}]; m != nil {
-					m.held += count
+		each(`SELECT workspace_path, lower(to_agent), count(*) FROM mailbox WHERE status = 'held' GROUP BY 1, 2`,
+			func(scan func(...any) error) error {
+				var workspace, to string
+				var count int
+				err := scan(&workspace, &to, &count)
+				for _, role := range []builder.Role{builder.RoleBuilder, builder.RoleArchitect} {
+					if m := index[key{workspace, string(role), strings.TrimPrefix(to, "architect:")}]; m != nil {
+						m.held += count
+					}
 				}
-			}
-			return err
-		}),
+				return err
+			}),
 	)
 }
 

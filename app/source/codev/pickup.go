@@ -19,7 +19,8 @@ import (
 func (s *Source) IDFor(ctx context.Context, workspace, protocol, issue string) string {
 	f := s.farm()
 	if !slices.Contains(revivableProtocols, protocol) || issue == "" || leadingNumber(issue) != strings.TrimLeft(issue, "0") ||
-		!safefile.Exists(f.database()) || !safefile.Exists(filepath.Join(workspace, "codev")) && !safefile.Exists(filepath.Join(workspace, ".codev")) {
+		!safefile.Exists(f.database()) ||
+		!safefile.Exists(filepath.Join(workspace, "codev")) && !safefile.Exists(filepath.Join(workspace, ".codev")) {
 		return ""
 	}
 	if _, err := f.findAfx(ctx, workspace); err != nil {

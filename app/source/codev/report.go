@@ -26,7 +26,10 @@ var revivableProtocols = []string{"spir", "aspir", "air", "pir", "bugfix"}
 
 // Report implements source.Source. It never asks Tower, which may be down.
 func (s *Source) Report(ctx context.Context, query source.Query) source.Report {
-	r := reporter{env: system.Env(ctx), farm: findFarm(query.Config), query: query, harnesses: harnesses{}, keeper: s.keeper, files: agent.NewFiles()}
+	r := reporter{
+		env: system.Env(ctx), farm: findFarm(query.Config), query: query, harnesses: harnesses{}, keeper: s.keeper,
+		files: agent.NewFiles(),
+	}
 	defer r.files.Close()
 	database := r.farm.database()
 	r.Files = []string{database, database + "-wal"}

@@ -162,7 +162,9 @@ func (f farm) checkUp(ctx context.Context, handle string) error {
 	loop := slices.IndexFunc(family, func(p platform.ProcessInfo) bool {
 		return slices.ContainsFunc(p.Argv(), func(word string) bool { return filepath.Base(word) == ".builder-start.sh" })
 	})
-	if loop >= 0 && !slices.ContainsFunc(family, func(p platform.ProcessInfo) bool { return p.Parent == family[loop].PID && p.Name != "sleep" }) {
+	if loop >= 0 && !slices.ContainsFunc(family, func(p platform.ProcessInfo) bool {
+		return p.Parent == family[loop].PID && p.Name != "sleep"
+	}) {
 		return errors.New("its terminal is up, but its agent keeps ending; attach to see why")
 	}
 	return nil

@@ -96,14 +96,16 @@ func readStatus(path string) (status, error) {
 		s.updated, err = parseTime(s.Updated)
 	}
 	if err != nil {
-		return s, fmt.Errorf("%s is damaged (%s); repair it, or restore it with git", path, builder.OneLine(strings.TrimPrefix(err.Error(), "yaml: ")))
+		return s, fmt.Errorf("%s is damaged (%s); repair it, or restore it with git", path,
+			builder.OneLine(strings.TrimPrefix(err.Error(), "yaml: ")))
 	}
 	return s, nil
 }
 
 // parseTime reads a time with the year first. One with no zone is UTC, as Codev's are.
 func parseTime(text string) (time.Time, error) {
-	plain := strings.NewReplacer("/", "-", " UTC", "Z", " Z", "Z", " +", "+", " -", "-", " ", "T").Replace(strings.ToUpper(strings.TrimSpace(text)))
+	spellings := strings.NewReplacer("/", "-", " UTC", "Z", " Z", "Z", " +", "+", " -", "-", " ", "T")
+	plain := spellings.Replace(strings.ToUpper(strings.TrimSpace(text)))
 	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05", "2006-01-02T15:04", time.DateOnly} {
 		if at, err := time.Parse(layout, plain); err == nil {
 			return at, nil

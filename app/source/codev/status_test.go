@@ -34,17 +34,20 @@ func parse(t *testing.T, text string) (status, error) {
 func TestAStatusFileAsPeopleSaveItReadsTheSame(t *testing.T) {
 	const date = "'2026-03-01T12:00:00.000Z'"
 	for _, change := range [][2]string{
-		{"", ""}, {"id:", "\ufeffid:"}, {"\n", "\r\n"}, {"\n", "\n\n"}, {"'0124'", "0124"}, {"plan\n", "Plan \n"}, {"pending", "PENDING"}, {"phase:", "Phase:"}, {"requested_at", "Requested_At"},
+		{"", ""}, {"id:", "\ufeffid:"}, {"\n", "\r\n"}, {"\n", "\n\n"}, {"'0124'", "0124"}, {"plan\n", "Plan \n"},
+		{"pending", "PENDING"}, {"phase:", "Phase:"}, {"requested_at", "Requested_At"},
 		{date, "2026-03-01T12:00:00Z"}, {date, "2026-03-01 12:00:00"}, {date, "2026-03-01 13:00:00 +01:00"}, {date, "2026/03/01 12:00"},
 	} {
 		s, err := parse(t, strings.ReplaceAll(sampleStatus, change[0], change[1]))
-		if err != nil || s.ID != "0124" || len(s.slips) > 0 || s.Phase != "plan" || s.waitingGate() != "plan-approval" || !s.updated.Equal(time.Date(2026, 3, 1, 12, 0, 0, 0, time.UTC)) {
+		if err != nil || s.ID != "0124" || len(s.slips) > 0 || s.Phase != "plan" || s.waitingGate() != "plan-approval" ||
+			!s.updated.Equal(time.Date(2026, 3, 1, 12, 0, 0, 0, time.UTC)) {
 			t.Errorf("%q: %+v, %v", change, s, err)
 		}
 	}
 	for text, cause := range map[string]string{
-		"": "it has no id", sampleStatus[:40]: "is damaged", "- a list": "line 1", strings.Replace(sampleStatus, date, "01/03/2026", 1): "is not a time",
-		strings.Repeat("#", 300<<10): "larger than",
+		"": "it has no id", sampleStatus[:40]: "is damaged", "- a list": "line 1",
+		strings.Replace(sampleStatus, date, "01/03/2026", 1): "is not a time",
+		strings.Repeat("#", 300<<10):                         "larger than",
 	} {
 		if _, err := parse(t, text); err == nil || !strings.Contains(err.Error(), cause) {
 			t.Errorf("%.30q: got %v, want %q", text, err, cause)
@@ -53,11 +56,18 @@ func TestAStatusFileAsPeopleSaveItReadsTheSame(t *testing.T) {
 }
 
 func TestABuildersOwnStatusIsNeverAnInheritedOne(t *testing.T) {
-	for folder, want := range map[string]string{"spir-124": "0124-renamed", "spir-0124-old-slug": "0124-renamed", "bugfix-124": "bugfix-124-crash", "air-12": "12-new", "air-1": ""} {
+	for folder, want := range map[string]string{
+		"spir-124":           "0124-renamed",
+		"spir-0124-old-slug": "0124-renamed",
+		"bugfix-124":         "bugfix-124-crash",
+		"air-12":             "12-new",
+		"air-1":              "",
+	} {
 		m := member{worktree: t.TempDir() + "/" + folder, name: "124-as-it-was-spawned"}
 		for project, day := range map[string]int{"0124-renamed": 1, "bugfix-124-crash": 1, "1240-other": 9, "12-old": 1, "12-new": 2} {
 			id := project[:strings.LastIndex(project, "-")]
-			rig.WriteFile(t, m.worktree+"/codev/projects/"+project+"/status.yaml", fmt.Sprintf("{id: '%s', protocol: any, phase: %s, updated_at: 2026-03-0%d}", id, project, day))
+			rig.WriteFile(t, m.worktree+"/codev/projects/"+project+"/status.yaml",
+				fmt.Sprintf("{id: '%s', protocol: any, phase: %s, updated_at: 2026-03-0%d}", id, project, day))
 		}
 		paths := config.Paths{Data: t.TempDir()}
 		for _, known := range []string{"", want} {
@@ -75,7 +85,8 @@ func TestABuildersOwnStatusIsNeverAnInheritedOne(t *testing.T) {
 
 func TestAMistypedKeyIsNamedWithTheNearest(t *testing.T) {
 	for typed, want := range map[[2]string]string{
-		{"gates:", "gaets:"}: "unknown key gaets is ignored; the nearest known key is gates", {"requested_at", "requestedat"}: "the nearest known key is requested_at",
+		{"gates:", "gaets:"}:                    "unknown key gaets is ignored; the nearest known key is gates",
+		{"requested_at", "requestedat"}:         "the nearest known key is requested_at",
 		{"gates:", "a_later_codevs: 1\ngates:"}: "",
 	} {
 		s, err := parse(t, strings.ReplaceAll(sampleStatus, typed[0], typed[1]))

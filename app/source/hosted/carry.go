@@ -48,12 +48,18 @@ func (s *Source) Import(ctx context.Context, b builder.Builder, turns []agent.Tu
 	return s.store.Put(ctx, record)
 }
 
-func (s *Source) importTurns(ctx context.Context, record *store.Record, program []string, env platform.Environment, turns []agent.Turn) error {
+func (s *Source) importTurns(
+	ctx context.Context, record *store.Record, program []string, env platform.Environment, turns []agent.Turn,
+) error {
 	carrier, carries := record.Agent.Agent().(agent.Carrier)
 	if !carries {
 		return errors.New(record.Agent.Name + " cannot take up a conversation")
 	}
-	launch := agent.Launch{Place: agent.Place{Dir: record.Dir, Workspace: record.Workspace, Env: agent.WithoutCaller(env)}, Program: program, Support: s.paths.Support()}
+	launch := agent.Launch{
+		Place:   agent.Place{Dir: record.Dir, Workspace: record.Workspace, Env: agent.WithoutCaller(env)},
+		Program: program,
+		Support: s.paths.Support(),
+	}
 	id, err := carrier.Import(ctx, launch, turns)
 	if err == nil {
 		record.Conversation = agent.Progress{Conversation: id, Used: true}

@@ -59,7 +59,9 @@ func (s *Source) Cleanup(ctx context.Context, b builder.Builder, options source.
 }
 
 // planCleanup says where the builder's worktree would go, and one that its agent has made outside that.
-func (s *Source) planCleanup(ctx context.Context, record store.Record, b builder.Builder, options source.CleanupOptions) (own, entered source.Cleanup, err error) {
+func (s *Source) planCleanup(
+	ctx context.Context, record store.Record, b builder.Builder, options source.CleanupOptions,
+) (own, entered source.Cleanup, err error) {
 	own = source.Cleanup{Ref: b.Ref(), WorktreePath: record.Top, Left: whyLeft(record, options), Restorable: true}
 	if own.Left != "" {
 		return own, entered, nil

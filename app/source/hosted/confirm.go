@@ -48,7 +48,8 @@ func (s *Source) confirm(ctx context.Context, record store.Record, resumed bool)
 			if err := s.end(ctx, jobOf(record), known.run); err != nil {
 				return "", &leftRunningError{err}
 			}
-			return "", fmt.Errorf("%s opened the conversation %s instead of %s, so it was stopped again", record.Agent.Name, known.progress.Conversation, wanted)
+			return "", fmt.Errorf("%s opened the conversation %s instead of %s, so it was stopped again",
+				record.Agent.Name, known.progress.Conversation, wanted)
 		}
 		screen := func() agent.Screen {
 			shown, _ := s.screen(ctx, known.run.Pane) // without the screen, the agent's own word decides
@@ -59,7 +60,9 @@ func (s *Source) confirm(ctx context.Context, record store.Record, resumed bool)
 		}
 		select {
 		case <-ctx.Done():
-			return "", &leftRunningError{fmt.Errorf("the wait was cancelled, and %s is still starting; open its terminal to check", record.Agent.Name)}
+			return "", &leftRunningError{
+				fmt.Errorf("the wait was cancelled, and %s is still starting; open its terminal to check", record.Agent.Name),
+			}
 		case <-tick.C:
 		}
 	}
@@ -73,7 +76,9 @@ type startWatch struct {
 	quiet  quietWatch
 }
 
-func (w *startWatch) judge(ctx context.Context, spec agent.Spec, known facts, screen func() agent.Screen) (done bool, note string, err error) {
+func (w *startWatch) judge(
+	ctx context.Context, spec agent.Spec, known facts, screen func() agent.Screen,
+) (done bool, note string, err error) {
 	reports := spec.Agent().Traits().Reports
 	if reports && !known.progress.Up {
 		w.upSince = time.Now()
@@ -90,14 +95,17 @@ func (w *startWatch) judge(ctx context.Context, spec agent.Spec, known facts, sc
 	w.nextLook = time.Now().Add(settleTime)
 	switch {
 	case w.dialog != "" && earlier != "":
-		return true, "", &leftRunningError{fmt.Errorf("%s is running, but %w (%q); open its terminal and answer it", spec.Name, errAtQuestion, w.dialog)}
+		return true, "", &leftRunningError{
+			fmt.Errorf("%s is running, but %w (%q); open its terminal and answer it", spec.Name, errAtQuestion, w.dialog),
+		}
 	case w.dialog != "":
 		return false, "", nil
 	case settled:
 		return true, "", nil
 	}
 	// One that has drawn nothing yet is still starting, however quietly.
-	return strings.TrimSpace(shown.Text()) != "" && w.quiet.longEnough(ctx, known.run), spec.Name + " is running, but has not confirmed its conversation; open its terminal to check", nil
+	return strings.TrimSpace(shown.Text()) != "" && w.quiet.longEnough(ctx, known.run), spec.Name +
+		" is running, but has not confirmed its conversation; open its terminal to check", nil
 }
 
 // quietWatch tells an agent that has come to rest from one that is slow to start.

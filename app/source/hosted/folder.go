@@ -85,7 +85,12 @@ func (f folder) readExit(r run) exit {
 	text := strings.TrimSpace(string(content))
 	status, err := strconv.Atoi(text)
 	result, _ := os.ReadFile(f.resultFile(r.Token))
-	return exit{quit: text == "quit", status: status, known: err == nil || text == "quit", outOfMemory: platform.RanOutOfMemory(string(result))}
+	return exit{
+		quit:        text == "quit",
+		status:      status,
+		known:       err == nil || text == "quit",
+		outOfMemory: platform.RanOutOfMemory(string(result)),
+	}
 }
 
 // clearExits removes what earlier runs left.

@@ -26,7 +26,8 @@ const KeepRole = "keep-turn"
 // It keeps the turn twice, since an agent may write its last line just after it has reported.
 func (s *Source) afterTurnScript(self, key string) []byte {
 	command := platform.QuoteCommand([]string{
-		"/usr/bin/env", "-i", "PATH=" + os.Getenv("PATH"), "HOME=" + os.Getenv("HOME"), self, KeepRole, s.paths.ConfigDir, s.paths.Data, key,
+		"/usr/bin/env", "-i", "PATH=" + os.Getenv("PATH"), "HOME=" + os.Getenv("HOME"), self, KeepRole, s.paths.ConfigDir,
+		s.paths.Data, key,
 	})
 	return fmt.Appendf(nil, "cd /\n(%[1]s; sleep 1; %[1]s) </dev/null >/dev/null 2>&1 &\n", command)
 }

@@ -75,7 +75,10 @@ func (s *Source) prepare(j job, launch agent.Launch) (orders, error) {
 	if s.paths.Home != "" {
 		env["MUSTER_HOME"] = s.paths.Home
 	}
-	return orders{Program: program, Argv: command.Argv, Env: env.List(), Dir: launch.Dir, Conversation: launch.Conversation, Changed: s.paths.Changed()}, nil
+	return orders{
+		Program: program, Argv: command.Argv, Env: env.List(), Dir: launch.Dir, Conversation: launch.Conversation,
+		Changed: s.paths.Changed(),
+	}, nil
 }
 
 // launch returns once the agent's program runs. It waits for as long as the pane lives.

@@ -126,7 +126,10 @@ func (s *Source) deliverNext(ctx context.Context, key string, resign safefile.Un
 	}
 	// Armed before the look, so that no change falls between them.
 	known := s.freshFacts(record)
-	wake := &watch.Triggers{Processes: known.living, Files: append(statusFiles(s.folder(key), record, known), s.paths.Printed(), s.paths.Changed())}
+	wake := &watch.Triggers{
+		Processes: known.living,
+		Files:     append(statusFiles(s.folder(key), record, known), s.paths.Printed(), s.paths.Changed()),
+	}
 	if len(known.living) > 0 && s.tmux.AlertOnOutput(ctx, []string{known.run.Pane}) != nil {
 		wake.Deadline = time.Now().Add(retryTmuxAfter)
 	}

@@ -39,7 +39,8 @@ func (s *Source) Report(ctx context.Context, query source.Query) source.Report {
 			if busy, _ := safefile.Held(source.BuilderLock(s.paths, record.Ref())); busy && query.Only == nil && !record.SpawnCut {
 				continue // its spawn is under way
 			}
-			b.Status, b.Unborn, b.Problem = builder.Unknown, true, "its spawn was cut off before the agent started; clean it up and spawn it again"
+			b.Status, b.Unborn, b.Problem = builder.Unknown, true, "its spawn was cut off before the agent started; "+
+				"clean it up and spawn it again"
 		default:
 			s.describeStopped(&b, record, known[i])
 		}

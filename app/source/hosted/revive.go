@@ -77,7 +77,8 @@ func (s *Source) relaunchAsAtLogin(ctx context.Context, record store.Record, kno
 	if record.Agent.BuiltIn {
 		conversation := known.conversation(record)
 		conversation.Place.Dir = workingDir(record, known.progress)
-		if err := agent.Alone(ctx, record.Agent.Name, conversation.Place, conversation.ID, later(known.report.written, options.Left)); err != nil {
+		if err := agent.Alone(ctx, record.Agent.Name, conversation.Place, conversation.ID,
+			later(known.report.written, options.Left)); err != nil {
 			return nil, err
 		}
 	}
@@ -95,11 +96,13 @@ func (s *Source) relaunchAsAtLogin(ctx context.Context, record store.Record, kno
 // planLaunch says how a builder's agent starts again, or why it cannot.
 func planLaunch(record store.Record, known facts, env platform.Environment, fresh bool) (launch agent.Launch, err error) {
 	if known.needsFresh() && !fresh {
-		return launch, fmt.Errorf("%s; to start it in a new conversation, choose Start Fresh or add --fresh", noConversation(record, known.progress))
+		return launch, fmt.Errorf("%s; to start it in a new conversation, choose Start Fresh or add --fresh",
+			noConversation(record, known.progress))
 	}
 	dir := workingDir(record, known.progress)
 	if !safefile.Exists(dir) {
-		return launch, fmt.Errorf("its folder %s is gone, and a conversation resumes only where it began; make the folder again", record.Dir)
+		return launch, fmt.Errorf("its folder %s is gone, and a conversation resumes only where it began; make the folder again",
+			record.Dir)
 	}
 	launch.Place = known.progress.At(agent.Place{Dir: dir, Workspace: record.Workspace, Env: env})
 	launch.Resume, launch.Conversation = record.Agent.Agent().Traits().Converses && !known.lost, known.progress.Conversation
@@ -112,7 +115,9 @@ func planLaunch(record store.Record, known facts, env platform.Environment, fres
 	return launch, err
 }
 
-func (s *Source) relaunch(ctx context.Context, record store.Record, known facts, env platform.Environment, options source.ReviveOptions) (notes []string, err error) {
+func (s *Source) relaunch(
+	ctx context.Context, record store.Record, known facts, env platform.Environment, options source.ReviveOptions,
+) (notes []string, err error) {
 	launch, err := planLaunch(record, known, env, options.Fresh)
 	if err != nil {
 		return nil, err

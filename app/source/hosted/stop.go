@@ -36,7 +36,8 @@ func (s *Source) stop(ctx context.Context, record store.Record) (store.Record, e
 		return record, err
 	}
 	if held, _ := safefile.Held(dir.lifeLock()); held {
-		return record, fmt.Errorf("%s is running, but Muster cannot tell which process it is (%w); quit the agent in its terminal", record.ID, err)
+		return record, fmt.Errorf("%s is running, but Muster cannot tell which process it is (%w); quit the agent in its terminal",
+			record.ID, err)
 	}
 	_, _ = s.keep(ctx, record) // as above
 	return record, nil

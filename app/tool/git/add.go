@@ -45,8 +45,9 @@ func (a addition) run(ctx context.Context) (warnings []string, err error) {
 	}
 	if hookErr != nil {
 		_, said, _ := strings.Cut(hookErr.Error(), ": ")
-		warnings = append(warnings, fmt.Sprintf("the repository's post-checkout hook failed in the new worktree (%s); its files are all there",
-			builder.Shorten(builder.OneLine(said), 300)))
+		warnings = append(warnings,
+			fmt.Sprintf("the repository's post-checkout hook failed in the new worktree (%s); its files are all there",
+				builder.Shorten(builder.OneLine(said), 300)))
 	}
 	warnings = append(warnings, a.checkOutSubmodules(ctx, a.top, a.from)...)
 	return warnings, ctx.Err()

@@ -68,7 +68,8 @@ func checkoutOf(ctx context.Context, repository, branch string) (string, error) 
 			top = repository
 		}
 		if !safefile.Exists(filepath.Join(top, ".git")) {
-			return "", fmt.Errorf("%s is checked out in %s, which is in the trash or gone; bring that back, or name another branch with --into",
+			return "", fmt.Errorf("%s is checked out in %s, which is in the trash or gone; "+
+				"bring that back, or name another branch with --into",
 				branch, top)
 		}
 		return top, CheckAtRest(top)

@@ -53,7 +53,8 @@ func (p Pair) Diff(ctx context.Context) (patch string, cut bool, err error) {
 	if len(names) > 0 {
 		add := trial.withPaths(names)
 		// A file that has gone meanwhile costs only the untracked part.
-		_ = add.hookless().with("core.splitIndex=false").run(ctx, "add", "--intent-to-add", "--ignore-errors", "--pathspec-from-file=-", "--pathspec-file-nul")
+		_ = add.hookless().with("core.splitIndex=false").run(ctx, "add", "--intent-to-add",
+			"--ignore-errors", "--pathspec-from-file=-", "--pathspec-file-nul")
 	}
 	return trial.patch(ctx, "diff-index", "-p", "-M", fork)
 }

@@ -42,7 +42,8 @@ func FuzzListings(f *testing.F) {
 		}
 		branches := branchesIn(t.Name(), listing)
 		branches.renames = append([]logEntry{}, logEntriesIn(listing)...)
-		if pair, err := branches.Pair(t.Context(), "", "a", builder.Origin{Ref: "main"}); err == nil && (pair.Tip == "" || pair.BaseTip == "") {
+		if pair, err := branches.Pair(t.Context(), "", "a", builder.Origin{Ref: "main"}); err == nil &&
+			(pair.Tip == "" || pair.BaseTip == "") {
 			t.Fatalf("a pair lacks a commit: %+v", pair)
 		}
 		files, _ := packedIn(listing)
@@ -53,7 +54,8 @@ func FuzzListings(f *testing.F) {
 				t.Fatalf("%+v passes the limit", files)
 			}
 		}
-		if path, _ := lineEndingsDiffer(listing); !strings.HasSuffix(listing, path) || sumCounts(listing).Files > strings.Count(listing, "\n")+1 {
+		if path, _ := lineEndingsDiffer(listing); !strings.HasSuffix(listing, path) ||
+			sumCounts(listing).Files > strings.Count(listing, "\n")+1 {
 			t.Fatal("more was read than was listed")
 		}
 	})

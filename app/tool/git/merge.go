@@ -192,7 +192,8 @@ func (m merge) run(ctx context.Context) (string, error) {
 		if err := m.in.hookless().run(lasting, "read-tree", "-m", "-u", m.BaseTip, m.from); err != nil {
 			return "", err
 		}
-		if err := m.in.run(lasting, "update-ref", "-m", "muster finish: catch up with "+ShortRef(m.Upstream), "HEAD", m.from, m.BaseTip); err != nil {
+		if err := m.in.run(lasting, "update-ref", "-m", "muster finish: catch up with "+ShortRef(m.Upstream),
+			"HEAD", m.from, m.BaseTip); err != nil {
 			return "", err
 		}
 	}
@@ -240,7 +241,9 @@ func (m merge) explain(err error) error {
 	text := strings.TrimSpace(strings.Join(said, ""))
 	switch {
 	case strings.Contains(text, "Not possible to fast-forward"):
-		return fmt.Errorf("the repository's merge settings allow only a fast-forward, and %s has moved on; have it rebase onto %[1]s first", m.Base)
+		return fmt.Errorf(
+			"the repository's merge settings allow only a fast-forward, and %s has moved on; have it rebase onto %[1]s first", m.Base,
+		)
 	case exited(err, 1) && !m.NoVerify:
 		return fmt.Errorf("%s\nIf a hook has refused it, mend the cause, or pass the hooks with --no-verify", text)
 	}

@@ -29,17 +29,21 @@ func TestARefusedMergeChangesNothing(t *testing.T) {
 		"pre-commit":       {"hook .git/hooks/pre-commit" + refuse, true, "the hook says no"},
 		"commit-msg":       {busyUser + "hook .git/hooks/commit-msg" + refuse, true, "--no-verify"},
 		"pre-merge-commit": {busyUser + "hook .git/hooks/pre-merge-commit" + refuse, false, "the hook says no"},
-		"a formatter":      {"echo x >> other; hook .git/hooks/pre-commit 'echo y >> own; echo y >> README; exit 1'", true, "were put back"},
+		"a formatter": {
+			"echo x >> other; hook .git/hooks/pre-commit 'echo y >> own; echo y >> README; exit 1'", true, "were put back",
+		},
 		"a hook that adds": {"echo x >> other; hook .git/hooks/pre-commit 'git add -u; exit 1'", true, "--no-verify"},
 		"ignored hooks, with the base not checked out": {
 			"git switch -qc mine; git config core.hooksPath h.ignored; hook h.ignored/commit-msg" + refuse, false, "the hook says no",
 		},
-		"merge.ff":             {"git config merge.ff only", false, "only a fast-forward"},
-		"mergeOptions":         {"git switch -qc mine; git config branch.main.mergeOptions --ff-only", false, "only a fast-forward"},
-		"signatures":           {"git config merge.verifySignatures true", false, "signature"},
-		"an edit in the way":   {"echo mine >> README", false, "uncommitted work (README)"},
-		"an ignored file":      {"echo mine > x.ignored; cd ../a; add x.ignored", false, "uncommitted work (x.ignored)"},
-		"a file for a folder":  {"echo mine > x.ignored; cd ../a; mkdir x.ignored; add x.ignored/f", true, "uncommitted work (x.ignored/f)"},
+		"merge.ff":           {"git config merge.ff only", false, "only a fast-forward"},
+		"mergeOptions":       {"git switch -qc mine; git config branch.main.mergeOptions --ff-only", false, "only a fast-forward"},
+		"signatures":         {"git config merge.verifySignatures true", false, "signature"},
+		"an edit in the way": {"echo mine >> README", false, "uncommitted work (README)"},
+		"an ignored file":    {"echo mine > x.ignored; cd ../a; add x.ignored", false, "uncommitted work (x.ignored)"},
+		"a file for a folder": {
+			"echo mine > x.ignored; cd ../a; mkdir x.ignored; add x.ignored/f", true, "uncommitted work (x.ignored/f)",
+		},
 		"a conflict":           {"add README mine", false, "conflicts with its base in README"},
 		"a rebase of the base": {"git rebase -q --exec false HEAD^ 2>/dev/null || true", false, "under way"},
 		"a base in the trash":  {"git switch -qc mine; git worktree add -q ../b main; mv ../b ../trash", false, "in the trash or gone"},
@@ -64,17 +68,29 @@ func TestAMergeLandsAndIsUndone(t *testing.T) {
 		// want is the base, and its line of commits.
 		want string
 	}{
-		"a fast-forward":          {then: busyUser, want: "main: own README"},
-		"a merge":                 {then: "add later; " + busyUser, want: "main: Landed later README"},
-		"a squash":                {then: busyUser, options: MergeOptions{Squash: true}, want: "main: Landed README"},
-		"merge.ff is false":       {then: "git config merge.ff false", want: "main: Landed README"},
-		"and a squash":            {then: "git config merge.ff false", options: MergeOptions{Squash: true}, want: "main: Landed README"},
-		"settings that stop it":   {then: "git config branch.main.mergeOptions '--no-ff --no-commit'", want: "main: Landed README"},
-		"a hook passed":           {then: "hook .git/hooks/pre-commit false", options: MergeOptions{Squash: true, NoVerify: true}, want: "main: Landed README"},
-		"a hook's ignored tool":   {then: "add x; hook t.ignored true; hook .git/hooks/commit-msg ./t.ignored", want: "main: Landed x README"},
-		"a remote's branch":       {base: "origin/develop", want: "develop: own unreleased README"},
-		"a squash on a stale one": {before: "theirs main x", base: "origin/main", options: MergeOptions{Squash: true}, want: "main: Landed x README"},
-		"a bare layout":           {before: "cd ../theirs; " + bare, options: MergeOptions{Squash: true}, want: "main: Landed README"},
+		"a fast-forward":        {then: busyUser, want: "main: own README"},
+		"a merge":               {then: "add later; " + busyUser, want: "main: Landed later README"},
+		"a squash":              {then: busyUser, options: MergeOptions{Squash: true}, want: "main: Landed README"},
+		"merge.ff is false":     {then: "git config merge.ff false", want: "main: Landed README"},
+		"and a squash":          {then: "git config merge.ff false", options: MergeOptions{Squash: true}, want: "main: Landed README"},
+		"settings that stop it": {then: "git config branch.main.mergeOptions '--no-ff --no-commit'", want: "main: Landed README"},
+		"a hook passed": {
+			then:    "hook .git/hooks/pre-commit false",
+			options: MergeOptions{Squash: true, NoVerify: true},
+			want:    "main: Landed README",
+		},
+		"a hook's ignored tool": {
+			then: "add x; hook t.ignored true; hook .git/hooks/commit-msg ./t.ignored",
+			want: "main: Landed x README",
+		},
+		"a remote's branch": {base: "origin/develop", want: "develop: own unreleased README"},
+		"a squash on a stale one": {
+			before:  "theirs main x",
+			base:    "origin/main",
+			options: MergeOptions{Squash: true},
+			want:    "main: Landed x README",
+		},
+		"a bare layout": {before: "cd ../theirs; " + bare, options: MergeOptions{Squash: true}, want: "main: Landed README"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := newProject(t)

@@ -72,7 +72,8 @@ func (c Contents) CheckKeepsIgnored(ctx context.Context, own string) error {
 	if len(suspects) == 0 {
 		return nil
 	}
-	listing, err := call{dir: location.Top, input: strings.NewReader(strings.Join(suspects, "\x00"))}.text(ctx, "check-ignore", "-z", "--stdin")
+	listing, err := call{dir: location.Top, input: strings.NewReader(strings.Join(suspects, "\x00"))}.text(ctx,
+		"check-ignore", "-z", "--stdin")
 	if ignored := splitNUL(listing); len(ignored) > 0 {
 		return fmt.Errorf("%s would travel, though it is a copy of what %s ignores; take it out of the branch, and ignore it there too",
 			FewOf(slices.Compact(slices.Sorted(slices.Values(ignored)))), location.Top)

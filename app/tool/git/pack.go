@@ -92,7 +92,8 @@ func ListContents(ctx context.Context, top string) (c Contents, err error) {
 			return c, err
 		}
 		if len(c.present) > MaxPackedFiles || c.Bytes > MaxPackedBytes {
-			return c, fmt.Errorf("its uncommitted work is over %d files or %d MiB, at %s; commit or ignore the bulk", MaxPackedFiles, MaxPackedBytes>>20, builder.OneLine(changed.path))
+			return c, fmt.Errorf("its uncommitted work is over %d files or %d MiB, at %s; commit or ignore the bulk",
+				MaxPackedFiles, MaxPackedBytes>>20, builder.OneLine(changed.path))
 		}
 	}
 	c.addConverted(ctx)
@@ -149,7 +150,10 @@ func (c *Contents) add(index, folder byte, path string) error {
 	case isConflict(index, folder):
 		return fmt.Errorf("%s has a conflict; resolve it first", path)
 	case safefile.Exists(filepath.Join(full, ".git")) && !isSymlink(full):
-		return fmt.Errorf("%s is a nested repository, or a submodule with changes, and cannot travel; commit and push it, move it away or ignore it", strings.TrimSuffix(path, "/"))
+		return fmt.Errorf(
+			"%s is a nested repository, or a submodule with changes, and cannot travel; commit and push it, move it away or ignore it",
+			strings.TrimSuffix(path, "/"),
+		)
 	case index == '?' && scaffolding(c.top, path):
 		return nil
 	case index == '?':
@@ -187,7 +191,8 @@ func isSymlink(path string) bool {
 	return err == nil
 }
 
-// checkSubmodules refuses one whose commit nobody else could fetch. A commit that a pushed one already points to is the project's own choice.
+// checkSubmodules refuses one whose commit nobody else could fetch.
+// A commit that a pushed one already points to is the project's own choice.
 func checkSubmodules(ctx context.Context, top string) error {
 	entries, err := git(ctx, top, "ls-files", "-z", "--stage")
 	literal := call{dir: top}.literal()
@@ -202,7 +207,8 @@ func checkSubmodules(ctx context.Context, top string) error {
 			continue
 		}
 		if count, _ := git(ctx, filepath.Join(top, path), "rev-list", "--count", "HEAD", "--not", "--remotes"); count != "0" {
-			return fmt.Errorf("the submodule or nested repository %s has commits that are not pushed, and cannot travel; push them first", path)
+			return fmt.Errorf("the submodule or nested repository %s has commits that are not pushed, and cannot travel; push them first",
+				path)
 		}
 	}
 	return err
@@ -236,7 +242,10 @@ func (c Contents) Pack(ctx context.Context, extra map[string][]byte) (string, er
 			return "", err
 		}
 	}
-	files := map[string][]byte{packedDeleted: []byte(strings.Join(c.deleted, "\x00")), packedIntended: []byte(strings.Join(c.intended, "\x00"))}
+	files := map[string][]byte{
+		packedDeleted:  []byte(strings.Join(c.deleted, "\x00")),
+		packedIntended: []byte(strings.Join(c.intended, "\x00")),
+	}
 	if len(c.filtered) > 0 {
 		files[packedFiltered] = []byte(strings.Join(c.filtered, "\x00"))
 	}

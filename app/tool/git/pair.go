@@ -178,7 +178,9 @@ func (b *Branches) baseOf(ctx context.Context, origin builder.Origin) (string, e
 		return ref, nil
 	}
 	if follows := b.upstreams[twin]; follows != ref && b.tips[follows] != "" {
-		return "", &NoBaseError{Why: fmt.Sprintf("it began on %s, but your %s follows %s", ShortRef(ref), ShortRef(twin), ShortRef(follows))}
+		return "", &NoBaseError{
+			Why: fmt.Sprintf("it began on %s, but your %s follows %s", ShortRef(ref), ShortRef(twin), ShortRef(follows)),
+		}
 	}
 	return twin, nil
 }
@@ -214,7 +216,8 @@ func (b *Branches) remoteTwin(name string) string {
 func (b *Branches) renamed(ctx context.Context, name string, since time.Time) (now []string) {
 	if b.renames == nil {
 		b.renames = []logEntry{}
-		b.renames = append(b.renames, reflog(ctx, b.repository, "--grep-reflog=: renamed refs/", "--glob=refs/heads", "--glob=refs/remotes")...)
+		b.renames = append(b.renames,
+			reflog(ctx, b.repository, "--grep-reflog=: renamed refs/", "--glob=refs/heads", "--glob=refs/remotes")...)
 	}
 	for _, entry := range b.renames {
 		kind, names, _ := strings.Cut(entry.subject, ": renamed ")

@@ -35,7 +35,8 @@ func (p place) entry(below string) (string, bool) {
 	if err != nil {
 		return gitDir, false
 	}
-	return gitDir, samePlace(filepath.Dir(serves), filepath.Join(p.home, below)) || samePlace(filepath.Dir(serves), filepath.Join(p.at, below))
+	return gitDir, samePlace(filepath.Dir(serves), filepath.Join(p.home, below)) ||
+		samePlace(filepath.Dir(serves), filepath.Join(p.at, below))
 }
 
 func samePlace(a, b string) bool { return a == b || sameFile(a, b) }

@@ -69,7 +69,8 @@ func (p Pair) Push(ctx context.Context, noVerify bool) error {
 	}
 	// A pre-push hook should find the files that are pushed, but a relative address begins at the main worktree.
 	in := withUsersHooks(ctx, p.Repository, p.Top)
-	if address, _ := in.text(ctx, "remote", "get-url", "--push", "--", remote); !filepath.IsAbs(address) && !strings.Contains(address, ":") {
+	if address, _ := in.text(ctx, "remote", "get-url", "--push", "--", remote); !filepath.IsAbs(address) &&
+		!strings.Contains(address, ":") {
 		in = call{dir: p.Repository}
 	}
 	return in.run(ctx, append(args, "--", remote, heads+p.Branch+":"+heads+p.Branch)...)
@@ -99,5 +100,6 @@ func Remote(ctx context.Context, repository string) (string, error) {
 	if usual, _ := git(ctx, repository, "config", "remote.pushDefault"); slices.Contains(names, usual) {
 		return usual, nil
 	}
-	return "", fmt.Errorf("%s has the remotes %s, and none is origin; choose one with `git config remote.pushDefault NAME`", repository, FewOf(names))
+	return "", fmt.Errorf("%s has the remotes %s, and none is origin; choose one with `git config remote.pushDefault NAME`",
+		repository, FewOf(names))
 }

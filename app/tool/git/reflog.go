@@ -66,7 +66,9 @@ func (p Pair) trail(ctx context.Context) trail {
 	return t
 }
 
-var commitVerb = regexp.MustCompile(`^(commit|commit \(amend\)|cherry-pick|am|revert|(rebase|pull)[^:]* \((pick|reword|edit|squash|fixup|continue)\)): `)
+var commitVerb = regexp.MustCompile(
+	`^(commit|commit \(amend\)|cherry-pick|am|revert|(rebase|pull)[^:]* \((pick|reword|edit|squash|fixup|continue)\)): `,
+)
 
 func (e logEntry) makesCommit() bool {
 	return commitVerb.MatchString(e.subject) && e.subject != "cherry-pick: fast-forward"

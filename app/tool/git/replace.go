@@ -26,7 +26,8 @@ func Contains(ctx context.Context, repository, commit, ancestor string) bool {
 
 // CheckBranchName refuses what git would not take for a branch, or would take for something else.
 func CheckBranchName(name string) error {
-	bad := name == "" || len(name) > 200 || name == "HEAD" || name == "@" || strings.HasPrefix(name, "-") || strings.HasPrefix(name, "refs/") ||
+	bad := name == "" || len(name) > 200 || name == "HEAD" || name == "@" || strings.HasPrefix(name, "-") ||
+		strings.HasPrefix(name, "refs/") ||
 		strings.HasSuffix(name, ".") || strings.Contains(name, "..") || strings.Contains(name, "@{") ||
 		strings.ContainsFunc(name, func(r rune) bool { return !unicode.IsPrint(r) || strings.ContainsRune(" ~^:?*[\\", r) })
 	for part := range strings.SplitSeq(name, "/") {
@@ -49,7 +50,8 @@ func MakeBranch(ctx context.Context, repository, branch, commit string) error {
 
 // FastForward moves a worktree to a later commit, unless anything in it would be overwritten.
 func FastForward(ctx context.Context, top, commit string) error {
-	return call{dir: top}.hookless().run(ctx, "merge", "--quiet", "--ff-only", "--no-squash", "--no-autostash", "--no-overwrite-ignore", commit)
+	return call{dir: top}.hookless().run(ctx, "merge", "--quiet", "--ff-only", "--no-squash",
+		"--no-autostash", "--no-overwrite-ignore", commit)
 }
 
 // SetAside moves a worktree whole to kept, on a branch of its own, so that its branch and its place are free. A restore takes it to place.
@@ -80,7 +82,9 @@ func CheckOut(ctx context.Context, repository, top, branch, commit string) error
 		return err
 	}
 	// Forced twice, for git may still list a worktree there that was cut off in the making.
-	add := addition{repository: repository, top: top, from: repository, options: []string{"--force", "--force"}, start: branch, foreign: true}
+	add := addition{
+		repository: repository, top: top, from: repository, options: []string{"--force", "--force"}, start: branch, foreign: true,
+	}
 	_, err := add.run(ctx)
 	return err
 }
@@ -96,7 +100,8 @@ func MoveIgnored(ctx context.Context, from, to string) {
 	for changed := range changesIn(status) {
 		name := strings.TrimSuffix(changed.path, "/")
 		wanted := changed.index == '!' || changed.index == '?' && scaffolding(to, changed.path)
-		if wanted && !safefile.Exists(filepath.Join(to, name)) && throughFolders(root, name) && root.MkdirAll(filepath.Dir(name), 0o777) == nil {
+		if wanted && !safefile.Exists(filepath.Join(to, name)) && throughFolders(root, name) &&
+			root.MkdirAll(filepath.Dir(name), 0o777) == nil {
 			_ = os.Rename(filepath.Join(from, name), filepath.Join(to, name)) // one that cannot be moved stays in the trash
 		}
 	}

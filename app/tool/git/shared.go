@@ -86,7 +86,13 @@ func IsCommitID(text string) bool {
 }
 
 func (s Shared) fetchArguments(commits []string) []string {
-	return append([]string{"fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--no-auto-maintenance", "--no-prune", "--", s.Name}, commits...)
+	return append(
+		[]string{
+			"fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--no-auto-maintenance", "--no-prune",
+			"--", s.Name,
+		},
+		commits...,
+	)
 }
 
 // Fetch brings commits that the remote lists. It moves no ref.
@@ -99,7 +105,9 @@ var ErrTooLarge = errors.New("it is too large")
 
 // ReadFiles fetches commits, and hands read one file of each. Nothing of them stays in the repository.
 // With an error, some may still have been read.
-func (s Shared) ReadFiles(ctx context.Context, commits []string, name string, limit int, read func(commit string, content []byte, err error)) error {
+func (s Shared) ReadFiles(
+	ctx context.Context, commits []string, name string, limit int, read func(commit string, content []byte, err error),
+) error {
 	trial, remove, err := scratch(s.Repository)
 	if err != nil {
 		return err
@@ -184,7 +192,10 @@ type Update struct{ Ref, Commit string }
 // Swap makes updates all at once, and only if the first one's ref is still at a commit ("" for absent).
 // The user's pre-push hook runs only for work: it is there to judge code.
 func (s Shared) Swap(ctx context.Context, expected string, hasWork bool, updates ...Update) error {
-	args := []string{"push", "--quiet", "--atomic", "--no-follow-tags", "--recurse-submodules=no", "--force-with-lease=" + updates[0].Ref + ":" + expected}
+	args := []string{
+		"push", "--quiet", "--atomic", "--no-follow-tags", "--recurse-submodules=no",
+		"--force-with-lease=" + updates[0].Ref + ":" + expected,
+	}
 	if !hasWork {
 		args = append(args, "--no-verify")
 	}

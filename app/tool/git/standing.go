@@ -34,7 +34,8 @@ func (p Pair) others(ctx context.Context, log trail) []string {
 		return others
 	}
 	// It has switched to another branch, and what that had already is somebody else's.
-	had, _ := p.revList(ctx, arrival, distinct(append(slices.Clone(others), p.GivenTip, p.Origin.Commit)...), "--first-parent", "--no-merges")
+	had, _ := p.revList(ctx, arrival, distinct(append(slices.Clone(others), p.GivenTip, p.Origin.Commit)...),
+		"--first-parent", "--no-merges")
 	for commit := range strings.FieldsSeq(had) {
 		if !slices.Contains(log.made, commit) {
 			return append(others, commit)
@@ -120,7 +121,9 @@ func (p Pair) countForeign(ctx context.Context, target, others []string) (int, e
 	// Where the base was rebased, or is a builder's that was squashed, it has their changes under other names.
 	for _, commit := range others {
 		fork, apart := git(ctx, p.Repository, "merge-base", commit, p.Tip)
-		if apart == nil && !slices.ContainsFunc(target, func(tip string) bool { return Pair{Repository: p.Repository, Tip: fork}.within(ctx, tip) }) {
+		if apart == nil && !slices.ContainsFunc(target, func(tip string) bool {
+			return Pair{Repository: p.Repository, Tip: fork}.within(ctx, tip)
+		}) {
 			return lacked - own, nil
 		}
 	}

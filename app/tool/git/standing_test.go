@@ -18,25 +18,54 @@ func TestAStandingCountsOnlyTheBuildersOwnWork(t *testing.T) {
 		"from the remote's HEAD": {before: "git remote set-head origin develop", wish: Wish{Base: "origin"}, want: "develop:  []"},
 		"ahead of a stale base":  {before: "theirs main x", wish: Wish{Base: "origin/main"}, want: "main:  []"},
 		"a base that follows another remote": {
-			before: "git remote add up ../remote; git fetch -q up", wish: Wish{Base: "up/main"}, then: own, want: ": 1 ahead, no base [own]",
+			before: "git remote add up ../remote; git fetch -q up", wish: Wish{Base: "up/main"}, then: own,
+			want: ": 1 ahead, no base [own]",
 		},
-		"from a tag":               {before: "git tag v1 origin/develop", wish: Wish{Base: "v1"}, then: own, want: ": 1 ahead, no base [own]"},
-		"from a detached one":      {before: "git switch -q --detach", then: own, want: ": 1 ahead, no base [own]"},
-		"a renamed base":           {then: own + "git branch -m main mid; git branch -m mid trunk", want: "trunk: 1 ahead [own]"},
-		"a reused name":            {then: own + "git branch -m main old; git branch main origin/develop", want: ": 1 ahead, no base [own]"},
-		"a deleted base":           {before: "git switch -qc topic", then: own + "git switch -q main; git branch -qD topic", want: ": 1 ahead, no base [own]"},
-		"a renamed remote":         {wish: Wish{Base: "origin/develop"}, then: own + "git remote rename origin up", want: "develop: 1 ahead [own]"},
-		"a rewound base":           {before: "add slip", then: own + "git reset -q --hard HEAD^", want: "main: 1 ahead, 1 foreign commit [own]"},
-		"a rebased base":           {before: "add mine", then: own + "theirs main x; git rebase -q origin/main", want: "main: 1 ahead, 2 behind [own]"},
+		"from a tag": {
+			before: "git tag v1 origin/develop",
+			wish:   Wish{Base: "v1"},
+			then:   own,
+			want:   ": 1 ahead, no base [own]",
+		},
+		"from a detached one": {before: "git switch -q --detach", then: own, want: ": 1 ahead, no base [own]"},
+		"a renamed base":      {then: own + "git branch -m main mid; git branch -m mid trunk", want: "trunk: 1 ahead [own]"},
+		"a reused name": {
+			then: own + "git branch -m main old; git branch main origin/develop",
+			want: ": 1 ahead, no base [own]",
+		},
+		"a deleted base": {
+			before: "git switch -qc topic",
+			then:   own + "git switch -q main; git branch -qD topic",
+			want:   ": 1 ahead, no base [own]",
+		},
+		"a renamed remote": {
+			wish: Wish{Base: "origin/develop"},
+			then: own + "git remote rename origin up",
+			want: "develop: 1 ahead [own]",
+		},
+		"a rewound base": {
+			before: "add slip",
+			then:   own + "git reset -q --hard HEAD^",
+			want:   "main: 1 ahead, 1 foreign commit [own]",
+		},
+		"a rebased base": {
+			before: "add mine",
+			then:   own + "theirs main x; git rebase -q origin/main",
+			want:   "main: 1 ahead, 2 behind [own]",
+		},
 		"it merges its base":       {then: own + "add x; cd ../a; git merge -q --no-edit main", want: "main: 1 ahead [own]"},
 		"it only follows":          {then: "add x; cd ../a; git merge -q --no-ff --no-edit main", want: "main:  []"},
 		"it works in a merge":      {then: "add x; cd ../a; git merge -q --no-ff --no-commit main; add own", want: "main: 1 ahead [own]"},
 		"it rebases on the remote": {then: own + "theirs main x; cd ../a; git rebase -q origin/main", want: "main: 1 ahead [own]"},
 		"it merges both lines": {
-			then: own + "add x; theirs main y; cd ../a; git merge -q --no-edit main; git merge -q --no-edit origin/main", want: "main: 1 ahead [own]",
+			then: own + "add x; theirs main y; cd ../a; git merge -q --no-edit main; git merge -q --no-edit origin/main",
+			want: "main: 1 ahead [own]",
 		},
-		"it is reset":               {then: own + "add x; cd ../a; git reset -q --hard main", want: "main:  []"},
-		"it drops its later work":   {then: own + "git merge -q muster/a; add x; cd ../a; add more; git reset -q --hard main", want: "main:  []"},
+		"it is reset": {then: own + "add x; cd ../a; git reset -q --hard main", want: "main:  []"},
+		"it drops its later work": {
+			then: own + "git merge -q muster/a; add x; cd ../a; add more; git reset -q --hard main",
+			want: "main:  []",
+		},
 		"merged, and it follows":    {then: own + "git merge -q muster/a; add x; cd ../a; git merge -q main", want: "main: merged []"},
 		"rebased, then merged":      {then: own + "add x; git -C ../a rebase -q main; git merge -q muster/a", want: "main: merged []"},
 		"squashed, then reset":      {then: own + "add x; add own; cd ../a; git reset -q --hard main", want: "main: merged []"},
@@ -44,7 +73,10 @@ func TestAStandingCountsOnlyTheBuildersOwnWork(t *testing.T) {
 		"it leaves work behind": {
 			then: own + "cd ../a; git switch -qc second main; add more; cd ../main; git merge -q second", want: "main: more on muster/a []",
 		},
-		"it comes back":     {then: "cd ../a; git switch -qc try; add tried; git switch -q -; add own", want: "main: 1 ahead, more on try [own]"},
+		"it comes back": {
+			then: "cd ../a; git switch -qc try; add tried; git switch -q -; add own",
+			want: "main: 1 ahead, more on try [own]",
+		},
 		"it branches on":    {then: own + "cd ../a; git switch -qc second; add more", want: "main: 2 ahead [more own]"},
 		"it renames itself": {then: own + "cd ../a; git branch -m nicer", want: "main: 1 ahead [own]"},
 		"it switches to another line": {
@@ -78,8 +110,9 @@ func TestARecordOfTheFirstReleaseHasItsBaseOrNone(t *testing.T) {
 	p.run("git tag v1 origin/develop; cd ../a; add own")
 	made.Origin = nil
 	for name, want := range map[string]string{
-		"origin/develop": "develop: 1 ahead [own]", "refs/remotes/origin/develop": "develop: 1 ahead [own]", "develop": "develop: 1 ahead [own]",
-		"v1": ": 1 ahead, no base [own]", "HEAD~1": ": 1 ahead, no base [own]", "": ": 1 ahead, no base [own]",
+		"origin/develop": "develop: 1 ahead [own]", "refs/remotes/origin/develop": "develop: 1 ahead [own]",
+		"develop": "develop: 1 ahead [own]",
+		"v1":      ": 1 ahead, no base [own]", "HEAD~1": ": 1 ahead, no base [own]", "": ": 1 ahead, no base [own]",
 	} {
 		made.BaseRef = name
 		p.builder.Origin = made.Began(time.Now())

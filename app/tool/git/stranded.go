@@ -10,7 +10,8 @@ import (
 	"github.com/muster-app/muster/app/base/safefile"
 )
 
-// checkSubmodules fails if the branch points to a submodule's commit that only the builder's own clone of it has, for that goes to the trash.
+// checkSubmodules fails if the branch points to a submodule's commit that only the builder's own clone of it has,
+// for that goes to the trash.
 // The commit may be on the submodule's remote, or in the checkout that the work lands in, if there is one.
 func (p Pair) checkSubmodules(ctx context.Context, base, checkout string) error {
 	fork, err := git(ctx, p.Repository, "merge-base", p.Tip, base, cmp.Or(p.UpstreamTip, base))

@@ -28,8 +28,9 @@ func (a addition) checkOutSubmodules(ctx context.Context, dir, from string) (war
 		case ctx.Err() != nil:
 			return warnings
 		case err != nil:
-			warnings = append(warnings, fmt.Sprintf("the submodule %s is not checked out (%s); `git submodule update --init` there does that",
-				builder.OneLine(Moved(below, a.top, "")), builder.Shorten(builder.OneLine(err.Error()), 300)))
+			warnings = append(warnings,
+				fmt.Sprintf("the submodule %s is not checked out (%s); `git submodule update --init` there does that",
+					builder.OneLine(Moved(below, a.top, "")), builder.Shorten(builder.OneLine(err.Error()), 300)))
 		case safefile.Exists(filepath.Join(below, ".git")):
 			warnings = append(warnings, a.checkOutSubmodules(ctx, below, filepath.Join(from, s.path))...)
 		}

@@ -75,7 +75,8 @@ func OpenPacked(ctx context.Context, repository, commit string) (p Packed, err e
 }
 
 func outside(name string) bool {
-	return !filepath.IsLocal(name) || path.Clean(name) != name || name == "." || slices.Contains(strings.Split(strings.ToLower(name), "/"), ".git")
+	return !filepath.IsLocal(name) || path.Clean(name) != name || name == "." ||
+		slices.Contains(strings.Split(strings.ToLower(name), "/"), ".git")
 }
 
 func listPacked(ctx context.Context, repository, commit string) ([]packedFile, error) {

@@ -75,7 +75,8 @@ type Programs struct {
 
 // ProgramsOf reads a workspace's settings of git's.
 func ProgramsOf(ctx context.Context, workspace string) (p Programs, err error) {
-	const keys = `^(filter\..*\.(clean|smudge|process)|core\.(fsmonitor|hookspath)|(diff|merge)\..*\.(command|textconv|driver)|hook\..*\.command)$`
+	const keys = `^(filter\..*\.(clean|smudge|process)|core\.(fsmonitor|hookspath)|(diff|merge)\..*\.(command|textconv|` +
+		`driver)|hook\..*\.command)$`
 	listing, err := git(ctx, workspace, "config", "-z", "--get-regexp", keys)
 	if err != nil && !exited(err, 1) {
 		return p, err

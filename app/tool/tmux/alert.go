@@ -16,11 +16,15 @@ func (s Server) AlertOnOutput(ctx context.Context, panes []string) error {
 		{"set-option", "-g", "@muster_printed", s.Paths.Printed()},
 		{"set-option", "-g", "activity-action", "any"},
 		{"set-option", "-g", "visual-activity", "on"}, // else it rings the terminal's bell
-		{"set-hook", "-g", "alert-activity", `set -w monitor-activity off ; run-shell -b "echo 2>/dev/null > #{q:@muster_printed} || true"`},
+		{
+			"set-hook", "-g", "alert-activity",
+			`set -w monitor-activity off ; run-shell -b "echo 2>/dev/null > #{q:@muster_printed} || true"`,
+		},
 	}
 	for _, pane := range panes {
 		// -C kills nothing: it clears the earlier alert, which would hold back the next.
-		commands = append(commands, command{"set-option", "-w", "-t", pane, "monitor-activity", "on"}, command{"kill-session", "-C", "-t", pane})
+		commands = append(commands, command{"set-option", "-w", "-t", pane, "monitor-activity", "on"},
+			command{"kill-session", "-C", "-t", pane})
 	}
 	for batch := range slices.Chunk(commands, commandsAtOnce) {
 		if _, err := s.run(ctx, "", batch...); err != nil {

@@ -60,7 +60,8 @@ func overtaken(err error) bool {
 	if err == nil {
 		return false
 	}
-	return errors.Is(err, ErrNoServer) || strings.Contains(err.Error(), "duplicate session") || strings.Contains(err.Error(), "can't find session")
+	return errors.Is(err, ErrNoServer) || strings.Contains(err.Error(), "duplicate session") ||
+		strings.Contains(err.Error(), "can't find session")
 }
 
 func (s Server) open(ctx context.Context, window Window) (opened Opened, err error) {

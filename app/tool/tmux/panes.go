@@ -32,7 +32,8 @@ type Pane struct {
 }
 
 // paneFormat takes a session's name for its key where that was opened by a release that named sessions so.
-const paneFormat = "#{pane_id} #{pane_pid} #{pane_dead} #{window_activity} #{monitor-activity} #{@muster_config} #{@muster_key} #{session_name}"
+const paneFormat = "#{pane_id} #{pane_pid} #{pane_dead} #{window_activity} #{monitor-activity} #{@muster_config} #{@muster_key} " +
+	"#{session_name}"
 
 // Panes lists every pane.
 func (s Server) Panes(ctx context.Context) ([]Pane, error) {

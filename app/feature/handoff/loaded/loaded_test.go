@@ -43,22 +43,31 @@ func TestWhatWouldBeLoaded(t *testing.T) {
 		loaders       Loaders
 		want          string
 	}{
-		"plain work": {base: hook("echo hi"), changes: files{"src/a.js": "2", "package.json": "{}", ".env.example": "A=", "codev/specs/1.md": "x"}},
+		"plain work": {
+			base:    hook("echo hi"),
+			changes: files{"src/a.js": "2", "package.json": "{}", ".env.example": "A=", "codev/specs/1.md": "x"},
+		},
 		"by place": {
-			changes: files{".Claude/x": "1", "web/.opencode/plugin/a.js": "1", "web/AGENTS.md": "1", ".envrc": "1", ".env.local": "1", "codev/roles/b.md": "1"},
-			want:    ".Claude/x .env.local .envrc codev/roles/b.md web/.opencode/plugin/a.js web/AGENTS.md",
+			changes: files{
+				".Claude/x": "1", "web/.opencode/plugin/a.js": "1", "web/AGENTS.md": "1", ".envrc": "1", ".env.local": "1",
+				"codev/roles/b.md": "1",
+			},
+			want: ".Claude/x .env.local .envrc codev/roles/b.md web/.opencode/plugin/a.js web/AGENTS.md",
 		},
 		"a deletion":       {base: hook("true"), changes: files{".claude/settings.json": ""}, want: ".claude/settings.json"},
 		"a link as folder": {changes: files{".gemini": "->elsewhere"}, want: ".gemini"},
 		"a link's target": {
-			base: files{".claude/skills": "->../skills", "skills/a/SKILL.md": "1"}, changes: files{"skills/b/SKILL.md": "1", "b": "1"}, want: "skills/b/SKILL.md",
+			base: files{".claude/skills": "->../skills", "skills/a/SKILL.md": "1"}, changes: files{"skills/b/SKILL.md": "1", "b": "1"},
+			want: "skills/b/SKILL.md",
 		},
 		"a hook's script": {
-			base:    with(hook(`\"$CLAUDE_PROJECT_DIR\"/tools/check.sh`), files{"tools/check.sh": ". ./lib.sh", "tools/lib.sh": "1", "tools/other.sh": "1"}),
+			base: with(hook(`\"$CLAUDE_PROJECT_DIR\"/tools/check.sh`),
+				files{"tools/check.sh": ". ./lib.sh", "tools/lib.sh": "1", "tools/other.sh": "1"}),
 			changes: files{"tools/lib.sh": "2", "tools/other.sh": "2", "src/a.js": "2"}, want: "tools/lib.sh",
 		},
 		"a module that shadows": {
-			base: with(hook("python3 tools/h.py"), files{"tools/h.py": "import json"}), changes: files{"tools/json.py": "1"}, want: "tools/json.py",
+			base: with(hook("python3 tools/h.py"), files{"tools/h.py": "import json"}), changes: files{"tools/json.py": "1"},
+			want: "tools/json.py",
 		},
 		"a server": {
 			base:    files{".mcp.json": `{"args": ["-m", "tools.server"]}`, "tools/server.py": "1"},
@@ -73,13 +82,26 @@ func TestWhatWouldBeLoaded(t *testing.T) {
 			changes: files{"docs/rules.md": "1", "src/a.js": "1"}, want: "docs/rules.md",
 		},
 		"direnv's path": {base: files{".envrc": "PATH_add bin"}, changes: files{"bin/git": "1"}, want: "bin/git"},
-		"git's hooks":   {changes: files{"hooks/pre-commit": "1", "hooks2": "1"}, loaders: Loaders{Folder: "hooks"}, want: "hooks/pre-commit"},
-		"the user's own command": {
-			changes: files{"Makefile": "1", "down.sh": "1", "up.sh": "1"}, loaders: Loaders{Commands: []string{"make stop && ./down.sh"}}, want: "Makefile down.sh",
+		"git's hooks": {
+			changes: files{"hooks/pre-commit": "1", "hooks2": "1"},
+			loaders: Loaders{Folder: "hooks"},
+			want:    "hooks/pre-commit",
 		},
-		"a setup":      {changes: files{"a.go": "1", "README.md": "1", "codev/projects/1/status.yaml": "1"}, loaders: Loaders{Setup: true}, want: "a.go"},
+		"the user's own command": {
+			changes: files{"Makefile": "1", "down.sh": "1", "up.sh": "1"},
+			loaders: Loaders{Commands: []string{"make stop && ./down.sh"}}, want: "Makefile down.sh",
+		},
+		"a setup": {
+			changes: files{"a.go": "1", "README.md": "1", "codev/projects/1/status.yaml": "1"},
+			loaders: Loaders{Setup: true},
+			want:    "a.go",
+		},
 		"line endings": {changes: files{".gitattributes": "* text=auto"}},
-		"a filter":     {base: files{".gitattributes": "k filter=git-crypt"}, changes: files{".gitattributes": "k text"}, want: ".gitattributes"},
+		"a filter": {
+			base:    files{".gitattributes": "k filter=git-crypt"},
+			changes: files{".gitattributes": "k text"},
+			want:    ".gitattributes",
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			arriving := with(with(files{}, c.base), c.changes)

@@ -78,7 +78,8 @@ func rebind(request Binding) (Changed, error) {
 	manifest, _, err := decode[projectManifest](RealDisk(), file)
 	switch now := manifest.Environment.Slug; {
 	case absent(err):
-		err = fmt.Errorf("%s has no %s; name a research project with --path, or make one with `muster env create --project`", dir, ProjectFile)
+		err = fmt.Errorf("%s has no %s; name a research project with --path, or make one with `muster env create --project`",
+			dir, ProjectFile)
 	case err != nil, now != "" && now == request.Slug && request.Path == "":
 	case now != "" && now != request.Slug && !request.Force:
 		err = fmt.Errorf("%s is bound to %q; unbind it first, or add --force", dir, now)
@@ -107,7 +108,10 @@ func withBinding(file, text, slug, path string) (string, error) {
 	}
 	var after projectManifest
 	if config.DecodeTOML(file, edited, &after) != nil || after.Environment.Slug != slug || !sameBesidesBinding(text, edited) {
-		return "", fmt.Errorf("%s, line %d: its binding is written in a way that cannot be changed without loss; make it an [environment] table", file, bindingLine(text))
+		return "", fmt.Errorf(
+			"%s, line %d: its binding is written in a way that cannot be changed without loss; make it an [environment] table", file,
+			bindingLine(text),
+		)
 	}
 	return edited, nil
 }

@@ -87,7 +87,8 @@ func (r Request) check() (exists bool, err error) {
 
 const (
 	environmentFolders = "insights methods context literature lib templates config"
-	projectFolders     = `scripts/testbed scripts/analysis data/raw data/processed data/plots paper/figures paper/supplementary ledger/hypotheses
+	projectFolders     = `scripts/testbed scripts/analysis data/raw data/processed data/plots paper/figures ` +
+		`paper/supplementary ledger/hypotheses
 		ledger/observations ledger/literature ledger/campaigns reports/weekly reports/presentations reports/milestones config skills`
 )
 
@@ -103,7 +104,10 @@ func (r Request) files() (folders string, files [][2]string) {
 		{".gitignore", "__pycache__/\n.DS_Store\n"},
 		{"scripts/README.md", "# Scripts\n\n`testbed` runs the experiments, and `analysis` turns their data into results.\n"},
 		{"paper/outline.md", "# Outline\n"},
-		{"paper/main.tex", "\\documentclass{article}\n\\begin{document}\n\\bibliographystyle{plain}\n\\bibliography{references}\n\\end{document}\n"},
+		{
+			"paper/main.tex",
+			"\\documentclass{article}\n\\begin{document}\n\\bibliographystyle{plain}\n\\bibliography{references}\n\\end{document}\n",
+		},
 		{"paper/references.bib", ""},
 		{"paper/latexmkrc", "$pdf_mode = 1;\n"},
 		{"paper/.gitignore", "*.aux\n*.bbl\n*.blg\n*.fdb_latexmk\n*.fls\n*.log\n"},

@@ -78,7 +78,10 @@ type discovery struct {
 
 // Discover is a function of the open folders and of what the disk answers, and of nothing else.
 func Discover(folders []string, disk Disk) Catalog {
-	d := discovery{disk: disk, Catalog: Catalog{Environments: []Environment{}, Projects: []Project{}, Dev: []Project{}, Problems: []Problem{}}}
+	d := discovery{
+		disk:    disk,
+		Catalog: Catalog{Environments: []Environment{}, Projects: []Project{}, Dev: []Project{}, Problems: []Problem{}},
+	}
 	found, faults := make([]Environment, len(folders)), make([]error, len(folders))
 	for i, dir := range folders {
 		found[i], faults[i] = disk.environmentAt(dir)
@@ -119,7 +122,11 @@ func (d *discovery) root(found Environment) *Environment {
 func (d *discovery) addOpen(found Environment) {
 	root := d.root(found)
 	if file := filepath.Join(found.Path, EnvironmentFile); root.Source == Open {
-		d.complain(found.Path, file, fmt.Sprintf("%s: the slug %q is also that of %s, which comes first; change one, or remove a folder from the workspace", file, found.Slug, root.Path))
+		d.complain(
+			found.Path, file,
+			fmt.Sprintf("%s: the slug %q is also that of %s, which comes first; change one, or remove a folder from the workspace",
+				file, found.Slug, root.Path),
+		)
 		return
 	}
 	found.Source, found.BoundProjectCount = Open, root.BoundProjectCount
@@ -140,7 +147,10 @@ func (d *discovery) addProject(dir string) {
 		return
 	}
 	binding := manifest.Environment
-	project.Name, project.Status, project.Question, project.Binding = cmp.Or(string(manifest.Name), project.Name), string(manifest.Status), string(manifest.Question), binding.Slug
+	project.Name = cmp.Or(string(manifest.Name), project.Name)
+	project.Status = string(manifest.Status)
+	project.Question = string(manifest.Question)
+	project.Binding = binding.Slug
 	where := fmt.Sprintf("%s, line %d: ", file, bindingLine(text))
 	if binding.Slug == "" {
 		if binding.Path != "" {
@@ -150,7 +160,11 @@ func (d *discovery) addProject(dir string) {
 	}
 	found, causes := d.resolve(dir, binding.Slug, binding.Path)
 	if found.Path == "" {
-		d.complain(dir, file, where+strings.Join(append([]string{fmt.Sprintf("no environment %q was found", binding.Slug)}, causes...), "; ")+"; add its folder to the workspace, or bind another")
+		d.complain(
+			dir, file,
+			where+strings.Join(append([]string{fmt.Sprintf("no environment %q was found", binding.Slug)}, causes...),
+				"; ")+"; add its folder to the workspace, or bind another",
+		)
 		return
 	}
 	project.EnvironmentSlug, project.EnvironmentPath = found.Slug, found.Path

@@ -24,7 +24,9 @@ func TestTheSamplesGiveWhatIsExpected(t *testing.T) {
 	if err := json.Unmarshal(content, &want); err != nil {
 		t.Fatal(err)
 	}
-	got := Discover(want.WorkspaceFolders, Disk{Home: "home", Canonical: func(dir string) string { return strings.TrimPrefix(dir, "/") }, Read: func(path string) (string, error) {
+	got := Discover(want.WorkspaceFolders, Disk{Home: "home", Canonical: func(dir string) string {
+		return strings.TrimPrefix(dir, "/")
+	}, Read: func(path string) (string, error) {
 		text, err := os.ReadFile(filepath.Join(root, path))
 		return strings.ReplaceAll(string(text), "@ROOT@", ""), err
 	}})
@@ -50,8 +52,9 @@ func TestDiscovery(t *testing.T) {
 		return "schema_version = 1\nname = 'Lab'\ncreated = 2026-01-02\nslug = '" + slug + "'"
 	}
 	files := map[string]string{
-		"/a/" + EnvironmentFile: environment("a"), "/copy/" + EnvironmentFile: environment("a"), "/home/r/" + EnvironmentFile: environment("r"),
-		"/new/" + EnvironmentFile: "name = 'x'\nschema_version = 2", "/bare/" + EnvironmentFile: "schema_version = 1.0\nname = 'x'",
+		"/a/" + EnvironmentFile: environment("a"), "/copy/" + EnvironmentFile: environment("a"),
+		"/home/r/" + EnvironmentFile: environment("r"),
+		"/new/" + EnvironmentFile:    "name = 'x'\nschema_version = 2", "/bare/" + EnvironmentFile: "schema_version = 1.0\nname = 'x'",
 		"/home/.amico/environments.toml": "[[environments]]\nslug = 'r'\npath = '/gone'\n[[environments]]\nslug = 'r'\npath = '~/r'",
 		"/near/" + ProjectFile:           "[environment]\nslug = 'a'\npath = '../copy'",
 		"/tilde/" + ProjectFile:          "[Environment]\nSlug = 'x'\nPath = '~/r'",
@@ -60,14 +63,15 @@ func TestDiscovery(t *testing.T) {
 	}
 	disk := diskWith(files)
 	for folders, want := range map[string]string{
-		"/dev":                "",
-		"/near":               "/copy resolved 1; ",
-		"/near /a":            "/a workspace 1; ",
-		"/tilde /a /listed":   "/home/r resolved 2; /a workspace 0; ",
-		"/a /copy":            `/a workspace 0; /copy/research-environment.toml: the slug "a" is also that of /a`,
-		"/a /lost":            `/a workspace 0; /lost/research-project.toml, line 3: no environment "A" was found`,
-		"/new":                "/new/research-environment.toml, line 2: schema_version is 2, and this Muster knows 1",
-		"/bare /home/r /near": `/home/r workspace 0; /copy resolved 1; /bare/research-environment.toml, line 1: a key is missing; add slug = "…" above the first [table]`,
+		"/dev":              "",
+		"/near":             "/copy resolved 1; ",
+		"/near /a":          "/a workspace 1; ",
+		"/tilde /a /listed": "/home/r resolved 2; /a workspace 0; ",
+		"/a /copy":          `/a workspace 0; /copy/research-environment.toml: the slug "a" is also that of /a`,
+		"/a /lost":          `/a workspace 0; /lost/research-project.toml, line 3: no environment "A" was found`,
+		"/new":              "/new/research-environment.toml, line 2: schema_version is 2, and this Muster knows 1",
+		"/bare /home/r /near": `/home/r workspace 0; /copy resolved 1; ` +
+			`/bare/research-environment.toml, line 1: a key is missing; add slug = "…" above the first [table]`,
 	} {
 		catalog, got := Discover(strings.Fields(folders), disk), ""
 		for _, e := range catalog.Environments {
@@ -95,7 +99,10 @@ func TestBindingKeepsAllElse(t *testing.T) {
 	for _, c := range []struct{ before, slug, after string }{
 		{head, `a"b`, head + bound},
 		{head + bound, "", head},
-		{head + "\n[environment]\n# shared\npath = '/old'\nextra = 1\n", "n", head + "\n[environment]\n# shared\nextra = 1\nslug = \"n\"\n"},
+		{
+			head + "\n[environment]\n# shared\npath = '/old'\nextra = 1\n", "n",
+			head + "\n[environment]\n# shared\nextra = 1\nslug = \"n\"\n",
+		},
 		{head + "[environment]\nslug = 'o'\nextra = 1\n", "", head + "[environment]\nextra = 1\n"},
 		{"environment = { slug = 'o' }\n" + head, `a"b`, head + bound},
 		{"environment.slug = 'o'\n" + head, "", head},

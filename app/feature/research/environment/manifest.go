@@ -135,7 +135,8 @@ func (d Disk) environmentAt(dir string) (Environment, error) {
 		}
 	}
 	return Environment{
-		Slug: *manifest.Slug, Name: cmp.Or(*manifest.Name, filepath.Base(dir)), Path: dir, Color: Color(*manifest.Slug), Description: string(manifest.Description),
+		Slug: *manifest.Slug, Name: cmp.Or(*manifest.Name, filepath.Base(dir)), Path: dir, Color: Color(*manifest.Slug),
+		Description: string(manifest.Description),
 	}, nil
 }
 

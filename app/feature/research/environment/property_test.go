@@ -29,7 +29,8 @@ func TestDiscoveryLosesNoFolderAndCountsEachBindingOnce(t *testing.T) {
 		for range rapid.IntRange(0, 9).Draw(t, "files") {
 			dir, named, leadsTo := folder.Draw(t, "dir"), slug.Draw(t, "slug"), folder.Draw(t, "path")
 			written := rapid.SampledFrom([][2]string{
-				{dir + "/" + EnvironmentFile, fmt.Sprintf("schema_version = 1\nname = 'N'\nslug = %q", named)}, {dir + "/" + EnvironmentFile, "broken ="},
+				{dir + "/" + EnvironmentFile, fmt.Sprintf("schema_version = 1\nname = 'N'\nslug = %q", named)},
+				{dir + "/" + EnvironmentFile, "broken ="},
 				{dir + "/" + ProjectFile, fmt.Sprintf("[environment]\nslug = %q", named)}, {dir + "/" + ProjectFile, "broken ="},
 				{dir + "/" + ProjectFile, fmt.Sprintf("[environment]\nslug = %q\npath = %q", named, leadsTo)},
 				{"/home/.amico/environments.toml", fmt.Sprintf("[[environments]]\nslug = %q\npath = %q", named, leadsTo)},
@@ -49,13 +50,15 @@ func TestDiscoveryLosesNoFolderAndCountsEachBindingOnce(t *testing.T) {
 		for _, e := range catalog.Environments {
 			// A second root with its slug would find its count taken.
 			shown[e.Path]++
-			if e.BoundProjectCount != bound[e.Slug] || e.Source == Resolved && e.BoundProjectCount == 0 || e.Source == Open != slices.Contains(open, e.Path) {
+			if e.BoundProjectCount != bound[e.Slug] || e.Source == Resolved && e.BoundProjectCount == 0 ||
+				e.Source == Open != slices.Contains(open, e.Path) {
 				t.Fatalf("%+v in %+v", e, catalog)
 			}
 			bound[e.Slug] = -1
 		}
 		for _, dir := range open {
-			if excused := slices.ContainsFunc(catalog.Problems, func(p Problem) bool { return p.Path == dir }); shown[dir] > 1 || shown[dir] == 0 && !excused {
+			if excused := slices.ContainsFunc(catalog.Problems, func(p Problem) bool { return p.Path == dir }); shown[dir] > 1 ||
+				shown[dir] == 0 && !excused {
 				t.Fatalf("%s is shown %d times in %+v", dir, shown[dir], catalog)
 			}
 		}

@@ -31,7 +31,8 @@ func onFile(
 		Check: func(_ builder.Snapshot, r Request) error {
 			// JSON turns a name that is not UTF-8 into another name.
 			if !filepath.IsAbs(r.Path) || strings.ContainsRune(r.Path, '\ufffd') {
-				return action.Refuse(action.CodeInvalid, "its name is not UTF-8", "%q is not an absolute path in UTF-8; use a terminal for this one", r.Path)
+				return action.Refuse(action.CodeInvalid, "its name is not UTF-8",
+					"%q is not an absolute path in UTF-8; use a terminal for this one", r.Path)
 			}
 			if named && (strings.TrimSpace(r.Name) == "" || r.Name == "." || r.Name == ".." || strings.ContainsAny(r.Name, "/\\\x00")) {
 				return fmt.Errorf(`%q cannot be a name; choose one that is not empty, without / or \`, r.Name)

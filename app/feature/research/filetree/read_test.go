@@ -10,8 +10,12 @@ import (
 
 func TestOddFilesDoNoHarm(t *testing.T) {
 	t.Chdir(t.TempDir())
-	err := errors.Join(os.Mkdir("zoo", 0o755), os.Mkdir("Lib", 0o755), os.Mkdir(".git", 0o755), os.Symlink("loop", "loop"), os.Symlink(".", "self"), exec.Command("mkfifo", "pipe").Run())
-	for name, content := range map[string]string{"Z.md": "\xff\xfeh\x00i\x00", "é.md": "\xef\xbb\xbfa\r\nb", "b": "\x00", "f10": strings.Repeat("x", MaxPreview), "f2": "", "_x": "", ".env": ""} {
+	err := errors.Join(os.Mkdir("zoo", 0o755), os.Mkdir("Lib", 0o755), os.Mkdir(".git", 0o755),
+		os.Symlink("loop", "loop"), os.Symlink(".", "self"), exec.Command("mkfifo", "pipe").Run())
+	for name, content := range map[string]string{
+		"Z.md": "\xff\xfeh\x00i\x00", "é.md": "\xef\xbb\xbfa\r\nb", "b": "\x00", "f10": strings.Repeat("x", MaxPreview), "f2": "",
+		"_x": "", ".env": "",
+	} {
 		err = errors.Join(err, os.WriteFile(name, []byte(content), 0o644))
 	}
 	if err = errors.Join(err, os.Truncate("f10", 50<<30)); err != nil {
@@ -28,7 +32,10 @@ func TestOddFilesDoNoHarm(t *testing.T) {
 	if got := strings.Join(names, " "); got != "Lib/ zoo/ _x .env b é.md f10 f2 loop pipe self Z.md" {
 		t.Error("the order is", got)
 	}
-	for name, want := range map[string]string{"Z.md": "hi", "é.md": "a\nb", "b": "binary", "f10": "first 256 KiB of 50 GiB", "loop": "too many levels", "pipe": "not a plain file", "self": "not a plain file"} {
+	for name, want := range map[string]string{
+		"Z.md": "hi", "é.md": "a\nb", "b": "binary", "f10": "first 256 KiB of 50 GiB", "loop": "too many levels",
+		"pipe": "not a plain file", "self": "not a plain file",
+	} {
 		if got := ReadPreview(name); got.Text != want && !strings.Contains(got.Remark, want) {
 			t.Errorf("%s: %.40q, %s; want %q", name, got.Text, got.Remark, want)
 		}

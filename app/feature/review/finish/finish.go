@@ -79,15 +79,16 @@ var Finish = action.Action[Request, Result]{
 		if !slices.Contains([]Method{"", Merge, Squash, PullRequest}, request.Method) {
 			return fmt.Errorf("%q is not a way to finish; choose merge, squash or pr", request.Method)
 		}
-		return action.Require(snapshot, request.Ref, action.Owned, action.Trusted, action.OwnWorktree, action.Readable, func(b builder.Builder) error {
-			if b.Detail == nil || b.Detail.Standing == nil || request.Into+request.Branch != "" {
+		return action.Require(snapshot, request.Ref, action.Owned, action.Trusted, action.OwnWorktree, action.Readable,
+			func(b builder.Builder) error {
+				if b.Detail == nil || b.Detail.Standing == nil || request.Into+request.Branch != "" {
+					return nil
+				}
+				if s := b.Detail.Standing; s.Ahead == 0 && !s.Merged && s.Base != "" && len(s.Left) == 0 {
+					return errNoCommits
+				}
 				return nil
-			}
-			if s := b.Detail.Standing; s.Ahead == 0 && !s.Merged && s.Base != "" && len(s.Left) == 0 {
-				return errNoCommits
-			}
-			return nil
-		})
+			})
 	},
 	Run: action.OnBuilder(func(ctx context.Context, host *action.Host, s action.Subject, request Request) (Result, error) {
 		request.Method = cmp.Or(request.Method, Merge)

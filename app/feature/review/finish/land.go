@@ -15,7 +15,8 @@ import (
 	"github.com/muster-app/muster/app/tool/git"
 )
 
-var errNoCommits = action.Refuse(action.CodeNothingToDo, "it has no commits yet", "its branch has no commits of its own; to drop it, clean it up")
+var errNoCommits = action.Refuse(action.CodeNothingToDo, "it has no commits yet",
+	"its branch has no commits of its own; to drop it, clean it up")
 
 func land(ctx context.Context, host *action.Host, b builder.Builder, request Request) (Result, error) {
 	if err := checkCommitted(ctx, b.WorktreePath); err != nil {
@@ -61,7 +62,8 @@ func land(ctx context.Context, host *action.Host, b builder.Builder, request Req
 		result.warn(pair.BehindWarning(ctx))
 		result.PullRequest, err = openPullRequest(ctx, pair, request, message)
 	} else {
-		err = result.merge(ctx, host, b, pair, git.MergeOptions{Squash: request.Method == Squash, Message: message, NoVerify: request.NoVerify})
+		err = result.merge(ctx, host, b, pair,
+			git.MergeOptions{Squash: request.Method == Squash, Message: message, NoVerify: request.NoVerify})
 	}
 	if err == nil && request.Into != "" {
 		result.warn(recordBase(context.WithoutCancel(ctx), host, b, pair))

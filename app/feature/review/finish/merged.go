@@ -17,7 +17,8 @@ import (
 // Merged returns the builders of a detailed snapshot that can be cleaned up together.
 func Merged(snapshot builder.Snapshot) (merged []builder.Builder) {
 	for _, b := range snapshot.Builders {
-		if b.Detail != nil && b.Detail.Standing != nil && b.Detail.Standing.Merged && !inTurn(b) && b.HandedOffTo == "" && b.Status != builder.Unknown {
+		if b.Detail != nil && b.Detail.Standing != nil && b.Detail.Standing.Merged && !inTurn(b) && b.HandedOffTo == "" &&
+			b.Status != builder.Unknown {
 			merged = append(merged, b)
 		}
 	}
@@ -54,7 +55,8 @@ var CleanupMerged = action.Action[Batch, Swept]{
 				if err := checkMerged(ctx, b); err != nil {
 					return err
 				}
-				done, err := cleanup.CleanUp(ctx, host, action.Subject{Builder: b, Source: from, Snapshot: snapshot}, cleanup.CleanupRequest{Ref: ref})
+				done, err := cleanup.CleanUp(ctx, host, action.Subject{Builder: b, Source: from, Snapshot: snapshot},
+					cleanup.CleanupRequest{Ref: ref})
 				if err == nil {
 					swept.Cleaned = append(swept.Cleaned, done)
 				}

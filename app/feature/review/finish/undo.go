@@ -56,14 +56,17 @@ var Undo = action.Action[builder.Ref, Undone]{
 	Run: func(ctx context.Context, host *action.Host, snapshot builder.Snapshot, ref builder.Ref) (Undone, error) {
 		note, err := landings(host).Get(landingKey(ref))
 		if errors.Is(err, fs.ErrNotExist) {
-			return Undone{}, fmt.Errorf("%s has no merge or squash to undo; `muster restore %[1]s` brings a builder back from the trash", ref.ID)
+			return Undone{}, fmt.Errorf("%s has no merge or squash to undo; `muster restore %[1]s` brings a builder back from the trash",
+				ref.ID)
 		}
 		if err != nil {
 			return Undone{}, err
 		}
 		b, absent := snapshot.Find(ref)
 		if absent == nil && b.Handle != note.Handle && b.Branch != note.Branch {
-			return Undone{}, fmt.Errorf("%s has not been finished, but an earlier builder of that id was; to undo that, clean this one up first", ref.ID)
+			return Undone{}, fmt.Errorf(
+				"%s has not been finished, but an earlier builder of that id was; to undo that, clean this one up first", ref.ID,
+			)
 		}
 		if err := moveBack(ctx, host, note.Landing); err != nil {
 			return Undone{}, fmt.Errorf("the finish of %s was not undone: %w", ref.ID, err)

@@ -32,7 +32,8 @@ func (a Answer) fits(b builder.Builder) error {
 	case b.HandedOffTo != "":
 		return action.Owned(b)
 	case b.Gate == "" && b.Status == builder.Waiting:
-		return action.Refuse(action.CodeUnsupported, "answer in its terminal", "%s waits at a dialog of its agent's; answer that in its terminal", b.ID)
+		return action.Refuse(action.CodeUnsupported, "answer in its terminal",
+			"%s waits at a dialog of its agent's; answer that in its terminal", b.ID)
 	case b.Gate == "":
 		return action.Refuse(action.CodeNothingToDo, "it is at no gate", "%s is at no gate of Codev's", b.ID)
 	case a.Gate != "" && a.Gate != b.Gate:

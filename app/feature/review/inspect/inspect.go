@@ -92,7 +92,8 @@ var Dismiss = action.Action[builder.Ref, action.None]{
 	Check: func(snapshot builder.Snapshot, ref builder.Ref) error {
 		return action.Require(snapshot, ref, func(b builder.Builder) error {
 			if !b.Attention.Is(builder.HasError, builder.IsInterrupted) {
-				return action.Refuse(action.CodeNothingToDo, "nothing went wrong", "the last turn of %s neither failed nor was cut off", b.ID)
+				return action.Refuse(action.CodeNothingToDo, "nothing went wrong", "the last turn of %s neither failed nor was cut off",
+					b.ID)
 			}
 			return nil
 		})

@@ -38,8 +38,9 @@ type Turn struct {
 
 // Log returns a builder's conversation, also if it is stopped or in the trash.
 var Log = action.Action[LogRequest, Conversation]{
-	Name:        "log",
-	Description: "Returns a builder's conversation, or with `last` its last reply. `key` chooses an entry of the trash. It leaves a turn unread.",
+	Name: "log",
+	Description: "Returns a builder's conversation, or with `last` its last reply. `key` chooses an entry of the trash. " +
+		"It leaves a turn unread.",
 	Run: func(ctx context.Context, host *action.Host, snapshot builder.Snapshot, request LogRequest) (Conversation, error) {
 		conversation, err := conversationOf(ctx, host, snapshot, request)
 		if err != nil {

@@ -73,7 +73,8 @@ func (t Target) path(b builder.Builder, spec, plan string) (string, error) {
 		return b.WorktreePath, nil
 	}
 	if path == "" {
-		return "", action.Refuse(action.CodeNothingToDo, "it has none yet", "%s has no %s yet: Muster looks for %[2]s.md, and in codev/%[2]ss", b.ID, t)
+		return "", action.Refuse(action.CodeNothingToDo, "it has none yet",
+			"%s has no %s yet: Muster looks for %[2]s.md, and in codev/%[2]ss", b.ID, t)
 	}
 	return path, nil
 }
@@ -86,7 +87,8 @@ func SpecAndPlan(b builder.Builder) (spec, plan string, watch []string) {
 			watch = append(watch, filepath.Join(dir, "*"))
 			entries, _ := os.ReadDir(dir)
 			for _, entry := range entries {
-				if name := strings.TrimLeft(entry.Name(), "0"); strings.HasPrefix(name, strings.TrimLeft(b.IssueID, "0")+"-") && strings.HasSuffix(name, ".md") {
+				if name := strings.TrimLeft(entry.Name(), "0"); strings.HasPrefix(name, strings.TrimLeft(b.IssueID, "0")+"-") &&
+					strings.HasSuffix(name, ".md") {
 					return filepath.Join(dir, entry.Name())
 				}
 			}

@@ -26,7 +26,10 @@ func desktop(ctx context.Context, notifications Notifications) []Check {
 	notices := Check{Name: "notifications", Status: OK}
 	switch name, buttons, err := notifications(ctx); {
 	case err != nil:
-		notices = Check{notices.Name, Warning, "no server answers: " + err.Error(), "run this within your desktop, or start a notification server, such as dunst; until then use `muster recover`"}
+		notices = Check{
+			notices.Name, Warning, "no server answers: " + err.Error(),
+			"run this within your desktop, or start a notification server, such as dunst; until then use `muster recover`",
+		}
 	case !buttons:
 		notices = Check{notices.Name, Warning, name + " shows no buttons", platform.ButtonAdvice}
 	default:

@@ -132,7 +132,10 @@ func checkAgent(ctx context.Context, env platform.Environment, conf config.Confi
 	command[0], err = platform.FindProgram(command[0], env["PATH"], "")
 	switch {
 	case err != nil && name == conf.Agent:
-		return Check{name, Warning, "it is the default agent, but " + strings.SplitN(err.Error(), ";", 2)[0], "install it, or set `agent` in config.toml to one that you have"}
+		return Check{
+			name, Warning, "it is the default agent, but " + strings.SplitN(err.Error(), ";", 2)[0],
+			"install it, or set `agent` in config.toml to one that you have",
+		}
 	case err != nil && !builtIn:
 		return Check{name, Warning, strings.SplitN(err.Error(), ";", 2)[0], "install it, or correct [agents." + name + "] in config.toml"}
 	case err != nil:
@@ -156,7 +159,10 @@ func loginPath(ctx context.Context, here string, names []string) Check {
 	const name = "login PATH"
 	atLogin, err := platform.LoginPath(ctx)
 	if err != nil {
-		return Check{name, Warning, err.Error(), "make `" + platform.UserShell() + " -l -i -c true` end without waiting for input; until then a revive gets no secrets from it"}
+		return Check{
+			name, Warning, err.Error(),
+			"make `" + platform.UserShell() + " -l -i -c true` end without waiting for input; until then a revive gets no secrets from it",
+		}
 	}
 	var missed, dirs []string
 	for _, sought := range names {
@@ -167,7 +173,9 @@ func loginPath(ctx context.Context, here string, names []string) Check {
 	}
 	if len(missed) > 0 {
 		return Check{name, Warning, "this terminal finds " + strings.Join(missed, ", ") + ", but a login does not",
-			"add this to your shell's start-up file: export PATH=" + platform.QuoteCommand([]string{platform.JoinPaths(dirs...)}) + `:"$PATH"`}
+			"add this to your shell's start-up file: export PATH=" + platform.QuoteCommand(
+				[]string{platform.JoinPaths(dirs...)},
+			) + `:"$PATH"`}
 	}
 	return Check{Name: name, Status: OK, Detail: platform.UserShell() + " finds all that this terminal does"}
 }

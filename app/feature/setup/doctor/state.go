@@ -60,7 +60,12 @@ func state(ctx context.Context, host *action.Host) []Check {
 		}
 	}
 	if len(checks) == healthy {
-		checks = append(checks, Check{Name: "state", Status: OK, Detail: builder.Count(len(snapshot.Builders), "builder") + " in " + builder.Count(len(snapshot.Plots), "workspace") + ", " + host.Paths.Data})
+		checks = append(checks, Check{
+			Name:   "state",
+			Status: OK,
+			Detail: builder.Count(len(snapshot.Builders), "builder") + " in " + builder.Count(len(snapshot.Plots),
+				"workspace") + ", " + host.Paths.Data,
+		})
 	}
 	return checks
 }
@@ -124,7 +129,10 @@ func checkCodev(ctx context.Context, snapshot builder.Snapshot) (checks []Check)
 	login, _ := system.LoginEnv(ctx) // its fault is the login PATH's
 	switch program, err := platform.FindProgram("afx", login["PATH"], ""); {
 	case err != nil && builders > 0:
-		return append(checks, Check{name, Fault, "it has " + builder.Count(builders, "builder") + ", but afx was not found, so none can be revived", "install Codev, or add its folder to PATH in your shell's start-up file"})
+		return append(checks, Check{
+			name, Fault, "it has " + builder.Count(builders, "builder") + ", but afx was not found, so none can be revived",
+			"install Codev, or add its folder to PATH in your shell's start-up file",
+		})
 	case len(checks) > 0:
 		return checks
 	case err != nil:
@@ -146,13 +154,15 @@ func machines(ctx context.Context, host *action.Host) (checks []Check) {
 			if !strings.Contains(peer.Via, " ") {
 				program = "ssh "
 			}
-			checks = append(checks, Check{name, Warning, peer.Trouble(time.Now()), "check that it is on, and that `" + program + peer.Via + "` works"})
+			checks = append(checks,
+				Check{name, Warning, peer.Trouble(time.Now()), "check that it is on, and that `" + program + peer.Via + "` works"})
 		case peer.Dark:
 			checks = append(checks, finding(name, Fault, peer.Reason, ""))
 		case peer.Notice != "":
 			checks = append(checks, finding(name, Warning, peer.Notice, "run `muster machine install "+peer.Name+"`"))
 		default:
-			checks = append(checks, Check{Name: name, Status: OK, Detail: "Muster " + peer.Version + "; `muster doctor --machine " + peer.Name + "` checks it"})
+			checks = append(checks,
+				Check{Name: name, Status: OK, Detail: "Muster " + peer.Version + "; `muster doctor --machine " + peer.Name + "` checks it"})
 		}
 	}
 	if len(checks) == 0 {

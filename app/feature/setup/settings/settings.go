@@ -54,20 +54,32 @@ func fieldsOf(conf config.Config) []Field {
 	}
 	return []Field{
 		{"agent", "Builders", "Default agent", "claude, codex, gemini, opencode or one of your own", Text, conf.Agent},
-		{"stall_after", "Builders", "Stalled after", "The silence after which a working builder counts as stalled", Text, duration(conf.StallAfter)},
+		{
+			"stall_after", "Builders", "Stalled after", "The silence after which a working builder counts as stalled", Text,
+			duration(conf.StallAfter),
+		},
 		{"adopt", "Builders", "Notice agents that I start by hand", "", Switch, strconv.FormatBool(conf.Adopt)},
 		{"user", "Handoffs", "My name", "As your teammates write it. Once it is set, remotes are asked for handoffs", Text, conf.User},
 		{"terminal", "Programs", "Terminal", "Such as alacritty -e. If empty, it is detected", Text, conf.Terminal.String()},
 		{"editor", "Programs", "Editor", "Such as code. If empty, $VISUAL or $EDITOR", Text, conf.Editor.String()},
 		{"notify_gates", "Notify me", "When a builder waits, fails or crashes", "", Switch, strconv.FormatBool(conf.NotifyGates)},
 		{"notify_turns", "Notify me", "When a builder finishes its turn", "", Switch, strconv.FormatBool(conf.NotifyTurns)},
-		{"max_age_days", "Recovery", "Offer for (days)", "How long after its last activity a builder is still offered", Number, fmt.Sprint(conf.MaxAgeDays)},
-		{"revive_at_once", "Recovery", "Start at once", "How many builders may be starting at one time", Number, fmt.Sprint(conf.ReviveAtOnce)},
+		{
+			"max_age_days", "Recovery", "Offer for (days)", "How long after its last activity a builder is still offered", Number,
+			fmt.Sprint(conf.MaxAgeDays),
+		},
+		{
+			"revive_at_once", "Recovery", "Start at once", "How many builders may be starting at one time", Number,
+			fmt.Sprint(conf.ReviveAtOnce),
+		},
 		{"continue_message", "Recovery", "Continue with", "What an interrupted builder is told to do", Text, conf.ContinueMessage},
 		{"keep_conversations", "Recovery", "Keep a copy of each conversation. Switching this off erases the copies", "", Switch,
 			strconv.FormatBool(conf.KeepConversations)},
 		{"history.limit", "Run history", "Runs to keep", "For each workspace", Number, fmt.Sprint(conf.History.Limit)},
-		{"history.store_patches", "Run history", "Store patches. Switching this off erases those that are stored", "", Switch, strconv.FormatBool(conf.History.StorePatches)},
+		{
+			"history.store_patches", "Run history", "Store patches. Switching this off erases those that are stored", "", Switch,
+			strconv.FormatBool(conf.History.StorePatches),
+		},
 	}
 }
 

@@ -60,7 +60,8 @@ var StartDev = action.Action[builder.Ref, action.None]{
 		return action.Require(snapshot, ref, action.Owned, action.Trusted, action.HasFolder, func(b builder.Builder) error {
 			switch {
 			case b.Role == builder.RoleArchitect:
-				return action.Refuse(action.CodeUnsupported, "it is an architect", "%s is an architect; a dev server belongs to a builder", b.ID)
+				return action.Refuse(action.CodeUnsupported, "it is an architect", "%s is an architect; a dev server belongs to a builder",
+					b.ID)
 			case b.Detail != nil && !snapshot.Plot(b.Workspace).Setup.Dev:
 				return noCommand("dev command", b)
 			}
@@ -122,5 +123,6 @@ func trusted(host *action.Host, b builder.Builder) (Settings, error) {
 }
 
 func noCommand(kind string, b builder.Builder) error {
-	return action.Refuse(action.CodeNothingToDo, "none in "+config.ProjectFile, "%s has no %s; add one to %s there", b.Workspace, kind, config.ProjectFile)
+	return action.Refuse(action.CodeNothingToDo, "none in "+config.ProjectFile, "%s has no %s; add one to %s there",
+		b.Workspace, kind, config.ProjectFile)
 }

@@ -28,7 +28,8 @@ func (s Settings) bringEach(ctx context.Context, from, to *os.Root) (warnings []
 		pattern := path.Clean(strings.ReplaceAll(given, `\`, "/"))
 		matches, err := fs.Glob(from.FS(), pattern)
 		if err != nil || !filepath.IsLocal(pattern) {
-			warnings = append(warnings, fmt.Sprintf("%q was not copied: it is not a pattern within the workspace, such as .env or config/*.local", given))
+			warnings = append(warnings,
+				fmt.Sprintf("%q was not copied: it is not a pattern within the workspace, such as .env or config/*.local", given))
 			continue
 		}
 		for _, name := range matches {

@@ -25,7 +25,9 @@ const (
 )
 
 // Prepare readies a new worktree. Setup commands that are not trusted are left out, with a warning.
-func (s Settings) Prepare(ctx context.Context, state *store.Store, ref builder.Ref, top string, env platform.Environment) (warnings []string, err error) {
+func (s Settings) Prepare(
+	ctx context.Context, state *store.Store, ref builder.Ref, top string, env platform.Environment,
+) (warnings []string, err error) {
 	if !s.prepares() {
 		return nil, nil
 	}
@@ -84,7 +86,9 @@ func runAsAtLogin(ctx context.Context, commands []string, b builder.Builder, lim
 }
 
 // run runs shell commands in order, until one fails, and returns the end of their output.
-func run(ctx context.Context, commands []string, ref builder.Ref, dir string, env platform.Environment, limit time.Duration) (string, error) {
+func run(
+	ctx context.Context, commands []string, ref builder.Ref, dir string, env platform.Environment, limit time.Duration,
+) (string, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("it took over %v minutes", limit.Minutes()))
 	defer cancel()
 	// A file and no pipe: a command may leave a daemon that writes on.
@@ -109,7 +113,8 @@ func run(ctx context.Context, commands []string, ref builder.Ref, dir string, en
 			last := agent.LastLines(output, 5)
 			slices.Reverse(last)
 			said := builder.Shorten(builder.OneLine(strings.Join(last, " ")), 1000)
-			return output, fmt.Errorf("%q ended with %w%s", builder.Shorten(command, 80), cmp.Or(context.Cause(ctx), err), strings.TrimSuffix(": "+said, ": "))
+			return output, fmt.Errorf("%q ended with %w%s", builder.Shorten(command, 80), cmp.Or(context.Cause(ctx), err),
+				strings.TrimSuffix(": "+said, ": "))
 		}
 	}
 	return output, nil
