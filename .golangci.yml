@@ -1,6 +1,7 @@
 version: "2"
 run:
-  timeout: 10m
+  timeout: 20m
+  build-tags: [release]
 linters:
   default: standard
   enable:

@@ -2,39 +2,54 @@ PREFIX ?= $(HOME)/.local
 TOOLS := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/muster-dev
 export PATH := $(PATH):/usr/local/go/bin
 
+# gcc spends minutes on cgo's questions about the OpenGL binding, looking for a spelling to suggest for each name. clang takes seconds.
+ifeq ($(origin CC),default)
+export CC = $(if $(shell command -v clang),clang,cc)
+endif
+
 # With no Mac, all is checked for macOS but the icon and the windows, which need its C libraries.
 FOR_MAC := GOOS=darwin GOARCH=arm64 CGO_ENABLED=0
-FOR_WINDOWS := GOOS=windows GOARCH=amd64 CGO_ENABLED=1 CC=x86_64-w64-mingw32-gcc GOFLAGS=-trimpath
+FOR_WINDOWS := GOOS=windows GOARCH=amd64 CGO_ENABLED=1 CC='clang --target=x86_64-w64-mingw32'
 SCREENLESS := . ./app/... ./assets ./notify ./platform/... ./tray
+RELEASE_TESTS := ^(TestThePackages|TestTheREADME|TestTheWindowsProgram)
 
-.PHONY: run build test test-core test-reboot lint bench drill fuzz demo package install uninstall icons
+.PHONY: run build check cover test test-core test-release test-reboot lint docs bench drill fuzz demo package install uninstall icons
+
+# A step of its own, so that CC is chosen after clang has been installed.
+setup-%:
+	@.ci/setup $*
 
 run: build ## start the tray
 	./muster
 
-build:
-	@.ci/setup build
-	go build -o muster .
+build: setup-build ## it names each package as it compiles it
+	go build -v -o muster .
 
-test: ## every test, with the real agent CLIs and a real desktop under Xvfb
-	@.ci/setup test
-	go test -count=1 -timeout 60m -parallel 3 ./...
+check: setup-build ## the core, the commands and the views, under the race detector
+	GORACE=atexit_sleep_ms=0 go test -count=1 -race -short -tags headless . ./app/... ./tray ./windows/...
 
-test-core: ## the tests that need no desktop, which run on a Mac too
-	@.ci/setup build
+cover: setup-build ## how much of each package the tests of `check` reach
+	@counts=$$(mktemp -d) && go test -short -tags headless -coverpkg ./app/... . ./app/... ./tray ./windows/... \
+		-args -test.gocoverdir=$$counts >/dev/null && go tool covdata percent -i $$counts && rm -r $$counts
+
+test: setup-test check ## that, and all that needs real parts: the agents' CLIs, restarts, sshd and a desktop
+	go test -count=1 -timeout 80m -parallel 3 ./...
+
+test-core: setup-build ## the tests that need no desktop, which run on a Mac too
 	go test -count=1 -tags headless $(SCREENLESS)
 
-test-reboot: ## as root: the .deb in a guest that really reboots; ONLY=PATTERN chooses cases
-	@.ci/setup reboot
+test-release: setup-release drill ## the long drill, the packages, the README's commands, and the Windows program under Wine
+	go test ./e2e -count=1 -timeout 2h -tags release -run '$(RELEASE_TESTS)'
+
+test-reboot: setup-reboot ## as root: the .deb in a guest that really reboots; ONLY=PATTERN chooses cases
 	e2e/reboot/build-root $(TOOLS)/guest/root
 	rm -rf $(TOOLS)/guest/dist
 	assets/package/build linux $(TOOLS)/guest/dist
 	go test ./e2e/reboot -count=1 -v -timeout 8h -run 'TestGuest/($(ONLY))' -root $(TOOLS)/guest/root -deb $(TOOLS)/guest/dist/*.deb
 
-lint:
-	@.ci/setup lint
+lint: setup-lint
 	go build ./...
-	go vet ./...
+	go vet -tags release ./...
 	go vet -tags headless $(SCREENLESS) ./windows
 	$(FOR_MAC) go build -tags headless -o /dev/null .
 	$(FOR_MAC) go vet -tags headless $(SCREENLESS)
@@ -42,34 +57,33 @@ lint:
 	$(TOOLS)/bin/golangci-lint run
 	$(FOR_MAC) $(TOOLS)/bin/golangci-lint run --build-tags headless ./notify ./platform/... ./tray
 	$(FOR_WINDOWS) $(TOOLS)/bin/golangci-lint run ./notify ./platform/... ./tray
+	@! git grep -n 'map\[bool\]' -- '*.go' || { echo 'Write an if, not a map of bool.' >&2; exit 1; }
 	shellcheck -s sh .ci/run .ci/setup app/source/hosted/supervisor.sh app/machine/install.sh \
 		assets/package/build assets/package/install.sh assets/package/notices \
 		e2e/demo/* e2e/testdata/stand-ins/* e2e/reboot/build-root e2e/reboot/guest/*
 	$(TOOLS)/bin/actionlint .github/workflows/*.yml
 	desktop-file-validate assets/muster.desktop
 
-bench: ## each figure beside its baseline; CHURN=1h for the whole hour
-	@.ci/setup test
+docs: setup-build ## docs/reference.md and docs/openapi.yaml
+	go run -tags headless ./app/reference
+
+bench: setup-test ## each figure beside its baseline; CHURN=1h for the whole hour
 	go test ./e2e -run '^$$' -bench '$(or $(ONLY),.)' -benchtime 1x -timeout 3h -churn $(or $(CHURN),5m)
 
-drill: ## random commands and kills; SEED=N repeats another's choices
-	@.ci/setup test
+drill: setup-test ## random commands and kills; SEED=N repeats another's choices
 	go test ./e2e -count=1 -v -run '^TestDrill' -timeout 3h -rounds $(or $(ROUNDS),1000) -seed $(or $(SEED),1)
 
-fuzz: ## each fuzz target for FUZZTIME
-	@.ci/setup build
+fuzz: setup-build ## each fuzz target for FUZZTIME
 	git grep -o '^func Fuzz[A-Za-z]*' -- '*_test.go' | while IFS=: read -r file name; do \
 		go test "./$${file%/*}" -run '^$$' -fuzz "^$${name#func }$$" -fuzztime $(or $(FUZZTIME),30s) || exit; done
 
 demo: build ## scripted stand-in agents on a scratch home; BUILDERS=60 WORKSPACES=22 for volume
 	e2e/demo/demo.sh ./muster $(or $(BUILDERS),14) $(or $(WORKSPACES),6)
 
-package: ## into dist: on Linux a .deb, a tarball, the headless builds and Windows's; on a Mac the .app
-	@.ci/setup package
+package: setup-package ## into dist: on Linux a .deb, a tarball, the headless builds and Windows's; on a Mac the .app
 	assets/package/build all dist
 
-install:
-	@.ci/setup build
+install: setup-build
 	assets/package/build install "$(PREFIX)" "$(DESTDIR)"
 
 uninstall: ## builders and their state stay

@@ -12,8 +12,6 @@ import (
 
 	"github.com/getkin/kin-openapi/openapi3"
 
-	"github.com/muster-app/muster/app"
-	"github.com/muster-app/muster/app/api"
 	"github.com/muster-app/muster/e2e/rig"
 )
 
@@ -23,28 +21,6 @@ func loadOpenAPI(t *testing.T) *openapi3.T {
 	rig.Must(t, err)
 	rig.Must(t, description.Validate(t.Context()))
 	return description
-}
-
-func TestTheOpenAPIFileHasExactlyTheRoutesAndActions(t *testing.T) {
-	description := loadOpenAPI(t)
-	var described, served []string
-	for path, item := range description.Paths.Map() {
-		for method := range item.Operations() {
-			described = append(described, method+" "+path)
-		}
-	}
-	for _, name := range description.Paths.Value("/api/actions/{name}").Post.Parameters[0].Value.Schema.Value.Enum {
-		described = append(described, fmt.Sprint(name))
-	}
-	for _, route := range api.Routes() {
-		served = append(served, route.Method+" "+route.Path)
-	}
-	for name := range app.Actions() {
-		served = append(served, name)
-	}
-	slices.Sort(described)
-	slices.Sort(served)
-	equal(t, "described", strings.Join(described, "\n"), strings.Join(served, "\n"))
 }
 
 // client calls the API with curl, and holds every reply against the OpenAPI file.
@@ -72,17 +48,10 @@ func (c client) want(status int, method, target, body string) string {
 	reply := strings.TrimSpace(output[:len(output)-3])
 	equal(c.t, fmt.Sprintf("the status of %s %s (%s)", method, target, reply), output[len(output)-3:], strconv.Itoa(status))
 
-	schema := c.description.Components.Schemas["Error"].Value
+	schema := c.description.Components.Schemas["wire.Error"].Value
 	path, _, _ := strings.Cut(target, "?")
-	if strings.HasPrefix(path, "/api/actions/") {
-		path = "/api/actions/{name}"
-	}
-	if item := c.description.Paths.Value(path); item != nil && item.GetOperation(method) != nil {
-		response := item.GetOperation(method).Responses.Status(status)
-		if response == nil {
-			c.t.Fatalf("%s %s: %d is not described", method, path, status)
-		}
-		schema = response.Value.Content.Get("application/json").Schema.Value
+	if item := c.description.Paths.Value(path); status == http.StatusOK {
+		schema = item.GetOperation(method).Responses.Status(status).Value.Content.Get("application/json").Schema.Value
 	}
 	rig.Must(c.t, schema.VisitJSON(rig.Decode[map[string]any](c.m, reply)))
 	return reply

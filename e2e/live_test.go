@@ -36,7 +36,7 @@ func TestTheStreamPushesABuildersWholeLife(t *testing.T) {
 	other.Muster("cleanup", "elsewhere")
 	m.Muster("cleanup", "a")
 	removed := stream.Await("a is removed", func(event rig.Event) bool {
-		rig.Must(t, loadOpenAPI(t).Components.Schemas["Event"].Value.VisitJSON(rig.Decode[map[string]any](m, event.Data)))
+		rig.Must(t, loadOpenAPI(t).Components.Schemas["wire.Event"].Value.VisitJSON(rig.Decode[map[string]any](m, event.Data)))
 		equal(t, "another workspace's builder in "+event.Data, strings.Contains(event.Data, "elsewhere"), false)
 		return event.Type == "builder-removed"
 	})

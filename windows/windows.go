@@ -15,7 +15,6 @@ import (
 
 	"github.com/muster-app/muster/app/api/wire"
 	"github.com/muster-app/muster/app/base/release"
-	"github.com/muster-app/muster/app/cli"
 	"github.com/muster-app/muster/app/config"
 	"github.com/muster-app/muster/app/role"
 	"github.com/muster-app/muster/assets"
@@ -80,7 +79,7 @@ func Run(ctx context.Context, paths config.Paths, word string) error {
 func newApplication() fyne.App {
 	// After a plain build, Fyne would look for FyneApp.toml beside the program.
 	fyneapp.SetMetadata(fyne.AppMetadata{
-		ID: release.ID, Name: "Muster", Version: cli.Version, Icon: fyne.NewStaticResource("muster.png", assets.Icon),
+		ID: release.ID, Name: "Muster", Version: release.Version, Icon: fyne.NewStaticResource("muster.png", assets.Icon),
 		Migrations: map[string]bool{"fyneDo": true},
 	})
 	application := fyneapp.NewWithID(release.ID)

@@ -28,7 +28,7 @@ jobs:
         with:
           node-version: 22
       - run: .ci/run
-      - run: make package
+      - run: make test-release package
       - uses: actions/upload-artifact@v4
         with:
           name: linux-and-windows

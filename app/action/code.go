@@ -49,8 +49,11 @@ func Codes() map[Code]string {
 	}
 }
 
-// CodeOf returns an error's code.
+// CodeOf returns an error's code, or "" for nil.
 func CodeOf(err error) Code {
+	if err == nil {
+		return ""
+	}
 	var coded interface{ ErrorCode() Code }
 	if errors.As(err, &coded) && coded.ErrorCode() != "" {
 		return coded.ErrorCode()

@@ -161,6 +161,9 @@ func TestAStreamIsResumedOrBegunAnew(t *testing.T) {
 }
 
 func TestASlowClientIsDroppedAndHoldsNobodyUp(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it waits for the timeout of a real socket")
+	}
 	p := serveMachine(t)
 	p.show("", "x")
 	p.connect(t, "", "") // it never reads

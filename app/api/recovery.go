@@ -61,11 +61,28 @@ func servePreview(machine action.Machine, w http.ResponseWriter, r *http.Request
 	if err != nil {
 		return err
 	}
-	preview := recovery.Plan(snapshot, time.Now(), recovery.Policy{}).Preview()
-	return writeJSON(w, http.StatusOK, struct {
-		Recoverable []recovery.Recoverable `json:"recoverable"`
-		Problems    []builder.Problem      `json:"problems,omitempty"`
-	}{preview.Recoverable, preview.Problems})
+	offer := recovery.Plan(snapshot, time.Now(), recovery.Policy{}).Preview()
+	return writeJSON(w, http.StatusOK, preview{Recoverable: offer.Recoverable, Problems: offer.Problems})
+}
+
+type preview struct {
+	Recoverable []recovery.Recoverable `json:"recoverable"`
+	Problems    []builder.Problem      `json:"problems,omitempty"`
+}
+
+type recoverRequest struct {
+	// IDs are the builders to revive. An empty list revives nobody.
+	IDs []string `json:"ids"`
+	// Continue also tells those that were in mid-turn to carry on.
+	Continue bool `json:"continue,omitempty"`
+}
+
+type recoverReply struct {
+	Results map[string]outcome `json:"results"`
+}
+
+type cleanupRequest struct {
+	ID string `json:"id"`
 }
 
 type outcome struct {
@@ -75,10 +92,7 @@ type outcome struct {
 }
 
 func serveRecover(machine action.Machine, w http.ResponseWriter, r *http.Request) error {
-	body, path, err := scopedBody[struct {
-		IDs      []string `json:"ids"`
-		Continue bool     `json:"continue"`
-	}](machine, w, r)
+	body, path, err := scopedBody[recoverRequest](machine, w, r)
 	if err != nil {
 		return err
 	}
@@ -97,13 +111,11 @@ func serveRecover(machine action.Machine, w http.ResponseWriter, r *http.Request
 	for _, result := range results.Results {
 		outcomes[result.ID] = outcome{OK: result.OK, Error: result.Error, Warnings: result.Warnings}
 	}
-	return writeJSON(w, http.StatusOK, map[string]map[string]outcome{"results": outcomes})
+	return writeJSON(w, http.StatusOK, recoverReply{Results: outcomes})
 }
 
 func serveCleanup(machine action.Machine, w http.ResponseWriter, r *http.Request) error {
-	body, path, err := scopedBody[struct {
-		ID string `json:"id"`
-	}](machine, w, r)
+	body, path, err := scopedBody[cleanupRequest](machine, w, r)
 	if err != nil {
 		return err
 	}

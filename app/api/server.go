@@ -17,27 +17,60 @@ import (
 
 var errTooLarge = failure(http.StatusRequestEntityTooLarge, "the body is larger than 1 MiB")
 
-// Route is one method on one path.
+// ActionPath is the route of every action.
+const ActionPath = "/api/actions/{name}"
+
+// Route is one method on one path, with what docs/openapi.yaml says of it.
 type Route struct {
 	Method, Path string
-	serve        func(action.Machine, http.ResponseWriter, *http.Request) error
+	Description  string
+	Parameters   []string
+	// Request and Reply are values of the bodies' types. With Streams, the reply is a stream of such events.
+	Request, Reply any
+	Streams        bool
+
+	serve func(action.Machine, http.ResponseWriter, *http.Request) error
 }
 
 // Routes returns every route.
 func Routes() []Route {
-	events, actions := &streams{evict: map[string]func(){}}, &calls{cancels: map[string]context.CancelFunc{}}
-	return []Route{
-		{http.MethodGet, wire.PingPath, func(_ action.Machine, w http.ResponseWriter, _ *http.Request) error {
-			return writeJSON(w, http.StatusOK, outcome{OK: true})
-		}},
-		{http.MethodGet, "/api/snapshot", serveSnapshot},
-		{http.MethodGet, "/api/events", events.serve},
-		{http.MethodPost, "/api/actions/{name}", actions.serveAction},
-		{http.MethodDelete, "/api/requests/{request}", actions.serveCancel},
-		{http.MethodGet, "/api/recover-preview", servePreview},
-		{http.MethodPost, "/api/recover", serveRecover},
-		{http.MethodPost, "/api/cleanup-builder", serveCleanup},
-	}
+	events := &streams{evict: map[string]func(){}}
+	actions := &calls{cancels: map[string]context.CancelFunc{}}
+	return []Route{{
+		Method: http.MethodGet, Path: wire.PingPath, Reply: outcome{}, serve: servePing,
+		Description: "Shows that Muster answers. It reads nothing.",
+	}, {
+		Method: http.MethodGet, Path: "/api/snapshot", Reply: builder.Snapshot{}, serve: serveSnapshot,
+		Description: "Returns all that Muster knows now.",
+		Parameters:  []string{"scope", "detail"},
+	}, {
+		Method: http.MethodGet, Path: "/api/events", Reply: wire.Event{}, Streams: true, serve: events.serve,
+		Description: "Sends the snapshot, and then each change, as server-sent events. Pass over a type that you do not know.",
+		Parameters:  []string{"scope", "detail", "last-event"},
+	}, {
+		Method: http.MethodPost, Path: ActionPath, serve: actions.serveAction,
+		Parameters: []string{"request-name"},
+	}, {
+		Method: http.MethodDelete, Path: "/api/requests/{request}", Reply: outcome{}, serve: actions.serveCancel,
+		Description: "Asks for an action to be cancelled. The action's own reply says what became of it.",
+		Parameters:  []string{"request"},
+	}, {
+		Method: http.MethodGet, Path: "/api/recover-preview", Reply: preview{}, serve: servePreview,
+		Description: "Returns the builders of a workspace that can be recovered.",
+		Parameters:  []string{"workspace"},
+	}, {
+		Method: http.MethodPost, Path: "/api/recover", Request: recoverRequest{}, Reply: recoverReply{}, serve: serveRecover,
+		Description: "Revives the builders named, and answers once all have been tried. An ineligible or unknown id fails alone.",
+		Parameters:  []string{"workspace"},
+	}, {
+		Method: http.MethodPost, Path: "/api/cleanup-builder", Request: cleanupRequest{}, Reply: outcome{}, serve: serveCleanup,
+		Description: "Takes a builder off the list and keeps its work. It starts nothing.",
+		Parameters:  []string{"workspace"},
+	}}
+}
+
+func servePing(_ action.Machine, w http.ResponseWriter, _ *http.Request) error {
+	return writeJSON(w, http.StatusOK, outcome{OK: true})
 }
 
 // Handler serves a machine's routes. Every error is JSON, a wrong path or method too.

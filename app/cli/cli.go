@@ -80,6 +80,9 @@ func waitTeller(stderr io.Writer) func(what string) {
 	}
 }
 
+// Root returns the tree of commands, to be described and not run.
+func Root() *cobra.Command { return new(invocation).rootCommand(Desktop{}) }
+
 func (inv *invocation) rootCommand(desktop Desktop) *cobra.Command {
 	var options role.TrayOptions
 	root := &cobra.Command{

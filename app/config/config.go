@@ -16,13 +16,13 @@ import (
 
 // Config is config.toml.
 type Config struct {
-	// Agent is what spawn runs when given neither an agent nor a command.
+	// Agent is what `spawn` runs when it is given neither an agent nor a command.
 	Agent string `toml:"agent"`
-	// User is the user's name among teammates. Until it is set, no remote is asked for handoffs.
+	// User is your name among your teammates. Until it is set, no remote is asked for handoffs.
 	User string `toml:"user"`
 	// MaxAgeDays is how long after its last activity a builder is still offered.
 	MaxAgeDays Days `toml:"max_age_days"`
-	// ReviveAtOnce is how many builders may be starting at one time.
+	// ReviveAtOnce is how many builders may be starting at one time, from 1 to 64.
 	ReviveAtOnce Count `toml:"revive_at_once"`
 	// ContinueMessage is what an interrupted builder is told to do, after what has happened.
 	ContinueMessage string `toml:"continue_message"`
@@ -30,30 +30,36 @@ type Config struct {
 	KeepConversations bool `toml:"keep_conversations"`
 	// StallAfter is the silence after which a working builder counts as stalled.
 	StallAfter Duration `toml:"stall_after"`
-	// KeepEnv names further variables to store with a builder; * is a wildcard.
+	// KeepEnv names further variables to store with a builder, such as `["MYTOOL_*"]`.
 	KeepEnv Words `toml:"keep_env"`
 	// Adopt makes the tray notice agents that were started by hand.
 	Adopt bool `toml:"adopt"`
-	// AdoptGrace is how long the tray must outlive such an agent for its end to count as the user's doing.
+	// AdoptGrace is how long the tray must outlive such an agent for its end to count as your doing.
+	// Raise it if your shutdown is slower.
 	AdoptGrace Duration `toml:"adopt_grace"`
-	// CodevDir is Codev's folder, where it is not ~/.agent-farm and the login has no CODEV_AGENT_FARM_DIR.
+	// CodevDir is Codev's folder, if that is not `~/.agent-farm`.
+	// The tray does not read your shell's start-up files for `CODEV_AGENT_FARM_DIR`.
 	CodevDir string `toml:"codev_dir"`
-	// Terminal is the terminal program, with the words that precede its command.
+	// Terminal is the terminal program, with the words that precede its command, such as `["alacritty", "-e"]`.
+	// Without it, `$TERMINAL` serves, or one that is detected.
 	Terminal Words `toml:"terminal"`
-	// Editor is the editor, with the words that precede a path.
+	// Editor is the program that opens files, with the words that precede a path.
+	// Without it, `$VISUAL` or `$EDITOR` serves, or one that is detected.
 	Editor Words `toml:"editor"`
-	// NotifyGates and NotifyTurns raise a notification when a builder reaches a gate, and when it finishes a turn.
-	NotifyGates bool             `toml:"notify_gates"`
-	NotifyTurns bool             `toml:"notify_turns"`
-	History     History          `toml:"history"`
-	Agents      map[string]Agent `toml:"agents"`
+	// NotifyGates raises a notification when a builder waits for you, fails, crashes or was interrupted.
+	NotifyGates bool `toml:"notify_gates"`
+	// NotifyTurns raises a notification when a builder finishes a turn.
+	NotifyTurns bool    `toml:"notify_turns"`
+	History     History `toml:"history"`
+	// Agents holds a table for each agent that you declare.
+	Agents map[string]Agent `toml:"agents"`
 }
 
 // History is how headless runs are kept.
 type History struct {
-	// Limit is how many are kept for each workspace.
+	// Limit is how many runs are kept for each workspace.
 	Limit Limit `toml:"limit"`
-	// StorePatches keeps each run's patch. Without it, no line of a diff is stored.
+	// StorePatches keeps each run's patch. Switching it off erases those that are kept, and no line of a diff is stored.
 	StorePatches bool `toml:"store_patches"`
 }
 

@@ -39,7 +39,8 @@ func TestAPatchIsShownByFile(t *testing.T) {
 		shown = append(shown, strings.Join(strings.Fields(line.Gutter+line.Text+" "+string(line.Wash)), " "))
 	}
 	for _, want := range []string{
-		"new.txt (was old.txt) lot", "7 7 same", "8 - -- a line that looks like a header deleted", "8 + ++ and so does this added",
+		"new.txt (was old.txt) machineGround", "7 7 same", "8 - -- a line that looks like a header deleted",
+		"8 + ++ and so does this added",
 		"A binary file.", "-it ends here deleted",
 	} {
 		if !slices.Contains(shown, want) {

@@ -87,6 +87,9 @@ func TestCleanupAndAnUnconfirmedPurgeLoseNoByte(t *testing.T) {
 	rig.Must(t, err)
 	rounds, err := strconv.Atoi(cmp.Or(os.Getenv("ROUNDS"), "60"))
 	rig.Must(t, err)
+	if testing.Short() {
+		rounds = 4
+	}
 	s, random, purged := newScene(t), rand.New(rand.NewPCG(seed, 0)), 0
 	for round := range rounds {
 		ref, top := s.add(fmt.Sprint("b", round))
