@@ -179,7 +179,7 @@ func TestABuilderIsStoppedStartedToldAndCleanedUp(t *testing.T) {
 	}
 	_, err = lifecycle.Send.Do(ctx, s, lifecycle.SendRequest{Ref: ref, Text: "hello"})
 	expect.OK(t, err)
-	_, err = cleanup.Cleanup.Do(ctx, s, cleanup.CleanupRequest{Ref: ref})
+	_, err = cleanup.Cleanup.Do(ctx, s, cleanup.Request{Ref: ref})
 	expect.OK(t, err)
 	expect.Equal(t, "the calls", s.source.Calls(), "read a, stop a, revive a, send a hello, cleanup a")
 }

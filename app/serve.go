@@ -98,7 +98,7 @@ func restarting(ctx context.Context, what string, watch func(context.Context) er
 		for {
 			err := once()
 			if err == nil || ctx.Err() != nil {
-				return nil
+				return nil //nolint:nilerr // an error of the ending is none
 			}
 			slog.Error(what+" failed, and starts again", "error", err)
 			select {

@@ -154,7 +154,7 @@ func TestAgentsStartedByHandThatDieTogetherOrInATurnAreOffered(t *testing.T) {
 }
 
 func TestARealAgentStartedByHandThatDiesInATurnIsOffered(t *testing.T) {
-	forEachRealAgent(t, func(t *testing.T, name string, m *rig.Machine, model *rig.Model) {
+	forEachRealAgent(t, func(_ *testing.T, name string, m *rig.Machine, model *rig.Model) {
 		serve(m)
 		model.Hold(true)
 		term := byHand(m, name+" "+openingFlags[name]+" 'the word is dingo'")

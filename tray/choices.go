@@ -95,7 +95,7 @@ func (t *tray) recover(ctx context.Context, request recovery.Request) {
 }
 
 func (t *tray) cleanup(ctx context.Context, ref builder.Ref) {
-	result, err := cleanup.Cleanup.Do(ctx, t.machine.Fleet, cleanup.CleanupRequest{Ref: ref})
+	result, err := cleanup.Cleanup.Do(ctx, t.machine.Fleet, cleanup.Request{Ref: ref})
 	t.complain(ctx, ref.ID+" was not cleaned up", err)
 	if err != nil {
 		return

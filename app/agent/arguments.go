@@ -156,6 +156,7 @@ func (a *Arguments) addBareWords(g Grammar, bare []string) {
 
 func isFlag(word string) bool { return len(word) > 1 && word[0] == '-' }
 
+// HasFlag reports whether some words hold a flag.
 func HasFlag(words []string, flag string) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return word == flag || strings.HasPrefix(word, flag+"=") })
 }

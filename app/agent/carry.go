@@ -35,6 +35,7 @@ type Carrier interface {
 // Turns gathers a conversation's messages.
 type Turns []Turn
 
+// Say adds one message's text.
 func (t *Turns) Say(fromUser bool, at time.Time, text string) {
 	if strings.TrimSpace(text) != "" {
 		*t = append(*t, Turn{FromUser: fromUser, Text: text, At: at})
@@ -127,6 +128,7 @@ func EachRecord[T any](path string, size int64, take func(T)) error {
 // JSONObject is a record in another program's format.
 type JSONObject = map[string]any
 
+// WriteRecords writes a transcript, with a line of JSON for each record.
 func WriteRecords(path string, records []JSONObject) error {
 	var content bytes.Buffer
 	for _, record := range records {
@@ -137,6 +139,7 @@ func WriteRecords(path string, records []JSONObject) error {
 	return safefile.Ensure(path, content.Bytes())
 }
 
+// RoleOf returns "user" for a turn of the user's, and otherwise what the agent calls itself.
 func RoleOf(turn Turn, other string) string {
 	if turn.FromUser {
 		return "user"
@@ -144,4 +147,5 @@ func RoleOf(turn Turn, other string) string {
 	return other
 }
 
+// Timestamp spells a time as transcripts do.
 func Timestamp(at time.Time) string { return at.UTC().Format("2006-01-02T15:04:05.000Z") }

@@ -67,6 +67,7 @@ func (f *Files) Below(dir string, depth int) []string {
 	return paths
 }
 
+// Database opens an agent's database for reading, once.
 func (f *Files) Database(path string) (*sql.DB, error) {
 	if db, open := f.databases[path]; open {
 		return db, nil

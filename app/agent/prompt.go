@@ -62,10 +62,13 @@ func (s Screen) Draft(first, last int, sign string) string {
 	return strings.Join(strings.Fields(strings.Replace(text, sign, "", 1)), " ")
 }
 
+// IsRule reports whether a row is a horizontal line.
 func IsRule(row string) bool { return strings.HasPrefix(strings.TrimSpace(row), "──") }
 
+// IsIndented reports whether a row may go on from the one above it.
 func IsIndented(row string) bool { return row == "" || strings.HasPrefix(row, "  ") }
 
+// WithoutSuggestion returns a draft, or "" if it is only one of the agent's own suggestions.
 func WithoutSuggestion(text string, suggestions ...string) string {
 	if slices.ContainsFunc(suggestions, func(start string) bool { return strings.HasPrefix(text, start) }) {
 		return ""

@@ -69,6 +69,7 @@ func (t *LastTurn) NoteReply(texts []string) {
 	}
 }
 
+// Complete reports whether no earlier line can add anything.
 func (t *LastTurn) Complete() bool { return t.Decided && t.Reply != "" }
 
 // Calling is a turn that waits for a tool. Each agent names the shell's command or the file in its own way.

@@ -105,6 +105,7 @@ func ValidID(id string) bool {
 		!strings.ContainsFunc(id, func(r rune) bool { return !IsAlphanumeric(r) && r != '-' && r != '_' })
 }
 
+// IsAlphanumeric is for ASCII only.
 func IsAlphanumeric(r rune) bool {
 	return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9'
 }
@@ -173,6 +174,7 @@ func limitIn(text string) builder.Setback {
 	}
 }
 
+// Apply returns the progress after an event.
 func (p Progress) Apply(event Event) Progress {
 	if event.Home && (p.Conversation != "" || p.Used) {
 		return p

@@ -122,7 +122,7 @@ func serveCleanup(machine action.Machine, w http.ResponseWriter, r *http.Request
 	if body.ID == "" {
 		return failure(http.StatusBadRequest, `the body must be {"id": ID}`)
 	}
-	request := cleanup.CleanupRequest{Ref: builder.Ref{Workspace: path, ID: body.ID}}
+	request := cleanup.Request{Ref: builder.Ref{Workspace: path, ID: body.ID}}
 	if _, err := cleanup.Cleanup.Do(context.WithoutCancel(r.Context()), machine, request); err != nil {
 		return err
 	}

@@ -19,7 +19,7 @@ import (
 )
 
 func (inv *invocation) cleanupCommand() *cobra.Command {
-	var request cleanup.CleanupRequest
+	var request cleanup.Request
 	command := inv.builderCommand("cleanup", "Stop a builder and move its worktree to the trash",
 		func(ctx context.Context, ref builder.Ref) error {
 			request.Ref = ref

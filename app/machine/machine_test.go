@@ -127,7 +127,7 @@ func TestAnotherMachineCannotPassForThisOneOrNameAProgram(t *testing.T) {
 		t.Fatalf("the command is %q, showing %+v (%v)", command.Argv, showing, err)
 	}
 	// An Undo would go to whatever the result names.
-	if cleaned, err := cleanup.Cleanup.Do(t.Context(), fleet, cleanup.CleanupRequest{Ref: ref}); err != nil || cleaned.Ref != ref {
+	if cleaned, err := cleanup.Cleanup.Do(t.Context(), fleet, cleanup.Request{Ref: ref}); err != nil || cleaned.Ref != ref {
 		t.Fatalf("the result names %+v (%v)", cleaned.Ref, err)
 	}
 	if _, err := inspect.Open.Do(t.Context(), fleet, inspect.OpenRequest{Ref: ref, Target: inspect.Editor}); err == nil {

@@ -32,7 +32,7 @@ func gitCopy(record Record) string {
 	if record.Salvage != nil && safefile.Exists(record.Salvage.Path) {
 		top = record.Salvage.Path
 	}
-	gitDir, err := git.GitDir(top)
+	gitDir, err := git.OwnDir(top)
 	if err != nil || !safefile.Exists(gitDir) {
 		return ""
 	}
@@ -78,7 +78,7 @@ func (s *Store) readCopies() (State, error) {
 		}
 	}
 	for _, top := range tops {
-		if gitDir, err := git.GitDir(top); err == nil {
+		if gitDir, err := git.OwnDir(top); err == nil {
 			paths = append(paths, filepath.Join(gitDir, worktreeCopy))
 		}
 	}

@@ -107,7 +107,7 @@ func (r *reader) readMarks(ctx context.Context) {
 				continue
 			}
 			marks[n.root] = before.carry(now, e, func() git.Marks { return git.ReadMarks(ctx, n.root) })
-			if gitDir := marks[n.root].GitDir; e.watched && gitDir != "" {
+			if gitDir := marks[n.root].OwnDir; e.watched && gitDir != "" {
 				files = append(files, filepath.Join(gitDir, "index"), filepath.Join(gitDir, "logs", "HEAD"))
 			}
 		}

@@ -17,10 +17,10 @@ import (
 )
 
 func (v *View) askCleanup(b builder.Builder) {
-	run(v, "Looking at what "+b.ID+" holds", cleanup.Cleanup, cleanup.CleanupRequest{Ref: b.Ref(), DryRun: true},
+	run(v, "Looking at what "+b.ID+" holds", cleanup.Cleanup, cleanup.Request{Ref: b.Ref(), DryRun: true},
 		func(plan source.Cleanup) {
 			v.confirmCleanup(b.ID, plan, b.Status.Running() && !b.InUsersTerminal, func() {
-				run(v, "Cleaning up "+b.ID, cleanup.Cleanup, cleanup.CleanupRequest{Ref: b.Ref()}, v.cleaned)
+				run(v, "Cleaning up "+b.ID, cleanup.Cleanup, cleanup.Request{Ref: b.Ref()}, v.cleaned)
 			})
 		})
 }

@@ -118,7 +118,7 @@ func (v *View) builderMenu(b builder.Builder) (menu []widgets.Entry) {
 		unless(b.Status == builder.Stopped, "it is stopped", direct(v, "Stop", "Stopping "+b.ID, lifecycle.Stop, ref)), v.startEntry(b))
 	return append(append(menu, v.handoffEntries(b)...),
 		entry(v, "Finish…", finish.Finish, finish.Request{Ref: ref}, func() { v.askFinish(b) }),
-		entry(v, "Cleanup…", cleanup.Cleanup, cleanup.CleanupRequest{Ref: ref}, func() { v.askCleanup(b) }))
+		entry(v, "Cleanup…", cleanup.Cleanup, cleanup.Request{Ref: ref}, func() { v.askCleanup(b) }))
 }
 
 func (v *View) devEntries(b builder.Builder) []widgets.Entry {

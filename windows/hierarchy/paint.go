@@ -99,6 +99,13 @@ func (p painter) machineHeader(box widgets.Box, one placed, of *peer) {
 	}
 }
 
+func (p painter) selectionBorder() fyne.ThemeColorName {
+	if p.focused {
+		return theme.ColorNamePrimary
+	}
+	return theme.ColorNameInputBorder
+}
+
 func (p painter) item(one placed, in placedPlot) {
 	band := widgets.Box{X: one.box.X + 4, Y: one.box.Y, W: one.box.W - 8, H: one.box.H}
 	if one.kind == plotItem || one.kind == machineItem {
@@ -115,11 +122,7 @@ func (p painter) item(one placed, in placedPlot) {
 	switch {
 	case !one.selectable():
 	case one.key == p.selected:
-		border := theme.ColorNameInputBorder
-		if p.focused {
-			border = theme.ColorNamePrimary
-		}
-		p.Rect(band, 5, wash, border)
+		p.Rect(band, 5, wash, p.selectionBorder())
 	case one.key == p.hovered:
 		p.Rect(band, 5, theme.ColorNameHover, "")
 	}

@@ -80,7 +80,7 @@ func (v *View) cleanup(b builder.Builder) {
 		v.memory.cleaned = append(v.memory.cleaned, gone)
 	}
 	remember()
-	askForRow(v, b.Ref(), cleanup.Cleanup, cleanup.CleanupRequest{Ref: b.Ref()}, func(result source.Cleanup) {
+	askForRow(v, b.Ref(), cleanup.Cleanup, cleanup.Request{Ref: b.Ref()}, func(result source.Cleanup) {
 		gone.summary, gone.restorable = result.Summary(), result.Restorable
 		remember()
 	})

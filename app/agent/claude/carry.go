@@ -57,10 +57,12 @@ func (r claudeRow) isSpoken() bool {
 	return r.Type == "assistant"
 }
 
+// Export implements agent.Carrier.
 func (c CLI) Export(files *agent.Files, place agent.Place, id string) ([]agent.Turn, error) {
 	return agent.ExportLines(c, files, place, id)
 }
 
+// TranscriptFiles implements agent.LineFormat.
 func (c CLI) TranscriptFiles(files *agent.Files, place agent.Place, id string) []string {
 	if path, _, err := c.find(files, place, id); err == nil {
 		return []string{path}
@@ -68,6 +70,7 @@ func (c CLI) TranscriptFiles(files *agent.Files, place agent.Place, id string) [
 	return nil
 }
 
+// ReadTurns implements agent.LineFormat.
 func (CLI) ReadTurns(paths []string, whole bool) (all agent.Turns, err error) {
 	rows, leaf := map[string]claudeRow{}, ""
 	err = agent.EachRecord(paths[len(paths)-1], math.MaxInt64, func(row claudeRow) {
@@ -110,6 +113,7 @@ func claudeChain(rows map[string]claudeRow, leaf string) (chain []claudeRow) {
 	return slices.Insert(chain, anchor+1, kept...)
 }
 
+// Import implements agent.Carrier.
 func (CLI) Import(_ context.Context, launch agent.Launch, turns []agent.Turn) (string, error) {
 	id := uuid.NewString()
 	var records []agent.JSONObject

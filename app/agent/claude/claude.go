@@ -44,6 +44,7 @@ var claudeGrammar = agent.Grammar{
 		plugins purge respawn rm setup-token stop ultrareview update upgrade`),
 }
 
+// Traits implements agent.Agent.
 func (CLI) Traits() agent.Traits {
 	stateFiles := func(_ *agent.Files, place agent.Place) []string {
 		return []string{filepath.Join(claudeHome(place), "sessions", "*")}
@@ -74,6 +75,7 @@ func claudeOwnSettings(place agent.Place) []string {
 	return []string{filepath.Join(place.Workspace, ".claude", "settings.local.json"), filepath.Join(claudeHome(place), "settings.json")}
 }
 
+// Command implements agent.Agent.
 func (CLI) Command(launch agent.Launch) (agent.Command, error) {
 	hooks, err := claudeHookFlags(launch)
 	if err != nil {
@@ -92,6 +94,7 @@ func (CLI) Command(launch agent.Launch) (agent.Command, error) {
 	return agent.Command{Argv: argv, Env: env}, nil
 }
 
+// Transcript implements agent.Agent.
 func (c CLI) Transcript(files *agent.Files, place agent.Place, id string) (time.Time, error) {
 	_, at, err := c.find(files, place, id)
 	return at, err
@@ -119,6 +122,7 @@ func (CLI) find(files *agent.Files, place agent.Place, id string) (string, time.
 	return "", time.Time{}, agent.ErrNoConversation
 }
 
+// Recent implements agent.Agent.
 func (CLI) Recent(files *agent.Files, place agent.Place, since time.Time) (recent []builder.Conversation) {
 	type line struct {
 		IsMeta  bool `json:"isMeta"`

@@ -17,6 +17,7 @@ func claudeMessageIn(line []byte) (row claudeRow, isMessage bool) {
 	return row, !row.IsSidechain && !row.IsMeta && (row.Type == "user" || row.Type == "assistant")
 }
 
+// ReadLastTurn implements agent.LineFormat.
 func (CLI) ReadLastTurn(path string) (last agent.LastTurn) {
 	for line := range transcript.Backward(path) {
 		row, isMessage := claudeMessageIn(line)
@@ -61,5 +62,5 @@ func (r claudeRow) standing() (_ agent.LastTurn, tells bool) {
 	return agent.LastTurn{At: r.Timestamp, Unfinished: r.Message.StopReason == "tool_use"}, true
 }
 
-// folder is not read from Claude's transcript, whose rows follow each cd of its shell. Its session file has it.
+// ReadFolder is not read from Claude's transcript, whose rows follow each cd of its shell. Its session file has it.
 func (CLI) ReadFolder(string) string { return "" }

@@ -69,11 +69,12 @@ type codexHistory struct {
 	whole bool
 }
 
+// Export implements agent.Carrier.
 func (c CLI) Export(files *agent.Files, place agent.Place, id string) ([]agent.Turn, error) {
 	return agent.ExportLines(c, files, place, id)
 }
 
-// paths follows a conversation back through the files that it continues, as after a rewind or a fork.
+// TranscriptFiles follows a conversation back through the files that it continues, as after a rewind or a fork.
 func (c CLI) TranscriptFiles(files *agent.Files, place agent.Place, id string) (paths []string) {
 	for path := c.find(files, place, id); strings.HasSuffix(path, ".jsonl") && !slices.Contains(paths, path); {
 		paths = slices.Insert(paths, 0, path)
@@ -89,6 +90,7 @@ func (c CLI) TranscriptFiles(files *agent.Files, place agent.Place, id string) (
 	return paths
 }
 
+// ReadTurns implements agent.LineFormat.
 func (CLI) ReadTurns(paths []string, whole bool) (agent.Turns, error) {
 	h := codexHistory{files: slices.Clone(paths), whole: whole}
 	err := h.read(slices.MaxFunc(paths, byCodexFileID), math.MaxInt64)
@@ -148,6 +150,7 @@ func (h *codexHistory) undo(userTurns int) {
 	}
 }
 
+// Import implements agent.Carrier.
 func (CLI) Import(_ context.Context, launch agent.Launch, turns []agent.Turn) (string, error) {
 	id, err := uuid.NewV7()
 	if err != nil {

@@ -46,6 +46,7 @@ var codexGrammar = agent.Grammar{
 		doctor sandbox debug apply queue archive delete migrate-rollouts migrate-nfs-db unarchive exec-server features help`),
 }
 
+// Traits implements agent.Agent.
 func (c CLI) Traits() agent.Traits {
 	stateFiles := func(_ *agent.Files, place agent.Place) []string {
 		return []string{filepath.Join(codexHome(place), codexLocks, "*"), filepath.Join(codexHome(place), "history.jsonl")}
@@ -75,6 +76,7 @@ func codexOwnSettings(place agent.Place) []string {
 	return []string{filepath.Join(codexHome(place), "config.toml"), filepath.Join(codexHome(place), "hooks.json")}
 }
 
+// Command implements agent.Agent.
 func (CLI) Command(launch agent.Launch) (agent.Command, error) {
 	argv := slices.Clone(launch.Program)
 	if launch.Resume {
@@ -143,6 +145,7 @@ func (c CLI) complete(files *agent.Files, place agent.Place, part string) string
 	return ""
 }
 
+// Transcript implements agent.Agent.
 func (c CLI) Transcript(files *agent.Files, place agent.Place, id string) (time.Time, error) {
 	return agent.WrittenAt(c.find(files, place, id))
 }
@@ -173,6 +176,7 @@ func codexTranscripts(files *agent.Files, place agent.Place) []string {
 	return files.Trees[home]
 }
 
+// Recent implements agent.Agent.
 func (CLI) Recent(files *agent.Files, place agent.Place, since time.Time) (recent []builder.Conversation) {
 	// A resumed conversation stays in the folder of the day that it began.
 	for _, path := range files.Below(filepath.Join(codexHome(place), "sessions"), 3) {

@@ -9,6 +9,7 @@ import (
 	"github.com/muster-app/muster/app/base/transcript"
 )
 
+// ReadLastTurn implements agent.LineFormat.
 func (CLI) ReadLastTurn(path string) (last agent.LastTurn) {
 	answered := map[string]bool{}
 	for text := range transcript.Backward(path) {
@@ -39,7 +40,7 @@ func (CLI) ReadLastTurn(path string) (last agent.LastTurn) {
 	return last
 }
 
-// folder is that of the latest turn, or else the one in which the conversation began.
+// ReadFolder is that of the latest turn, or else the one in which the conversation began.
 func (CLI) ReadFolder(path string) string {
 	for text := range transcript.Backward(path) {
 		var line codexRecord

@@ -106,11 +106,12 @@ func (e geminiEntry) typed() (texts []string) {
 	return texts
 }
 
+// Export implements agent.Carrier.
 func (g CLI) Export(files *agent.Files, place agent.Place, id string) ([]agent.Turn, error) {
 	return agent.ExportLines(g, files, place, id)
 }
 
-// paths looks inside the files: a name has only the id's beginning, and Gemini may leave a second file with no message.
+// TranscriptFiles looks inside the files: a name has only the id's beginning, and Gemini may leave a second file with no message.
 func (CLI) TranscriptFiles(files *agent.Files, place agent.Place, id string) (paths []string) {
 	for _, path := range geminiChatFiles(files, place, id) {
 		if chat := readGeminiChat(path, anyMessage); chat.ID == id && chat.found != nil {
@@ -120,6 +121,7 @@ func (CLI) TranscriptFiles(files *agent.Files, place agent.Place, id string) (pa
 	return paths
 }
 
+// ReadTurns implements agent.LineFormat.
 func (CLI) ReadTurns(paths []string, whole bool) (all agent.Turns, err error) {
 	var history, compressed geminiHistory
 	err = agent.EachRecord(paths[len(paths)-1], math.MaxInt64, func(l geminiLine) {
@@ -150,6 +152,7 @@ func (h geminiHistory) hasSummary(entry geminiEntry) bool {
 	return entry.isSummary() && h.index(entry.ID) >= 0
 }
 
+// Import implements agent.Carrier.
 func (CLI) Import(_ context.Context, launch agent.Launch, turns []agent.Turn) (string, error) {
 	files := agent.NewFiles()
 	defer files.Close()

@@ -39,6 +39,7 @@ var geminiGrammar = agent.Grammar{
 	Subcommands: strings.Fields(`mcp extensions extension skills skill hooks hook gemma models`),
 }
 
+// Traits implements agent.Agent.
 func (CLI) Traits() agent.Traits {
 	return agent.Traits{
 		Converses: true, TakesID: true, Reports: true, ReadTitle: readGeminiTitle, StateFiles: geminiStateFiles, Home: geminiHome,
@@ -51,6 +52,7 @@ func geminiOwnSettings(place agent.Place) []string {
 	return []string{filepath.Join(geminiHome(place), "settings.json")}
 }
 
+// Command implements agent.Agent.
 func (CLI) Command(launch agent.Launch) (agent.Command, error) {
 	argv := slices.Concat(launch.Program, launch.Flags)
 	sandboxed := platform.OnMac && asksForSandbox(launch)
@@ -87,6 +89,7 @@ func readGeminiTitle(title string) (agent.Event, bool) {
 	return agent.Event{}, false
 }
 
+// Transcript implements agent.Agent.
 func (CLI) Transcript(files *agent.Files, place agent.Place, id string) (last time.Time, err error) {
 	for _, path := range geminiChatFiles(files, place, id) {
 		// Gemini writes a file at start, but will not resume one with no message.
@@ -129,6 +132,7 @@ func (CLI) Follow(files *agent.Files, place agent.Place, run agent.Run, reported
 	return reported
 }
 
+// Recent implements agent.Agent.
 func (CLI) Recent(files *agent.Files, place agent.Place, since time.Time) []builder.Conversation {
 	// One that was resumed in the sandbox is in two projects.
 	recent := map[string]builder.Conversation{}

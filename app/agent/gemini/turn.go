@@ -58,6 +58,7 @@ func (l geminiLine) entries() []geminiEntry {
 	return l.Messages
 }
 
+// ReadLastTurn implements agent.LineFormat.
 func (CLI) ReadLastTurn(path string) (last agent.LastTurn) {
 	for entry := range geminiBackward(path) {
 		if entry == nil {
@@ -106,5 +107,5 @@ func (e geminiEntry) standing() (_ agent.LastTurn, tells bool) {
 	return agent.LastTurn{At: e.Timestamp, Unfinished: len(e.ToolCalls) > 0}, e.Type == "gemini"
 }
 
-// folder is always the one that Gemini was started in.
+// ReadFolder is always the one that Gemini was started in.
 func (CLI) ReadFolder(string) string { return "" }

@@ -180,6 +180,7 @@ func EachLine(stream io.Reader, take func(line []byte)) {
 // Text is a string of which only the start is kept, so that a huge one is never copied whole. Anything else is empty.
 type Text string
 
+// UnmarshalJSON implements json.Unmarshaler.
 func (t *Text) UnmarshalJSON(data []byte) error {
 	const most = 4 * MaxSummary
 	var value string

@@ -16,6 +16,7 @@ import (
 	"github.com/muster-app/muster/platform"
 )
 
+// Export implements agent.Carrier.
 func (CLI) Export(files *agent.Files, place agent.Place, id string) ([]agent.Turn, error) {
 	reading, err := openOpencode(files, place, id)
 	if err != nil {

@@ -64,6 +64,7 @@ func lastOpencodeBatch(kept transcript.Copy, id string) (end opencodeEntry, line
 	return end, lines
 }
 
+// Log implements agent.Recorder.
 func (CLI) Log(files *agent.Files, t agent.Transcript) ([]agent.Turn, error) {
 	if len(t.Copy.Origins(t.ID)) > 0 {
 		session, messages, err := readOpencodeJournal(t.Copy, t.ID)
@@ -77,6 +78,7 @@ func (CLI) Log(files *agent.Files, t agent.Transcript) ([]agent.Turn, error) {
 	return opencodeWords(reading.session.withoutUndone(messages), true), err
 }
 
+// LastTurn implements agent.Recorder.
 func (CLI) LastTurn(files *agent.Files, t agent.Transcript) agent.LastTurn {
 	if reading, err := openOpencode(files, t.Place, t.ID); err == nil {
 		messages, _ := reading.lastMessages(opencodeTail) // with none, nothing is known of the turn
@@ -99,6 +101,7 @@ func (CLI) LastTurn(files *agent.Files, t agent.Transcript) agent.LastTurn {
 	return opencodeLastTurn(messages)
 }
 
+// Folder implements agent.Recorder.
 func (CLI) Folder(files *agent.Files, t agent.Transcript) string {
 	reading, _ := openOpencode(files, t.Place, t.ID) // one that is not there has none
 	return reading.session.Directory

@@ -19,7 +19,7 @@ import (
 	"github.com/muster-app/muster/app/builder"
 )
 
-// opencode reports through a plugin given for the one launch.
+// CLI reports through a plugin given for the one launch.
 type CLI struct{}
 
 // The optional interfaces that it offers.
@@ -47,6 +47,7 @@ var opencodeGrammar = agent.Grammar{
 	TakesFolder: true,
 }
 
+// Traits implements agent.Agent.
 func (CLI) Traits() agent.Traits {
 	// A resume sends the plugin nothing, but the title changes once the conversation is on screen.
 	readTitle := func(title string) (agent.Event, bool) {
@@ -70,6 +71,7 @@ func opencodeOwnSettings(place agent.Place) []string {
 	return []string{filepath.Join(dir, "opencode.json"), filepath.Join(dir, "opencode.jsonc")}
 }
 
+// Command implements agent.Agent.
 func (CLI) Command(launch agent.Launch) (agent.Command, error) {
 	plugin := filepath.Join(launch.Support, "opencode", "muster.js")
 	if err := safefile.Ensure(plugin, opencodePlugin); err != nil {
@@ -108,6 +110,7 @@ func withPlugin(content, plugin string) (string, error) {
 	return string(merged), err
 }
 
+// Transcript implements agent.Agent.
 func (CLI) Transcript(files *agent.Files, place agent.Place, id string) (time.Time, error) {
 	reading, err := openOpencode(files, place, id)
 	if err != nil {
@@ -116,10 +119,12 @@ func (CLI) Transcript(files *agent.Files, place agent.Place, id string) (time.Ti
 	return time.UnixMilli(reading.session.Time.Updated), nil
 }
 
+// Follow implements agent.Agent.
 func (CLI) Follow(_ *agent.Files, _ agent.Place, _ agent.Run, reported agent.Progress) agent.Progress {
 	return reported
 }
 
+// Recent implements agent.Agent.
 func (CLI) Recent(files *agent.Files, place agent.Place, since time.Time) (recent []builder.Conversation) {
 	for _, path := range opencodeDatabases(files, place) {
 		more, err := recentInOpencode(files, path, place.Dir, since)

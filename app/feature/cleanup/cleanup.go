@@ -12,8 +12,8 @@ import (
 	"github.com/muster-app/muster/app/source"
 )
 
-// CleanupRequest asks for a builder to be taken off the list.
-type CleanupRequest struct {
+// Request asks for a builder to be taken off the list.
+type Request struct {
 	builder.Ref
 	// DryRun only says what the worktree holds, and what would happen.
 	DryRun       bool `json:"dryRun,omitempty"`
@@ -21,16 +21,14 @@ type CleanupRequest struct {
 }
 
 // Cleanup stops a builder and moves its worktree to the trash.
-var Cleanup = action.Action[CleanupRequest, source.Cleanup]{
+var Cleanup = action.Action[Request, source.Cleanup]{
 	Name:        "cleanup",
 	Description: "Stops a builder and moves its worktree to the trash. With `dryRun`, it only says what the worktree holds.",
 	Lock:        action.LockBuilder,
-	Check: func(snapshot builder.Snapshot, request CleanupRequest) error {
+	Check: func(snapshot builder.Snapshot, request Request) error {
 		return action.Require(snapshot, request.Ref, action.Owned)
 	},
-	Run: action.OnBuilder(func(ctx context.Context, host *action.Host, s action.Subject, request CleanupRequest) (source.Cleanup, error) {
-		return CleanUp(ctx, host, s, request)
-	}),
+	Run: action.OnBuilder(CleanUp),
 }
 
 // RemoveArchitect stops an architect and takes it off the list. Its builders stay.
@@ -45,12 +43,12 @@ var RemoveArchitect = action.Action[builder.Ref, source.Cleanup]{
 		return nil
 	},
 	Run: action.OnBuilder(func(ctx context.Context, host *action.Host, s action.Subject, ref builder.Ref) (source.Cleanup, error) {
-		return CleanUp(ctx, host, s, CleanupRequest{Ref: ref})
+		return CleanUp(ctx, host, s, Request{Ref: ref})
 	}),
 }
 
 // CleanUp is Cleanup for an action that has locked the builder.
-func CleanUp(ctx context.Context, host *action.Host, s action.Subject, request CleanupRequest) (source.Cleanup, error) {
+func CleanUp(ctx context.Context, host *action.Host, s action.Subject, request Request) (source.Cleanup, error) {
 	b := s.Builder
 	var warnings []string
 	options := source.CleanupOptions{DryRun: request.DryRun, KeepWorktree: request.KeepWorktree}

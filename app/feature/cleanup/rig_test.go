@@ -97,7 +97,7 @@ func (s scene) add(id string) (ref builder.Ref, top string) {
 
 func (s scene) cleanUp(ref builder.Ref) source.Cleanup {
 	s.t.Helper()
-	result, err := cleanup.Cleanup.Do(s.t.Context(), s.app, cleanup.CleanupRequest{Ref: ref})
+	result, err := cleanup.Cleanup.Do(s.t.Context(), s.app, cleanup.Request{Ref: ref})
 	rig.Must(s.t, err)
 	return result
 }

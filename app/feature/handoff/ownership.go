@@ -86,9 +86,10 @@ func (t ownership) after(now stored) ownership {
 	case !known, now.Record.Seq < t.Record.Seq:
 	case t.holds(now.Record):
 		t.Record = now.Record
-		if t.Stage == sending {
+		switch t.Stage {
+		case sending:
 			t.Stage = held
-		} else if t.Stage == away {
+		case away:
 			t.Stage = receiving // a take-back that arrived though it seemed to fail
 		}
 	case t.Stage == closing:

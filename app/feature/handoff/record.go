@@ -123,7 +123,7 @@ func Name(given string) (string, error) {
 func (r Record) next(state builder.HandoffState, holder string) Record {
 	r.Version = Version
 	r.Nonce = store.NewKey()
-	r.Seq = r.Seq + 1
+	r.Seq++
 	r.State = state
 	r.Holder = holder
 	r.Time = time.Now().UTC().Truncate(time.Second)

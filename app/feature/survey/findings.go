@@ -186,7 +186,7 @@ func (f *finder) list(ctx context.Context, repository string, builders []builder
 
 func (f *finder) describeLeftover(ctx context.Context, top string, count bool) builder.Leftover {
 	leftover := builder.Leftover{Path: top, Branch: git.Branch(top)}
-	gitDir, _ := git.GitDir(top)
+	gitDir, _ := git.OwnDir(top)
 	f.watch = append(f.watch, filepath.Join(top, "*"), filepath.Join(gitDir, "index"))
 	stamp := stampOf([]string{top, filepath.Join(gitDir, "index")})
 	if count && f.holdings[top].stamp != stamp {

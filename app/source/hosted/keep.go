@@ -40,8 +40,7 @@ func KeepTurn(ctx context.Context, configDir, data, key string) error {
 	if err != nil {
 		return err
 	}
-	_, err = s.keep(ctx, record)
-	return err
+	return s.keep(ctx, record)
 }
 
 // Keep implements source.Source. It also serves a builder in the trash.
@@ -50,8 +49,7 @@ func (s *Source) Keep(ctx context.Context, b builder.Builder) error {
 	if err != nil {
 		return err
 	}
-	_, err = s.keep(ctx, record)
-	return err
+	return s.keep(ctx, record)
 }
 
 // Conversation implements source.Source. It also serves a builder in the trash.
@@ -64,9 +62,9 @@ func (s *Source) Conversation(ctx context.Context, b builder.Builder) (keep.Conv
 }
 
 // keep makes a builder's place in its conversation, and the conversation itself, safe from a power cut and from its agent.
-func (s *Source) keep(ctx context.Context, record store.Record) (facts, error) {
+func (s *Source) keep(ctx context.Context, record store.Record) error {
 	known, err := s.checkpoint(ctx, record)
-	return known, errors.Join(err, s.keeper.Update(ctx, known.conversation(record)))
+	return errors.Join(err, s.keeper.Update(ctx, known.conversation(record)))
 }
 
 func (s *Source) checkpoint(ctx context.Context, record store.Record) (facts, error) {

@@ -133,7 +133,7 @@ func (s *Source) deliverNext(ctx context.Context, key string, resign safefile.Un
 	if len(known.living) > 0 && s.tmux.AlertOnOutput(ctx, []string{known.run.Pane}) != nil {
 		wake.Deadline = time.Now().Add(retryTmuxAfter)
 	}
-	if _, err := s.safeToType(ctx, record, source.Message{}, ""); err == nil {
+	if s.safeToType(ctx, record, source.Message{}, "") == nil {
 		time.Sleep(clearFor)
 	}
 

@@ -34,7 +34,7 @@ func (s *Source) deliver(ctx context.Context, record store.Record, message sourc
 	text, pane := builder.Printable(strings.TrimRight(message.Text, "\r\n")), s.freshFacts(record).run.Pane
 	before, _ := s.tmux.Screen(ctx, pane, 0)
 	if !typed || !showsEndOf(before, text) {
-		if _, err := s.safeToType(ctx, record, message, ""); err != nil {
+		if err := s.safeToType(ctx, record, message, ""); err != nil {
 			return err
 		}
 		if err := s.tmux.Paste(ctx, pane, text); err != nil {
@@ -49,7 +49,7 @@ func (s *Source) deliver(ctx context.Context, record store.Record, message sourc
 		}
 	}
 	// A dialog may have opened meanwhile, and Enter would answer it.
-	if _, err := s.safeToType(ctx, record, message, text); err != nil {
+	if err := s.safeToType(ctx, record, message, text); err != nil {
 		return fmt.Errorf("%w: %s", errNotEntered, err.Error())
 	}
 	return s.enter(ctx, record, pane, text)
@@ -144,33 +144,33 @@ func (s *Source) awaitPrompt(ctx context.Context, record store.Record) error {
 	return err
 }
 
-// safeToType returns the agent's pane, or why text must not go there now.
+// safeToType says why text must not go there now.
 // typed is what has been typed already, and is neither a dialog nor a draft whatever it looks like.
-func (s *Source) safeToType(ctx context.Context, record store.Record, message source.Message, typed string) (string, error) {
+func (s *Source) safeToType(ctx context.Context, record store.Record, message source.Message, typed string) error {
 	known := s.freshFacts(record)
 	if !slices.Contains(known.living, known.run.Agent) {
-		return "", errors.New("its agent has ended")
+		return errors.New("its agent has ended")
 	}
 	if message.Force {
-		return known.run.Pane, nil
+		return nil
 	}
 	if known.progress.Spoke && known.progress.Status() == builder.Waiting {
-		return "", &dialogError{"it is waiting at a dialog, which the text would answer"}
+		return &dialogError{"it is waiting at a dialog, which the text would answer"}
 	}
 	if shell := shellInFront(known.run); shell != "" {
-		return "", fmt.Errorf("a shell (%s) has its terminal, and would run the text as a command; add --force if that is meant", shell)
+		return fmt.Errorf("a shell (%s) has its terminal, and would run the text as a command; add --force if that is meant", shell)
 	}
 	screen, err := s.screen(ctx, known.run.Pane)
 	if err != nil {
-		return "", err
+		return err
 	}
 	switch prompt, dialog := agent.ReadScreen(record.Agent.Agent(), screen); {
 	case dialog != "" && !echoes(dialog, typed):
-		return "", &dialogError{fmt.Sprintf("its screen shows a question (%q), which the text would answer", dialog)}
+		return &dialogError{fmt.Sprintf("its screen shows a question (%q), which the text would answer", dialog)}
 	case prompt.Draft != "" && typed == "":
-		return "", &dialogError{"its prompt holds a draft, which the text would join"}
+		return &dialogError{"its prompt holds a draft, which the text would join"}
 	}
-	return known.run.Pane, nil
+	return nil
 }
 
 func (s *Source) screen(ctx context.Context, pane string) (agent.Screen, error) {

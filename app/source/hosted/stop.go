@@ -32,14 +32,14 @@ func (s *Source) stop(ctx context.Context, record store.Record) (store.Record, e
 	current, err := dir.readRun()
 	if err == nil {
 		err = s.end(ctx, jobOf(record), current)
-		_, _ = s.keep(context.WithoutCancel(ctx), record) // a full disk must not keep a builder from being stopped or cleaned up
+		_ = s.keep(context.WithoutCancel(ctx), record) // a full disk must not keep a builder from being stopped or cleaned up
 		return record, err
 	}
 	if held, _ := safefile.Held(dir.lifeLock()); held {
 		return record, fmt.Errorf("%s is running, but Muster cannot tell which process it is (%w); quit the agent in its terminal",
 			record.ID, err)
 	}
-	_, _ = s.keep(ctx, record) // as above
+	_ = s.keep(ctx, record) // as above
 	return record, nil
 }
 

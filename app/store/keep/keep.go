@@ -67,10 +67,7 @@ func (k Keeper) PutBack(ctx context.Context, c Conversation, launch agent.Launch
 			notes = append(notes, repair.String())
 		} else if keepErr != nil {
 			notes = append(notes, "its conversation was not copied: "+keepErr.Error())
-		}
-		// A copy that cannot be written is no reason to leave a whole transcript unused.
-		if repair.Fault == "" && keepErr != nil {
-			return nil
+			return nil //nolint:nilerr // a copy that cannot be written is no reason to leave a whole transcript unused
 		}
 		return err
 	})

@@ -93,7 +93,7 @@ func (a addition) findKeys() string {
 	if err != nil {
 		return ""
 	}
-	own, _ := GitDir(a.from)
+	own, _ := OwnDir(a.from)
 	for _, gitDir := range append([]string{common, own}, entriesOf(common)...) {
 		keys, err := filepath.EvalSymlinks(filepath.Join(gitDir, keysFolder))
 		if err == nil && gitDir != "" {
@@ -105,7 +105,7 @@ func (a addition) findKeys() string {
 
 // linkKeys makes no copy, so that `git-crypt lock` leaves no key behind. The link is relative, to move with the repository.
 func linkKeys(top, keys string) error {
-	gitDir, err := GitDir(top)
+	gitDir, err := OwnDir(top)
 	if err == nil {
 		gitDir, err = filepath.EvalSymlinks(gitDir)
 	}

@@ -73,7 +73,7 @@ func (c call) patch(ctx context.Context, args ...string) (patch string, cut bool
 
 // copyIndex keeps the time too, by which git knows which entries it cannot trust.
 func copyIndex(top, to string) error {
-	gitDir, err := GitDir(top)
+	gitDir, err := OwnDir(top)
 	if err != nil {
 		return err
 	}

@@ -13,7 +13,7 @@ import (
 // Branch returns the branch that the worktree at top is on, or "". It starts git only where
 // HEAD is not kept in its file, as in a reftable repository, and then only after a change.
 func Branch(top string) string {
-	gitDir, err := GitDir(top)
+	gitDir, err := OwnDir(top)
 	if err != nil {
 		return ""
 	}
@@ -32,7 +32,7 @@ func Branch(top string) string {
 
 // HeadFiles returns the files of which one changes when the worktree at top changes its branch.
 func HeadFiles(top string) []string {
-	gitDir, err := GitDir(top)
+	gitDir, err := OwnDir(top)
 	if err != nil {
 		return nil
 	}
@@ -67,7 +67,7 @@ func inGitDir(gitDir string) call {
 
 // Underway names the operation that a worktree is in the middle of, such as "rebase", or returns "".
 func Underway(ctx context.Context, top string) (string, error) {
-	gitDir, err := GitDir(top)
+	gitDir, err := OwnDir(top)
 	if err != nil {
 		return "", err
 	}

@@ -42,7 +42,7 @@ func locationOf(top, common string) Location {
 		common = resolved
 	}
 	parent := filepath.Dir(common)
-	if parents, err := GitDir(parent); err == nil && sameFile(parents, common) {
+	if parents, err := OwnDir(parent); err == nil && sameFile(parents, common) {
 		if top == common {
 			top = parent
 		}
@@ -56,15 +56,15 @@ func locationOf(top, common string) Location {
 
 // HasMainWorktree reports whether Repository has the project's files, as that of a bare layout has not.
 func (l Location) HasMainWorktree() bool {
-	gitDir, err := GitDir(l.Repository)
+	gitDir, err := OwnDir(l.Repository)
 	common, _ := CommonDir(l.Repository)
 	return err == nil && gitDir == common && hasIndex(gitDir)
 }
 
 func hasIndex(gitDir string) bool { return safefile.Exists(filepath.Join(gitDir, "index")) }
 
-// GitDir returns git's own folder for the worktree at top, or top itself if that is a bare repository.
-func GitDir(top string) (string, error) {
+// OwnDir returns git's own folder for the worktree at top, or top itself if that is a bare repository.
+func OwnDir(top string) (string, error) {
 	dotGit := filepath.Join(top, ".git")
 	info, err := os.Stat(dotGit)
 	if err != nil && isGitDir(top) {
@@ -110,7 +110,7 @@ func readPointerFrom(dir, file, prefix string) (string, error) {
 
 // CommonDir returns the folder of git's that all of a repository's worktrees share.
 func CommonDir(top string) (string, error) {
-	gitDir, err := GitDir(top)
+	gitDir, err := OwnDir(top)
 	if err != nil {
 		return "", err
 	}
@@ -169,6 +169,6 @@ func entriesOf(common string) (gitDirs []string) {
 
 // Locked reports whether somebody has locked a linked worktree against being moved.
 func Locked(top string) bool {
-	gitDir, err := GitDir(top)
+	gitDir, err := OwnDir(top)
 	return err == nil && safefile.Exists(filepath.Join(gitDir, "locked"))
 }

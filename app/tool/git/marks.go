@@ -26,8 +26,8 @@ func (m Mark) Letter() string { return [...]string{"", "", "A", "?", "D", "M", "
 
 // Marks are the statuses below one folder, by paths relative to it.
 type Marks struct {
-	// GitDir is empty outside a repository.
-	GitDir string
+	// OwnDir is empty outside a repository.
+	OwnDir string
 	risen  map[string]Mark
 	// whole are the folders that git names instead of their files.
 	whole map[string]Mark
@@ -61,7 +61,7 @@ func ReadMarks(ctx context.Context, dir string) Marks {
 }
 
 func marksOf(gitDir, prefix, status string) Marks {
-	m := Marks{GitDir: gitDir, risen: map[string]Mark{}, whole: map[string]Mark{}, gone: map[string][]string{}}
+	m := Marks{OwnDir: gitDir, risen: map[string]Mark{}, whole: map[string]Mark{}, gone: map[string][]string{}}
 	for changed := range changesIn(status) {
 		if name := path.Clean(strings.TrimPrefix(changed.path, prefix)); !path.IsAbs(name) {
 			m.add(name, markOf(changed.index, changed.folder), strings.HasSuffix(changed.path, "/"))

@@ -157,7 +157,7 @@ func (l Link) newEntry(ctx context.Context) (entry, branch string, err error) {
 	if _, err := git(ctx, l.To, args...); err != nil {
 		return "", "", err
 	}
-	if entry, err = GitDir(empty.top); err != nil {
+	if entry, err = OwnDir(empty.top); err != nil {
 		return "", "", err
 	}
 	if keys := empty.findKeys(); keys != "" {

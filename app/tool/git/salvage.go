@@ -158,7 +158,7 @@ func linkedGitDir(dir, path string) (string, bool) { return place{at: dir, home:
 func remove(dir, path string) error {
 	for below, gitDir := range (place{at: dir, home: path}).entries() {
 		// If the user pruned git's folder, a new worktree at the old path may have got its name.
-		if successors, _ := GitDir(filepath.Join(path, below)); dir != path && sameFile(successors, gitDir) {
+		if successors, _ := OwnDir(filepath.Join(path, below)); dir != path && sameFile(successors, gitDir) {
 			continue
 		}
 		if err := removeEntry(gitDir); err != nil {

@@ -86,7 +86,7 @@ func (s submodule) register(ctx context.Context, foreign bool) (string, error) {
 	if url, _ := s.git.text(ctx, "config", s.key("url")); url != "" {
 		return url, nil
 	}
-	if gitDir, err := GitDir(s.from); err == nil {
+	if gitDir, err := OwnDir(s.from); err == nil {
 		if url, _ := inGitDir(gitDir).text(ctx, "config", s.key("url")); url != "" {
 			return url, s.git.run(ctx, "config", "--", s.key("url"), url)
 		}
@@ -104,7 +104,7 @@ func (s submodule) register(ctx context.Context, foreign bool) (string, error) {
 // A clone of it needs no network, and has the commits that are not pushed yet.
 func (s submodule) localCopy(ctx context.Context) string {
 	var candidates []string
-	if gitDir, err := GitDir(filepath.Join(s.from, s.path)); err == nil {
+	if gitDir, err := OwnDir(filepath.Join(s.from, s.path)); err == nil {
 		candidates = append(candidates, gitDir)
 	}
 	if common, err := CommonDir(s.from); err == nil {

@@ -15,7 +15,7 @@ const untrustedFile = "muster-untrusted.json"
 
 // UntrustedFile returns the file that marks a worktree as having files of a teammate's which the user has yet to trust.
 func UntrustedFile(top string) (string, error) {
-	gitDir, err := GitDir(top)
+	gitDir, err := OwnDir(top)
 	return filepath.Join(gitDir, untrustedFile), err
 }
 

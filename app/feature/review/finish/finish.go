@@ -93,7 +93,7 @@ var Finish = action.Action[Request, Result]{
 	Run: action.OnBuilder(func(ctx context.Context, host *action.Host, s action.Subject, request Request) (Result, error) {
 		request.Method = cmp.Or(request.Method, Merge)
 		if !request.Keep {
-			plan, err := cleanup.CleanUp(ctx, host, s, cleanup.CleanupRequest{Ref: request.Ref, DryRun: true})
+			plan, err := cleanup.CleanUp(ctx, host, s, cleanup.Request{Ref: request.Ref, DryRun: true})
 			if err == nil {
 				err = plan.Refusal()
 			}
@@ -117,7 +117,7 @@ func (r *Result) cleanUp(ctx context.Context, host *action.Host, s action.Subjec
 		r.warn("it was not cleaned up, since Codev would delete the pull request's branch; clean it up once that is merged")
 		return
 	}
-	done, err := cleanup.CleanUp(ctx, host, s, cleanup.CleanupRequest{Ref: r.Ref})
+	done, err := cleanup.CleanUp(ctx, host, s, cleanup.Request{Ref: r.Ref})
 	if err != nil {
 		r.warn("it was not cleaned up: " + err.Error())
 		return

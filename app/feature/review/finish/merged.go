@@ -56,7 +56,7 @@ var CleanupMerged = action.Action[Batch, Swept]{
 					return err
 				}
 				done, err := cleanup.CleanUp(ctx, host, action.Subject{Builder: b, Source: from, Snapshot: snapshot},
-					cleanup.CleanupRequest{Ref: ref})
+					cleanup.Request{Ref: ref})
 				if err == nil {
 					swept.Cleaned = append(swept.Cleaned, done)
 				}
