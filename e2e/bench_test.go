@@ -189,6 +189,7 @@ func BenchmarkIdleTray(b *testing.B) {
 	report(b, map[string]float64{
 		"%core": 100 * float64(trayAfter.cpu-trayBefore.cpu) / float64(span), "MB-PSS": trayAfter.megabytes,
 		"%core-baseline": 100 * float64(baseAfter.cpu-baseBefore.cpu) / float64(span), "MB-PSS-baseline": baseAfter.megabytes,
+		"MB-anonymous": megabytes(b, "Anonymous", tray.PID), "MB-anonymous-baseline": megabytes(b, "Anonymous", baseline.PID),
 		"children": float64(trayAfter.children), "faults-in-ended-children": float64(trayAfter.childFaults - trayBefore.childFaults),
 	})
 }
