@@ -153,6 +153,19 @@ func TestAgentsStartedByHandThatDieTogetherOrInATurnAreOffered(t *testing.T) {
 	rig.Await(t, "both are offered", func() bool { return len(m.Offer().Recoverable) == 2 })
 }
 
+func TestAnAgentThatIsSlowToEndAfterAHangUpIsOffered(t *testing.T) {
+	m := newMachine(t)
+	serve(m)
+	onStart(m, "", `trap 'touch ~/.claude/sessions/hung-up; sleep 5; exit' HUP EXIT`)
+	term := byHand(m, "claude -- hello")
+	term.say("work")
+	id := awaitAdopted(m, 1)[0].ID
+	m.AwaitStatus(id, "working")
+	term.tmux("kill-server")
+	m.AwaitAttention(id, "interrupted")
+	m.WantOffer(id)
+}
+
 func TestARealAgentStartedByHandThatDiesInATurnIsOffered(t *testing.T) {
 	forEachRealAgent(t, func(_ *testing.T, name string, m *rig.Machine, model *rig.Model) {
 		serve(m)

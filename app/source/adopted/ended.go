@@ -2,12 +2,14 @@ package adopted
 
 import (
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/muster-app/muster/app/agent"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/config"
 	"github.com/muster-app/muster/app/store"
+	"github.com/muster-app/muster/platform"
 )
 
 // together is how close two agents' ends are if one cause took both, as when their terminal is killed.
@@ -22,7 +24,8 @@ func (w *watcher) noteEnded(notes map[string]note, conf config.Config) (next tim
 			continue
 		}
 		if n.Ended.IsZero() && w.answersFor(n) {
-			n.Ended, n.Lost = time.Now(), w.wasInTurn(n)
+			n.Ended = time.Now()
+			n.Lost = n.Lost || w.wasInTurn(n)
 		}
 		ended[key] = n
 	}
@@ -48,6 +51,24 @@ func (w *watcher) noteEnded(notes map[string]note, conf config.Config) (next tim
 		}
 	}
 	return next, err
+}
+
+// noteHungUp judges the agents that have lost their terminal and are still ending, which on a busy machine takes a while.
+// It returns their processes.
+func (w *watcher) noteHungUp(notes map[string]note, seen []sighting) (ending []platform.Process, err error) {
+	for key, n := range notes {
+		sighted := slices.ContainsFunc(seen, func(one sighting) bool { return one.process == n.Process })
+		if alive, _ := n.Process.Alive(); sighted || !alive || !w.answersFor(n) {
+			continue
+		}
+		ending = append(ending, n.Process)
+		if !n.Lost && w.wasInTurn(n) {
+			n.Lost = true
+			notes[key] = n
+			err = errors.Join(err, w.notes.Put(key, n))
+		}
+	}
+	return ending, err
 }
 
 // answersFor reports whether this watcher saw the agent run, and the user has not stopped it.

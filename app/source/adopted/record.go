@@ -45,8 +45,10 @@ func (w *watcher) record(ctx context.Context, conf config.Config, seen []sightin
 			err = errors.Join(err, w.notes.Put(key, n))
 		}
 	}
+	ending, hungUpErr := w.noteHungUp(notes, seen)
+	w.ending = ending
 	next, forgetErr := w.noteEnded(notes, conf)
-	return next, errors.Join(err, forgetErr)
+	return next, errors.Join(err, hungUpErr, forgetErr)
 }
 
 // hostedConversations are those of Muster's own builders, which no guess may take.
@@ -90,6 +92,7 @@ func (w *watcher) update(n note, one sighting, conf config.Config, state store.S
 		n = note{Record: firstRecord(n.Record, one, conf, state), Process: one.process}
 	}
 	n.Watcher = w.self
+	n.Lost = false
 	n.Shared = n.Shared || slices.ContainsFunc(seen, func(other sighting) bool {
 		return other.process != one.process && other.beside(one.name, one.place.Dir) && (other.guessed || other.progress.Conversation == "")
 	})

@@ -4,6 +4,7 @@ import (
 	"context"
 	"log/slog"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/muster-app/muster/app/agent"
@@ -27,6 +28,8 @@ type watcher struct {
 	self platform.Process
 	// homes are environments whose agents' folders are watched.
 	homes []platform.Environment
+	// ending are the agents that have lost their terminal, and so are sighted no more.
+	ending []platform.Process
 }
 
 // Watch adopts agents until ctx ends. The agents' own state folders wake it.
@@ -85,6 +88,7 @@ func (w *watcher) look(ctx context.Context) watch.Triggers {
 	for _, env := range append([]platform.Environment{system.Env(ctx)}, w.homes...) {
 		triggers.Files = append(triggers.Files, agent.StateFiles(files, agent.Place{Dir: "/", Env: env})...)
 	}
+	triggers.Processes = slices.Clone(w.ending)
 	for _, one := range seen {
 		triggers.Files, triggers.Processes = append(triggers.Files,
 			agent.StateFiles(files, one.place)...), append(triggers.Processes, one.process)
