@@ -78,8 +78,7 @@ linters:
         features:
           files: ["**/app/feature/**", "!$test"]
           deny:
-            - { pkg: github.com/muster-app/muster/app/source/hosted, desc: ask for an interface of the package source }
-            - { pkg: github.com/muster-app/muster/app/source/adopted, desc: ask for an interface of the package source }
+            - { pkg: github.com/muster-app/muster/app/source/, desc: ask for an interface of the package source }
             - { pkg: github.com/muster-app/muster/app/api, desc: surfaces stand above features }
             - { pkg: github.com/muster-app/muster/app/cli, desc: surfaces stand above features }
         surfaces-decide-nothing:

@@ -3,7 +3,6 @@ package app
 import (
 	"context"
 	"log/slog"
-	"os"
 	"time"
 
 	"github.com/muster-app/muster/app/action"
@@ -30,7 +29,7 @@ type place struct {
 // The builders that Muster hosts copy their own turns too. The others, and those of an earlier release, have only this.
 func (a *App) keepTurns(ctx context.Context) error {
 	var last map[builder.Ref]place
-	home, _ := os.UserHomeDir()
+	home := a.system.Env().Home()
 	return a.Watch(ctx, func(snapshot builder.Snapshot) {
 		// A change of config.toml makes a new snapshot.
 		if err := a.eraseUnwanted(ctx); err != nil {

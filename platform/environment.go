@@ -4,6 +4,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 )
@@ -24,6 +25,14 @@ func ParseEnvironment(entries []string) Environment {
 
 // CurrentEnvironment returns a copy of this process's environment.
 func CurrentEnvironment() Environment { return ParseEnvironment(os.Environ()) }
+
+// Home returns the user's home folder, which Windows names in a variable of its own.
+func (e Environment) Home() string {
+	if runtime.GOOS == "windows" {
+		return e["USERPROFILE"]
+	}
+	return e["HOME"]
+}
 
 // List returns the NAME=VALUE entries, sorted. It is never nil, which os/exec would read as "inherit".
 func (e Environment) List() []string {

@@ -63,7 +63,18 @@ type Traits struct {
 	// Tested is the release that Muster's tests run.
 	Tested string
 
+	Variables Variables
+	// Loads are the names of the files and folders that it loads from a project just because they are there, in lower case.
+	Loads   []string
 	Grammar Grammar
+}
+
+// Variables are patterns for the names of an agent's environment variables.
+type Variables struct {
+	// Settings steer it, and so are stored with a builder unless they hold a secret.
+	Settings []string
+	// ForChildren are what it sets for its commands. A builder that one of those spawns must not inherit them.
+	ForChildren []string
 }
 
 // Session is a running agent's own word on where it is. Conversation is empty if it has left that to another process.
@@ -126,7 +137,18 @@ type Command struct {
 var builtIn = map[string]Agent{}
 
 // Register makes an agent built in, under the name of its program.
-func Register(name string, agent Agent) { builtIn[name] = agent }
+func Register(name string, agent Agent) {
+	builtIn[name] = agent
+	loaded = append(loaded, agent.Traits().Loads...)
+	agentVariables = append(agentVariables, agent.Traits().Variables.Settings...)
+	callerVariables = append(callerVariables, agent.Traits().Variables.ForChildren...)
+}
+
+// loaded are the Loads of all built-in agents.
+var loaded []string
+
+// Loads reports whether some built-in agent loads a project's file or folder of this name, given in lower case.
+func Loads(name string) bool { return slices.Contains(loaded, name) }
 
 // BuiltInNames returns the built-in agents' names, sorted.
 func BuiltInNames() []string { return slices.Sorted(maps.Keys(builtIn)) }

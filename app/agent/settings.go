@@ -10,11 +10,9 @@ import (
 
 // agentVariables steer an agent: its model, its account, its permissions and
 // where its conversations are. A revived builder gets exactly those that it
-// began with, so one that the login has gained since is taken away.
+// began with, so one that the login has gained since is taken away. Each built-in agent adds its own.
 var agentVariables = []string{
-	"ANTHROPIC_*", "CLAUDE_*", "CODEX_*", "OPENAI_*", "GEMINI_*", "GOOGLE_*", "OPENCODE_*", "AIDER_*",
-	"DISABLE_*", "MAX_THINKING_TOKENS", "MAX_MCP_OUTPUT_TOKENS", "MCP_*TIMEOUT", "BASH_*_TIMEOUT_MS", "API_TIMEOUT_MS",
-	"CLOUD_ML_REGION", "VERTEX_REGION_*", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME",
+	"ANTHROPIC_*", "OPENAI_*", "GOOGLE_*", "AIDER_*", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME",
 }
 
 // toolVariables are stored too, and otherwise left to the login.
@@ -25,14 +23,10 @@ var toolVariables = []string{
 }
 
 // callerVariables describe the terminal or the agent that ran Muster. Passed on,
-// they make a builder take itself for a sub-agent, or act on another's repository.
+// they make a builder take itself for a sub-agent, or act on another's repository. Each built-in agent adds its own.
 var callerVariables = []string{
 	"TMUX", "TMUX_PANE", "STY", "TERM", "TERM_PROGRAM*", "TERMCAP", "COLUMNS", "LINES", "WINDOWID", "SHLVL", "PWD", "OLDPWD", "_",
 	"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX",
-	"CLAUDECODE", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_SSE_PORT", "CLAUDE_CODE_SESSION_*", "CLAUDE_CODE_CHILD_SESSION",
-	"CLAUDE_CODE_EXECPATH", "CLAUDE_CODE_MESSAGING_*", "CLAUDE_PROJECT_DIR", "CLAUDE_ENV_FILE", "CLAUDE_PID",
-	"CODEX_THREAD_ID", "CODEX_SANDBOX*", "CODEX_CI", "CODEX_MANAGED_*", "GEMINI_CLI", "GEMINI_CLI_NO_RELAUNCH", "GEMINI_CLI_IDE_*",
-	"OPENCODE", "OPENCODE_PID", "OPENCODE_RUN_ID", "OPENCODE_PROCESS_ROLE", "AGENT",
 	"MUSTER_BUILDER", "MUSTER_WORKSPACE", "MUSTER_ARCHITECT", ReportVariable, platform.DetachedVariable,
 }
 

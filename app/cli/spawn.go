@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/muster-app/muster/app/action"
+	"github.com/muster-app/muster/app/agent"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/feature/cleanup"
 	"github.com/muster-app/muster/app/feature/lifecycle"
@@ -26,7 +27,7 @@ type spawnOptions struct {
 func (o *spawnOptions) addTo(command *cobra.Command, names int) {
 	flags := command.Flags()
 	flags.StringVar(&o.request.Title, "title", "", "what it works on (default: the prompt's first line)")
-	flags.StringVar(&o.request.Agent, "agent", "", "claude, codex, gemini, opencode, or one declared in config.toml")
+	flags.StringVar(&o.request.Agent, "agent", "", strings.Join(agent.BuiltInNames(), ", ")+", or one declared in config.toml")
 	flags.StringVar(&o.request.Prompt, "prompt", "", "the opening prompt, sent once")
 	flags.StringArrayVar(&o.settings, "env", nil, "set `NAME=VALUE`, now and at every revive")
 	command.Args = beforeDash(names)

@@ -123,10 +123,8 @@ func decideAttention(builders []builder.Builder) {
 
 func trashStamp(state store.State) string {
 	var entries strings.Builder
-	for _, record := range state.Records {
-		if record.Salvage != nil {
-			entries.WriteString(record.Key + record.Salvage.Path)
-		}
+	for _, entry := range state.Trash() {
+		entries.WriteString(entry.Key + entry.Salvage.Path)
 	}
 	return config.ShortHash(entries.String())
 }

@@ -2,6 +2,7 @@ package source
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -13,6 +14,7 @@ import (
 	"github.com/muster-app/muster/app/base/system"
 	"github.com/muster-app/muster/app/config"
 	"github.com/muster-app/muster/app/store"
+	"github.com/muster-app/muster/app/tool/git"
 	"github.com/muster-app/muster/platform"
 )
 
@@ -74,4 +76,17 @@ func TrashPlace(paths config.Paths, top, key string) string {
 		trash = filepath.Join(filepath.Dir(top), ".muster-trash")
 	}
 	return filepath.Join(trash, filepath.Base(top)+"-"+key)
+}
+
+// SalvageLeftover stores a new leftover, and then moves its worktree to the trash as planned.
+func SalvageLeftover(ctx context.Context, state *store.Store, entry store.Entry, plan Cleanup) error {
+	entry.Salvage = plan.Salvage(false)
+	if err := state.PutLeftover(ctx, entry); err != nil {
+		return err
+	}
+	defer state.Touch()
+	if err := git.Salvage(entry.Top, plan.TrashPath); err != nil && !safefile.Exists(plan.TrashPath) {
+		return errors.Join(err, state.Delete(ctx, entry))
+	}
+	return nil
 }

@@ -97,6 +97,15 @@ type TerminalTitler interface {
 	TerminalTitle(context.Context, builder.Builder) string
 }
 
+// Delegator leaves its builders to another program, which the user installs.
+type Delegator interface {
+	Source
+	Delegate() Delegate
+}
+
+// Delegate is such a program: the name of its product, its command, and the command line that shows its state.
+type Delegate struct{ Product, Program, StatusCommand string }
+
 // DevServers runs dev servers, for the builders of any source.
 type DevServers interface {
 	// StartDev runs a shell command in a builder's folder, and returns once it has stayed up for a moment.

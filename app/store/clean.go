@@ -131,7 +131,7 @@ func (c *cleaning) record(record Record) Record {
 
 func (c *cleaning) records(ctx context.Context) error {
 	return c.store.transact(ctx, writing, func(tx *sql.Tx) error {
-		all, err := records(ctx, tx, `SELECT record FROM builders ORDER BY rowid`)
+		all, err := selectRows(ctx, tx, `SELECT record FROM builders ORDER BY rowid`)
 		if err != nil {
 			return err
 		}
@@ -142,7 +142,7 @@ func (c *cleaning) records(ctx context.Context) error {
 			if record.Cleaned {
 				continue
 			}
-			record = c.record(record)
+			record.Record = c.record(record.Record)
 			if err := c.store.writeCopies(record); err != nil {
 				return err
 			}
@@ -156,7 +156,7 @@ func (c *cleaning) records(ctx context.Context) error {
 }
 
 // replaceStrayCopies finds a record's copy in git's folder also where its worktree is gone, and so no longer leads there.
-func replaceStrayCopies(record Record) {
+func replaceStrayCopies(record row) {
 	if record.Worktree == nil {
 		return
 	}

@@ -50,7 +50,8 @@ func TestWhatAnEarlierReleaseStoredIsCleaned(t *testing.T) {
 	data := s.paths.Data
 	must(t, s.AddWorkspace(t.Context(), "/shop"))
 	old := func(key string, words ...string) Record {
-		return Record{Version: 1, Key: key, ID: key, Workspace: "/shop", Top: "/gone", Intent: Running, Agent: agent.Spec{Program: words}}
+		entry := Entry{Key: key, ID: key, Workspace: "/shop", Top: "/gone"}
+		return Record{Version: 1, Entry: entry, Intent: Running, Agent: agent.Spec{Program: words}}
 	}
 	header, exported := old("header", "tool", "-H", "Authorization: Bearer hidden-1"), old("exported",
 		"tool", `{"token":"hidden-exported"}`)
@@ -72,11 +73,11 @@ func TestWhatAnEarlierReleaseStoredIsCleaned(t *testing.T) {
 	for _, record := range []Record{header, exported, prompt, trashed, purged} {
 		_, err := db.Exec(`INSERT INTO builders VALUES (?, ?)`, record.Key, asJSON(record))
 		must(t, err)
-		must(t, s.writeCopies(record))
+		must(t, s.writeCopies(row{Record: record}))
 	}
 	_, err = db.Exec(`PRAGMA wal_checkpoint; DELETE FROM builders WHERE key = 'purged'`)
 	must(t, err)
-	must(t, s.removeCopies(purged))
+	must(t, s.removeCopies(purged.Entry))
 	for name, content := range map[string]string{
 		"shop/.git/worktrees/trashed/muster.json": asJSON(trashed),
 		"notes/adopted/a.json": `{"record":` + asJSON(old("byhand", "claude",

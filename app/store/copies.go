@@ -24,13 +24,13 @@ const (
 func (s *Store) workspacesCopy() string { return filepath.Join(s.paths.Data, "workspaces.json") }
 
 // gitCopy returns the place of the copy in git's folder, or "" if there is no such folder.
-func gitCopy(record Record) string {
-	if record.Worktree == nil {
+func gitCopy(entry Entry) string {
+	if entry.Worktree == nil {
 		return ""
 	}
-	top := record.Top
-	if record.Salvage != nil && safefile.Exists(record.Salvage.Path) {
-		top = record.Salvage.Path
+	top := entry.Top
+	if entry.Salvage != nil && safefile.Exists(entry.Salvage.Path) {
+		top = entry.Salvage.Path
 	}
 	gitDir, err := git.OwnDir(top)
 	if err != nil || !safefile.Exists(gitDir) {
@@ -39,7 +39,7 @@ func gitCopy(record Record) string {
 	return filepath.Join(gitDir, worktreeCopy)
 }
 
-func (s *Store) writeCopies(record Record) error {
+func (s *Store) writeCopies(record row) error {
 	dir := s.paths.Builder(record.Key)
 	if err := safefile.MakeDir(dir); err != nil {
 		return err
@@ -47,17 +47,17 @@ func (s *Store) writeCopies(record Record) error {
 	if err := safefile.WriteJSON(filepath.Join(dir, ownCopy), record); err != nil {
 		return err
 	}
-	if path := gitCopy(record); path != "" {
+	if path := gitCopy(record.Entry); path != "" {
 		_ = safefile.WriteJSON(path, record) // a third copy: a read-only repository must not stop a builder
 	}
 	return nil
 }
 
-func (s *Store) removeCopies(record Record) error {
-	if path := gitCopy(record); path != "" {
+func (s *Store) removeCopies(entry Entry) error {
+	if path := gitCopy(entry); path != "" {
 		_ = os.Remove(path)
 	}
-	return errors.Join(os.RemoveAll(s.paths.Builder(record.Key)), os.RemoveAll(s.paths.Conversation(record.Key)))
+	return errors.Join(os.RemoveAll(s.paths.Builder(entry.Key)), os.RemoveAll(s.paths.Conversation(entry.Key)))
 }
 
 // CopyOf reads a record from the builder's own folder, which is quicker than the database and waits for nobody.
@@ -83,9 +83,9 @@ func (s *Store) readCopies() (State, error) {
 		}
 	}
 
-	found := map[string]Record{}
+	found := map[string]row{}
 	for _, path := range paths {
-		record, err := safefile.ReadJSON[Record](path)
+		record, err := safefile.ReadJSON[row](path)
 		switch _, known := found[record.Key]; {
 		case record.Version > Version:
 			return State{}, &NewerError{Path: path, Version: record.Version}
@@ -96,14 +96,15 @@ func (s *Store) readCopies() (State, error) {
 			found[record.Key] = record
 		}
 	}
-	state := State{Records: slices.SortedFunc(maps.Values(found), func(a, b Record) int {
+	var state State
+	state.add(slices.SortedFunc(maps.Values(found), func(a, b row) int {
 		return cmp.Or(a.Created.Compare(b.Created), cmp.Compare(a.Key, b.Key))
-	})}
+	}))
 	var err error
 	if state.Workspaces, err = safefile.ReadJSON[[]string](s.workspacesCopy()); err != nil {
-		for _, record := range state.Records {
-			if !slices.Contains(state.Workspaces, record.Workspace) {
-				state.Workspaces = append(state.Workspaces, record.Workspace)
+		for _, entry := range state.Entries() {
+			if !slices.Contains(state.Workspaces, entry.Workspace) {
+				state.Workspaces = append(state.Workspaces, entry.Workspace)
 			}
 		}
 	}

@@ -182,8 +182,8 @@ func fill(ctx context.Context, tx *sql.Tx, state State) error {
 			return err
 		}
 	}
-	for _, record := range state.Records {
-		if err := insert(ctx, tx, record); err != nil {
+	for _, one := range state.rows() {
+		if err := insert(ctx, tx, one); err != nil {
 			return err
 		}
 	}

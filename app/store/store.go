@@ -6,7 +6,6 @@ package store
 import (
 	"context"
 	"database/sql"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -36,6 +35,8 @@ type State struct {
 	Workspaces []string
 	// Records are in the order of their making.
 	Records []Record
+	// Leftovers are the worktrees in the trash that belong to no builder.
+	Leftovers []Entry
 	// Fault is why the database could not be opened, if the state is from the copies.
 	Fault error
 }
@@ -57,10 +58,14 @@ func (s *Store) Read(ctx context.Context) (State, error) {
 
 func (s *Store) read(ctx context.Context) (State, error) {
 	var state State
-	err := s.transact(ctx, reading, func(tx *sql.Tx) (err error) {
-		if state.Workspaces, err = workspaces(ctx, tx); err == nil {
-			state.Records, err = records(ctx, tx, `SELECT record FROM builders ORDER BY rowid`)
+	err := s.transact(ctx, reading, func(tx *sql.Tx) error {
+		paths, err := workspaces(ctx, tx)
+		if err != nil {
+			return err
 		}
+		rows, err := selectRows(ctx, tx, `SELECT record FROM builders ORDER BY rowid`)
+		state = State{Workspaces: paths}
+		state.add(rows)
 		return err
 	})
 	if _, newer := errors.AsType[*NewerError](err); err == nil || newer || ctx.Err() != nil {
@@ -73,42 +78,51 @@ func (s *Store) read(ctx context.Context) (State, error) {
 
 // Get returns one record.
 func (s *Store) Get(ctx context.Context, key string) (Record, error) {
-	var found []Record
+	found, err := s.get(ctx, key)
+	return found.Record, err
+}
+
+func (s *Store) get(ctx context.Context, key string) (row, error) {
+	var found []row
 	err := s.transact(ctx, reading, func(tx *sql.Tx) (err error) {
-		found, err = records(ctx, tx, `SELECT record FROM builders WHERE key = ?`, key)
+		found, err = selectRows(ctx, tx, `SELECT record FROM builders WHERE key = ?`, key)
 		return err
 	})
 	if err != nil {
-		return Record{}, err
+		return row{}, err
 	}
 	if len(found) == 0 {
-		return Record{}, errors.New("the builder has just been purged")
+		return row{}, errors.New("the builder has just been purged")
 	}
 	return found[0], nil
 }
 
 // Put stores a record durably. A new one loses every secret that its shape gives away, whoever made it.
 func (s *Store) Put(ctx context.Context, record Record) error {
-	record = record.withoutSecrets(nil, nil)
-	record.Version = Version
+	return s.put(ctx, row{Record: record})
+}
+
+func (s *Store) put(ctx context.Context, one row) error {
+	one.Record = one.withoutSecrets(nil, nil)
+	one.Version = Version
 	defer s.Touch()
 	return s.transact(ctx, writing, func(tx *sql.Tx) error {
-		if err := s.writeCopies(record); err != nil {
+		if err := s.writeCopies(one); err != nil {
 			return err
 		}
-		return insert(ctx, tx, record)
+		return insert(ctx, tx, one)
 	})
 }
 
-// Delete forgets a record, and the builder's small files with it.
-func (s *Store) Delete(ctx context.Context, record Record) error {
+// Delete forgets a builder or a leftover, and its small files with it.
+func (s *Store) Delete(ctx context.Context, entry Entry) error {
 	defer s.Touch()
 	// Files first: on a full disk, that makes room for the transaction.
-	if err := s.removeCopies(record); err != nil {
+	if err := s.removeCopies(entry); err != nil {
 		return err
 	}
 	return s.transact(ctx, writing, func(tx *sql.Tx) error {
-		_, err := tx.ExecContext(ctx, `DELETE FROM builders WHERE key = ?`, record.Key)
+		_, err := tx.ExecContext(ctx, `DELETE FROM builders WHERE key = ?`, entry.Key)
 		return err
 	})
 }
@@ -158,32 +172,8 @@ func (s *Store) notice(text string) {
 	}
 }
 
-func insert(ctx context.Context, tx *sql.Tx, record Record) error {
-	content, err := json.Marshal(record)
-	if err != nil {
-		return err
-	}
-	_, err = tx.ExecContext(ctx, `INSERT INTO builders (key, record) VALUES (?1, ?2) ON CONFLICT (key) DO UPDATE SET record = ?2`,
-		record.Key, string(content))
-	return err
-}
-
 func workspaces(ctx context.Context, tx *sql.Tx) ([]string, error) {
 	return column(tx.QueryContext(ctx, `SELECT path FROM workspaces ORDER BY position`))
-}
-
-func records(ctx context.Context, tx *sql.Tx, query string, args ...any) ([]Record, error) {
-	texts, err := column(tx.QueryContext(ctx, query, args...))
-	if err != nil {
-		return nil, err
-	}
-	list := make([]Record, len(texts))
-	for i, text := range texts {
-		if json.Unmarshal([]byte(text), &list[i]) != nil || !list[i].valid() {
-			return nil, fmt.Errorf("%w: a builder's row cannot be read", errDamaged)
-		}
-	}
-	return list, nil
 }
 
 func column(rows *sql.Rows, err error) ([]string, error) {

@@ -78,7 +78,7 @@ func (before kept[T]) carry(now kept[T], e expansion, read func() T) T {
 func (r *reader) readFiles(ctx context.Context) {
 	var before kept[filetree.Listing]
 	watchFor(ctx, r.askFiles, func() (files []string) {
-		w, disk, now := r.wanted.Load(), environment.RealDisk(), kept[filetree.Listing]{}
+		w, disk, now := r.wanted.Load(), environment.RealDisk(ctx), kept[filetree.Listing]{}
 		read := disk.Read
 		disk.Read = func(path string) (string, error) { files = append(files, path); return read(path) }
 		got := reading{catalog: environment.Discover(w.folders, disk), listings: map[node]filetree.Listing{}, path: w.preview}

@@ -51,22 +51,21 @@ func askForRow[Request, Result any](v *View, ref builder.Ref, which action.Actio
 	}()
 }
 
-func (v *View) act(chosen verb, b builder.Builder) {
-	ref := b.Ref()
-	switch chosen {
-	case verbRecover, verbRetry, verbFresh:
-		v.recoverOne(ref, recovery.Request{Fresh: chosen == verbFresh})
-	case verbChoose:
-		chooseConversation(v.window, b, func(id string) { v.recoverOne(ref, recovery.Request{Conversation: id}) })
-	case verbCleanup:
-		v.cleanup(b)
-	case verbUndo:
-		askForRow(v, ref, cleanup.Restore, cleanup.RestoreRequest{Choice: cleanup.Choice{Ref: ref}, Undo: true}, func(builder.Builder) {
-			v.forgetCleaned(ref)
-		})
-	case verbTerminal:
-		askForRow(v, ref, lifecycle.OpenTerminal, ref, nil)
-	}
+func (v *View) resume(b builder.Builder) { v.recoverOne(b.Ref(), recovery.Request{}) }
+
+func (v *View) startFresh(b builder.Builder) { v.recoverOne(b.Ref(), recovery.Request{Fresh: true}) }
+
+func (v *View) choose(b builder.Builder) {
+	chooseConversation(v.window, b, func(id string) { v.recoverOne(b.Ref(), recovery.Request{Conversation: id}) })
+}
+
+func (v *View) openTerminal(b builder.Builder) {
+	askForRow(v, b.Ref(), lifecycle.OpenTerminal, b.Ref(), nil)
+}
+
+func (v *View) undoCleanup(b builder.Builder) {
+	request := cleanup.RestoreRequest{Choice: cleanup.Choice{Ref: b.Ref()}, Undo: true}
+	askForRow(v, b.Ref(), cleanup.Restore, request, func(builder.Builder) { v.forgetCleaned(b.Ref()) })
 }
 
 func (v *View) cleanup(b builder.Builder) {

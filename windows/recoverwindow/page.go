@@ -13,18 +13,11 @@ import (
 	"github.com/muster-app/muster/windows/widgets"
 )
 
-// verb is what a row's button does. Its value is the label.
-type verb string
-
-const (
-	verbRecover  verb = "Recover"
-	verbRetry    verb = "Try Again"
-	verbFresh    verb = "Start Fresh"
-	verbChoose   verb = "Choose…"
-	verbCleanup  verb = "Cleanup"
-	verbUndo     verb = "Undo"
-	verbTerminal verb = "Open Terminal"
-)
+// button is a row's button. The zero button is hidden.
+type button struct {
+	label string
+	press func(*View, builder.Builder)
+}
 
 // row is one builder as the window shows it.
 type row struct {
@@ -35,7 +28,7 @@ type row struct {
 	note    string
 	// failure sets the note in the colour of an error.
 	failure            bool
-	primary, secondary verb
+	primary, secondary button
 	busy               bool
 }
 
@@ -132,7 +125,7 @@ func (p *page) describeRow(b builder.Builder, revive builder.Revive, kept memory
 	}
 	if b.Status.Running() {
 		if b.Elsewhere == "" {
-			r.secondary = verbTerminal
+			r.secondary = button{"Open Terminal", (*View).openTerminal}
 		}
 	} else {
 		age, changes := builder.Ago(b.LastActivity, now)
@@ -153,14 +146,17 @@ func (p *page) describeRow(b builder.Builder, revive builder.Revive, kept memory
 
 func (r *row) describeStopped() {
 	b := r.builder
-	r.primary, r.secondary, r.note = verbRecover, verbCleanup, b.StopNote()
+	r.primary = button{"Recover", (*View).resume}
+	r.secondary = button{"Cleanup", (*View).cleanup}
+	r.note = b.StopNote()
 	switch recovery.NextStep(b) {
 	case recovery.StepChoose:
-		r.primary = verbChoose
+		r.primary = button{"Choose…", (*View).choose}
 	case recovery.StepFresh:
-		r.primary = verbFresh
+		r.primary = button{"Start Fresh", (*View).startFresh}
 	case recovery.StepRetry:
-		r.primary, r.mark, r.word, r.note, r.failure = verbRetry, look.Failed, "failed", b.LastError, true
+		r.primary.label = "Try Again"
+		r.mark, r.word, r.note, r.failure = look.Failed, "failed", b.LastError, true
 	}
 }
 
@@ -168,7 +164,8 @@ func (r *row) describeRevive(revive builder.Revive) {
 	running := r.builder.Status.Running()
 	switch {
 	case revive.State.Pending():
-		r.mark, r.word, r.primary, r.secondary = look.Queued, string(revive.State), "", ""
+		r.mark, r.word = look.Queued, string(revive.State)
+		r.primary, r.secondary = button{}, button{}
 		if revive.State == builder.Starting {
 			r.mark = look.Starting
 		}
@@ -196,7 +193,7 @@ func (p *page) addCleaned(gone cleaned, kept memory) {
 		failure: kept.errors[ref] != "", busy: kept.busy[ref],
 	}
 	if gone.restorable {
-		r.secondary = verbUndo
+		r.secondary = button{"Undo", (*View).undoCleanup}
 	}
 	at := 1 + slices.IndexFunc(p.main, func(other row) bool { return other.builder.Ref() == gone.after })
 	p.main = slices.Insert(p.main, at, r)

@@ -28,15 +28,15 @@ type rowView struct {
 	primary, secondary           *widgets.Button
 }
 
-func newRowView(scroll *container.Scroll, act func(verb, builder.Builder)) *rowView {
+func newRowView(view *View) *rowView {
 	v := &rowView{
 		mark: widget.NewIcon(nil), word: widgets.NewText("", widgets.Caption, widgets.Whole),
 		id: widgets.NewText("", widgets.Strong, widgets.Whole), title: widgets.NewText("", widgets.Body, widgets.Cut),
 		facts: widgets.NewText("", widgets.Caption, widgets.Cut), note: widgets.NewText("", widgets.Caption, widgets.Wrap),
 	}
-	v.primary = widgets.NewButton("", widget.MediumImportance, func() { act(v.shown.primary, v.shown.builder) })
-	v.secondary = widgets.NewButton("", widget.LowImportance, func() { act(v.shown.secondary, v.shown.builder) })
-	v.primary.Within, v.secondary.Within = scroll, scroll
+	v.primary = widgets.NewButton("", widget.MediumImportance, func() { v.shown.primary.press(view, v.shown.builder) })
+	v.secondary = widgets.NewButton("", widget.LowImportance, func() { v.shown.secondary.press(view, v.shown.builder) })
+	v.primary.Within, v.secondary.Within = view.scroll, view.scroll
 
 	status := container.NewGridWrap(fyne.NewSize(statusWidth, 30),
 		container.New(layout.NewCustomPaddedHBoxLayout(-2), widgets.Row(0, v.mark), widgets.Row(0, v.word)))
@@ -63,8 +63,8 @@ func (v *rowView) show(r row) {
 		noteColor = theme.ColorNameError
 	}
 	v.note.SetColored(sentence(r.note, r.failure), noteColor)
-	v.primary.Set(string(r.primary), !r.busy)
-	v.secondary.Set(string(r.secondary), !r.busy)
+	v.primary.Set(r.primary.label, !r.busy)
+	v.secondary.Set(r.secondary.label, !r.busy)
 }
 
 // sentence sets a message as one line. An error may begin with a program's name, whose case matters.

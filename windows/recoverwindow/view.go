@@ -79,7 +79,7 @@ func (v *View) header() fyne.CanvasObject {
 }
 
 func (v *View) body() fyne.CanvasObject {
-	newRow := func() *rowView { return newRowView(v.scroll, v.act) }
+	newRow := func() *rowView { return newRowView(v) }
 	v.main = newList(newRow)
 	v.stale, v.running = newFold(newList(newRow), v.scroll, v.draw), newFold(newList(newRow), v.scroll, v.draw)
 	v.stale.all.OnTapped = v.recoverStale

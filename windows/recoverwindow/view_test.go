@@ -60,7 +60,7 @@ func stopped(id string, days int) builder.Builder {
 
 func summary(rows []row) (words []string) {
 	for _, r := range rows {
-		words = append(words, strings.TrimSpace(fmt.Sprint(r.builder.ID, " ", r.word, " ", r.primary)))
+		words = append(words, strings.TrimSpace(fmt.Sprint(r.builder.ID, " ", r.word, " ", r.primary.label)))
 	}
 	return words
 }

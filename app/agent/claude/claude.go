@@ -44,6 +44,19 @@ var claudeGrammar = agent.Grammar{
 		plugins purge respawn rm setup-token stop ultrareview update upgrade`),
 }
 
+var variables = agent.Variables{
+	Settings: []string{
+		"CLAUDE_*", "DISABLE_*", "MAX_THINKING_TOKENS", "MAX_MCP_OUTPUT_TOKENS", "MCP_*TIMEOUT", "BASH_*_TIMEOUT_MS", "API_TIMEOUT_MS",
+		"CLOUD_ML_REGION", "VERTEX_REGION_*",
+	},
+	ForChildren: []string{
+		"CLAUDECODE", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_SSE_PORT", "CLAUDE_CODE_SESSION_*", "CLAUDE_CODE_CHILD_SESSION",
+		"CLAUDE_CODE_EXECPATH", "CLAUDE_CODE_MESSAGING_*", "CLAUDE_PROJECT_DIR", "CLAUDE_ENV_FILE", "CLAUDE_PID",
+	},
+}
+
+var loads = []string{".claude", ".claude-plugin", ".mcp.json", "claude.md", "claude.local.md"}
+
 // Traits implements agent.Agent.
 func (CLI) Traits() agent.Traits {
 	stateFiles := func(_ *agent.Files, place agent.Place) []string {
@@ -53,6 +66,7 @@ func (CLI) Traits() agent.Traits {
 		Converses: true, TakesID: true, Reports: true, StatusFile: claudeSessionFile, StateFiles: stateFiles, Home: claudeHome,
 		IsProgram: isClaude, Sessions: claudeSessions, OwnSettings: claudeOwnSettings,
 		ReadPrompt: readClaudePrompt, Tested: "2.1.358", Grammar: claudeGrammar,
+		Variables: variables, Loads: loads,
 	}
 }
 

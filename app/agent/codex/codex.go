@@ -46,6 +46,13 @@ var codexGrammar = agent.Grammar{
 		doctor sandbox debug apply queue archive delete migrate-rollouts migrate-nfs-db unarchive exec-server features help`),
 }
 
+var variables = agent.Variables{
+	Settings:    []string{"CODEX_*"},
+	ForChildren: []string{"CODEX_THREAD_ID", "CODEX_SANDBOX*", "CODEX_CI", "CODEX_MANAGED_*"},
+}
+
+var loads = []string{".codex", "agents.override.md"}
+
 // Traits implements agent.Agent.
 func (c CLI) Traits() agent.Traits {
 	stateFiles := func(_ *agent.Files, place agent.Place) []string {
@@ -55,6 +62,7 @@ func (c CLI) Traits() agent.Traits {
 		Converses: true, Reports: true, ReadTitle: readCodexTitle, StateFiles: stateFiles, Home: codexHome,
 		IsProgram: isCodex, LockOf: codexLockOf, FindTranscript: c.find, OwnSettings: codexOwnSettings,
 		ReadPrompt: readCodexPrompt, Tested: "0.177.3", Grammar: codexGrammar,
+		Variables: variables, Loads: loads,
 	}
 }
 

@@ -39,12 +39,20 @@ var geminiGrammar = agent.Grammar{
 	Subcommands: strings.Fields(`mcp extensions extension skills skill hooks hook gemma models`),
 }
 
+var variables = agent.Variables{
+	Settings:    []string{"GEMINI_*"},
+	ForChildren: []string{"GEMINI_CLI", "GEMINI_CLI_NO_RELAUNCH", "GEMINI_CLI_IDE_*"},
+}
+
+var loads = []string{".gemini", ".geminiignore", "gemini.md"}
+
 // Traits implements agent.Agent.
 func (CLI) Traits() agent.Traits {
 	return agent.Traits{
 		Converses: true, TakesID: true, Reports: true, ReadTitle: readGeminiTitle, StateFiles: geminiStateFiles, Home: geminiHome,
 		OwnSettings: geminiOwnSettings, TrustVariable: geminiTrustVariable,
 		ReadPrompt: readGeminiPrompt, Tested: "0.72.0", Grammar: geminiGrammar,
+		Variables: variables, Loads: loads,
 	}
 }
 

@@ -47,6 +47,13 @@ var opencodeGrammar = agent.Grammar{
 	TakesFolder: true,
 }
 
+var variables = agent.Variables{
+	Settings:    []string{"OPENCODE_*"},
+	ForChildren: []string{"OPENCODE", "OPENCODE_PID", "OPENCODE_RUN_ID", "OPENCODE_PROCESS_ROLE", "AGENT"},
+}
+
+var loads = []string{".opencode", "opencode.json", "opencode.jsonc", "bunfig.toml", "context.md"}
+
 // Traits implements agent.Agent.
 func (CLI) Traits() agent.Traits {
 	// A resume sends the plugin nothing, but the title changes once the conversation is on screen.
@@ -63,6 +70,7 @@ func (CLI) Traits() agent.Traits {
 	return agent.Traits{
 		Converses: true, Reports: true, ReadTitle: readTitle, StateFiles: stateFiles, Home: opencodeHome,
 		OwnSettings: opencodeOwnSettings, ReadPrompt: readOpencodePrompt, Tested: "1.19.5", Grammar: opencodeGrammar,
+		Variables: variables, Loads: loads,
 	}
 }
 

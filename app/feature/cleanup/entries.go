@@ -3,7 +3,6 @@ package cleanup
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -13,7 +12,7 @@ import (
 	"github.com/muster-app/muster/app/tool/git"
 )
 
-// Entry is a builder in the trash.
+// Entry is a builder or a leftover in the trash.
 type Entry struct {
 	builder.Ref
 	// Key tells apart entries that had the same id.
@@ -47,33 +46,34 @@ var List = action.Action[action.None, Listing]{
 	Name:        "list-trash",
 	Description: "Lists the trash, newest first.",
 	Run: func(ctx context.Context, host *action.Host, _ builder.Snapshot, _ action.None) (Listing, error) {
-		records, err := removed(ctx, host)
+		state, err := host.Store.Read(ctx)
 		listing := Listing{Entries: []Entry{}}
-		for _, record := range records {
-			entry := entryOf(record)
-			listing.Entries, listing.Bytes = append(listing.Entries, entry), listing.Bytes+entry.Bytes
+		for _, stored := range state.Trash() {
+			entry := entryOf(stored)
+			listing.Entries = append(listing.Entries, entry)
+			listing.Bytes += entry.Bytes
 		}
 		return listing, err
 	},
 }
 
-func entryOf(record store.Record) Entry {
-	entry := Entry{Ref: record.Ref(), Key: record.Key, Title: record.Title, CleanedAt: record.Salvage.At, Path: record.Salvage.Path}
-	if record.Worktree != nil {
-		entry.Branch = record.Worktree.Branch
+func entryOf(stored store.Entry) Entry {
+	entry := Entry{Ref: stored.Ref(), Key: stored.Key, Title: stored.Title, CleanedAt: stored.Salvage.At, Path: stored.Salvage.Path}
+	if stored.Worktree != nil {
+		entry.Branch = stored.Worktree.Branch
 	}
 	if entry.Path != "" {
-		entry.Holdings, entry.Bytes = record.Salvage.Holdings, record.Salvage.Holdings.Bytes
-		kept := keptOf(record)
+		entry.Holdings, entry.Bytes = stored.Salvage.Holdings, stored.Salvage.Holdings.Bytes
+		kept := keptOf(stored)
 		entry.Purging, entry.Missing, entry.Unlinked = git.Purging(entry.Path), kept.Missing(), kept.Unlinked()
 	}
 	return entry
 }
 
-func keptOf(record store.Record) git.Kept {
-	kept := git.Kept{Path: record.Salvage.Path, Home: record.Top, Repository: record.Workspace}
-	if record.Worktree != nil {
-		kept.Repository = record.Worktree.Repository
+func keptOf(stored store.Entry) git.Kept {
+	kept := git.Kept{Path: stored.Salvage.Path, Home: stored.Top, Repository: stored.Workspace}
+	if stored.Worktree != nil {
+		kept.Repository = stored.Worktree.Repository
 	}
 	return kept
 }
@@ -93,33 +93,19 @@ func (e Entry) State() string {
 	return e.Holdings.Summary()
 }
 
-// removed returns the records in the trash, newest first.
-func removed(ctx context.Context, host *action.Host) ([]store.Record, error) {
-	state, err := host.Store.Read(ctx)
-	records := slices.DeleteFunc(state.Records, func(record store.Record) bool {
-		return record.Intent != store.Removed || record.Salvage == nil
-	})
-	slices.SortStableFunc(records, func(a, b store.Record) int { return b.Salvage.At.Compare(a.Salvage.At) })
-	return records, err
-}
-
 // Choice names an entry: by key, or else the newest with the name.
 type Choice struct {
 	builder.Ref
 	Key string `json:"key,omitempty"`
 }
 
-func (c Choice) find(ctx context.Context, host *action.Host) (store.Record, error) {
-	records, err := removed(ctx, host)
-	if err != nil {
-		return store.Record{}, err
-	}
-	for _, record := range records {
-		if record.Ref() == c.Ref && (c.Key == "" || c.Key == record.Key) {
-			return record, nil
+func (c Choice) find(state store.State) (store.Entry, error) {
+	for _, entry := range state.Trash() {
+		if entry.Ref() == c.Ref && (c.Key == "" || c.Key == entry.Key) {
+			return entry, nil
 		}
 	}
-	return store.Record{}, fmt.Errorf("%q is not in the trash; `muster trash list` shows what is", c.ID)
+	return store.Entry{}, fmt.Errorf("%q is not in the trash; `muster trash list` shows what is", c.ID)
 }
 
 // Losses names what purging the entry would destroy or leave unwatched, a line for each kind.

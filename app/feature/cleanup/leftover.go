@@ -1,7 +1,6 @@
 package cleanup
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -69,61 +68,65 @@ var CleanupLeftover = action.Action[LeftoverRequest, source.Cleanup]{
 	Run: func(
 		ctx context.Context, host *action.Host, snapshot builder.Snapshot, request LeftoverRequest,
 	) (result source.Cleanup, err error) {
-		record, err := leftoverRecord(ctx, host, snapshot, request.Path)
+		state, err := host.Store.Read(ctx)
+		if err != nil {
+			return result, err
+		}
+		entry, err := leftoverEntry(snapshot, state, request.Path)
 		if err != nil {
 			return result, err
 		}
 		result = source.Cleanup{
-			Ref: record.Ref(), WorktreePath: record.Top, TrashPath: source.TrashPlace(host.Paths, record.Top, record.Key),
-			Holdings: new(git.Inspect(ctx, record.Top)), Restorable: true,
+			Ref: entry.Ref(), WorktreePath: entry.Top, TrashPath: source.TrashPlace(host.Paths, entry.Top, entry.Key),
+			Holdings: new(git.Inspect(ctx, entry.Top)), Restorable: true,
 		}
-		if result.InUseBy, err = source.WorkingIn(ctx, record.Top); err != nil || request.DryRun {
+		if result.InUseBy, err = source.WorkingIn(ctx, entry.Top); err != nil || request.DryRun {
 			return result, err
 		}
 		if len(result.InUseBy) > 0 {
-			return result, fmt.Errorf("%s is in use by %s; leave the folder and try again", record.Top, strings.Join(result.InUseBy, ", "))
+			return result, fmt.Errorf("%s is in use by %s; leave the folder and try again", entry.Top, strings.Join(result.InUseBy, ", "))
 		}
-		return result, salvageLeftover(context.WithoutCancel(ctx), host.Store, record, result)
+		ctx = context.WithoutCancel(ctx)
+		if _, isBuilders := state.RecordOf(entry); isBuilders {
+			return result, salvageAfterItsBuilder(ctx, host.Store, entry, result)
+		}
+		return result, source.SalvageLeftover(ctx, host.Store, entry, result)
 	},
 }
 
-// leftoverRecord returns the trash's entry for the builder that left the worktree behind, or else a new one.
-func leftoverRecord(ctx context.Context, host *action.Host, snapshot builder.Snapshot, path string) (store.Record, error) {
-	state, err := host.Store.Read(ctx)
-	top, pathErr := locate.Canonical(path)
-	if err = cmp.Or(err, pathErr); err != nil {
-		return store.Record{}, err
+// leftoverEntry returns the trash's entry for the builder that left the worktree behind, or else a new one.
+func leftoverEntry(snapshot builder.Snapshot, state store.State, path string) (store.Entry, error) {
+	top, err := locate.Canonical(path)
+	if err != nil {
+		return store.Entry{}, err
 	}
 	for repository, tops := range Leftovers(snapshot, state) {
 		if !slices.Contains(tops, top) {
 			continue
 		}
 		if git.Locked(top) {
-			return store.Record{}, fmt.Errorf("%s is locked; run `git worktree unlock` on it first", top)
+			return store.Entry{}, fmt.Errorf("%s is locked; run `git worktree unlock` on it first", top)
 		}
-		for _, record := range slices.Backward(state.Records) {
-			if record.Top == top && record.Worktree != nil && record.Salvage != nil && record.Salvage.Path == "" {
-				return record, nil
+		for _, entry := range state.Trash() {
+			if entry.Top == top && entry.Worktree != nil && entry.Salvage.Path == "" {
+				return entry, nil
 			}
 		}
-		return store.LeftoverRecord(repository, top, "A worktree that no builder owned"), nil
+		return store.NewLeftover(repository, top, "A worktree that no builder owned"), nil
 	}
-	return store.Record{}, fmt.Errorf("%s is not a leftover; `muster leftover list` shows those", top)
+	return store.Entry{}, fmt.Errorf("%s is not a leftover; `muster leftover list` shows those", top)
 }
 
-func salvageLeftover(ctx context.Context, state *store.Store, before store.Record, plan source.Cleanup) error {
-	record := before
-	record.Salvage = plan.Salvage(false)
-	if err := state.Put(ctx, record); err != nil {
+// salvageAfterItsBuilder moves a worktree that was kept at a cleanup to the trash, where its builder is.
+func salvageAfterItsBuilder(ctx context.Context, state *store.Store, before store.Entry, plan source.Cleanup) error {
+	entry := before
+	entry.Salvage = plan.Salvage(false)
+	if err := state.UpdateEntry(ctx, entry); err != nil {
 		return err
 	}
 	defer state.Touch()
-	err := git.Salvage(record.Top, plan.TrashPath)
-	switch {
-	case err == nil, safefile.Exists(plan.TrashPath):
-		return nil
-	case before.Leftover:
-		return errors.Join(err, state.Delete(ctx, record))
+	if err := git.Salvage(entry.Top, plan.TrashPath); err != nil && !safefile.Exists(plan.TrashPath) {
+		return errors.Join(err, state.UpdateEntry(ctx, before))
 	}
-	return errors.Join(err, state.Put(ctx, before))
+	return nil
 }

@@ -30,11 +30,15 @@ var Purge = action.Action[PurgeRequest, Entry]{
 	Description: "Deletes an entry of the trash for good. With the `digest` of a dry run, `confirmed` agrees only to what that named.",
 	Lock:        action.LockTrash,
 	Run: func(ctx context.Context, host *action.Host, _ builder.Snapshot, request PurgeRequest) (Entry, error) {
-		record, err := request.find(ctx, host)
+		state, err := host.Store.Read(ctx)
 		if err != nil {
 			return Entry{}, err
 		}
-		entry := inspected(ctx, record)
+		stored, err := request.find(state)
+		if err != nil {
+			return Entry{}, err
+		}
+		entry := inspected(ctx, stored)
 		if ctx.Err() != nil || request.DryRun {
 			return entry, ctx.Err()
 		}
@@ -42,11 +46,11 @@ var Purge = action.Action[PurgeRequest, Entry]{
 			return entry, err
 		}
 		if entry.Path != "" {
-			if err := keptOf(record).Purge(); err != nil {
+			if err := keptOf(stored).Purge(); err != nil {
 				return entry, err
 			}
 		}
-		return entry, host.Store.Delete(context.WithoutCancel(ctx), record)
+		return entry, host.Store.Delete(context.WithoutCancel(ctx), stored)
 	},
 }
 
@@ -63,12 +67,12 @@ func (r PurgeRequest) check(entry Entry) error {
 }
 
 // inspected returns an entry with what it holds at this moment.
-func inspected(ctx context.Context, record store.Record) Entry {
-	entry := entryOf(record)
+func inspected(ctx context.Context, stored store.Entry) Entry {
+	entry := entryOf(stored)
 	if entry.Path == "" {
 		return entry
 	}
-	entry.Holdings = keptOf(record).Inspect(ctx)
+	entry.Holdings = keptOf(stored).Inspect(ctx)
 	entry.Bytes = entry.Holdings.Bytes
 	found, _ := json.Marshal(entry.Holdings)
 	// What such a process writes next is in no proof.

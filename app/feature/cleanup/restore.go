@@ -40,73 +40,73 @@ var Restore = action.Action[RestoreRequest, builder.Builder]{
 			return b, err
 		}
 		defer unlock()
-		err = withEntry(ctx, host, request.Choice, func(record store.Record) error {
-			_, err := host.Find(ctx, ref)
-			if _, free := errors.AsType[*builder.NotFoundError](err); !free && !record.Leftover {
-				return cmp.Or(err, fmt.Errorf("the id %q is in use in %s; restore it under another with --as", ref.ID, ref.Workspace))
-			}
-			// The move comes first: if it is cut off, the entry is still there to restore again.
-			if err := moveBack(record); err != nil {
-				return err
-			}
-			if record.Leftover {
-				b = builder.Builder{ID: record.ID, Workspace: record.Workspace, WorktreePath: record.Top, Branch: record.Worktree.Branch}
-				return host.Store.Delete(context.WithoutCancel(ctx), record)
-			}
-			if err := restoreCompanion(ctx, host, record); err != nil {
-				return err
-			}
-			record.Intent = store.Stopped
-			if request.Undo && record.Salvage.Unfinished {
-				record.Intent = store.Running
-			}
-			record.ID, record.Salvage = ref.ID, nil
-			return host.Store.Put(context.WithoutCancel(ctx), record)
-		})
-		if err != nil || b.ID != "" {
+		unlockTrash, err := host.LockTrash(ctx)
+		if err != nil {
+			return b, err
+		}
+		defer unlockTrash()
+		state, err := host.Store.Read(ctx)
+		if err != nil {
+			return b, err
+		}
+		entry, err := request.find(state)
+		if err != nil {
+			return b, err
+		}
+		record, isBuilder := state.RecordOf(entry)
+		if !isBuilder {
+			b = builder.Builder{ID: entry.ID, Workspace: entry.Workspace, WorktreePath: entry.Top, Branch: entry.Worktree.Branch}
+			return b, restoreLeftover(ctx, host, entry)
+		}
+		if err := restoreBuilder(ctx, host, record, ref, request.Undo); err != nil {
 			return b, err
 		}
 		return host.Find(ctx, ref)
 	},
 }
 
-// restoreCompanion brings back the worktree that a builder's agent had made for itself, unless that has been restored or purged.
-func restoreCompanion(ctx context.Context, host *action.Host, record store.Record) error {
-	companion, err := host.Store.Get(ctx, record.Salvage.With)
-	if err != nil {
-		return nil //nolint:nilerr // most builders have none
+func restoreBuilder(ctx context.Context, host *action.Host, record store.Record, as builder.Ref, undo bool) error {
+	_, err := host.Find(ctx, as)
+	if _, free := errors.AsType[*builder.NotFoundError](err); !free {
+		return cmp.Or(err, fmt.Errorf("the id %q is in use in %s; restore it under another with --as", as.ID, as.Workspace))
 	}
-	if err := moveBack(companion); err != nil {
+	// The move comes first: if it is cut off, the entry is still there to restore again.
+	if err := moveBack(record.Entry); err != nil {
 		return err
 	}
-	return host.Store.Delete(context.WithoutCancel(ctx), companion)
+	// Few builders have a worktree that their agent made for itself, and it may have been restored or purged.
+	if entered, err := host.Store.GetEntry(ctx, record.Salvage.With); err == nil {
+		if err := restoreLeftover(ctx, host, entered); err != nil {
+			return err
+		}
+	}
+	record.Intent = store.Stopped
+	if undo && record.Salvage.Unfinished {
+		record.Intent = store.Running
+	}
+	record.ID = as.ID
+	record.Salvage = nil
+	return host.Store.Put(context.WithoutCancel(ctx), record)
 }
 
-func moveBack(record store.Record) error {
-	kept := keptOf(record)
+func restoreLeftover(ctx context.Context, host *action.Host, entry store.Entry) error {
+	if err := moveBack(entry); err != nil {
+		return err
+	}
+	return host.Store.Delete(context.WithoutCancel(ctx), entry)
+}
+
+func moveBack(entry store.Entry) error {
+	kept := keptOf(entry)
 	switch {
 	case kept.Path == "":
 		return nil
 	case kept.Missing():
-		next := "put it back, or drop the entry with `muster trash purge " + record.Key + "`"
-		if record.Worktree != nil && record.Worktree.Branch != "" {
-			next += ", which keeps the branch " + record.Worktree.Branch
+		next := "put it back, or drop the entry with `muster trash purge " + entry.Key + "`"
+		if entry.Worktree != nil && entry.Worktree.Branch != "" {
+			next += ", which keeps the branch " + entry.Worktree.Branch
 		}
-		return fmt.Errorf("%s cannot be restored: its folder %s is missing from the trash; %s", record.ID, kept.Path, next)
+		return fmt.Errorf("%s cannot be restored: its folder %s is missing from the trash; %s", entry.ID, kept.Path, next)
 	}
 	return git.Restore(kept.Path, kept.Home)
-}
-
-// withEntry keeps a restore and a purge from meeting.
-func withEntry(ctx context.Context, host *action.Host, choice Choice, work func(store.Record) error) error {
-	unlock, err := host.LockTrash(ctx)
-	if err != nil {
-		return err
-	}
-	defer unlock()
-	record, err := choice.find(ctx, host)
-	if err != nil {
-		return err
-	}
-	return work(record)
 }

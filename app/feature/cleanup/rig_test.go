@@ -88,8 +88,11 @@ func (s scene) add(id string) (ref builder.Ref, top string) {
 	top = filepath.Join(s.app.Paths.Worktrees(), "shop", id)
 	s.shell(s.repository, "git worktree add -q -b muster/"+id+" "+top)
 	record := store.Record{
-		Key: store.NewKey(), ID: id, Workspace: s.repository, Role: builder.RoleBuilder, Intent: store.Stopped, Top: top, Dir: top,
-		Worktree: &git.Worktree{Repository: s.repository, Path: top, Branch: "muster/" + id}, Agent: agent.Spec{Program: []string{"true"}},
+		Entry: store.Entry{
+			Key: store.NewKey(), ID: id, Workspace: s.repository, Top: top,
+			Worktree: &git.Worktree{Repository: s.repository, Path: top, Branch: "muster/" + id},
+		},
+		Role: builder.RoleBuilder, Intent: store.Stopped, Dir: top, Agent: agent.Spec{Program: []string{"true"}},
 	}
 	rig.Must(s.t, s.app.Store.Put(s.t.Context(), record))
 	return record.Ref(), top

@@ -159,15 +159,15 @@ func (t *ownership) setAside(ctx context.Context, host *action.Host, origin remo
 		return "", "", err
 	}
 	place := top + "-before-" + key[:4]
-	record := store.LeftoverRecord(t.Workspace, place, "The worktree of "+t.ID+" before @"+t.Record.From+"'s work came in")
-	record.Worktree.Branch = spare
-	record.Salvage = &store.Salvage{At: time.Now(), Path: source.TrashPlace(host.Paths, top, key), Holdings: git.Inspect(ctx, top)}
-	if err := host.Store.Put(ctx, record); err != nil {
+	entry := store.NewLeftover(t.Workspace, place, "The worktree of "+t.ID+" before @"+t.Record.From+"'s work came in")
+	entry.Worktree.Branch = spare
+	entry.Salvage = &store.Salvage{At: time.Now(), Path: source.TrashPlace(host.Paths, top, key), Holdings: git.Inspect(ctx, top)}
+	if err := host.Store.PutLeftover(ctx, entry); err != nil {
 		return "", "", err
 	}
-	if err := git.SetAside(ctx, top, place, record.Salvage.Path, spare); err != nil {
+	if err := git.SetAside(ctx, top, place, entry.Salvage.Path, spare); err != nil {
 		return "", "", err
 	}
-	// Again, so that git's folder has this record and no longer the builder's.
-	return record.ID, record.Salvage.Path, host.Store.Put(ctx, record)
+	// Again, so that git's folder has this entry and no longer the builder's.
+	return entry.ID, entry.Salvage.Path, host.Store.PutLeftover(ctx, entry)
 }

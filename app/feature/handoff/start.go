@@ -125,9 +125,10 @@ func (p *pickup) startOwn(ctx context.Context, plan source.Spawn) (warnings []st
 	plan.Worktree.Landed = record.Landed
 	p.hold.Prompt = plan.Record.Task // the user's own prompt, with no secret
 	plan.Record = store.Record{
-		Key: p.ownership.Handle, ID: p.ownership.ID, Workspace: p.ownership.Workspace, Role: builder.RoleBuilder,
-		Architect: builder.MainArchitect,
-		Title:     record.Title, Issue: record.Issue, Task: record.Task, Top: location.Top, Dir: location.Top,
+		Entry: store.Entry{
+			Key: p.ownership.Handle, ID: p.ownership.ID, Workspace: p.ownership.Workspace, Title: record.Title, Top: location.Top,
+		},
+		Role: builder.RoleBuilder, Architect: builder.MainArchitect, Issue: record.Issue, Task: record.Task, Dir: location.Top,
 	}
 	plan.Held, p.ownership.Untrusted = p.hold.holds(), p.hold.holds()
 	if !plan.Held {

@@ -214,8 +214,9 @@ func PlanAgent(ctx context.Context, host *action.Host, request SpawnRequest, wor
 	plan.Record = store.Record{
 		Architect: cmp.Or(request.Architect, builder.MainArchitect), Task: task,
 		Issue: builder.Shorten(strings.TrimPrefix(builder.OneLine(request.Issue), "#"), builder.MaxIDLength),
-		Title: builder.Shorten(builder.OneLine(cmp.Or(secrets.Redact(request.Title), builder.Shorten(firstLine, 72))), maxTitleLength),
 	}
+	title := cmp.Or(secrets.Redact(request.Title), builder.Shorten(firstLine, 72))
+	plan.Record.Title = builder.Shorten(builder.OneLine(title), maxTitleLength)
 	return plan, nil
 }
 

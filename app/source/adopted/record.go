@@ -131,10 +131,11 @@ const (
 func firstRecord(earlier store.Record, one sighting, conf config.Config, state store.State) store.Record {
 	dir := one.place.Dir
 	record := store.Record{
-		Version: store.Version, Key: earlier.Key, ID: earlier.ID, Title: earlier.Title, Role: builder.RoleBuilder,
-		Architect: builder.MainArchitect,
-		Workspace: locate.Workspace(dir, state.Workspaces), Intent: store.Running, Created: one.process.Started(), Top: topOf(dir),
-		Dir: dir,
+		Entry: store.Entry{
+			Key: earlier.Key, ID: earlier.ID, Title: earlier.Title, Workspace: locate.Workspace(dir, state.Workspaces),
+			Created: one.process.Started(), Top: topOf(dir),
+		},
+		Version: store.Version, Role: builder.RoleBuilder, Architect: builder.MainArchitect, Intent: store.Running, Dir: dir,
 	}
 	if record.Title == "" {
 		record.Title = startedByHand

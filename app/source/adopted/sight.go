@@ -3,7 +3,6 @@ package adopted
 import (
 	"cmp"
 	"context"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -38,6 +37,7 @@ func sight(ctx context.Context, files *agent.Files) ([]sighting, error) {
 	for _, process := range table {
 		byPID[process.PID] = process
 	}
+	home := system.Env(ctx).Home()
 	var seen []sighting
 	for _, process := range table {
 		// A process with no terminal has no foreground group.
@@ -50,7 +50,7 @@ func sight(ctx context.Context, files *agent.Files) ([]sighting, error) {
 		}
 		kind, _ := agent.BuiltIn(name)
 		one := sighting{process: process.Process, name: name, program: program, arguments: agent.ParseArguments(kind, words)}
-		if one.locate() && !one.arguments.Headless && one.place.Env["MUSTER_BUILDER"] == "" {
+		if one.locate(home) && !one.arguments.Headless && one.place.Env["MUSTER_BUILDER"] == "" {
 			one.identify(kind, files, platform.Family(table, process.Process))
 			seen = append(seen, one)
 		}
@@ -82,10 +82,9 @@ func isCodevs(word string) bool {
 }
 
 // locate reads the agent's folder and environment, and reports whether it works in a place of this user's.
-func (s *sighting) locate() bool {
+func (s *sighting) locate(home string) bool {
 	dir, err := platform.WorkingDir(s.process.PID)
 	s.place = agent.Place{Dir: dir, Env: s.process.Environment()}
-	home, _ := os.UserHomeDir()
 	s.place.Env["HOME"] = cmp.Or(s.place.Env["HOME"], home)
 	// An agent with another home is in some sandbox or test, whose owner is not this Muster's user.
 	if filepath.Clean(s.place.Env["HOME"]) != filepath.Clean(home) {

@@ -22,7 +22,7 @@ func (m *member) destroyedByCleanup() bool { return m.kind == "bugfix" || m.kind
 
 // Cleanup implements source.Source. What afx would destroy is in the trash before afx runs.
 func (s *Source) Cleanup(ctx context.Context, b builder.Builder, options source.CleanupOptions) (source.Cleanup, error) {
-	f := s.farm()
+	f := s.farm(ctx)
 	m, err := f.find(ctx, b.Handle)
 	if err != nil {
 		return source.Cleanup{}, err
@@ -103,9 +103,11 @@ func ownRecord(m *member, b builder.Builder, key string, tool afx) store.Record 
 		spec = agent.Spec{Name: b.Agent, Program: command}
 	}
 	record := store.Record{
-		Key: key, ID: m.ref().ID, Workspace: m.workspace, Role: builder.RoleBuilder, Architect: b.Architect, Title: b.Title, Issue: m.issue,
-		Intent: store.Removed, Created: time.Now(), Top: m.worktree, Dir: m.worktree,
-		Worktree: &git.Worktree{Repository: m.workspace, Path: m.worktree, Branch: m.branch},
+		Entry: store.Entry{
+			Key: key, ID: m.ref().ID, Workspace: m.workspace, Title: b.Title, Created: time.Now(), Top: m.worktree,
+			Worktree: &git.Worktree{Repository: m.workspace, Path: m.worktree, Branch: m.branch},
+		},
+		Role: builder.RoleBuilder, Architect: b.Architect, Issue: m.issue, Intent: store.Removed, Dir: m.worktree,
 	}
 	record.Agent, _ = spec.Remember(tool.env, nil)
 	return record
@@ -139,5 +141,5 @@ func (s *Source) salvageAndRemove(ctx context.Context, f farm, tool afx, m *memb
 	if undoErr := git.Restore(record.Salvage.Path, m.worktree); undoErr != nil {
 		return errors.Join(err, undoErr)
 	}
-	return errors.Join(err, s.store.Delete(ctx, record))
+	return errors.Join(err, s.store.Delete(ctx, record.Entry))
 }

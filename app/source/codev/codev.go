@@ -4,15 +4,17 @@ package codev
 
 import (
 	"cmp"
-	"os"
+	"context"
 	"path/filepath"
 	"strings"
 	"time"
 
+	"github.com/muster-app/muster/app/base/system"
 	"github.com/muster-app/muster/app/config"
 	"github.com/muster-app/muster/app/source"
 	"github.com/muster-app/muster/app/store"
 	"github.com/muster-app/muster/app/store/keep"
+	"github.com/muster-app/muster/platform"
 )
 
 // Name is the source's name in a snapshot.
@@ -55,22 +57,26 @@ func New(paths config.Paths, state *store.Store) *Source {
 // Name implements source.Source.
 func (*Source) Name() string { return Name }
 
+// Delegate implements source.Delegator.
+func (*Source) Delegate() source.Delegate {
+	return source.Delegate{Product: "Codev", Program: "afx", StatusCommand: "afx status"}
+}
+
 // farm is Codev's own folder, with its database, its key and its logs.
 type farm string
 
-func findFarm(conf config.Config) farm {
-	home, _ := os.UserHomeDir()
-	dir := cmp.Or(conf.CodevDir, os.Getenv(farmVariable), "~/.agent-farm")
+func findFarm(conf config.Config, env platform.Environment) farm {
+	dir := cmp.Or(conf.CodevDir, env[farmVariable], "~/.agent-farm")
 	if below, inHome := strings.CutPrefix(dir, "~/"); inHome {
-		dir = filepath.Join(home, below)
+		dir = filepath.Join(env.Home(), below)
 	}
 	return farm(dir)
 }
 
 // farm is findFarm for an action, which is not handed the configuration.
-func (s *Source) farm() farm {
+func (s *Source) farm(ctx context.Context) farm {
 	conf, _, _ := config.Load(s.paths.ConfigFile()) // a broken file is among the snapshot's problems
-	return findFarm(conf)
+	return findFarm(conf, system.Env(ctx))
 }
 
 func (f farm) database() string { return filepath.Join(string(f), "global.db") }

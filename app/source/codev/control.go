@@ -15,7 +15,7 @@ import (
 
 // Stop implements source.Source. Codev keeps no record of a stop, so Muster does.
 func (s *Source) Stop(ctx context.Context, b builder.Builder) error {
-	f := s.farm()
+	f := s.farm(ctx)
 	m, err := f.find(ctx, b.Handle)
 	if err != nil {
 		return err
@@ -50,7 +50,7 @@ func (s *Source) Stop(ctx context.Context, b builder.Builder) error {
 
 // Send implements source.Source. Tower holds a message until the agent's prompt is clear.
 func (s *Source) Send(ctx context.Context, b builder.Builder, message source.Message) (held string, err error) {
-	f := s.farm()
+	f := s.farm(ctx)
 	m, err := f.find(ctx, b.Handle)
 	if err != nil {
 		return "", err
@@ -70,7 +70,7 @@ func (s *Source) Send(ctx context.Context, b builder.Builder, message source.Mes
 // Attach implements source.Source. It is asked only for a live builder: for a
 // dead one, afx would take the first socket that it finds.
 func (s *Source) Attach(ctx context.Context, b builder.Builder, _ string) (source.Command, error) {
-	f := s.farm()
+	f := s.farm(ctx)
 	m, err := f.find(ctx, b.Handle)
 	if err != nil {
 		return source.Command{}, err

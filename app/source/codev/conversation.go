@@ -59,7 +59,7 @@ func (s *Source) Keep(ctx context.Context, b builder.Builder) error {
 
 // Dismiss implements source.Source.
 func (s *Source) Dismiss(ctx context.Context, b builder.Builder) error {
-	m, err := s.farm().find(ctx, b.Handle)
+	m, err := s.farm(ctx).find(ctx, b.Handle)
 	if err != nil {
 		return err
 	}
@@ -81,8 +81,7 @@ func (s *Source) readyResume(ctx context.Context, b builder.Builder) (notes []st
 }
 
 // resumable returns the conversation that Codev would resume: the newest of Claude's in the worktree.
-func resumable(worktree string) string {
-	home, _ := os.UserHomeDir()
+func resumable(home, worktree string) string {
 	// Codev's own spelling of the folder, which differs from Claude's for some characters.
 	dir := filepath.Join(home, ".claude", "projects", strings.NewReplacer("/", "-", ".", "-").Replace(worktree))
 	entries, _ := os.ReadDir(dir)

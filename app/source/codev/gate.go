@@ -39,7 +39,7 @@ func (s *Source) Setup(ctx context.Context, b builder.Builder) error {
 }
 
 func (s *Source) memberAndAfx(ctx context.Context, b builder.Builder) (*member, afx, error) {
-	f := s.farm()
+	f := s.farm(ctx)
 	m, err := f.find(ctx, b.Handle)
 	if err != nil {
 		return nil, afx{}, err

@@ -18,7 +18,7 @@ func (h harnesses) command(m *member) []string {
 	}
 	configured, read := h[m.workspace]
 	if !read {
-		settings, _ := LoadSettings(m.workspace) // the launch script stands in for a damaged file
+		settings, _ := config.LoadCodev(m.workspace) // the launch script stands in for a damaged file
 		configured = settings.Shell.Builder
 		h[m.workspace] = configured
 	}

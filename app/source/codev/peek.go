@@ -18,7 +18,7 @@ const (
 
 // Peek implements source.Source. It plays the end of the terminal's log, so it needs no Tower.
 func (s *Source) Peek(ctx context.Context, b builder.Builder) (string, error) {
-	f := s.farm()
+	f := s.farm(ctx)
 	m, err := f.find(ctx, b.Handle)
 	if err != nil {
 		return "", err
@@ -42,7 +42,7 @@ func play(output string) (screen string) {
 
 // MarkRead implements source.Source.
 func (s *Source) MarkRead(ctx context.Context, b builder.Builder) error {
-	m, err := s.farm().find(ctx, b.Handle)
+	m, err := s.farm(ctx).find(ctx, b.Handle)
 	if err != nil {
 		return err
 	}

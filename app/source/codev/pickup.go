@@ -17,7 +17,7 @@ import (
 
 // IDFor implements source.Gated.
 func (s *Source) IDFor(ctx context.Context, workspace, protocol, issue string) string {
-	f := s.farm()
+	f := s.farm(ctx)
 	if !slices.Contains(revivableProtocols, protocol) || issue == "" || leadingNumber(issue) != strings.TrimLeft(issue, "0") ||
 		!safefile.Exists(f.database()) ||
 		!safefile.Exists(filepath.Join(workspace, "codev")) && !safefile.Exists(filepath.Join(workspace, ".codev")) {
@@ -31,7 +31,7 @@ func (s *Source) IDFor(ctx context.Context, workspace, protocol, issue string) s
 
 // SpawnOn implements source.Gated.
 func (s *Source) SpawnOn(ctx context.Context, workspace, protocol, issue, branch string) error {
-	f := s.farm()
+	f := s.farm(ctx)
 	tool, err := f.findAfx(ctx, workspace)
 	if err == nil {
 		_, err = s.wake(ctx, f, tool) // a builder needs no architect to start

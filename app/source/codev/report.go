@@ -27,7 +27,7 @@ var revivableProtocols = []string{"spir", "aspir", "air", "pir", "bugfix"}
 // Report implements source.Source. It never asks Tower, which may be down.
 func (s *Source) Report(ctx context.Context, query source.Query) source.Report {
 	r := reporter{
-		env: system.Env(ctx), farm: findFarm(query.Config), query: query, harnesses: harnesses{}, keeper: s.keeper,
+		env: system.Env(ctx), farm: findFarm(query.Config, system.Env(ctx)), query: query, harnesses: harnesses{}, keeper: s.keeper,
 		files: agent.NewFiles(),
 	}
 	defer r.files.Close()
@@ -143,7 +143,7 @@ func (r *reporter) describeProject(b *builder.Builder, m *member) {
 		b.Unsupported = "Codev cannot resume a builder of the protocol " + b.Protocol
 	}
 	if b.Agent == "claude" && m.worktree != "" {
-		b.ConversationID = resumable(m.worktree)
+		b.ConversationID = resumable(r.env.Home(), m.worktree)
 		if b.ConversationID == "" {
 			b.ConversationID = r.keeper.Copy(conversationOf(*b, r.env).Key).Latest()
 		}

@@ -24,7 +24,7 @@ const (
 
 // Revive implements source.Source.
 func (s *Source) Revive(ctx context.Context, b builder.Builder, options source.ReviveOptions) ([]string, error) {
-	f := s.farm()
+	f := s.farm(ctx)
 	warnings, err := s.respawn(ctx, f, b)
 	if err != nil {
 		// Read again: a spawn that failed late has changed the terminal's id.

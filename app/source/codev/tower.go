@@ -15,6 +15,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/muster-app/muster/app/base/system"
 	"github.com/muster-app/muster/platform/slow"
 )
 
@@ -50,7 +51,7 @@ func (f farm) askTower(ctx context.Context, method, path string, body map[string
 		return reply, err
 	}
 	key, _ := os.ReadFile(filepath.Join(string(f), "local-key")) // without it, Tower says so itself
-	request.Header.Set("codev-tower-key", cmp.Or(os.Getenv("CODEV_TOWER_KEY"), strings.TrimSpace(string(key))))
+	request.Header.Set("codev-tower-key", cmp.Or(system.Env(ctx)["CODEV_TOWER_KEY"], strings.TrimSpace(string(key))))
 	request.Header.Set("Content-Type", "application/json")
 	response, err := towerClient.Do(request)
 	if errors.Is(err, syscall.ECONNREFUSED) {

@@ -2,7 +2,6 @@ package hosted
 
 import (
 	"context"
-	"errors"
 	"os"
 	"path/filepath"
 
@@ -45,13 +44,6 @@ func (s *Source) enteredWorktree(record store.Record, progress agent.Progress) s
 
 // salvageEntered moves the worktree that an agent made for itself to the trash, as an entry of its own, and returns its key.
 func (s *Source) salvageEntered(ctx context.Context, record store.Record, plan source.Cleanup) (key string, err error) {
-	entry := store.LeftoverRecord(record.Workspace, plan.WorktreePath, "The worktree that "+record.ID+" made for itself")
-	entry.Salvage = plan.Salvage(false)
-	if err := s.store.Put(ctx, entry); err != nil {
-		return "", err
-	}
-	if err := git.Salvage(plan.WorktreePath, plan.TrashPath); err != nil && !safefile.Exists(plan.TrashPath) {
-		return "", errors.Join(err, s.store.Delete(ctx, entry))
-	}
-	return entry.Key, nil
+	entry := store.NewLeftover(record.Workspace, plan.WorktreePath, "The worktree that "+record.ID+" made for itself")
+	return entry.Key, source.SalvageLeftover(ctx, s.store, entry, plan)
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"time"
 
@@ -24,9 +23,9 @@ const KeepRole = "keep-turn"
 
 // afterTurnScript returns what an agent's hooks, its plugin or tmux run when it comes to rest. It holds nobody up.
 // It keeps the turn twice, since an agent may write its last line just after it has reported.
-func (s *Source) afterTurnScript(self, key string) []byte {
+func (s *Source) afterTurnScript(env platform.Environment, self, key string) []byte {
 	command := platform.QuoteCommand([]string{
-		"/usr/bin/env", "-i", "PATH=" + os.Getenv("PATH"), "HOME=" + os.Getenv("HOME"), self, KeepRole, s.paths.ConfigDir,
+		"/usr/bin/env", "-i", "PATH=" + env["PATH"], "HOME=" + env["HOME"], self, KeepRole, s.paths.ConfigDir,
 		s.paths.Data, key,
 	})
 	return fmt.Appendf(nil, "cd /\n(%[1]s; sleep 1; %[1]s) </dev/null >/dev/null 2>&1 &\n", command)

@@ -16,6 +16,7 @@ import (
 
 	"github.com/muster-app/muster/app/agent"
 	"github.com/muster-app/muster/app/base/safefile"
+	"github.com/muster-app/muster/app/base/system"
 	"github.com/muster-app/muster/app/store"
 	"github.com/muster-app/muster/app/tool/tmux"
 	"github.com/muster-app/muster/platform"
@@ -112,7 +113,7 @@ func (s *Source) launch(ctx context.Context, j job, given orders) (warnings []st
 	}
 	if traits.Reports {
 		window.AfterTurn = dir.reportFile() + agent.AfterTurn
-		if err := safefile.Ensure(window.AfterTurn, s.afterTurnScript(self, j.key)); err != nil {
+		if err := safefile.Ensure(window.AfterTurn, s.afterTurnScript(system.Env(ctx), self, j.key)); err != nil {
 			return nil, err
 		}
 	}

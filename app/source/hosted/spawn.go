@@ -214,7 +214,7 @@ func (s *Source) erase(ctx context.Context, record store.Record) error {
 		}
 	}
 	// Where the record could not be written, it cannot be deleted either, and need not be.
-	if err := s.store.Delete(ctx, record); err != nil {
+	if err := s.store.Delete(ctx, record.Entry); err != nil {
 		if _, absent := s.store.Get(ctx, record.Key); absent == nil {
 			return err
 		}

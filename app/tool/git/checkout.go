@@ -77,7 +77,7 @@ func checkoutOf(ctx context.Context, repository, branch string) (string, error) 
 	// A rebase or a bisect hides where the branch is checked out, but git will not fetch into it.
 	_, err = git(ctx, repository, "fetch", "--dry-run", "--quiet", "--no-tags", "--no-recurse-submodules", "--no-auto-maintenance",
 		".", heads+branch+":"+heads+branch)
-	if err != nil && strings.Contains(err.Error(), "checked out at") {
+	if complained(err, "checked out at") {
 		return "", fmt.Errorf("a rebase or a bisect of %s is under way; finish or abort it first (%w)", branch, err)
 	}
 	return "", ctx.Err()

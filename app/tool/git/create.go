@@ -107,7 +107,7 @@ func (w Worktree) Create(ctx context.Context) (warnings []string, err error) {
 		add.options, add.start = []string{"--no-track", "-b", w.Branch}, w.Base
 	}
 	warnings, err = add.run(ctx)
-	if err != nil && strings.Contains(err.Error(), "is already") {
+	if complained(err, "is already") {
 		return nil, fmt.Errorf("%w; a branch can be in only one worktree, so switch that one away or purge it from the trash", err)
 	}
 	return warnings, err

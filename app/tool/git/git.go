@@ -52,6 +52,7 @@ func (c call) hookless() call { return c.with("core.hooksPath=/dev/null", "core.
 type exitError struct {
 	message string
 	status  int
+	stderr  string
 }
 
 func (e *exitError) Error() string { return e.message }
@@ -60,6 +61,12 @@ func (e *exitError) Error() string { return e.message }
 func exited(err error, status int) bool {
 	exit, ran := errors.AsType[*exitError](err)
 	return ran && exit.status == status
+}
+
+// complained reports whether git ran, and refused in these words. It has no other way to tell some causes apart.
+func complained(err error, words string) bool {
+	exit, ran := errors.AsType[*exitError](err)
+	return ran && strings.Contains(exit.stderr, words)
 }
 
 // text returns git's output, without the final line break, also with an error.
@@ -74,7 +81,7 @@ func (c call) run(ctx context.Context, args ...string) error {
 	need := c.needOf(ctx, args[0])
 	err := c.runWith(ctx, need, args)
 	// The system's git may be too old for a repository that the user's own git made.
-	if err != nil && need == ifKnown && strings.Contains(err.Error(), "unknown repository extension") && rewind(c.input) {
+	if need == ifKnown && complained(err, "unknown repository extension") && rewind(c.input) {
 		return c.runWith(ctx, once, args)
 	}
 	if err != nil && need == once {
@@ -129,7 +136,7 @@ func (c call) runWith(ctx context.Context, need loginNeed, args []string) error 
 		cause += "; install that program, or add its folder to PATH in your shell's start-up file"
 		system.ForgetLoginEnv(ctx)
 	}
-	return &exitError{message: fmt.Sprintf("git %s: %s", args[0], cause), status: system.ExitStatus(err)}
+	return &exitError{message: fmt.Sprintf("git %s: %s", args[0], cause), status: system.ExitStatus(err), stderr: stderr.String()}
 }
 
 // piped starts git, and returns its output as it comes. Once stop has returned, git has ended.

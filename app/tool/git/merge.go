@@ -17,7 +17,7 @@ func mergeTrees(ctx context.Context, c call, base, tip string) (string, error) {
 	switch {
 	case exited(err, 1) && tree != "":
 		return "", &ConflictError{Files: strings.Split(conflicts, "\x00")}
-	case exited(err, 129), exited(err, 128) && strings.Contains(err.Error(), "--write-tree"):
+	case exited(err, 129), exited(err, 128) && complained(err, "--write-tree"):
 		return "", errors.New("merging needs git 2.38 or later; upgrade git, or merge by hand")
 	}
 	return tree, err

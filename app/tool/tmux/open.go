@@ -57,11 +57,7 @@ func (s Server) Open(ctx context.Context, window Window) (Opened, error) {
 // overtaken reports whether tmux opened nothing because its sessions had changed since they were listed. A server
 // may end with its last session, and a start that was cancelled may open a session late, which then closes by itself.
 func overtaken(err error) bool {
-	if err == nil {
-		return false
-	}
-	return errors.Is(err, ErrNoServer) || strings.Contains(err.Error(), "duplicate session") ||
-		strings.Contains(err.Error(), "can't find session")
+	return errors.Is(err, ErrNoServer) || complained(err, "duplicate session") || complained(err, "can't find session")
 }
 
 func (s Server) open(ctx context.Context, window Window) (opened Opened, err error) {

@@ -38,7 +38,7 @@ const paneFormat = "#{pane_id} #{pane_pid} #{pane_dead} #{window_activity} #{mon
 // Panes lists every pane.
 func (s Server) Panes(ctx context.Context) ([]Pane, error) {
 	output, err := s.run(ctx, "", command{"list-panes", "-a", "-F", paneFormat})
-	if err != nil && strings.Contains(err.Error(), "no current target") {
+	if complained(err, "no current target") {
 		return nil, nil // a server with no session
 	}
 	if err != nil {
@@ -112,7 +112,7 @@ func (s Server) Paste(ctx context.Context, pane, text string) error {
 		// invalid, which ends the list. An if-shell would leak memory at each paste (tmux #5531).
 		command{"set-option", "-pF", "-t", pane, "remain-on-exit", "#{?pane_dead," + dead + ",#{remain-on-exit}}"},
 		command{"paste-buffer", "-p", "-d", "-b", buffer, "-t", pane})
-	if err != nil && strings.Contains(err.Error(), dead) {
+	if complained(err, dead) {
 		_, _ = s.run(ctx, "", command{"delete-buffer", "-b", buffer}) // one that stays harms nothing
 		return errors.New("its agent has just ended")
 	}

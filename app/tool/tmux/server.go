@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"net"
 	"slices"
 	"strings"
@@ -65,7 +64,7 @@ func (s Server) run(ctx context.Context, input string, commands ...command) (str
 		return "", err
 	}
 	output, err := execute(ctx, slices.Concat(client, joinCommands(commands)), input)
-	if err != nil && (!s.listening() || strings.Contains(err.Error(), "server exited")) {
+	if err != nil && (!s.listening() || complained(err, "server exited")) {
 		return "", ErrNoServer
 	}
 	return output, err
@@ -103,8 +102,19 @@ func execute(ctx context.Context, argv []string, input string) (string, error) {
 	case ctx.Err() != nil:
 		return "", context.Cause(ctx)
 	default:
-		return "", fmt.Errorf("tmux: %s", cmp.Or(strings.TrimSpace(complaints), err.Error()))
+		return "", complaint(cmp.Or(strings.TrimSpace(complaints), err.Error()))
 	}
+}
+
+// complaint is what a client printed before it failed.
+type complaint string
+
+func (c complaint) Error() string { return "tmux: " + string(c) }
+
+// complained reports whether tmux refused in these words. It exits with 1 whatever the cause.
+func complained(err error, words string) bool {
+	said, refused := errors.AsType[complaint](err)
+	return refused && strings.Contains(string(said), words)
 }
 
 // serverEnvironment is all that the server may know: every pane inherits it.

@@ -70,7 +70,7 @@ func (s Server) start(ctx context.Context) (warnings []string, err error) {
 		warnings = append(warnings, "agents may be signed out, since they cannot use the Keychain: "+err.Error())
 	}
 	output, err := execute(ctx, argv, "")
-	if err != nil && strings.Contains(err.Error(), "server exited") {
+	if complained(err, "server exited") {
 		return nil, ErrNoServer
 	}
 	if err != nil {

@@ -5,16 +5,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/muster-app/muster/app/agent"
 	"github.com/muster-app/muster/app/base/pattern"
 )
 
 // Every pattern is in lower case and holds at any depth: a Mac's disk ignores case, and agents look in each folder that they work in.
 var (
-	// folders are loaded whole.
-	folders = strings.Fields(`.claude .claude-plugin .codex .agents .gemini .opencode .codev .agent-farm .cursor .vscode .direnv
-		.husky .githooks .lefthook .mise node_modules`)
-	files = strings.Fields(`.mcp.json opencode.json opencode.jsonc bunfig.toml claude.md claude.local.md agents.md agents.override.md
-		gemini.md context.md .geminiignore .aider* .cursorrules .envrc* .env .env.* mise.toml .mise*.toml mise.*.toml
+	// folders are loaded whole. Each built-in agent names its own.
+	folders = strings.Fields(`.agents .codev .agent-farm .cursor .vscode .direnv .husky .githooks .lefthook .mise node_modules`)
+	files   = strings.Fields(`agents.md .aider* .cursorrules .envrc* .env .env.* mise.toml .mise*.toml mise.*.toml
 		.muster.toml af-config.json .builder-* .gitmodules .lfsconfig .pre-commit-config.y*ml lefthook* .lefthook*`)
 	// examples show which variables there are, and nothing loads them.
 	examples = strings.Fields(`.env*.example .env*.sample .env*.template .env*.dist`)
@@ -44,7 +43,7 @@ var manifests = map[string]string{
 func byPlace(name string) bool {
 	parts := strings.Split(strings.ToLower(name), "/")
 	for i, part := range parts {
-		if slices.Contains(folders, part) {
+		if slices.Contains(folders, part) || agent.Loads(part) {
 			return true
 		}
 		if part == "codev" && i == 0 && (len(parts) == 1 || !slices.Contains(codevWork, parts[1])) {

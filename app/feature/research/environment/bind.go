@@ -39,7 +39,7 @@ type Changed struct {
 var Bind = action.Action[Binding, Changed]{
 	Name:        "bind-environment",
 	Description: "Binds a project to a research environment.",
-	Run: func(_ context.Context, _ *action.Host, snapshot builder.Snapshot, request Binding) (result Changed, err error) {
+	Run: func(ctx context.Context, _ *action.Host, snapshot builder.Snapshot, request Binding) (result Changed, err error) {
 		if strings.TrimSpace(request.Slug) == "" {
 			return result, fmt.Errorf("the slug is empty; `muster env list` shows the slugs")
 		}
@@ -48,10 +48,10 @@ var Bind = action.Action[Binding, Changed]{
 				return result, err
 			}
 		}
-		if result, err = rebind(request); err != nil {
+		if result, err = rebind(ctx, request); err != nil {
 			return result, err
 		}
-		for _, problem := range Discover(slices.Concat([]string{result.Path}, snapshot.Workspaces), RealDisk()).Problems {
+		for _, problem := range Discover(slices.Concat([]string{result.Path}, snapshot.Workspaces), RealDisk(ctx)).Problems {
 			if problem.Path == result.Path {
 				result.Warnings = append(result.Warnings, problem.Message)
 			}
@@ -64,18 +64,18 @@ var Bind = action.Action[Binding, Changed]{
 var Unbind = action.Action[Binding, Changed]{
 	Name:        "unbind-environment",
 	Description: "Takes away a project's binding to a research environment.",
-	Run: func(_ context.Context, _ *action.Host, _ builder.Snapshot, request Binding) (Changed, error) {
-		return rebind(Binding{Project: request.Project, Force: true})
+	Run: func(ctx context.Context, _ *action.Host, _ builder.Snapshot, request Binding) (Changed, error) {
+		return rebind(ctx, Binding{Project: request.Project, Force: true})
 	},
 }
 
-func rebind(request Binding) (Changed, error) {
+func rebind(ctx context.Context, request Binding) (Changed, error) {
 	dir, err := locate.Canonical(request.Project)
 	if err != nil {
 		return Changed{}, err
 	}
 	file := filepath.Join(dir, ProjectFile)
-	manifest, _, err := decode[projectManifest](RealDisk(), file)
+	manifest, _, err := decode[projectManifest](RealDisk(ctx), file)
 	switch now := manifest.Environment.Slug; {
 	case absent(err):
 		err = fmt.Errorf("%s has no %s; name a research project with --path, or make one with `muster env create --project`",

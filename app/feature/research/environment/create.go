@@ -43,7 +43,7 @@ var Create = action.Action[Request, Changed]{
 		request.Path = filepath.Clean(request.Path)
 		request.Name = cmp.Or(strings.TrimSpace(request.Name), filepath.Base(request.Path))
 		request.Slug = cmp.Or(request.Slug, Slug(request.Name))
-		exists, err := request.check()
+		exists, err := request.check(ctx)
 		result.Slug = request.Slug
 		if exists {
 			result.Slug, result.Warnings = "", []string{"it has its manifest already, so nothing was made"}
@@ -61,9 +61,9 @@ var Create = action.Action[Request, Changed]{
 }
 
 // check reports whether it exists already, or why it cannot be made.
-func (r Request) check() (exists bool, err error) {
-	_, asEnvironment := RealDisk().environmentAt(r.Path)
-	_, _, asProject := decode[projectManifest](RealDisk(), filepath.Join(r.Path, ProjectFile))
+func (r Request) check(ctx context.Context) (exists bool, err error) {
+	_, asEnvironment := RealDisk(ctx).environmentAt(r.Path)
+	_, _, asProject := decode[projectManifest](RealDisk(ctx), filepath.Join(r.Path, ProjectFile))
 	own, other := asEnvironment, asProject
 	if r.Project {
 		own, other = asProject, asEnvironment
@@ -136,7 +136,7 @@ func (r Request) make(ctx context.Context) (warnings []string, err error) {
 		}
 	}
 	if !r.Project {
-		if err := register(RealDisk(), r.Slug, r.Path); err != nil {
+		if err := register(RealDisk(ctx), r.Slug, r.Path); err != nil {
 			warnings = append(warnings, "it is not in the registry: "+err.Error())
 		}
 	}
@@ -167,7 +167,7 @@ func register(disk Disk, slug, dir string) error {
 var List = action.Action[action.None, Catalog]{
 	Name:        "list-environments",
 	Description: "Lists the research environments, with their projects.",
-	Run: func(_ context.Context, _ *action.Host, snapshot builder.Snapshot, _ action.None) (Catalog, error) {
-		return Discover(snapshot.Workspaces, RealDisk()), nil
+	Run: func(ctx context.Context, _ *action.Host, snapshot builder.Snapshot, _ action.None) (Catalog, error) {
+		return Discover(snapshot.Workspaces, RealDisk(ctx)), nil
 	},
 }

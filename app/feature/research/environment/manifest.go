@@ -3,14 +3,15 @@ package environment
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
 
+	"github.com/muster-app/muster/app/base/system"
 	"github.com/muster-app/muster/app/config"
 	"github.com/muster-app/muster/app/locate"
 )
@@ -31,9 +32,8 @@ type Disk struct {
 }
 
 // RealDisk is this machine's.
-func RealDisk() Disk {
-	home, _ := os.UserHomeDir() // with none, there is no registry
-	return Disk{Home: home, Read: config.ReadText, Canonical: func(dir string) string {
+func RealDisk(ctx context.Context) Disk {
+	return Disk{Home: system.Env(ctx).Home(), Read: config.ReadText, Canonical: func(dir string) string {
 		path, _ := locate.Canonical(dir)
 		return path
 	}}

@@ -16,7 +16,7 @@ import (
 	"github.com/muster-app/muster/app/config"
 	"github.com/muster-app/muster/app/feature/recovery"
 	"github.com/muster-app/muster/app/live"
-	"github.com/muster-app/muster/app/source/codev"
+	"github.com/muster-app/muster/app/source"
 	"github.com/muster-app/muster/app/store"
 	"github.com/muster-app/muster/platform"
 	"github.com/muster-app/muster/platform/slow"
@@ -36,7 +36,13 @@ func state(ctx context.Context, host *action.Host) []Check {
 	if err != nil {
 		return append(checks, finding("state", Fault, err.Error(), "check the folder "+host.Paths.Data))
 	}
-	checks = append(checks, checkCodev(ctx, snapshot)...)
+	checked := []string{live.ConfigProblem}
+	for _, from := range host.Sources {
+		if delegator, ok := from.(source.Delegator); ok {
+			checks = append(checks, checkDelegate(ctx, snapshot, delegator)...)
+			checked = append(checked, from.Name())
+		}
+	}
 	if err := watch.CheckWatching(host.Paths.Run(), host.Paths.ConfigDir); err != nil {
 		checks = append(checks, finding("file watching", Warning, err.Error(), ""))
 	}
@@ -46,7 +52,7 @@ func state(ctx context.Context, host *action.Host) []Check {
 	}
 	_ = os.Remove(probe)
 	snapshot.Problems = slices.DeleteFunc(snapshot.Problems, func(problem builder.Problem) bool {
-		return problem.Source == live.ConfigProblem || problem.Source == codev.Name
+		return slices.Contains(checked, problem.Source)
 	})
 	for _, trouble := range recovery.Troubles(snapshot) {
 		checks = append(checks, finding("state", Warning, trouble, "see `muster list`"))
@@ -114,24 +120,25 @@ func faultsOf(name string, warnings []string, err error) (checks []Check) {
 	return checks
 }
 
-func checkCodev(ctx context.Context, snapshot builder.Snapshot) (checks []Check) {
-	const name = "Codev"
+func checkDelegate(ctx context.Context, snapshot builder.Snapshot, from source.Delegator) (checks []Check) {
+	delegate := from.Delegate()
+	name := delegate.Product
 	for _, problem := range snapshot.Problems {
-		if problem.Source == codev.Name {
+		if problem.Source == from.Name() {
 			status := Warning
 			if problem.Dark {
 				status = Fault
 			}
-			checks = append(checks, finding(name, status, problem.Message, "see `afx status`"))
+			checks = append(checks, finding(name, status, problem.Message, "see `"+delegate.StatusCommand+"`"))
 		}
 	}
-	builders := len(slices.DeleteFunc(slices.Clone(snapshot.Builders), func(b builder.Builder) bool { return b.Source != codev.Name }))
+	builders := len(slices.DeleteFunc(slices.Clone(snapshot.Builders), func(b builder.Builder) bool { return b.Source != from.Name() }))
 	login, _ := system.LoginEnv(ctx) // its fault is the login PATH's
-	switch program, err := platform.FindProgram("afx", login["PATH"], ""); {
+	switch program, err := platform.FindProgram(delegate.Program, login["PATH"], ""); {
 	case err != nil && builders > 0:
 		return append(checks, Check{
-			name, Fault, "it has " + builder.Count(builders, "builder") + ", but afx was not found, so none can be revived",
-			"install Codev, or add its folder to PATH in your shell's start-up file",
+			name, Fault, "it has " + builder.Count(builders, "builder") + ", but " + delegate.Program + " was not found, so none can be revived",
+			"install " + name + ", or add its folder to PATH in your shell's start-up file",
 		})
 	case len(checks) > 0:
 		return checks

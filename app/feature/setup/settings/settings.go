@@ -53,7 +53,7 @@ func fieldsOf(conf config.Config) []Field {
 		return strings.NewReplacer("h0m0s", "h", "m0s", "m").Replace(time.Duration(d).String())
 	}
 	return []Field{
-		{"agent", "Builders", "Default agent", "claude, codex, gemini, opencode or one of your own", Text, conf.Agent},
+		{"agent", "Builders", "Default agent", strings.Join(agent.BuiltInNames(), ", ") + " or one of your own", Text, conf.Agent},
 		{
 			"stall_after", "Builders", "Stalled after", "The silence after which a working builder counts as stalled", Text,
 			duration(conf.StallAfter),

@@ -8,7 +8,6 @@ import (
 
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/config"
-	"github.com/muster-app/muster/app/source/codev"
 	"github.com/muster-app/muster/app/store"
 )
 
@@ -23,7 +22,7 @@ type Settings struct {
 
 // Files returns those that a workspace's settings come from.
 func Files(workspace string) []string {
-	return append(codev.SettingsFiles(workspace), filepath.Join(workspace, config.ProjectFile))
+	return append(config.CodevFiles(workspace), filepath.Join(workspace, config.ProjectFile))
 }
 
 // Load reads a workspace's settings. It never reads a worktree's copy, which its agent can change.
@@ -33,7 +32,7 @@ func Load(workspace string) (Settings, error) {
 	if s.Project, s.Warnings, err = config.LoadProject(workspace); err != nil {
 		return s, err
 	}
-	codevs, err := codev.LoadSettings(workspace)
+	codevs, err := config.LoadCodev(workspace)
 	s.Link = codevs.Worktree.Symlinks
 	if len(codevs.Worktree.PostSpawn) > 0 {
 		s.Setup = codevs.Worktree.PostSpawn

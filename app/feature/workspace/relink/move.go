@@ -29,26 +29,26 @@ func (m move) follow(path string) string {
 	return path
 }
 
-func (m move) linkOf(record store.Record) git.Link {
-	link := git.Link{Worktree: *record.Worktree, To: m.to, Home: m.follow(record.Top)}
-	link.Path, link.At = record.Top, link.Home
-	if record.Salvage != nil && record.Salvage.Path != "" {
-		link.At = m.follow(record.Salvage.Path)
+func (m move) linkOf(entry store.Entry) git.Link {
+	link := git.Link{Worktree: *entry.Worktree, To: m.to, Home: m.follow(entry.Top)}
+	link.Path, link.At = entry.Top, link.Home
+	if entry.Salvage != nil && entry.Salvage.Path != "" {
+		link.At = m.follow(entry.Salvage.Path)
 	}
 	// A worktree that lay in the old clone may be in neither place.
 	if link.At == link.Home && !safefile.Exists(link.At) {
-		link.At, link.Home = record.Top, record.Top
+		link.At, link.Home = entry.Top, entry.Top
 	}
 	return link
 }
 
-// concerns reports whether a record is one to change. A worktree that some other repository still serves is not.
-func (m move) concerns(record store.Record) bool {
-	if record.Worktree == nil || !safefile.Exists(m.linkOf(record).At) {
-		return m.follow(record.Workspace) != record.Workspace
+// concerns reports whether an entry is one to change. A worktree that some other repository still serves is not.
+func (m move) concerns(entry store.Entry) bool {
+	if entry.Worktree == nil || !safefile.Exists(m.linkOf(entry).At) {
+		return m.follow(entry.Workspace) != entry.Workspace
 	}
-	link := m.linkOf(record)
-	if record.Worktree.Repository != m.from {
+	link := m.linkOf(entry)
+	if entry.Worktree.Repository != m.from {
 		return false
 	}
 	repaired := link.Known() && !safefile.Exists(m.from)
@@ -57,24 +57,24 @@ func (m move) concerns(record store.Record) bool {
 
 // apply goes on past a builder that fails, and reports whether there was anything to do.
 func (m move) apply(ctx context.Context, host *action.Host, state store.State, result *Result) (changed bool, err error) {
-	for _, record := range state.Records {
-		if !m.concerns(record) {
+	for _, entry := range state.Entries() {
+		if !m.concerns(entry) {
 			continue
 		}
 		changed = true
-		warnings, err := m.relink(ctx, host, record)
+		warnings, err := m.relink(ctx, host, entry)
 		for _, warning := range warnings {
-			result.Warnings = append(result.Warnings, record.ID+": "+warning)
+			result.Warnings = append(result.Warnings, entry.ID+": "+warning)
 		}
 		switch {
 		case ctx.Err() != nil:
 			return changed, ctx.Err()
 		case err != nil:
-			result.Failed = append(result.Failed, record.ID+" was not relinked: "+err.Error())
-		case record.Intent == store.Removed:
-			result.Trash = append(result.Trash, record.ID)
+			result.Failed = append(result.Failed, entry.ID+" was not relinked: "+err.Error())
+		case entry.Salvage != nil:
+			result.Trash = append(result.Trash, entry.ID)
 		default:
-			result.Builders = append(result.Builders, record.ID)
+			result.Builders = append(result.Builders, entry.ID)
 		}
 	}
 	for _, path := range state.Workspaces {
@@ -99,45 +99,46 @@ func (m move) workspaceFor(old string) string {
 	return m.dir
 }
 
-func (m move) relink(ctx context.Context, host *action.Host, listed store.Record) (warnings []string, err error) {
+func (m move) relink(ctx context.Context, host *action.Host, listed store.Entry) (warnings []string, err error) {
 	ref := builder.Ref{Workspace: m.workspaceFor(listed.Workspace), ID: listed.ID}
 	unlock, err := m.lock(ctx, host, listed, ref)
 	if err != nil {
 		return nil, err
 	}
 	defer unlock()
-	record, err := host.Store.Get(ctx, listed.Key)
+	entry, err := host.Store.GetEntry(ctx, listed.Key)
 	if err != nil {
 		return nil, err
 	}
 	ctx = context.WithoutCancel(ctx)
-	top := m.follow(record.Top)
-	if record.Worktree != nil {
-		link, branch := m.linkOf(record), ""
+	top := m.follow(entry.Top)
+	if entry.Worktree != nil {
+		link, branch := m.linkOf(entry), ""
 		if safefile.Exists(link.At) {
 			if branch, warnings, err = link.Join(ctx); err != nil {
 				return warnings, err
 			}
 		}
 		top = link.Home
-		record.Worktree.Repository, record.Worktree.Path, record.Worktree.Branch = m.to, top, cmp.Or(branch, link.Branch)
+		entry.Worktree.Repository, entry.Worktree.Path, entry.Worktree.Branch = m.to, top, cmp.Or(branch, link.Branch)
 	}
-	if record.Salvage != nil && record.Salvage.Path != "" {
-		record.Salvage.Path = m.follow(record.Salvage.Path)
+	if entry.Salvage != nil && entry.Salvage.Path != "" {
+		entry.Salvage.Path = m.follow(entry.Salvage.Path)
 	}
-	record.Workspace, record.Top, record.Dir = ref.Workspace, top, git.Moved(record.Dir, record.Top, top)
-	if err := handoff.FollowBuilder(host.Store, record.Key, record.Workspace); err != nil {
+	entry.Workspace = ref.Workspace
+	entry.Top = top
+	if err := handoff.FollowBuilder(host.Store, entry.Key, entry.Workspace); err != nil {
 		return warnings, err
 	}
-	return warnings, host.Store.Put(ctx, record)
+	return warnings, host.Store.UpdateEntry(ctx, entry)
 }
 
 // lock takes, in the order that every action keeps, the builder under both of its names, the trash and the repository.
-func (m move) lock(ctx context.Context, host *action.Host, record store.Record, ref builder.Ref) (safefile.Unlock, error) {
+func (m move) lock(ctx context.Context, host *action.Host, entry store.Entry, ref builder.Ref) (safefile.Unlock, error) {
 	steps := []func() (safefile.Unlock, error){
-		func() (safefile.Unlock, error) { return source.LockBuilder(ctx, host.Paths, record.Ref()) },
+		func() (safefile.Unlock, error) { return source.LockBuilder(ctx, host.Paths, entry.Ref()) },
 		func() (safefile.Unlock, error) {
-			if ref == record.Ref() || record.Intent == store.Removed {
+			if ref == entry.Ref() || entry.Salvage != nil {
 				return func() {}, nil
 			}
 			return host.ClaimID(ctx, ref)

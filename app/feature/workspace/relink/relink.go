@@ -80,14 +80,14 @@ func formerPlaces(state store.State, repository, named string) (places []string)
 	if named != "" {
 		named, _ = locate.Canonical(named) // it may well be gone
 	}
-	for _, record := range state.Records {
-		if record.Worktree == nil {
+	for _, entry := range state.Entries() {
+		if entry.Worktree == nil {
 			continue
 		}
-		from := record.Worktree.Repository
-		matches := named == from || named == record.Workspace
+		from := entry.Worktree.Repository
+		matches := named == from || named == entry.Workspace
 		if named == "" {
-			link := move{from: from, to: repository}.linkOf(record)
+			link := move{from: from, to: repository}.linkOf(entry)
 			matches = link.Known() || link.Broken() && git.SameRepository(from, repository)
 		}
 		if matches && !slices.Contains(places, from) {
@@ -102,9 +102,9 @@ func formerPlaces(state store.State, repository, named string) (places []string)
 
 func nothingToDo(state store.State, repository, named string) error {
 	lost := slices.DeleteFunc(slices.Clone(state.Workspaces), safefile.Exists)
-	for _, record := range state.Records {
-		if record.Worktree != nil && (move{}).linkOf(record).Broken() {
-			lost = append(lost, record.Workspace)
+	for _, entry := range state.Entries() {
+		if entry.Worktree != nil && (move{}).linkOf(entry).Broken() {
+			lost = append(lost, entry.Workspace)
 		}
 	}
 	lost = slices.Compact(slices.Sorted(slices.Values(lost)))

@@ -1,4 +1,4 @@
-package codev
+package config
 
 import (
 	"encoding/json"
@@ -6,13 +6,12 @@ import (
 	"path/filepath"
 
 	"github.com/muster-app/muster/app/base/safefile"
-	"github.com/muster-app/muster/app/config"
 )
 
-// Settings is what Muster reads of a workspace's Codev configuration.
-type Settings struct {
+// Codev is what Muster reads of a workspace's Codev configuration.
+type Codev struct {
 	Shell struct {
-		Builder config.Words `json:"builder"`
+		Builder Words `json:"builder"`
 	} `json:"shell"`
 	Worktree struct {
 		Symlinks   []string `json:"symlinks"`
@@ -21,15 +20,15 @@ type Settings struct {
 	} `json:"worktree"`
 }
 
-// SettingsFiles returns a workspace's files of Codev configuration. A later one overrides an earlier.
-func SettingsFiles(workspace string) []string {
+// CodevFiles returns a workspace's files of Codev configuration. A later one overrides an earlier.
+func CodevFiles(workspace string) []string {
 	return []string{filepath.Join(workspace, ".codev", "config.json"), filepath.Join(workspace, ".codev", "config.local.json")}
 }
 
-// LoadSettings reads a workspace's Codev configuration. With an error it still returns what could be read.
-func LoadSettings(workspace string) (settings Settings, fault error) {
-	for _, path := range SettingsFiles(workspace) {
-		text, err := config.ReadText(path)
+// LoadCodev reads a workspace's Codev configuration. With an error it still returns what could be read.
+func LoadCodev(workspace string) (settings Codev, fault error) {
+	for _, path := range CodevFiles(workspace) {
+		text, err := ReadText(path)
 		if err == nil {
 			if err = json.Unmarshal([]byte(text), &settings); err != nil {
 				err = fmt.Errorf("%s cannot be read (%w); correct it", path, err)
