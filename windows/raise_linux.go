@@ -28,7 +28,7 @@ import (
 	"fyne.io/fyne/v2/driver"
 	"github.com/go-gl/glfw/v3.3/glfw"
 
-	"github.com/muster-app/muster/windows/desk"
+	"github.com/muster-app/muster/windows/kit/desk"
 )
 
 // raise brings a window to the front because the user has asked for it. Fyne asks as a program

@@ -10,7 +10,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"github.com/muster-app/muster/platform/appearance"
-	"github.com/muster-app/muster/windows/look"
+	"github.com/muster-app/muster/windows/kit/look"
 )
 
 // firstSchemeWait bounds the wait for the colours of the first frame. A later answer still counts.

@@ -19,8 +19,8 @@ import (
 	"github.com/muster-app/muster/app/role"
 	"github.com/muster-app/muster/assets"
 	"github.com/muster-app/muster/platform"
-	"github.com/muster-app/muster/windows/desk"
-	"github.com/muster-app/muster/windows/look"
+	"github.com/muster-app/muster/windows/kit/desk"
+	"github.com/muster-app/muster/windows/kit/look"
 )
 
 // Run shows a window, and any that are asked for meanwhile, until the last is closed.

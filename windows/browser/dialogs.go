@@ -15,8 +15,8 @@ import (
 	"github.com/muster-app/muster/app/feature/research/environment"
 	"github.com/muster-app/muster/app/feature/research/filetree"
 	"github.com/muster-app/muster/app/feature/workspace"
-	"github.com/muster-app/muster/windows/desk"
-	"github.com/muster-app/muster/windows/widgets"
+	"github.com/muster-app/muster/windows/kit/desk"
+	"github.com/muster-app/muster/windows/kit/widgets"
 )
 
 func (v *View) askName(title, accept string, which fileAction, r row, now string) {

@@ -12,8 +12,8 @@ import (
 	"github.com/muster-app/muster/app/feature/review/inspect"
 	"github.com/muster-app/muster/app/feature/workspace"
 	"github.com/muster-app/muster/app/role"
-	"github.com/muster-app/muster/windows/desk"
-	"github.com/muster-app/muster/windows/widgets"
+	"github.com/muster-app/muster/windows/kit/desk"
+	"github.com/muster-app/muster/windows/kit/widgets"
 )
 
 type fileAction = action.Action[filetree.Request, action.None]

@@ -11,7 +11,7 @@ import (
 	"github.com/muster-app/muster/app/feature/research/environment"
 	"github.com/muster-app/muster/app/feature/research/filetree"
 	"github.com/muster-app/muster/app/tool/git"
-	"github.com/muster-app/muster/windows/widgets"
+	"github.com/muster-app/muster/windows/kit/widgets"
 )
 
 type rowKind int

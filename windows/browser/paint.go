@@ -8,8 +8,8 @@ import (
 
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/tool/git"
-	"github.com/muster-app/muster/windows/look"
-	"github.com/muster-app/muster/windows/widgets"
+	"github.com/muster-app/muster/windows/kit/look"
+	"github.com/muster-app/muster/windows/kit/widgets"
 )
 
 const problemLine = 16

@@ -15,7 +15,7 @@ import (
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/feature/research/environment"
 	"github.com/muster-app/muster/app/feature/research/filetree"
-	"github.com/muster-app/muster/windows/widgets"
+	"github.com/muster-app/muster/windows/kit/widgets"
 )
 
 // page is what the pane shows. Only text can be Markdown.

@@ -18,8 +18,8 @@ import (
 	"github.com/muster-app/muster/app/feature/research/environment"
 	"github.com/muster-app/muster/app/role"
 	"github.com/muster-app/muster/app/tool/git"
-	"github.com/muster-app/muster/windows/desk"
-	"github.com/muster-app/muster/windows/widgets"
+	"github.com/muster-app/muster/windows/kit/desk"
+	"github.com/muster-app/muster/windows/kit/widgets"
 )
 
 // DefaultSize is the window's size at first.

@@ -15,8 +15,8 @@ import (
 	"github.com/muster-app/muster/app/feature/research/environment"
 	"github.com/muster-app/muster/app/feature/research/filetree"
 	"github.com/muster-app/muster/app/tool/git"
-	"github.com/muster-app/muster/windows/desk"
-	"github.com/muster-app/muster/windows/look"
+	"github.com/muster-app/muster/windows/kit/desk"
+	"github.com/muster-app/muster/windows/kit/look"
 )
 
 func open(t *testing.T, data string) *View {

@@ -15,9 +15,9 @@ import (
 	"github.com/muster-app/muster/app/feature/workspace"
 	"github.com/muster-app/muster/app/feature/workspace/project"
 	"github.com/muster-app/muster/app/role"
-	"github.com/muster-app/muster/windows/desk"
 	"github.com/muster-app/muster/windows/diffview"
-	"github.com/muster-app/muster/windows/widgets"
+	"github.com/muster-app/muster/windows/kit/desk"
+	"github.com/muster-app/muster/windows/kit/widgets"
 )
 
 const undo = "Undo"

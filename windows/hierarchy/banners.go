@@ -17,9 +17,9 @@ import (
 	"github.com/muster-app/muster/app/feature/recovery"
 	"github.com/muster-app/muster/app/feature/setup/autostart"
 	"github.com/muster-app/muster/app/role"
-	"github.com/muster-app/muster/windows/desk"
-	"github.com/muster-app/muster/windows/look"
-	"github.com/muster-app/muster/windows/widgets"
+	"github.com/muster-app/muster/windows/kit/desk"
+	"github.com/muster-app/muster/windows/kit/look"
+	"github.com/muster-app/muster/windows/kit/widgets"
 )
 
 // banner is something above the board that concerns the whole machine. Its last button is the main one.

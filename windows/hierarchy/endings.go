@@ -12,8 +12,8 @@ import (
 	"github.com/muster-app/muster/app/feature/cleanup"
 	"github.com/muster-app/muster/app/feature/review/finish"
 	"github.com/muster-app/muster/app/source"
-	"github.com/muster-app/muster/windows/desk"
-	"github.com/muster-app/muster/windows/widgets"
+	"github.com/muster-app/muster/windows/kit/desk"
+	"github.com/muster-app/muster/windows/kit/widgets"
 )
 
 func (v *View) askCleanup(b builder.Builder) {

@@ -9,8 +9,8 @@ import (
 
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/feature/review/finish"
-	"github.com/muster-app/muster/windows/look"
-	"github.com/muster-app/muster/windows/widgets"
+	"github.com/muster-app/muster/windows/kit/look"
+	"github.com/muster-app/muster/windows/kit/widgets"
 )
 
 func (v *View) footer() fyne.CanvasObject {

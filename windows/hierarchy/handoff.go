@@ -17,10 +17,10 @@ import (
 	"github.com/muster-app/muster/app/feature/setup/settings"
 	"github.com/muster-app/muster/app/feature/workspace"
 	"github.com/muster-app/muster/app/role"
-	"github.com/muster-app/muster/windows/desk"
 	"github.com/muster-app/muster/windows/incomingwindow"
-	"github.com/muster-app/muster/windows/look"
-	"github.com/muster-app/muster/windows/widgets"
+	"github.com/muster-app/muster/windows/kit/desk"
+	"github.com/muster-app/muster/windows/kit/look"
+	"github.com/muster-app/muster/windows/kit/widgets"
 )
 
 // handoffEntries are a row's ways to change its owner.

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/windows/widgets"
+	"github.com/muster-app/muster/windows/kit/widgets"
 )
 
 // The board's measures.

@@ -9,8 +9,8 @@ import (
 	"github.com/muster-app/muster/app/feature/setup/service"
 	"github.com/muster-app/muster/app/feature/workspace"
 	"github.com/muster-app/muster/app/machine"
-	"github.com/muster-app/muster/windows/desk"
-	"github.com/muster-app/muster/windows/widgets"
+	"github.com/muster-app/muster/windows/kit/desk"
+	"github.com/muster-app/muster/windows/kit/widgets"
 )
 
 func (v *View) machineMenu(name string) []widgets.Entry {

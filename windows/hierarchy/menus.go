@@ -15,8 +15,8 @@ import (
 	"github.com/muster-app/muster/app/feature/workspace"
 	"github.com/muster-app/muster/app/feature/workspace/project"
 	"github.com/muster-app/muster/app/role"
-	"github.com/muster-app/muster/windows/desk"
-	"github.com/muster-app/muster/windows/widgets"
+	"github.com/muster-app/muster/windows/kit/desk"
+	"github.com/muster-app/muster/windows/kit/widgets"
 )
 
 // run asks the machine for an action, through the bar.

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/windows/widgets"
+	"github.com/muster-app/muster/windows/kit/widgets"
 )
 
 // kind is what an item of a plot is.

@@ -8,7 +8,7 @@ import (
 	"fyne.io/fyne/v2/theme"
 
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/windows/look"
+	"github.com/muster-app/muster/windows/kit/look"
 )
 
 // spark is all that a sparkline's picture depends on.

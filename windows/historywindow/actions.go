@@ -14,9 +14,9 @@ import (
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/feature/runs"
 	"github.com/muster-app/muster/app/role"
-	"github.com/muster-app/muster/windows/desk"
 	"github.com/muster-app/muster/windows/diffview"
-	"github.com/muster-app/muster/windows/widgets"
+	"github.com/muster-app/muster/windows/kit/desk"
+	"github.com/muster-app/muster/windows/kit/widgets"
 )
 
 func ask[Result any](v *View, doing string, which runs.RunAction[Result], run builder.Run, done func(Result)) {

@@ -11,8 +11,8 @@ import (
 
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/feature/runs"
-	"github.com/muster-app/muster/windows/look"
-	"github.com/muster-app/muster/windows/widgets"
+	"github.com/muster-app/muster/windows/kit/look"
+	"github.com/muster-app/muster/windows/kit/widgets"
 )
 
 const listWidth, rowHeight, headingHeight = 440, 58, 30

@@ -15,8 +15,8 @@ import (
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/feature/handoff"
 	"github.com/muster-app/muster/app/feature/lifecycle"
-	"github.com/muster-app/muster/windows/desk"
-	"github.com/muster-app/muster/windows/widgets"
+	"github.com/muster-app/muster/windows/kit/desk"
+	"github.com/muster-app/muster/windows/kit/widgets"
 )
 
 // PickUp shows a handoff's note, and what it would run, before it is taken up. The hierarchy uses it too.

@@ -9,8 +9,8 @@ import (
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/feature/handoff"
 	"github.com/muster-app/muster/app/feature/lifecycle"
-	"github.com/muster-app/muster/windows/desk"
-	"github.com/muster-app/muster/windows/widgets"
+	"github.com/muster-app/muster/windows/kit/desk"
+	"github.com/muster-app/muster/windows/kit/widgets"
 )
 
 // Review shows the files that keep a builder stopped, and starts it if the user trusts them.

@@ -11,7 +11,7 @@ import (
 	"github.com/muster-app/muster/app/feature/recovery"
 	"github.com/muster-app/muster/app/feature/setup/autostart"
 	"github.com/muster-app/muster/app/source"
-	"github.com/muster-app/muster/windows/desk"
+	"github.com/muster-app/muster/windows/kit/desk"
 )
 
 // Follow draws the machine's snapshots until ctx ends. A lost connection keeps what is drawn, and says so.

@@ -9,8 +9,8 @@ import (
 
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/feature/recovery"
-	"github.com/muster-app/muster/windows/look"
-	"github.com/muster-app/muster/windows/widgets"
+	"github.com/muster-app/muster/windows/kit/look"
+	"github.com/muster-app/muster/windows/kit/widgets"
 )
 
 // button is a row's button. The zero button is hidden.

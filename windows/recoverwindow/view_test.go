@@ -15,8 +15,8 @@ import (
 	"fyne.io/fyne/v2/theme"
 
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/windows/desk"
-	"github.com/muster-app/muster/windows/look"
+	"github.com/muster-app/muster/windows/kit/desk"
+	"github.com/muster-app/muster/windows/kit/look"
 )
 
 // recorder is a machine that only notes what it is asked. The real one is behind the window in e2e.

@@ -10,8 +10,8 @@ import (
 
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/feature/cleanup"
-	"github.com/muster-app/muster/windows/desk"
-	"github.com/muster-app/muster/windows/widgets"
+	"github.com/muster-app/muster/windows/kit/desk"
+	"github.com/muster-app/muster/windows/kit/widgets"
 )
 
 func nameOf(entries []cleanup.Entry) string {

@@ -11,7 +11,7 @@ import (
 	"fyne.io/fyne/v2/container"
 	"golang.org/x/text/width"
 
-	"github.com/muster-app/muster/windows/look"
+	"github.com/muster-app/muster/windows/kit/look"
 )
 
 // Line is a line of code or of a terminal.

@@ -10,7 +10,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/windows/look"
+	"github.com/muster-app/muster/windows/kit/look"
 )
 
 // Card is content on a rounded sheet that follows the theme.

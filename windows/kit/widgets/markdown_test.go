@@ -14,7 +14,7 @@ import (
 	"fyne.io/fyne/v2/driver/software"
 	"fyne.io/fyne/v2/test"
 
-	"github.com/muster-app/muster/windows/look"
+	"github.com/muster-app/muster/windows/kit/look"
 )
 
 func TestMarkdownLoadsNoImageAndLinksOnlyToTheWeb(t *testing.T) {

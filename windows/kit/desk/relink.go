@@ -8,7 +8,7 @@ import (
 
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/feature/workspace/relink"
-	"github.com/muster-app/muster/windows/widgets"
+	"github.com/muster-app/muster/windows/kit/widgets"
 )
 
 // AskRelink asks where a workspace's repository is now, and joins its builders and its trash to that.

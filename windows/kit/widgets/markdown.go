@@ -8,7 +8,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/windows/look"
+	"github.com/muster-app/muster/windows/kit/look"
 )
 
 // Fyne takes minutes to wrap some thousands of lines.

@@ -8,7 +8,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/muster-app/muster/app/role"
-	"github.com/muster-app/muster/windows/widgets"
+	"github.com/muster-app/muster/windows/kit/widgets"
 )
 
 // A desktop need not have a tray, and GNOME's launcher only raises a window that is open. So each window leads to all the others.
