@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/muster-app/muster/app/base/expect"
 	"github.com/muster-app/muster/e2e/rig"
 )
 
@@ -58,7 +59,7 @@ func TestRealAgentsComeBackInTheirConversation(t *testing.T) {
 		model.Hold(true)
 		m.Muster("send", "a", "now think of a badger")
 		model.AwaitRequest("now think of a badger")
-		equal(t, "unread in the next turn", m.AwaitStatus("a", "working").Unread, false)
+		expect.Equal(t, "unread in the next turn", m.AwaitStatus("a", "working").Unread, false)
 		// Claude writes its transcript a moment after it has asked the model.
 		rig.Await(t, "the turn is on the disk", func() bool {
 			return name != "claude" || m.Try("grep", "-rq", "think of a badger", m.Home+"/.claude/projects").Status == 0
@@ -68,8 +69,8 @@ func TestRealAgentsComeBackInTheirConversation(t *testing.T) {
 		m.Configure(`continue_message = "carry on please"`)
 		m.AtLogin().RecoverAll(1, "--continue")
 		awaitAnswer(m, model, "a", "carry on please")
-		contains(t, model.Requests()[0], "the word is aardvark", "now think of a badger", "carry on please")
-		equal(t, "the conversation", m.Find("a").ConversationID, first)
+		expect.Contains(t, model.Requests()[0], "the word is aardvark", "now think of a badger", "carry on please")
+		expect.Equal(t, "the conversation", m.Find("a").ConversationID, first)
 
 		// F2 with a second restart: the user clears the context, and works on.
 		m.Muster("send", "a", realAgent[name].clear)
@@ -80,25 +81,26 @@ func TestRealAgentsComeBackInTheirConversation(t *testing.T) {
 		m.AtLogin().RecoverAll(1, "--continue")
 		converse(m, model, "a", "what was the word")
 		request := model.Requests()[0]
-		contains(t, request, "the word is now coyote", "what was the word")
-		equal(t, "old or unasked words", strings.Contains(request, "aardvark") || strings.Contains(request, "carry on please"), false)
+		expect.Contains(t, request, "the word is now coyote", "what was the word")
+		expect.Equal(t, "old or unasked words", strings.Contains(request, "aardvark") ||
+			strings.Contains(request, "carry on please"), false)
 
 		// F13: the flags have survived, so a command still needs approval, and a message must not give it.
 		model.UseTool()
 		m.Muster("send", "a", "make a file")
 		b := m.AwaitStatus("a", "waiting")
-		contains(t, m.Muster("send", "a", "yes"), "held", "waiting at a dialog")
-		contains(t, m.Muster("discard", "a"), "yes")
+		expect.Contains(t, m.Muster("send", "a", "yes"), "held", "waiting at a dialog")
+		expect.Contains(t, m.Muster("discard", "a"), "yes")
 
 		// A shutdown, at which opencode exits 0.
 		m.Tmux("kill-server")
-		equal(t, "it was in mid-turn", m.AwaitStatus("a", "stopped").MidTurn, true)
+		expect.Equal(t, "it was in mid-turn", m.AwaitStatus("a", "stopped").MidTurn, true)
 		m.WantOffer("a")
 		m.AtLogin().RecoverAll(1)
 		m.Muster("send", "a", realAgent[name].quit)
 		m.AwaitStatus("a", "stopped")
 		m.WantOffer("a:finished")
-		equal(t, "the command ran", exists(b.WorktreePath+"/made-by-the-mock"), false)
+		expect.Equal(t, "the command ran", rig.Exists(b.WorktreePath+"/made-by-the-mock"), false)
 	})
 }
 
@@ -124,11 +126,12 @@ func TestRealAgentsThatShareAFolderKeepTheirOwnConversations(t *testing.T) {
 		m.Restart()
 		model.Start()
 		for id, result := range m.AtLogin().Apply() {
-			equal(t, id+"'s error", result.Error, "")
+			expect.Equal(t, id+"'s error", result.Error, "")
 		}
 		for id, want := range map[string][2]bool{"author": {true, false}, "reviewer": {false, true}, "silent": {false, false}} {
 			request := converse(m, model, id, "who are you, "+id)
-			equal(t, id+" remembers", [2]bool{strings.Contains(request, "I write the code"), strings.Contains(request, "I read the code")},
+			expect.Equal(t, id+" remembers",
+				[2]bool{strings.Contains(request, "I write the code"), strings.Contains(request, "I read the code")},
 				want)
 		}
 	})
@@ -144,7 +147,7 @@ func TestARealClaudeThatWasInterruptedIsNotToldToContinue(t *testing.T) {
 	m.Tmux("send-keys", "-t", m.Pane("a"), "Escape")
 	m.AwaitStatus("a", "idle")
 	m.Tmux("kill-server")
-	equal(t, "it was in mid-turn", m.AwaitStatus("a", "stopped").MidTurn, false)
+	expect.Equal(t, "it was in mid-turn", m.AwaitStatus("a", "stopped").MidTurn, false)
 }
 
 func TestARealClaudesToolHookReportsAnAnsweredGate(t *testing.T) {
@@ -171,10 +174,10 @@ func TestAMessageIsHeldAtARealTrustDialog(t *testing.T) {
 		untrusted.Spawn(name, "--agent", name)
 		m.AwaitScreen(name, "rust")
 		m.AwaitStatus(name, "waiting")
-		contains(t, m.Muster("send", name, "yes, "+name), "held", "question")
-		equal(t, "held messages", m.Find(name).HeldMessages, 1)
+		expect.Contains(t, m.Muster("send", name, "yes, "+name), "held", "question")
+		expect.Equal(t, "held messages", m.Find(name).HeldMessages, 1)
 	}
-	equal(t, "turns", len(model.Requests()), 0)
+	expect.Equal(t, "turns", len(model.Requests()), 0)
 	m.Tmux("send-keys", "-t", m.Pane("codex"), "Enter")
 	awaitAnswer(m, model, "codex", "yes, codex")
 }
@@ -185,7 +188,7 @@ func TestAKeyInClaudeLeavesNoTurnBehind(t *testing.T) {
 	model := m.UseRealAgents()
 	m.Spawn("a", "--agent", "claude", "--prompt", "the word is aardvark")
 	awaitAnswer(m, model, "a", "the word is aardvark")
-	lacks(t, "its screen", m.Screen("a"), "← for agents")
+	expect.Lacks(t, "its screen", m.Screen("a"), "← for agents")
 	m.Tmux("send-keys", "-t", m.Pane("a"), "Left", "Enter")
 	converse(m, model, "a", "now think of a badger")
 	rig.Await(t, "the turn is on the disk", func() bool {
@@ -194,7 +197,7 @@ func TestAKeyInClaudeLeavesNoTurnBehind(t *testing.T) {
 	m.Restart()
 	model.Start()
 	m.AtLogin().RecoverAll(1)
-	contains(t, converse(m, model, "a", "what were they"), "aardvark", "badger")
+	expect.Contains(t, converse(m, model, "a", "what were they"), "aardvark", "badger")
 }
 
 func TestCodexComesBackThoughItHasAnUpdate(t *testing.T) {
@@ -206,5 +209,5 @@ func TestCodexComesBackThoughItHasAnUpdate(t *testing.T) {
 	rig.WriteFile(t, m.Home+"/.codex/version.json", `{"latest_version": "99.0.0", "last_checked_at": "2099-01-01T00:00:00Z"}`)
 	model.Start()
 	m.AtLogin().RecoverAll(1)
-	contains(t, converse(m, model, "a", "what was the word"), "aardvark")
+	expect.Contains(t, converse(m, model, "a", "what was the word"), "aardvark")
 }

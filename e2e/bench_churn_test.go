@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/muster-app/muster/app/base/expect"
 	"github.com/muster-app/muster/e2e/rig"
 )
 
@@ -49,7 +50,7 @@ func BenchmarkChurn(b *testing.B) {
 		metrics["goroutines-"+when] = float64(len(regexp.MustCompile(`(?m)^goroutine [1-9]`).FindAllString(
 			rig.ReadFile(m.MusterHome+"/logs/crash.log"), -1,
 		)))
-		equal(b, "its goroutines are listed", metrics["goroutines-"+when] > 0, true)
+		expect.Equal(b, "its goroutines are listed", metrics["goroutines-"+when] > 0, true)
 		rig.Must(b, os.Remove(m.MusterHome+"/logs/crash.log"))
 	}
 	weigh("before", warmTray())
@@ -69,7 +70,7 @@ func liveOneLife(m *rig.Machine, id string) {
 		rig.Must(m.T, err)
 		answer, err := io.ReadAll(response.Body)
 		rig.Must(m.T, errors.Join(err, response.Body.Close()))
-		equal(m.T, action+": "+string(answer), response.StatusCode, 200)
+		expect.Equal(m.T, action+": "+string(answer), response.StatusCode, 200)
 	}
 	ref := fmt.Sprintf(`"id":%q,"workspace":%q`, id, m.Dir)
 	stream := m.Stream("?detail=true")

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/muster-app/muster/app/base/expect"
 	"github.com/muster-app/muster/e2e/rig"
 	"github.com/muster-app/muster/platform"
 )
@@ -64,7 +65,7 @@ func numbers(b *testing.B, text string) (all []int) {
 func supervisors(b *testing.B, m *rig.Machine) []int {
 	b.Helper()
 	pids := numbers(b, m.Tmux("list-panes", "-a", "-F", "#{pane_pid}"))
-	equal(b, "the panes", len(pids), costed)
+	expect.Equal(b, "the panes", len(pids), costed)
 	return pids
 }
 
@@ -103,15 +104,15 @@ func BenchmarkIdleBuilders(b *testing.B) {
 func BenchmarkBusyBuilders(b *testing.B) {
 	m := rig.NewPlainMachine(b)
 	rig.WriteFile(b, m.Home+"/busy", busyAgent)
-	onStart(m, "", `spinner=⠂⠐ bash "$HOME/busy" &`)
+	m.OnStart("", `spinner=⠂⠐ bash "$HOME/busy" &`)
 	for _, one := range populate(m, costed).List().Builders {
-		say(m, one.ID, "work")
+		m.Say(one.ID, "work")
 		rig.WriteFile(b, m.Home+"/event-"+one.ID,
 			fmt.Sprintf(`{"session_id":%q,"tool_response":%q}`, one.ConversationID, strings.Repeat("output ", 500)))
 	}
 	settings := rig.Decode[struct {
 		Hooks map[string][]struct{ Hooks []hook }
-	}](m, rig.ReadFile(after(m.Starts("b0")[0].Args, "--settings")))
+	}](m, rig.ReadFile(rig.After(m.Starts("b0")[0].Args, "--settings")))
 	rig.WriteFile(b, m.Home+"/hook", platform.QuoteCommand(settings.Hooks["PostToolUse"][0].Hooks[0].argv()))
 	desktop := m.LogInFully()
 	tray := desktop.StartTray()
@@ -123,7 +124,7 @@ func BenchmarkBusyBuilders(b *testing.B) {
 	used := shares(withChildren(b, unwatched), withChildren(b, looker.PID, watched), withChildren(b,
 		append(supervisors(b, m), tray.PID)...),
 		withChildren(b, m.TmuxPID()), func() time.Duration { return endedChildrensCPU(b, agents...) })
-	equal(b, "the builders that work", strings.Count(m.Muster("list", "--json"), `"status":"working"`), costed)
+	expect.Equal(b, "the builders that work", strings.Count(m.Muster("list", "--json"), `"status":"working"`), costed)
 	baseline, added := used[1]-used[0], used[2]+used[3]-used[0]+used[4]
 	report(b, map[string]float64{
 		"%core-unwatched": used[0], "%core-baseline-adds": baseline, "%core-added": added, "times-less": baseline / added,
@@ -134,7 +135,7 @@ func BenchmarkBusyBuilders(b *testing.B) {
 // BenchmarkMemoryPerBuilder takes the growth from one builder to 60.
 func BenchmarkMemoryPerBuilder(b *testing.B) {
 	m := rig.NewPlainMachine(b)
-	onStart(m, "", `(while [ ! -e "$HOME/print" ]; do sleep 1; done; seq -f '%080g' 10000) &`)
+	m.OnStart("", `(while [ ! -e "$HOME/print" ]; do sleep 1; done; seq -f '%080g' 10000) &`)
 	tray := m.LogInFully().StartTray()
 	weigh := func() float64 {
 		time.Sleep(12 * time.Second) // until the tray has given back what it used for work

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/muster-app/muster/app/base/expect"
 	"github.com/muster-app/muster/e2e/rig"
 )
 
@@ -64,7 +65,7 @@ func BenchmarkMachines(b *testing.B) {
 	}
 
 	server, stream, _ := start()
-	equal(b, "the builders", len(laptop.List().Builders), machines*builders)
+	expect.Equal(b, "the builders", len(laptop.List().Builders), machines*builders)
 	far, pane := others[0], others[0].Pane("b0")
 	var change []float64
 	for range 10 {

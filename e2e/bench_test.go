@@ -171,7 +171,7 @@ func BenchmarkIdleTray(b *testing.B) {
 		codev.AddBuilder(m.Dir, fmt.Sprint("spir-", i), "main")
 		codev.SQL(fmt.Sprintf(`INSERT INTO terminal_sessions VALUES ('t%d', '%s', 'builder', 'builder-spir-%[1]d', 0, %[3]d, %d, '', '')`,
 			i, m.Dir, m.Start("sleep", "1000").PID, time.Now().UnixMilli()))
-		byHand(m, "claude -- hello")
+		m.ByHand("claude -- hello")
 	}
 	bare := buildBaseline(m, "./tray/testdata/baretray")
 	// A copy, so that no other process shares its pages.

@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/muster-app/muster/app/base/expect"
 	"github.com/muster-app/muster/e2e/rig"
 )
 
@@ -68,7 +69,7 @@ func (s *scene) keys(keys ...string) {
 // command enters a line, and waits until the screen shows some text.
 func (s *scene) command(line, shown string) {
 	s.T.Helper()
-	equal(s.T, "sending "+line, s.Muster("send", "a", line), "Sent to a.")
+	expect.Equal(s.T, "sending "+line, s.Muster("send", "a", line), "Sent to a.")
 	s.AwaitScreen("a", shown)
 }
 
@@ -252,14 +253,14 @@ func TestEveryAgentComesBackAfterAnyOfItsCommands(t *testing.T) {
 			before := s.lastWord()
 			change.do(s)
 			sent := s.say()
-			equal(t, change.name+" has dropped the turn before it", !slices.Contains(sent, before), change.drops)
+			expect.Equal(t, change.name+" has dropped the turn before it", !slices.Contains(sent, before), change.drops)
 			s.awaitKept()
 			s.restart()
 			m.AtLogin().RecoverAll(1)
 			b := m.Find("a")
-			equal(t, "after "+change.name, b.Status+" "+b.Attention.Kind+": "+b.LastReply, "idle unread: The mock has answered.")
+			expect.Equal(t, "after "+change.name, b.Status+" "+b.Attention.Kind+": "+b.LastReply, "idle unread: The mock has answered.")
 			resent := s.say()
-			equal(t, "the words after "+change.name, fmt.Sprint(resent), fmt.Sprint(append(sent, s.lastWord())))
+			expect.Equal(t, "the words after "+change.name, fmt.Sprint(resent), fmt.Sprint(append(sent, s.lastWord())))
 		}
 	})
 }
@@ -289,54 +290,54 @@ func TestEveryAgentGetsItsTranscriptBack(t *testing.T) {
 			s.awaitKept()
 			s.restart()
 			m.Shell("file=$(ls -S " + transcriptsOf[name] + " | head -1) word=" + s.lastWord() + "; " + damage[1])
-			contains(t, m.Log("a"), "user: word001\nassistant: The mock has answered.",
+			expect.Contains(t, m.Log("a"), "user: word001\nassistant: The mock has answered.",
 				"user: "+s.lastWord()+"\nassistant: The mock has answered.")
 			revive := m.AtLogin().Apply()["a"]
-			contains(t, revive.Error+fmt.Sprint(revive.Warnings), "its transcript was "+damage[0])
+			expect.Contains(t, revive.Error+fmt.Sprint(revive.Warnings), "its transcript was "+damage[0])
 			resent := s.say()
-			equal(t, "the words after it was "+damage[0], fmt.Sprint(resent), fmt.Sprint(append(sent, s.lastWord())))
+			expect.Equal(t, "the words after it was "+damage[0], fmt.Sprint(resent), fmt.Sprint(append(sent, s.lastWord())))
 		}
-		equal(t, "what stood there", m.Shell(`find ~ -name '*.displaced' -exec grep -l '^{"something' {} + | wc -l`), "1")
+		expect.Equal(t, "what stood there", m.Shell(`find ~ -name '*.displaced' -exec grep -l '^{"something' {} + | wc -l`), "1")
 
 		// The copy outlasts a cleanup, and goes at a purge.
 		m.Muster("cleanup", "a")
 		m.Shell("rm " + transcriptsOf[name] + "*")
-		equal(t, "its last reply", m.Log("a", "--last"), "assistant: The mock has answered.")
+		expect.Equal(t, "its last reply", m.Log("a", "--last"), "assistant: The mock has answered.")
 		m.Muster("trash", "purge", "a", "--yes")
-		equal(t, "the copies", m.Shell(`ls "$MUSTER_HOME/conversations"`), "")
+		expect.Equal(t, "the copies", m.Shell(`ls "$MUSTER_HOME/conversations"`), "")
 	})
 }
 
 func TestEveryAgentSaysHowItsTurnWent(t *testing.T) {
 	forEachRealAgent(t, func(t *testing.T, name string, m *rig.Machine, model *rig.Model) {
 		s := newScene(name, m, model, realAgent[name].gateFlags...)
-		equal(t, "its reply", m.AwaitAttention("a", "unread").Attention.Text, "The mock has answered.")
+		expect.Equal(t, "its reply", m.AwaitAttention("a", "unread").Attention.Text, "The mock has answered.")
 
 		// Prose is no dialog, and a draft is neither sent nor lost.
 		model.Say("The mock has answered. Now press Enter to continue.")
 		s.say()
 		s.keys("-l", "half a thought")
 		m.AwaitScreen("a", "half a thought")
-		contains(t, m.Muster("send", "a", "a whole message"), "held", "draft")
+		expect.Contains(t, m.Muster("send", "a", "a whole message"), "held", "draft")
 		rig.Await(t, "the draft is sent", func() bool {
 			s.keys("Enter") // hard on the heels of other keys, it counts as a part of a paste
 			return slices.ContainsFunc(model.Requests(), func(request string) bool { return strings.Contains(request, "half a thought") })
 		})
-		lacks(t, "the draft's turn", model.AwaitRequest("half a thought"), "a whole message")
+		expect.Lacks(t, "the draft's turn", model.AwaitRequest("half a thought"), "a whole message")
 		awaitAnswer(m, model, "a", "a whole message")
 
 		// A failure stays, with its cause.
 		model.FailWith(400)
 		m.Muster("send", "a", "this one fails")
 		failed := m.AwaitAttention("a", "error")
-		contains(t, failed.Attention.Text, "the mock refuses")
+		expect.Contains(t, failed.Attention.Text, "the mock refuses")
 		model.FailWith(0)
 		for range 2 {
 			s.restart()
 			m.AtLogin().RecoverAll(1)
 			b := m.Find("a")
-			equal(t, "the failure after a restart", b.Attention, failed.Attention)
-			equal(t, "its last activity", b.LastActivity, failed.LastActivity)
+			expect.Equal(t, "the failure after a restart", b.Attention, failed.Attention)
+			expect.Equal(t, "its last activity", b.LastActivity, failed.LastActivity)
 		}
 		m.Muster("continue", "a")
 		awaitAnswer(m, model, "a", "Your last turn failed")
@@ -346,20 +347,20 @@ func TestEveryAgentSaysHowItsTurnWent(t *testing.T) {
 		model.Run("touch half-done")
 		m.Muster("send", "a", "run it")
 		if name != "claude" {
-			equal(t, "its status just after a message", m.Find("a").Status, "working")
+			expect.Equal(t, "its status just after a message", m.Find("a").Status, "working")
 		}
 		model.Hold(false)
 		m.AwaitAttention("a", "permission")
 		rig.Await(t, "the command is known", func() bool { return strings.Contains(m.Find("a").Attention.Text, "touch half-done") })
 		for range 2 {
 			s.restart()
-			equal(t, "it was in mid-turn", m.Find("a").MidTurn, true)
+			expect.Equal(t, "it was in mid-turn", m.Find("a").MidTurn, true)
 			m.AtLogin().RecoverAll(1)
 			b := m.Find("a")
-			equal(t, "after a restart", b.Status+" "+b.Attention.Kind, "idle interrupted")
+			expect.Equal(t, "after a restart", b.Status+" "+b.Attention.Kind, "idle interrupted")
 		}
-		equal(t, "continuing", m.Muster("continue", "--all"), "Told a to continue.")
-		contains(t, awaitAnswer(m, model, "a", "The machine restarted"), "`touch half-done`")
+		expect.Equal(t, "continuing", m.Muster("continue", "--all"), "Told a to continue.")
+		expect.Contains(t, awaitAnswer(m, model, "a", "The machine restarted"), "`touch half-done`")
 		m.AwaitAttention("a", "unread")
 	})
 }
@@ -382,6 +383,6 @@ func TestEveryAgentComesBackThroughAWrapper(t *testing.T) {
 		s.restart()
 		m.AtLogin().RecoverAll(1)
 		resent := s.say()
-		equal(t, "the words", fmt.Sprint(resent), fmt.Sprint(append(sent, s.lastWord())))
+		expect.Equal(t, "the words", fmt.Sprint(resent), fmt.Sprint(append(sent, s.lastWord())))
 	})
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/muster-app/muster/app/base/expect"
 	"github.com/muster-app/muster/e2e/rig"
 )
 
@@ -22,7 +23,7 @@ func TestOneClickBringsEveryBuilderBack(t *testing.T) {
 
 	m.Restart()
 	reused := m.Occupy(before["claude"].PID)
-	equal(t, "a pid is reused", reused, m.Isolated())
+	expect.Equal(t, "a pid is reused", reused, m.Isolated())
 	model.Start()
 	desktop := m.AtLogin().LogInFully()
 	// The desktop runs the line that autostart wrote, with a bare PATH.
@@ -31,27 +32,27 @@ func TestOneClickBringsEveryBuilderBack(t *testing.T) {
 	desktop.With("PATH=/usr/bin:/bin", "MUSTER_HOME=").In("/").Start(strings.Fields(line)...)
 
 	notice := desktop.AwaitNotice(1, "3 builders stopped — Recover?")
-	equal(t, "the buttons", fmt.Sprintf("%q", notice.Buttons), `["Recover All" "View" "Dismiss"]`)
-	equal(t, "it stays, on GNOME too, and takes a click on its body", notice.Stays && notice.Critical && notice.Clickable, true)
+	expect.Equal(t, "the buttons", fmt.Sprintf("%q", notice.Buttons), `["Recover All" "View" "Dismiss"]`)
+	expect.Equal(t, "it stays, on GNOME too, and takes a click on its body", notice.Stays && notice.Critical && notice.Clickable, true)
 	desktop.AwaitMenu("Recoverable Builders (3)")
 	rig.Await(t, "the icon is in the panel", desktop.IconInPanel)
-	equal(t, "the icon calls for attention", desktop.IconCallsForAttention(), true)
+	expect.Equal(t, "the icon calls for attention", desktop.IconCallsForAttention(), true)
 	m.WantOffer("claude codex opencode")
 
 	desktop.Press(notice, "Recover All")
 	desktop.AwaitMenu("!Recoverable", "claude-pebble · idle", "codex-pebble · idle", "opencode-pebble · idle")
-	equal(t, "the icon calls for attention", desktop.IconCallsForAttention(), false)
-	equal(t, "turns that nobody asked for", len(model.Requests()), 0)
+	expect.Equal(t, "the icon calls for attention", desktop.IconCallsForAttention(), false)
+	expect.Equal(t, "turns that nobody asked for", len(model.Requests()), 0)
 	for name, was := range before {
 		now := m.Find(name)
-		equal(t, name+"'s conversation", now.ConversationID, was.ConversationID)
-		equal(t, name+"'s folder", m.Run("readlink", fmt.Sprintf("/proc/%d/cwd", now.PID)), was.WorktreePath)
+		expect.Equal(t, name+"'s conversation", now.ConversationID, was.ConversationID)
+		expect.Equal(t, name+"'s folder", m.Run("readlink", fmt.Sprintf("/proc/%d/cwd", now.PID)), was.WorktreePath)
 		request := converse(m, model, name, "still there, "+name)
-		contains(t, request, "remember "+name+"-pebble")
-		equal(t, "conversations in "+name+"'s request", strings.Count(request, "remember ") > 0 &&
+		expect.Contains(t, request, "remember "+name+"-pebble")
+		expect.Equal(t, "conversations in "+name+"'s request", strings.Count(request, "remember ") > 0 &&
 			strings.Count(request, "-pebble") == strings.Count(request, name+"-pebble"), true)
 	}
-	equal(t, "notifications and windows", len(desktop.Notices())+len(desktop.Windows("Muster.*")), 1)
+	expect.Equal(t, "notifications and windows", len(desktop.Notices())+len(desktop.Windows("Muster.*")), 1)
 }
 
 // awaitCheck waits until the tray has made its nth check at login.
@@ -68,13 +69,13 @@ func TestOneNotificationForEachLogin(t *testing.T) {
 	awaitCheck(m, 1)
 	m.Signal("KILL", b.PID)
 	desktop.AwaitMenu("Recoverable Builders (1)", "a__b · <b>bold</b> & more · just now")
-	equal(t, "notifications", len(desktop.Notices()), 0)
+	expect.Equal(t, "notifications", len(desktop.Notices()), 0)
 
 	desktop = m.LogInFully()
 	rig.Await(t, "the tray has ended with its login", tray.Ended)
 	tray = desktop.StartTray()
 	notice := desktop.AwaitNotice(1, "1 builder stopped — Recover?")
-	equal(t, "the body", notice.Body, "a_b · &lt;b&gt;bold&lt;/b&gt; &amp; more")
+	expect.Equal(t, "the body", notice.Body, "a_b · &lt;b&gt;bold&lt;/b&gt; &amp; more")
 	desktop.Press(notice, "Dismiss")
 	awaitCheck(m, 2)
 
@@ -83,8 +84,8 @@ func TestOneNotificationForEachLogin(t *testing.T) {
 	desktop.StartTray()
 	awaitCheck(m, 3)
 	desktop.AwaitMenu("Recoverable Builders (1)")
-	equal(t, "notifications", len(desktop.Notices()), 1)
-	equal(t, "starts", len(m.Starts("a_b")), 1)
+	expect.Equal(t, "notifications", len(desktop.Notices()), 1)
+	expect.Equal(t, "starts", len(m.Starts("a_b")), 1)
 }
 
 func TestATrayLeftFromAnotherLoginIsReplaced(t *testing.T) {
@@ -107,7 +108,7 @@ func TestTheMenuActsAndRefreshes(t *testing.T) {
 	m.SpawnWorkers("keep", "drop", "fails", "stopped")
 	m.Muster("stop", "stopped")
 	m.Restart()
-	onStart(m, "fails", "echo 'no licence'; exit 1")
+	m.OnStart("fails", "echo 'no licence'; exit 1")
 	m.Configure(fmt.Sprintf("terminal = [%q, '-e']", rig.Need(t, "xterm")))
 	desktop := m.LogInFully()
 	tray := desktop.StartTray()
@@ -118,19 +119,19 @@ func TestTheMenuActsAndRefreshes(t *testing.T) {
 	desktop.AwaitMenu("Recoverable Builders (2)", "!drop")
 	desktop.Press(desktop.AwaitNotice(2, "Cleaned up drop"), "Undo")
 	desktop.AwaitMenu("Recoverable Builders (3)")
-	equal(t, "starts of the one cleaned up", len(m.Starts("drop")), 1)
+	expect.Equal(t, "starts of the one cleaned up", len(m.Starts("drop")), 1)
 
 	desktop.Choose("Recoverable", "keep", "Recover")
 	desktop.AwaitMenu("Recoverable Builders (2)", "keep · working")
 	desktop.Choose("Recoverable", "Recover All")
-	contains(t, desktop.AwaitNotice(3, "1 builder did not come back").Body, "no licence")
+	expect.Contains(t, desktop.AwaitNotice(3, "1 builder did not come back").Body, "no licence")
 	desktop.AwaitMenu("Recoverable Builders (1)", "· failed", "drop · working")
 
 	desktop.Choose("keep")
 	rig.Await(t, "a terminal shows the builder", func() bool { return m.Tmux("list-clients", "-F", "#{@muster_label}") == "keep" })
 	desktop.Choose("Launch at Login")
 	desktop.AwaitMenu("Launch at Login ✓")
-	equal(t, "autostart", m.Muster("autostart", "status"), "on")
+	expect.Equal(t, "autostart", m.Muster("autostart", "status"), "on")
 	m.Muster("autostart", "off")
 	desktop.AwaitMenu("!✓")
 	m.SpawnWorkers("newcomer")
@@ -162,7 +163,7 @@ func TestViewOpensTheWindowWhichRecoversByMouseAndKeyboard(t *testing.T) {
 	desktop.X("windowsize", "--sync", window, "900", "500")
 	desktop.X("windowactivate", "--sync", window, "key", "Escape")
 	rig.Await(t, "the window's process has ended", func() bool {
-		return len(desktop.Windows("Muster.*")) == 0 && !exists(m.MusterHome+"/run/windows.sock")
+		return len(desktop.Windows("Muster.*")) == 0 && !rig.Exists(m.MusterHome+"/run/windows.sock")
 	})
 	m.WantOffer("a:running b:running")
 
@@ -170,7 +171,7 @@ func TestViewOpensTheWindowWhichRecoversByMouseAndKeyboard(t *testing.T) {
 	m.AwaitStatus("a", "stopped")
 	desktop.Muster("open", "recover")
 	window = desktop.AwaitWindow("Muster: Recover")
-	contains(t, desktop.X("getwindowgeometry", window), "900x500")
+	expect.Contains(t, desktop.X("getwindowgeometry", window), "900x500")
 	rig.Await(t, "Tab and Enter have recovered it", func() bool {
 		desktop.ClickFromCorner(window, 400, 30) // on the title, to take the focus from any button
 		desktop.X("windowactivate", "--sync", window, "key", "Tab", "Return")
@@ -180,14 +181,14 @@ func TestViewOpensTheWindowWhichRecoversByMouseAndKeyboard(t *testing.T) {
 
 func TestArchitectsComeBackByThemselvesAndBuildersNever(t *testing.T) {
 	m := newMachine(t)
-	onStart(m, "lead", "[ $n = 1 ] && muster spawn --id helper -- worker")
+	m.OnStart("lead", "[ $n = 1 ] && muster spawn --id helper -- worker")
 	m.In(m.Dir+"/web").Muster("architect", "add", "lead", "--agent", "claude", "--prompt", "plan")
 	m.Muster("architect", "add", "gone", "--", "worker")
 	m.Muster("architect", "add", "resting", "--", "worker")
 	m.Refused("is in use", "architect", "add", "lead", "--", "worker")
 	lead := m.AwaitStatus("lead", "idle")
 	m.AwaitStarts("helper", 1)
-	equal(t, "the helper's architect", m.Find("helper").Architect, "lead")
+	expect.Equal(t, "the helper's architect", m.Find("helper").Architect, "lead")
 	m.Muster("architect", "remove", "gone")
 	m.Refused("no builder has the id", "architect", "remove", "helper")
 	m.Muster("stop", "resting")
@@ -197,13 +198,14 @@ func TestArchitectsComeBackByThemselvesAndBuildersNever(t *testing.T) {
 	desktop.StartTray()
 	desktop.AwaitNotice(1, "1 builder stopped — Recover?")
 	start := m.AwaitStarts("lead", 2)
-	equal(t, "the architect's folder and conversation", start.Dir+" "+after(start.Args, "--resume"), m.Dir+" "+lead.ConversationID)
+	expect.Equal(t, "the architect's folder and conversation", start.Dir+" "+rig.After(start.Args, "--resume"),
+		m.Dir+" "+lead.ConversationID)
 	rig.Await(t, "the architects are done", func() bool {
 		return strings.Contains(m.TrayLog(), "architects revived")
 	})
 	m.WantOffer("helper")
-	equal(t, "the architects", len(m.List().Architects), 2)
-	equal(t, "the other architect", m.Find("resting").Status, "stopped")
+	expect.Equal(t, "the architects", len(m.List().Architects), 2)
+	expect.Equal(t, "the other architect", m.Find("resting").Status, "stopped")
 }
 
 func TestF5FinishedOnPurposeIsNotOrphaned(t *testing.T) {
@@ -219,12 +221,12 @@ func TestF5FinishedOnPurposeIsNotOrphaned(t *testing.T) {
 	m.AwaitStarts("running", 2)
 	desktop.AwaitMenu("!Recoverable", "running · working")
 	m.WantOffer("quit:finished running:running")
-	equal(t, "the kept worktree is there", exists(kept.WorktreePath+"/README.md"), true)
+	expect.Equal(t, "the kept worktree is there", rig.Exists(kept.WorktreePath+"/README.md"), true)
 }
 
 func TestF6ShutdownMustNotEraseTheRecord(t *testing.T) {
 	m := newMachine(t)
-	onStart(m, "", "trap 'exit 0' HUP TERM")
+	m.OnStart("", "trap 'exit 0' HUP TERM")
 	m.SpawnWorkers("a", "b", "c", "d", "e")
 	desktop := m.LogIn()
 	tray := desktop.StartTray()
@@ -244,7 +246,7 @@ func TestF6ShutdownMustNotEraseTheRecord(t *testing.T) {
 	}
 	m.Restart()
 	m.WantOffer("a b c d e")
-	equal(t, "stderr", m.TryMuster("list").Stderr, "")
+	expect.Equal(t, "stderr", m.TryMuster("list").Stderr, "")
 }
 
 func TestF7LogoutStopsBuildersWithoutARestart(t *testing.T) {
@@ -263,11 +265,11 @@ func TestF7LogoutStopsBuildersWithoutARestart(t *testing.T) {
 	notice := desktop.AwaitNotice(1, "1 builder stopped — Recover?")
 	m.Run("cp", "--remove-destination", rig.Binary("muster"), m.Root+"/installed")
 	desktop.Press(notice, "Recover All")
-	equal(t, "the revived one's display", m.AwaitStarts("dies", 2).Env["DISPLAY"], desktop.Env["DISPLAY"])
+	expect.Equal(t, "the revived one's display", m.AwaitStarts("dies", 2).Env["DISPLAY"], desktop.Env["DISPLAY"])
 	m.Signal("KILL", tray.PID)
 	rig.Await(t, "the tray is dead", tray.Ended)
 	m.WantOffer("dies:running survives:running")
-	equal(t, "the survivor's pid", m.Find("survives").PID, builders[1].PID)
+	expect.Equal(t, "the survivor's pid", m.Find("survives").PID, builders[1].PID)
 }
 
 func TestF14TheTrayIsLateOrNeverComes(t *testing.T) {
@@ -279,7 +281,7 @@ func TestF14TheTrayIsLateOrNeverComes(t *testing.T) {
 	desktop.StartNotifications()
 	tray := desktop.StartTray()
 	desktop.Press(desktop.AwaitNotice(1, "1 builder stopped — Recover?"), "Dismiss")
-	equal(t, "windows at login", len(desktop.Windows("Muster.*")), 0)
+	expect.Equal(t, "windows at login", len(desktop.Windows("Muster.*")), 0)
 
 	desktop.Muster()
 	window := desktop.AwaitWindow("Muster")
@@ -332,15 +334,15 @@ func TestAServerWithoutButtonsGetsAPlainNotification(t *testing.T) {
 	desktop.ServePlainNotifications()
 	desktop.StartTray()
 	notice := desktop.AwaitNotice(1, "1 builder stopped — Recover?")
-	equal(t, "the buttons", len(notice.Buttons), 0)
-	contains(t, notice.Body, "Open Muster")
+	expect.Equal(t, "the buttons", len(notice.Buttons), 0)
+	expect.Contains(t, notice.Body, "Open Muster")
 }
 
 func TestTheTrayRunsWithNoDesktop(t *testing.T) {
 	m := newMachine(t)
 	tray := m.Start(rig.Binary("muster"))
-	rig.Await(t, "the API is served", func() bool { return exists(m.MusterHome + "/run/api.sock") })
-	contains(t, m.TryMuster().Stderr, "already running")
+	rig.Await(t, "the API is served", func() bool { return rig.Exists(m.MusterHome + "/run/api.sock") })
+	expect.Contains(t, m.TryMuster().Stderr, "already running")
 	m.Refused("no display", "open", "recover")
-	equal(t, "the first has ended", tray.Ended(), false)
+	expect.Equal(t, "the first has ended", tray.Ended(), false)
 }

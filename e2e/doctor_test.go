@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/muster-app/muster/app/base/expect"
 	"github.com/muster-app/muster/e2e/rig"
 )
 
@@ -34,15 +35,15 @@ func TestDoctorFindsEachFaultAndGivesItsFix(t *testing.T) {
 	m.SpawnWorkers("a")
 	rig.Must(t, os.Remove(m.Bin+"/claude"))
 	rig.WriteFile(t, m.Bin+"/claude", "#!/bin/sh\necho '2.1.0 (Claude Code)'\n")
-	contains(t, examine(m, 0), "git: ok: git version 2", "tmux: ok: tmux 3", "claude: ok: 2.1.0", "codex: absent", "login PATH: ok",
+	expect.Contains(t, examine(m, 0), "git: ok: git version 2", "tmux: ok: tmux 3", "claude: ok: 2.1.0", "codex: absent", "login PATH: ok",
 		"Codev: absent",
 		"tray host: warning", "notifications: warning", "launch at login: warning: it is off", "`muster autostart on`",
 		"state: ok: 1 builder", "machines: absent")
 
 	m.Muster("autostart", "on")
 	desktop := m.LogInFully()
-	equal(t, "a warning on a desktop where all is well", strings.Contains(examine(desktop.Machine, 0), "warning"), false)
-	contains(t, desktop.Muster("doctor"), "Xfce Notify Daemon")
+	expect.Equal(t, "a warning on a desktop where all is well", strings.Contains(examine(desktop.Machine, 0), "warning"), false)
+	expect.Contains(t, desktop.Muster("doctor"), "Xfce Notify Daemon")
 
 	rig.WriteFile(t, m.Bin+"/git", "#!/bin/sh\necho git version 2.30.1\n")
 	rig.WriteFile(t, m.Bin+"/tmux", "#!/bin/sh\n[ \"$1\" = -V ] && echo tmux 2.9a || exec /usr/bin/tmux \"$@\"\n")
@@ -57,15 +58,15 @@ func TestDoctorFindsEachFaultAndGivesItsFix(t *testing.T) {
 	m.Muster("machine", "add", "bare", "--", "sh", "-c", "no-muster")
 	m.Muster("machine", "add", "fine", "--", "env", "MUSTER_HOME="+m.Root+"/fine", "muster")
 	faulty := m.With("PATH=" + m.Env["PATH"] + ":" + m.Root + "/elsewhere")
-	contains(t, examine(faulty, 1), "git: warning", "upgrade git to 2.38", "tmux: fault", "upgrade tmux to 3.2", "gemini: fault",
+	expect.Contains(t, examine(faulty, 1), "git: warning", "upgrade git to 2.38", "tmux: fault", "upgrade tmux to 3.2", "gemini: fault",
 		"Cannot find module",
 		"login PATH: warning: this terminal finds codex", "export PATH='"+m.Root+"/elsewhere'",
 		"launch at login: fault: it names /gone/muster",
 		"settings: fault", "line 1", "the nearest known key is setup", "Codev: fault", "machine bare: fault",
 		"`muster machine install bare`", "machine fine: ok")
-	contains(t, examine(m, 1, "--machine", "fine"), "tmux: fault", "service: absent", m.Root+"/fine")
+	expect.Contains(t, examine(m, 1, "--machine", "fine"), "tmux: fault", "service: absent", m.Root+"/fine")
 
 	m.Run(rig.Need(t, "sqlite3"), m.MusterHome+"/state.db", "PRAGMA user_version = 99")
-	contains(t, examine(m, 1), "state: fault", "upgrade Muster")
-	contains(t, examine(m.With("MUSTER_HOME=/proc/none"), 1), "state: fault", "set MUSTER_HOME")
+	expect.Contains(t, examine(m, 1), "state: fault", "upgrade Muster")
+	expect.Contains(t, examine(m.With("MUSTER_HOME=/proc/none"), 1), "state: fault", "set MUSTER_HOME")
 }

@@ -8,17 +8,11 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/muster-app/muster/app/base/expect"
 	"github.com/muster-app/muster/e2e/rig"
 )
 
 const cutOffSpawn = "its spawn was cut off"
-
-type trashListing struct {
-	Trash []struct {
-		ID, Path string
-		Purging  bool
-	}
-}
 
 // settle waits until all that the round has set going has come to rest, and reads the state.
 func (d *drill) settle() {
@@ -47,7 +41,7 @@ func (d *drill) settle() {
 		return true
 	})
 	d.trashed = map[string]string{}
-	for _, entry := range rig.Decode[trashListing](d.Machine, d.Muster("trash", "list", "--json")).Trash {
+	for _, entry := range rig.Decode[rig.TrashListing](d.Machine, d.Muster("trash", "list", "--json")).Trash {
 		// Nothing is promised of one whose purge has begun.
 		d.trashed[entry.ID] = entry.Path
 		if entry.Purging {
@@ -76,7 +70,7 @@ func (d *drill) check() {
 			d.checkWork(id, b)
 		}
 	}
-	equal(d.T, "the user's own work", rig.ReadFile(d.Dir+"/draft.txt")+rig.ReadFile(d.Dir+"/README.md"), "mine\n# shop\nchanged\n")
+	expect.Equal(d.T, "the user's own work", rig.ReadFile(d.Dir+"/draft.txt")+rig.ReadFile(d.Dir+"/README.md"), "mine\n# shop\nchanged\n")
 }
 
 // checkPresence checks that a builder is neither lost nor revived unasked, and reports whether it is still there.
@@ -107,7 +101,7 @@ func (d *drill) checkWork(id string, b *drilled) {
 	}
 	if listed, isListed := d.listed[id]; b.top == "" && isListed && listed.Problem == "" && b.starts > 0 {
 		b.top = listed.WorktreePath
-		equal(d.T, "what the checkout of "+id+" lacks", d.In(b.top).Shell("git status --porcelain"), "")
+		expect.Equal(d.T, "what the checkout of "+id+" lacks", d.In(b.top).Shell("git status --porcelain"), "")
 		d.In(b.top).Shell(fmt.Sprintf("echo %s | tee untracked.txt kept.ignored README.md; git add README.md", id))
 	}
 }
@@ -121,7 +115,8 @@ func (d *drill) checkStanding(id string, b *drilled, reason string) {
 	started := slices.ContainsFunc(d.orders, func(o *order) bool { return o.id == id && o.verb == "start" })
 	switch {
 	case strings.Contains(d.listed[id].Problem, cutOffSpawn):
-		equal(d.T, "the standing and the starts of "+id+", whose spawn was cut off", fmt.Sprint(reason, " ", b.starts), "unreadable 0")
+		expect.Equal(d.T, "the standing and the starts of "+id+", whose spawn was cut off", fmt.Sprint(reason, " ", b.starts),
+			"unreadable 0")
 	case b.halted && !b.released:
 		d.T.Fatalf("%s counts as stopped by the user, who did not stop it", id)
 	case stopped && !started && !b.halted:
@@ -154,7 +149,7 @@ func (d *drill) finish() {
 			d.Muster("restore", id)
 		}
 		d.Muster("start", id, "--fresh")
-		equal(d.T, "the index of "+id, d.In(b.top).Shell("git status --porcelain"), "M  README.md\n?? untracked.txt")
+		expect.Equal(d.T, "the index of "+id, d.In(b.top).Shell("git status --porcelain"), "M  README.md\n?? untracked.txt")
 	}
 	d.Shell("git fsck --no-dangling")
 	d.Spawn("last", "--", "worker")

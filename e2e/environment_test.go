@@ -7,68 +7,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/muster-app/muster/app/action"
-	"github.com/muster-app/muster/app/api/wire"
-	"github.com/muster-app/muster/app/feature/research/filetree"
+	"github.com/muster-app/muster/app/base/expect"
 	"github.com/muster-app/muster/e2e/rig"
 )
-
-func environments(m *rig.Machine) (all string) {
-	for _, e := range rig.Decode[struct {
-		Environments []struct {
-			Slug, Source, Color string
-			BoundProjectCount   int
-		}
-	}](m, m.Muster("env", "list", "--json")).Environments {
-		all += fmt.Sprint(e)
-	}
-	return all
-}
-
-func TestEnvironmentsAreMadeBoundAndUnbound(t *testing.T) {
-	m := newMachine(t)
-	m = m.In(m.Home)
-	const registered = "# mine\n[[environments]]\nslug = 'optics'\npath = '/gone'\n"
-	rig.WriteFile(t, m.Home+"/.amico/environments.toml", registered)
-	rig.WriteFile(t, m.Home+"/study/README.md", "mine")
-	m.Muster("env", "create", "lab", "--name", "Optics!")
-	m.Muster("env", "create", "study", "--project")
-	contains(t, m.Shell("cd lab; git log --format=%s --name-only; ls; cd ../study; git status --short; cat README.md; ls ledger"),
-		"Begin Optics!\n\nresearch-environment.toml", "insights", "minecampaigns")
-	contains(t, rig.ReadFile(m.Home+"/.amico/environments.toml"), "# mine", "/gone")
-	m.Refused("no slug can be made", "env", "create", "量子")
-	m.Refused("inside", "env", "create", "study/inner")
-	equal(t, "unbound", environments(m), "{optics workspace #d19a66 0}")
-
-	const typed = "\xef\xbb\xbf# why\r\nname = \"Study\"\r\ncreated = 2026-01-02\r\nodd = 1\r\n"
-	manifest := m.Home + "/study/research-project.toml"
-	rig.WriteFile(t, manifest, typed)
-	m.In(m.Home+"/study").Muster("env", "bind", "optics")
-	equal(t, "the manifest", rig.ReadFile(manifest), typed+"\r\n[environment]\r\nslug = \"optics\"\r\n")
-	m.Refused("--force", "env", "bind", "other", "--path", "study")
-	m.Muster("workspace", "remove", "lab")
-	equal(t, "through the registry", environments(m), "{optics resolved #d19a66 1}")
-	contains(t, m.TryMuster("env", "bind", "other", "--path", "study", "--force").Stderr, `line 6: no environment "other" was found`)
-	m.Muster("env", "unbind", "--path", "study")
-	equal(t, "unbound again", environments(m)+rig.ReadFile(manifest), typed)
-}
-
-func TestFileActionsOverwriteNothing(t *testing.T) {
-	m := newMachine(t)
-	m.Shell("mkdir old; echo a > a; echo b > b; echo x | tee 'old/*' old/kept; git add -A; git commit -qm files; rm 'old/*'; " +
-		"echo mine > old/kept")
-	serve(m)
-	try := func(which action.Action[filetree.Request, action.None], path, name string) string {
-		_, err := which.Do(t.Context(), wire.NewClient(m.MusterHome+"/run/api.sock"), filetree.Request{Path: m.Dir + path, Name: name})
-		return fmt.Sprint(err)
-	}
-	contains(t, try(filetree.Rename, "/a", "b"), "b exists already")
-	contains(t, try(filetree.NewFile, "", "a"), "a exists already")
-	contains(t, try(filetree.NewFolder, "", "../out"), "cannot be a name")
-	contains(t, try(filetree.Restore, "/old/kept", ""), "stays as it is")
-	equal(t, "restoring, and a new folder", try(filetree.Restore, "/old/*", "")+try(filetree.NewFolder, "", "new"), "<nil><nil>")
-	equal(t, "the files", m.Shell("cat a b 'old/*' old/kept; ls -d new"), "a\nb\nx\nmine\nnew")
-}
 
 // The colours of the window's ground as Fyne clears to it, of the slug "optics", of the active project,
 // and of a file that git does not know.
@@ -116,12 +57,12 @@ func TestTheEnvironmentWindowIsClickedThrough(t *testing.T) {
 	pick("study", projectRow, "b")
 	h.awaitColor("the dialog is open", ground, false)
 	h.Keys(h.window, "Tab", "Tab", "Return")
-	rig.Await(t, "it is bound", func() bool { return environments(m) == "{optics workspace #d19a66 1}" })
+	rig.Await(t, "it is bound", func() bool { return m.Environments() == "{optics workspace #d19a66 1}" })
 	pick("", projectRow, "n")
 	h.Type("README.md")
 	h.Keys(h.window, "Return")
 	h.awaitColor("a name that is taken is refused", berry, true)
-	equal(t, "the file", rig.ReadFile(study+"/README.md"), "# study\n")
+	expect.Equal(t, "the file", rig.ReadFile(study+"/README.md"), "# study\n")
 	h.Keys(h.window, "Escape", "Escape")
 
 	rig.WriteFile(t, study+"/zebra.md", "# Stripes")
@@ -147,10 +88,10 @@ func TestTheEnvironmentWindowIsClickedThrough(t *testing.T) {
 
 	h.Keys(h.window, "Escape")
 	pick("optics", environmentRow, "r", "r")
-	rig.Await(t, "it is only resolved", func() bool { return environments(m) == "{optics resolved #d19a66 1}" })
+	rig.Await(t, "it is only resolved", func() bool { return m.Environments() == "{optics resolved #d19a66 1}" })
 	rig.Await(t, "it is added again", func() bool {
 		pick("", environmentRow, "a")
-		added := environments(m) == "{optics workspace #d19a66 1}"
+		added := m.Environments() == "{optics workspace #d19a66 1}"
 		if !added {
 			h.Keys(h.window, "Escape") // the menu was opened before the window had heard, and has no such entry
 		}

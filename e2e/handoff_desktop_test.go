@@ -7,12 +7,13 @@ import (
 	"time"
 
 	"github.com/muster-app/muster/app/api/wire"
+	"github.com/muster-app/muster/app/base/expect"
 	"github.com/muster-app/muster/app/feature/handoff"
 	"github.com/muster-app/muster/e2e/rig"
 )
 
 func TestAHandoffIsClickedThroughOnBothDesktops(t *testing.T) {
-	alice, bob, _ := newTeam(t)
+	alice, bob, _ := rig.NewTeam(t)
 	rig.WriteFile(t, alice.Dir+"/.muster.toml", `team = ["@Carol", "bob"]`)
 	alice.SpawnClaude("fix", "--issue", "42")
 	alice.SpawnClaude("other")
@@ -22,7 +23,7 @@ func TestAHandoffIsClickedThroughOnBothDesktops(t *testing.T) {
 	hers.Keys(hers.window, "Down", "Tab", "Tab")
 	hers.Type("mind the <gap>")
 	hers.Keys(hers.window, "ctrl+Return")
-	equal(t, "the owner", alice.AwaitStatus("fix", "stopped").HandedOffTo, "bob")
+	expect.Equal(t, "the owner", alice.AwaitStatus("fix", "stopped").HandedOffTo, "bob")
 	alice.Muster("handoff", "other", "--to", "bob")
 
 	// Both came while his machine was off.
@@ -30,7 +31,7 @@ func TestAHandoffIsClickedThroughOnBothDesktops(t *testing.T) {
 	his := bob.LogInFully()
 	his.StartTray()
 	rig.Await(t, "both are told", func() bool { return len(his.Notices()) == 2 })
-	contains(t, fmt.Sprint(his.Notices()), `@alice handed off fix to you. Note: "mind the &lt;gap&gt;" [Pick Up Open Issue Dismiss]`,
+	expect.Contains(t, fmt.Sprint(his.Notices()), `@alice handed off fix to you. Note: "mind the &lt;gap&gt;" [Pick Up Open Issue Dismiss]`,
 		"@alice handed off other to you.  [Pick Up Dismiss]")
 
 	// A power cut between a notification and its record would rightly tell it again.
@@ -50,16 +51,16 @@ func TestAHandoffIsClickedThroughOnBothDesktops(t *testing.T) {
 	})
 	window.Choose("Incoming", "#", "Pick Up")
 	window.AwaitMenu("!Incoming", "fix ·", "other ·")
-	equal(t, "notifications after the restart", len(window.Notices()), 0)
+	expect.Equal(t, "notifications after the restart", len(window.Notices()), 0)
 
-	incoming(alice)
+	alice.Incoming()
 	rig.Await(t, "she is told", func() bool { return strings.Contains(fmt.Sprint(hers.Notices()), "@bob picked up fix.") })
 	hers.choose("fix", "t")
 	rig.Await(t, "it is hers again", func() bool { return alice.Find("fix").HandedOffTo == "" })
 	window.X("windowactivate", "--sync", list)
 	window.ClickFromCorner(list, 60, 30)
 	window.AwaitNotice(1, "@alice took fix back.")
-	equal(t, "his builder's owner", bob.AwaitStatus("fix", "stopped").HandedOffTo, "alice")
+	expect.Equal(t, "his builder's owner", bob.AwaitStatus("fix", "stopped").HandedOffTo, "alice")
 }
 
 // BenchmarkEmptyCheck measures a check of a remote that has nothing new, as the tray makes it.
@@ -70,7 +71,7 @@ func BenchmarkEmptyCheck(b *testing.B) {
 			if way == "ssh" {
 				m.ReachOverSSH(remote)
 			}
-			serve(m)
+			m.Serve()
 			client := wire.NewClient(m.MusterHome + "/run/api.sock")
 			var ours, baseline []float64
 			for range 31 {

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/muster-app/muster/app/base/expect"
 	"github.com/muster-app/muster/e2e/rig"
 )
 
@@ -14,7 +15,7 @@ func owners(alice, bob *rig.Machine) (names []string) {
 	const id = "a"
 	alice.T.Helper()
 	for name, m := range map[string]*rig.Machine{"alice": alice, "bob": bob} {
-		waiting := incoming(m) != ""
+		waiting := m.Incoming() != ""
 		if b := m.Find(id); waiting || b.ID != "" && b.HandedOffTo == "" {
 			names = append(names, name)
 		} else if b.PID != 0 {
@@ -25,7 +26,7 @@ func owners(alice, bob *rig.Machine) (names []string) {
 }
 
 func TestFiftyRacesOfPickupAgainstTakeBack(t *testing.T) {
-	alice, bob, remote := newTeam(t)
+	alice, bob, remote := rig.NewTeam(t)
 	alice.SpawnWorkers("a")
 	alice.Muster("stop", "a")
 	// The remote holds each push until both have come, so that both began from the same record.
@@ -45,11 +46,11 @@ func TestFiftyRacesOfPickupAgainstTakeBack(t *testing.T) {
 		winner := "alice"
 		if pickup.Status == 0 {
 			winner = "bob"
-			contains(t, takeback.Stderr, "@bob has picked it up")
+			expect.Contains(t, takeback.Stderr, "@bob has picked it up")
 		} else {
-			contains(t, pickup.Stderr, "@alice has taken it back")
+			expect.Contains(t, pickup.Stderr, "@alice has taken it back")
 		}
-		equal(t, fmt.Sprint("statuses and owners in round ", round), fmt.Sprint(pickup.Status+takeback.Status, owners(alice, bob)),
+		expect.Equal(t, fmt.Sprint("statuses and owners in round ", round), fmt.Sprint(pickup.Status+takeback.Status, owners(alice, bob)),
 			fmt.Sprint(1, []string{winner}))
 		wins[winner]++
 		if winner == "bob" {
@@ -86,7 +87,7 @@ func TestAKillAtEachStepLeavesOneOwnerAndAllTheWork(t *testing.T) {
 	// begin returns a team, and a builder of Alice's with work of every kind.
 	begin := func(t *testing.T) (alice, bob *rig.Machine, worktree, work string) {
 		t.Helper()
-		alice, bob, _ = newTeam(t)
+		alice, bob, _ = rig.NewTeam(t)
 		worktree = alice.SpawnClaude("a").WorktreePath
 		alice.In(worktree).Shell(everyKindOfChange)
 		return alice, bob, worktree, carriedState(alice, worktree)
@@ -95,7 +96,7 @@ func TestAKillAtEachStepLeavesOneOwnerAndAllTheWork(t *testing.T) {
 		alice, bob, worktree, work := begin(t)
 		killAtEachStep(alice, func() { alice.Muster("start", "a") }, []string{"handoff", "a", "--to", "bob"}, func(bool) {
 			owner := owners(alice, bob)
-			equal(t, "owners", len(owner), 1)
+			expect.Equal(t, "owners", len(owner), 1)
 			if owner[0] == "bob" {
 				alice.Muster("takeback", "a")
 			}
@@ -105,14 +106,14 @@ func TestAKillAtEachStepLeavesOneOwnerAndAllTheWork(t *testing.T) {
 	t.Run("pickup", func(t *testing.T) {
 		alice, bob, _, work := begin(t)
 		killAtEachStep(bob, func() { alice.Muster("handoff", "a", "--to", "bob") }, []string{"pickup", "a"}, func(killed bool) {
-			equal(t, "owners", fmt.Sprint(owners(alice, bob)), "[bob]")
+			expect.Equal(t, "owners", fmt.Sprint(owners(alice, bob)), "[bob]")
 			if killed {
 				bob.Muster("pickup", "a")
 			}
 			sameLines(t, "the work", carriedState(bob, bob.AwaitStatus("a", "idle").WorktreePath), work)
-			equal(t, "builders and incoming", fmt.Sprint(len(bob.List().Builders), incoming(bob)), "1")
+			expect.Equal(t, "builders and incoming", fmt.Sprint(len(bob.List().Builders), bob.Incoming()), "1")
 			bob.Shell("muster cleanup a && muster trash purge -y && git branch -D muster/a")
-			incoming(alice)
+			alice.Incoming()
 		})
 	})
 	t.Run("takeback", func(t *testing.T) {
@@ -130,9 +131,9 @@ func TestAKillAtEachStepLeavesOneOwnerAndAllTheWork(t *testing.T) {
 			if killed {
 				alice.Muster("takeback", "a")
 			}
-			equal(t, "owners", fmt.Sprint(owners(alice, bob)), "[alice]")
-			equal(t, "his work", rig.ReadFile(worktree+"/contested"), fmt.Sprintln(round))
-			contains(t, alice.Shell("cat $MUSTER_HOME/trash/*/contested; cat $MUSTER_HOME/trash/*/to-folder/file"),
+			expect.Equal(t, "owners", fmt.Sprint(owners(alice, bob)), "[alice]")
+			expect.Equal(t, "his work", rig.ReadFile(worktree+"/contested"), fmt.Sprintln(round))
+			expect.Contains(t, alice.Shell("cat $MUSTER_HOME/trash/*/contested; cat $MUSTER_HOME/trash/*/to-folder/file"),
 				fmt.Sprint("hers ", round), "inside")
 		})
 	})

@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/muster-app/muster/app/base/expect"
 	"github.com/muster-app/muster/e2e/rig"
 )
 
@@ -60,17 +61,17 @@ func TestTheWindowWatchesABuilderAppearStallAndVanish(t *testing.T) {
 	m.Configure(`stall_after = "3s"`)
 	m.Muster("workspace", "add", ".")
 	h := openHierarchy(m)
-	equal(t, "a status in an empty workspace", h.board.Has(moss) || h.board.Has(ochre), false)
+	expect.Equal(t, "a status in an empty workspace", h.board.Has(moss) || h.board.Has(ochre), false)
 
 	m.Spawn("a", "--", "sh", "-c", "until [ -e ~/hush ]; do echo more; sleep 0.2; done; exec sleep 1000")
 	h.awaitColor("it is drawn as working", moss, true)
 	rig.WriteFile(t, m.Home+"/hush", "")
 	h.awaitColor("it is drawn as stalled", ochre, true)
-	equal(t, "moss or rust on a stalled builder", h.board.Has(moss) || h.board.Has(rust), false)
+	expect.Equal(t, "moss or rust on a stalled builder", h.board.Has(moss) || h.board.Has(rust), false)
 
 	m.Signal("KILL", h.tray.PID)
 	h.awaitColor("the lost connection is told", berry, true)
-	equal(t, "the tree is kept", h.board.Has(ochre), true)
+	expect.Equal(t, "the tree is kept", h.board.Has(ochre), true)
 	h.StartTray()
 	h.awaitColor("it has connected again", berry, false)
 
@@ -80,7 +81,7 @@ func TestTheWindowWatchesABuilderAppearStallAndVanish(t *testing.T) {
 
 func TestARowIsActedOnByKeyboardAlone(t *testing.T) {
 	m := newMachine(t)
-	inside := spawnWithCommit(m, "fix", "fix.txt", "fixed\n")
+	inside := m.SpawnWithCommit("fix", "fix.txt", "fixed\n")
 	m.SpawnWorkers("other")
 	rig.WriteFile(t, m.Bin+"/opener", "#!/bin/sh\necho \"$@\" >> ~/opened\n")
 	m.Configure(fmt.Sprintf("# Mine.\nterminal = [%q, '-e'] # the small one\neditor = 'opener --wait'\n", rig.Need(t, "xterm")))
@@ -90,7 +91,7 @@ func TestARowIsActedOnByKeyboardAlone(t *testing.T) {
 	h.awaitDialog()
 	h.Type("hello there")
 	h.Keys(h.window, "ctrl+Return")
-	awaitTyped(m, "fix", "hello there\n")
+	m.AwaitTyped("fix", "hello there\n")
 
 	h.choose("fix", "o", "o", "o")
 	rig.Await(t, "the editor has the worktree", func() bool { return rig.ReadFile(m.Home+"/opened") == "--wait "+inside.Dir+"\n" })
@@ -122,10 +123,10 @@ func TestARowIsActedOnByKeyboardAlone(t *testing.T) {
 	rig.Await(t, "the setting is saved", func() bool {
 		return strings.Contains(rig.ReadFile(m.MusterHome+"/config.toml"), `stall_after = "90s"`)
 	})
-	contains(t, rig.ReadFile(m.MusterHome+"/config.toml"), "# Mine.\n", "# the small one\n")
+	expect.Contains(t, rig.ReadFile(m.MusterHome+"/config.toml"), "# Mine.\n", "# the small one\n")
 
 	h.Muster("window", "close")
-	rig.Await(t, "the windows' process has ended", func() bool { return !exists(m.MusterHome + "/run/windows.sock") })
+	rig.Await(t, "the windows' process has ended", func() bool { return !rig.Exists(m.MusterHome + "/run/windows.sock") })
 	m.WantOffer("fix other:running")
 }
 
@@ -138,7 +139,7 @@ func TestTheMouseSpawnsAndTheTrashRestores(t *testing.T) {
 	h.awaitDialog()
 	h.Type("Fix it")
 	h.Keys(h.window, "ctrl+Return")
-	contains(t, fmt.Sprint(m.AwaitStarts("fix-it", 1).Args), "Fix it")
+	expect.Contains(t, fmt.Sprint(m.AwaitStarts("fix-it", 1).Args), "Fix it")
 
 	m.AwaitStatus("fix-it", "idle")
 	h.Muster("open", "trash")
@@ -155,14 +156,14 @@ func TestAGateNotifiesOnceAndSeveralTogether(t *testing.T) {
 	for _, id := range []string{"early", "a", "b", "c"} {
 		m.SpawnClaude(id)
 	}
-	say(m, "early", "gate")
+	m.Say("early", "gate")
 	terminal := fmt.Sprintf("terminal = [%q, '-e']\n", rig.Need(t, "xterm"))
 	m.Configure(terminal)
 	desktop := m.LogInFully()
 	desktop.StartTray()
 	desktop.AwaitMenu("Waiting for You (1)")
 
-	press(m, "a", "gate")
+	m.TypeLine("a", "gate")
 	notice := desktop.AwaitNotice(1, "a is waiting for you")
 	desktop.Press(notice, "Open")
 	rig.Await(t, "a terminal shows the builder", func() bool {
@@ -170,12 +171,12 @@ func TestAGateNotifiesOnceAndSeveralTogether(t *testing.T) {
 	})
 
 	m.Tmux("send-keys", "-t", m.Pane("b"), "gate", "Enter", ";", "send-keys", "-t", m.Pane("c"), "gate", "Enter")
-	contains(t, desktop.AwaitNotice(2, "2 builders are waiting for you").Body, "shop · b", "shop · c")
+	expect.Contains(t, desktop.AwaitNotice(2, "2 builders are waiting for you").Body, "shop · b", "shop · c")
 	desktop.AwaitMenu("Waiting for You (4)")
-	equal(t, "the icon has the gate's colour", desktop.IconHas(0xED7C48), true)
+	expect.Equal(t, "the icon has the gate's colour", desktop.IconHas(0xED7C48), true)
 
 	m.Configure(terminal + "notify_turns = true")
-	press(m, "b", "done")
+	m.TypeLine("b", "done")
 	desktop.AwaitNotice(3, "b finished a turn")
 	desktop.AwaitMenu("Waiting for You (3)")
 }
@@ -196,7 +197,7 @@ func TestF16SixtyBuildersAndAStalledMachine(t *testing.T) {
 	m.Signal("STOP", server)
 	before := calls()
 	m.Shell("for i in $(seq 300); do echo > $MUSTER_HOME/run/changed; sleep 0.01; done")
-	equal(t, "what was last known", stream.AwaitStatus("b59", "unknown").Builder.LastKnown, "idle")
+	expect.Equal(t, "what was last known", stream.AwaitStatus("b59", "unknown").Builder.LastKnown, "idle")
 	h.awaitColor("the plot is dark", darkPlot, true)
 	// The window answers: a filter that matches nothing takes the plot away.
 	h.Keys(h.window, "z", "z")
@@ -218,6 +219,6 @@ func TestF16SixtyBuildersAndAStalledMachine(t *testing.T) {
 		}
 		return time.Since(quietSince) > 7*time.Second
 	})
-	equal(t, "notifications", len(h.Notices()), 0)
-	equal(t, "builders that run", strings.Count(m.Offer().String(), ":running"), 60)
+	expect.Equal(t, "notifications", len(h.Notices()), 0)
+	expect.Equal(t, "builders that run", strings.Count(m.Offer().String(), ":running"), 60)
 }

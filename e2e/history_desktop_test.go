@@ -8,13 +8,14 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/muster-app/muster/app/base/expect"
 	"github.com/muster-app/muster/app/config"
 	"github.com/muster-app/muster/e2e/rig"
 )
 
 func TestTheHistoryWindowIsClickedThrough(t *testing.T) {
 	m := newMachine(t)
-	withClaude(m, "until [ -e ~/go-on ]; do sleep 0.05; done; echo proposed > new")
+	m.WithHeadlessClaude("until [ -e ~/go-on ]; do sleep 0.05; done; echo proposed > new")
 	m.Muster("workspace", "add", ".")
 	h := openHierarchy(m)
 	below := h.window
@@ -29,7 +30,7 @@ func TestTheHistoryWindowIsClickedThrough(t *testing.T) {
 	awaitRuns := func(want string) {
 		rig.Await(t, "the runs are "+want, func() bool {
 			var words []string
-			for _, run := range runs(m) {
+			for _, run := range m.History() {
 				words = append(words, run.Outcome+" "+run.Status)
 			}
 			return strings.Join(words, ", ") == want
@@ -50,21 +51,21 @@ func TestTheHistoryWindowIsClickedThrough(t *testing.T) {
 	h.Muster("window", "close")
 	rig.Await(t, "the window has closed", func() bool { return len(h.Windows("Muster: History")) == 0 })
 	rig.WriteFile(t, m.Home+"/go-on", "")
-	contains(t, fmt.Sprint(h.AwaitNotice(1, "Run succeeded: proposed")), "add a &lt;file&gt;", "1 file +1")
+	expect.Contains(t, fmt.Sprint(h.AwaitNotice(1, "Run succeeded: proposed")), "add a &lt;file&gt;", "1 file +1")
 	h.AwaitMenu("Latest Runs", "add a <file> · proposed")
-	equal(t, "the file is there unapproved", exists(m.Dir+"/new"), false)
+	expect.Equal(t, "the file is there unapproved", rig.Exists(m.Dir+"/new"), false)
 	h.Press(h.Notices()[0], "Open")
 	open()
 
 	const showPatch, rerun = 467, 285
-	title := "Muster: Diff of run " + runs(m)[0].ID
+	title := "Muster: Diff of run " + m.History()[0].ID
 	h.awaitColor("the run is listed", moss, true)
 	h.ClickFromCorner(h.window, showPatch, 75)
 	diff := h.AwaitWindow(title)
 	rig.Await(t, "its button is drawn", func() bool { return h.ScreenOf(diff, 0, 0).Has(moss) })
 	h.ClickFromCorner(diff, 80, 22)
 	awaitRuns("applied succeeded, proposed succeeded")
-	equal(t, "the file", rig.ReadFile(m.Dir+"/new"), "proposed\n")
+	expect.Equal(t, "the file", rig.ReadFile(m.Dir+"/new"), "proposed\n")
 
 	h.X("windowactivate", "--sync", h.window)
 	h.Type("propose")
@@ -74,7 +75,7 @@ func TestTheHistoryWindowIsClickedThrough(t *testing.T) {
 	h.ClickFromCorner(h.window, 1000, 100)
 	h.Keys(h.window, "Return", "n", "Down", "Down", "Return")
 	h.awaitColor("it asks first", berry, true)
-	equal(t, "runs before the answer", len(runs(m)), 3)
+	expect.Equal(t, "runs before the answer", len(m.History()), 3)
 	h.Keys(h.window, "Tab", "Return")
 	awaitRuns("")
 }
@@ -96,7 +97,7 @@ func BenchmarkListRuns(b *testing.B) {
 				rig.WriteFile(b, dir+"patch", patch)
 			}
 		}
-		equal(b, "runs", strings.Count(m.Muster("history", "--all", "--json"), `"fix it"`), 5000)
+		expect.Equal(b, "runs", strings.Count(m.Muster("history", "--all", "--json"), `"fix it"`), 5000)
 		return m
 	}
 	with, without := filled(true), filled(false)
@@ -112,9 +113,9 @@ func BenchmarkListRuns(b *testing.B) {
 func BenchmarkLongStream(b *testing.B) {
 	for _, lineBytes := range []int{1000, 10_000_000} {
 		b.Run(fmt.Sprint("lines of ", lineBytes), func(b *testing.B) {
-			m := withBrass(rig.NewPlainMachine(b))
+			m := rig.NewPlainMachine(b).WithBrass()
 			line := `{"protocol":"brass-agent","version":1,"type":"event","event":{"type":"agent.observation.recorded","observation":` +
-				observed("agent.done", "summary", strings.Repeat("x", lineBytes)) + "}}\n"
+				rig.BrassObservation("agent.done", "summary", strings.Repeat("x", lineBytes)) + "}}\n"
 			stream, err := os.Create(m.Home + "/stream")
 			for range 100_000_000 / lineBytes {
 				rig.Must(b, err)
@@ -122,9 +123,9 @@ func BenchmarkLongStream(b *testing.B) {
 			}
 			rig.Must(b, stream.Close())
 			// The ending is far longer than a pipe holds, so all before it has been read once it is written.
-			rig.WriteFile(b, m.Home+"/ending", strings.Repeat("\n", 1<<20)+brassProposal(trickyPatch))
-			replay(m, "", "cat ~/stream ~/ending; grep VmHWM /proc/$PPID/status > ~/peak")
-			equal(b, "the outcome", runJSON(m, "run", "--agent", "brass", "talk").Outcome, "proposed")
+			rig.WriteFile(b, m.Home+"/ending", strings.Repeat("\n", 1<<20)+rig.BrassProposal(rig.TrickyPatch))
+			m.Replay("", "cat ~/stream ~/ending; grep VmHWM /proc/$PPID/status > ~/peak")
+			expect.Equal(b, "the outcome", m.RunJSON("run", "--agent", "brass", "talk").Outcome, "proposed")
 			report(b, map[string]float64{
 				"MB-peak-RSS": float64(number(b, strings.TrimPrefix(rig.ReadFile(m.Home+"/peak"), "VmHWM:"))) * 1024 / 1e6,
 			})

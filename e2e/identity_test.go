@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/muster-app/muster/app/base/expect"
 	"github.com/muster-app/muster/e2e/rig"
 )
 
@@ -27,12 +28,12 @@ func TestCodexComesBackInItsMainConversationFromASideOne(t *testing.T) {
 			return b.Status == "working" && b.ConversationID == s.first
 		})
 		m.AwaitScreen("a", "│›")
-		contains(t, m.Muster("send", "a", "for the main one"), "held")
+		expect.Contains(t, m.Muster("send", "a", "for the main one"), "held")
 		m.Muster("discard", "a")
 		s.restart()
 		m.AtLogin().RecoverAll(1)
 		b := m.Find("a")
-		equal(t, "after "+side, b.ConversationID+" "+b.Attention.Kind, s.first+" interrupted")
+		expect.Equal(t, "after "+side, b.ConversationID+" "+b.Attention.Kind, s.first+" interrupted")
 	}
 }
 
@@ -44,35 +45,35 @@ func TestAnArchivedCodexConversationComesBackOnceTheUserAgrees(t *testing.T) {
 	s.pick("Yes, archive", []string{"Down"}, "› 2.")
 	rig.Await(t, "it is archived", func() bool { return m.Try("sh", "-c", "ls ~/.codex/archived_sessions/*").Status == 0 })
 	s.restart()
-	equal(t, "its revive", m.AtLogin().Apply()["a"].State, "recovered")
-	contains(t, m.AwaitAttention("a", "dialog").Attention.Text, "Unarchive and resume")
+	expect.Equal(t, "its revive", m.AtLogin().Apply()["a"].State, "recovered")
+	expect.Contains(t, m.AwaitAttention("a", "dialog").Attention.Text, "Unarchive and resume")
 	s.until("Unarchive and resume", "Enter")
 	m.AwaitStatus("a", "idle")
-	equal(t, "the words", fmt.Sprint(s.say()), "[word001 word002]")
+	expect.Equal(t, "the words", fmt.Sprint(s.say()), "[word001 word002]")
 }
 
 // C1, for a Claude that Muster did not start.
 func TestAClaudeThatWasParkedByHandComesBackWithItsLaterTurns(t *testing.T) {
 	m := newMachine(t)
 	model := m.UseRealAgents()
-	serve(m)
+	m.Serve()
 	term := askByHand(m, model, "claude --", "the word is aardvark")
-	b := awaitAdopted(m, 1)[0]
-	term.tmux("send-keys", "-t", term.window, "Left")
+	b := m.AwaitAdopted(1)[0]
+	term.Tmux("send-keys", "-t", term.Pane, "Left")
 	rig.Await(t, "the conversation has moved", func() bool { return m.Find(b.ID).ConversationID != b.ConversationID })
 	rig.Await(t, "it is open again", func() bool {
-		term.tmux("send-keys", "-t", term.window, "Enter")
+		term.Tmux("send-keys", "-t", term.Pane, "Enter")
 		return strings.Contains(term.Screen(), "❯ the word is aardvark")
 	})
-	term.tmux("send-keys", "-t", term.window, "-l", "now think of a badger")
+	term.Tmux("send-keys", "-t", term.Pane, "-l", "now think of a badger")
 	rig.Await(t, "the next turn is kept", func() bool {
-		term.tmux("send-keys", "-t", term.window, "Enter")
+		term.Tmux("send-keys", "-t", term.Pane, "Enter")
 		return strings.Contains(m.Log(b.ID), "badger\nassistant")
 	})
 	m.Restart()
 	model.Start()
 	m.AtLogin().RecoverAll(1)
-	contains(t, converse(m, model, b.ID, "what were they"), "aardvark", "badger")
+	expect.Contains(t, converse(m, model, b.ID, "what were they"), "aardvark", "badger")
 }
 
 // C6, with no tray.
@@ -87,11 +88,11 @@ func TestNoAgentIsRevivedBesideOneThatWasResumedByHand(t *testing.T) {
 			"gemini":   "--skip-trust --resume",
 			"opencode": "--session",
 		}[name]
-		term := byHand(m.In(m.Find("a").WorktreePath), name+" "+resume+" "+s.first)
+		term := m.In(m.Find("a").WorktreePath).ByHand(name + " " + resume + " " + s.first)
 		rig.Await(t, "it is resumed by hand", func() bool { return strings.Contains(term.Screen(), "The mock has answered.") })
-		contains(t, m.AtLogin().Apply()["a"].Error, "its conversation is open in another "+name)
+		expect.Contains(t, m.AtLogin().Apply()["a"].Error, "its conversation is open in another "+name)
 		m.Refused("quit that one first", "start", "a")
-		equal(t, "its pane", m.Pane("a"), "")
+		expect.Equal(t, "its pane", m.Pane("a"), "")
 	})
 }
 
@@ -107,74 +108,41 @@ func TestAPromptAfterAnUnknownFlagIsSentOnce(t *testing.T) {
 		model.Start()
 		m.AtLogin().RecoverAll(1)
 		converse(m, model, "a", words)
-		equal(t, "the turns since the restart", len(model.Requests()), 1)
+		expect.Equal(t, "the turns since the restart", len(model.Requests()), 1)
 	}
-	contains(t, m.Shell(fmt.Sprintf(`tr '\0' ' ' </proc/%d/cmdline`, m.Find("a").PID)), "--enable-auto-mode --max-thinking-tokens 2000 ")
+	expect.Contains(t, m.Shell(fmt.Sprintf(`tr '\0' ' ' </proc/%d/cmdline`, m.Find("a").PID)),
+		"--enable-auto-mode --max-thinking-tokens 2000 ")
 }
 
 // C8.
 func TestAHeadlessRunIsNotTakenForAnAgentStartedByHand(t *testing.T) {
 	forEachRealAgent(t, func(t *testing.T, name string, m *rig.Machine, model *rig.Model) {
-		serve(m)
+		m.Serve()
 		askByHand(m, model, name+" "+openingFlags[name], "the word is dingo")
-		b := awaitAdopted(m, 1)[0]
+		b := m.AwaitAdopted(1)[0]
 		m.Muster("run", "--agent", name, "--mode", "read-only", "the word is emu")
 		// The watcher notes this one after it has seen the run's conversation.
 		rig.Must(t, os.Symlink(rig.Checkout()+"/e2e/testdata/stand-ins/claude", m.Root+"/claude"))
-		byHand(m.In(m.Dir+"/web"), m.Root+"/claude -- witness")
-		awaitAdopted(m, 2)
+		m.In(m.Dir + "/web").ByHand(m.Root + "/claude -- witness")
+		m.AwaitAdopted(2)
 		m.Restart()
 		model.Start()
 		m.AtLogin().RecoverAll(1, b.ID)
 		request := converse(m, model, b.ID, "what was the word")
-		contains(t, request, "dingo")
-		lacks(t, "its conversation", request, "the word is emu")
+		expect.Contains(t, request, "dingo")
+		expect.Lacks(t, "its conversation", request, "the word is emu")
 	})
-}
-
-// C9.
-func TestAgentsStartedByHandThatDieTogetherOrInATurnAreOffered(t *testing.T) {
-	m := newMachine(t)
-	serve(m)
-	busy := byHand(m, "claude -- hello")
-	busy.say("work")
-	first := awaitAdopted(m, 1)[0].ID
-	m.AwaitStatus(first, "working")
-	busy.tmux("kill-server")
-	m.AwaitAttention(first, "interrupted")
-	m.WantOffer(first)
-	m.RecoverAll(1)
-	equal(t, "once it is back", m.Find(first).Attention.Kind, "interrupted")
-
-	byHand(m, "claude -- one")
-	other := byHand(m, "claude -- two")
-	awaitAdopted(m, 2)
-	other.tmux("kill-server")
-	rig.Await(t, "both are offered", func() bool { return len(m.Offer().Recoverable) == 2 })
-}
-
-func TestAnAgentThatIsSlowToEndAfterAHangUpIsOffered(t *testing.T) {
-	m := newMachine(t)
-	serve(m)
-	onStart(m, "", `trap 'touch ~/.claude/sessions/hung-up; sleep 5; exit' HUP EXIT`)
-	term := byHand(m, "claude -- hello")
-	term.say("work")
-	id := awaitAdopted(m, 1)[0].ID
-	m.AwaitStatus(id, "working")
-	term.tmux("kill-server")
-	m.AwaitAttention(id, "interrupted")
-	m.WantOffer(id)
 }
 
 func TestARealAgentStartedByHandThatDiesInATurnIsOffered(t *testing.T) {
 	forEachRealAgent(t, func(_ *testing.T, name string, m *rig.Machine, model *rig.Model) {
-		serve(m)
+		m.Serve()
 		model.Hold(true)
-		term := byHand(m, name+" "+openingFlags[name]+" 'the word is dingo'")
+		term := m.ByHand(name + " " + openingFlags[name] + " 'the word is dingo'")
 		model.AwaitRequest("dingo")
-		id := awaitAdopted(m, 1)[0].ID
+		id := m.AwaitAdopted(1)[0].ID
 		m.AwaitStatus(id, "working")
-		term.tmux("kill-server")
+		term.Tmux("kill-server")
 		m.AwaitAttention(id, "interrupted")
 		m.WantOffer(id)
 	})
@@ -190,7 +158,7 @@ func TestANewConversationOutlastsTheLossOfTheAgentsReports(t *testing.T) {
 	s.restart()
 	m.Shell(`truncate -s 0 "$MUSTER_HOME"/builders/*/report ~/.claude/sessions/*.json`)
 	m.AtLogin().RecoverAll(1)
-	equal(t, "the words", fmt.Sprint(s.say()), "[word002 word003]")
+	expect.Equal(t, "the words", fmt.Sprint(s.say()), "[word002 word003]")
 }
 
 // C11.
@@ -203,16 +171,16 @@ func TestDiffFinishAndCleanupFollowClaudeIntoAWorktreeOfItsOwn(t *testing.T) {
 	entered := m.Dir + "/.claude/worktrees/side"
 	rig.Await(t, "Muster has followed it", func() bool { return m.Find("a").WorktreePath == entered })
 	m.In(entered).Shell("echo done > work.txt; git add work.txt; git commit -qm Work; echo unsaved > notes.ignored")
-	contains(t, m.Muster("diff", "a"), "+done")
-	lacks(t, "the leftovers", m.Muster("leftover", "list"), "worktrees/")
+	expect.Contains(t, m.Muster("diff", "a"), "+done")
+	expect.Lacks(t, "the leftovers", m.Muster("leftover", "list"), "worktrees/")
 
 	s.awaitKept()
-	contains(t, m.TryMuster("cleanup", "a").Stderr, entered+", which goes to the trash too")
-	equal(t, "what is left", [2]bool{exists(given), exists(entered)}, [2]bool{})
+	expect.Contains(t, m.TryMuster("cleanup", "a").Stderr, entered+", which goes to the trash too")
+	expect.Equal(t, "what is left", [2]bool{rig.Exists(given), rig.Exists(entered)}, [2]bool{})
 	m.Muster("restore", "a")
-	equal(t, "its notes", rig.ReadFile(entered+"/notes.ignored"), "unsaved\n")
+	expect.Equal(t, "its notes", rig.ReadFile(entered+"/notes.ignored"), "unsaved\n")
 	m.Muster("finish", "a")
-	equal(t, "the work on main", m.Run("git", "show", "main:work.txt"), "done")
+	expect.Equal(t, "the work on main", m.Run("git", "show", "main:work.txt"), "done")
 }
 
 // C12.
@@ -225,18 +193,18 @@ func TestDirenvsVariablesComeBackWhereItAllowsTheFolder(t *testing.T) {
 	m.AwaitStarts("a", 1)
 	m.Restart()
 	m.RecoverAll(1)
-	equal(t, "the variable", m.AwaitStarts("a", 2).Env["SHOP_DATABASE"], "orders")
-	equal(t, "files with its value", m.Try("grep", "-rlw", "orders", m.MusterHome).Stdout, "")
+	expect.Equal(t, "the variable", m.AwaitStarts("a", 2).Env["SHOP_DATABASE"], "orders")
+	expect.Equal(t, "files with its value", m.Try("grep", "-rlw", "orders", m.MusterHome).Stdout, "")
 
 	m.Restart()
 	rig.WriteFile(t, m.Dir+"/.envrc", "touch ~/ran; export SHOP_DATABASE=other\n")
-	contains(t, fmt.Sprint(m.Apply()["a"].Warnings), "direnv no longer gives it SHOP_DATABASE")
-	equal(t, "the changed file has run", exists(m.Home+"/ran"), false)
+	expect.Contains(t, fmt.Sprint(m.Apply()["a"].Warnings), "direnv no longer gives it SHOP_DATABASE")
+	expect.Equal(t, "the changed file has run", rig.Exists(m.Home+"/ran"), false)
 }
 
 func TestAnAliasOrAFunctionWithAnAgentsNameIsNamed(t *testing.T) {
 	m := newMachine(t)
-	lacks(t, "the doctor's report", m.TryMuster("doctor").Stdout, "alias")
+	expect.Lacks(t, "the doctor's report", m.TryMuster("doctor").Stdout, "alias")
 	for shell, file := range map[string][2]string{
 		"bash": {".bashrc", "alias claude='claude --verbose'"},
 		"zsh":  {".zshrc", `claude() { command claude --verbose "$@" }`},
@@ -244,9 +212,9 @@ func TestAnAliasOrAFunctionWithAnAgentsNameIsNamed(t *testing.T) {
 		"tcsh": {".tcshrc", "alias claude 'claude --verbose'"},
 	} {
 		rig.WriteFile(t, m.Home+"/"+file[0], file[1]+"\n")
-		contains(t, m.With("SHELL="+rig.Need(t, shell)).TryMuster("doctor").Stdout, "an alias or a function named claude")
+		expect.Contains(t, m.With("SHELL="+rig.Need(t, shell)).TryMuster("doctor").Stdout, "an alias or a function named claude")
 	}
-	contains(t, m.TryMuster("spawn", "--id", "a", "--agent", "claude").Stderr, "an alias or a function named claude")
+	expect.Contains(t, m.TryMuster("spawn", "--id", "a", "--agent", "claude").Stderr, "an alias or a function named claude")
 }
 
 // C13.
@@ -257,14 +225,14 @@ func TestGeminiLoadsTheSettingsOfATrustedRepositoryInItsWorktree(t *testing.T) {
 	rig.WriteFile(t, m.Dir+"/RULES.md", "Always think of a ferret.\n")
 	m.Shell("git add . && git commit -qm Rules")
 	m.Spawn("a", "--agent", "gemini", "--prompt", "what are the rules")
-	contains(t, model.AwaitRequest("what are the rules"), "think of a ferret")
+	expect.Contains(t, model.AwaitRequest("what are the rules"), "think of a ferret")
 }
 
 func TestDoctorNamesAnAgentThatIsNewerThanTheTestedOne(t *testing.T) {
 	m := newMachine(t)
 	m.UseRealAgents()
-	lacks(t, "the report on the tested releases", m.TryMuster("doctor").Stdout, "is newer")
+	expect.Lacks(t, "the report on the tested releases", m.TryMuster("doctor").Stdout, "is newer")
 	rig.WriteFile(t, m.Root+"/newer", "#!/bin/sh\necho codex-cli 0.1000.0\n")
 	m.Shell("chmod +x ../newer; ln -sf " + m.Root + "/newer ../bin/codex")
-	contains(t, m.TryMuster("doctor").Stdout, "0.1000.0 is newer than 0.177.3")
+	expect.Contains(t, m.TryMuster("doctor").Stdout, "0.1000.0 is newer than 0.177.3")
 }

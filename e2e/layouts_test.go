@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/muster-app/muster/app/base/expect"
 	"github.com/muster-app/muster/e2e/rig"
 )
 
@@ -78,7 +79,7 @@ func TestEveryLayoutOfRepositoryOnBothGits(t *testing.T) {
 				continue
 			}
 			t.Run(name+"/"+git, func(t *testing.T) {
-				alice, bob, remote := newTeam(t)
+				alice, bob, remote := rig.NewTeam(t)
 				if git == "newest" {
 					rig.Must(t, os.Symlink(rig.Newest(t, "git"), alice.Bin+"/git"))
 					rig.Must(t, os.Symlink(rig.Newest(t, "git"), bob.Bin+"/git"))
@@ -111,33 +112,34 @@ func (l layout) walk(alice, bob *rig.Machine) {
 	if l.moves {
 		alice = move(alice)
 	}
-	equal(t, "its branch", alice.Find("a").Branch, "muster/a")
+	expect.Equal(t, "its branch", alice.Find("a").Branch, "muster/a")
 	diff := alice.Muster("diff", "a")
-	equal(t, "its diff", fmt.Sprint(strings.Count(diff, "diff --git"), strings.Contains(diff, "+one"), strings.Contains(diff, "+two")),
+	expect.Equal(t, "its diff",
+		fmt.Sprint(strings.Count(diff, "diff --git"), strings.Contains(diff, "+one"), strings.Contains(diff, "+two")),
 		"2 true true")
 
 	alice.Muster("cleanup", "a")
 	alice.Refused("untracked: untracked", "trash", "purge", "a")
 	alice.Run("git", "worktree", "prune")
 	alice.Muster("restore", "a")
-	equal(t, "what is restored", here.Shell("{ "+l.check+"\n:; } >/dev/null; git status --porcelain"), "?? untracked")
+	expect.Equal(t, "what is restored", here.Shell("{ "+l.check+"\n:; } >/dev/null; git status --porcelain"), "?? untracked")
 
 	alice.Muster("handoff", "a", "--to", "bob")
 	bob.Muster("pickup", "a")
 	there := bob.In(bob.AwaitStatus("a", "idle").WorktreePath)
-	equal(t, "what arrives", there.Shell("git status --porcelain; git log -1 --format=%s"), "?? untracked\nWork")
+	expect.Equal(t, "what arrives", there.Shell("git status --porcelain; git log -1 --format=%s"), "?? untracked\nWork")
 	if !strings.Contains(l.check, "worktree add") {
 		there.Shell(l.check)
 	}
 
 	there.Shell("git add untracked; git commit -qm Rest")
-	contains(t, bob.Muster("finish", "a"), "Merged muster/a into main")
-	equal(t, "the base", bob.Shell("git show main:committed main:untracked"), "one\ntwo")
+	expect.Contains(t, bob.Muster("finish", "a"), "Merged muster/a into main")
+	expect.Equal(t, "the base", bob.Shell("git show main:committed main:untracked"), "one\ntwo")
 	if l.main != "-" {
-		equal(t, "its checkout", bob.Shell("cd ./"+l.main+"; git status --porcelain; cat untracked"), "two")
+		expect.Equal(t, "its checkout", bob.Shell("cd ./"+l.main+"; git status --porcelain; cat untracked"), "two")
 	}
 	bob.Muster("trash", "purge", "a")
-	lacks(t, "git's list of worktrees", bob.Shell("git worktree list --porcelain"), "locked", "prunable", "muster/a")
+	expect.Lacks(t, "git's list of worktrees", bob.Shell("git worktree list --porcelain"), "locked", "prunable", "muster/a")
 	bob.Shell("git branch --force muster/a main; git branch -D muster/a")
 }
 
@@ -146,7 +148,7 @@ func move(m *rig.Machine) *rig.Machine {
 	m.In(m.Root).Shell("mv project renamed")
 	m = m.In(m.Root + "/renamed")
 	m.Restart()
-	contains(m.T, fmt.Sprint(m.TryMuster("recover")), "muster relink")
+	expect.Contains(m.T, fmt.Sprint(m.TryMuster("recover")), "muster relink")
 	m.Muster("relink")
 	m.RecoverAll(1)
 	return m

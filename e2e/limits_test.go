@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/muster-app/muster/app/base/expect"
 	"github.com/muster-app/muster/e2e/rig"
 )
 
@@ -59,10 +60,10 @@ func TestATypedFilePastALimitIsRefusedUnderACap(t *testing.T) {
 			}
 		}
 		rig.Must(t, os.Truncate(path, 8<<30))
-		contains(t, capped(m, strings.Fields(how.command)...), "larger than 256 KiB")
+		expect.Contains(t, capped(m, strings.Fields(how.command)...), "larger than 256 KiB")
 		rig.Must(t, os.Remove(path))
 		rig.Must(t, os.Symlink("/dev/zero", path))
-		contains(t, capped(m, strings.Fields(how.command)...), "not a plain file")
+		expect.Contains(t, capped(m, strings.Fields(how.command)...), "not a plain file")
 		rig.Must(t, os.Remove(path))
 	}
 }
@@ -71,27 +72,27 @@ func TestOtherInputPastALimitIsRefusedUnderACap(t *testing.T) {
 	t.Parallel()
 	m, _, _ := rig.Team(t, rig.NewMachine)
 	top, long := m.SpawnClaude("a").WorktreePath, strings.Repeat("x", 101<<10)
-	contains(t, capped(m, "spawn", "--id", long[:65], "--", "worker"), "longer than 64 bytes")
-	contains(t, capped(m, "spawn", "--prompt", long, "--", "worker"), "longer than 100 KiB")
-	contains(t, capped(m, "send", "a", long), "longer than 100 KiB")
-	contains(t, capped(m, "run", long), "100 KiB")
-	contains(t, capped(m, "handoff", "a", "--to", "@bob", long[:4<<10+1]), "4 KiB")
+	expect.Contains(t, capped(m, "spawn", "--id", long[:65], "--", "worker"), "longer than 64 bytes")
+	expect.Contains(t, capped(m, "spawn", "--prompt", long, "--", "worker"), "longer than 100 KiB")
+	expect.Contains(t, capped(m, "send", "a", long), "longer than 100 KiB")
+	expect.Contains(t, capped(m, "run", long), "100 KiB")
+	expect.Contains(t, capped(m, "handoff", "a", "--to", "@bob", long[:4<<10+1]), "4 KiB")
 
 	m.In(top).Shell("truncate -s 8G huge")
-	contains(t, capped(m, "handoff", "a", "--to", "@bob"), "256 MiB")
+	expect.Contains(t, capped(m, "handoff", "a", "--to", "@bob"), "256 MiB")
 	m.In(top).Shell("rm huge; mkdir many; cd many; seq 20001 | xargs touch")
-	contains(t, capped(m, "handoff", "a", "--to", "@bob"), "over 20000 files")
+	expect.Contains(t, capped(m, "handoff", "a", "--to", "@bob"), "over 20000 files")
 	m.In(top).Shell("rm -r many; yes 'a line of a file that is far too long to read' | head -c 20000000 > long.txt")
-	equal(t, "a diff that is cut", strings.Contains(capped(m, "diff", "a"), "the diff is cut at 16 MiB"), true)
+	expect.Equal(t, "a diff that is cut", strings.Contains(capped(m, "diff", "a"), "the diff is cut at 16 MiB"), true)
 
-	say(m, "a", "gate")
+	m.Say("a", "gate")
 	m.Shell("for n in $(seq 100); do muster send a held; done")
-	contains(t, capped(m, "send", "a", "one more"), "100")
-	equal(t, "the held messages", m.Find("a").HeldMessages, 100)
+	expect.Contains(t, capped(m, "send", "a", "one more"), "100")
+	expect.Equal(t, "the held messages", m.Find("a").HeldMessages, 100)
 
-	contains(t, capped(m, "machine", "add", "endless", "--", "sh", "-c", "exec cat /dev/zero"), "more than 64 KiB")
+	expect.Contains(t, capped(m, "machine", "add", "endless", "--", "sh", "-c", "exec cat /dev/zero"), "more than 64 KiB")
 	for n := range 99 {
 		rig.WriteFile(t, fmt.Sprintf("%s/notes/machines/m%d.json", m.MusterHome, n), `{"command": ["false"]}`)
 	}
-	contains(t, capped(m, "machine", "add", "more", "--", "false"), "100 machines already")
+	expect.Contains(t, capped(m, "machine", "add", "more", "--", "false"), "100 machines already")
 }

@@ -2,51 +2,17 @@ package e2e
 
 import (
 	"fmt"
-	"net/url"
 	"strings"
 	"testing"
 
+	"github.com/muster-app/muster/app/base/expect"
 	"github.com/muster-app/muster/e2e/rig"
 )
-
-// press types a line into a builder's terminal, as its user would.
-func press(m *rig.Machine, id, line string) {
-	m.T.Helper()
-	m.Tmux("send-keys", "-t", m.Pane(id), line, "Enter")
-}
-
-func TestTheStreamPushesABuildersWholeLife(t *testing.T) {
-	m := newMachine(t)
-	m.Configure(`stall_after = "2s"`)
-	other := m.In(m.Repository("other"))
-	serve(m)
-	stream := m.Stream("?workspace=" + url.QueryEscape(m.Dir) + "&workspace=/nowhere")
-	first := stream.AwaitText("")
-	equal(t, "the first event", fmt.Sprint(first.Type, first.Seq), "snapshot1")
-
-	other.SpawnWorkers("elsewhere")
-	m.SpawnWorkers("a")
-	stream.AwaitStatus("a", "working")
-	for range 2 {
-		stream.AwaitStatus("a", "stalled")
-		equal(t, "the listed status", m.Find("a").Status, "stalled")
-		press(m, "a", "echoed")
-		stream.AwaitStatus("a", "working")
-	}
-	other.Muster("cleanup", "elsewhere")
-	m.Muster("cleanup", "a")
-	removed := stream.Await("a is removed", func(event rig.Event) bool {
-		rig.Must(t, loadOpenAPI(t).Components.Schemas["wire.Event"].Value.VisitJSON(rig.Decode[map[string]any](m, event.Data)))
-		equal(t, "another workspace's builder in "+event.Data, strings.Contains(event.Data, "elsewhere"), false)
-		return event.Type == "builder-removed"
-	})
-	equal(t, "the removal", removed.Workspace+" "+removed.ID+" "+removed.StreamID, m.Dir+" a "+first.StreamID)
-}
 
 func TestDetailsFollowGitAndOutput(t *testing.T) {
 	m := newMachine(t)
 	b := m.Spawn("a", "--issue", "7", "--", "worker")
-	serve(m)
+	m.Serve()
 	stream, inside := m.Stream("?detail=true"), m.In(b.WorktreePath)
 	awaitStanding := func(want string) {
 		t.Helper()
@@ -74,133 +40,29 @@ func TestDetailsFollowGitAndOutput(t *testing.T) {
 	})
 }
 
-func TestADarkSourceKeepsItsRowsAndClearsByItself(t *testing.T) {
-	m := newMachine(t)
-	codev := m.InstallCodev()
-	codev.AddBuilder(m.Dir, "spir-1", "main")
-	away := m.Repository("away")
-	m.In(away).SpawnWorkers("own")
-	serve(m)
-	stream := m.Stream("?detail=true")
-	stream.AwaitStatus("spir-1", "stopped")
-
-	m.Shell(fmt.Sprintf(
-		"cd %s && cp global.db whole && echo 'this is no database, though it is long enough to be one' > broken && mv broken global.db",
-		codev.Farm,
-	))
-	dark := stream.AwaitStatus("spir-1", "unknown").Builder
-	equal(t, "what was last known", dark.LastKnown, "stopped")
-	contains(t, dark.Dark, "global.db cannot be read")
-	equal(t, "leftovers while their owners are unknown", m.Muster("leftover", "list"), "No leftovers.")
-	m.Run("mv", codev.Farm+"/whole", codev.Farm+"/global.db")
-	equal(t, "the reason afterwards", stream.AwaitStatus("spir-1", "stopped").Builder.Dark, "")
-
-	m.Run("mv", away, away+"-unmounted")
-	stream.AwaitText(`"path":"` + away + `","dark":"its folder is gone`)
-	equal(t, "its builder", m.Find("own").Status, "working")
-	m.Run("mv", away+"-unmounted", away)
-	stream.AwaitText(`"plot":{"path":"` + away + `"}`)
-}
-
 func TestAHeldMessageIsDeliveredWhenTheDialogClears(t *testing.T) {
 	m := newMachine(t)
 	m.SpawnClaude("gated")
 	m.SpawnWorkers("asking")
-	say(m, "gated", "gate")
-	say(m, "asking", "ask")
+	m.Say("gated", "gate")
+	m.Say("asking", "ask")
 	m.AwaitScreen("asking", "[y/N]")
 	for _, id := range []string{"gated", "asking"} {
 		m.Muster("send", id, "first")
-		contains(t, m.Muster("send", id, "second"), "earlier message")
-		equal(t, "held messages", m.Find(id).HeldMessages, 2)
+		expect.Contains(t, m.Muster("send", id, "second"), "earlier message")
+		expect.Equal(t, "held messages", m.Find(id).HeldMessages, 2)
 	}
-	press(m, "asking", "n")
+	m.TypeLine("asking", "n")
 	m.Tmux("send-keys", "-t", m.Pane("asking"), "ask-no-more", "Enter")
-	awaitTyped(m, "asking", "ask\nn\nask-no-more\nfirst\nsecond\n")
+	m.AwaitTyped("asking", "ask\nn\nask-no-more\nfirst\nsecond\n")
 
 	// They also outlast a restart, and need no tray.
 	m.Restart()
-	equal(t, "held messages after a restart", m.Find("gated").HeldMessages, 2)
+	expect.Equal(t, "held messages after a restart", m.Find("gated").HeldMessages, 2)
 	m.RecoverAll(2)
-	awaitTyped(m, "gated", "gate\nfirst\nsecond\n")
+	m.AwaitTyped("gated", "gate\nfirst\nsecond\n")
 	rig.Await(t, "none is held, and the courier has gone", func() bool {
 		return m.Find("gated").HeldMessages == 0 &&
 			(!m.Isolated() || !strings.Contains(m.Shell("cat /proc/[0-9]*/cmdline 2>/dev/null || true"), "deliver-held\x00"))
 	})
-}
-
-func TestAHeldMessageThatADialogCutsOffIsNotTypedTwice(t *testing.T) {
-	m := newMachine(t)
-	rig.WriteFile(t, m.Bin+"/fickle", `#!/bin/bash
-tell() { echo "$1" >> "$MUSTER_REPORT"; }
-tell waiting; read -r; stty -icanon; tell idle
-first=$(head -c 5); tell waiting; touch ~/cut-off
-until [ -e ~/go-on ]; do sleep 0.05; done; tell idle
-read -r rest; echo "$first$rest" > ~/heard; cat`)
-	m.Configure("[agents.fickle]\nreports = true")
-	m.Spawn("a", "--agent", "fickle")
-	m.AwaitStatus("a", "waiting")
-	m.Muster("send", "a", "hello")
-	press(m, "a", "y")
-	rig.Await(t, "a second dialog opens", func() bool { return exists(m.Home + "/cut-off") })
-	m.Muster("send", "a", "later") // which waits for the builder's lock, and so for the courier to give up
-	rig.WriteFile(t, m.Home+"/go-on", "")
-	rig.Await(t, "it is entered", func() bool { return rig.ReadFile(m.Home+"/heard") != "" })
-	equal(t, "what it heard", rig.ReadFile(m.Home+"/heard"), "hello\n")
-}
-
-func TestAFinishedTurnIsUnreadUntilTheUserActs(t *testing.T) {
-	m := newMachine(t)
-	equal(t, "unread at the start", m.SpawnClaude("a").Unread, false)
-	finishTurn := func() {
-		t.Helper()
-		press(m, "a", "work")
-		equal(t, "unread in a turn", m.AwaitStatus("a", "working").Unread, false)
-		press(m, "a", "done")
-		rig.Await(t, "it is unread", func() bool { return m.Find("a").Unread })
-	}
-	finishTurn()
-	m.Restart()
-	m.RecoverAll(1)
-	equal(t, "unread after a restart", m.Find("a").Unread, true)
-	contains(t, m.Run("script", "-qec", "muster peek a", "/dev/null"), "conversation ")
-	equal(t, "unread after a peek in a terminal", m.Find("a").Unread, false)
-	finishTurn()
-	say(m, "a", "thanks")
-	m.Restart()
-	m.RecoverAll(1)
-	equal(t, "unread after a message", m.Find("a").Unread, false)
-}
-
-// atGate makes a live builder of Codev's that waits at a gate, with a stand-in for porch.
-func atGate(m *rig.Machine, codev rig.Codev) (worktree string) {
-	m.T.Helper()
-	codev.InstallAfx()
-	worktree = codev.AddBuilder(m.Dir, "spir-1", "main")
-	m.RecoverAll(1)
-	rig.WriteFile(m.T, m.Bin+"/porch",
-		"#!/bin/sh\necho \"$PWD $*\" >> ~/porch.log\nsed -i s/pending/approved/ codev/projects/1-*/status.yaml\n")
-	m.In(worktree).Shell(
-		`sed -i "s/gates: {}/gates: {plan-approval: {status: pending, requested_at: '2026-01-01'}}/" codev/projects/1-*/status.yaml`,
-	)
-	m.AwaitStatus("spir-1", "waiting")
-	return worktree
-}
-
-func TestAGateOfCodevsIsAnswered(t *testing.T) {
-	m := newMachine(t)
-	codev := m.InstallCodev()
-	worktree := atGate(m, codev)
-	m.Muster("request-changes", "spir-1", "Split", "step two")
-	contains(t, rig.ReadFile(codev.Farm+"/sent"), "plan-approval is not approved", "Split step two")
-	equal(t, "porch's calls", rig.ReadFile(m.Home+"/porch.log"), "")
-
-	equal(t, "the approval", m.Muster("approve", "spir-1"), "Approved plan-approval of spir-1.")
-	equal(t, "porch's calls", rig.ReadFile(m.Home+"/porch.log"), worktree+" approve 1 plan-approval --a-human-explicitly-approved-this\n")
-	contains(t, rig.ReadFile(codev.Farm+"/sent"), "plan-approval is approved")
-	m.Refused("is at no gate", "approve", "spir-1")
-
-	rig.WriteFile(t, codev.Farm+"/logs/"+codev.SQL("SELECT terminal_id FROM builders")+".log",
-		"old\r\n\x1b[2J\x1b[H\x1b[1mone\x1b[0m\r\ntwo\rTW")
-	equal(t, "the screen", m.Muster("peek", "spir-1"), "one\nTWo")
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/muster-app/muster/app/base/expect"
 	"github.com/muster-app/muster/e2e/rig"
 )
 
@@ -29,30 +30,30 @@ func TestOneMachineCutOneFrozenAndOneRestartedLeaveTheRestLive(t *testing.T) {
 	thaw := frozen.Freeze()
 	laptop.Refused("nothing was done", "stop", "f")
 	before := awaitRows(laptop, "l@local:idle c@cut:unknown f@frozen:unknown r@restarted:idle")
-	equal(t, "what was last known", before.Builders[1].LastKnown+" "+before.Builders[2].LastKnown, "idle idle")
+	expect.Equal(t, "what was last known", before.Builders[1].LastKnown+" "+before.Builders[2].LastKnown, "idle idle")
 	laptop.Refused("cut cannot be reached: ", "send", "c", "--machine", "cut", "never")
 	laptop.WantOffer("c:unreadable f:unreadable l:running r:running")
-	contains(t, laptop.Muster("list"), "cut is dark: ", "was idle")
+	expect.Contains(t, laptop.Muster("list"), "cut is dark: ", "was idle")
 	desktop.AwaitMenu("2 machines are unreachable", "!Problem")
 
-	say(restarted.Machine, "r", "gate")
-	contains(t, desktop.AwaitNotice(1, "r is waiting for you").Body, "shop on restarted")
+	restarted.Machine.Say("r", "gate")
+	expect.Contains(t, desktop.AwaitNotice(1, "r is waiting for you").Body, "shop on restarted")
 	restarted.Restart()
 	notice := desktop.AwaitNotice(2, "1 builder stopped — Recover?")
-	contains(t, notice.Body, "on restarted")
+	expect.Contains(t, notice.Body, "on restarted")
 	restarted.AwaitStarts("lead", 2)
 	restarted.AwaitStarts("r", 1)
 	desktop.Choose("Recoverable Builders (1)", "Recover All")
 	restarted.AwaitStarts("r", 2)
-	contains(t, desktop.AwaitNotice(3, "1 builder was interrupted").Body, "on restarted")
+	expect.Contains(t, desktop.AwaitNotice(3, "1 builder was interrupted").Body, "on restarted")
 	awaitRows(laptop, "l@local:idle c@cut:unknown f@frozen:unknown r@restarted:idle")
 
 	// The rows, the reason and the time outlast the tray.
 	laptop.Signal("KILL", tray.PID)
 	rig.Await(t, "the tray has ended", tray.Ended)
 	alone := awaitRows(laptop, "l@local:idle c@cut:unknown f@frozen:unknown r@restarted:idle")
-	equal(t, "since when", alone.Peer("cut").Since.Equal(before.Peer("cut").Since), true)
-	contains(t, alone.Peer("frozen").Reason, "did not answer")
+	expect.Equal(t, "since when", alone.Peer("cut").Since.Equal(before.Peer("cut").Since), true)
+	expect.Contains(t, alone.Peer("frozen").Reason, "did not answer")
 	desktop.StartTray()
 	stream := laptop.Stream("")
 	stream.AwaitBuilder("c", "is dark", func(b rig.Builder) bool { return b.LastKnown == "idle" })
@@ -62,9 +63,9 @@ func TestOneMachineCutOneFrozenAndOneRestartedLeaveTheRestLive(t *testing.T) {
 	stream.AwaitStatus("c", "idle")
 	thaw()
 	stream.AwaitStatus("f", "idle")
-	say(cut.Machine, "c", "now")
-	equal(t, "what was refused, after the thaw", cut.Typed("c")+rows(laptop.List()), "now\n"+allWell)
-	equal(t, "the notifications", len(desktop.Notices()), 3)
+	cut.Machine.Say("c", "now")
+	expect.Equal(t, "what was refused, after the thaw", cut.Typed("c")+rows(laptop.List()), "now\n"+allWell)
+	expect.Equal(t, "the notifications", len(desktop.Notices()), 3)
 }
 
 func TestAnActionThatIsCutOffHappensOnce(t *testing.T) {
@@ -75,13 +76,13 @@ func TestAnActionThatIsCutOffHappensOnce(t *testing.T) {
 			rig.WriteFile(t, box.Dir+"/.muster.toml", `setup = "echo set up >> ~/setups; until [ -e ~/go-on ]; do sleep 0.1; done"`)
 			box.Muster("trust")
 			if withTray {
-				serve(laptop)
+				laptop.Serve()
 			}
 			ended := make(chan rig.Result)
 			go func() { ended <- laptop.TryMuster("spawn", "--machine", "box", "--workspace", box.Dir, "--", "worker") }()
-			rig.Await(t, "the action is under way", func() bool { return exists(box.Home + "/setups") })
+			rig.Await(t, "the action is under way", func() bool { return rig.Exists(box.Home + "/setups") })
 			box.Cut()
-			contains(t, (<-ended).Stderr, "may or may not have been done, and is not sent again")
+			expect.Contains(t, (<-ended).Stderr, "may or may not have been done, and is not sent again")
 			box.Mend()
 			rig.Await(t, "the far side has seen its connection end", func() bool {
 				return box.Shell("ss -Htn state established") == "" || withTray && !laptop.List().Peer("box").Dark
@@ -89,7 +90,7 @@ func TestAnActionThatIsCutOffHappensOnce(t *testing.T) {
 			rig.WriteFile(t, box.Home+"/go-on", "")
 			awaitRows(laptop, "builder@box:working")
 			box.AwaitStarts("builder", 1)
-			equal(t, "the setups", rig.ReadFile(box.Home+"/setups"), "set up\n")
+			expect.Equal(t, "the setups", rig.ReadFile(box.Home+"/setups"), "set up\n")
 		})
 	}
 }
@@ -106,9 +107,9 @@ func TestPromptMachinesShareTheLoginsNotificationAndASlowOneHasItsOwn(t *testing
 	rig.WriteFile(t, m.Home+"/hold-slow", "")
 	desktop := m.LogInFully()
 	tray := desktop.StartTray()
-	equal(t, "the login's", desktop.AwaitNotice(1, "2 builders stopped — Recover?").Body, "here\nprompt on prompt")
+	expect.Equal(t, "the login's", desktop.AwaitNotice(1, "2 builders stopped — Recover?").Body, "here\nprompt on prompt")
 	rig.Must(t, os.Remove(m.Home+"/hold-slow"))
-	equal(t, "the slow one's", desktop.AwaitNotice(2, "1 builder stopped — Recover?").Body, "slow on slow")
+	expect.Equal(t, "the slow one's", desktop.AwaitNotice(2, "1 builder stopped — Recover?").Body, "slow on slow")
 
 	// Neither a new connection nor a new tray tells of that restart again.
 	m.Muster("machine", "reconnect", "slow")
@@ -117,7 +118,7 @@ func TestPromptMachinesShareTheLoginsNotificationAndASlowOneHasItsOwn(t *testing
 	desktop.StartTray()
 	desktop.Choose("Recoverable Builders (3)", "Recover All")
 	awaitRows(m, "here@local:working prompt@prompt:working slow@slow:working")
-	equal(t, "the notifications", len(desktop.Notices()), 2)
+	expect.Equal(t, "the notifications", len(desktop.Notices()), 2)
 }
 
 func TestACommandThatWasHeldUpStillSaysWhyAMachineIsDark(t *testing.T) {
@@ -125,7 +126,7 @@ func TestACommandThatWasHeldUpStillSaysWhyAMachineIsDark(t *testing.T) {
 	const holdUp = "kill -STOP $PPID; sleep 3; kill -CONT $PPID; exec sleep 1000"
 	// A shell stands between, since nsenter stops itself for good when its own child is stopped.
 	added := m.Try("sh", "-c", `"$0" machine add mute -- sh -c "$1"; exit`, rig.Binary("muster"), holdUp)
-	contains(t, added.Stderr, "mute cannot be reached: it did not answer within 2.5s")
+	expect.Contains(t, added.Stderr, "mute cannot be reached: it did not answer within 2.5s")
 }
 
 func TestEachBadMachineHasItsOwnMessage(t *testing.T) {
@@ -153,7 +154,7 @@ func TestEachBadMachineHasItsOwnMessage(t *testing.T) {
 		"mute":     {"exec sleep 1000", "did not answer within"},
 	} {
 		want[name] = bad[1]
-		contains(t, laptop.TryMuster("machine", "add", name, "--", "sh", "-c", bad[0]).Stderr, name+" cannot be reached", bad[1])
+		expect.Contains(t, laptop.TryMuster("machine", "add", name, "--", "sh", "-c", bad[0]).Stderr, name+" cannot be reached", bad[1])
 	}
 	laptop.Muster("machine", "add", "close", "--", "sh", "-c",
 		`MUSTER_HOME=~/close muster "$@" | { read -r _; read -r _; echo muster-api 1 0.0.9; cat; }`, "sh")
@@ -161,17 +162,17 @@ func TestEachBadMachineHasItsOwnMessage(t *testing.T) {
 		t.Helper()
 		listing := awaitRows(laptop, "a@good:working")
 		for name, words := range want {
-			contains(t, fmt.Sprint(name, listing.Peer(name).Dark, listing.Peer(name).Reason), "true", words)
+			expect.Contains(t, fmt.Sprint(name, listing.Peer(name).Dark, listing.Peer(name).Reason), "true", words)
 		}
-		contains(t, listing.Peer("good").Notice, "prints a banner, “Welcome to ]0;x the server”")
-		contains(t, listing.Peer("close").Notice, "it runs Muster 0.0.9")
+		expect.Contains(t, listing.Peer("good").Notice, "prints a banner, “Welcome to ]0;x the server”")
+		expect.Contains(t, listing.Peer("close").Notice, "it runs Muster 0.0.9")
 	}
 	check()
-	equal(
+	expect.Equal(
 		t, "a prompt, or a command left behind",
-		fmt.Sprint(exists(laptop.Home+"/asked"), strings.Contains(laptop.Shell("cat /proc/[0-9]*/comm 2>&1 || true"), "sleep")),
+		fmt.Sprint(rig.Exists(laptop.Home+"/asked"), strings.Contains(laptop.Shell("cat /proc/[0-9]*/comm 2>&1 || true"), "sleep")),
 		"false false",
 	)
-	serve(laptop)
+	laptop.Serve()
 	check()
 }

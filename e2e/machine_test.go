@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/muster-app/muster/app/base/expect"
 	"github.com/muster-app/muster/e2e/rig"
 )
 
@@ -45,53 +46,55 @@ func TestARemoteBuilderIsWorkedLikeALocalOne(t *testing.T) {
 			laptop := rig.NewMachine(t) // alone, since a late answer makes a command fail
 			box := join(laptop, "box")
 			if withTray {
-				serve(laptop)
+				laptop.Serve()
 			}
 			laptop.SpawnWorkers("twin")
 			laptop.Refused("Name a folder of box with --workspace", "--machine", "box", "spawn",
 				"--id", "x", "--base", "nowhere", "--", "worker")
 			twin := laptop.With("ONLY_HERE=1").Spawn("twin", "--machine", "box", "--workspace", box.Dir, "--", "worker")
-			equal(t, "its place", twin.Machine+" "+twin.Workspace, "box "+box.Dir)
-			equal(t, "a variable of the laptop's", box.AwaitStarts("twin", 1).Env["ONLY_HERE"], "")
+			expect.Equal(t, "its place", twin.Machine+" "+twin.Workspace, "box "+box.Dir)
+			expect.Equal(t, "a variable of the laptop's", box.AwaitStarts("twin", 1).Env["ONLY_HERE"], "")
 			logins := box.Logins()
 			// From here on, the current folder's workspace stands for the one there of the same name.
 			fix := laptop.Spawn("fix", "--machine", "box", "--agent", "claude", "--prompt", "it's \"$(all)\" text")
 			box.AwaitStatus("fix", "idle")
-			equal(t, "the prompt", after(box.AwaitStarts("fix", 1).Args, "--"), "it's \"$(all)\" text")
-			equal(t, "the rows", rows(laptop.List()), "twin@local:working twin@box:working fix@box:idle")
+			expect.Equal(t, "the prompt", rig.After(box.AwaitStarts("fix", 1).Args, "--"), "it's \"$(all)\" text")
+			expect.Equal(t, "the rows", rows(laptop.List()), "twin@local:working twin@box:working fix@box:idle")
 			for scope, want := range map[string]string{"local": "twin@local:working", "box": "twin@box:working fix@box:idle"} {
-				equal(t, "the rows of "+scope, rows(rig.Decode[rig.Listing](laptop, laptop.Muster("list", "--json", "--machine", scope))),
+				expect.Equal(t, "the rows of "+scope,
+					rows(rig.Decode[rig.Listing](laptop, laptop.Muster("list", "--json", "--machine", scope))),
 					want)
 			}
-			contains(t, laptop.Muster("list"), box.Dir+" on box")
+			expect.Contains(t, laptop.Muster("list"), box.Dir+" on box")
 
 			laptop.In("/").Refused(box.Dir+" on box", "stop", "twin")
 			laptop.Muster("send", "twin", "for the laptop")
 			laptop.Muster("send", "twin", "--machine", "box", "for the box; $(true)")
-			awaitTyped(box.Machine, "twin", "for the box; $(true)\n")
-			equal(t, "what the laptop's has read", laptop.Typed("twin"), "for the laptop\n")
-			contains(t, laptop.Muster("peek", "fix"), "conversation ")
+			box.Machine.AwaitTyped("twin", "for the box; $(true)\n")
+			expect.Equal(t, "what the laptop's has read", laptop.Typed("twin"), "for the laptop\n")
+			expect.Contains(t, laptop.Muster("peek", "fix"), "conversation ")
 			rig.WriteFile(t, fix.WorktreePath+"/new.txt", "from afar\r\n")
-			contains(t, laptop.Muster("diff", "fix")+"\r", "+from afar\r")
-			contains(t, laptop.Muster("list", "--json", "--detail", "--machine", "box", "--workspace", "shop"), `"standing":{"base":"main"`)
+			expect.Contains(t, laptop.Muster("diff", "fix")+"\r", "+from afar\r")
+			expect.Contains(t, laptop.Muster("list", "--json", "--detail", "--machine", "box", "--workspace", "shop"),
+				`"standing":{"base":"main"`)
 
-			contains(t, laptop.Muster("stop", "fix", "--json"), `"machine":"box"`, `"status":"stopped"`)
+			expect.Contains(t, laptop.Muster("stop", "fix", "--json"), `"machine":"box"`, `"status":"stopped"`)
 			laptop.Muster("start", "fix")
-			equal(t, "its conversation", after(box.AwaitStarts("fix", 2).Args, "--resume"), fix.ConversationID)
-			contains(t, laptop.Muster("cleanup", "fix"), "`muster restore fix --machine box`")
-			contains(t, laptop.Muster("trash", "list", "--machine", "box"), "fix")
+			expect.Equal(t, "its conversation", rig.After(box.AwaitStarts("fix", 2).Args, "--resume"), fix.ConversationID)
+			expect.Contains(t, laptop.Muster("cleanup", "fix"), "`muster restore fix --machine box`")
+			expect.Contains(t, laptop.Muster("trash", "list", "--machine", "box"), "fix")
 			laptop.Muster("restore", "fix")
-			equal(t, "its work", rig.ReadFile(fix.WorktreePath+"/new.txt"), "from afar\r\n")
+			expect.Equal(t, "its work", rig.ReadFile(fix.WorktreePath+"/new.txt"), "from afar\r\n")
 			if withTray {
-				equal(t, "further connections", box.Logins()-logins, 0)
+				expect.Equal(t, "further connections", box.Logins()-logins, 0)
 			}
 
 			box.Restart()
 			awaitRows(laptop, "twin@local:working twin@box:stopped fix@box:stopped")
-			equal(t, "the offer", laptop.Offer().Recoverable[0].Machine, "box")
+			expect.Equal(t, "the offer", laptop.Offer().Recoverable[0].Machine, "box")
 			laptop.WantOffer("twin:running", "--machine", "local")
 			revived := laptop.Apply()["twin"]
-			equal(t, "the revive", fmt.Sprint(revived.Machine, " ", revived.OK), "box true")
+			expect.Equal(t, "the revive", fmt.Sprint(revived.Machine, " ", revived.OK), "box true")
 			box.AwaitStarts("twin", 2)
 			laptop.AwaitStarts("twin", 1)
 		})
@@ -108,7 +111,7 @@ func TestAttachAndOpenTerminalGoThroughSSH(t *testing.T) {
 	laptop.Spawn("terminal", "--", "sh", "-c", "until TERM=made-up muster attach far; do :; done")
 	laptop.AwaitScreen("terminal", "worker ready")
 	laptop.Tmux("send-keys", "-t", laptop.Pane("terminal"), "typed through ssh", "Enter")
-	awaitTyped(box.Machine, "far", "typed through ssh\n")
+	box.Machine.AwaitTyped("far", "typed through ssh\n")
 
 	laptop.Configure(fmt.Sprintf("terminal = [%q, '-e']", rig.Need(t, "xterm")))
 	desktop := laptop.LogInFully()
@@ -123,7 +126,7 @@ func TestMachinesAreAddedListedAndRemoved(t *testing.T) {
 	other := m.With("MUSTER_HOME=" + m.Root + "/other")
 	other.SpawnWorkers("a")
 	for _, wrong := range [][]string{{"box"}, {"box", "one", "two"}, {"--", "muster"}, {"box", "--"}} {
-		equal(t, fmt.Sprint("the status of ", wrong), m.TryMuster(append([]string{"machine", "add"}, wrong...)...).Status, 2)
+		expect.Equal(t, fmt.Sprint("the status of ", wrong), m.TryMuster(append([]string{"machine", "add"}, wrong...)...).Status, 2)
 	}
 	m.Refused("this machine's name", "machine", "add", "Local", "host")
 	m.Refused("cannot be a machine's name", "machine", "add", "../up", "host")
@@ -136,25 +139,25 @@ func TestMachinesAreAddedListedAndRemoved(t *testing.T) {
 	// It lists this one in turn, which must lead to no loop.
 	other.Muster("machine", "add", "back", "--", "env", "MUSTER_HOME="+m.MusterHome, "muster")
 	awaitRows(m, "a@box:working")
-	contains(t, m.Muster("machine", "list"), "local  this machine", "box    connected     1 builder")
-	equal(t, "a command for this machine only", m.TryMuster("autostart", "on", "--machine", "box").Status, 2)
+	expect.Contains(t, m.Muster("machine", "list"), "local  this machine", "box    connected     1 builder")
+	expect.Equal(t, "a command for this machine only", m.TryMuster("autostart", "on", "--machine", "box").Status, 2)
 
 	rig.WriteFile(t, m.MusterHome+"/notes/machines/torn.json", `{"name":`)
 	rig.WriteFile(t, m.MusterHome+"/machines/box.json", "torn")
-	contains(t, m.TryMuster("list").Stderr, "torn.json is damaged")
+	expect.Contains(t, m.TryMuster("list").Stderr, "torn.json is damaged")
 	awaitRows(m, "a@box:working")
 	m.Muster("machine", "remove", "torn")
 
-	serve(m)
+	m.Serve()
 	stream := m.Stream("")
 	stream.AwaitStatus("a", "working")
 	other.Muster("stop", "a")
 	stream.AwaitStatus("a", "stopped")
 	other.Muster("start", "a")
 	m.Muster("machine", "remove", "box")
-	contains(t, stream.AwaitText("builder-removed").Data, `"machineName":"box"`)
-	equal(t, "the machines", fmt.Sprint(len(m.List().Machines), exists(m.MusterHome+"/machines/box.json")), "1 false")
-	equal(t, "the builder there", other.Find("a").Status, "working")
+	expect.Contains(t, stream.AwaitText("builder-removed").Data, `"machineName":"box"`)
+	expect.Equal(t, "the machines", fmt.Sprint(len(m.List().Machines), rig.Exists(m.MusterHome+"/machines/box.json")), "1 false")
+	expect.Equal(t, "the builder there", other.Find("a").Status, "working")
 }
 
 func TestInstallCopiesAStaticProgramAndOffersItsService(t *testing.T) {
@@ -162,16 +165,17 @@ func TestInstallCopiesAStaticProgramAndOffersItsService(t *testing.T) {
 	program, err := elf.Open(headless)
 	rig.Must(t, err)
 	libraries, _ := program.ImportedLibraries()
-	equal(t, "its libraries and its loader", fmt.Sprint(libraries, program.Section(".interp") != nil), "[] false")
+	expect.Equal(t, "its libraries and its loader", fmt.Sprint(libraries, program.Section(".interp") != nil), "[] false")
 	rig.Must(t, program.Close())
 
 	laptop := rig.NewMachine(t) // alone, since a late answer makes a command fail
 	box := laptop.Reach("box", rig.NewMachine(t))
 	rig.Must(t, os.Remove(box.Bin+"/muster"))
-	contains(t, laptop.TryMuster("machine", "add", "box", "box").Stderr, "muster was not found there", "`muster machine install box`")
+	expect.Contains(t, laptop.TryMuster("machine", "add", "box", "box").Stderr, "muster was not found there",
+		"`muster machine install box`")
 	rig.WriteFile(t, laptop.Root+"/broken", "#!/bin/sh\necho no such library >&2; exit 1\n")
 	laptop.Refused("no such library", "machine", "install", "box", "--from", laptop.Root+"/broken")
-	equal(t, "what a failure leaves", box.Shell("ls -A ~/.local/bin"), "")
+	expect.Equal(t, "what a failure leaves", box.Shell("ls -A ~/.local/bin"), "")
 
 	// As a package lays them out.
 	laptop.Shell(fmt.Sprintf(
@@ -179,20 +183,21 @@ func TestInstallCopiesAStaticProgramAndOffersItsService(t *testing.T) {
 		rig.Binary("muster"), headless,
 	))
 	installed := box.Home + "/.local/bin/muster"
-	contains(t, laptop.Run(laptop.Home+"/usr/bin/muster", "machine", "install", "box"), installed, "`muster service on --machine box`")
+	expect.Contains(t, laptop.Run(laptop.Home+"/usr/bin/muster", "machine", "install", "box"), installed,
+		"`muster service on --machine box`")
 	box.Run("cmp", headless, installed)
-	contains(t, box.Try(installed, "open", "hierarchy").Stderr, "headless build")
+	expect.Contains(t, box.Try(installed, "open", "hierarchy").Stderr, "headless build")
 	laptop.Spawn("a", "--machine", "box", "--workspace", box.Dir, "--", "worker")
 
 	rig.WriteFile(t, box.Bin+"/systemctl", "#!/bin/sh\necho \"$@\" >> ~/systemctl\n")
 	rig.WriteFile(t, box.Bin+"/loginctl", "#!/bin/sh\nexit 1\n")
-	contains(t, laptop.TryMuster("machine", "install", "box", "--from", headless, "--service").Stderr, "enable-linger")
+	expect.Contains(t, laptop.TryMuster("machine", "install", "box", "--from", headless, "--service").Stderr, "enable-linger")
 	unit := box.Home + "/.config/systemd/user/muster.service"
-	contains(t, rig.ReadFile(unit), `ExecStart="`+installed+`" serve`, "KillMode=process", `"MUSTER_HOME=`+box.MusterHome)
-	contains(t, rig.ReadFile(box.Home+"/systemctl"), "--user enable muster.service", "--user restart muster.service")
+	expect.Contains(t, rig.ReadFile(unit), `ExecStart="`+installed+`" serve`, "KillMode=process", `"MUSTER_HOME=`+box.MusterHome)
+	expect.Contains(t, rig.ReadFile(box.Home+"/systemctl"), "--user enable muster.service", "--user restart muster.service")
 	laptop.Muster("service", "off", "--machine", "box")
-	equal(t, "the unit afterwards", exists(unit), false)
-	equal(t, "the builder, after its program was replaced", rows(laptop.List())+fmt.Sprint(len(box.Starts("a"))), "a@box:working1")
+	expect.Equal(t, "the unit afterwards", rig.Exists(unit), false)
+	expect.Equal(t, "the builder, after its program was replaced", rows(laptop.List())+fmt.Sprint(len(box.Starts("a"))), "a@box:working1")
 }
 
 func TestAMachineIsAddedUsedAndRemovedInTheWindow(t *testing.T) {
@@ -206,7 +211,7 @@ func TestAMachineIsAddedUsedAndRemovedInTheWindow(t *testing.T) {
 	h.Type("box")
 	h.Keys(h.window, "Return")
 	awaitRows(laptop, "far@box:idle")
-	say(box.Machine, "far", "gate")
+	box.Machine.Say("far", "gate")
 	h.awaitColor("its gate is drawn", rust, true)
 
 	h.choose("far", "s", "s")

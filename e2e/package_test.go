@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/muster-app/muster/app/base/expect"
 	"github.com/muster-app/muster/e2e/rig"
 )
 
@@ -39,7 +40,8 @@ func recoverAtLogin(m *rig.Machine, id string, start int) {
 	desktop := m.LogInFully()
 	desktop.In("/").Start("gio", "launch", m.Home+"/.config/autostart/muster.desktop")
 	desktop.Press(desktop.AwaitNotice(1, "1 builder stopped — Recover?"), "Recover All")
-	equal(m.T, "its conversation", after(m.AwaitStarts(id, start).Args, "--resume"), after(m.Starts(id)[0].Args, "--session-id"))
+	expect.Equal(m.T, "its conversation", rig.After(m.AwaitStarts(id, start).Args, "--resume"),
+		rig.After(m.Starts(id)[0].Args, "--session-id"))
 }
 
 func awaitListed(m *rig.Machine, muster, words string) {
@@ -62,16 +64,16 @@ func TestThePackagesInstallUpgradeAndLeaveBuildersAlone(t *testing.T) {
 	m.Run(rig.Need(t, "desktop-file-validate"), share+"/applications/muster.desktop")
 	m.Shell("appstreamcli validate --no-net " + share + "/metainfo/*.xml")
 	page := m.Try("man", "--warnings", "-l", share+"/man/man1/muster.1.gz")
-	contains(t, page.Stdout, "machine add NAME", "--include-stale")
-	equal(t, "the manual's warnings", page.Stderr, "")
-	contains(t, rig.ReadFile(share+"/doc/muster/NOTICES"), "fyne.io/fyne/v2", "modernc.org/sqlite",
+	expect.Contains(t, page.Stdout, "machine add NAME", "--include-stale")
+	expect.Equal(t, "the manual's warnings", page.Stderr, "")
+	expect.Contains(t, rig.ReadFile(share+"/doc/muster/NOTICES"), "fyne.io/fyne/v2", "modernc.org/sqlite",
 		"The Go standard library", "SIL OPEN FONT LICENSE")
 	m.In(share).Shell("bash -n bash-completion/completions/muster; " +
 		"ls zsh/*/_muster fish/*/muster.fish icons/hicolor/*/apps/muster.* doc/muster/copyright ../lib/muster/*-amd64 " +
 		"../lib/muster/*-arm64")
 	// Each library that the program loads comes from a package that it depends on.
 	for library := range strings.FieldsSeq(m.Shell("objdump -p " + muster + " | awk '/NEEDED/ {print $2}'")) {
-		contains(t, m.Run("dpkg-deb", "--field", debs[0], "Depends"),
+		expect.Contains(t, m.Run("dpkg-deb", "--field", debs[0], "Depends"),
 			m.Shell("dpkg -S '*/"+library+"' | grep -v cross | sed -n '1s/[:,].*//p'"))
 	}
 
@@ -87,11 +89,11 @@ func TestThePackagesInstallUpgradeAndLeaveBuildersAlone(t *testing.T) {
 		"dpkg-deb -R " + debs[0] + " next; sed -i 's/^Version: .*/Version: 99/' next/DEBIAN/control; dpkg-deb -Znone -b next next.deb",
 	)
 	dpkg("--install " + m.Root + "/next.deb")
-	equal(t, "the builder after an upgrade", rig.Decode[rig.Listing](m, m.Run(muster, "list", "--json")).Builders[0].PID, pid)
+	expect.Equal(t, "the builder after an upgrade", rig.Decode[rig.Listing](m, m.Run(muster, "list", "--json")).Builders[0].PID, pid)
 	// The tray is the old program still, whose file has been replaced.
 	m.Signal("KILL", pid)
 	awaitListed(m, muster, "stopped")
-	contains(
+	expect.Contains(
 		t,
 		m.Run("curl", "-s", "--unix-socket", m.Home+"/.local/share/muster/run/api.sock", "-d",
 			`{"id":"a","workspace":"`+m.Dir+`"}`, "http://localhost/api/actions/start"),
@@ -102,11 +104,12 @@ func TestThePackagesInstallUpgradeAndLeaveBuildersAlone(t *testing.T) {
 	pid = rig.Decode[rig.Listing](m, m.Run(muster, "list", "--json")).Builders[0].PID
 
 	dpkg("--purge muster")
-	equal(t, "the program, and the builder", fmt.Sprint(exists(muster), m.Alive(pid)), "false true")
-	contains(t, rig.ReadFile(m.Home+"/.config/autostart/muster.desktop"), "TryExec="+muster)
+	expect.Equal(t, "the program, and the builder", fmt.Sprint(rig.Exists(muster), m.Alive(pid)), "false true")
+	expect.Contains(t, rig.ReadFile(m.Home+"/.config/autostart/muster.desktop"), "TryExec="+muster)
 	m.In(m.Root).Shell("tar xzf " + dist + "/*.tar.gz && ./muster-*/install.sh && rm -r muster-*")
 	muster = m.Home + "/.local/bin/muster"
-	equal(t, "the builder under the tarball's program", rig.Decode[rig.Listing](m, m.Run(muster, "list", "--json")).Builders[0].PID, pid)
+	expect.Equal(t, "the builder under the tarball's program", rig.Decode[rig.Listing](m, m.Run(muster, "list", "--json")).Builders[0].PID,
+		pid)
 	recoverAtLogin(m, "a", 5)
 }
 
@@ -136,7 +139,7 @@ func TestTheREADMEsCommandsWorkFromAClone(t *testing.T) {
 				rig.Await(t, "it has quit", running.Ended)
 				at = desktop.In(clone)
 			case command == "make test":
-				contains(t, at.Run("make", "-n", "test"), "go test") // which is what runs this
+				expect.Contains(t, at.Run("make", "-n", "test"), "go test") // which is what runs this
 			case strings.HasPrefix(command, "cd "):
 				rig.Must(t, os.RemoveAll(clone))
 				at = at.In(m.Dir)
@@ -150,11 +153,11 @@ func TestTheREADMEsCommandsWorkFromAClone(t *testing.T) {
 			}
 		}
 	}
-	equal(t, "the README has its commands", ran >= 7, true)
+	expect.Equal(t, "the README has its commands", ran >= 7, true)
 	awaitListed(m, "muster", "idle")
 	recoverAtLogin(m, "fix-login", 2)
 
 	m.Run(rig.Checkout()+"/assets/package/install.sh", "--remove")
-	equal(t, "what is left of it", m.Shell("cd ~/.local; find . -path ./share/muster -prune -o -type f -print"), "")
-	equal(t, "its state", exists(m.Home+"/.local/share/muster/state.db"), true)
+	expect.Equal(t, "what is left of it", m.Shell("cd ~/.local; find . -path ./share/muster -prune -o -type f -print"), "")
+	expect.Equal(t, "its state", rig.Exists(m.Home+"/.local/share/muster/state.db"), true)
 }

@@ -4,6 +4,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/muster-app/muster/app/base/expect"
 	"github.com/muster-app/muster/e2e/rig"
 )
 
@@ -29,8 +30,8 @@ func TestASlowDesktopGivesOneOfferWhoseButtonsWork(t *testing.T) {
 		offer := one.desktop.AwaitNotice(1, "1 builder stopped — Recover?")
 		one.desktop.Press(offer, "Recover All")
 		one.desktop.AwaitMenu("!Recoverable", "a · working")
-		equal(t, "notifications", one.desktop.NoticesAsked(), 1)
-		equal(t, "starts", len(one.desktop.Starts("a")), 2)
+		expect.Equal(t, "notifications", one.desktop.NoticesAsked(), 1)
+		expect.Equal(t, "starts", len(one.desktop.Starts("a")), 2)
 	}
 }
 
@@ -49,7 +50,7 @@ func holdTheServersAnswer(desktop *rig.Desktop) (release func()) {
 	rig.Await(desktop.T, "the server has been given the offer", func() bool { return desktop.NoticesAsked() == 1 })
 	desktop.Choose("Launch at Login")
 	desktop.AwaitMenu("Launch at Login ✓")
-	equal(desktop.T, "notifications that the server has answered", len(desktop.Notices()), 0)
+	expect.Equal(desktop.T, "notifications that the server has answered", len(desktop.Notices()), 0)
 	return release
 }
 
@@ -61,7 +62,7 @@ func holdTheBus(desktop *rig.Desktop) (release func()) {
 
 func holdTheEarlierTray(desktop *rig.Desktop) (release func()) {
 	earlier := desktop.With("DBUS_SESSION_BUS_ADDRESS=", "XDG_SESSION_ID=earlier").Start(rig.Binary("muster"), "--login")
-	rig.Await(desktop.T, "the earlier tray serves", func() bool { return exists(desktop.MusterHome + "/run/api.sock") })
+	rig.Await(desktop.T, "the earlier tray serves", func() bool { return rig.Exists(desktop.MusterHome + "/run/api.sock") })
 	desktop.Signal("STOP", earlier.PID)
 	desktop.Start(rig.Binary("muster"), "--login")
 	return func() { desktop.Signal("CONT", earlier.PID) }

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/muster-app/muster/app/base/expect"
 	"github.com/muster-app/muster/e2e/rig"
 )
 
@@ -32,18 +33,18 @@ func holdARunningTmux(m *rig.Machine) (string, func()) {
 	m.SpawnWorkers("other")
 	server := m.TmuxPID()
 	m.Signal("STOP", server)
-	equal(m.T, "a listing meanwhile", m.Find("other").Status, "unknown")
+	expect.Equal(m.T, "a listing meanwhile", m.Find("other").Status, "unknown")
 	return "tmux", func() { m.Signal("CONT", server) }
 }
 
 func holdTheAgents(m *rig.Machine) (string, func()) {
-	onStart(m, "", untilReleased)
+	m.OnStart("", untilReleased)
 	return "claude to start", releaser(m)
 }
 
 func holdTheState(m *rig.Machine) (string, func()) {
 	m.Start("sqlite3", m.MusterHome+"/state.db", "BEGIN IMMEDIATE", ".shell "+untilReleased)
-	rig.Await(m.T, "the state is locked", func() bool { return exists(m.Home + "/held") })
+	rig.Await(m.T, "the state is locked", func() bool { return rig.Exists(m.Home + "/held") })
 	return "use of the state", releaser(m)
 }
 
@@ -68,7 +69,8 @@ func wantBackOnce(m *rig.Machine) {
 	for _, id := range []string{"a", "b"} {
 		m.AwaitStatus(id, "idle")
 		starts := m.Starts(id)
-		equal(m.T, "the starts of "+id+", and its environment", fmt.Sprint(len(starts), starts[len(starts)-1].Env["FROM_LOGIN"]), "2yes")
+		expect.Equal(m.T, "the starts of "+id+", and its environment", fmt.Sprint(len(starts), starts[len(starts)-1].Env["FROM_LOGIN"]),
+			"2yes")
 	}
 }
 
@@ -114,7 +116,7 @@ func TestWhatWasCancelledIsNotDoneTwice(t *testing.T) {
 			m := stoppedPair(t)
 			_, release := hold(m)
 			recovery := m.Start("muster", "recover", "--apply")
-			rig.Await(t, "it is held up", func() bool { return exists(m.Home + "/held") })
+			rig.Await(t, "it is held up", func() bool { return rig.Exists(m.Home + "/held") })
 			m.Signal("INT", recovery.PID)
 			rig.Await(t, "it has ended", recovery.Ended)
 			release()
@@ -128,8 +130,8 @@ func TestNoBuilderIsRevivedWithoutItsEnvironment(t *testing.T) {
 	t.Parallel()
 	m := stoppedPair(t)
 	m.Shell("cp ~/.profile ~/good; echo 'exit 1' >> ~/.profile")
-	contains(t, m.Apply()["a"].Error, "login shell")
-	equal(t, "starts", len(m.Starts("a")), 1)
+	expect.Contains(t, m.Apply()["a"].Error, "login shell")
+	expect.Equal(t, "starts", len(m.Starts("a")), 1)
 	m.Shell("mv ~/good ~/.profile")
 	m.RecoverAll(2)
 	wantBackOnce(m)

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/muster-app/muster/app/base/expect"
 	"github.com/muster-app/muster/e2e/rig"
 )
 
@@ -14,7 +15,7 @@ func cutPowerInCheckout(m *rig.Machine, args ...string) {
 	rig.WriteFile(m.T, attributes, "README.md filter=hold\n")
 	m.Run("git", "config", "filter.hold.smudge", "touch ~/held; sleep 600")
 	m.Start(append([]string{rig.Binary("muster")}, args...)...)
-	rig.Await(m.T, "the checkout is under way", func() bool { return exists(m.Home + "/held") })
+	rig.Await(m.T, "the checkout is under way", func() bool { return rig.Exists(m.Home + "/held") })
 	m.Restart()
 	rig.WriteFile(m.T, attributes, "")
 }
@@ -43,7 +44,7 @@ func TestAHalfWrittenEntryIsTakenOutOfTheRepository(t *testing.T) {
 
 				m.Muster(strings.Fields(next)...)
 				m.Shell("git fsck && git gc")
-				equal(t, "the other worktree's branch", m.In(m.Find("whole").WorktreePath).Shell("git branch --show-current"),
+				expect.Equal(t, "the other worktree's branch", m.In(m.Find("whole").WorktreePath).Shell("git branch --show-current"),
 					"muster/whole")
 			})
 		}
@@ -61,15 +62,15 @@ func TestNoAgentStartsInAHalfMadeWorktree(t *testing.T) {
 	}
 
 	m.Muster("cleanup", "a")
-	equal(t, "changes after the message's advice", m.In(m.SpawnClaude("a").WorktreePath).Shell("git status --porcelain"), "")
-	equal(t, "starts", len(m.Starts("a")), 1)
+	expect.Equal(t, "changes after the message's advice", m.In(m.SpawnClaude("a").WorktreePath).Shell("git status --porcelain"), "")
+	expect.Equal(t, "starts", len(m.Starts("a")), 1)
 }
 
 func TestAPickupCutOffInItsCheckoutIsMadeAgain(t *testing.T) {
 	t.Parallel()
 	for _, between := range []string{"list", "stop a"} {
 		t.Run(between, func(t *testing.T) {
-			alice, bob, _ := newTeam(t)
+			alice, bob, _ := rig.NewTeam(t)
 			worktree := alice.SpawnClaude("a").WorktreePath
 			alice.In(worktree).Shell(everyKindOfChange)
 			work := carriedState(alice, worktree)
@@ -82,15 +83,15 @@ func TestAPickupCutOffInItsCheckoutIsMadeAgain(t *testing.T) {
 			bob.Muster(strings.Fields(between)...)
 			bob.Refused("`muster pickup a` completes it", "start", "a", "--fresh")
 			rig.WriteFile(t, bob.Find("a").WorktreePath+"/notes", "his")
-			contains(t, bob.TryMuster("pickup", "a").Stderr, "is in the trash")
+			expect.Contains(t, bob.TryMuster("pickup", "a").Stderr, "is in the trash")
 			sameLines(t, "the work", carriedState(bob, bob.AwaitStatus("a", "idle").WorktreePath), work)
-			equal(t, "what he wrote there meanwhile", bob.Shell("git fsck --no-dangling; cat $MUSTER_HOME/trash/*/notes"), "his")
+			expect.Equal(t, "what he wrote there meanwhile", bob.Shell("git fsck --no-dangling; cat $MUSTER_HOME/trash/*/notes"), "his")
 		})
 	}
 }
 
 func TestATakeBackCutOffInItsCheckoutIsMadeAgain(t *testing.T) {
-	alice, bob, _ := newTeam(t)
+	alice, bob, _ := rig.NewTeam(t)
 	worktree := alice.SpawnClaude("a").WorktreePath
 	alice.Muster("handoff", "a", "--to", "bob")
 	bob.Muster("pickup", "a")
@@ -100,6 +101,6 @@ func TestATakeBackCutOffInItsCheckoutIsMadeAgain(t *testing.T) {
 	cutPowerInCheckout(alice, "takeback", "a")
 	rewindEntry(alice, "a", "HEAD")
 	alice.Muster("takeback", "a")
-	equal(t, "the worktree", alice.In(worktree).Shell("git fsck --no-dangling; git status --porcelain; cat contested"), "his")
-	equal(t, "the trash", alice.Shell("cat $MUSTER_HOME/trash/*/contested"), "hers")
+	expect.Equal(t, "the worktree", alice.In(worktree).Shell("git fsck --no-dangling; git status --porcelain; cat contested"), "his")
+	expect.Equal(t, "the trash", alice.Shell("cat $MUSTER_HOME/trash/*/contested"), "hers")
 }

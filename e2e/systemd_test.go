@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/muster-app/muster/app/base/expect"
 	"github.com/muster-app/muster/e2e/rig"
 )
 
@@ -17,13 +18,13 @@ func TestEachBuilderHasAScopeOfItsOwn(t *testing.T) {
 		t.Fatalf("tmux and the builders are in %q", scopes)
 	}
 	shown := m.Run("systemctl", "--user", "show", "--property=Description,TimeoutStopUSec", scopes[1])
-	contains(t, shown, "Description=Muster builder", "TimeoutStopUSec=5s")
+	expect.Contains(t, shown, "Description=Muster builder", "TimeoutStopUSec=5s")
 
 	// As systemd-oomd does it.
 	m.Run("systemctl", "--user", "kill", "--signal=KILL", scopes[1])
 	m.AwaitStatus("a", "stopped")
 	m.WantOffer("a b:running")
-	equal(t, "the other builder", m.Find("b").PID, b.PID)
+	expect.Equal(t, "the other builder", m.Find("b").PID, b.PID)
 }
 
 func TestABuilderThatOutlivesItsLoginReachesTheNextOnesSSHAgent(t *testing.T) {
@@ -32,13 +33,13 @@ func TestABuilderThatOutlivesItsLoginReachesTheNextOnesSSHAgent(t *testing.T) {
 		socket = m.Root + "/ssh-" + name + "/agent.1"
 		m.Shell("mkdir -m 700 " + m.Root + "/ssh-" + name)
 		pid = m.Start("ssh-agent", "-D", "-a", socket).PID
-		rig.Await(t, "the agent listens", func() bool { return exists(socket) })
+		rig.Await(t, "the agent listens", func() bool { return rig.Exists(socket) })
 		return socket, pid
 	}
 	old, pid := startAgent("first")
 	m.With("SSH_AUTH_SOCK=" + old).SpawnWorkers("a")
 	m.Signal("TERM", pid)
-	rig.Await(t, "the agent has gone", func() bool { return !exists(old) })
+	rig.Await(t, "the agent has gone", func() bool { return !rig.Exists(old) })
 
 	current, _ := startAgent("second")
 	m.With("SSH_AUTH_SOCK=" + current).Shell("ssh-keygen -q -t ed25519 -N '' -C second-login -f ~/key; ssh-add ~/key")

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/muster-app/muster/app/base/expect"
 	"github.com/muster-app/muster/e2e/rig"
 )
 
@@ -47,7 +48,7 @@ func TestShiftEnterBeginsANewLineInEveryAgent(t *testing.T) {
 				return strings.Contains(requests[len(requests)-1], "hello "+name) && strings.Contains(requests[len(requests)-1], "upper")
 			})
 			requests := model.Requests()
-			contains(t, requests[len(requests)-1], `upper\nlower`)
+			expect.Contains(t, requests[len(requests)-1], `upper\nlower`)
 			m.Muster("stop", name)
 		}
 	})
@@ -61,7 +62,7 @@ func TestColourTheClipboardAndTheBellReachARealTerminal(t *testing.T) {
 		m.Configure(`terminal = ["xterm", "-e"]`)
 		m.Spawn("shop-a", "--", "sh", "-c", `while read -r line; do printf "$line"; done`)
 		window := xterm(m, d, "shop-a")
-		emit := func(text string) { press(m, "shop-a", text) }
+		emit := func(text string) { m.TypeLine("shop-a", text) }
 
 		emit(`\033[48;2;18;52;86m          \033[0m\n`)
 		rig.Await(t, "the very colour is shown", func() bool { return d.WholeScreen().Has(0x123456) })
@@ -80,12 +81,12 @@ func TestColourTheClipboardAndTheBellReachARealTerminal(t *testing.T) {
 			return strings.Contains(d.Try(rig.Need(t, "xprop"), "-id", window).Stdout, "urgency")
 		})
 
-		equal(t, "tmux's name for it", m.Tmux("list-sessions", "-F", "#{session_name}"), "shop-a")
+		expect.Equal(t, "tmux's name for it", m.Tmux("list-sessions", "-F", "#{session_name}"), "shop-a")
 		d.StartTray()
 		d.Run("curl", "-sf", "--unix-socket", m.MusterHome+"/run/api.sock", "--json", `{"workspace":"`+m.Dir+`","id":"shop-a"}`,
 			"http://localhost/api/actions/open-terminal")
 		rig.Await(t, "the first window is raised", func() bool { return d.X("getactivewindow") == window })
-		equal(t, "the terminals", len(strings.Fields(m.Tmux("list-clients", "-F", "#{client_pid}"))), 1)
+		expect.Equal(t, "the terminals", len(strings.Fields(m.Tmux("list-clients", "-F", "#{client_pid}"))), 1)
 	})
 }
 
@@ -95,11 +96,11 @@ func TestALinkAndTheWholeHintReachANarrowTerminal(t *testing.T) {
 	m.UseNewestTmux()
 	m.Spawn("a", "--title", strings.Repeat("a long title ", 8), "--", "sh", "-c",
 		`printf '\033]8;;https://example.invalid/page\033\\the page\033]8;;\033\\\n'; sleep 1000`)
-	term := attach(m, "a", "env -u TMUX")
-	term.tmux("resize-window", "-t", term.window, "-x", "80")
+	term := m.Attach("a", "env -u TMUX")
+	term.Tmux("resize-window", "-t", term.Pane, "-x", "80")
 	hint := regexp.MustCompile(`… +C-b d detaches; the builder keeps running`)
 	rig.Await(t, "the hint is whole", func() bool { return hint.MatchString(term.Screen()) })
-	contains(t, term.tmux("capture-pane", "-p", "-e", "-t", term.window), "https://example.invalid/page")
+	expect.Contains(t, term.Tmux("capture-pane", "-p", "-e", "-t", term.Pane), "https://example.invalid/page")
 }
 
 // T4.
@@ -108,7 +109,7 @@ func TestAttachWorksAfterTmuxIsUpgradedUnderRunningBuilders(t *testing.T) {
 	m.Run("cp", "/usr/bin/tmux", m.Bin+"/tmux")
 	m.SpawnWorkers("a")
 	m.Run("ln", "-sf", rig.Newest(t, "tmux"), m.Bin+"/tmux")
-	contains(t, attach(m, "a", "env -u TMUX").Screen(), "worker ready")
-	contains(t, m.TryMuster("doctor").Stdout, "the server's own program")
-	say(m, "a", "still there")
+	expect.Contains(t, m.Attach("a", "env -u TMUX").Screen(), "worker ready")
+	expect.Contains(t, m.TryMuster("doctor").Stdout, "the server's own program")
+	m.Say("a", "still there")
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/muster-app/muster/app/base/expect"
 	"github.com/muster-app/muster/e2e/rig"
 )
 
@@ -38,42 +39,42 @@ func TestTheWindowsProgramWorksUnderWine(t *testing.T) {
 	wsl := newMachine(t)
 	m := underWine(t, wsl)
 	const runKey = `HKCU\Software\Microsoft\Windows\CurrentVersion\Run`
-	equal(t, "the version", m.Run("muster", "--version"), wsl.Muster("--version"))
+	expect.Equal(t, "the version", m.Run("muster", "--version"), wsl.Muster("--version"))
 	m.Run("muster", "autostart", "on")
-	contains(t, m.Run("wine", "reg", "query", runKey), `"C:\My Programs\muster.exe" --login`)
-	contains(t, m.Run("muster", "autostart", "status"), "on")
+	expect.Contains(t, m.Run("wine", "reg", "query", runKey), `"C:\My Programs\muster.exe" --login`)
+	expect.Contains(t, m.Run("muster", "autostart", "status"), "on")
 	m.Run("muster", "autostart", "off")
-	equal(t, "the Run key names it", strings.Contains(m.Try("wine", "reg", "query", runKey).Stdout, "muster"), false)
+	expect.Equal(t, "the Run key names it", strings.Contains(m.Try("wine", "reg", "query", runKey).Stdout, "muster"), false)
 
 	m.Shell("mkdir 'Работа'")
 	m.Run("muster", "workspace", "add", "Работа")
-	contains(t, m.Run("muster", "workspace", "list", "--json"), `"C:\\Работа"`)
-	contains(t, m.Try("muster", "spawn", "--", "worker").Stderr, "builders run inside WSL")
+	expect.Contains(t, m.Run("muster", "workspace", "list", "--json"), `"C:\\Работа"`)
+	expect.Contains(t, m.Try("muster", "spawn", "--", "worker").Stderr, "builders run inside WSL")
 
 	// As in a new WSL, there is no muster, and the user may not write to the system's folders.
 	rig.Must(t, os.Remove(wsl.Bin+"/muster"))
 	wsl.Mount("-t", "tmpfs", "-o", "ro", "tmpfs", "/usr/local/bin")
 	m.Run("muster", "machine", "add", "wsl", "--", "wsl.exe", "muster")
-	contains(t, m.Run("muster", "machine", "install", "wsl"), wsl.Home+"/.local/bin/muster")
+	expect.Contains(t, m.Run("muster", "machine", "install", "wsl"), wsl.Home+"/.local/bin/muster")
 	m.Run("muster", "spawn", "--machine", "wsl", "--workspace", wsl.Dir, "--id", "a", "--agent", "claude", "--prompt", `say "hello" & 100%`)
 	a := wsl.AwaitStatus("a", "idle")
-	equal(t, "the prompt", after(wsl.Starts("a")[0].Args, "--"), `say "hello" & 100%`)
-	equal(t, "the rows", rows(rig.Decode[rig.Listing](m, m.Run("muster", "list", "--json"))), "a@wsl:idle")
+	expect.Equal(t, "the prompt", rig.After(wsl.Starts("a")[0].Args, "--"), `say "hello" & 100%`)
+	expect.Equal(t, "the rows", rows(rig.Decode[rig.Listing](m, m.Run("muster", "list", "--json"))), "a@wsl:idle")
 	wsl.Tmux("kill-server")
 	wsl.AwaitStatus("a", "stopped")
 	m.Run("muster", "recover", "--apply")
-	equal(t, "its conversation", after(wsl.AwaitStarts("a", 2).Args, "--resume"), a.ConversationID)
+	expect.Equal(t, "its conversation", rig.After(wsl.AwaitStarts("a", 2).Args, "--resume"), a.ConversationID)
 	m.Run("muster", "cleanup", "a")
 	m.Run("muster", "restore", "a")
-	equal(t, "after a cleanup and a restore", wsl.Find("a").Status, "stopped")
+	expect.Equal(t, "after a cleanup and a restore", wsl.Find("a").Status, "stopped")
 
-	contains(t, m.Try("muster", "doctor").Stdout, "wsl")
+	expect.Contains(t, m.Try("muster", "doctor").Stdout, "wsl")
 
 	// No command deletes a file or waits for a process, so those have tests of their own.
 	build := exec.Command("go", "test", "-c", "-trimpath", "-o", m.Dir+"/platform.exe", "../platform")
 	build.Env = append(os.Environ(), forWindows...)
 	output, err := build.CombinedOutput()
-	equal(t, string(output), err, nil)
-	contains(t, m.Run("wine", "platform.exe", "-test.v"), "PASS: TestAProcessIsKnown", "PASS: TestFilesAreMoved")
-	equal(t, "the file in Wine's Recycle Bin", rig.ReadFile(m.Home+"/.local/share/Trash/files/для корзины.txt"), "kept")
+	expect.Equal(t, string(output), err, nil)
+	expect.Contains(t, m.Run("wine", "platform.exe", "-test.v"), "PASS: TestAProcessIsKnown", "PASS: TestFilesAreMoved")
+	expect.Equal(t, "the file in Wine's Recycle Bin", rig.ReadFile(m.Home+"/.local/share/Trash/files/для корзины.txt"), "kept")
 }

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"testing"
 	"time"
 )
 
@@ -32,7 +33,7 @@ func (c Codev) InstallAfx() {
 		c.m.T.Skip("Tower's port needs a network namespace")
 	}
 	Must(c.m.T, os.Symlink(Checkout()+"/e2e/testdata/stand-ins/afx", c.m.Bin+"/afx"))
-	Must(c.m.T, os.Symlink(Binary("towermock"), c.m.Bin+"/towermock"))
+	Must(c.m.T, os.Symlink(Mock(c.m.T, "towermock"), c.m.Bin+"/towermock"))
 }
 
 // SQL runs statements on Codev's database.
@@ -79,4 +80,15 @@ func (c Codev) Describe(workspace, folder, architect string) string {
 	return fmt.Sprintf(`INSERT OR IGNORE INTO known_workspaces VALUES ('%s');
 		INSERT INTO builders VALUES ('%[1]s', 'builder-%s', '%s', '%s', '%s', 'builder/%[2]s', '%[6]s', '%s', 'first', datetime());`,
 		workspace, folder, name, kind, worktree, number, architect)
+}
+
+// NewCodevMachine gives a parallel test a machine whose repository is a workspace of Codev's.
+func NewCodevMachine(t *testing.T) (*Machine, Codev) {
+	t.Helper()
+	t.Parallel()
+	m := NewMachine(t)
+	codev := m.InstallCodev()
+	codev.InstallAfx()
+	Must(t, os.Mkdir(m.Dir+"/codev", 0o755))
+	return m, codev
 }

@@ -71,6 +71,7 @@ func NewPlainMachine(t testing.TB) *Machine {
 		"TERM": "xterm-256color", "DBUS_SYSTEM_BUS_ADDRESS": "unix:path=" + root + "/no-bus",
 		"DBUS_SESSION_BUS_ADDRESS": "unix:path=" + root + "/no-bus",
 	}
+	maps.Copy(m.Env, Instruments())
 	t.Cleanup(func() {
 		if t.Failed() {
 			t.Logf("tray log:\n%s%s", m.TrayLog()+ReadFile(m.MusterHome+"/logs/serve.log"), ReadFile(m.MusterHome+"/logs/crash.log"))

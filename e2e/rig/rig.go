@@ -3,15 +3,10 @@
 package rig
 
 import (
-	"errors"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
-	"slices"
-	"strings"
-	"sync"
 	"testing"
 	"time"
 )
@@ -22,57 +17,10 @@ const patience = 120 * time.Second
 // commandLife bounds every command that is waited for. A first build of the windows takes minutes.
 const commandLife = 30 * time.Minute
 
-// binaries is the folder with the built programs.
-var binaries string
-
-// Main builds the programs, runs the tests and returns their exit status.
-func Main(m *testing.M) int {
-	dir, err := os.MkdirTemp("", "muster-bin")
-	if err != nil {
-		fmt.Fprintln(os.Stderr, err)
-		return 1
-	}
-	defer func() { _ = os.RemoveAll(dir) }()
-	for _, source := range []string{".", "./e2e/modelmock", "./e2e/towermock"} {
-		if err := Build(dir+"/", source, nil); err != nil {
-			fmt.Fprintln(os.Stderr, err)
-			return 1
-		}
-	}
-	binaries = dir
-	return m.Run()
-}
-
 // Checkout is the repository's root.
 func Checkout() string {
 	_, file, _, _ := runtime.Caller(0)
 	return filepath.Join(filepath.Dir(file), "..", "..")
-}
-
-// Binary is a built program: "muster", "modelmock" or "towermock".
-func Binary(name string) string { return filepath.Join(binaries, name) }
-
-// Headless builds the program for servers, once, with the plain command that the manual gives.
-func Headless(t testing.TB) string {
-	t.Helper()
-	program, err := buildHeadless()
-	Must(t, err)
-	return program
-}
-
-var buildHeadless = sync.OnceValues(func() (string, error) {
-	program := filepath.Join(binaries, "headless", "muster")
-	return program, Build(program, ".", []string{"CGO_ENABLED=0"}, "-tags", "headless")
-})
-
-// Build builds a package of the checkout, with further variables and flags. A warning is a failure.
-func Build(program, source string, env []string, flags ...string) error {
-	build := exec.Command("go", slices.Concat([]string{"build", "-o", program}, flags, []string{source})...)
-	build.Dir, build.Env = Checkout(), append(os.Environ(), env...)
-	if output, err := build.CombinedOutput(); err != nil || strings.Contains(string(output), "warning") {
-		return errors.Join(fmt.Errorf("building %s: %s", source, output), err)
-	}
-	return nil
 }
 
 // Await waits for a condition, and fails the test if it never holds.
@@ -140,4 +88,10 @@ func WriteFile(t testing.TB, path, content string) {
 func ReadFile(path string) string {
 	content, _ := os.ReadFile(path)
 	return string(content)
+}
+
+// Exists reports whether there is a file, or a link, at a path.
+func Exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
 }

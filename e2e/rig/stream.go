@@ -122,3 +122,14 @@ func (s *Stream) AwaitText(text string) Event {
 	s.m.T.Helper()
 	return s.Await(text, func(event Event) bool { return strings.Contains(event.Data, text) })
 }
+
+// Serve starts `muster serve`, and waits until it answers.
+func (m *Machine) Serve() *Background {
+	m.T.Helper()
+	server := m.Start(Binary("muster"), "serve")
+	Await(m.T, "the API is served", func() bool {
+		return m.Try(Need(m.T, "curl"), "-sf", "--unix-socket", m.MusterHome+"/run/api.sock",
+			"http://localhost/api/snapshot").Status == 0
+	})
+	return server
+}

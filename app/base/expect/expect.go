@@ -40,3 +40,13 @@ func File(t testing.TB, path, content string) {
 	OK(t, os.MkdirAll(filepath.Dir(path), 0o700))
 	OK(t, os.WriteFile(path, []byte(content), 0o600))
 }
+
+// Lacks fails the test if a text has any of some words.
+func Lacks(t testing.TB, what, text string, words ...string) {
+	t.Helper()
+	for _, word := range words {
+		if strings.Contains(text, word) {
+			t.Fatalf("%s has %q", what, word)
+		}
+	}
+}

@@ -1,4 +1,4 @@
-package e2e
+package commands
 
 import (
 	"fmt"
@@ -8,45 +8,46 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/muster-app/muster/app/base/expect"
 	"github.com/muster-app/muster/e2e/rig"
 )
 
 func TestABuilderIsAWorktreeABranchAndAnAgent(t *testing.T) {
 	m := newMachine(t)
-	equal(t, "an empty list", m.Muster("list", "--json"),
+	expect.Equal(t, "an empty list", m.Muster("list", "--json"),
 		`{"builders":[],"architects":[],"machines":[{"name":"local","dark":false}],"problems":[]}`)
-	equal(t, "an empty offer", m.Muster("recover", "--json"), `{"recoverable":[],"skipped":[]}`)
-	equal(t, "no results", m.Muster("recover", "--apply", "--json"), `{"results":[]}`)
-	equal(t, "no workspaces", m.Muster("workspace", "list", "--json"), `{"workspaces":[]}`)
+	expect.Equal(t, "an empty offer", m.Muster("recover", "--json"), `{"recoverable":[],"skipped":[]}`)
+	expect.Equal(t, "no results", m.Muster("recover", "--apply", "--json"), `{"results":[]}`)
+	expect.Equal(t, "no workspaces", m.Muster("workspace", "list", "--json"), `{"workspaces":[]}`)
 
 	b := m.Spawn("fix", "--title", "Fix it", "--issue", "#42", "--", "worker", "two words")
 	start := m.AwaitStarts("fix", 1)
-	equal(t, "the builder", b, rig.Builder{
+	expect.Equal(t, "the builder", b, rig.Builder{
 		ID: "fix", Machine: "local", Workspace: m.Dir, Architect: "main", Source: "muster", Agent: "worker", Title: "Fix it",
 		Status: "working", PID: b.PID, WorktreePath: start.Dir, Branch: "muster/fix", LastActivity: b.LastActivity,
 	})
-	contains(t, m.Run("cat", fmt.Sprintf("/proc/%d/cmdline", b.PID)), "worker\x00two words")
-	contains(t, m.Run("git", "worktree", "list"), b.WorktreePath, "[muster/fix]")
-	equal(t, "git status", m.In(b.WorktreePath).Run("git", "status", "--porcelain"), "")
-	equal(t, "the workspaces", m.Muster("workspace", "list", "--json"), `{"workspaces":[{"path":"`+m.Dir+`"}]}`)
-	equal(t, "stderr", m.TryMuster("list").Stderr, "")
+	expect.Contains(t, m.Run("cat", fmt.Sprintf("/proc/%d/cmdline", b.PID)), "worker\x00two words")
+	expect.Contains(t, m.Run("git", "worktree", "list"), b.WorktreePath, "[muster/fix]")
+	expect.Equal(t, "git status", m.In(b.WorktreePath).Run("git", "status", "--porcelain"), "")
+	expect.Equal(t, "the workspaces", m.Muster("workspace", "list", "--json"), `{"workspaces":[{"path":"`+m.Dir+`"}]}`)
+	expect.Equal(t, "stderr", m.TryMuster("list").Stderr, "")
 
 	m.Muster("start", "fix")
 	m.Muster("stop", "fix")
-	equal(t, "the agent is alive", m.Alive(b.PID), false)
+	expect.Equal(t, "the agent is alive", m.Alive(b.PID), false)
 	m.WantOffer("fix:stopped-by-user")
 	m.Refused("is stopped", "send", "fix", "hello")
 	m.Refused("is stopped", "attach", "fix")
 	m.Muster("start", "fix")
-	equal(t, "the arguments", fmt.Sprintf("%q", m.AwaitStarts("fix", 2).Args), `["two words"]`)
+	expect.Equal(t, "the arguments", fmt.Sprintf("%q", m.AwaitStarts("fix", 2).Args), `["two words"]`)
 
 	m.Restart()
 	offered := m.Offer().Recoverable[0]
-	equal(t, "the offer", offered, rig.Verdict{
+	expect.Equal(t, "the offer", offered, rig.Verdict{
 		ID: "fix", Machine: "local", Workspace: m.Dir, Source: "muster", IssueID: "42", IssueTitle: "Fix it", Protocol: "none",
 		WorktreePath: b.WorktreePath, AgeDays: offered.AgeDays,
 	})
-	equal(t, "starts after a dry run", len(m.Starts("fix")), 2)
+	expect.Equal(t, "starts after a dry run", len(m.Starts("fix")), 2)
 }
 
 func TestSpawnChoosesItsBranchAndFolder(t *testing.T) {
@@ -54,20 +55,20 @@ func TestSpawnChoosesItsBranchAndFolder(t *testing.T) {
 	first := m.Run("git", "rev-parse", "HEAD")
 	m.Shell("git branch old && git commit -q --allow-empty -m Second && git branch muster/taken")
 
-	equal(t, "--base", m.In(m.Spawn("based", "--base", "old", "--", "worker").WorktreePath).Run("git", "rev-parse", "HEAD"), first)
-	equal(t, "--branch", m.Spawn("existing", "--branch", "old", "--", "worker").Branch, "old")
-	equal(t, "a branch name in use", m.Spawn("taken", "--", "worker").Branch, "muster/taken-2")
+	expect.Equal(t, "--base", m.In(m.Spawn("based", "--base", "old", "--", "worker").WorktreePath).Run("git", "rev-parse", "HEAD"), first)
+	expect.Equal(t, "--branch", m.Spawn("existing", "--branch", "old", "--", "worker").Branch, "old")
+	expect.Equal(t, "a branch name in use", m.Spawn("taken", "--", "worker").Branch, "muster/taken-2")
 	here := m.Spawn("here", "--no-worktree", "--", "worker")
-	equal(t, "--no-worktree", here.WorktreePath+" "+here.Branch, m.Dir+" main")
-	equal(t, "no repository needed", m.In(m.Home).Spawn("anywhere", "--no-worktree", "--", "worker").Workspace, m.Home)
-	equal(t, "--workspace", m.In("/").Spawn("far", "--workspace", m.Dir+"/", "--", "worker").Workspace, m.Dir)
+	expect.Equal(t, "--no-worktree", here.WorktreePath+" "+here.Branch, m.Dir+" main")
+	expect.Equal(t, "no repository needed", m.In(m.Home).Spawn("anywhere", "--no-worktree", "--", "worker").Workspace, m.Home)
+	expect.Equal(t, "--workspace", m.In("/").Spawn("far", "--workspace", m.Dir+"/", "--", "worker").Workspace, m.Dir)
 
 	rig.WriteFile(t, m.Dir+"/untracked.sh", "#!/bin/sh\nexec worker\n")
 	m.Spawn("script", "--", "./untracked.sh")
 	m.AwaitStarts("script", 1)
 
 	for _, want := range []string{"add-csv-export", "add-csv-export-2"} {
-		equal(t, "an id from the prompt",
+		expect.Equal(t, "an id from the prompt",
 			rig.Decode[rig.Builder](m, m.Muster("spawn", "--json", "--prompt", "Add CSV export!\nDetails.", "--", "worker")).ID, want)
 	}
 }
@@ -108,11 +109,11 @@ func TestAFailedSpawnLeavesNothingBehind(t *testing.T) {
 	)
 	m.Refused("the filter says no", "spawn", "--", "worker")
 
-	equal(t, "builders", len(m.List().Builders), 0)
-	equal(t, "workspaces", m.Muster("workspace", "list", "--json"), `{"workspaces":[]}`)
-	equal(t, "branches", m.Run("git", "branch", "--format=%(refname:short)"), "main")
-	equal(t, "git's worktrees", strings.Count(m.Run("git", "worktree", "list"), "\n"), 0)
-	equal(t, "files", m.Shell("find ../muster/worktrees ../muster/builders -mindepth 1"), "")
+	expect.Equal(t, "builders", len(m.List().Builders), 0)
+	expect.Equal(t, "workspaces", m.Muster("workspace", "list", "--json"), `{"workspaces":[]}`)
+	expect.Equal(t, "branches", m.Run("git", "branch", "--format=%(refname:short)"), "main")
+	expect.Equal(t, "git's worktrees", strings.Count(m.Run("git", "worktree", "list"), "\n"), 0)
+	expect.Equal(t, "files", m.Shell("find ../muster/worktrees ../muster/builders -mindepth 1"), "")
 	rig.Await(t, "tmux has no pane", func() bool {
 		return m.Try("tmux", "-S", m.MusterHome+"/run/tmux.sock", "list-panes", "-a").Stdout == ""
 	})
@@ -130,7 +131,7 @@ func TestWrongUsageExitsWithTwo(t *testing.T) {
 			t.Errorf("muster %s: %+v", line, result)
 		}
 	}
-	contains(t, m.Muster("--version"), "muster 0.")
+	expect.Contains(t, m.Muster("--version"), "muster 0.")
 }
 
 func TestAnIDIsSoughtHereFirstAndNeverGuessed(t *testing.T) {
@@ -139,10 +140,10 @@ func TestAnIDIsSoughtHereFirstAndNeverGuessed(t *testing.T) {
 	mine, theirs := m.Spawn("fix", "--", "worker"), other.Spawn("fix", "--", "worker")
 	m.Refused(`"fix" is in use`, "spawn", "--id", "fix", "--", "worker")
 	m.Refused("no builder has the id", "stop", "fi")
-	contains(t, m.In("/").Refused("several workspaces", "stop", "fix").Stderr, m.Dir, other.Dir)
+	expect.Contains(t, m.In("/").Refused("several workspaces", "stop", "fix").Stderr, m.Dir, other.Dir)
 
 	m.In(theirs.WorktreePath+"/web").Muster("stop", "fix")
-	equal(t, "which is alive", [2]bool{m.Alive(mine.PID), m.Alive(theirs.PID)}, [2]bool{true, false})
+	expect.Equal(t, "which is alive", [2]bool{m.Alive(mine.PID), m.Alive(theirs.PID)}, [2]bool{true, false})
 	rig.Must(t, os.Symlink(other.Dir, m.Root+"/link"))
 	m.WantOffer("fix:stopped-by-user", "--workspace", m.Root+"/link/")
 }
@@ -157,7 +158,7 @@ func TestTheWorkspaceListKeepsItsOrder(t *testing.T) {
 	m.Refused("not a listed workspace", "workspace", "remove", ".")
 	rig.Must(t, os.Remove(m.Root+"/apple"))
 	m.Muster("workspace", "remove", "../apple")
-	equal(t, "the list", m.Muster("workspace", "list"), m.Root+"/zebra\n"+m.Root+"/mango")
+	expect.Equal(t, "the list", m.Muster("workspace", "list"), m.Root+"/zebra\n"+m.Root+"/mango")
 }
 
 func TestUsersTextStaysText(t *testing.T) {
@@ -171,13 +172,13 @@ func TestUsersTextStaysText(t *testing.T) {
 		t.Fatalf("the arguments changed: %.200q", m.Starts("odd")[0].Args)
 	}
 	odd.Muster("send", "odd", "--", nasty+"\x03\x1b")
-	awaitTyped(m, "odd", nasty+"\n")
-	equal(t, "the title", odd.Find("odd").Title, nasty)
+	m.AwaitTyped("odd", nasty+"\n")
+	expect.Equal(t, "the title", odd.Find("odd").Title, nasty)
 
 	m.Restart()
 	odd.RecoverAll(1)
-	equal(t, "the arguments", slices.Equal(m.AwaitStarts("odd", 2).Args, []string{nasty, ""}), true)
-	equal(t, "files made", m.Shell("find "+m.Root+" /pwned -name pwned 2>/dev/null || true"), "")
+	expect.Equal(t, "the arguments", slices.Equal(m.AwaitStarts("odd", 2).Args, []string{nasty, ""}), true)
+	expect.Equal(t, "files made", m.Shell("find "+m.Root+" /pwned -name pwned 2>/dev/null || true"), "")
 }
 
 func TestSecretsAreNeverStored(t *testing.T) {
@@ -185,25 +186,26 @@ func TestSecretsAreNeverStored(t *testing.T) {
 	secrets := []string{"key-from-env-31415", "token-in-args-27182", "password-in-url-16180", "unlisted-14142"}
 	result := m.With("ANTHROPIC_API_KEY="+secrets[0], "HTTPS_PROXY=http://me:"+secrets[2]+"@127.0.0.1:1", "UNLISTED="+secrets[3]).
 		TryMuster("spawn", "--id", "a", "--prompt", "use "+secrets[0], "--", "worker", "--key="+secrets[0], "--auth-token", secrets[1])
-	contains(t, result.Stderr, "AUTH_TOKEN")
+	expect.Contains(t, result.Stderr, "AUTH_TOKEN")
 	start := m.AwaitStarts("a", 1)
-	equal(t, "the first start's secret", start.Env["ANTHROPIC_API_KEY"]+" "+start.Args[2], secrets[0]+" "+secrets[1])
+	expect.Equal(t, "the first start's secret", start.Env["ANTHROPIC_API_KEY"]+" "+start.Args[2], secrets[0]+" "+secrets[1])
 	server := m.Run("cat", fmt.Sprintf("/proc/%d/environ", m.TmuxPID()),
 		fmt.Sprintf("/proc/%d/cmdline", m.TmuxPID())) + m.Tmux("show-environment", "-g")
 
 	m.Restart()
 	rig.WriteFile(t, m.Home+"/.bashrc", "export ANTHROPIC_API_KEY=rotated-key-99999\n")
-	contains(t, m.Apply()["a"].Error, "export AUTH_TOKEN")
+	expect.Contains(t, m.Apply()["a"].Error, "export AUTH_TOKEN")
 	rig.WriteFile(t, m.Home+"/.bashrc", "export ANTHROPIC_API_KEY=rotated-key-99999 AUTH_TOKEN=rotated-token-88888\n")
-	onStart(m, "a", `echo "bad key $ANTHROPIC_API_KEY"; exit 1`)
-	contains(t, m.Apply()["a"].Error, "bad key [secret]")
-	onStart(m, "a", "")
-	equal(t, "the warning", fmt.Sprint(m.Apply()["a"].Warnings), "[secrets that it began with are not in your login shell: HTTPS_PROXY]")
-	equal(t, "the arguments", fmt.Sprint(m.AwaitStarts("a", 3).Args), "[--key=rotated-key-99999 --auth-token rotated-token-88888]")
+	m.OnStart("a", `echo "bad key $ANTHROPIC_API_KEY"; exit 1`)
+	expect.Contains(t, m.Apply()["a"].Error, "bad key [secret]")
+	m.OnStart("a", "")
+	expect.Equal(t, "the warning", fmt.Sprint(m.Apply()["a"].Warnings),
+		"[secrets that it began with are not in your login shell: HTTPS_PROXY]")
+	expect.Equal(t, "the arguments", fmt.Sprint(m.AwaitStarts("a", 3).Args), "[--key=rotated-key-99999 --auth-token rotated-token-88888]")
 
 	for _, secret := range append(secrets, "rotated-key-99999", "rotated-token-88888") {
-		equal(t, "files with "+secret, m.Try("grep", "-rl", secret, m.MusterHome, m.Dir).Stdout, "")
-		equal(t, "tmux knows "+secret, strings.Contains(server, secret), false)
+		expect.Equal(t, "files with "+secret, m.Try("grep", "-rl", secret, m.MusterHome, m.Dir).Stdout, "")
+		expect.Equal(t, "tmux knows "+secret, strings.Contains(server, secret), false)
 	}
 }
 
@@ -217,23 +219,23 @@ start = ["--new", "{conversation}"]
 resume = ["--again={conversation}"]
 prompt = ["--say", "{prompt}"]`)
 	b := m.With("MINE_MODEL=small").Spawn("a", "--prompt", "hello", "--", "--extra")
-	equal(t, "the start", fmt.Sprint(m.AwaitStarts("a", 1).Args), "[--plain --extra --new "+b.ConversationID+" --say hello]")
+	expect.Equal(t, "the start", fmt.Sprint(m.AwaitStarts("a", 1).Args), "[--plain --extra --new "+b.ConversationID+" --say hello]")
 
 	m.Configure("")
 	m.Restart()
 	m.RecoverAll(1)
 	start := m.AwaitStarts("a", 2)
-	equal(t, "the resume", fmt.Sprint(start.Args, start.Env["MINE_MODEL"]), "[--plain --extra --again="+b.ConversationID+"]small")
+	expect.Equal(t, "the resume", fmt.Sprint(start.Args, start.Env["MINE_MODEL"]), "[--plain --extra --again="+b.ConversationID+"]small")
 }
 
 func TestStopEndsAllThatAnAgentStarted(t *testing.T) {
 	m := newMachine(t)
-	onStart(m, "a", `trap '' TERM HUP; setsid sleep 1000 & echo $! > "$HOME/child"`)
+	m.OnStart("a", `trap '' TERM HUP; setsid sleep 1000 & echo $! > "$HOME/child"`)
 	b := m.Spawn("a", "--", "worker")
 	m.AwaitScreen("a", "worker ready")
 	m.Muster("stop", "a")
-	equal(t, "the agent is alive", m.Alive(b.PID), false)
-	equal(t, "its child is alive", m.Alive(rig.Decode[int](m, rig.ReadFile(m.Home+"/child"))), false)
+	expect.Equal(t, "the agent is alive", m.Alive(b.PID), false)
+	expect.Equal(t, "its child is alive", m.Alive(rig.Decode[int](m, rig.ReadFile(m.Home+"/child"))), false)
 }
 
 func TestASilentCommandIsStalled(t *testing.T) {
@@ -253,8 +255,8 @@ func TestCommandsRunSideBySide(t *testing.T) {
 	}
 	group.Wait()
 	for i := range len(statuses) / 2 {
-		equal(t, "failures among two spawns of one id", statuses[2*i]+statuses[2*i+1], 1)
+		expect.Equal(t, "failures among two spawns of one id", statuses[2*i]+statuses[2*i+1], 1)
 		m.AwaitStarts(fmt.Sprint("b", i), 1)
 	}
-	equal(t, "builders", len(m.List().Builders), 8)
+	expect.Equal(t, "builders", len(m.List().Builders), 8)
 }

@@ -1,6 +1,4 @@
-//go:build headless && unix
-
-package main
+package commands
 
 import (
 	"os"
@@ -11,14 +9,15 @@ import (
 	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/muster-app/muster/e2e/rig"
 )
 
-func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"muster": main}) }
-
-// TestCommands runs the scripts in e2e/commands. Each begins in a repository with one commit, and has the stand-ins for agents.
-func TestCommands(t *testing.T) {
+// Each script begins in a repository with one commit, and has the stand-ins for agents.
+func TestScripts(t *testing.T) {
+	t.Parallel()
 	testscript.Run(t, testscript.Params{
-		Dir:   "e2e/commands",
+		Dir:   "scripts",
 		Setup: setUp,
 		Cmds:  map[string]func(*testscript.TestScript, bool, []string){"await": await, "crash": crash},
 	})
@@ -27,7 +26,7 @@ func TestCommands(t *testing.T) {
 const gitConfig = "[user]\nname = Test\nemail = test@example.invalid\n[init]\ndefaultBranch = main\n"
 
 func setUp(env *testscript.Env) error {
-	standIns, err := filepath.Abs("e2e/testdata/stand-ins")
+	standIns, err := filepath.Abs("../testdata/stand-ins")
 	if err != nil {
 		return err
 	}
@@ -41,12 +40,12 @@ func setUp(env *testscript.Env) error {
 		_ = os.RemoveAll(home)
 	})
 	// Nothing else of the developer's PATH, whose agents may be signed in.
-	muster, _ := exec.LookPath("muster")
 	tmux, _ := exec.LookPath("tmux")
-	path := filepath.Dir(muster) + ":" + standIns + ":/usr/bin:/bin:" + filepath.Dir(tmux)
+	path := filepath.Dir(rig.Binary("muster")) + ":" + standIns + ":/usr/bin:/bin:" + filepath.Dir(tmux)
 	env.Cd = filepath.Join(env.WorkDir, "shop")
+	env.Vars = append(env.Vars, rig.Instruments().List()...)
 	env.Vars = append(env.Vars, "PATH="+path, "HOME="+env.WorkDir, "MUSTER_HOME="+home, "SHELL=/bin/sh", "LANG=C.UTF-8",
-		"DBUS_SESSION_BUS_ADDRESS=unix:path=/nowhere", "DBUS_SYSTEM_BUS_ADDRESS=unix:path=/nowhere", "GORACE=atexit_sleep_ms=0")
+		"DBUS_SESSION_BUS_ADDRESS=unix:path=/nowhere", "DBUS_SYSTEM_BUS_ADDRESS=unix:path=/nowhere")
 	script := `echo "PATH=$PATH" > .profile; printf %s "$1" > .gitconfig
 		mkdir -p shop; cd shop; echo '# shop' > README.md; git init -q; git add README.md; git commit -qm Begin`
 	prepare := exec.Command("/bin/sh", "-ec", script, "sh", gitConfig)

@@ -1,21 +1,13 @@
-package e2e
+package commands
 
 import (
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/muster-app/muster/app/base/expect"
 	"github.com/muster-app/muster/e2e/rig"
 )
-
-// spawnWithCommit spawns a worker, and commits a file in its worktree.
-func spawnWithCommit(m *rig.Machine, id, file, content string) *rig.Machine {
-	m.T.Helper()
-	inside := m.In(m.Spawn(id, "--title", "Work of "+id, "--", "worker").WorktreePath)
-	rig.WriteFile(m.T, inside.Dir+"/"+file, content)
-	inside.Shell("git add . && git commit -qm 'Commit of " + id + "'")
-	return inside
-}
 
 // repositoryState sums up all of a repository that a refused finish must leave alone.
 func repositoryState(m *rig.Machine) string {
@@ -26,37 +18,37 @@ func repositoryState(m *rig.Machine) string {
 func TestFinishMergesOrSquashesAndCleansUp(t *testing.T) {
 	m := newMachine(t)
 	for _, id := range []string{"forward", "merged", "squashed", "aside"} {
-		spawnWithCommit(m, id, id+".txt", id)
+		m.SpawnWithCommit(id, id+".txt", id)
 	}
-	equal(t, "the first", m.Muster("finish", "forward"), "Merged muster/forward into main, and cleaned up forward.")
+	expect.Equal(t, "the first", m.Muster("finish", "forward"), "Merged muster/forward into main, and cleaned up forward.")
 	m.Muster("finish", "merged", "--merge")
 	m.Muster("finish", "squashed", "--squash", "-m", "-n One commit")
-	equal(t, "the main line", m.Run("git", "log", "--first-parent", "--format=%s"),
+	expect.Equal(t, "the main line", m.Run("git", "log", "--first-parent", "--format=%s"),
 		"-n One commit\nMerge branch 'muster/merged'\nCommit of forward\nBegin")
-	equal(t, "the files", m.Shell("git status --porcelain; cat forward.txt merged.txt squashed.txt"), "forwardmergedsquashed")
+	expect.Equal(t, "the files", m.Shell("git status --porcelain; cat forward.txt merged.txt squashed.txt"), "forwardmergedsquashed")
 
 	// The base need not be checked out, and the user's own branch is left alone.
 	m.Shell("git switch -qc mine && echo mine >> README.md")
 	m.Muster("finish", "aside", "--keep")
-	equal(t, "the base's file", m.Run("git", "show", "main:aside.txt"), "aside")
-	equal(t, "the user's folder", m.Shell("git branch --show-current; git status --porcelain"), "mine\n M README.md")
-	contains(t, m.Muster("finish", "aside"), "was in main already, and cleaned up")
-	equal(t, "builders", len(m.List().Builders), 0)
+	expect.Equal(t, "the base's file", m.Run("git", "show", "main:aside.txt"), "aside")
+	expect.Equal(t, "the user's folder", m.Shell("git branch --show-current; git status --porcelain"), "mine\n M README.md")
+	expect.Contains(t, m.Muster("finish", "aside"), "was in main already, and cleaned up")
+	expect.Equal(t, "builders", len(m.List().Builders), 0)
 	m.Muster("restore", "squashed")
-	equal(t, "both ways at once", m.TryMuster("finish", "squashed", "--squash", "--pr").Status, 2)
+	expect.Equal(t, "both ways at once", m.TryMuster("finish", "squashed", "--squash", "--pr").Status, 2)
 }
 
 func TestFinishStopsWithNothingChanged(t *testing.T) {
 	m := newMachine(t)
-	inside := spawnWithCommit(m, "a", "README.md", "the builder's\n")
+	inside := m.SpawnWithCommit("a", "README.md", "the builder's\n")
 	refused := func(words string) {
 		t.Helper()
 		before := repositoryState(m) + repositoryState(inside)
 		for _, method := range []string{"--merge", "--squash"} {
 			m.Refused(words, "finish", "a", method)
 		}
-		equal(t, "the repository", repositoryState(m)+repositoryState(inside), before)
-		equal(t, "the builder", m.Find("a").Status, "working")
+		expect.Equal(t, "the repository", repositoryState(m)+repositoryState(inside), before)
+		expect.Equal(t, "the builder", m.Find("a").Status, "working")
 	}
 	inside.Shell("touch notes")
 	refused("uncommitted work (notes)")
@@ -86,15 +78,15 @@ func TestFinishLandsWhereItBeganOrAsksAndCanBeUndone(t *testing.T) {
 		m.In(m.Find(id).WorktreePath).Shell("touch " + id + " && git add . && git commit -qm " + id)
 		return warnings
 	}
-	contains(t, spawn("stale"), "main is 1 commit behind origin/main")
-	contains(t, spawn("tagged", "--base", "v1"), "has no base", "--into")
-	equal(t, "warnings", spawn("dev", "--base", "origin/develop"), "")
+	expect.Contains(t, spawn("stale"), "main is 1 commit behind origin/main")
+	expect.Contains(t, spawn("tagged", "--base", "v1"), "has no base", "--into")
+	expect.Equal(t, "warnings", spawn("dev", "--base", "origin/develop"), "")
 
 	before := m.Run("git", "for-each-ref")
-	equal(t, "the result", m.Muster("finish", "dev"), "Merged muster/dev into develop, and cleaned up dev.")
-	equal(t, "the lines", m.Shell("git log --format=%s develop; git log --format=%s main"), "dev\nUnreleased\nBegin\nBegin")
-	contains(t, m.Muster("finish", "dev", "--undo"), "Moved develop back", "and restored dev")
-	equal(t, "the branches", m.Run("git", "for-each-ref"), before)
+	expect.Equal(t, "the result", m.Muster("finish", "dev"), "Merged muster/dev into develop, and cleaned up dev.")
+	expect.Equal(t, "the lines", m.Shell("git log --format=%s develop; git log --format=%s main"), "dev\nUnreleased\nBegin\nBegin")
+	expect.Contains(t, m.Muster("finish", "dev", "--undo"), "Moved develop back", "and restored dev")
+	expect.Equal(t, "the branches", m.Run("git", "for-each-ref"), before)
 	m.Refused("no merge or squash to undo", "finish", "dev", "--undo")
 
 	m.Refused("began at a tag or a commit", "finish", "tagged")
@@ -102,35 +94,35 @@ func TestFinishLandsWhereItBeganOrAsksAndCanBeUndone(t *testing.T) {
 	rig.WriteFile(t, m.Dir+"/.git/hooks/pre-commit", "#!/bin/sh\necho not today; exit 1\n")
 	m.Shell("chmod +x .git/hooks/pre-commit")
 	m.Refused("not today", "finish", "tagged", "--into", "main", "--squash")
-	contains(t, m.TryMuster("finish", "tagged", "--into", "main", "--squash", "--no-verify", "--keep").Stderr, "behind origin/main")
-	contains(t, m.Muster("finish", "tagged"), "was in main already")
+	expect.Contains(t, m.TryMuster("finish", "tagged", "--into", "main", "--squash", "--no-verify", "--keep").Stderr, "behind origin/main")
+	expect.Contains(t, m.Muster("finish", "tagged"), "was in main already")
 
 	m.In(m.Find("stale").WorktreePath).Shell("git switch -qc second main && touch second && git add . && git commit -qnm second")
 	m.Refused("it is on second, but has other work on muster/stale", "finish", "stale")
-	contains(t, m.TryMuster("finish", "stale", "--branch", "second").Stderr, "its work on muster/stale has not landed")
-	equal(t, "the main line", m.Run("git", "log", "--format=%s"), "second\ntagged\nBegin")
+	expect.Contains(t, m.TryMuster("finish", "stale", "--branch", "second").Stderr, "its work on muster/stale has not landed")
+	expect.Equal(t, "the main line", m.Run("git", "log", "--format=%s"), "second\ntagged\nBegin")
 }
 
 func TestFinishOpensAPullRequest(t *testing.T) {
 	m := newMachine(t)
-	spawnWithCommit(m, "a", "a.txt", "a")
+	m.SpawnWithCommit("a", "a.txt", "a")
 	rig.WriteFile(t, m.Bin+"/gh", "#!/bin/sh\n[ -e ~/signed-in ] || { echo 'not logged in' >&2; exit 1; }\n"+
 		"printf '%s|' \"$@\" >> ~/gh.log\necho https://forge.invalid/pull/9\n")
 	m.Refused("gh auth login", "finish", "a", "--pr")
 	rig.WriteFile(t, m.Home+"/signed-in", "")
 	m.Refused("has no remote", "finish", "a", "--pr")
 	m.Shell("git init -q --bare ../remote.git && git remote add origin ../remote.git")
-	equal(t, "the result", m.Muster("finish", "a", "--pr"), "Opened https://forge.invalid/pull/9, and cleaned up a.")
-	contains(t, rig.ReadFile(m.Home+"/gh.log"), "pr|create|--head|muster/a|--base|main|--title|Work of a|--body|- Commit of a|")
-	equal(t, "the pushed file", m.Run("git", "-C", "../remote.git", "show", "muster/a:a.txt"), "a")
-	equal(t, "the base's commits", m.Run("git", "rev-list", "--count", "main"), "1")
+	expect.Equal(t, "the result", m.Muster("finish", "a", "--pr"), "Opened https://forge.invalid/pull/9, and cleaned up a.")
+	expect.Contains(t, rig.ReadFile(m.Home+"/gh.log"), "pr|create|--head|muster/a|--base|main|--title|Work of a|--body|- Commit of a|")
+	expect.Equal(t, "the pushed file", m.Run("git", "-C", "../remote.git", "show", "muster/a:a.txt"), "a")
+	expect.Equal(t, "the base's commits", m.Run("git", "rev-list", "--count", "main"), "1")
 }
 
 func TestMergedBuildersAreKnownAndCleanedUpTogether(t *testing.T) {
 	m := newMachine(t)
 	m.Shell("git init -q --bare ../remote.git && git remote add origin ../remote.git && git push -qu origin main")
 	for _, id := range []string{"merged", "squashed", "rewritten", "open", "dirty", "more", "upstream"} {
-		spawnWithCommit(m, id, id+".txt", id+"\n").Shell("echo again >> " + id + ".txt && git commit -qam Again")
+		m.SpawnWithCommit(id, id+".txt", id+"\n").Shell("echo again >> " + id + ".txt && git commit -qam Again")
 	}
 	fresh := m.SpawnWorkers("fresh", "follower")
 	m.Shell(`git merge -q muster/merged && git merge -q --no-edit muster/dirty
@@ -149,24 +141,24 @@ func TestMergedBuildersAreKnownAndCleanedUpTogether(t *testing.T) {
 			merged = append(merged, b.ID)
 		}
 	}
-	equal(t, "the merged", strings.Join(merged, " "), "merged squashed rewritten dirty upstream")
-	equal(t, "objects after looking", m.Run("git", "count-objects"), objects)
-	contains(t, m.TryMuster("cleanup", "--merged").Stderr, "dirty stays: it has uncommitted work")
+	expect.Equal(t, "the merged", strings.Join(merged, " "), "merged squashed rewritten dirty upstream")
+	expect.Equal(t, "objects after looking", m.Run("git", "count-objects"), objects)
+	expect.Contains(t, m.TryMuster("cleanup", "--merged").Stderr, "dirty stays: it has uncommitted work")
 	m.WantOffer("dirty:running follower:running fresh:running more:running open:running")
 }
 
 func TestDiffShowsTheBranchWithUncommittedWork(t *testing.T) {
 	m := newMachine(t)
-	inside := spawnWithCommit(m, "a", "committed.txt", "committed\n")
+	inside := m.SpawnWithCommit("a", "committed.txt", "committed\n")
 	m.Shell("echo later > later.txt && git add . && git commit -qm Later && git config diff.noprefix true && git config color.ui always")
 	inside.Shell(`echo staged > staged.txt && git add staged.txt && echo edited >> README.md && echo new > ':odd [name]' && touch x.ignored
 		git init -q nested && git mv web/index.html web/home.html && touch .gitignore`)
 	index := func() string { return inside.Shell("cksum < $(git rev-parse --git-path index); git count-objects") }
 	before := index()
 	diff := m.Muster("diff", "a")
-	contains(t, diff, "+committed", "+staged", "+edited", "+++ b/:odd [name]", "rename to web/home.html")
-	equal(t, "files", strings.Count(diff, "diff --git"), 5)
-	equal(t, "the index and the objects", index(), before)
+	expect.Contains(t, diff, "+committed", "+staged", "+edited", "+++ b/:odd [name]", "rename to web/home.html")
+	expect.Equal(t, "files", strings.Count(diff, "diff --git"), 5)
+	expect.Equal(t, "the index and the objects", index(), before)
 }
 
 func TestALeftoverIsSalvagedAndRestored(t *testing.T) {
@@ -177,8 +169,8 @@ func TestALeftoverIsSalvagedAndRestored(t *testing.T) {
 		"echo work > ../forgotten/notes")
 	m.Muster("workspace", "add", "../listed")
 	listing := m.Muster("leftover", "list")
-	contains(t, listing, kept.WorktreePath, m.Root+"/forgotten", "1 untracked file", m.Root+"/locked")
-	equal(t, "leftovers", strings.Count(listing, "\n")+1, 3)
+	expect.Contains(t, listing, kept.WorktreePath, m.Root+"/forgotten", "1 untracked file", m.Root+"/locked")
+	expect.Equal(t, "leftovers", strings.Count(listing, "\n")+1, 3)
 
 	m.Refused("is locked", "leftover", "cleanup", "../locked")
 	m.Refused("not a leftover", "leftover", "cleanup", m.Find("owned").WorktreePath)
@@ -190,32 +182,32 @@ func TestALeftoverIsSalvagedAndRestored(t *testing.T) {
 
 	m.Muster("leftover", "cleanup", "../forgotten")
 	m.Muster("leftover", "cleanup", kept.WorktreePath)
-	equal(t, "the folders", exists(m.Root+"/forgotten") || exists(kept.WorktreePath), false)
+	expect.Equal(t, "the folders", rig.Exists(m.Root+"/forgotten") || rig.Exists(kept.WorktreePath), false)
 	m.Muster("restore", "forgotten")
 	m.Muster("restore", "kept")
-	equal(t, "the work", m.Shell("git -C ../forgotten status --porcelain"), "?? notes")
+	expect.Equal(t, "the work", m.Shell("git -C ../forgotten status --porcelain"), "?? notes")
 	m.WantOffer("kept:stopped-by-user owned:running")
-	equal(t, "the trash", m.Muster("trash", "list"), "The trash is empty.")
+	expect.Equal(t, "the trash", m.Muster("trash", "list"), "The trash is empty.")
 }
 
 func TestFinishFindsTheCheckoutOfARepositoryWithASeparateGitFolder(t *testing.T) {
 	m := newMachine(t)
 	m.Run("git", "init", "-q", "--separate-git-dir", m.Root+"/elsewhere.git")
-	spawnWithCommit(m, "a", "a.txt", "landed")
+	m.SpawnWithCommit("a", "a.txt", "landed")
 	m.Shell("echo mine > a.txt")
 	m.Refused("has uncommitted work", "finish", "a")
 	m.Shell("rm a.txt")
 	m.Muster("finish", "a")
-	equal(t, "the user's folder", m.Shell("git status --porcelain; cat a.txt"), "landed")
+	expect.Equal(t, "the user's folder", m.Shell("git status --porcelain; cat a.txt"), "landed")
 }
 
 func TestAMergedBuilderThatHasBegunATurnIsNotCleanedUp(t *testing.T) {
 	m := newMachine(t)
 	m.In(m.SpawnClaude("a").WorktreePath).Shell("git commit -q --allow-empty -m Done")
 	m.Shell("git merge -q muster/a")
-	serve(m)
-	say(m, "a", "work")
-	contains(t,
+	m.Serve()
+	m.Say("a", "work")
+	expect.Contains(t,
 		m.Run("curl", "-s", "--unix-socket", m.MusterHome+"/run/api.sock", "-d", `{"builders":[{"id":"a","workspace":"`+m.Dir+`"}]}`,
 			"http://localhost/api/actions/cleanup-merged"), "a stays: it is in the middle of a turn")
 }

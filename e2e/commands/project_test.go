@@ -1,4 +1,4 @@
-package e2e
+package commands
 
 import (
 	"context"
@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/muster-app/muster/app/api/wire"
+	"github.com/muster-app/muster/app/base/expect"
 	"github.com/muster-app/muster/app/feature/lifecycle"
 	"github.com/muster-app/muster/e2e/rig"
 )
@@ -27,45 +28,46 @@ func TestAWorkspacesCommandsRunOnlyOnceTrusted(t *testing.T) {
 		ln -s ../private way-out; echo edited >> README.md`)
 
 	spawned := m.TryMuster("spawn", "--id", "early")
-	contains(t, spawned.Stderr, "the setup was not run", "muster trust", `"../outside" was not copied`)
+	expect.Contains(t, spawned.Stderr, "the setup was not run", "muster trust", `"../outside" was not copied`)
 	early := m.Find("early")
-	equal(t, "the agent", early.Agent, "claude")
-	equal(t, "the files", m.In(early.WorktreePath).Shell("cat .env README.md; ls conf build/deep; ls -d way-out 2>/dev/null || true"),
+	expect.Equal(t, "the agent", early.Agent, "claude")
+	expect.Equal(t, "the files",
+		m.In(early.WorktreePath).Shell("cat .env README.md; ls conf build/deep; ls -d way-out 2>/dev/null || true"),
 		"key\n# shop\nbuild/deep:\nb\n\nconf:\na.ignored")
 	m.Refused("have not trusted", "setup", "early")
 	m.Refused("have not trusted", "dev", "start", "early")
-	contains(t, m.TryMuster("cleanup", "early").Stderr, "the teardown did not succeed")
-	contains(t, m.Muster("trust", "--show"), "not trusted")
-	equal(t, "what ran", rig.ReadFile(m.Home+"/ran"), "")
+	expect.Contains(t, m.TryMuster("cleanup", "early").Stderr, "the teardown did not succeed")
+	expect.Contains(t, m.Muster("trust", "--show"), "not trusted")
+	expect.Equal(t, "what ran", rig.ReadFile(m.Home+"/ran"), "")
 
-	contains(t, m.Muster("trust"), "echo teardown", "These are trusted")
-	onStart(m, "a", "ls ready > ~/seen-at-start")
+	expect.Contains(t, m.Muster("trust"), "echo teardown", "These are trusted")
+	m.OnStart("a", "ls ready > ~/seen-at-start")
 	b := m.SpawnClaude("a")
-	equal(t, "the setup's file when the agent started", rig.ReadFile(m.Home+"/seen-at-start"), "ready\n")
+	expect.Equal(t, "the setup's file when the agent started", rig.ReadFile(m.Home+"/seen-at-start"), "ready\n")
 	// The agent's own copy is not the workspace's word.
 	rig.WriteFile(t, b.WorktreePath+"/.muster.toml", `setup = "echo planted >> ~/ran"`)
 	m.Muster("setup", "a")
 	m.Muster("dev", "start", "a")
-	equal(t, "the dev server", m.Find("a").DevServer, true)
+	expect.Equal(t, "the dev server", m.Find("a").DevServer, true)
 	m.Muster("dev", "stop", "a")
-	equal(t, "the dev server", m.Find("a").DevServer, false)
+	expect.Equal(t, "the dev server", m.Find("a").DevServer, false)
 	m.Muster("dev", "start", "a")
 	m.Muster("cleanup", "a")
-	equal(t, "the dev server outlived its builder", m.Try("sh", "-c", "kill -0 $(cat ~/dev-pid)").Status == 0, false)
-	equal(t, "what ran", rig.ReadFile(m.Home+"/ran"), "setup a\nsetup a\nteardown a\n")
+	expect.Equal(t, "the dev server outlived its builder", m.Try("sh", "-c", "kill -0 $(cat ~/dev-pid)").Status == 0, false)
+	expect.Equal(t, "what ran", rig.ReadFile(m.Home+"/ran"), "setup a\nsetup a\nteardown a\n")
 
 	rig.WriteFile(t, m.Dir+"/.muster.toml", `setup = "echo no network; exit 7"`+"\ndev = 'echo port in use; exit 1'")
-	contains(t, m.TryMuster("spawn", "--id", "changed", "--", "worker").Stderr, "the setup was not run")
+	expect.Contains(t, m.TryMuster("spawn", "--id", "changed", "--", "worker").Stderr, "the setup was not run")
 	m.Muster("trust")
-	contains(t, m.Refused("exit status 7: no network", "spawn", "--id", "failed", "--", "worker").Stderr, "--no-setup")
-	equal(t, "the failed one's branch", m.Run("git", "branch", "--list", "muster/failed"), "")
+	expect.Contains(t, m.Refused("exit status 7: no network", "spawn", "--id", "failed", "--", "worker").Stderr, "--no-setup")
+	expect.Equal(t, "the failed one's branch", m.Run("git", "branch", "--list", "muster/failed"), "")
 	m.Spawn("failed", "--no-setup", "--", "worker")
 	m.Refused("port in use", "dev", "start", "failed")
 	m.Muster("trust", "--revoke")
 	m.Refused("have not trusted", "setup", "failed")
 
 	rig.WriteFile(t, m.Dir+"/.muster.toml", "\ufeffSetpu = 'x'\r\n")
-	contains(t, m.TryMuster("spawn", "--", "worker").Stderr, "nearest known key is setup")
+	expect.Contains(t, m.TryMuster("spawn", "--", "worker").Stderr, "nearest known key is setup")
 	rig.WriteFile(t, m.Dir+"/.muster.toml", "\nsetup = npm ci\n")
 	m.Refused(".muster.toml, line 2", "spawn", "--", "worker")
 }
@@ -82,10 +84,10 @@ func TestACodevWorkspaceUsesCodevsSettings(t *testing.T) {
 	m.Refused("have not trusted", "setup", "spir-1")
 	m.Muster("trust")
 	m.Muster("setup", "spir-1")
-	contains(t, codev.Calls(), "setup builder-spir-1")
+	expect.Contains(t, codev.Calls(), "setup builder-spir-1")
 	m.Muster("dev", "start", "spir-1")
-	equal(t, "the dev server's folder", rig.ReadFile(m.Home+"/served"), worktree+"\n")
-	equal(t, "an own builder's worktree", m.In(m.SpawnWorkers("own")[0].WorktreePath).Shell("ls ready; readlink .env"),
+	expect.Equal(t, "the dev server's folder", rig.ReadFile(m.Home+"/served"), worktree+"\n")
+	expect.Equal(t, "an own builder's worktree", m.In(m.SpawnWorkers("own")[0].WorktreePath).Shell("ls ready; readlink .env"),
 		"ready\n"+m.Dir+"/.env")
 }
 
@@ -93,7 +95,7 @@ func TestASlowSetupIsCancelledOverHTTP(t *testing.T) {
 	m := newMachine(t)
 	rig.WriteFile(t, m.Dir+"/.muster.toml", `setup = "sleep 1000 & echo $! > ~/child; wait"`)
 	m.Muster("trust")
-	serve(m)
+	m.Serve()
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	ended := make(chan error)
@@ -103,11 +105,11 @@ func TestASlowSetupIsCancelledOverHTTP(t *testing.T) {
 		ended <- err
 	}()
 	rig.Await(t, "the setup runs", func() bool { return rig.ReadFile(m.Home+"/child") != "" })
-	equal(t, "leftovers meanwhile", m.Muster("leftover", "list"), "No leftovers.")
+	expect.Equal(t, "leftovers meanwhile", m.Muster("leftover", "list"), "No leftovers.")
 	cancel()
-	contains(t, fmt.Sprint(<-ended), "nothing was spawned")
+	expect.Contains(t, fmt.Sprint(<-ended), "nothing was spawned")
 	child, err := strconv.Atoi(strings.TrimSpace(rig.ReadFile(m.Home + "/child")))
 	rig.Must(t, err)
-	equal(t, "the setup's child lives", m.Alive(child), false)
-	equal(t, "worktrees", m.Shell("git worktree list | wc -l"), "1")
+	expect.Equal(t, "the setup's child lives", m.Alive(child), false)
+	expect.Equal(t, "worktrees", m.Shell("git worktree list | wc -l"), "1")
 }

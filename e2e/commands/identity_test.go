@@ -1,0 +1,42 @@
+package commands
+
+import (
+	"testing"
+
+	"github.com/muster-app/muster/app/base/expect"
+	"github.com/muster-app/muster/e2e/rig"
+)
+
+// C9.
+func TestAgentsStartedByHandThatDieTogetherOrInATurnAreOffered(t *testing.T) {
+	m := newMachine(t)
+	m.Serve()
+	busy := m.ByHand("claude -- hello")
+	busy.Say("work")
+	first := m.AwaitAdopted(1)[0].ID
+	m.AwaitStatus(first, "working")
+	busy.Tmux("kill-server")
+	m.AwaitAttention(first, "interrupted")
+	m.WantOffer(first)
+	m.RecoverAll(1)
+	expect.Equal(t, "once it is back", m.Find(first).Attention.Kind, "interrupted")
+
+	m.ByHand("claude -- one")
+	other := m.ByHand("claude -- two")
+	m.AwaitAdopted(2)
+	other.Tmux("kill-server")
+	rig.Await(t, "both are offered", func() bool { return len(m.Offer().Recoverable) == 2 })
+}
+
+func TestAnAgentThatIsSlowToEndAfterAHangUpIsOffered(t *testing.T) {
+	m := newMachine(t)
+	m.Serve()
+	m.OnStart("", `trap 'touch ~/.claude/sessions/hung-up; sleep 5; exit' HUP EXIT`)
+	term := m.ByHand("claude -- hello")
+	term.Say("work")
+	id := m.AwaitAdopted(1)[0].ID
+	m.AwaitStatus(id, "working")
+	term.Tmux("kill-server")
+	m.AwaitAttention(id, "interrupted")
+	m.WantOffer(id)
+}

@@ -1,0 +1,144 @@
+package commands
+
+import (
+	"fmt"
+	"net/url"
+	"strings"
+	"testing"
+
+	"github.com/muster-app/muster/app/base/expect"
+	"github.com/muster-app/muster/e2e/rig"
+)
+
+func TestTheStreamPushesABuildersWholeLife(t *testing.T) {
+	m := newMachine(t)
+	m.Configure(`stall_after = "2s"`)
+	other := m.In(m.Repository("other"))
+	m.Serve()
+	stream := m.Stream("?workspace=" + url.QueryEscape(m.Dir) + "&workspace=/nowhere")
+	first := stream.AwaitText("")
+	expect.Equal(t, "the first event", fmt.Sprint(first.Type, first.Seq), "snapshot1")
+
+	other.SpawnWorkers("elsewhere")
+	m.SpawnWorkers("a")
+	stream.AwaitStatus("a", "working")
+	for range 2 {
+		stream.AwaitStatus("a", "stalled")
+		expect.Equal(t, "the listed status", m.Find("a").Status, "stalled")
+		m.TypeLine("a", "echoed")
+		stream.AwaitStatus("a", "working")
+	}
+	other.Muster("cleanup", "elsewhere")
+	m.Muster("cleanup", "a")
+	removed := stream.Await("a is removed", func(event rig.Event) bool {
+		rig.Must(t, loadOpenAPI(t).Components.Schemas["wire.Event"].Value.VisitJSON(rig.Decode[map[string]any](m, event.Data)))
+		expect.Equal(t, "another workspace's builder in "+event.Data, strings.Contains(event.Data, "elsewhere"), false)
+		return event.Type == "builder-removed"
+	})
+	expect.Equal(t, "the removal", removed.Workspace+" "+removed.ID+" "+removed.StreamID, m.Dir+" a "+first.StreamID)
+}
+
+func TestADarkSourceKeepsItsRowsAndClearsByItself(t *testing.T) {
+	m := newMachine(t)
+	codev := m.InstallCodev()
+	codev.AddBuilder(m.Dir, "spir-1", "main")
+	away := m.Repository("away")
+	m.In(away).SpawnWorkers("own")
+	m.Serve()
+	stream := m.Stream("?detail=true")
+	stream.AwaitStatus("spir-1", "stopped")
+
+	m.Shell(fmt.Sprintf(
+		"cd %s && cp global.db whole && echo 'this is no database, though it is long enough to be one' > broken && mv broken global.db",
+		codev.Farm,
+	))
+	dark := stream.AwaitStatus("spir-1", "unknown").Builder
+	expect.Equal(t, "what was last known", dark.LastKnown, "stopped")
+	expect.Contains(t, dark.Dark, "global.db cannot be read")
+	expect.Equal(t, "leftovers while their owners are unknown", m.Muster("leftover", "list"), "No leftovers.")
+	m.Run("mv", codev.Farm+"/whole", codev.Farm+"/global.db")
+	expect.Equal(t, "the reason afterwards", stream.AwaitStatus("spir-1", "stopped").Builder.Dark, "")
+
+	m.Run("mv", away, away+"-unmounted")
+	stream.AwaitText(`"path":"` + away + `","dark":"its folder is gone`)
+	expect.Equal(t, "its builder", m.Find("own").Status, "working")
+	m.Run("mv", away+"-unmounted", away)
+	stream.AwaitText(`"plot":{"path":"` + away + `"}`)
+}
+
+func TestAHeldMessageThatADialogCutsOffIsNotTypedTwice(t *testing.T) {
+	m := newMachine(t)
+	rig.WriteFile(t, m.Bin+"/fickle", `#!/bin/bash
+tell() { echo "$1" >> "$MUSTER_REPORT"; }
+tell waiting; read -r; stty -icanon; tell idle
+first=$(head -c 5); tell waiting; touch ~/cut-off
+until [ -e ~/go-on ]; do sleep 0.05; done; tell idle
+read -r rest; echo "$first$rest" > ~/heard; cat`)
+	m.Configure("[agents.fickle]\nreports = true")
+	m.Spawn("a", "--agent", "fickle")
+	m.AwaitStatus("a", "waiting")
+	m.Muster("send", "a", "hello")
+	m.TypeLine("a", "y")
+	rig.Await(t, "a second dialog opens", func() bool { return rig.Exists(m.Home + "/cut-off") })
+	m.Muster("send", "a", "later") // which waits for the builder's lock, and so for the courier to give up
+	rig.WriteFile(t, m.Home+"/go-on", "")
+	rig.Await(t, "it is entered", func() bool { return rig.ReadFile(m.Home+"/heard") != "" })
+	expect.Equal(t, "what it heard", rig.ReadFile(m.Home+"/heard"), "hello\n")
+}
+
+func TestAFinishedTurnIsUnreadUntilTheUserActs(t *testing.T) {
+	m := newMachine(t)
+	expect.Equal(t, "unread at the start", m.SpawnClaude("a").Unread, false)
+	finishTurn := func() {
+		t.Helper()
+		m.TypeLine("a", "work")
+		expect.Equal(t, "unread in a turn", m.AwaitStatus("a", "working").Unread, false)
+		m.TypeLine("a", "done")
+		rig.Await(t, "it is unread", func() bool { return m.Find("a").Unread })
+	}
+	finishTurn()
+	m.Restart()
+	m.RecoverAll(1)
+	expect.Equal(t, "unread after a restart", m.Find("a").Unread, true)
+	expect.Contains(t, m.Run("script", "-qec", "muster peek a", "/dev/null"), "conversation ")
+	expect.Equal(t, "unread after a peek in a terminal", m.Find("a").Unread, false)
+	finishTurn()
+	m.Say("a", "thanks")
+	m.Restart()
+	m.RecoverAll(1)
+	expect.Equal(t, "unread after a message", m.Find("a").Unread, false)
+}
+
+// atGate makes a live builder of Codev's that waits at a gate, with a stand-in for porch.
+func atGate(m *rig.Machine, codev rig.Codev) (worktree string) {
+	m.T.Helper()
+	codev.InstallAfx()
+	worktree = codev.AddBuilder(m.Dir, "spir-1", "main")
+	m.RecoverAll(1)
+	rig.WriteFile(m.T, m.Bin+"/porch",
+		"#!/bin/sh\necho \"$PWD $*\" >> ~/porch.log\nsed -i s/pending/approved/ codev/projects/1-*/status.yaml\n")
+	m.In(worktree).Shell(
+		`sed -i "s/gates: {}/gates: {plan-approval: {status: pending, requested_at: '2026-01-01'}}/" codev/projects/1-*/status.yaml`,
+	)
+	m.AwaitStatus("spir-1", "waiting")
+	return worktree
+}
+
+func TestAGateOfCodevsIsAnswered(t *testing.T) {
+	m := newMachine(t)
+	codev := m.InstallCodev()
+	worktree := atGate(m, codev)
+	m.Muster("request-changes", "spir-1", "Split", "step two")
+	expect.Contains(t, rig.ReadFile(codev.Farm+"/sent"), "plan-approval is not approved", "Split step two")
+	expect.Equal(t, "porch's calls", rig.ReadFile(m.Home+"/porch.log"), "")
+
+	expect.Equal(t, "the approval", m.Muster("approve", "spir-1"), "Approved plan-approval of spir-1.")
+	expect.Equal(t, "porch's calls", rig.ReadFile(m.Home+"/porch.log"),
+		worktree+" approve 1 plan-approval --a-human-explicitly-approved-this\n")
+	expect.Contains(t, rig.ReadFile(codev.Farm+"/sent"), "plan-approval is approved")
+	m.Refused("is at no gate", "approve", "spir-1")
+
+	rig.WriteFile(t, codev.Farm+"/logs/"+codev.SQL("SELECT terminal_id FROM builders")+".log",
+		"old\r\n\x1b[2J\x1b[H\x1b[1mone\x1b[0m\r\ntwo\rTW")
+	expect.Equal(t, "the screen", m.Muster("peek", "spir-1"), "one\nTWo")
+}
