@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -89,25 +88,6 @@ func TestOpencodeAtAUsageLimitHasAnErrorWithItsResetTime(t *testing.T) {
 	s.restart()
 	m.AtLogin().RecoverAll(1)
 	expect.Equal(t, "after a restart", m.Find("a").Attention, limited)
-}
-
-// C3 and S4.
-func TestAReviveThatStopsAtADialogNeedsTheUserAndPausesNobody(t *testing.T) {
-	m := newMachine(t)
-	ids := []string{"a", "b", "c", "d"}
-	for _, id := range ids {
-		m.SpawnClaude(id)
-		m.Say(id, "work")
-	}
-	m.Restart()
-	m.OnStart("", `echo "❯ 1. Yes, I trust this folder"; read -r answer; clear`)
-	for id, result := range m.Apply("--continue") {
-		expect.Equal(t, id+"'s revive", result.State, "recovered")
-		expect.Contains(t, fmt.Sprint(result.Warnings), "waits at a question")
-		expect.Contains(t, m.AwaitAttention(id, "dialog").Attention.Text, "I trust this folder")
-	}
-	m.TypeLine("a", "")
-	m.AwaitTyped("a", "The machine restarted")
 }
 
 func TestGeminiWaitsAtItsTrustDialogThoughItsTitleSaysReady(t *testing.T) {

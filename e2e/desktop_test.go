@@ -142,7 +142,7 @@ func TestTheMenuActsAndRefreshes(t *testing.T) {
 	m.WantOffer("drop:running fails keep:running newcomer:running stopped:stopped-by-user")
 }
 
-func TestViewOpensTheWindowWhichRecoversByMouseAndKeyboard(t *testing.T) {
+func TestViewOpensTheWindowWhichRecoversAndKeepsItsSize(t *testing.T) {
 	m := newMachine(t)
 	m.SpawnWorkers("a", "b")
 	m.Restart()
@@ -151,32 +151,20 @@ func TestViewOpensTheWindowWhichRecoversByMouseAndKeyboard(t *testing.T) {
 	desktop.StartTray()
 	desktop.Press(desktop.AwaitNotice(1, "2 builders stopped — Recover?"), "View")
 	window := desktop.AwaitWindow("Muster: Recover")
+	screen := desktop.ScreenOf(window, 0, 0)
+	rig.Await(t, "Recover All is drawn", func() bool { return screen.Has(moss) })
 	m.WantOffer("a b")
-
-	rig.Await(t, "the first start's offer of launch at login is taken", func() bool {
-		desktop.ClickFromCorner(window, 90, 112)
-		return m.Muster("autostart", "status") == "on"
-	})
-	desktop.ClickFromCorner(window, 70, 30)
+	desktop.Keys(window, "Tab", "Return")
 	desktop.AwaitMenu("!Recoverable", "a · working", "b · working")
 
 	desktop.X("windowsize", "--sync", window, "900", "500")
-	desktop.X("windowactivate", "--sync", window, "key", "Escape")
+	desktop.Keys(window, "Escape")
 	rig.Await(t, "the window's process has ended", func() bool {
 		return len(desktop.Windows("Muster.*")) == 0 && !rig.Exists(m.MusterHome+"/run/windows.sock")
 	})
 	m.WantOffer("a:running b:running")
-
-	m.Signal("KILL", m.Find("a").PID)
-	m.AwaitStatus("a", "stopped")
 	desktop.Muster("open", "recover")
-	window = desktop.AwaitWindow("Muster: Recover")
-	expect.Contains(t, desktop.X("getwindowgeometry", window), "900x500")
-	rig.Await(t, "Tab and Enter have recovered it", func() bool {
-		desktop.ClickFromCorner(window, 400, 30) // on the title, to take the focus from any button
-		desktop.X("windowactivate", "--sync", window, "key", "Tab", "Return")
-		return len(m.Starts("a")) == 3
-	})
+	expect.Contains(t, desktop.X("getwindowgeometry", desktop.AwaitWindow("Muster: Recover")), "900x500")
 }
 
 func TestArchitectsComeBackByThemselvesAndBuildersNever(t *testing.T) {
@@ -287,11 +275,7 @@ func TestF14TheTrayIsLateOrNeverComes(t *testing.T) {
 	window := desktop.AwaitWindow("Muster")
 	rig.Await(t, "the window has the focus", func() bool { return desktop.X("getactivewindow") == window })
 	other := desktop.Start(rig.Need(t, "xterm"), "-T", "other")
-	rig.Await(t, "another has the focus", func() bool {
-		terminal := desktop.AwaitWindow("other")
-		desktop.X("windowactivate", terminal) // the window manager need not give it to a new window
-		return desktop.X("getactivewindow") == terminal
-	})
+	desktop.X("windowactivate", "--sync", desktop.AwaitWindow("other")) // the window manager need not give the focus to a new window
 	desktop.Muster()
 	rig.Await(t, "the same window is raised", func() bool { return desktop.X("getactivewindow") == window })
 	m.Signal("KILL", other.PID)

@@ -18,7 +18,7 @@ const cutOffSpawn = "its spawn was cut off"
 func (d *drill) settle() {
 	var listing rig.Result
 	defer func() {
-		d.story = append(d.story, "  listed: "+rows(rig.Decode[rig.Listing](d.Machine, cmp.Or(listing.Stdout, "{}")))+" "+listing.Stderr)
+		d.story = append(d.story, "  listed: "+rig.Decode[rig.Listing](d.Machine, cmp.Or(listing.Stdout, "{}")).Rows()+" "+listing.Stderr)
 	}()
 	rig.Await(d.T, "the machine is at rest", func() bool {
 		if d.Runs(func(argv []string) bool {

@@ -89,8 +89,8 @@ func TestAKillAtEachStepLeavesOneOwnerAndAllTheWork(t *testing.T) {
 		t.Helper()
 		alice, bob, _ = rig.NewTeam(t)
 		worktree = alice.SpawnClaude("a").WorktreePath
-		alice.In(worktree).Shell(everyKindOfChange)
-		return alice, bob, worktree, carriedState(alice, worktree)
+		alice.In(worktree).Shell(rig.EveryKindOfChange)
+		return alice, bob, worktree, alice.CarriedState(worktree)
 	}
 	t.Run("handoff", func(t *testing.T) {
 		alice, bob, worktree, work := begin(t)
@@ -100,7 +100,7 @@ func TestAKillAtEachStepLeavesOneOwnerAndAllTheWork(t *testing.T) {
 			if owner[0] == "bob" {
 				alice.Muster("takeback", "a")
 			}
-			sameLines(t, "the work", carriedState(alice, worktree), work)
+			rig.SameLines(t, "the work", alice.CarriedState(worktree), work)
 		})
 	})
 	t.Run("pickup", func(t *testing.T) {
@@ -110,7 +110,7 @@ func TestAKillAtEachStepLeavesOneOwnerAndAllTheWork(t *testing.T) {
 			if killed {
 				bob.Muster("pickup", "a")
 			}
-			sameLines(t, "the work", carriedState(bob, bob.AwaitStatus("a", "idle").WorktreePath), work)
+			rig.SameLines(t, "the work", bob.CarriedState(bob.AwaitStatus("a", "idle").WorktreePath), work)
 			expect.Equal(t, "builders and incoming", fmt.Sprint(len(bob.List().Builders), bob.Incoming()), "1")
 			bob.Shell("muster cleanup a && muster trash purge -y && git branch -D muster/a")
 			alice.Incoming()

@@ -10,11 +10,8 @@ import (
 	"github.com/muster-app/muster/e2e/rig"
 )
 
-// The light theme's colours, as the design gives them.
-const (
-	moss, ochre, rust, chalk = 0x5C6B4F, 0xC08A2E, 0xB5502A, 0xF6F3EB
-	darkPlot, berry          = 0xC4BDAF, 0x8E2F58
-)
+// The light theme's colours of a card, of a working builder, and of a plot that cannot be read.
+const chalk, moss, darkPlot = 0xF6F3EB, 0x5C6B4F, 0xC4BDAF
 
 // hierarchy is the open window, and the pixels between its toolbar and its footer.
 type hierarchy struct {
@@ -42,12 +39,6 @@ func (h hierarchy) awaitColor(what string, color uint32, present bool) {
 	rig.Await(h.T, what, func() bool { return h.board.Has(color) == present })
 }
 
-func (h hierarchy) awaitDialog() {
-	h.T.Helper()
-	const peer = 0xE5DFD2
-	h.awaitColor("a dialog dims the window", peer, false)
-}
-
 // choose filters down to a builder, opens its menu, and picks the entry that some keys lead to.
 func (h hierarchy) choose(id string, keys ...string) {
 	h.T.Helper()
@@ -56,99 +47,35 @@ func (h hierarchy) choose(id string, keys ...string) {
 	h.Keys(h.window, append(append([]string{"Return"}, keys...), "Return")...)
 }
 
-func TestTheWindowWatchesABuilderAppearStallAndVanish(t *testing.T) {
-	m := newMachine(t)
-	m.Configure(`stall_after = "3s"`)
-	m.Muster("workspace", "add", ".")
-	h := openHierarchy(m)
-	expect.Equal(t, "a status in an empty workspace", h.board.Has(moss) || h.board.Has(ochre), false)
-
-	m.Spawn("a", "--", "sh", "-c", "until [ -e ~/hush ]; do echo more; sleep 0.2; done; exec sleep 1000")
-	h.awaitColor("it is drawn as working", moss, true)
-	rig.WriteFile(t, m.Home+"/hush", "")
-	h.awaitColor("it is drawn as stalled", ochre, true)
-	expect.Equal(t, "moss or rust on a stalled builder", h.board.Has(moss) || h.board.Has(rust), false)
-
-	m.Signal("KILL", h.tray.PID)
-	h.awaitColor("the lost connection is told", berry, true)
-	expect.Equal(t, "the tree is kept", h.board.Has(ochre), true)
-	h.StartTray()
-	h.awaitColor("it has connected again", berry, false)
-
-	m.Muster("cleanup", "a")
-	h.awaitColor("it has vanished", ochre, false)
-}
-
+// The views' own tests are in windows/viewtest. This one has what a test driver cannot show: real keys, a real tray and real programs.
 func TestARowIsActedOnByKeyboardAlone(t *testing.T) {
 	m := newMachine(t)
-	inside := m.SpawnWithCommit("fix", "fix.txt", "fixed\n")
-	m.SpawnWorkers("other")
-	rig.WriteFile(t, m.Bin+"/opener", "#!/bin/sh\necho \"$@\" >> ~/opened\n")
-	m.Configure(fmt.Sprintf("# Mine.\nterminal = [%q, '-e'] # the small one\neditor = 'opener --wait'\n", rig.Need(t, "xterm")))
+	fix := m.SpawnWorkers("fix", "other")[0]
+	editor := m.Record("my-editor", "")
+	m.Configure(fmt.Sprintf("terminal = [%q, '-e']\neditor = 'my-editor'", rig.Need(t, "xterm")))
 	h := openHierarchy(m)
+	h.awaitColor("the builders are drawn", moss, true)
 
 	h.choose("fix", "s")
-	h.awaitDialog()
 	h.Type("hello there")
 	h.Keys(h.window, "ctrl+Return")
 	m.AwaitTyped("fix", "hello there\n")
-
 	h.choose("fix", "o", "o", "o")
-	rig.Await(t, "the editor has the worktree", func() bool { return rig.ReadFile(m.Home+"/opened") == "--wait "+inside.Dir+"\n" })
-	h.choose("fix", "v")
-	diff := h.AwaitWindow("Muster: Diff of fix")
-	const addedLine = 0xDDE8CE
-	pixels := h.ScreenOf(diff, 0, 0)
-	rig.Await(t, "the added line is coloured", func() bool { return pixels.Has(addedLine) })
-	h.Keys(diff, "Escape")
+	editor(fix.WorktreePath + "\n")
 
-	h.choose("fix", "c")
-	h.awaitDialog()
-	h.Keys(h.window, "Return")
-	rig.Await(t, "it is cleaned up, and Undo has brought it back", func() bool {
-		if m.Find("fix").Status == "" {
-			h.Keys(h.window, "ctrl+z")
-		}
-		return m.Find("fix").Status == "stopped" && m.Muster("trash", "list") == "The trash is empty." &&
-			m.Offer().String() == "fix other:running"
-	})
-	h.choose("other", "o")
-	rig.Await(t, "a terminal shows the builder", func() bool { return m.Tmux("list-clients", "-F", "#{@muster_label}") == "other" })
+	// The window outlasts its tray, and hears from the next one.
+	m.Signal("KILL", h.tray.PID)
+	rig.Await(t, "the tray is dead", h.tray.Ended)
+	m.Muster("stop", "fix")
+	m.Muster("stop", "other")
+	expect.Equal(t, "the rows are kept", h.board.Has(moss), true)
+	h.StartTray()
+	h.awaitColor("it has connected again", moss, false)
 
 	h.Keys(h.window, "ctrl+comma")
-	settings := h.AwaitWindow("Muster: Settings")
-	pixels = h.ScreenOf(settings, 400, 40) // where the hierarchy below it has no moss
-	rig.Await(t, "the settings are shown", func() bool { return pixels.Has(moss) })
-	h.Keys(settings, "Tab", "Tab", "ctrl+a", "9", "0", "s", "Return")
-	rig.Await(t, "the setting is saved", func() bool {
-		return strings.Contains(rig.ReadFile(m.MusterHome+"/config.toml"), `stall_after = "90s"`)
-	})
-	expect.Contains(t, rig.ReadFile(m.MusterHome+"/config.toml"), "# Mine.\n", "# the small one\n")
-
+	h.AwaitWindow("Muster: Settings")
 	h.Muster("window", "close")
 	rig.Await(t, "the windows' process has ended", func() bool { return !rig.Exists(m.MusterHome + "/run/windows.sock") })
-	m.WantOffer("fix other:running")
-}
-
-func TestTheMouseSpawnsAndTheTrashRestores(t *testing.T) {
-	m := newMachine(t)
-	m.Muster("workspace", "add", ".")
-	h := openHierarchy(m)
-	h.Click(h.window, 100, 102, rig.RightClick)
-	h.Keys(h.window, "Down", "Return")
-	h.awaitDialog()
-	h.Type("Fix it")
-	h.Keys(h.window, "ctrl+Return")
-	expect.Contains(t, fmt.Sprint(m.AwaitStarts("fix-it", 1).Args), "Fix it")
-
-	m.AwaitStatus("fix-it", "idle")
-	h.Muster("open", "trash")
-	trash := h.AwaitWindow("Muster: Trash")
-	m.Muster("cleanup", "fix-it")
-	rig.Await(t, "it is restored", func() bool {
-		h.ClickFromCorner(trash, 60, 102)
-		return m.Find("fix-it").Status == "stopped"
-	})
 }
 
 func TestAGateNotifiesOnceAndSeveralTogether(t *testing.T) {

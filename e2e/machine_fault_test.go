@@ -22,14 +22,14 @@ func TestOneMachineCutOneFrozenAndOneRestartedLeaveTheRestLive(t *testing.T) {
 	desktop := laptop.LogInFully()
 	tray := desktop.StartTray()
 	const allWell = "l@local:idle c@cut:idle f@frozen:idle r@restarted:idle"
-	awaitRows(laptop, allWell)
+	laptop.AwaitRows(allWell)
 
 	cut.Cut()
 	// A busy tray may find the reason only after the command has had to end.
 	laptop.Refused("nothing was done", "send", "c", "--machine", "cut", "never")
 	thaw := frozen.Freeze()
 	laptop.Refused("nothing was done", "stop", "f")
-	before := awaitRows(laptop, "l@local:idle c@cut:unknown f@frozen:unknown r@restarted:idle")
+	before := laptop.AwaitRows("l@local:idle c@cut:unknown f@frozen:unknown r@restarted:idle")
 	expect.Equal(t, "what was last known", before.Builders[1].LastKnown+" "+before.Builders[2].LastKnown, "idle idle")
 	laptop.Refused("cut cannot be reached: ", "send", "c", "--machine", "cut", "never")
 	laptop.WantOffer("c:unreadable f:unreadable l:running r:running")
@@ -46,12 +46,12 @@ func TestOneMachineCutOneFrozenAndOneRestartedLeaveTheRestLive(t *testing.T) {
 	desktop.Choose("Recoverable Builders (1)", "Recover All")
 	restarted.AwaitStarts("r", 2)
 	expect.Contains(t, desktop.AwaitNotice(3, "1 builder was interrupted").Body, "on restarted")
-	awaitRows(laptop, "l@local:idle c@cut:unknown f@frozen:unknown r@restarted:idle")
+	laptop.AwaitRows("l@local:idle c@cut:unknown f@frozen:unknown r@restarted:idle")
 
 	// The rows, the reason and the time outlast the tray.
 	laptop.Signal("KILL", tray.PID)
 	rig.Await(t, "the tray has ended", tray.Ended)
-	alone := awaitRows(laptop, "l@local:idle c@cut:unknown f@frozen:unknown r@restarted:idle")
+	alone := laptop.AwaitRows("l@local:idle c@cut:unknown f@frozen:unknown r@restarted:idle")
 	expect.Equal(t, "since when", alone.Peer("cut").Since.Equal(before.Peer("cut").Since), true)
 	expect.Contains(t, alone.Peer("frozen").Reason, "did not answer")
 	desktop.StartTray()
@@ -64,7 +64,7 @@ func TestOneMachineCutOneFrozenAndOneRestartedLeaveTheRestLive(t *testing.T) {
 	thaw()
 	stream.AwaitStatus("f", "idle")
 	cut.Machine.Say("c", "now")
-	expect.Equal(t, "what was refused, after the thaw", cut.Typed("c")+rows(laptop.List()), "now\n"+allWell)
+	expect.Equal(t, "what was refused, after the thaw", cut.Typed("c")+laptop.List().Rows(), "now\n"+allWell)
 	expect.Equal(t, "the notifications", len(desktop.Notices()), 3)
 }
 
@@ -88,7 +88,7 @@ func TestAnActionThatIsCutOffHappensOnce(t *testing.T) {
 				return box.Shell("ss -Htn state established") == "" || withTray && !laptop.List().Peer("box").Dark
 			})
 			rig.WriteFile(t, box.Home+"/go-on", "")
-			awaitRows(laptop, "builder@box:working")
+			laptop.AwaitRows("builder@box:working")
 			box.AwaitStarts("builder", 1)
 			expect.Equal(t, "the setups", rig.ReadFile(box.Home+"/setups"), "set up\n")
 		})
@@ -117,7 +117,7 @@ func TestPromptMachinesShareTheLoginsNotificationAndASlowOneHasItsOwn(t *testing
 	rig.Await(t, "the tray has ended", tray.Ended)
 	desktop.StartTray()
 	desktop.Choose("Recoverable Builders (3)", "Recover All")
-	awaitRows(m, "here@local:working prompt@prompt:working slow@slow:working")
+	m.AwaitRows("here@local:working prompt@prompt:working slow@slow:working")
 	expect.Equal(t, "the notifications", len(desktop.Notices()), 2)
 }
 
@@ -160,7 +160,7 @@ func TestEachBadMachineHasItsOwnMessage(t *testing.T) {
 		`MUSTER_HOME=~/close muster "$@" | { read -r _; read -r _; echo muster-api 1 0.0.9; cat; }`, "sh")
 	check := func() {
 		t.Helper()
-		listing := awaitRows(laptop, "a@good:working")
+		listing := laptop.AwaitRows("a@good:working")
 		for name, words := range want {
 			expect.Contains(t, fmt.Sprint(name, listing.Peer(name).Dark, listing.Peer(name).Reason), "true", words)
 		}

@@ -19,27 +19,6 @@ func join(laptop *rig.Machine, name string) *rig.Far {
 	return far
 }
 
-// rows sums a listing up, as in "a@local:working b@box:unknown".
-func rows(listing rig.Listing) string {
-	var words []string
-	for _, b := range listing.Builders {
-		words = append(words, b.ID+"@"+b.Machine+":"+b.Status)
-	}
-	return strings.Join(words, " ")
-}
-
-// awaitRows waits, since on a busy machine an answer may once come late.
-func awaitRows(laptop *rig.Machine, want string) (listing rig.Listing) {
-	laptop.T.Helper()
-	defer func() {
-		if rows(listing) != want {
-			laptop.T.Logf("the rows are %q, on %+v", rows(listing), listing.Machines)
-		}
-	}()
-	rig.Await(laptop.T, "the rows are "+want, func() bool { listing = laptop.List(); return rows(listing) == want })
-	return listing
-}
-
 func TestARemoteBuilderIsWorkedLikeALocalOne(t *testing.T) {
 	for _, withTray := range []bool{false, true} {
 		t.Run(fmt.Sprint("serving ", withTray), func(t *testing.T) {
@@ -59,10 +38,10 @@ func TestARemoteBuilderIsWorkedLikeALocalOne(t *testing.T) {
 			fix := laptop.Spawn("fix", "--machine", "box", "--agent", "claude", "--prompt", "it's \"$(all)\" text")
 			box.AwaitStatus("fix", "idle")
 			expect.Equal(t, "the prompt", rig.After(box.AwaitStarts("fix", 1).Args, "--"), "it's \"$(all)\" text")
-			expect.Equal(t, "the rows", rows(laptop.List()), "twin@local:working twin@box:working fix@box:idle")
+			expect.Equal(t, "the rows", laptop.List().Rows(), "twin@local:working twin@box:working fix@box:idle")
 			for scope, want := range map[string]string{"local": "twin@local:working", "box": "twin@box:working fix@box:idle"} {
 				expect.Equal(t, "the rows of "+scope,
-					rows(rig.Decode[rig.Listing](laptop, laptop.Muster("list", "--json", "--machine", scope))),
+					rig.Decode[rig.Listing](laptop, laptop.Muster("list", "--json", "--machine", scope)).Rows(),
 					want)
 			}
 			expect.Contains(t, laptop.Muster("list"), box.Dir+" on box")
@@ -90,7 +69,7 @@ func TestARemoteBuilderIsWorkedLikeALocalOne(t *testing.T) {
 			}
 
 			box.Restart()
-			awaitRows(laptop, "twin@local:working twin@box:stopped fix@box:stopped")
+			laptop.AwaitRows("twin@local:working twin@box:stopped fix@box:stopped")
 			expect.Equal(t, "the offer", laptop.Offer().Recoverable[0].Machine, "box")
 			laptop.WantOffer("twin:running", "--machine", "local")
 			revived := laptop.Apply()["twin"]
@@ -106,7 +85,7 @@ func TestAttachAndOpenTerminalGoThroughSSH(t *testing.T) {
 	box := join(laptop, "box")
 	odd := box.Repository("it's a $(shop)")
 	box.In(odd).SpawnWorkers("far")
-	awaitRows(laptop, "far@box:working")
+	laptop.AwaitRows("far@box:working")
 	// A terminal that the server has never heard of.
 	laptop.Spawn("terminal", "--", "sh", "-c", "until TERM=made-up muster attach far; do :; done")
 	laptop.AwaitScreen("terminal", "worker ready")
@@ -119,45 +98,6 @@ func TestAttachAndOpenTerminalGoThroughSSH(t *testing.T) {
 	desktop.AwaitMenu("it's a $(shop) on box", "far · working")
 	desktop.Choose("far · working")
 	rig.Await(t, "a second terminal shows it", func() bool { return strings.Count(box.Tmux("list-clients")+"\n", "\n") == 2 })
-}
-
-func TestMachinesAreAddedListedAndRemoved(t *testing.T) {
-	m := newMachine(t)
-	other := m.With("MUSTER_HOME=" + m.Root + "/other")
-	other.SpawnWorkers("a")
-	for _, wrong := range [][]string{{"box"}, {"box", "one", "two"}, {"--", "muster"}, {"box", "--"}} {
-		expect.Equal(t, fmt.Sprint("the status of ", wrong), m.TryMuster(append([]string{"machine", "add"}, wrong...)...).Status, 2)
-	}
-	m.Refused("this machine's name", "machine", "add", "Local", "host")
-	m.Refused("cannot be a machine's name", "machine", "add", "../up", "host")
-	m.Refused("is no SSH target", "machine", "add", "box", "host -oProxyCommand=true")
-	m.Refused(`no machine named "box"`, "list", "--machine", "box")
-	m.Refused(`no machine named "box"`, "machine", "remove", "box")
-
-	m.Muster("machine", "add", "box", "--", "env", "MUSTER_HOME="+m.Root+"/other", "muster")
-	m.Refused("already", "machine", "add", "BOX", "host")
-	// It lists this one in turn, which must lead to no loop.
-	other.Muster("machine", "add", "back", "--", "env", "MUSTER_HOME="+m.MusterHome, "muster")
-	awaitRows(m, "a@box:working")
-	expect.Contains(t, m.Muster("machine", "list"), "local  this machine", "box    connected     1 builder")
-	expect.Equal(t, "a command for this machine only", m.TryMuster("autostart", "on", "--machine", "box").Status, 2)
-
-	rig.WriteFile(t, m.MusterHome+"/notes/machines/torn.json", `{"name":`)
-	rig.WriteFile(t, m.MusterHome+"/machines/box.json", "torn")
-	expect.Contains(t, m.TryMuster("list").Stderr, "torn.json is damaged")
-	awaitRows(m, "a@box:working")
-	m.Muster("machine", "remove", "torn")
-
-	m.Serve()
-	stream := m.Stream("")
-	stream.AwaitStatus("a", "working")
-	other.Muster("stop", "a")
-	stream.AwaitStatus("a", "stopped")
-	other.Muster("start", "a")
-	m.Muster("machine", "remove", "box")
-	expect.Contains(t, stream.AwaitText("builder-removed").Data, `"machineName":"box"`)
-	expect.Equal(t, "the machines", fmt.Sprint(len(m.List().Machines), rig.Exists(m.MusterHome+"/machines/box.json")), "1 false")
-	expect.Equal(t, "the builder there", other.Find("a").Status, "working")
 }
 
 func TestInstallCopiesAStaticProgramAndOffersItsService(t *testing.T) {
@@ -197,30 +137,5 @@ func TestInstallCopiesAStaticProgramAndOffersItsService(t *testing.T) {
 	expect.Contains(t, rig.ReadFile(box.Home+"/systemctl"), "--user enable muster.service", "--user restart muster.service")
 	laptop.Muster("service", "off", "--machine", "box")
 	expect.Equal(t, "the unit afterwards", rig.Exists(unit), false)
-	expect.Equal(t, "the builder, after its program was replaced", rows(laptop.List())+fmt.Sprint(len(box.Starts("a"))), "a@box:working1")
-}
-
-func TestAMachineIsAddedUsedAndRemovedInTheWindow(t *testing.T) {
-	laptop := rig.NewMachine(t) // alone, since a late answer makes an action fail
-	box := laptop.Reach("box", rig.NewMachine(t))
-	box.SpawnClaude("far")
-	laptop.Muster("workspace", "add", ".")
-	h := openHierarchy(laptop)
-	h.Keys(h.window, "F10", "a", "Return")
-	h.awaitDialog()
-	h.Type("box")
-	h.Keys(h.window, "Return")
-	awaitRows(laptop, "far@box:idle")
-	box.Machine.Say("far", "gate")
-	h.awaitColor("its gate is drawn", rust, true)
-
-	h.choose("far", "s", "s")
-	box.AwaitStatus("far", "stopped")
-	box.Cut()
-	laptop.Muster("list")
-	h.awaitColor("its plot is dark", darkPlot, true)
-	box.Mend()
-	h.awaitColor("it has cleared by itself", darkPlot, false)
-	h.Keys(h.window, "Home", "Return", "r", "Return")
-	rig.Await(t, "it is off the list", func() bool { return len(laptop.List().Machines) == 1 })
+	expect.Equal(t, "the builder, after its program was replaced", laptop.List().Rows()+fmt.Sprint(len(box.Starts("a"))), "a@box:working1")
 }

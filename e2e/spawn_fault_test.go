@@ -72,8 +72,8 @@ func TestAPickupCutOffInItsCheckoutIsMadeAgain(t *testing.T) {
 		t.Run(between, func(t *testing.T) {
 			alice, bob, _ := rig.NewTeam(t)
 			worktree := alice.SpawnClaude("a").WorktreePath
-			alice.In(worktree).Shell(everyKindOfChange)
-			work := carriedState(alice, worktree)
+			alice.In(worktree).Shell(rig.EveryKindOfChange)
+			work := alice.CarriedState(worktree)
 			alice.Muster("handoff", "a", "--to", "bob")
 
 			cutPowerInCheckout(bob, "pickup", "a")
@@ -84,7 +84,7 @@ func TestAPickupCutOffInItsCheckoutIsMadeAgain(t *testing.T) {
 			bob.Refused("`muster pickup a` completes it", "start", "a", "--fresh")
 			rig.WriteFile(t, bob.Find("a").WorktreePath+"/notes", "his")
 			expect.Contains(t, bob.TryMuster("pickup", "a").Stderr, "is in the trash")
-			sameLines(t, "the work", carriedState(bob, bob.AwaitStatus("a", "idle").WorktreePath), work)
+			rig.SameLines(t, "the work", bob.CarriedState(bob.AwaitStatus("a", "idle").WorktreePath), work)
 			expect.Equal(t, "what he wrote there meanwhile", bob.Shell("git fsck --no-dangling; cat $MUSTER_HOME/trash/*/notes"), "his")
 		})
 	}

@@ -1,38 +1,12 @@
 package e2e
 
 import (
-	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"github.com/muster-app/muster/app/base/expect"
 	"github.com/muster-app/muster/e2e/rig"
 )
-
-func TestAFullDiskLosesNothing(t *testing.T) {
-	m := newMachine(t)
-	rig.Must(t, os.Mkdir(m.MusterHome, 0o700))
-	m.Mount("-t", "tmpfs", "-o", "size=2m", "tmpfs", m.MusterHome)
-	a := m.SpawnWorkers("a", "crashed")[0]
-	m.Muster("send", "crashed", "crash")
-	m.AwaitStatus("crashed", "stopped")
-
-	m.Shell("head -c 4000000 /dev/urandom > big; git add big; git commit -qm Big")
-	m.Refused("disk is full", "spawn", "--id", "big", "--", "worker")
-	m.Try("cp", "/dev/zero", m.MusterHome+"/filler")
-	for _, line := range []string{"spawn --id small --base HEAD~ -- worker", "cleanup a", "stop a", "recover --apply"} {
-		m.Refused("disk is full", strings.Fields(line)...)
-	}
-	m.WantOffer("a:running crashed")
-
-	m.Shell("rm ../muster/filler")
-	expect.Equal(t, "branches", m.Shell("git branch --format='%(refname:short)' | xargs"), "main muster/a muster/crashed")
-	expect.Equal(t, "git's worktrees", m.Shell("ls .git/worktrees | xargs"), "a crashed")
-	expect.Equal(t, "the running one", m.Alive(a.PID), true)
-	expect.Equal(t, "stderr", m.TryMuster("list").Stderr, "")
-	m.RecoverAll(1)
-}
 
 // Each fixture was written by a release, with testdata/state/make.
 func TestEveryReleasesStateOpensWhole(t *testing.T) {
@@ -45,7 +19,7 @@ func TestEveryReleasesStateOpensWhole(t *testing.T) {
 			m.Run("tar", "-C", "/srv", "--no-same-owner", "-xzf", rig.Checkout()+"/e2e/"+fixture)
 			m = m.With("MUSTER_HOME=", "HOME=/srv/home", "PATH=/srv/bin:/usr/bin:/bin").In("/srv/shop")
 			listing := m.TryMuster("list", "--json")
-			expect.Equal(t, "the rows", rows(rig.Decode[rig.Listing](m, listing.Stdout))+listing.Stderr,
+			expect.Equal(t, "the rows", rig.Decode[rig.Listing](m, listing.Stdout).Rows()+listing.Stderr,
 				"talking@local:stopped stopped@local:stopped given@local:stopped declared@local:stopped far@far:unknown")
 			m.WantOffer("declared far:unreadable given:handed-off stopped:stopped-by-user talking")
 			expect.Contains(t, listing.Stdout, `"title":"The talking one"`, `"issueId":"7"`, `"heldMessages":1`,

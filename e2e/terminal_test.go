@@ -42,8 +42,9 @@ func TestShiftEnterBeginsANewLineInEveryAgent(t *testing.T) {
 			m.AwaitScreen(name, "upper")
 			d.Keys(window, "shift+Return", "l", "o", "w", "e", "r")
 			m.AwaitScreen(name, "lower")
+			// Codex and Gemini take an Enter that comes within a moment of other keys for part of a paste.
+			d.X("sleep", "0.5", "key", "Return")
 			rig.Await(t, name+" has sent both lines", func() bool {
-				d.Keys(window, "Return")
 				requests := model.Requests()
 				return strings.Contains(requests[len(requests)-1], "hello "+name) && strings.Contains(requests[len(requests)-1], "upper")
 			})

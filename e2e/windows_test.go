@@ -59,7 +59,7 @@ func TestTheWindowsProgramWorksUnderWine(t *testing.T) {
 	m.Run("muster", "spawn", "--machine", "wsl", "--workspace", wsl.Dir, "--id", "a", "--agent", "claude", "--prompt", `say "hello" & 100%`)
 	a := wsl.AwaitStatus("a", "idle")
 	expect.Equal(t, "the prompt", rig.After(wsl.Starts("a")[0].Args, "--"), `say "hello" & 100%`)
-	expect.Equal(t, "the rows", rows(rig.Decode[rig.Listing](m, m.Run("muster", "list", "--json"))), "a@wsl:idle")
+	expect.Equal(t, "the rows", rig.Decode[rig.Listing](m, m.Run("muster", "list", "--json")).Rows(), "a@wsl:idle")
 	wsl.Tmux("kill-server")
 	wsl.AwaitStatus("a", "stopped")
 	m.Run("muster", "recover", "--apply")

@@ -121,3 +121,22 @@ func TestConversationsAreKeptOnlyWhileTheUserWantsThat(t *testing.T) {
 	m.Run("rm", transcript(m, b))
 	m.Refused("no conversation to resume", "start", "a")
 }
+
+// C3 and S4.
+func TestAReviveThatStopsAtADialogNeedsTheUserAndPausesNobody(t *testing.T) {
+	m := newMachine(t)
+	ids := []string{"a", "b", "c", "d"}
+	for _, id := range ids {
+		m.SpawnClaude(id)
+		m.Say(id, "work")
+	}
+	m.Restart()
+	m.OnStart("", `echo "❯ 1. Yes, I trust this folder"; read -r answer; clear`)
+	for id, result := range m.Apply("--continue") {
+		expect.Equal(t, id+"'s revive", result.State, "recovered")
+		expect.Contains(t, fmt.Sprint(result.Warnings), "waits at a question")
+		expect.Contains(t, m.AwaitAttention(id, "dialog").Attention.Text, "I trust this folder")
+	}
+	m.TypeLine("a", "")
+	m.AwaitTyped("a", "The machine restarted")
+}

@@ -236,3 +236,13 @@ exec /usr/bin/tmux "$@"
 	m.RecoverAll(1)
 	m.AwaitStarts("a", 2)
 }
+
+func TestAnAgentThatReportsNothingIsRecoveredWithAWarning(t *testing.T) {
+	m := newMachine(t)
+	m.SpawnClaude("a")
+	m.Restart()
+	m.OnStart("a", "echo Welcome; exec sleep 1000")
+	result := m.Apply()["a"]
+	expect.Equal(t, "ok", result.OK, true)
+	expect.Contains(t, fmt.Sprint(result.Warnings), "has not confirmed its conversation")
+}

@@ -94,3 +94,27 @@ func TestABrokenConfigNamesItsLineAndHidesNobody(t *testing.T) {
 	m.Configure("\ufeffmax_age_day = 3\r\n")
 	expect.Contains(t, m.TryMuster("list").Stderr, "unknown key max_age_day", "max_age_days")
 }
+
+func TestAFullDiskLosesNothing(t *testing.T) {
+	m := newMachine(t)
+	rig.Must(t, os.Mkdir(m.MusterHome, 0o700))
+	m.Mount("-t", "tmpfs", "-o", "size=2m", "tmpfs", m.MusterHome)
+	a := m.SpawnWorkers("a", "crashed")[0]
+	m.Muster("send", "crashed", "crash")
+	m.AwaitStatus("crashed", "stopped")
+
+	m.Shell("head -c 4000000 /dev/urandom > big; git add big; git commit -qm Big")
+	m.Refused("disk is full", "spawn", "--id", "big", "--", "worker")
+	m.Try("cp", "/dev/zero", m.MusterHome+"/filler")
+	for _, line := range []string{"spawn --id small --base HEAD~ -- worker", "cleanup a", "stop a", "recover --apply"} {
+		m.Refused("disk is full", strings.Fields(line)...)
+	}
+	m.WantOffer("a:running crashed")
+
+	m.Shell("rm ../muster/filler")
+	expect.Equal(t, "branches", m.Shell("git branch --format='%(refname:short)' | xargs"), "main muster/a muster/crashed")
+	expect.Equal(t, "git's worktrees", m.Shell("ls .git/worktrees | xargs"), "a crashed")
+	expect.Equal(t, "the running one", m.Alive(a.PID), true)
+	expect.Equal(t, "stderr", m.TryMuster("list").Stderr, "")
+	m.RecoverAll(1)
+}

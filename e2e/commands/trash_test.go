@@ -144,3 +144,37 @@ func TestABuilderCanCleanItselfUp(t *testing.T) {
 	rig.Await(t, "it is in the trash", func() bool { return strings.Contains(m.Try("ls", m.MusterHome+"/trash").Stdout, "a-") })
 	m.WantOffer("")
 }
+
+func TestAPurgeThatCannotFinishIsNeverRestoredAsWhole(t *testing.T) {
+	m := newMachine(t)
+	a := m.SpawnWorkers("a")[0]
+	rig.WriteFile(t, a.WorktreePath+"/deep/work.txt", "mine")
+	m.Muster("cleanup", "a")
+
+	m.Mount("--bind", "-o", "ro", m.MusterHome+"/trash", m.MusterHome+"/trash")
+	m.Refused("make the disk writable", "trash", "purge", "--yes", "a")
+	m.Unmount(m.MusterHome + "/trash")
+	m.Muster("restore", "a")
+	expect.Equal(t, "after a purge that could not begin", m.In(a.WorktreePath).Shell("git status --porcelain"), "?? deep/")
+
+	m.Muster("cleanup", "a")
+	kept := rig.Decode[rig.TrashListing](m, m.Muster("trash", "list", "--json")).Trash[0].Path
+	m.Mount("--bind", "-o", "ro", kept+"/deep", kept+"/deep")
+	m.Refused("read-only", "trash", "purge", "--yes", "a")
+	m.Refused("its purge began and did not finish", "restore", "a")
+	m.Restart()
+	m.Muster("trash", "purge", "--yes", "a")
+	expect.Equal(t, "what is left", m.Shell("find ../muster/trash -type f"), "")
+}
+
+func TestAnEntryThatCannotBePurgedKeepsNoOtherFromIt(t *testing.T) {
+	m := newMachine(t)
+	trash := func() rig.TrashListing { return rig.Decode[rig.TrashListing](m, m.Muster("trash", "list", "--json")) }
+	for _, b := range m.SpawnWorkers("a", "stuck") {
+		m.Muster("cleanup", b.ID)
+	}
+	stuck := trash().Trash[0].Path + "/web"
+	m.Mount("--bind", "-o", "ro", stuck, stuck)
+	m.Refused("stuck was not purged", "trash", "purge")
+	expect.Equal(t, "entries after the command", len(trash().Trash), 1)
+}

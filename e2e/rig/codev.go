@@ -73,7 +73,7 @@ func (c Codev) Describe(workspace, folder, architect string) string {
 	if protocol != "task" {
 		WriteFile(c.m.T, worktree+"/codev/projects/"+id+"-add-export/status.yaml",
 			fmt.Sprintf("id: '%s'\nprotocol: %s\nphase: implement\ngates: {}\nupdated_at: '%s'\n",
-				id, protocol, time.Now().UTC().Format(time.RFC3339)))
+				id, protocol, time.Now().Add(-time.Minute).UTC().Format(time.RFC3339)))
 	}
 	slug := strings.NewReplacer("/", "-", ".", "-").Replace(worktree)
 	WriteFile(c.m.T, c.m.Home+"/.claude/projects/"+slug+"/conversation-of-"+folder+".jsonl", "hello\n")

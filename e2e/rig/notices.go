@@ -114,20 +114,17 @@ func (d *Desktop) AwaitNotice(n int, title string) Notice {
 	return notices[n-1]
 }
 
-// Press clicks, with the mouse, a button of the one notification on screen, until that closes.
+// Press presses a button of the one notification on screen, and waits until that has closed.
 func (d *Desktop) Press(notice Notice, label string) {
 	d.T.Helper()
-	// The buttons stand at the bottom right, each as wide as the widest.
-	pitch := 35 + 6*len(slices.MaxFunc(notice.Buttons, func(a, b string) int { return len(a) - len(b) }))
-	fromRight := len(notice.Buttons) - 1 - slices.Index(notice.Buttons, label)
+	if !slices.Contains(notice.Buttons, label) {
+		d.T.Fatalf("%+v has no button %q", notice, label)
+	}
 	window := d.AwaitWindow("xfce4-notifyd")
-	Await(d.T, "the notification has closed", func() bool {
-		if !slices.Contains(d.Windows("xfce4-notifyd"), window) {
-			return true
-		}
-		d.ClickFromCorner(window, 10+pitch/2+fromRight*pitch, -28)
-		return false
-	})
+	// The focus begins on the body, and keys wait their turn however slowly the window is drawn.
+	tabs := slices.Repeat([]string{"Tab"}, 1+slices.Index(notice.Buttons, label))
+	d.X(slices.Concat([]string{"windowfocus", "--sync", window, "key"}, tabs, []string{"space"})...)
+	Await(d.T, "the notification has closed", func() bool { return !slices.Contains(d.Windows("xfce4-notifyd"), window) })
 }
 
 // ServePlainNotifications plays a notification server that has no buttons.

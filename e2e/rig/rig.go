@@ -38,11 +38,16 @@ func AwaitLong(t testing.TB, what string, holds func() bool) {
 func awaitFor(t testing.TB, limit time.Duration, what string, holds func() bool) {
 	t.Helper()
 	deadline := time.Now().Add(limit)
-	for pause := 5 * time.Millisecond; !holds(); pause = min(2*pause, 200*time.Millisecond) {
+	for pause := 5 * time.Millisecond; ; pause = min(2*pause, 200*time.Millisecond) {
+		asked := time.Now()
+		if holds() {
+			return
+		}
 		if time.Now().After(deadline) {
 			t.Fatalf("gave up waiting until %s", what)
 		}
-		time.Sleep(pause)
+		// Asking may start a program. On a busy machine, that must leave time for what is awaited.
+		time.Sleep(max(pause, min(2*time.Since(asked), time.Second)))
 	}
 }
 

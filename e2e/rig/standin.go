@@ -1,8 +1,11 @@
 package rig
 
 import (
+	"fmt"
 	"slices"
 	"strings"
+	"testing"
+	"time"
 )
 
 // SpawnWithCommit spawns a worker, and commits a file in its worktree.
@@ -45,4 +48,27 @@ func (m *Machine) Say(id, line string) {
 func (m *Machine) OnStart(id, script string) {
 	m.T.Helper()
 	WriteFile(m.T, strings.TrimSuffix(m.Home+"/on-start-"+id, "-"), script+"\n")
+}
+
+// AddTurn appends a question and its answer to a transcript, as Claude Code writes them.
+func AddTurn(t testing.TB, path, question, answer string) {
+	t.Helper()
+	text := ReadFile(path)
+	count := strings.Count(text, `"parentUuid"`)
+	for i, row := range [][2]string{{"user", question}, {"assistant", answer}} {
+		text += fmt.Sprintf(`{"parentUuid":"row%d","uuid":"row%d","type":%q,"timestamp":%q,"message":{"content":%q}}`+"\n",
+			count+i, count+i+1, row[0], time.Now().Format(time.RFC3339Nano), row[1])
+	}
+	WriteFile(t, path, text)
+}
+
+// Record puts a stand-in for a program on the PATH, which notes its arguments and then runs a script.
+// It returns what waits for a call with some arguments.
+func (m *Machine) Record(program, script string) (awaitCall func(arguments string)) {
+	log := m.Home + "/" + program + ".calls"
+	WriteFile(m.T, m.Bin+"/"+program, "#!/bin/sh\necho \"$*\" >> "+log+"\n"+script+"\n")
+	return func(arguments string) {
+		m.T.Helper()
+		Await(m.T, program+" is called with "+arguments, func() bool { return strings.Contains(ReadFile(log), arguments) })
+	}
 }

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"context"
 	"encoding/json"
+	"fmt"
 	"io"
 	"net"
 	"net/http"
@@ -127,9 +128,19 @@ func (s *Stream) AwaitText(text string) Event {
 func (m *Machine) Serve() *Background {
 	m.T.Helper()
 	server := m.Start(Binary("muster"), "serve")
+	m.T.Cleanup(func() {
+		if !server.Ended() && !m.T.Failed() {
+			m.Try("sh", "-c", fmt.Sprint("kill ", server.PID))
+			Await(m.T, "serve has ended when asked to", server.Ended)
+		}
+	})
 	Await(m.T, "the API is served", func() bool {
-		return m.Try(Need(m.T, "curl"), "-sf", "--unix-socket", m.MusterHome+"/run/api.sock",
-			"http://localhost/api/snapshot").Status == 0
+		response, err := m.API().Get("http://localhost/api/snapshot")
+		if err != nil {
+			return false
+		}
+		defer response.Body.Close()
+		return response.StatusCode == http.StatusOK
 	})
 	return server
 }

@@ -3,6 +3,7 @@ package rig
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -78,4 +79,38 @@ func Share(alice, bob *Machine, script string) {
 func (m *Machine) Pushed(remote string) string {
 	m.T.Helper()
 	return m.In(remote).Shell("git rev-list --objects --all | cut -d' ' -f1 | git cat-file --batch")
+}
+
+// EveryKindOfChange is made under settings that would alter line endings on the way.
+const EveryKindOfChange = `echo '*.txt text=auto' > .gitattributes
+	for name in edited both unstaged-gone staged-gone untracked-again now-ignored to-link to-folder mode; do echo $name > $name; done
+	git add . && git commit -qm 'Work so far'
+	printf 'staged\r\n' > staged.txt; echo one >> both; git add staged.txt both; echo two >> both; echo more >> edited
+	rm unstaged-gone; git rm -q staged-gone; git rm -q --cached untracked-again; git mv web/index.html web/home.html
+	git rm -q --cached now-ignored; echo /now-ignored >> .gitignore; touch secret.ignored
+	rm to-link to-folder; ln -s ../nowhere to-link; mkdir to-folder; echo inside > to-folder/file; chmod +x mode
+	printf 'a\r\nb\n\000\377' > raw.txt; printf 'crlf\r\n' > crlf.txt; : > empty; echo meant > meant; git add -N meant
+	mkdir -p 'deep/日本語'; echo odd > 'deep/日本語/-a "b" [c]
+d'; echo latin > "$(printf 'caf\351')"`
+
+// CarriedState is all of a worktree that must survive a handoff.
+func (m *Machine) CarriedState(worktree string) string {
+	m.T.Helper()
+	return m.In(worktree).Shell(
+		`git rev-parse HEAD; git branch --show-current; git ls-files -s; git status --porcelain --untracked-files=all
+		find . -name .git -prune -o -name '*ignored' -o -type l -printf '%p -> %l\n' -o -type f -printf '%p %M\n' -exec ` +
+			`sha256sum {} + | sort`)
+}
+
+// SameLines fails the test unless two texts are equal, and names the lines that differ.
+func SameLines(t *testing.T, what, got, want string) {
+	t.Helper()
+	only := func(text, other string) []string {
+		return slices.DeleteFunc(strings.Split(text, "\n"), func(line string) bool {
+			return slices.Contains(strings.Split(other, "\n"), line)
+		})
+	}
+	if got != want {
+		t.Fatalf("%s has %q, and lacks %q", what, only(got, want), only(want, got))
+	}
 }

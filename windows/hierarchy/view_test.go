@@ -73,6 +73,9 @@ func isRust(c color.Color) bool {
 }
 
 func TestRustIsOnGatesOnly(t *testing.T) {
+	if testing.Short() {
+		t.Skip("painting every pixel takes seconds under the race detector")
+	}
 	for _, variant := range []fyne.ThemeVariant{theme.VariantLight, theme.VariantDark} {
 		snapshot := fleet()
 		v := open(t, variant, snapshot)

@@ -15,7 +15,7 @@ import (
 	"github.com/muster-app/muster/app/source"
 )
 
-// IDFor implements source.Gated.
+// IDFor implements source.Receiver.
 func (s *Source) IDFor(ctx context.Context, workspace, protocol, issue string) string {
 	f := s.farm(ctx)
 	if !slices.Contains(revivableProtocols, protocol) || issue == "" || leadingNumber(issue) != strings.TrimLeft(issue, "0") ||
@@ -29,7 +29,7 @@ func (s *Source) IDFor(ctx context.Context, workspace, protocol, issue string) s
 	return protocol + "-" + leadingNumber(issue)
 }
 
-// SpawnOn implements source.Gated.
+// SpawnOn implements source.Receiver.
 func (s *Source) SpawnOn(ctx context.Context, workspace, protocol, issue, branch string) error {
 	f := s.farm(ctx)
 	tool, err := f.findAfx(ctx, workspace)
@@ -42,7 +42,7 @@ func (s *Source) SpawnOn(ctx context.Context, workspace, protocol, issue, branch
 	return tool.run(ctx, "spawn", leadingNumber(issue), "--protocol", protocol, "--branch", branch)
 }
 
-// Import implements source.Gated. Codev resumes the newest of Claude's conversations in a worktree.
+// Import implements source.Receiver. Codev resumes the newest of Claude's conversations in a worktree.
 func (*Source) Import(ctx context.Context, b builder.Builder, turns []agent.Turn) error {
 	kind, _ := agent.BuiltIn(b.Agent)
 	carrier, carries := kind.(agent.Carrier)
@@ -57,7 +57,7 @@ func (*Source) Import(ctx context.Context, b builder.Builder, turns []agent.Turn
 	return err
 }
 
-// AddToThread implements source.Gated. The thread is the builder's own file, and may have come from anybody.
+// AddToThread implements source.Receiver. The thread is the builder's own file, and may have come from anybody.
 func (*Source) AddToThread(b builder.Builder, note source.Note) error {
 	entry := note.Entry
 	root, err := os.OpenRoot(b.WorktreePath)
