@@ -11,6 +11,8 @@ endif
 FOR_MAC := GOOS=darwin GOARCH=arm64 CGO_ENABLED=0
 FOR_WINDOWS := GOOS=windows GOARCH=amd64 CGO_ENABLED=1 CC='clang --target=x86_64-w64-mingw32'
 SCREENLESS := . ./app/... ./assets ./notify ./platform/... ./tray
+# The commands come first, since they take longest.
+QUICK := ./e2e/commands ./app/... ./tray ./windows/...
 RELEASE_TESTS := ^(TestThePackages|TestTheREADME|TestTheWindowsProgram)
 
 .PHONY: run build check cover test test-core test-release test-reboot lint docs bench drill fuzz demo package install uninstall icons
@@ -26,14 +28,16 @@ build: setup-build ## it names each package as it compiles it
 	go build -v -o muster .
 
 check: setup-build ## the core, the commands and the views, under the race detector
-	GORACE=atexit_sleep_ms=0 go test -count=1 -race -short -tags headless . ./app/... ./tray ./windows/...
+	GORACE=atexit_sleep_ms=0 go test -count=1 -race -short -parallel 12 -tags headless $(QUICK)
 
-cover: setup-build ## how much of each package the tests of `check` reach
-	@counts=$$(mktemp -d) && go test -short -tags headless -coverpkg ./app/... . ./app/... ./tray ./windows/... \
-		-args -test.gocoverdir=$$counts >/dev/null && go tool covdata percent -i $$counts && rm -r $$counts
+cover: setup-build ## how much of each package those tests reach, with the thorough ones; SHORT=1 leaves these out
+	@counts=$$(mktemp -d) && trap 'rm -r $$counts' EXIT && \
+	go test -count=1 $(if $(SHORT),-short) -parallel 12 ./e2e/commands -args -counts $$counts && \
+	go test -short -tags headless -coverpkg ./app/... ./app/... ./tray -args -test.gocoverdir=$$counts >/dev/null && \
+	go tool covdata percent -i $$counts
 
-test: setup-test check ## that, and all that needs real parts: the agents' CLIs, restarts, sshd and a desktop
-	go test -count=1 -timeout 80m -parallel 3 ./...
+test: setup-test check ## that, the thorough tests, and all that needs real parts: the agents' CLIs, restarts, sshd and a desktop
+	go test -count=1 -timeout 80m -parallel 4 ./...
 
 test-core: setup-build ## the tests that need no desktop, which run on a Mac too
 	go test -count=1 -tags headless $(SCREENLESS)

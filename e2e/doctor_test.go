@@ -12,6 +12,7 @@ import (
 func TestDoctorChecksTheDesktop(t *testing.T) {
 	m := newMachine(t)
 	rig.Must(t, os.Remove(m.Bin+"/claude"))
+	rig.WriteFile(t, m.Bin+"/claude", "#!/bin/sh\necho '2.1.0 (Claude Code)'\n")
 	expect.Contains(t, m.Examine(0),
 		"tray host: warning", "notifications: warning", "launch at login: warning: it is off", "`muster autostart on`")
 

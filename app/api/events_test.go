@@ -18,6 +18,7 @@ import (
 
 	"github.com/muster-app/muster/app/action"
 	"github.com/muster-app/muster/app/api/wire"
+	"github.com/muster-app/muster/app/base/expect"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/live"
 )
@@ -161,9 +162,7 @@ func TestAStreamIsResumedOrBegunAnew(t *testing.T) {
 }
 
 func TestASlowClientIsDroppedAndHoldsNobodyUp(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it waits for the timeout of a real socket")
-	}
+	expect.Thorough(t)
 	p := serveMachine(t)
 	p.show("", "x")
 	p.connect(t, "", "") // it never reads

@@ -15,6 +15,7 @@ import (
 
 	"github.com/muster-app/muster/app/action"
 	"github.com/muster-app/muster/app/api"
+	"github.com/muster-app/muster/app/base/expect"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/config"
 	"github.com/muster-app/muster/app/feature/cleanup"
@@ -143,6 +144,7 @@ func TestAMachineWithTooManyRowsIsDark(t *testing.T) {
 }
 
 func TestWakingFindsAConnectionThatDiedInSleepAndMakesAnother(t *testing.T) {
+	expect.Thorough(t)
 	fleet, asleep := fleetWith(t, liar{builders: 1})
 	ctx, done := context.WithTimeout(t.Context(), time.Minute)
 	defer done()

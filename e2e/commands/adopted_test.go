@@ -42,6 +42,7 @@ func TestAnAgentStartedByHandComesBackInMustersTmux(t *testing.T) {
 }
 
 func TestOnlyInteractiveAgentsOfTheUsersOwnAreAdopted(t *testing.T) {
+	expect.Thorough(t)
 	m := newMachine(t)
 	m.Serve()
 	m.SpawnClaude("own")
@@ -62,6 +63,7 @@ func TestOnlyInteractiveAgentsOfTheUsersOwnAreAdopted(t *testing.T) {
 }
 
 func TestAnEndingIsTheUsersOnlyIfMusterOutlivesIt(t *testing.T) {
+	expect.Thorough(t)
 	m := newMachine(t)
 	m.Configure(`adopt_grace = "1s"`)
 	m.Serve()
@@ -100,6 +102,7 @@ func TestAnEndingIsTheUsersOnlyIfMusterOutlivesIt(t *testing.T) {
 }
 
 func TestOneResumedByHandIsNotStartedTwice(t *testing.T) {
+	expect.Thorough(t)
 	m := newMachine(t)
 	own := m.SpawnClaude("own")
 	m.Serve()
@@ -127,6 +130,7 @@ func TestOneResumedByHandIsNotStartedTwice(t *testing.T) {
 }
 
 func TestCleanupOnlyForgetsAnAdoptedAgentAndAdoptionCanBeOff(t *testing.T) {
+	expect.Thorough(t)
 	m := newMachine(t)
 	m.Serve()
 	first := m.ByHand("claude -- first")
@@ -147,6 +151,7 @@ func TestCleanupOnlyForgetsAnAdoptedAgentAndAdoptionCanBeOff(t *testing.T) {
 }
 
 func TestStopEndsOnlyTheAdoptedAgent(t *testing.T) {
+	expect.Thorough(t)
 	m := newMachine(t)
 	server := m.Serve()
 	term := m.ByHand("claude -- hello")

@@ -59,6 +59,7 @@ func (c client) want(status int, method, target, body string) string {
 }
 
 func TestRecoveryOverHTTP(t *testing.T) {
+	expect.Thorough(t)
 	m := newMachine(t)
 	other := m.SpawnWorkers("a")[0].Workspace
 	m = m.In(m.Repository("my shop, new & improved"))
@@ -126,6 +127,7 @@ func TestRecoveryOverHTTP(t *testing.T) {
 }
 
 func TestTCPNeedsTheKeyAndStaysOnLoopback(t *testing.T) {
+	expect.Thorough(t)
 	for _, role := range []string{"serve", "--login"} {
 		t.Run(role, func(t *testing.T) {
 			m := newMachine(t)

@@ -11,6 +11,7 @@ import (
 )
 
 func TestTimeWithTheMachineOffDoesNotCountAgainstTheLimit(t *testing.T) {
+	expect.Thorough(t)
 	m := newMachine(t)
 	if !m.Isolated() {
 		t.Skip("another start of the machine needs namespaces")
@@ -30,6 +31,7 @@ func TestTimeWithTheMachineOffDoesNotCountAgainstTheLimit(t *testing.T) {
 
 // S7.
 func TestStopEndsAllThatTheAgentStartedAndNothingElse(t *testing.T) {
+	expect.Thorough(t)
 	m := newMachine(t)
 	const leave = `(nohup sleep 1000 & echo $! > ~/nohup-$name); (setsid sleep 1000 & echo $! > ~/setsid-$name)`
 	m.OnStart("a", leave+`; (env -i setsid sleep 1000 & echo $! > ~/bare-a); muster send held hello`)
@@ -90,6 +92,7 @@ func TestABuilderOfCodevsRestsAtItsPromptAndATaskShowsItsGate(t *testing.T) {
 
 // S12.
 func TestAStartNamesTheCauseWhenTheProgramHasGone(t *testing.T) {
+	expect.Thorough(t)
 	m := newMachine(t)
 	m.SpawnWorkers("a")
 	m.Muster("stop", "a")
@@ -106,6 +109,7 @@ func TestAStartNamesTheCauseWhenTheProgramHasGone(t *testing.T) {
 }
 
 func TestConversationsAreKeptOnlyWhileTheUserWantsThat(t *testing.T) {
+	expect.Thorough(t)
 	m := newMachine(t)
 	b := m.SpawnClaude("a")
 	m.Muster("stop", "a")
@@ -124,6 +128,7 @@ func TestConversationsAreKeptOnlyWhileTheUserWantsThat(t *testing.T) {
 
 // C3 and S4.
 func TestAReviveThatStopsAtADialogNeedsTheUserAndPausesNobody(t *testing.T) {
+	expect.Thorough(t)
 	m := newMachine(t)
 	ids := []string{"a", "b", "c", "d"}
 	for _, id := range ids {

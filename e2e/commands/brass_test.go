@@ -23,6 +23,7 @@ func awaitGrandchild(m *rig.Machine) (pid int) {
 }
 
 func TestEveryBrassCaptureGivesItsTrueOutcome(t *testing.T) {
+	expect.Thorough(t)
 	captures, _ := filepath.Glob(rig.Checkout() + "/../shared/reference/brass/capture/[0-9]*")
 	if len(captures) == 0 {
 		t.Skip("../shared/reference/brass/capture is absent")
@@ -81,6 +82,7 @@ func TestEveryBrassCaptureGivesItsTrueOutcome(t *testing.T) {
 }
 
 func TestBrassFailuresThatExitZeroAreFailures(t *testing.T) {
+	expect.Thorough(t)
 	m := newMachine(t).WithBrass()
 	done, applied := rig.BrassObservation("agent.done", "summary", "Unknown error category"),
 		rig.BrassObservation("patch.applied", "patch", rig.TrickyPatch)
@@ -104,6 +106,7 @@ func TestBrassFailuresThatExitZeroAreFailures(t *testing.T) {
 }
 
 func TestBrassIsCalledSafelyAndAppliesItsOwnPatches(t *testing.T) {
+	expect.Thorough(t)
 	m := newMachine(t).WithBrass()
 	m.Replay(
 		"a banner\n\n[1]\n"+`{"protocol":"brass-agent","version":1,"type":"new","x":"`+strings.Repeat("x", 10<<20)+"\"}\n"+

@@ -13,6 +13,7 @@ import (
 )
 
 func TestABuilderIsAWorktreeABranchAndAnAgent(t *testing.T) {
+	expect.Thorough(t)
 	m := newMachine(t)
 	expect.Equal(t, "an empty list", m.Muster("list", "--json"),
 		`{"builders":[],"architects":[],"machines":[{"name":"local","dark":false}],"problems":[]}`)
@@ -51,6 +52,7 @@ func TestABuilderIsAWorktreeABranchAndAnAgent(t *testing.T) {
 }
 
 func TestSpawnChoosesItsBranchAndFolder(t *testing.T) {
+	expect.Thorough(t)
 	m := newMachine(t)
 	first := m.Run("git", "rev-parse", "HEAD")
 	m.Shell("git branch old && git commit -q --allow-empty -m Second && git branch muster/taken")
@@ -74,6 +76,7 @@ func TestSpawnChoosesItsBranchAndFolder(t *testing.T) {
 }
 
 func TestAFailedSpawnLeavesNothingBehind(t *testing.T) {
+	expect.Thorough(t)
 	m := newMachine(t)
 	m.Shell("git init -q ../empty && mkdir ../plain && printf 'no program\\0' > ../bin/broken && printf '#!/usr/bin/env " +
 		"absent-interpreter\\n' > ../bin/script && chmod +x ../bin/script")
@@ -120,6 +123,7 @@ func TestAFailedSpawnLeavesNothingBehind(t *testing.T) {
 }
 
 func TestWrongUsageExitsWithTwo(t *testing.T) {
+	expect.Thorough(t)
 	m := newMachine(t)
 	for _, line := range []string{
 		"frobnicate", "list extra", "list --nope", "stop", "send a", "spawn worker", "spawn --env NOVALUE -- worker", "trash",
@@ -135,6 +139,7 @@ func TestWrongUsageExitsWithTwo(t *testing.T) {
 }
 
 func TestAnIDIsSoughtHereFirstAndNeverGuessed(t *testing.T) {
+	expect.Thorough(t)
 	m := newMachine(t)
 	other := m.In(m.Repository("other, with spaces"))
 	mine, theirs := m.Spawn("fix", "--", "worker"), other.Spawn("fix", "--", "worker")
@@ -149,6 +154,7 @@ func TestAnIDIsSoughtHereFirstAndNeverGuessed(t *testing.T) {
 }
 
 func TestTheWorkspaceListKeepsItsOrder(t *testing.T) {
+	expect.Thorough(t)
 	m := newMachine(t)
 	for _, name := range []string{"zebra", "apple", "mango", "zebra"} {
 		rig.Must(t, os.MkdirAll(m.Root+"/"+name, 0o755))
@@ -162,6 +168,7 @@ func TestTheWorkspaceListKeepsItsOrder(t *testing.T) {
 }
 
 func TestUsersTextStaysText(t *testing.T) {
+	expect.Thorough(t)
 	m := newMachine(t)
 	const nasty = `-x '"; touch pwned; $(touch pwned) #(touch pwned) #{pid} {conversation} %s \; é ;`
 	odd := m.In(m.Repository(`it's #(a) $repo;`)).With("MUSTER_HOME=" + m.Root + "/it's a #(very) $long; " + strings.Repeat("home", 30))
@@ -229,6 +236,7 @@ prompt = ["--say", "{prompt}"]`)
 }
 
 func TestStopEndsAllThatAnAgentStarted(t *testing.T) {
+	expect.Thorough(t)
 	m := newMachine(t)
 	m.OnStart("a", `trap '' TERM HUP; setsid sleep 1000 & echo $! > "$HOME/child"`)
 	b := m.Spawn("a", "--", "worker")
@@ -239,6 +247,7 @@ func TestStopEndsAllThatAnAgentStarted(t *testing.T) {
 }
 
 func TestASilentCommandIsStalled(t *testing.T) {
+	expect.Thorough(t)
 	m := newMachine(t)
 	m.Configure(`stall_after = "1s"`)
 	m.SpawnWorkers("quiet")
@@ -247,6 +256,7 @@ func TestASilentCommandIsStalled(t *testing.T) {
 }
 
 func TestCommandsRunSideBySide(t *testing.T) {
+	expect.Thorough(t)
 	m := newMachine(t)
 	var group sync.WaitGroup
 	statuses := make([]int, 16)

@@ -55,6 +55,7 @@ shop reviewer spawn 103 --resume --protocol bugfix`)
 }
 
 func TestAStrangerWithTheTerminalsPidIsNotTheBuilder(t *testing.T) {
+	expect.Thorough(t)
 	m, codev := rig.NewCodevMachine(t)
 	codev.AddBuilder(m.Dir, "pir-5", "main")
 	m.Shell("afx tower start; afx spawn 5 --resume --protocol pir")
@@ -98,6 +99,7 @@ func TestStopSendAndAttachGoThroughCodev(t *testing.T) {
 }
 
 func TestWhatCodevHasDamagedHidesNothingElse(t *testing.T) {
+	expect.Thorough(t)
 	m := newMachine(t)
 	m.SpawnWorkers("spir-1")
 	m.Restart()
@@ -120,6 +122,7 @@ func TestWhatCodevHasDamagedHidesNothingElse(t *testing.T) {
 }
 
 func TestACodevBuilderStaysRecoverableWhenItCannotComeBack(t *testing.T) {
+	expect.Thorough(t)
 	m, codev := rig.NewCodevMachine(t)
 	codev.AddBuilder(m.Dir, "pir-5", "main")
 	for fault, cause := range map[string]string{
@@ -135,6 +138,7 @@ func TestACodevBuilderStaysRecoverableWhenItCannotComeBack(t *testing.T) {
 }
 
 func TestCleanupKeepsWhatCodevWouldDestroy(t *testing.T) {
+	expect.Thorough(t)
 	for _, layout := range []string{"one filesystem", "two filesystems"} {
 		t.Run(layout, func(t *testing.T) {
 			m, codev := rig.NewCodevMachine(t)

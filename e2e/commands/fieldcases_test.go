@@ -15,6 +15,7 @@ import (
 // (F5 to F7, F14 and F15) are in desktop_test.go, and F12 is in trash_test.go.
 
 func TestF1TheTranscriptIsNotWhereTheLoginWouldLook(t *testing.T) {
+	expect.Thorough(t)
 	m := newMachine(t)
 	moved := m.With("CLAUDE_CONFIG_DIR=" + m.Home + "/work-account").SpawnClaude("moved")
 	m.SpawnClaude("usual")
@@ -40,6 +41,7 @@ func TestF1TheTranscriptIsNotWhereTheLoginWouldLook(t *testing.T) {
 }
 
 func TestF2TheConversationChangedMidRun(t *testing.T) {
+	expect.Thorough(t)
 	m := newMachine(t)
 	first := m.SpawnClaude("a").ConversationID
 	m.Say("a", "/clear")
@@ -54,6 +56,7 @@ func TestF2TheConversationChangedMidRun(t *testing.T) {
 }
 
 func TestF3SeveralAgentsShareOneFolder(t *testing.T) {
+	expect.Thorough(t)
 	m := newMachine(t)
 	author := m.SpawnClaude("author")
 	reviewer := m.In(author.WorktreePath).SpawnClaude("reviewer", "--no-worktree")
@@ -73,6 +76,7 @@ func TestF3SeveralAgentsShareOneFolder(t *testing.T) {
 }
 
 func TestF4TheLaunchContextIsPartOfTheBuilder(t *testing.T) {
+	expect.Thorough(t)
 	m := newMachine(t)
 	tuned := m.In(m.Dir+"/web").With("ANTHROPIC_MODEL=small", "CLAUDECODE=1").
 		Spawn("tuned", "--env", "COLOUR=green", "--", "claude", "--model", "opus", "--dangerously-skip-permissions", "hello")
@@ -97,6 +101,7 @@ func TestF4TheLaunchContextIsPartOfTheBuilder(t *testing.T) {
 }
 
 func TestF9LoginGivesABarePath(t *testing.T) {
+	expect.Thorough(t)
 	m := newMachine(t)
 	// tmux, the agent and its interpreter are where only .bashrc looks, and have moved since the spawn.
 	rig.WriteFile(t, m.Root+"/v1/agent", "#!/usr/bin/env own-interpreter\nexec own-tool\n")
@@ -120,6 +125,7 @@ func TestF9LoginGivesABarePath(t *testing.T) {
 }
 
 func TestF10NamesThatTmuxRewrites(t *testing.T) {
+	expect.Thorough(t)
 	m := newMachine(t)
 	m = m.In(m.Repository("shop.example.io"))
 	ids := []string{"api.v2", "api_v2", "api-v2", "api", "API", "日本語"}
@@ -138,6 +144,7 @@ func TestF10NamesThatTmuxRewrites(t *testing.T) {
 }
 
 func TestF11TheUsersTmuxConfiguration(t *testing.T) {
+	expect.Thorough(t)
 	m := newMachine(t)
 	const numbering = "set -g base-index 1\nset -g pane-base-index 1\n"
 	rig.WriteFile(t, m.Home+"/.tmux.conf", numbering+"set -g @mine yes\n")
@@ -168,6 +175,7 @@ func TestF11TheUsersTmuxConfiguration(t *testing.T) {
 }
 
 func TestF13AMessageMeetsADialog(t *testing.T) {
+	expect.Thorough(t)
 	m := newMachine(t)
 	m.SpawnClaude("gated")
 	m.SpawnWorkers("asking", "shell", "dead")
@@ -195,6 +203,7 @@ func TestF13AMessageMeetsADialog(t *testing.T) {
 }
 
 func TestF8CannotTellIsNotStopped(t *testing.T) {
+	expect.Thorough(t)
 	m := newMachine(t)
 	m.SpawnWorkers("a", "b")
 	wantUnknown := func(m *rig.Machine, reason string) {

@@ -39,6 +39,7 @@ func TestFinishMergesOrSquashesAndCleansUp(t *testing.T) {
 }
 
 func TestFinishStopsWithNothingChanged(t *testing.T) {
+	expect.Thorough(t)
 	m := newMachine(t)
 	inside := m.SpawnWithCommit("a", "README.md", "the builder's\n")
 	refused := func(words string) {
@@ -69,6 +70,7 @@ func TestFinishStopsWithNothingChanged(t *testing.T) {
 }
 
 func TestFinishLandsWhereItBeganOrAsksAndCanBeUndone(t *testing.T) {
+	expect.Thorough(t)
 	m := newMachine(t)
 	m.Shell(`git init -q --bare ../remote.git && git remote add origin ../remote.git && git tag v1
 		git commit -q --allow-empty -m Unreleased && git push -q origin main:develop && git reset -q --hard v1
@@ -119,6 +121,7 @@ func TestFinishOpensAPullRequest(t *testing.T) {
 }
 
 func TestMergedBuildersAreKnownAndCleanedUpTogether(t *testing.T) {
+	expect.Thorough(t)
 	m := newMachine(t)
 	m.Shell("git init -q --bare ../remote.git && git remote add origin ../remote.git && git push -qu origin main")
 	for _, id := range []string{"merged", "squashed", "rewritten", "open", "dirty", "more", "upstream"} {
@@ -148,6 +151,7 @@ func TestMergedBuildersAreKnownAndCleanedUpTogether(t *testing.T) {
 }
 
 func TestDiffShowsTheBranchWithUncommittedWork(t *testing.T) {
+	expect.Thorough(t)
 	m := newMachine(t)
 	inside := m.SpawnWithCommit("a", "committed.txt", "committed\n")
 	m.Shell("echo later > later.txt && git add . && git commit -qm Later && git config diff.noprefix true && git config color.ui always")
@@ -162,6 +166,7 @@ func TestDiffShowsTheBranchWithUncommittedWork(t *testing.T) {
 }
 
 func TestALeftoverIsSalvagedAndRestored(t *testing.T) {
+	expect.Thorough(t)
 	m := newMachine(t)
 	kept := m.SpawnWorkers("owned", "kept")[1]
 	m.Muster("cleanup", "--keep-worktree", "kept")
@@ -191,6 +196,7 @@ func TestALeftoverIsSalvagedAndRestored(t *testing.T) {
 }
 
 func TestFinishFindsTheCheckoutOfARepositoryWithASeparateGitFolder(t *testing.T) {
+	expect.Thorough(t)
 	m := newMachine(t)
 	m.Run("git", "init", "-q", "--separate-git-dir", m.Root+"/elsewhere.git")
 	m.SpawnWithCommit("a", "a.txt", "landed")
@@ -202,6 +208,7 @@ func TestFinishFindsTheCheckoutOfARepositoryWithASeparateGitFolder(t *testing.T)
 }
 
 func TestAMergedBuilderThatHasBegunATurnIsNotCleanedUp(t *testing.T) {
+	expect.Thorough(t)
 	m := newMachine(t)
 	m.In(m.SpawnClaude("a").WorktreePath).Shell("git commit -q --allow-empty -m Done")
 	m.Shell("git merge -q muster/a")

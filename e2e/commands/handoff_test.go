@@ -50,6 +50,7 @@ func TestTakeBackBringsInWhatWasPushedAndLosesNothing(t *testing.T) {
 }
 
 func TestAHandoffNeedsAStableBoundary(t *testing.T) {
+	expect.Thorough(t)
 	alice, bob, _ := rig.NewTeam(t)
 	here := alice.In(alice.SpawnClaude("fix").WorktreePath)
 	here.Shell("git init -q nested")
@@ -92,6 +93,7 @@ func plant(m *rig.Machine, key, script string) {
 }
 
 func TestARecordIsSomebodyElsesData(t *testing.T) {
+	expect.Thorough(t)
 	alice, bob, _ := rig.NewTeam(t)
 	b := alice.Spawn("tool", "--env", "COLOUR=red", "--", "worker", "--api-key", "hunter2-hunter2")
 	rig.WriteFile(t, b.WorktreePath+"/hooks/post-checkout", "#!/bin/sh\ntouch ~/hooked\n")
@@ -144,6 +146,7 @@ func TestARecordIsSomebodyElsesData(t *testing.T) {
 }
 
 func TestACodevBuilderIsPickedUpInCodevWhereThereIsOne(t *testing.T) {
+	expect.Thorough(t)
 	alice, bob, _ := rig.NewTeam(t)
 	hers := alice.InstallCodev()
 	hers.InstallAfx()
@@ -191,6 +194,7 @@ func TestAPickupInCodevThatIsRepeatedKeepsWhatItsAgentHasDone(t *testing.T) {
 }
 
 func TestEachHandoffIsListedOnceAndNoneIsHiddenByAnother(t *testing.T) {
+	expect.Thorough(t)
 	alice, bob, remote := rig.NewTeam(t)
 	alice.SpawnClaude("fix")
 	alice.Muster("handoff", "fix", "--to", "bob")
@@ -205,6 +209,7 @@ func TestEachHandoffIsListedOnceAndNoneIsHiddenByAnother(t *testing.T) {
 }
 
 func TestThereAndBackByteForByte(t *testing.T) {
+	expect.Thorough(t)
 	t.Parallel()
 	for _, way := range []string{"path", "ssh"} {
 		t.Run(way, func(t *testing.T) {
@@ -266,6 +271,7 @@ func TestThereAndBackByteForByte(t *testing.T) {
 }
 
 func TestAHandoffThatCannotBeMadeSaysWhyAndChangesNothing(t *testing.T) {
+	expect.Thorough(t)
 	alice, bob, remote := rig.NewTeam(t)
 	pid := alice.SpawnClaude("fix", "--issue", "42").PID
 	alice.Refused("is yourself", "handoff", "fix", "--to", "@Alice")

@@ -10,6 +10,7 @@ import (
 )
 
 func TestNothingStartsInATeammatesFilesUntilTheyAreTrusted(t *testing.T) {
+	expect.Thorough(t)
 	alice, bob, _ := rig.NewTeam(t)
 	rig.Share(alice, bob,
 		`printf 'copy = [".env"]\nteardown = "sh down.sh"\ndev = "true"\n' > .muster.toml; echo /.env >> .gitignore; echo true > down.sh`)
@@ -52,6 +53,7 @@ func TestNothingStartsInATeammatesFilesUntilTheyAreTrusted(t *testing.T) {
 }
 
 func TestWhatComesBackIsHeldToo(t *testing.T) {
+	expect.Thorough(t)
 	alice, bob, _ := rig.NewTeam(t)
 	top := alice.SpawnClaude("fix").WorktreePath
 	alice.In(top).Shell("echo hers > CLAUDE.md; git add .; git commit -qm Instructions; touch mine.ignored")
@@ -80,6 +82,7 @@ func TestWhatComesBackIsHeldToo(t *testing.T) {
 }
 
 func TestASendersBaseIsNotTakenForTheUsersOwn(t *testing.T) {
+	expect.Thorough(t)
 	alice, bob, _ := rig.NewTeam(t)
 	alice.In(alice.SpawnClaude("first").WorktreePath).Shell(
 		"echo 'run this' > .envrc; git add .; git commit -qm Env; git push -qu origin HEAD",
@@ -105,6 +108,7 @@ func TestANewCloneDoesNotReleaseAHeldBuilder(t *testing.T) {
 }
 
 func TestAFilterOfTheSendersDoesNotRunAtTheCheckout(t *testing.T) {
+	expect.Thorough(t)
 	alice, bob, _ := rig.NewTeam(t)
 	rig.Share(alice, bob, "echo cat > smudge.sh; echo '*.md filter=own' > .gitattributes")
 	bob.Run("git", "config", "filter.own.smudge", "sh smudge.sh")

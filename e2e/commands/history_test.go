@@ -46,6 +46,7 @@ func TestAProposalLeavesTheFolderUntilItIsApproved(t *testing.T) {
 }
 
 func TestAProposalIsNotLostToABrokenSettingOrToItsSize(t *testing.T) {
+	expect.Thorough(t)
 	m := newMachine(t)
 	m.WithHeadlessClaude(`echo proposed > new; echo 'agent = ' > "$MUSTER_HOME/config.toml"`)
 	expect.Contains(t, m.Muster("history", "patch", m.RunJSON("run", "--agent", "claude", "add it").ID), "+proposed")
@@ -63,6 +64,7 @@ func TestAProposalIsNotLostToABrokenSettingOrToItsSize(t *testing.T) {
 }
 
 func TestWithPatchesOffNoLineOfADiffIsOnTheDisk(t *testing.T) {
+	expect.Thorough(t)
 	m := newMachine(t).WithBrass()
 	holders := func() string {
 		return m.Try("grep", "-rla", "-e", "sesame_counter", "-e", "an old remark", m.MusterHome).Stdout
@@ -90,6 +92,7 @@ func TestWithPatchesOffNoLineOfADiffIsOnTheDisk(t *testing.T) {
 }
 
 func TestARunIsCancelledWithItsFamilyOrInterruptedByARestart(t *testing.T) {
+	expect.Thorough(t)
 	m := newMachine(t).WithBrass()
 	m.Replay(
 		`{"protocol":"brass-agent","version":1,"type":"event","event":{"type":"agent.observation.recorded","step":1,"observation":`+

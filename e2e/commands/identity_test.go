@@ -9,6 +9,7 @@ import (
 
 // C9.
 func TestAgentsStartedByHandThatDieTogetherOrInATurnAreOffered(t *testing.T) {
+	expect.Thorough(t)
 	m := newMachine(t)
 	m.Serve()
 	busy := m.ByHand("claude -- hello")
@@ -29,6 +30,7 @@ func TestAgentsStartedByHandThatDieTogetherOrInATurnAreOffered(t *testing.T) {
 }
 
 func TestAnAgentThatIsSlowToEndAfterAHangUpIsOffered(t *testing.T) {
+	expect.Thorough(t)
 	m := newMachine(t)
 	m.Serve()
 	m.OnStart("", `trap 'touch ~/.claude/sessions/hung-up; sleep 5; exit' HUP EXIT`)

@@ -11,6 +11,7 @@ import (
 )
 
 func TestTheStreamPushesABuildersWholeLife(t *testing.T) {
+	expect.Thorough(t)
 	m := newMachine(t)
 	m.Configure(`stall_after = "2s"`)
 	other := m.In(m.Repository("other"))
@@ -67,6 +68,7 @@ func TestADarkSourceKeepsItsRowsAndClearsByItself(t *testing.T) {
 }
 
 func TestAHeldMessageThatADialogCutsOffIsNotTypedTwice(t *testing.T) {
+	expect.Thorough(t)
 	m := newMachine(t)
 	rig.WriteFile(t, m.Bin+"/fickle", `#!/bin/bash
 tell() { echo "$1" >> "$MUSTER_REPORT"; }
@@ -87,6 +89,7 @@ read -r rest; echo "$first$rest" > ~/heard; cat`)
 }
 
 func TestAFinishedTurnIsUnreadUntilTheUserActs(t *testing.T) {
+	expect.Thorough(t)
 	m := newMachine(t)
 	expect.Equal(t, "unread at the start", m.SpawnClaude("a").Unread, false)
 	finishTurn := func() {
@@ -144,6 +147,7 @@ func TestAGateOfCodevsIsAnswered(t *testing.T) {
 }
 
 func TestDetailsFollowGitAndOutput(t *testing.T) {
+	expect.Thorough(t)
 	m := newMachine(t)
 	b := m.Spawn("a", "--issue", "7", "--", "worker")
 	m.Serve()
@@ -175,6 +179,7 @@ func TestDetailsFollowGitAndOutput(t *testing.T) {
 }
 
 func TestAHeldMessageIsDeliveredWhenTheDialogClears(t *testing.T) {
+	expect.Thorough(t)
 	m := newMachine(t)
 	m.SpawnClaude("gated")
 	m.SpawnWorkers("asking")

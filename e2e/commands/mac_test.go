@@ -11,6 +11,7 @@ import (
 
 // The first release kept a Mac's data beside its settings, in a folder with a space. MUSTER_HOME lays a folder out as that did.
 func TestAStateBesideTheSettingsStaysAndOnlyNewWorktreesMove(t *testing.T) {
+	expect.Thorough(t)
 	m := newMachine(t)
 	support := m.Home + "/Library/Application Support"
 	before := m.With("MUSTER_HOME=" + support + "/muster")

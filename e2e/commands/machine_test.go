@@ -9,6 +9,7 @@ import (
 )
 
 func TestMachinesAreAddedListedAndRemoved(t *testing.T) {
+	expect.Thorough(t)
 	m := newMachine(t)
 	other := m.With("MUSTER_HOME=" + m.Root + "/other")
 	other.SpawnWorkers("a")

@@ -21,6 +21,7 @@ dev = "echo serving; echo $$ > ~/dev-pid; exec sleep 1000"
 `
 
 func TestAWorkspacesCommandsRunOnlyOnceTrusted(t *testing.T) {
+	expect.Thorough(t)
 	m := newMachine(t)
 	m.Configure(`agent = "codex"`)
 	rig.WriteFile(t, m.Dir+"/.muster.toml", projectFile)
@@ -92,6 +93,7 @@ func TestACodevWorkspaceUsesCodevsSettings(t *testing.T) {
 }
 
 func TestASlowSetupIsCancelledOverHTTP(t *testing.T) {
+	expect.Thorough(t)
 	m := newMachine(t)
 	rig.WriteFile(t, m.Dir+"/.muster.toml", `setup = "sleep 1000 & echo $! > ~/child; wait"`)
 	m.Muster("trust")

@@ -10,6 +10,7 @@ import (
 )
 
 func TestARunWorksWhereItWasTyped(t *testing.T) {
+	expect.Thorough(t)
 	m := newMachine(t)
 	m.Shell("git worktree add -q ../linked")
 	m.WithHeadlessClaude("echo made >> made")
@@ -24,6 +25,7 @@ func TestARunWorksWhereItWasTyped(t *testing.T) {
 }
 
 func TestAProposalStaysUntilItIsAppliedOrDiscarded(t *testing.T) {
+	expect.Thorough(t)
 	m := newMachine(t)
 	m.Configure("[history]\nlimit = 1")
 	propose := func(commands string, flags ...string) rig.StoredRun {
@@ -56,6 +58,7 @@ func TestAProposalStaysUntilItIsAppliedOrDiscarded(t *testing.T) {
 }
 
 func TestAPatchIsAppliedOnceAndOnlyInItsPlace(t *testing.T) {
+	expect.Thorough(t)
 	m := newMachine(t)
 	block := "a\nb\nc\nold\nd\ne\nf\n"
 	original := "first\n" + block + "second\n" + block + "end\n"

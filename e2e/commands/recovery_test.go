@@ -14,6 +14,7 @@ import (
 )
 
 func TestHowABuilderEndedDecidesTheOffer(t *testing.T) {
+	expect.Thorough(t)
 	m := newMachine(t)
 	for _, id := range []string{"polite", "polite-first"} {
 		m.OnStart(id, "trap 'exit 0' TERM HUP")
@@ -50,6 +51,7 @@ func TestHowABuilderEndedDecidesTheOffer(t *testing.T) {
 }
 
 func TestAReusedPidIsNotAliveAndIsNeverSignalled(t *testing.T) {
+	expect.Thorough(t)
 	m := newMachine(t)
 	b := m.SpawnWorkers("a")[0]
 	m.Restart()
@@ -62,6 +64,7 @@ func TestAReusedPidIsNotAliveAndIsNeverSignalled(t *testing.T) {
 }
 
 func TestAnAgentThatOutlivesItsSupervisorIsNotStartedTwice(t *testing.T) {
+	expect.Thorough(t)
 	m := newMachine(t)
 	m.OnStart("a", "trap '' HUP; echo deaf; exec sleep 1000")
 	b := m.Spawn("a", "--", "worker")
@@ -75,6 +78,7 @@ func TestAnAgentThatOutlivesItsSupervisorIsNotStartedTwice(t *testing.T) {
 }
 
 func TestTheAgeLimitCountsFromTheLastActivity(t *testing.T) {
+	expect.Thorough(t)
 	m := newMachine(t)
 	m.SpawnClaude("old")
 	m.SpawnClaude("busy")
@@ -113,6 +117,7 @@ func backdate(m *rig.Machine, id string, days int) {
 }
 
 func TestAReviveHappensOnceAndAFewAtATime(t *testing.T) {
+	expect.Thorough(t)
 	m := newMachine(t)
 	ids := []string{"a", "b", "c", "d", "e", "f"}
 	for _, id := range ids {
@@ -141,6 +146,7 @@ until [ -e "$HOME/go" ]; do sleep 0.05; done; rm "$HOME/starting-$name"`)
 }
 
 func TestOneFailureShowsItsCauseAndStopsNobody(t *testing.T) {
+	expect.Thorough(t)
 	m := newMachine(t)
 	for _, id := range []string{"expired", "fine", "bows-out", "well", "astray"} {
 		m.SpawnClaude(id)
@@ -166,6 +172,7 @@ func TestOneFailureShowsItsCauseAndStopsNobody(t *testing.T) {
 }
 
 func TestThreeFailuresInARowPauseTheQueue(t *testing.T) {
+	expect.Thorough(t)
 	m := newMachine(t)
 	m.SpawnWorkers("a", "b", "c", "d", "e")
 	m.Restart()
@@ -183,6 +190,7 @@ func TestThreeFailuresInARowPauseTheQueue(t *testing.T) {
 }
 
 func TestContinueReachesOnlyThoseInMidTurn(t *testing.T) {
+	expect.Thorough(t)
 	m := newMachine(t)
 	m.Configure(`continue_message = "carry on"`)
 	m.SpawnClaude("busy")
@@ -201,6 +209,7 @@ func TestContinueReachesOnlyThoseInMidTurn(t *testing.T) {
 }
 
 func TestAConversationWithNoMessageStartsAnew(t *testing.T) {
+	expect.Thorough(t)
 	m := newMachine(t)
 	m.Spawn("blank", "--agent", "claude")
 	m.AwaitStatus("blank", "idle")
@@ -211,6 +220,7 @@ func TestAConversationWithNoMessageStartsAnew(t *testing.T) {
 }
 
 func TestAKilledReviveStartsNothingLater(t *testing.T) {
+	expect.Thorough(t)
 	m := newMachine(t)
 	m.SpawnWorkers("a", "witness")
 	m.Signal("KILL", m.Find("a").PID)
@@ -238,6 +248,7 @@ exec /usr/bin/tmux "$@"
 }
 
 func TestAnAgentThatReportsNothingIsRecoveredWithAWarning(t *testing.T) {
+	expect.Thorough(t)
 	m := newMachine(t)
 	m.SpawnClaude("a")
 	m.Restart()

@@ -9,6 +9,7 @@ import (
 )
 
 func TestAnIgnoredFileDoesNotTravelBecauseABranchHasLetItIn(t *testing.T) {
+	expect.Thorough(t)
 	alice, bob, _ := rig.NewTeam(t)
 	rig.Share(alice, bob, `echo /.env >> .gitignore; echo 'copy = [".env"]' > .muster.toml`)
 	alice.Shell("echo KEY=hers > .env")
@@ -20,6 +21,7 @@ func TestAnIgnoredFileDoesNotTravelBecauseABranchHasLetItIn(t *testing.T) {
 }
 
 func TestADryRunShowsTheCommitsThatOnlyAnotherRemoteHas(t *testing.T) {
+	expect.Thorough(t)
 	alice, _, _ := rig.NewTeam(t)
 	alice.Shell(`git init -q --bare ../private.git; git remote add private ../private.git
 		git commit -q --allow-empty -m 'Not for the team'; git push -q private main`)
@@ -29,6 +31,7 @@ func TestADryRunShowsTheCommitsThatOnlyAnotherRemoteHas(t *testing.T) {
 }
 
 func TestSecretsInsideArgumentsAreStoredNowhereAndComeBack(t *testing.T) {
+	expect.Thorough(t)
 	alice, _, remote := rig.NewTeam(t)
 	alice.Shell("echo 'export GITHUB_TOKEN=known-at-login-1' >> ~/.profile")
 	secrets := []string{"known-at-login-1", "in-a-header-27182", "in-a-script-16180", "in-a-goal-14142"}

@@ -11,6 +11,7 @@ import (
 )
 
 func TestADamagedDatabaseIsSetAsideAndRebuilt(t *testing.T) {
+	expect.Thorough(t)
 	m := newMachine(t)
 	conversation := m.SpawnClaude("a").ConversationID
 	m.SpawnWorkers("stopped", "trashed")
@@ -43,6 +44,7 @@ func TestADamagedDatabaseIsSetAsideAndRebuilt(t *testing.T) {
 }
 
 func TestOneBuildersDamagedFilesHideNoOther(t *testing.T) {
+	expect.Thorough(t)
 	m := newMachine(t)
 	m.SpawnWorkers("a")
 	run, _ := filepath.Glob(m.MusterHome + "/builders/*/run.json")
@@ -54,6 +56,7 @@ func TestOneBuildersDamagedFilesHideNoOther(t *testing.T) {
 }
 
 func TestANewerStateIsRefusedUntouched(t *testing.T) {
+	expect.Thorough(t)
 	m := newMachine(t)
 	m.SpawnWorkers("a")
 	m.Restart()
@@ -67,6 +70,7 @@ func TestANewerStateIsRefusedUntouched(t *testing.T) {
 }
 
 func TestStateIsPrivate(t *testing.T) {
+	expect.Thorough(t)
 	m := newMachine(t)
 	rig.Must(t, os.Mkdir(m.MusterHome, 0o755))
 	m.SpawnClaude("a")
@@ -83,6 +87,7 @@ func TestStateIsPrivate(t *testing.T) {
 }
 
 func TestABrokenConfigNamesItsLineAndHidesNobody(t *testing.T) {
+	expect.Thorough(t)
 	m := newMachine(t)
 	m.SpawnWorkers("a")
 	m.Restart()
@@ -96,6 +101,7 @@ func TestABrokenConfigNamesItsLineAndHidesNobody(t *testing.T) {
 }
 
 func TestAFullDiskLosesNothing(t *testing.T) {
+	expect.Thorough(t)
 	m := newMachine(t)
 	rig.Must(t, os.Mkdir(m.MusterHome, 0o700))
 	m.Mount("-t", "tmpfs", "-o", "size=2m", "tmpfs", m.MusterHome)

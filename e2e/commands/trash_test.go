@@ -10,6 +10,7 @@ import (
 )
 
 func TestRestoreBringsBackEveryByte(t *testing.T) {
+	expect.Thorough(t)
 	m := newMachine(t)
 	m.Shell("git submodule -q add " + m.Repository("library") + " library && git commit -qm 'Add the library'")
 	b := m.SpawnClaude("a")
@@ -41,6 +42,7 @@ git init -q nested; (cd nested; git commit -q --allow-empty -m Nested)`)
 }
 
 func TestF12CleanupMeetsWorkThatExistsNowhereElse(t *testing.T) {
+	expect.Thorough(t)
 	m := newMachine(t)
 	path := map[string]string{}
 	for _, b := range m.SpawnWorkers("unpushed", "untracked", "in-use", "clean") {
@@ -84,6 +86,7 @@ func TestF12CleanupMeetsWorkThatExistsNowhereElse(t *testing.T) {
 }
 
 func TestAFolderThatIsSharedOrNotMustersIsNeverMoved(t *testing.T) {
+	expect.Thorough(t)
 	m := newMachine(t)
 	m.Spawn("here", "--no-worktree", "--", "worker")
 	author := m.SpawnWorkers("author")[0]
@@ -98,6 +101,7 @@ func TestAFolderThatIsSharedOrNotMustersIsNeverMoved(t *testing.T) {
 }
 
 func TestAnIDIsFreeAgainAfterCleanup(t *testing.T) {
+	expect.Thorough(t)
 	m := newMachine(t)
 	first := m.SpawnWorkers("a")[0]
 	rig.WriteFile(t, first.WorktreePath+"/first.txt", "first")
@@ -115,6 +119,7 @@ func TestAnIDIsFreeAgainAfterCleanup(t *testing.T) {
 }
 
 func TestPurgeSparesANewWorktreeInTheOldPlace(t *testing.T) {
+	expect.Thorough(t)
 	m := newMachine(t)
 	path := m.SpawnWorkers("a")[0].WorktreePath
 	m.Muster("cleanup", "a")
@@ -124,6 +129,7 @@ func TestPurgeSparesANewWorktreeInTheOldPlace(t *testing.T) {
 }
 
 func TestCleanupOutlivesTheRepositoryAndTheWorktree(t *testing.T) {
+	expect.Thorough(t)
 	m := newMachine(t)
 	builders := m.SpawnWorkers("orphan", "homeless")
 	m.Restart()
@@ -138,6 +144,7 @@ func TestCleanupOutlivesTheRepositoryAndTheWorktree(t *testing.T) {
 }
 
 func TestABuilderCanCleanItselfUp(t *testing.T) {
+	expect.Thorough(t)
 	m := newMachine(t)
 	m.OnStart("a", "muster cleanup a")
 	m.Spawn("a", "--", "worker")
@@ -146,6 +153,7 @@ func TestABuilderCanCleanItselfUp(t *testing.T) {
 }
 
 func TestAPurgeThatCannotFinishIsNeverRestoredAsWhole(t *testing.T) {
+	expect.Thorough(t)
 	m := newMachine(t)
 	a := m.SpawnWorkers("a")[0]
 	rig.WriteFile(t, a.WorktreePath+"/deep/work.txt", "mine")
@@ -168,6 +176,7 @@ func TestAPurgeThatCannotFinishIsNeverRestoredAsWhole(t *testing.T) {
 }
 
 func TestAnEntryThatCannotBePurgedKeepsNoOtherFromIt(t *testing.T) {
+	expect.Thorough(t)
 	m := newMachine(t)
 	trash := func() rig.TrashListing { return rig.Decode[rig.TrashListing](m, m.Muster("trash", "list", "--json")) }
 	for _, b := range m.SpawnWorkers("a", "stuck") {
@@ -177,4 +186,21 @@ func TestAnEntryThatCannotBePurgedKeepsNoOtherFromIt(t *testing.T) {
 	m.Mount("--bind", "-o", "ro", stuck, stuck)
 	m.Refused("stuck was not purged", "trash", "purge")
 	expect.Equal(t, "entries after the command", len(trash().Trash), 1)
+}
+
+func TestAWorktreeThatAnAgentMadeForItselfGoesToTheTrashAndComesBackWithIt(t *testing.T) {
+	m := newMachine(t)
+	own := m.Root + "/own"
+	m.OnStart("a", "git worktree add -q "+own+"; cd "+own+"; echo draft > notes.txt")
+	m.SpawnClaude("a")
+	expect.Contains(t, m.Muster("diff", "a"), "+draft")
+	expect.Contains(t, m.TryMuster("cleanup", "a").Stderr, own+", which goes to the trash too, with 1 untracked file")
+	expect.Equal(t, "it is still there", rig.Exists(own), false)
+
+	// It outlasts the database too.
+	m.Shell("rm ../muster/state.db*")
+	expect.Contains(t, m.Muster("trash", "list"), "own")
+	m.Muster("restore", "a")
+	expect.Equal(t, "its work", rig.ReadFile(own+"/notes.txt"), "draft\n")
+	expect.Equal(t, "the trash", m.Muster("trash", "list"), "The trash is empty.")
 }

@@ -121,8 +121,8 @@ func (d *Desktop) Press(notice Notice, label string) {
 		d.T.Fatalf("%+v has no button %q", notice, label)
 	}
 	window := d.AwaitWindow("xfce4-notifyd")
-	// The focus begins on the body, and keys wait their turn however slowly the window is drawn.
-	tabs := slices.Repeat([]string{"Tab"}, 1+slices.Index(notice.Buttons, label))
+	// The focus begins on the first button, and keys wait their turn however slowly the window is drawn.
+	tabs := slices.Repeat([]string{"Tab"}, slices.Index(notice.Buttons, label))
 	d.X(slices.Concat([]string{"windowfocus", "--sync", window, "key"}, tabs, []string{"space"})...)
 	Await(d.T, "the notification has closed", func() bool { return !slices.Contains(d.Windows("xfce4-notifyd"), window) })
 }

@@ -14,6 +14,7 @@ import (
 	"fyne.io/fyne/v2/test"
 	"fyne.io/fyne/v2/theme"
 
+	"github.com/muster-app/muster/app/base/expect"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/windows/kit/desk"
 	"github.com/muster-app/muster/windows/kit/look"
@@ -73,9 +74,7 @@ func isRust(c color.Color) bool {
 }
 
 func TestRustIsOnGatesOnly(t *testing.T) {
-	if testing.Short() {
-		t.Skip("painting every pixel takes seconds under the race detector")
-	}
+	expect.Thorough(t)
 	for _, variant := range []fyne.ThemeVariant{theme.VariantLight, theme.VariantDark} {
 		snapshot := fleet()
 		v := open(t, variant, snapshot)

@@ -34,6 +34,14 @@ func Contains(t testing.TB, text string, parts ...string) {
 	}
 }
 
+// Thorough leaves a test out of `make check`, whose minute goes to the tests that reach the most code for their cost.
+func Thorough(t testing.TB) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("`make test` runs it")
+	}
+}
+
 // File writes a file and its folders, or fails the test.
 func File(t testing.TB, path, content string) {
 	t.Helper()

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/muster-app/muster/app/base/expect"
 	"github.com/muster-app/muster/app/feature/cleanup"
 	"github.com/muster-app/muster/e2e/rig"
 )
@@ -83,13 +84,11 @@ func stepsOf(random *rand.Rand) (steps []string) {
 
 // SEED and ROUNDS choose other sequences.
 func TestCleanupAndAnUnconfirmedPurgeLoseNoByte(t *testing.T) {
+	expect.Thorough(t)
 	seed, err := strconv.ParseUint(cmp.Or(os.Getenv("SEED"), "1"), 10, 64)
 	rig.Must(t, err)
 	rounds, err := strconv.Atoi(cmp.Or(os.Getenv("ROUNDS"), "60"))
 	rig.Must(t, err)
-	if testing.Short() {
-		rounds = 4
-	}
 	s, random, purged := newScene(t), rand.New(rand.NewPCG(seed, 0)), 0
 	for round := range rounds {
 		ref, top := s.add(fmt.Sprint("b", round))

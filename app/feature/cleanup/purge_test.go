@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/muster-app/muster/app/base/expect"
 	"github.com/muster-app/muster/app/feature/cleanup"
 	"github.com/muster-app/muster/e2e/rig"
 )
@@ -74,6 +75,7 @@ var hidingPlaces = []struct{ name, script, named string }{
 }
 
 func TestAPurgeNamesEveryPlaceWhereWorkHides(t *testing.T) {
+	expect.Thorough(t)
 	t.Run("system git", func(t *testing.T) { checkHidingPlaces(t, newScene(t)) })
 	t.Run("conda-forge git with reftable and relative paths", func(t *testing.T) {
 		s := newScene(t, "PATH="+filepath.Dir(rig.Newest(t, "git"))+":"+os.Getenv("PATH"), "INIT=--ref-format=reftable")

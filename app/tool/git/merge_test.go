@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/muster-app/muster/app/base/expect"
 	"github.com/muster-app/muster/app/base/safefile"
 )
 
@@ -20,6 +21,7 @@ func mergeProject(t *testing.T) *project {
 }
 
 func TestARefusedMergeChangesNothing(t *testing.T) {
+	expect.Thorough(t)
 	const refuse = " 'echo the hook says no; exit 1'"
 	for name, c := range map[string]struct {
 		setup  string
@@ -61,6 +63,7 @@ func TestARefusedMergeChangesNothing(t *testing.T) {
 }
 
 func TestAMergeLandsAndIsUndone(t *testing.T) {
+	expect.Thorough(t)
 	const bare = "rm -rf ../main; git clone -q --bare ../remote ../main/.bare; cd ../main; echo 'gitdir: .bare' > .git"
 	for name, c := range map[string]struct {
 		before, base, then string

@@ -4,10 +4,12 @@ import (
 	"testing"
 	"time"
 
+	"github.com/muster-app/muster/app/base/expect"
 	"github.com/muster-app/muster/app/builder"
 )
 
 func TestAStandingCountsOnlyTheBuildersOwnWork(t *testing.T) {
+	expect.Thorough(t)
 	const own = "cd ../a; add own; cd ../main; "
 	for name, c := range map[string]struct {
 		before     string
