@@ -1,6 +1,7 @@
 package rig
 
 import (
+	"crypto/sha256"
 	"errors"
 	"flag"
 	"fmt"
@@ -40,7 +41,7 @@ func Main(m *testing.M, tags string) int {
 	if *coverage != "" {
 		flags = append(flags, "-cover", "-coverpkg", ".,./app/...")
 	}
-	if err := Build(dir+"/muster", ".", nil, flags...); err != nil {
+	if err := buildKept("muster", ".", flags...); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		return 1
 	}
@@ -70,8 +71,18 @@ func Mock(t testing.TB, name string) string {
 }
 
 var buildMock = map[string]func() error{
-	"modelmock": sync.OnceValue(func() error { return Build(Binary("modelmock"), "./e2e/modelmock", nil) }),
-	"towermock": sync.OnceValue(func() error { return Build(Binary("towermock"), "./e2e/towermock", nil) }),
+	"modelmock": sync.OnceValue(func() error { return buildKept("modelmock", "./e2e/modelmock") }),
+	"towermock": sync.OnceValue(func() error { return buildKept("towermock", "./e2e/towermock") }),
+}
+
+// buildKept builds a program in a folder that outlasts the run, where Go links it again only after a change, and copies it from there.
+func buildKept(name, source string, flags ...string) error {
+	variant := sha256.Sum256(fmt.Append(nil, Checkout(), flags))
+	kept := filepath.Join(toolsDir(), "programs", fmt.Sprintf("%s-%x", name, variant[:6]))
+	if err := Build(kept, source, nil, flags...); err != nil {
+		return err
+	}
+	return exec.Command("cp", kept, Binary(name)).Run()
 }
 
 // Binary is the path of a built program.
