@@ -13,7 +13,8 @@ import (
 )
 
 // Set gives a key of a TOML text, such as agent or history.limit, a value, which must be TOML itself,
-// or with no value takes the key out. All else stays as it was typed.
+// or with no value takes the key out. All else stays as it was typed,
+// which rules out tomledit: it keeps comments, but lays the whole file out anew.
 func Set(text, key, value string) string {
 	table, name, inTable := strings.Cut(key, ".")
 	lines := slices.Collect(strings.Lines(text))
