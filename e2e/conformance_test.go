@@ -87,7 +87,7 @@ func (s *scene) until(gone string, keys ...string) {
 
 // gone gives the screen a moment to lose some text, so that a key is not pressed twice.
 func (s *scene) gone(text string) bool {
-	for deadline := time.Now().Add(5 * time.Second); time.Now().Before(deadline); {
+	for deadline := time.Now().Add(5 * time.Second); time.Now().Before(deadline); time.Sleep(50 * time.Millisecond) {
 		if !strings.Contains(s.Screen("a"), text) {
 			return true
 		}

@@ -60,7 +60,7 @@ func TestDrill(t *testing.T) {
 		t.Run(fmt.Sprint(n), func(t *testing.T) {
 			d := &drill{Machine: newMachine(t), random: rand.New(rand.NewPCG(*drillSeed, n)), skewed: skewed, known: map[string]*drilled{}}
 			d.smallDisk = d.PutStateOnASmallDisk()
-			d.Machine.OnStart("", drilledAgent)
+			d.OnStart("", drilledAgent)
 			d.Shell("echo mine > draft.txt; echo changed >> README.md")
 			// A checkout takes a while, as in a real repository, so that kills land inside it too.
 			d.Shell("echo '*.html filter=slow' > .git/info/attributes; git config filter.slow.smudge 'sleep 0.05; cat'")

@@ -36,7 +36,7 @@ func TestOneMachineCutOneFrozenAndOneRestartedLeaveTheRestLive(t *testing.T) {
 	expect.Contains(t, laptop.Muster("list"), "cut is dark: ", "was idle")
 	desktop.AwaitMenu("2 machines are unreachable", "!Problem")
 
-	restarted.Machine.Say("r", "gate")
+	restarted.Say("r", "gate")
 	expect.Contains(t, desktop.AwaitNotice(1, "r is waiting for you").Body, "shop on restarted")
 	restarted.Restart()
 	notice := desktop.AwaitNotice(2, "1 builder stopped — Recover?")
@@ -63,7 +63,7 @@ func TestOneMachineCutOneFrozenAndOneRestartedLeaveTheRestLive(t *testing.T) {
 	stream.AwaitStatus("c", "idle")
 	thaw()
 	stream.AwaitStatus("f", "idle")
-	cut.Machine.Say("c", "now")
+	cut.Say("c", "now")
 	expect.Equal(t, "what was refused, after the thaw", cut.Typed("c")+laptop.List().Rows(), "now\n"+allWell)
 	expect.Equal(t, "the notifications", len(desktop.Notices()), 3)
 }

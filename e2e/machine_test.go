@@ -49,7 +49,7 @@ func TestARemoteBuilderIsWorkedLikeALocalOne(t *testing.T) {
 			laptop.In("/").Refused(box.Dir+" on box", "stop", "twin")
 			laptop.Muster("send", "twin", "for the laptop")
 			laptop.Muster("send", "twin", "--machine", "box", "for the box; $(true)")
-			box.Machine.AwaitTyped("twin", "for the box; $(true)\n")
+			box.AwaitTyped("twin", "for the box; $(true)\n")
 			expect.Equal(t, "what the laptop's has read", laptop.Typed("twin"), "for the laptop\n")
 			expect.Contains(t, laptop.Muster("peek", "fix"), "conversation ")
 			rig.WriteFile(t, fix.WorktreePath+"/new.txt", "from afar\r\n")
@@ -90,7 +90,7 @@ func TestAttachAndOpenTerminalGoThroughSSH(t *testing.T) {
 	laptop.Spawn("terminal", "--", "sh", "-c", "until TERM=made-up muster attach far; do :; done")
 	laptop.AwaitScreen("terminal", "worker ready")
 	laptop.Tmux("send-keys", "-t", laptop.Pane("terminal"), "typed through ssh", "Enter")
-	box.Machine.AwaitTyped("far", "typed through ssh\n")
+	box.AwaitTyped("far", "typed through ssh\n")
 
 	laptop.Configure(fmt.Sprintf("terminal = [%q, '-e']", rig.Need(t, "xterm")))
 	desktop := laptop.LogInFully()

@@ -63,7 +63,8 @@ func TestABuilderIsOpenedInTheUsersPrograms(t *testing.T) {
 	expect.Contains(t, refusal(m, inspect.Open, open("window")), "cannot be opened")
 	rig.WriteFile(t, top+"/codev/specs/0007-own.md", "")
 	rig.WriteFile(t, top+"/PLAN.md", "")
-	for target, path := range map[inspect.Target]string{inspect.Spec: "/codev/specs/0007-own.md", inspect.Plan: "/PLAN.md", inspect.Editor: ""} {
+	paths := map[inspect.Target]string{inspect.Spec: "/codev/specs/0007-own.md", inspect.Plan: "/PLAN.md", inspect.Editor: ""}
+	for target, path := range paths {
 		do(m, inspect.Open, open(target))
 		editor("--wait " + top + path + "\n")
 	}

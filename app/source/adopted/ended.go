@@ -18,17 +18,7 @@ const together = 3 * time.Second
 // noteEnded judges the agents that have ended under this watcher, and forgets those that nobody will miss.
 // It returns when it next has something to do.
 func (w *watcher) noteEnded(notes map[string]note, conf config.Config) (next time.Time, err error) {
-	ended := map[string]note{}
-	for key, n := range notes {
-		if alive, doubt := n.Process.Alive(); alive || doubt != nil {
-			continue
-		}
-		if n.Ended.IsZero() && w.answersFor(n) {
-			n.Ended = time.Now()
-			n.Lost = n.Lost || w.wasInTurn(n)
-		}
-		ended[key] = n
-	}
+	ended := w.ended(notes)
 	downtime := w.store.Downtime()
 	for key, n := range ended {
 		n.Lost = n.Lost || w.answersFor(n) && endedWithAnother(n, ended)
@@ -51,6 +41,22 @@ func (w *watcher) noteEnded(notes map[string]note, conf config.Config) (next tim
 		}
 	}
 	return next, err
+}
+
+// ended returns the notes of the agents that run no more. One that has only just ended gets its time.
+func (w *watcher) ended(notes map[string]note) map[string]note {
+	ended := map[string]note{}
+	for key, n := range notes {
+		if alive, doubt := n.Process.Alive(); alive || doubt != nil {
+			continue
+		}
+		if n.Ended.IsZero() && w.answersFor(n) {
+			n.Ended = time.Now()
+			n.Lost = n.Lost || w.wasInTurn(n)
+		}
+		ended[key] = n
+	}
+	return ended
 }
 
 // noteHungUp judges the agents that have lost their terminal and are still ending, which on a busy machine takes a while.

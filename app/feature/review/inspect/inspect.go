@@ -121,7 +121,7 @@ var Diff = action.Action[builder.Ref, Changes]{
 	Check: func(snapshot builder.Snapshot, ref builder.Ref) error {
 		return action.Require(snapshot, ref, action.HasFolder)
 	},
-	Run: func(ctx context.Context, host *action.Host, snapshot builder.Snapshot, ref builder.Ref) (Changes, error) {
+	Run: func(ctx context.Context, _ *action.Host, snapshot builder.Snapshot, ref builder.Ref) (Changes, error) {
 		b, _ := snapshot.Find(ref)
 		// With no base or no branch, the pair still has what is known.
 		pair, err := git.PairOf(ctx, b)

@@ -137,7 +137,8 @@ func checkDelegate(ctx context.Context, snapshot builder.Snapshot, from source.D
 	switch program, err := platform.FindProgram(delegate.Program, login["PATH"], ""); {
 	case err != nil && builders > 0:
 		return append(checks, Check{
-			name, Fault, "it has " + builder.Count(builders, "builder") + ", but " + delegate.Program + " was not found, so none can be revived",
+			name, Fault,
+			"it has " + builder.Count(builders, "builder") + ", but " + delegate.Program + " was not found, so none can be revived",
 			"install " + name + ", or add its folder to PATH in your shell's start-up file",
 		})
 	case len(checks) > 0:
