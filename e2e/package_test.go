@@ -138,8 +138,8 @@ func TestTheREADMEsCommandsWorkFromAClone(t *testing.T) {
 				desktop.Choose("Quit")
 				rig.Await(t, "it has quit", running.Ended)
 				at = desktop.In(clone)
-			case command == "make test":
-				expect.Contains(t, at.Run("make", "-n", "test"), "go test") // which is what runs this
+			case command == "make check", command == "make test":
+				expect.Contains(t, at.Shell(command+" -n"), "go test") // CI runs both
 			case strings.HasPrefix(command, "cd "):
 				rig.Must(t, os.RemoveAll(clone))
 				at = at.In(m.Dir)

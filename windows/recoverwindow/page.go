@@ -130,7 +130,7 @@ func (p *page) describeRow(b builder.Builder, revive builder.Revive, kept memory
 	} else {
 		age, changes := builder.Ago(b.LastActivity, now)
 		p.until, facts = builder.Sooner(p.until, changes), append(facts, age)
-		if b.MidTurn {
+		if b.MidTurn && !b.Attention.Is(builder.IsInterrupted) {
 			facts = append(facts, "in mid-turn")
 		}
 		r.describeStopped()
