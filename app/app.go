@@ -146,7 +146,10 @@ func (a *App) Deliver(ctx context.Context, key string) error {
 func (a *App) HandOffWhenIdle(ctx context.Context, ref builder.Ref) error {
 	ctx, done := context.WithCancel(a.Context(ctx))
 	defer done()
-	go func() { _ = a.feed.Run(ctx); done() }()
+	go func() {
+		_ = a.feed.Run(ctx)
+		done()
+	}()
 	return handoff.Await(ctx, a.host, a, ref)
 }
 

@@ -53,7 +53,8 @@ func Connect(icon string) (*Notifier, error) {
 
 func (n *Notifier) answered(_ objc.ID, _ objc.SEL, _, response objc.ID, done *cocoa.Block) {
 	request := cocoa.Send(cocoa.Send(response, "notification"), "request")
-	name, key := cocoa.Text(cocoa.Send(request, "identifier")), cocoa.Text(cocoa.Send(response, "actionIdentifier"))
+	name := cocoa.Text(cocoa.Send(request, "identifier"))
+	key := cocoa.Text(cocoa.Send(response, "actionIdentifier"))
 	if key == clicked {
 		key = bodyKey
 	}

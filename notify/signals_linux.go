@@ -58,7 +58,9 @@ func (n *Notifier) receive(signal *dbus.Signal) {
 		}
 		if oldOwner != "" {
 			// The next server gives the same ids to other programs' notifications.
-			n.open, n.early, n.lastPress = nil, nil, event{}
+			n.open = nil
+			n.early = nil
+			n.lastPress = event{}
 		}
 		if newOwner != "" && len(n.arrived) == 0 {
 			n.arrived <- struct{}{}

@@ -19,7 +19,8 @@ func EndFamily(ctx context.Context, roots ...Process) error { return EndMarked(c
 
 // EndMarked is EndFamily that also ends those that have left the family, by a variable that they have inherited: see Marked.
 func EndMarked(ctx context.Context, mark string, roots ...Process) (err error) {
-	family, detached := slices.Clone(roots), ""
+	family := slices.Clone(roots)
+	detached := ""
 	for _, root := range roots {
 		if alive, _ := root.Alive(); alive {
 			detached = cmp.Or(detached, root.Environment()[DetachedVariable])

@@ -85,7 +85,8 @@ func LoginGone(env Environment) bool {
 func ForwardLogin(old, current Environment) error {
 	var errs []error
 	for _, name := range loginVariables {
-		from, to := abandoned(name, old), loginAddress(name, current)
+		from := abandoned(name, old)
+		to := loginAddress(name, current)
 		if from == "" || to == "" || gone(to) {
 			continue
 		}

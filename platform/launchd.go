@@ -63,7 +63,8 @@ func (control launchctl) runOnDesktop(ctx context.Context, argv []string) error 
 	}
 	defer func() { _ = os.RemoveAll(folder) }()
 	// A label is taken until some time after its job is removed, so each job has its own.
-	domain, label := "gui/"+strconv.Itoa(os.Getuid()), release.ID+".job-"+rand.Text()
+	domain := "gui/" + strconv.Itoa(os.Getuid())
+	label := release.ID + ".job-" + rand.Text()
 	list := filepath.Join(folder, label+".plist")
 	if err := os.WriteFile(list, launchdJob(label, argv, ""), 0o600); err != nil {
 		return err

@@ -64,7 +64,10 @@ func Wakings(ctx context.Context) <-chan struct{} {
 		return woke
 	}
 	notices := os.NewFile(uintptr(own), "wakings")
-	context.AfterFunc(ctx, func() { _ = notices.Close(); libSystem().unnotify(token) })
+	context.AfterFunc(ctx, func() {
+		_ = notices.Close()
+		libSystem().unnotify(token)
+	})
 	go func() {
 		for {
 			if _, err := notices.Read(make([]byte, 4)); err != nil {

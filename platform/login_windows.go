@@ -86,8 +86,10 @@ func forgetEntry(key registry.Key) error { return key.DeleteValue(runName) }
 // Wakings receives whenever the machine has slept, until ctx ends. It costs nothing in between.
 func Wakings(ctx context.Context) <-chan struct{} {
 	const byCallback, resumed = 2, 0x12
-	woke, power := make(chan struct{}, 1), windows.NewLazySystemDLL("powrprof.dll")
-	register, unregister := power.NewProc("PowerRegisterSuspendResumeNotification"), power.NewProc(
+	woke := make(chan struct{}, 1)
+	power := windows.NewLazySystemDLL("powrprof.dll")
+	register := power.NewProc("PowerRegisterSuspendResumeNotification")
+	unregister := power.NewProc(
 		"PowerUnregisterSuspendResumeNotification",
 	)
 	if register.Find() != nil || unregister.Find() != nil {

@@ -82,7 +82,8 @@ func ParseProcessArguments(block []byte) (argv []string, env Environment) {
 	_, rest, _ := bytes.Cut(block[countSize:], []byte{0})
 	words := strings.Split(string(bytes.TrimLeft(rest, "\x00")), "\x00")
 	count := int(min(binary.LittleEndian.Uint32(block), uint32(len(words))))
-	argv, words = words[:count], words[count:]
+	argv = words[:count]
+	words = words[count:]
 	// A program that renames itself pads its arguments' room with empty ones.
 	for len(argv) > 0 && argv[len(argv)-1] == "" {
 		argv = argv[:len(argv)-1]

@@ -42,7 +42,8 @@ func openInSystemEditor(context.Context, string) error { return errNoEditor }
 func OpenTerminal(ctx context.Context, configured, command []string) error {
 	dir := ""
 	if command[0] == inFolder {
-		dir, command = command[1], command[2:]
+		dir = command[1]
+		command = command[2:]
 	}
 	if len(configured) == 0 {
 		arguments := ""

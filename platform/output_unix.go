@@ -47,7 +47,8 @@ func copyUnread(output io.Writer, pipe *os.File) error {
 	if err != nil {
 		return err
 	}
-	unread, size := make([]byte, largestPipe), 0
+	unread := make([]byte, largestPipe)
+	size := 0
 	// An empty pipe answers with an error.
 	err = raw.Control(func(fd uintptr) { size, _ = syscall.Read(int(fd), unread) })
 	if size > 0 {

@@ -87,7 +87,8 @@ func Family(table []ProcessInfo, roots ...Process) []ProcessInfo {
 		grew = false
 		for _, row := range table {
 			if !member[row.PID] && (member[row.Parent] || leader[row.Session]) {
-				member[row.PID], grew = true, true
+				member[row.PID] = true
+				grew = true
 			}
 		}
 	}

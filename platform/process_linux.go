@@ -58,7 +58,8 @@ func Inspect(pid int) (ProcessInfo, error) {
 		return ProcessInfo{}, err
 	}
 	// The name is in brackets, and may itself hold brackets and spaces.
-	open, closing := bytes.IndexByte(stat, '('), bytes.LastIndexByte(stat, ')')
+	open := bytes.IndexByte(stat, '(')
+	closing := bytes.LastIndexByte(stat, ')')
 	fields := strings.Fields(string(stat[closing+1:]))
 	if open < 0 || closing < open || len(fields) < 20 {
 		return ProcessInfo{}, fmt.Errorf("%s has an unknown format", procPath(pid, "stat"))

@@ -65,7 +65,9 @@ func Processes() (table []ProcessInfo, err error) {
 	row := windows.ProcessEntry32{Size: uint32(unsafe.Sizeof(windows.ProcessEntry32{}))}
 	for more := windows.Process32First(list, &row); more == nil; more = windows.Process32Next(list, &row) {
 		if info, err := Inspect(int(row.ProcessID)); err == nil {
-			info.Name, info.Parent, starts[info.PID] = windows.UTF16ToString(row.ExeFile[:]), int(row.ParentProcessID), info.Start
+			info.Name = windows.UTF16ToString(row.ExeFile[:])
+			info.Parent = int(row.ParentProcessID)
+			starts[info.PID] = info.Start
 			table = append(table, info)
 		}
 	}
@@ -90,7 +92,10 @@ func (p Process) WaitExit(ctx context.Context) error {
 		return p.pollExit(ctx)
 	}
 	set := make(chan struct{})
-	stop := context.AfterFunc(ctx, func() { _ = windows.SetEvent(cancelled); close(set) })
+	stop := context.AfterFunc(ctx, func() {
+		_ = windows.SetEvent(cancelled)
+		close(set)
+	})
 	if alive, _ := p.Alive(); alive {
 		// PollExit tells what came of it.
 		_, _ = windows.WaitForMultipleObjects([]windows.Handle{handle, cancelled}, false, windows.INFINITE)

@@ -66,9 +66,11 @@ func (t *tray) announce(ctx context.Context) {
 
 func (t *tray) needNotice(ctx context.Context, builders []builder.Builder, gates int) notify.Notice {
 	first := builders[0]
-	chosen, who := answer(first), builder.OneLine(first.ID)
+	chosen := answer(first)
+	who := builder.OneLine(first.ID)
 	if len(builders) > 1 {
-		chosen, who = window(role.Showing(first.Ref())), builder.Count(len(builders), "builder")
+		chosen = window(role.Showing(first.Ref()))
+		who = builder.Count(len(builders), "builder")
 	}
 	failed := builder.Refs(slices.DeleteFunc(slices.Clone(builders), func(b builder.Builder) bool { return !b.CanContinue() }))
 	title := who + " need you"

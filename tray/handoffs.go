@@ -53,7 +53,8 @@ func handoffMessages(snapshot builder.Snapshot) (all []message) {
 }
 
 func builderMessages(b builder.Builder) (all []message) {
-	h, show := b.Handoff, []entry{{label: "Show", choice: window(role.Showing(b.Ref()))}}
+	h := b.Handoff
+	show := []entry{{label: "Show", choice: window(role.Showing(b.Ref()))}}
 	switch h.State {
 	case builder.HandoffPickedUp:
 		all = append(all, message{key: h.Change, title: "@" + h.To + " picked up " + b.ID + "."})

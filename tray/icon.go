@@ -68,9 +68,13 @@ func sameShape(a, b []entry) bool {
 }
 
 func (i *icon) build(parent *systray.MenuItem, entries []entry) []*item {
-	addItem, addCheckbox, addSeparator := systray.AddMenuItem, systray.AddMenuItemCheckbox, systray.AddSeparator
+	addItem := systray.AddMenuItem
+	addCheckbox := systray.AddMenuItemCheckbox
+	addSeparator := systray.AddSeparator
 	if parent != nil {
-		addItem, addCheckbox, addSeparator = parent.AddSubMenuItem, parent.AddSubMenuItemCheckbox, parent.AddSeparator
+		addItem = parent.AddSubMenuItem
+		addCheckbox = parent.AddSubMenuItemCheckbox
+		addSeparator = parent.AddSeparator
 	}
 	items := make([]*item, len(entries))
 	for n, e := range entries {

@@ -137,7 +137,8 @@ func (f *face) recoverableMenu(snapshot builder.Snapshot, offered []recovery.Ver
 }
 
 func recoverableRow(snapshot builder.Snapshot, b builder.Builder, age string) entry {
-	one, pending := []builder.Ref{b.Ref()}, snapshot.ReviveOf(b.Ref()).State.Pending()
+	one := []builder.Ref{b.Ref()}
+	pending := snapshot.ReviveOf(b.Ref()).State.Pending()
 	row := entry{label: name(b, 40) + " · " + age}
 	if what := snapshot.ReviveOf(b.Ref()).WaitingFor; what != "" {
 		row.label = name(b, 40) + " · waiting for " + builder.OneLine(what)

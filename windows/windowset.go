@@ -88,7 +88,10 @@ func (s *windowSet) obey(word string) {
 func (s *windowSet) build(name string) (one shown) {
 	ctx, cancel := context.WithCancel(s.ctx)
 	newWindow := func(title string, size fyne.Size) fyne.Window {
-		one.window = s.desk.NewWindow(name, title, size, func() { cancel(); delete(s.open, name) })
+		one.window = s.desk.NewWindow(name, title, size, func() {
+			cancel()
+			delete(s.open, name)
+		})
 		nameClass()
 		return one.window
 	}

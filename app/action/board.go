@@ -28,7 +28,8 @@ const resultLife = time.Hour
 
 // Post shows a revive's new state, and returns it as shown.
 func (b *Board) Post(revive builder.Revive) builder.Revive {
-	revive.At, revive.OK = time.Now(), revive.State == builder.Recovered
+	revive.At = time.Now()
+	revive.OK = revive.State == builder.Recovered
 	b.update(func() {
 		b.revives = slices.DeleteFunc(b.revives, func(old builder.Revive) bool {
 			return old.Ref == revive.Ref || !old.State.Pending() && time.Since(old.At) > resultLife

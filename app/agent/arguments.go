@@ -50,9 +50,11 @@ func ParseArguments(agent Agent, words []string) Arguments {
 	for len(words) > 0 {
 		switch word := words[0]; {
 		case word == "--":
-			parsed.Prompt, words = strings.Join(words[1:], " "), nil
+			parsed.Prompt = strings.Join(words[1:], " ")
+			words = nil
 		case !isFlag(word):
-			bare, words = append(bare, word), words[1:]
+			bare = append(bare, word)
+			words = words[1:]
 		default:
 			length := g.flagLength(words)
 			parsed.addFlag(g, words[:length])
@@ -62,7 +64,8 @@ func ParseArguments(agent Agent, words []string) Arguments {
 	parsed.addBareWords(g, bare)
 	if parsed.Resume && !looksLikeID(parsed.Conversation) {
 		parsed.Unrepeatable = append(parsed.Unrepeatable, strings.TrimSpace("resume "+parsed.Conversation))
-		parsed.Conversation, parsed.Resume = "", false
+		parsed.Conversation = ""
+		parsed.Resume = false
 	}
 	return parsed
 }
@@ -127,7 +130,8 @@ func (a *Arguments) addFlag(g Grammar, words []string) {
 	case slices.Contains(g.NewID, name):
 		a.Conversation = value
 	case slices.Contains(g.Resume, name):
-		a.Conversation, a.Resume = value, true
+		a.Conversation = value
+		a.Resume = true
 	default:
 		a.Flags = append(a.Flags, words...)
 	}
@@ -147,7 +151,8 @@ func (a *Arguments) addBareWords(g Grammar, bare []string) {
 	case bare[0] == g.ResumeWord && g.ResumeWord != "":
 		a.Resume = true
 		if len(bare) > 1 {
-			a.Conversation, a.Prompt = bare[1], strings.TrimSpace(strings.Join(bare[2:], " ")+" "+a.Prompt)
+			a.Conversation = bare[1]
+			a.Prompt = strings.TrimSpace(strings.Join(bare[2:], " ") + " " + a.Prompt)
 		}
 	default:
 		a.Prompt = strings.TrimSpace(strings.Join(bare, " ") + " " + a.Prompt)

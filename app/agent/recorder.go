@@ -57,7 +57,8 @@ type LastTurn struct {
 // Decide notes how the turn stands, unless a later line has.
 func (t *LastTurn) Decide(standing LastTurn) {
 	if !t.Decided {
-		standing.Reply, standing.Decided = t.Reply, true
+		standing.Reply = t.Reply
+		standing.Decided = true
 		*t = standing
 	}
 }

@@ -89,13 +89,20 @@ func (p Progress) Status() builder.Status {
 
 // At returns a place with what the agent has said of its own folders.
 func (p Progress) At(place Place) Place {
-	place.Home, place.Transcript = p.Home, p.Transcript
+	place.Home = p.Home
+	place.Transcript = p.Transcript
 	return place
 }
 
 // BetweenRuns returns what holds for the next run too.
 func (p Progress) BetweenRuns() Progress {
-	p.Spoke, p.Up, p.Turned, p.AtDialog, p.Background, p.Due, p.Aside = false, false, false, false, false, false, ""
+	p.Spoke = false
+	p.Up = false
+	p.Turned = false
+	p.AtDialog = false
+	p.Background = false
+	p.Due = false
+	p.Aside = ""
 	return p
 }
 
@@ -120,7 +127,9 @@ func (p Progress) Fold(report string, traits Traits) Progress {
 		case line == ReadLine:
 			p.Unread = false
 		case line == DismissedLine:
-			p.Unread, p.Dismissed, p.Setback = false, true, builder.Setback{}
+			p.Unread = false
+			p.Dismissed = true
+			p.Setback = builder.Setback{}
 		case ending:
 		case line == SentLine:
 			p.Due = true
@@ -192,10 +201,16 @@ func (p Progress) Apply(event Event) Progress {
 		p.State = builder.Idle
 	}
 	if p.MidTurn() {
-		p.Used, p.Turned, p.Dismissed = true, true, p.Dismissed && inTurn
-		p.Unread, p.Due, p.Setback = false, false, builder.Setback{}
+		p.Used = true
+		p.Turned = true
+		p.Dismissed = p.Dismissed && inTurn
+		p.Unread = false
+		p.Due = false
+		p.Setback = builder.Setback{}
 	}
-	p.Heard, p.Spoke, p.Up = true, true, true
+	p.Heard = true
+	p.Spoke = true
+	p.Up = true
 	return p
 }
 
@@ -206,7 +221,9 @@ func (p Progress) movedTo(id string) Progress {
 		return p
 	}
 	if p.Conversation != "" {
-		p.Used, p.Unread, p.Setback = false, false, builder.Setback{}
+		p.Used = false
+		p.Unread = false
+		p.Setback = builder.Setback{}
 	}
 	p.Conversation = id
 	return p

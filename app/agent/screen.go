@@ -40,7 +40,8 @@ func ParseScreen(styled string, row int, cursor bool) Screen {
 			case now.dim:
 				underCursor = "" // the suggestion's first letter
 			default:
-				typed, underCursor = typed+underCursor+text, ""
+				typed = typed + underCursor + text
+				underCursor = ""
 			}
 		}
 		screen.Rows = append(screen.Rows, strings.TrimRight(all, " "))

@@ -112,7 +112,8 @@ func wholeValue(word, before string) (span, bool) {
 	if strings.HasPrefix(before, "--") && !strings.Contains(before, "=") && !isFlag(word) && secretName().MatchString(asVariable(before)) {
 		name = before
 	} else if parts := assignment().FindStringSubmatch(word); parts != nil {
-		name, value = parts[1], parts[2]
+		name = parts[1]
+		value = parts[2]
 	}
 	hasParts := scriptFlag().MatchString(before) || strings.ContainsAny(value, `{"';`) && len(findSecrets(word)) > 0
 	last := asVariable(name[strings.LastIndex(name, ".")+1:])

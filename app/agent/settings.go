@@ -63,10 +63,13 @@ func (s Spec) Remember(env platform.Environment, keep []string, others ...Spec) 
 // Clean takes out of a stored spec the secrets that an earlier release did not recognise. Like Remember, it returns them.
 func (s Spec) Clean(login platform.Environment, others ...Spec) (Spec, Secrets) {
 	secrets := SecretsOf(login)
-	s.Settings, s.Secrets, s.Checks = maps.Clone(s.Settings), slices.Clone(s.Secrets), slices.Clone(s.Checks)
+	s.Settings = maps.Clone(s.Settings)
+	s.Secrets = slices.Clone(s.Secrets)
+	s.Checks = slices.Clone(s.Checks)
 	for name, value := range SecretsOf(s.Settings) {
 		delete(s.Settings, name)
-		s.Secrets, secrets[name] = append(s.Secrets, name), value
+		s.Secrets = append(s.Secrets, name)
+		secrets[name] = value
 	}
 	return s.without(secrets, login, append(slices.Clone(others), s)), secrets
 }

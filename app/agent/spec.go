@@ -54,9 +54,12 @@ func Names(conf config.Config) []string {
 // Choose works out what the user asked to run from --agent and the words after
 // "--", which are a whole command or, if they begin with a dash, an agent's flags.
 func Choose(name string, words []string, conf config.Config) (Spec, Arguments, error) {
-	program, flags := words, []string(nil)
+	program := words
+	flags := []string(nil)
 	if len(words) == 0 || isFlag(words[0]) {
-		name, program, flags = cmp.Or(name, conf.Agent), nil, words
+		name = cmp.Or(name, conf.Agent)
+		program = nil
+		flags = words
 	}
 	if name == "" && len(program) == 0 {
 		return Spec{}, Arguments{}, errors.New("there is nothing to run; give --agent, or a command after --")

@@ -77,7 +77,9 @@ func (s *stream) advance(snapshot builder.Snapshot) (frames [][]byte) {
 	s.shown = snapshot
 	for i, event := range events {
 		s.seq++
-		event.StreamID, event.Seq, event.More = s.id, s.seq, i < len(events)-1
+		event.StreamID = s.id
+		event.Seq = s.seq
+		event.More = i < len(events)-1
 		data, _ := json.Marshal(event)
 		frames = append(frames, fmt.Appendf(nil, "id: %s:%d\ndata: %s\n\n", s.id, s.seq, data))
 	}
@@ -138,8 +140,14 @@ func (all *streams) hold(s *stream, drop func()) (release func()) {
 	all.mu.Lock()
 	defer all.mu.Unlock()
 	rests := make(chan struct{})
-	all.evict[s.id] = func() { drop(); <-rests }
-	return func() { all.rest(s); close(rests) }
+	all.evict[s.id] = func() {
+		drop()
+		<-rests
+	}
+	return func() {
+		all.rest(s)
+		close(rests)
+	}
 }
 
 func (all *streams) rest(s *stream) {

@@ -77,7 +77,8 @@ func AttentionOf(b Builder) *Attention {
 }
 
 func reasonOf(b Builder) (kind AttentionKind, text string, since time.Time) {
-	signs, setback := b.Signs, b.Signs.Setback
+	signs := b.Signs
+	setback := b.Signs.Setback
 	// The user who has ended a builder has acted.
 	ended := b.Status == Stopped && b.Ending != ""
 	switch {

@@ -123,11 +123,16 @@ func within[T any](list []T, workspaces []string, workspaceOf func(T) string) []
 
 // Public returns the snapshot without the fields that JSON leaves out.
 func (s Snapshot) Public() Snapshot {
-	s.Builders, s.Architects = slices.Clone(s.Builders), slices.Clone(s.Architects)
+	s.Builders = slices.Clone(s.Builders)
+	s.Architects = slices.Clone(s.Architects)
 	for _, list := range [][]Builder{s.Builders, s.Architects} {
 		for i := range list {
 			b := &list[i]
-			b.Handle, b.Processes, b.Dev, b.LastOutput, b.Signs = "", nil, nil, time.Time{}, Signs{}
+			b.Handle = ""
+			b.Processes = nil
+			b.Dev = nil
+			b.LastOutput = time.Time{}
+			b.Signs = Signs{}
 		}
 	}
 	return s

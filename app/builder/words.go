@@ -23,12 +23,14 @@ func Ago(then, now time.Time) (words string, changes time.Time) {
 		return "never", time.Time{}
 	}
 	age := now.Sub(then)
-	unit, letter := time.Minute, "m"
+	unit := time.Minute
+	letter := "m"
 	switch {
 	case age < time.Minute:
 		return "just now", then.Add(time.Minute)
 	case age >= 24*time.Hour:
-		unit, letter = 24*time.Hour, "d"
+		unit = 24 * time.Hour
+		letter = "d"
 	case age >= time.Hour:
 		unit, letter = time.Hour, "h"
 	}

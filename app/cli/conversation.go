@@ -34,7 +34,8 @@ func (inv *invocation) logCommand() *cobra.Command {
 				if trashErr != nil {
 					return err
 				}
-				request.Ref, request.Key = entry.Ref, entry.Key
+				request.Ref = entry.Ref
+				request.Key = entry.Key
 				return show(ctx)
 			}
 			if err != nil {

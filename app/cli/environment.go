@@ -39,7 +39,8 @@ func (inv *invocation) environmentCommand() *cobra.Command {
 	bind := &cobra.Command{
 		Use: "bind SLUG", Short: "Bind a research project to an environment", Args: cobra.ExactArgs(1),
 		RunE: inv.withView(func(ctx context.Context, _ view, args []string) error {
-			binding.Slug, binding.Project = args[0], cmp.Or(binding.Project, inv.workspace, ".")
+			binding.Slug = args[0]
+			binding.Project = cmp.Or(binding.Project, inv.workspace, ".")
 			return tell("Bound")(environment.Bind.Do(ctx, inv.target, binding))
 		}),
 	}

@@ -28,7 +28,8 @@ func (inv *invocation) finishCommand() *cobra.Command {
 			return say(inv, result, result.Summary())
 		})
 	var undo bool
-	forward, back := command.RunE, inv.withView(inv.undoFinish)
+	forward := command.RunE
+	back := inv.withView(inv.undoFinish)
 	command.RunE = func(command *cobra.Command, args []string) error {
 		if undo {
 			return back(command, args)

@@ -22,7 +22,8 @@ func (inv *invocation) handoffCommand() *cobra.Command {
 		Use: "handoff ID --to @USER [NOTE]", Short: "Hand a builder, with all its work, to a teammate", Args: cobra.MinimumNArgs(1),
 		ValidArgsFunction: completeIDs,
 		RunE: inv.withBuilder(func(ctx context.Context, ref builder.Ref, note []string) error {
-			request.Ref, request.Note = ref, strings.Join(note, " ")
+			request.Ref = ref
+			request.Note = strings.Join(note, " ")
 			request.DryRun = request.DryRun || request.Patch
 			if !inv.json && !request.WhenIdle || request.DryRun {
 				look := request

@@ -23,12 +23,14 @@ import (
 )
 
 func (inv *invocation) runCommand() *cobra.Command {
-	request, detach := runs.Request{FromTerminal: true}, false
+	request := runs.Request{FromTerminal: true}
+	detach := false
 	command := &cobra.Command{
 		Use: "run [--agent A] [--mode M] [--] GOAL", Short: "Run an agent headless on one goal, and keep the run in the history",
 		Args: cobra.MinimumNArgs(1),
 		RunE: inv.withView(func(ctx context.Context, seen view, words []string) error {
-			request.Dir, request.Goal = seen.folder, strings.Join(words, " ")
+			request.Dir = seen.folder
+			request.Goal = strings.Join(words, " ")
 			run, err := runs.Start.Do(ctx, inv.target, request)
 			if err != nil {
 				return err
@@ -51,7 +53,8 @@ func (inv *invocation) followRun(ctx context.Context, run builder.Run) error {
 	hungUp := make(chan os.Signal, 1)
 	signal.Notify(hungUp, syscall.SIGHUP)
 	defer signal.Stop(hungUp)
-	printed, lasting := 0, context.WithoutCancel(ctx)
+	printed := 0
+	lasting := context.WithoutCancel(ctx)
 	show := func(whole runs.Whole) {
 		for _, step := range whole.Log[max(0, len(whole.Log)-max(0, whole.Steps-printed)):] {
 			if !inv.json {

@@ -34,7 +34,8 @@ func (inv *invocation) machineCommand() *cobra.Command {
 	add.RunE = inv.run(func(ctx context.Context, args []string) error {
 		definition := machine.Definition{Name: args[0], Command: args[1:]}
 		if add.ArgsLenAtDash() < 0 {
-			definition.Target, definition.Command = args[1], nil
+			definition.Target = args[1]
+			definition.Command = nil
 		}
 		peer, err := machine.Add.Do(ctx, inv.target, definition)
 		return inv.answerMachine(peer, err, "Added "+peer.Name+".")

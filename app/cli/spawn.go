@@ -56,7 +56,9 @@ func (inv *invocation) spawn(
 		}
 	}
 	request := options.request
-	request.Dir, request.Command, request.FromTerminal = seen.folder, command, true
+	request.Dir = seen.folder
+	request.Command = command
+	request.FromTerminal = true
 	request.Settings = platform.ParseEnvironment(options.settings)
 	outcome, err := which.Do(ctx, inv.target, request)
 	if err != nil && seen.machine != "" && !slices.Contains(seen.Known(), seen.folder) && inv.workspace == "" &&

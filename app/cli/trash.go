@@ -36,7 +36,8 @@ func (inv *invocation) cleanupCommand() *cobra.Command {
 			inv.warn(result.Warnings...)
 			return answer(inv, result, func(out io.Writer) { printCleanup(out, result, request.DryRun) })
 		})
-	one, merged := command.RunE, command.Flags().Bool("merged", false, "clean up every builder whose branch is merged, instead of one")
+	one := command.RunE
+	merged := command.Flags().Bool("merged", false, "clean up every builder whose branch is merged, instead of one")
 	command.Use = "cleanup ID|--merged"
 	command.Args = func(command *cobra.Command, args []string) error {
 		if *merged {

@@ -108,7 +108,8 @@ func (inv *invocation) look(ctx context.Context, everywhere bool) (view, error) 
 func (v view) narrowed() view {
 	if v.only != "" {
 		within := v.Within([]string{v.only})
-		v.Builders, v.Architects = within.Builders, within.Architects
+		v.Builders = within.Builders
+		v.Architects = within.Architects
 	}
 	return v
 }

@@ -48,7 +48,11 @@ func withLastKnown(list, earlier []builder.Builder, darkSources map[string]strin
 				list[i].LastKnown = status
 			}
 		} else if cause := cmp.Or(darkSources[was.Source], darkSources[StateProblem]); cause != "" {
-			was.Status, was.LastKnown, was.Dark, was.Problem, was.Processes = builder.Unknown, status, cause, cause, nil
+			was.Status = builder.Unknown
+			was.LastKnown = status
+			was.Dark = cause
+			was.Problem = cause
+			was.Processes = nil
 			was.Attention = nil
 			list = append(list, was)
 		}

@@ -62,7 +62,8 @@ func (f *Feed) Run(ctx context.Context) error {
 
 	var last builder.Snapshot
 	for {
-		asked, viewed := f.asked.Load(), f.viewed.Load()
+		asked := f.asked.Load()
+		viewed := f.viewed.Load()
 		snapshot, triggers, err := f.reader.read(slow.Briefly(ctx), source.Query{Watched: true, Viewed: viewed})
 		if ctx.Err() != nil {
 			return nil
@@ -97,7 +98,8 @@ func (f *Feed) Run(ctx context.Context) error {
 func watchPlots(snapshot builder.Snapshot, wake *watch.Triggers) {
 	dark := slices.ContainsFunc(snapshot.Problems, func(problem builder.Problem) bool { return problem.Dark })
 	for _, plot := range snapshot.Plots {
-		wake.Files, dark = append(wake.Files, plot.Path), dark || plot.Dark != ""
+		wake.Files = append(wake.Files, plot.Path)
+		dark = dark || plot.Dark != ""
 	}
 	if dark {
 		wake.Deadline = builder.Sooner(wake.Deadline, time.Now().Add(source.RetryDarkAfter))

@@ -26,7 +26,8 @@ func (l *Latest) Publish(snapshot *builder.Snapshot) {
 	if l.newer != nil {
 		close(l.newer)
 	}
-	l.snapshot, l.newer = snapshot, nil
+	l.snapshot = snapshot
+	l.newer = nil
 }
 
 // Get returns the snapshot, if there is one, and a channel that is closed when there is a newer.

@@ -80,7 +80,9 @@ func (r Reader) read(ctx context.Context, query source.Query) (builder.Snapshot,
 	var everyone []builder.Builder
 	query.Downtime = r.Store.Downtime()
 	for _, from := range r.Sources {
-		query.Config, query.State, query.Now = conf, state, time.Now()
+		query.Config = conf
+		query.State = state
+		query.Now = time.Now()
 		report := from.Report(ctx, query)
 		problem(from.Name(), report.Problems...)
 		if report.Dark != "" {
@@ -92,7 +94,8 @@ func (r Reader) read(ctx context.Context, query source.Query) (builder.Snapshot,
 				snapshot.Discovered = append(snapshot.Discovered, path)
 			}
 		}
-		wake.Files, wake.Deadline = append(wake.Files, report.Files...), builder.Sooner(wake.Deadline, report.Deadline)
+		wake.Files = append(wake.Files, report.Files...)
+		wake.Deadline = builder.Sooner(wake.Deadline, report.Deadline)
 	}
 	for _, b := range byWorkspace(reconcile(everyone), state.Workspaces) {
 		if b.Role == builder.RoleArchitect {
@@ -132,7 +135,8 @@ func trashStamp(state store.State) string {
 // reconcile settles what no one source can see: two builders with one id, and
 // a stopped builder whose conversation is open elsewhere, or is another's to resume.
 func reconcile(builders []builder.Builder) []builder.Builder {
-	taken, openIn := map[builder.Ref]bool{}, map[string]string{}
+	taken := map[builder.Ref]bool{}
+	openIn := map[string]string{}
 	for i, b := range builders {
 		if taken[b.Ref()] {
 			builders[i].ID += "@" + b.Source

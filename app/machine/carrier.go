@@ -52,8 +52,11 @@ func startCarrier(ctx context.Context, argv []string, env platform.Environment) 
 	defer theirInput.Close()
 	defer theirOutput.Close()
 	c.input, c.output, c.lines = input, output, bufio.NewReader(pipeReader{c})
-	c.cmd.Stdin, c.cmd.Stdout, c.cmd.Stderr = theirInput, theirOutput, &c.complaints
-	c.cmd.Env, c.cmd.WaitDelay = append(env.List(), "SSH_ASKPASS_REQUIRE=never", "WSL_UTF8=1"), complaintsLag
+	c.cmd.Stdin = theirInput
+	c.cmd.Stdout = theirOutput
+	c.cmd.Stderr = &c.complaints
+	c.cmd.Env = append(env.List(), "SSH_ASKPASS_REQUIRE=never", "WSL_UTF8=1")
+	c.cmd.WaitDelay = complaintsLag
 	c.cmd.Dir, _ = os.UserHomeDir()
 	platform.OwnSession(c.cmd)
 	if err = errors.Join(inErr, outErr); err == nil {
@@ -65,7 +68,10 @@ func startCarrier(ctx context.Context, argv []string, env platform.Environment) 
 	}
 	started, _ := platform.Inspect(c.cmd.Process.Pid) // one that has ended already is never alive
 	c.process = started.Process
-	go func() { _ = c.cmd.Wait(); close(c.exited) }()
+	go func() {
+		_ = c.cmd.Wait()
+		close(c.exited)
+	}()
 	return c, nil
 }
 

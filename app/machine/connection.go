@@ -112,7 +112,8 @@ func (c *connection) fail(err error) error {
 
 // probe returns nil once the machine has answered a ping. If it is silent instead, that ends the connection.
 func (c *connection) probe() error {
-	began, answered := time.Now(), make(chan error, 1)
+	began := time.Now()
+	answered := make(chan error, 1)
 	go func() { answered <- c.client.Ping(context.Background()) }()
 	for quietSince := began; ; {
 		select {
@@ -169,7 +170,10 @@ func (c *connection) Do(ctx context.Context, name string, request json.RawMessag
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
-	err = c.watched(func() (err error) { reply, err = c.client.Do(ctx, name, request); return err })
+	err = c.watched(func() (err error) {
+		reply, err = c.client.Do(ctx, name, request)
+		return err
+	})
 	if _, refused := errors.AsType[*wire.Error](err); err != nil && !refused {
 		return nil, &lostError{cause: c.fail(err), sent: true}
 	}

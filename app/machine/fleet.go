@@ -104,7 +104,8 @@ func (f *Fleet) current() []*link {
 	if !slices.Equal(links, f.links) || !slices.Equal(faults, f.faults) {
 		f.outdated.Ring()
 	}
-	f.links, f.faults = links, faults
+	f.links = links
+	f.faults = faults
 	return links
 }
 
@@ -141,7 +142,9 @@ func (f *Fleet) Close() {
 func (f *Fleet) Connect(ctx context.Context) {
 	f.mu.Lock()
 	if f.keeping == nil {
-		f.keeping, f.noTray, f.links = ctx, true, nil
+		f.keeping = ctx
+		f.noTray = true
+		f.links = nil
 	}
 	f.mu.Unlock()
 	f.current()

@@ -48,7 +48,11 @@ func keep(ctx context.Context, l *link, detail bool, booted Booted) {
 	k.detail.Store(detail)
 	ctx, cancel := context.WithCancel(ctx)
 	var running sync.WaitGroup
-	l.keeper, k.stop = k, sync.OnceFunc(func() { cancel(); running.Wait(); l.save() })
+	l.keeper, k.stop = k, sync.OnceFunc(func() {
+		cancel()
+		running.Wait()
+		l.save()
+	})
 	running.Go(func() { k.run(ctx) })
 	running.Go(func() {
 		// The first rest leaves the disk to the machines that are still connecting.
@@ -65,7 +69,9 @@ func (k *keeper) setDetail(detail bool) {
 }
 
 func (k *keeper) run(ctx context.Context) {
-	env, asked, logged := system.Env(ctx), false, ""
+	env := system.Env(ctx)
+	asked := false
+	logged := ""
 	pauses := slow.Backoff(firstPause, hopelessPause)
 	for {
 		began := time.Now()
@@ -98,7 +104,8 @@ func (k *keeper) run(ctx context.Context) {
 
 // rest reports whether this machine's waking ended it.
 func (k *keeper) rest(ctx context.Context, pause time.Duration) (woke bool) {
-	over, earliest := time.After(pause), time.After(askedPause)
+	over := time.After(pause)
+	earliest := time.After(askedPause)
 	for retry := watch.Bell(nil); ; {
 		select {
 		case <-earliest:

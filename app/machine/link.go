@@ -84,7 +84,8 @@ func (l *link) take(conn *connection, own builder.Snapshot) {
 func (l *link) darken(ended *connection, cause error) {
 	l.mu.Lock()
 	if l.conn == nil || l.conn == ended {
-		peer, now := l.part.Machines[0], time.Now().Round(0)
+		peer := l.part.Machines[0]
+		now := time.Now().Round(0)
 		if peer.Reason == "" {
 			peer.Since = now
 		}
@@ -107,7 +108,10 @@ func (l *link) save() { l.memory.keep(func() builder.Snapshot { return l.view(fa
 // reach returns the connection, or nil for a machine that is dark. It waits only for a first try, and only until that is late.
 func (l *link) reach(ctx context.Context) (conn *connection, justRead bool) {
 	if l.keeper == nil {
-		l.dialOnce.Do(func() { l.dial(ctx); justRead = true })
+		l.dialOnce.Do(func() {
+			l.dial(ctx)
+			justRead = true
+		})
 	} else {
 		select {
 		case <-l.tried:
@@ -155,7 +159,10 @@ func (l *link) look(ctx context.Context, detail bool) builder.Snapshot {
 	var own builder.Snapshot
 	var err error
 	if detail {
-		err = conn.watched(func() (err error) { own, err = conn.client.With(true).Snapshot(ctx); return err })
+		err = conn.watched(func() (err error) {
+			own, err = conn.client.With(true).Snapshot(ctx)
+			return err
+		})
 	} else {
 		soon, cancel := context.WithDeadline(ctx, began.Add(patience))
 		defer cancel()

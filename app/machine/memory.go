@@ -54,7 +54,8 @@ func (m memory) keep(current func() builder.Snapshot) {
 	if !peer.Dark {
 		peer.Since = time.Time{}
 	}
-	part.Machines, part.Revives = []builder.Machine{peer}, nil
+	part.Machines = []builder.Machine{peer}
+	part.Revives = nil
 	text, _ := json.Marshal(remembered{AddedAt: m.addedAt, Part: part})
 	if safefile.Ensure(m.file, text) == nil && !peer.Dark { // a full disk costs only the cache
 		safefile.Touch(m.file)

@@ -18,7 +18,11 @@ import (
 
 // partOf is pure: it turns a machine's own snapshot into its part.
 func partOf(peer builder.Machine, own builder.Snapshot) builder.Snapshot {
-	peer.Host, peer.Boot, peer.Workspaces, peer.Agents, peer.Trash = quotable(own.Host, 80), own.Boot, own.Workspaces, own.Agents, own.Trash
+	peer.Host = quotable(own.Host, 80)
+	peer.Boot = own.Boot
+	peer.Workspaces = own.Workspaces
+	peer.Agents = own.Agents
+	peer.Trash = own.Trash
 	name := func(b *builder.Builder) { b.Machine = peer.Name }
 	return builder.Snapshot{
 		Machines: []builder.Machine{peer}, Builders: changed(own.Builders, name), Architects: changed(own.Architects, name),

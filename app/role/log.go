@@ -24,7 +24,8 @@ func StartLog(paths config.Paths, role string) {
 	file := &lumberjack.Logger{Filename: filepath.Join(paths.Logs(), role+".log"), MaxSize: maxLogMB, MaxBackups: 1}
 	slog.SetDefault(slog.New(slog.NewTextHandler(file, nil)))
 
-	crashPath, mode := filepath.Join(paths.Logs(), "crash.log"), os.O_APPEND
+	crashPath := filepath.Join(paths.Logs(), "crash.log")
+	mode := os.O_APPEND
 	if info, err := os.Stat(crashPath); err == nil && info.Size() > maxLogMB<<20 {
 		mode = os.O_TRUNC
 	}

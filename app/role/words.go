@@ -56,7 +56,8 @@ func (w *Words) Next() (word string, found bool) {
 	if len(w.waiting) == 0 {
 		return "", false
 	}
-	word, w.waiting = w.waiting[0], w.waiting[1:]
+	word = w.waiting[0]
+	w.waiting = w.waiting[1:]
 	return word, true
 }
 

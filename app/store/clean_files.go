@@ -99,7 +99,8 @@ func (c *cleaning) noteWithRecord(fields map[string]json.RawMessage) (changed bo
 func redactFields(fields map[string]json.RawMessage, redact func(string) string) (changed bool) {
 	for name, value := range fields {
 		if cleaned := redactValue(value, slices.Contains(textFields, name), redact); cleaned != nil {
-			fields[name], changed = cleaned, true
+			fields[name] = cleaned
+			changed = true
 		}
 	}
 	return changed

@@ -134,7 +134,8 @@ func configFiles(names ...string) (paths []string) {
 // readKeyFile returns a file's values by "group/key". A file that cannot be read has none.
 func readKeyFile(path string) map[string]string {
 	content, _ := os.ReadFile(path)
-	values, group := map[string]string{}, ""
+	values := map[string]string{}
+	group := ""
 	for line := range strings.Lines(strings.TrimPrefix(string(content), "\uFEFF")) {
 		line = strings.TrimSpace(line)
 		if strings.HasPrefix(line, "[") {

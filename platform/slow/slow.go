@@ -58,7 +58,8 @@ func Wait(ctx context.Context, what string) (_ context.Context, over func()) {
 	}
 	tellers, _ := ctx.Value(tellerKey{}).([]*teller)
 	var mu sync.Mutex // guards ended, so that no wait is told of after its end
-	ended, w := false, &wait{what: what}
+	ended := false
+	w := &wait{what: what}
 	timer := time.AfterFunc(tellAfter, func() {
 		mu.Lock()
 		defer mu.Unlock()

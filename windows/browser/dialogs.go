@@ -41,7 +41,10 @@ func (v *View) askName(title, accept string, which fileAction, r row, now string
 
 func (v *View) askDelete(r row) {
 	box := widgets.NewDialog(v.window, "Delete "+builder.OneLine(r.text)+"?", "Move to Trash", func() {
-		run(v, filetree.Delete, filetree.Request{Path: r.path}, nil, func(action.None) { v.collapse(r.node); v.draw() })
+		run(v, filetree.Delete, filetree.Request{Path: r.path}, nil, func(action.None) {
+			v.collapse(r.node)
+			v.draw()
+		})
 	})
 	box.Accept.Importance = widget.DangerImportance
 	box.Open(nil, box.Note("It goes to your desktop's trash, from where your file manager can bring it back."))
@@ -54,11 +57,15 @@ func (v *View) askNew(project bool) {
 		kind = "project"
 	}
 	box := widgets.NewDialog(v.window, "New research "+kind, "Create", func() { submit() })
-	name, slug, parent, note := box.Field("Spin Qubits", 1), box.Field("Made from the name", 1), box.Field("", 1), box.Note("")
+	name := box.Field("Spin Qubits", 1)
+	slug := box.Field("Made from the name", 1)
+	parent := box.Field("", 1)
+	note := box.Note("")
 	home, _ := os.UserHomeDir()
 	parent.SetText("~")
 	request := func() environment.Request {
-		r, dir := environment.Request{Name: name.Text, Slug: strings.TrimSpace(slug.Text), Project: project}, strings.TrimSpace(parent.Text)
+		r := environment.Request{Name: name.Text, Slug: strings.TrimSpace(slug.Text), Project: project}
+		dir := strings.TrimSpace(parent.Text)
 		if !filepath.IsAbs(dir) {
 			dir = filepath.Join(home, strings.TrimPrefix(dir, "~"))
 		}
@@ -70,7 +77,10 @@ func (v *View) askNew(project bool) {
 	tell := func(string) {
 		note.Set("It is made in " + widgets.HomePath(request().Path) + ", with its folders and a first commit.")
 	}
-	name.OnChanged, slug.OnChanged, parent.OnChanged = func(text string) { required(text); tell(text) }, tell, tell
+	name.OnChanged, slug.OnChanged, parent.OnChanged = func(text string) {
+		required(text)
+		tell(text)
+	}, tell, tell
 	tell("")
 	submit = func() {
 		run(v, environment.Create, request(), box.Reopen, func(made environment.Changed) {

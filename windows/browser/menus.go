@@ -141,8 +141,9 @@ func (v *View) openAside(path string) {
 	go func() {
 		preview := filetree.ReadPreview(path)
 		v.desk.ToUI(func() {
-			window, aside := v.desk.NewWindow("preview", "Muster: "+widgets.Printable(filepath.Base(path)),
-				fyne.NewSize(680, 720), nil), newPane()
+			window := v.desk.NewWindow("preview", "Muster: "+widgets.Printable(filepath.Base(path)),
+				fyne.NewSize(680, 720), nil)
+			aside := newPane()
 			window.SetContent(aside.Container)
 			aside.showFile(path, preview)
 			widgets.BindScrollKeys(window, aside.scroller())

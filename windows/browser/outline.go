@@ -209,7 +209,8 @@ func (o *outline) roots(in section) (roots []row) {
 
 // branch returns a row with those below it, or nothing if the filter passes none of them.
 func (o *outline) branch(r row, passed bool) []row {
-	marks, name := o.marks[r.root], r.relative()
+	marks := o.marks[r.root]
+	name := r.relative()
 	passed, r.mark, r.open = passed || o.filter == "" || o.matches(r.text, r.pill), marks.Of(name), o.expanded[r.node] != 0
 	rows := []row{r}
 	if listing, read := o.listings[r.node]; r.open && read {

@@ -82,7 +82,8 @@ func (t *tree) paintGround(s *widgets.Sketch, p placed) {
 // paintChevron paints a small triangle from bars, since the font has none.
 func paintChevron(s *widgets.Sketch, x, middle float32, open bool) {
 	for i := range 4 {
-		step, length := float32(i), float32(7-2*i)
+		step := float32(i)
+		length := float32(7 - 2*i)
 		bar := widgets.Box{X: x + 2 + step, Y: middle - 3.5 + step, W: 1, H: length}
 		if open {
 			bar = widgets.Box{X: x + step, Y: middle - 2 + step, W: length, H: 1}

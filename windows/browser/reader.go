@@ -54,7 +54,10 @@ func watchFor(ctx context.Context, asked watch.Bell, read func() (files []string
 	var due atomic.Bool
 	alarms := watch.NewAlarms(ctx, func() {
 		if !due.Swap(true) {
-			time.AfterFunc(settle, func() { due.Store(false); asked.Ring() })
+			time.AfterFunc(settle, func() {
+				due.Store(false)
+				asked.Ring()
+			})
 		}
 	})
 	defer alarms.Close()
@@ -78,9 +81,14 @@ func (before kept[T]) carry(now kept[T], e expansion, read func() T) T {
 func (r *reader) readFiles(ctx context.Context) {
 	var before kept[filetree.Listing]
 	watchFor(ctx, r.askFiles, func() (files []string) {
-		w, disk, now := r.wanted.Load(), environment.RealDisk(ctx), kept[filetree.Listing]{}
+		w := r.wanted.Load()
+		disk := environment.RealDisk(ctx)
+		now := kept[filetree.Listing]{}
 		read := disk.Read
-		disk.Read = func(path string) (string, error) { files = append(files, path); return read(path) }
+		disk.Read = func(path string) (string, error) {
+			files = append(files, path)
+			return read(path)
+		}
 		got := reading{catalog: environment.Discover(w.folders, disk), listings: map[node]filetree.Listing{}, path: w.preview}
 		for n, e := range w.expanded {
 			got.listings[n] = before.carry(now, e, func() filetree.Listing { return filetree.List(n.path) })
@@ -101,7 +109,8 @@ func (r *reader) readFiles(ctx context.Context) {
 func (r *reader) readMarks(ctx context.Context) {
 	var before kept[git.Marks]
 	watchFor(ctx, r.askGit, func() (files []string) {
-		marks, now := map[string]git.Marks{}, kept[git.Marks]{}
+		marks := map[string]git.Marks{}
+		now := kept[git.Marks]{}
 		for n, e := range r.wanted.Load().expanded {
 			if n != rootOf(n.root) {
 				continue

@@ -31,7 +31,8 @@ type arrangement struct {
 
 // completed returns a saved arrangement with each known section once. Where environments is missing, it goes just before research.
 func (a arrangement) completed() arrangement {
-	saved, whole := slices.Clone(a.Order), arrangement{Collapsed: map[section]bool{}}
+	saved := slices.Clone(a.Order)
+	whole := arrangement{Collapsed: map[section]bool{}}
 	if at := slices.Index(saved, research); at >= 0 && !slices.Contains(saved, environments) {
 		saved = slices.Insert(saved, at, environments)
 	}

@@ -59,7 +59,8 @@ func (t *tree) set(rows []row) {
 		case problemRow:
 			box.H = 8 + problemLine*float32(len(problemLines(r)))
 		}
-		t.rows[i], y = placed{r, box}, box.Y+box.H
+		t.rows[i] = placed{r, box}
+		y = box.Y + box.H
 	}
 	widgets.Refit(t.scroll)
 }
@@ -146,7 +147,8 @@ func (t *tree) Dragged(event *fyne.DragEvent) {
 // DragEnd implements fyne.Draggable.
 func (t *tree) DragEnd() {
 	dragged := t.dragged
-	t.dragging, t.dragged = false, ""
+	t.dragging = false
+	t.dragged = ""
 	if dragged != "" {
 		t.view.move(dragged, slices.Index(t.view.Order, t.over))
 		t.view.rearranged()

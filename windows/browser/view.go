@@ -49,10 +49,18 @@ func New(window fyne.Window, at *desk.Desk) *View {
 	saved, _ := safefile.ReadJSON[arrangement](v.savedFile()) // a damaged one is the usual one
 	v.outline, v.tree = outline{arrangement: saved.completed(), expanded: map[node]int{}}, newTree(v)
 	v.reader = &reader{askFiles: watch.NewBell(), askGit: watch.NewBell(),
-		show:      func(got reading) { at.ToUI(func() { v.show(got) }) },
-		showMarks: func(marks map[string]git.Marks) { at.ToUI(func() { v.marks = marks; v.draw() }) },
+		show: func(got reading) { at.ToUI(func() { v.show(got) }) },
+		showMarks: func(marks map[string]git.Marks) {
+			at.ToUI(func() {
+				v.marks = marks
+				v.draw()
+			})
+		},
 	}
-	v.search.OnChanged = func(text string) { v.filter = text; v.draw() }
+	v.search.OnChanged = func(text string) {
+		v.filter = text
+		v.draw()
+	}
 	v.search.OnSubmitted = func(string) { v.typedKey(fyne.KeyReturn) }
 	side := container.NewBorder(widgets.Inset(9, 10, v.search), nil, nil, nil, v.tree.frame)
 	body := container.NewBorder(nil, nil, side, nil,
@@ -92,7 +100,10 @@ func (v *View) Follow(ctx context.Context) {
 	go v.reader.readFiles(ctx)
 	go v.reader.readMarks(ctx)
 	desk.Follow(ctx, v.desk.Machine, func(snapshot builder.Snapshot) {
-		v.desk.ToUI(func() { v.snapshot = snapshot; v.draw() })
+		v.desk.ToUI(func() {
+			v.snapshot = snapshot
+			v.draw()
+		})
 	}, func() { v.desk.ToUI(func() { v.bar.Say(desk.Notice{Text: desk.Lost, Failed: true}) }) })
 }
 
@@ -120,7 +131,8 @@ func (v *View) makeActive(path string, how mode) {
 
 func (v *View) show(got reading) {
 	first := v.listings == nil
-	v.catalog, v.listings = got.catalog, got.listings
+	v.catalog = got.catalog
+	v.listings = got.listings
 	if first && v.arriving != "" {
 		v.makeActive(v.arriving, expand)
 	}
@@ -137,7 +149,8 @@ func (v *View) show(got reading) {
 // draw shows the outline, and asks for what that lacks.
 func (v *View) draw() {
 	v.tree.set(v.rows())
-	w, chosen := want{folders: v.snapshot.Workspaces, expanded: map[node]expansion{}}, v.tree.find(v.selected)
+	w := want{folders: v.snapshot.Workspaces, expanded: map[node]expansion{}}
+	chosen := v.tree.find(v.selected)
 	for _, in := range v.Order {
 		for _, root := range v.roots(in) {
 			for n, number := range v.expanded {
@@ -160,7 +173,8 @@ func (v *View) draw() {
 
 // choose selects a row, and makes its project the active one with nothing moving.
 func (v *View) choose(r row) {
-	v.selected, v.revealing = r.key, nil
+	v.selected = r.key
+	v.revealing = nil
 	if _, in := v.project(r.root); in != "" {
 		v.makeActive(r.root, highlightOnly)
 		return

@@ -98,21 +98,26 @@ func (d *document) add(changed *gitdiff.File) {
 			Color:  look.Muted,
 			Wash:   theme.ColorNameBackground,
 		})
-		before, after := fragment.OldPosition, fragment.NewPosition
+		before := fragment.OldPosition
+		after := fragment.NewPosition
 		count := func(number *int64) string { *number++; return strconv.FormatInt(*number-1, 10) }
 		for _, line := range fragment.Lines {
 			shown := widgets.Line{Text: widgets.Printable(line.Line)}
 			switch line.Op {
 			case gitdiff.OpAdd:
-				shown.Gutter, shown.Wash = fmt.Sprintf(gutterFormat, "", count(&after), "+"), look.Added
+				shown.Gutter = fmt.Sprintf(gutterFormat, "", count(&after), "+")
+				shown.Wash = look.Added
 			case gitdiff.OpDelete:
-				shown.Gutter, shown.Wash = fmt.Sprintf(gutterFormat, count(&before), "", "-"), look.Deleted
+				shown.Gutter = fmt.Sprintf(gutterFormat, count(&before), "", "-")
+				shown.Wash = look.Deleted
 			case gitdiff.OpContext:
 				shown.Gutter = fmt.Sprintf(gutterFormat, count(&before), count(&after), " ")
 			}
 			d.lines = append(d.lines, shown)
 		}
-		f.added, f.removed = f.added+fragment.LinesAdded, f.removed+fragment.LinesDeleted
+		f.added = f.added + fragment.LinesAdded
+		f.removed = f.removed + fragment.LinesDeleted
 	}
-	d.added, d.removed = d.added+f.added, d.removed+f.removed
+	d.added = d.added + f.added
+	d.removed = d.removed + f.removed
 }

@@ -63,7 +63,10 @@ func fill(window fyne.Window, patch Patch, parsed document) *view {
 	if patch.Approve != nil {
 		label = "Approve and Apply"
 	}
-	approve := widgets.NewButton(label, widget.HighImportance, func() { window.Close(); patch.Approve() })
+	approve := widgets.NewButton(label, widget.HighImportance, func() {
+		window.Close()
+		patch.Approve()
+	})
 	header := widgets.Column(
 		0, widgets.Inset(6, 8, container.NewBorder(nil, nil, title, approve, widgets.NewText(summary, widgets.Quiet, widgets.Cut))),
 		widget.NewSeparator(),
@@ -135,7 +138,8 @@ func newFileList(v *view) *fileList {
 func (l *fileList) paint(s *widgets.Sketch) {
 	shown := widgets.Visible(l.scroll)
 	for i := max(0, int(shown.Y/fileHeight)-1); i < len(l.view.files) && float32(i)*fileHeight < shown.Y+shown.H; i++ {
-		f, box := l.view.files[i], widgets.Box{X: 14, Y: 4 + float32(i)*fileHeight, W: listWidth - 28, H: fileHeight}
+		f := l.view.files[i]
+		box := widgets.Box{X: 14, Y: 4 + float32(i)*fileHeight, W: listWidth - 28, H: fileHeight}
 		if i == l.view.current {
 			s.Rect(widgets.Box{X: 6, Y: box.Y, W: listWidth - 12, H: box.H}, 5, theme.ColorNameSelection, "")
 		}

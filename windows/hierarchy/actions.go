@@ -41,7 +41,8 @@ func (v *View) recover(refs ...builder.Ref) {
 // showText shows what a program printed, from its end.
 func (v *View) showText(title, text, button string, pressed func()) {
 	box := widgets.NewDialog(v.window, title, button, pressed)
-	box.Width, box.Cancel.Text = 930, "Close"
+	box.Width = 930
+	box.Cancel.Text = "Close"
 	pane, lines := box.Pane(text, 60)
 	box.Open(nil, pane)
 	widgets.ScrollByKey(lines.Scroll, fyne.KeyEnd)

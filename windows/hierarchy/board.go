@@ -43,7 +43,8 @@ func newBoard(view *View) (*board, fyne.CanvasObject) {
 // fit arranges the page, if it has changed or the width has.
 func (b *board) fit() {
 	if width := b.scroll.Size().Width; width != b.arrangedFor {
-		b.arranged, b.arrangedFor = arrange(b.page, width, b.arranged), width
+		b.arranged = arrange(b.page, width, b.arranged)
+		b.arrangedFor = width
 	}
 }
 
@@ -52,7 +53,8 @@ func (b *board) fit() {
 func (b *board) show(p page, refiltered bool) {
 	b.page, b.arrangedFor = p, -1
 	if refiltered {
-		b.arranged, b.scroll.Offset = arrangement{}, fyne.Position{}
+		b.arranged = arrangement{}
+		b.scroll.Offset = fyne.Position{}
 	}
 	widgets.Refit(b.scroll)
 	// A header stays in view with its rows, but it is a row that the user has typed for.
@@ -86,7 +88,8 @@ func (b *board) repaintAt(at time.Time) {
 
 // move selects by an arrow or a page key, and reports whether the key is one.
 func (b *board) move(name fyne.KeyName) bool {
-	now, view := b.current(), widgets.Visible(b.scroll)
+	now := b.current()
+	view := widgets.Visible(b.scroll)
 	anywhere := func(placed) bool { return true }
 	var next placed
 	switch {

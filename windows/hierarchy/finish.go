@@ -23,9 +23,12 @@ var finishMethods = []finish.Method{finish.Merge, finish.Squash, finish.PullRequ
 func (v *View) chooseFinish(choices finish.Choices) {
 	var submit func()
 	box := widgets.NewDialog(v.window, "Finish "+choices.ID, "Finish", func() { submit() })
-	method, message, note := box.Choice("Merge", "Squash", "Pull Request"), box.Field("Made from its title and its commits",
-		3), box.Note("")
-	branch, into := widget.NewSelect(choices.Branches, nil), widget.NewSelect(choices.Targets, nil)
+	method := box.Choice("Merge", "Squash", "Pull Request")
+	message := box.Field("Made from its title and its commits",
+		3)
+	note := box.Note("")
+	branch := widget.NewSelect(choices.Branches, nil)
+	into := widget.NewSelect(choices.Targets, nil)
 	branch.Selected, into.Selected, into.PlaceHolder = choices.Branches[0], choices.Base, "Choose a branch"
 	skipHooks := widget.NewCheck("Skip the repository's hooks", nil)
 	update := func() {

@@ -29,7 +29,8 @@ func (v *View) drawMerged() {
 }
 
 func (v *View) paintTotals(s *widgets.Sketch) {
-	p, box := v.board.page, widgets.Box{X: 4, W: v.totals.Size().Width - 8, H: v.totals.Size().Height}
+	p := v.board.page
+	box := widgets.Box{X: 4, W: v.totals.Size().Width - 8, H: v.totals.Size().Height}
 	if !v.known {
 		s.Text(box, "Connecting…", widgets.Caption)
 		return

@@ -42,7 +42,8 @@ func (v *View) takeBack(ref builder.Ref) {
 	run(v, "Taking back "+ref.ID, handoff.TakeBack, handoff.TakeBackRequest{Ref: ref}, func(result handoff.Return) {
 		notice := desk.Notice{Text: result.Summary()}
 		if start := v.startEntry(result.Builder); !result.Status.Running() {
-			notice.Button, notice.Pressed = start.Label, start.Do
+			notice.Button = start.Label
+			notice.Pressed = start.Do
 		}
 		v.bar.Say(desk.Warned(notice, result.Warnings))
 	})
@@ -71,19 +72,24 @@ func (v *View) askHandoff(plan handoff.Result, people handoff.People) {
 	for _, name := range names {
 		labels = append(labels, "@"+name)
 	}
-	to, other := box.Choice(append(labels, "Other: enter a @username")...), box.Field("@username", 1)
-	me, note, conversation := box.Field("@username", 1), box.Field("Optional. It is the first thing that they see.",
-		2), widgets.NewCheck("Send its conversation too", false)
+	to := box.Choice(append(labels, "Other: enter a @username")...)
+	other := box.Field("@username", 1)
+	me := box.Field("@username", 1)
+	note := box.Field("Optional. It is the first thing that they see.",
+		2)
+	conversation := widgets.NewCheck("Send its conversation too", false)
 	recipient := func() string { return append(slices.Clone(names), strings.TrimSpace(other.Text))[to.Selected] }
 	to.Upright, to.OnChanged = true, func() { box.Accept.Set(verb, recipient() != "") }
 	other.OnChanged = func(string) { to.Select(len(names)) }
 	to.OnChanged()
 
-	rows, focus := []widgets.FormRow{
+	rows := []widgets.FormRow{
 		{Label: "To", Input: widgets.Column(4, to, other)}, {Label: "Note", Input: note}, {Input: conversation},
-	}, fyne.Focusable(to)
+	}
+	focus := fyne.Focusable(to)
 	if len(names) == 0 {
-		rows[0].Input, focus = other, other
+		rows[0].Input = other
+		focus = other
 	}
 	me.SetText(people.Suggested)
 	if people.User == "" {
@@ -133,7 +139,9 @@ func (v *View) askHandoff(plan handoff.Result, people handoff.People) {
 }
 
 func (v *View) showOutgoing(request handoff.Request) {
-	request.To, request.DryRun, request.Patch = "", true, true
+	request.To = ""
+	request.DryRun = true
+	request.Patch = true
 	run(v, "Reading what "+request.ID+" would carry", handoff.Give, request, func(plan handoff.Result) {
 		box := widgets.NewDialog(v.window, "What a handoff of "+plan.ID+" pushes", "", nil)
 		box.Width = 760
@@ -175,7 +183,8 @@ func (g *incomingGroup) show() {
 	if len(incoming)+len(g.shown) == 0 || reflect.DeepEqual(incoming, g.shown) {
 		return
 	}
-	g.shown, g.Objects = incoming, nil
+	g.shown = incoming
+	g.Objects = nil
 	if len(incoming) > 0 {
 		label := ""
 		if len(incoming) > maxIncomingRows {

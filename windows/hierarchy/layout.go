@@ -56,7 +56,8 @@ type arrangement struct {
 // arrange stacks the machines, and packs each one's plots into columns by their own height. A plot
 // keeps the column that it had, so that nothing jumps about, unless that wastes too much.
 func arrange(p page, width float32, before arrangement) arrangement {
-	inner, most := width-2*margin-2*machinePadding, 1
+	inner := width - 2*margin - 2*machinePadding
+	most := 1
 	for _, one := range p.peers {
 		most = max(most, one.workspaces)
 	}
@@ -72,7 +73,8 @@ func arrange(p page, width float32, before arrangement) arrangement {
 		if p.filtered && len(p.peers) == 1 {
 			bottom = max(bottom, top+machineHeader+60) // for the remark that nothing matches
 		}
-		a.peers, a.height = append(a.peers, widgets.Box{X: margin, Y: top, W: width - 2*margin, H: bottom - top}), bottom
+		a.peers = append(a.peers, widgets.Box{X: margin, Y: top, W: width - 2*margin, H: bottom - top})
+		a.height = bottom
 	}
 	return a
 }
@@ -98,7 +100,8 @@ func (a *arrangement) pack(plots []plot, inner, top float32, kept map[builder.Re
 	columnOf, height := deal(measured, a.columns, nil)
 	const tolerance = 160
 	if keeping, keptHeight := deal(measured, a.columns, kept); keptHeight <= 1.2*height+tolerance {
-		columnOf, height = keeping, keptHeight
+		columnOf = keeping
+		height = keptHeight
 	}
 	bottoms := make([]float32, a.columns)
 	for _, one := range measured {
@@ -113,7 +116,8 @@ func (a *arrangement) pack(plots []plot, inner, top float32, kept map[builder.Re
 func (a *arrangement) put(one placedPlot, x, y float32, column int) {
 	one.box.X, one.box.Y = x, y
 	for i := range one.items {
-		one.items[i].box.X, one.items[i].column = x, column
+		one.items[i].box.X = x
+		one.items[i].column = column
 		one.items[i].box.Y += y
 	}
 	a.plots = append(a.plots, one)
@@ -145,7 +149,8 @@ func noteIndent(note item) float32 {
 
 // deal gives each plot the column that it is kept in, or else the shortest, and returns the tallest's height.
 func deal(plots []placedPlot, columns int, kept map[builder.Ref]int) (map[builder.Ref]int, float32) {
-	columnOf, bottoms := map[builder.Ref]int{}, make([]float32, columns)
+	columnOf := map[builder.Ref]int{}
+	bottoms := make([]float32, columns)
 	for _, keeping := range []bool{true, false} {
 		for _, p := range plots {
 			column, isKept := kept[p.home]

@@ -32,7 +32,10 @@ func (v *View) machineMenu(name string) []widgets.Entry {
 func (v *View) askMachine() {
 	var submit func()
 	box := widgets.NewDialog(v.window, "Add a machine", "Add Machine", func() { submit() })
-	way, address, name, note := box.Choice("SSH", "Command"), box.Field("", 1), box.Field("", 1), box.Note("")
+	way := box.Choice("SSH", "Command")
+	address := box.Field("", 1)
+	name := box.Field("", 1)
+	note := box.Note("")
 	way.OnChanged = func() {
 		address.SetPlaceHolder([]string{"me@host, or a Host of ~/.ssh/config", "docker exec -i box muster"}[way.Selected])
 		name.SetPlaceHolder([]string{"Made from the host", "Such as box"}[way.Selected])

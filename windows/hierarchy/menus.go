@@ -156,7 +156,9 @@ func (v *View) startEntry(b builder.Builder) widgets.Entry {
 }
 
 func (v *View) workspaceMenu(home builder.Ref) []widgets.Entry {
-	on, folder, spawn := home.Machine, workspace.Folder{Path: home.Workspace}, lifecycle.SpawnRequest{Dir: home.Workspace}
+	on := home.Machine
+	folder := workspace.Folder{Path: home.Workspace}
+	spawn := lifecycle.SpawnRequest{Dir: home.Workspace}
 	return []widgets.Entry{
 		entry(v, "Spawn Builder…", lifecycle.Spawn.On(on), spawn, func() { v.askSpawn(home, false) }),
 		entry(v, "Add Architect…", lifecycle.Spawn.On(on), spawn, func() { v.askSpawn(home, true) }),

@@ -114,12 +114,14 @@ func describe(snapshot builder.Snapshot, f filter, now time.Time) page {
 func (f filter) matches(texts ...string) bool { return widgets.Matches(f.text, texts...) }
 
 func describeMachine(snapshot builder.Snapshot, machine builder.Machine, members map[builder.Ref][]builder.Builder, f filter) peer {
-	one, reviving := peer{Machine: machine}, pendingRevives(snapshot)
+	one := peer{Machine: machine}
+	reviving := pendingRevives(snapshot)
 	for _, state := range snapshot.Plots {
 		if state.Machine != machine.Name {
 			continue
 		}
-		place, everyone := machine.Name+" "+filepath.Base(state.Path), members[state.Ref()]
+		place := machine.Name + " " + filepath.Base(state.Path)
+		everyone := members[state.Ref()]
 		one.workspaces++
 		one.builders += len(slices.DeleteFunc(slices.Clone(everyone), func(b builder.Builder) bool {
 			return b.Role == builder.RoleArchitect
@@ -183,7 +185,9 @@ func pendingRevives(snapshot builder.Snapshot) map[builder.Ref]builder.ReviveSta
 
 // groups puts each builder under the architect that spawned it, with main first.
 func groups(members []builder.Builder, passes func(builder.Builder) bool) (rows []item) {
-	names, under, heads := []string{builder.MainArchitect}, map[string][]item{}, map[string]item{}
+	names := []string{builder.MainArchitect}
+	under := map[string][]item{}
+	heads := map[string]item{}
 	for _, b := range members {
 		row := item{key: key{builderItem, b.Ref()}, builder: b, dark: b.Dark != ""}
 		if _, headed := heads[b.Architect]; b.Role == builder.RoleArchitect && !headed {

@@ -36,7 +36,8 @@ type painter struct {
 
 func (b *board) paint(s *widgets.Sketch) {
 	b.fit()
-	p, view := painter{s, b, time.Now()}, widgets.Visible(b.scroll)
+	p := painter{s, b, time.Now()}
+	view := widgets.Visible(b.scroll)
 	for _, peer := range b.arranged.peers {
 		if peer.Meets(view) {
 			s.Panel(peer, 10, look.MachineGround)
@@ -72,7 +73,9 @@ func upTo(box widgets.Box, x float32) widgets.Box {
 }
 
 func (p painter) machineHeader(box widgets.Box, one placed, of *peer) {
-	name, remark, counts := cmp.Or(of.Host, builder.LocalMachine), "this machine", ""
+	name := cmp.Or(of.Host, builder.LocalMachine)
+	remark := "this machine"
+	counts := ""
 	if of.Name != "" {
 		name, remark, box = of.Name, builder.OneLine(of.Via), upTo(box, p.headerButtons(box, one)-4)
 	}
@@ -109,7 +112,8 @@ func (p painter) selectionBorder() fyne.ThemeColorName {
 func (p painter) item(one placed, in placedPlot) {
 	band := widgets.Box{X: one.box.X + 4, Y: one.box.Y, W: one.box.W - 8, H: one.box.H}
 	if one.kind == plotItem || one.kind == machineItem {
-		band.Y, band.H = band.Y+4, band.H-6
+		band.Y = band.Y + 4
+		band.H = band.H - 6
 	}
 	wash := theme.ColorNameSelection
 	switch {
@@ -185,19 +189,23 @@ func quiet(dark bool) widgets.Style {
 // statusOf returns a row's mark and word. A dark row's are grey: they are only the last that was known.
 func statusOf(one item) (look.Mark, string) {
 	b := one.builder
-	mark, word := look.StatusMark(b.Status), string(b.Status)
+	mark := look.StatusMark(b.Status)
+	word := string(b.Status)
 	switch {
 	case b.Dark != "" && b.LastKnown != "" && b.LastKnown != builder.Unknown:
-		mark, word = look.StatusMark(b.LastKnown), "was "+string(b.LastKnown)
+		mark = look.StatusMark(b.LastKnown)
+		word = "was " + string(b.LastKnown)
 		mark.Color = look.Muted
 	case b.HandedOffTo != "" && b.Status == builder.Stopped:
 		mark, word = look.HandedOff, b.HandoffWords()
 	case len(b.Untrusted) > 0 && b.Status == builder.Stopped:
 		mark = look.Paused
 	case one.reviving == builder.Queued:
-		mark, word = look.Queued, string(one.reviving)
+		mark = look.Queued
+		word = string(one.reviving)
 	case one.reviving == builder.Starting:
-		mark, word = look.Starting, string(one.reviving)
+		mark = look.Starting
+		word = string(one.reviving)
 	}
 	return mark, word
 }
@@ -234,9 +242,11 @@ func (p painter) row(box widgets.Box, one placed) {
 	mark, word := statusOf(*one.item)
 	p.Mark(first, mark)
 
-	id, title := widgets.Strong, widgets.Body
+	id := widgets.Strong
+	title := widgets.Body
 	if (b.Status == builder.Stopped || b.HandedOffTo != "") && !one.dark {
-		id, title = id.In(look.Muted), widgets.Quiet
+		id = id.In(look.Muted)
+		title = widgets.Quiet
 	}
 	first = upTo(from(first, first.X+rowIndent), p.badges(first, b))
 	name := first

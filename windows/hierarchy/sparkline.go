@@ -46,9 +46,11 @@ func (s spark) draw() image.Image {
 	pixels := func(units float32) int { return int(units*s.scale + 0.5) }
 	picture := image.NewRGBA(image.Rect(0, 0, pixels(sparkWidth), pixels(sparkHeight)))
 	for i, count := range s.buckets {
-		height, ink := float32(2), s.base
+		height := float32(2)
+		ink := s.base
 		if count > 0 {
-			height, ink = 2+(sparkHeight-2)*float32(min(count, builder.FullBucket))/float32(builder.FullBucket), s.ink
+			height = 2 + (sparkHeight-2)*float32(min(count, builder.FullBucket))/float32(builder.FullBucket)
+			ink = s.ink
 		}
 		left := pixels(float32(i*barWidth + 1))
 		draw.Draw(picture, image.Rect(left, pixels(sparkHeight-height), left+pixels(barWidth-1), pixels(sparkHeight)),

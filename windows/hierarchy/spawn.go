@@ -27,18 +27,25 @@ func (v *View) askSpawn(home builder.Ref, architect bool) {
 		v.bar.Say(desk.Notice{Text: err.Error(), Failed: true})
 		return
 	}
-	which, title, verb := lifecycle.Spawn, "Spawn a builder in ", "Spawn"
+	which := lifecycle.Spawn
+	title := "Spawn a builder in "
+	verb := "Spawn"
 	if architect {
-		which, title, verb = lifecycle.AddArchitect, "Add an architect to ", "Add Architect"
+		which = lifecycle.AddArchitect
+		title = "Add an architect to "
+		verb = "Add Architect"
 	}
 	var submit func()
 	box := widgets.NewDialog(v.window, title+home.Place(), verb, func() { submit() })
-	task, id, base := box.Field("What should it do? Ctrl+Enter starts it.", 5), box.Field("Made from the task", 1), box.Field(
+	task := box.Field("What should it do? Ctrl+Enter starts it.", 5)
+	id := box.Field("Made from the task", 1)
+	base := box.Field(
 		"The branch that is checked out", 1,
 	)
 	issue := box.Field("Optional", 1)
 	agent, chosenAgent := v.agentInput(box, home)
-	owner, owners := box.Field(builder.MainArchitect, 1), v.architectsOf(home)
+	owner := box.Field(builder.MainArchitect, 1)
+	owners := v.architectsOf(home)
 
 	rows := []widgets.FormRow{
 		{Label: "Task", Input: task}, {Label: "Agent", Input: agent}, {Label: "Id", Input: id}, {Label: "Issue", Input: issue},

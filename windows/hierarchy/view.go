@@ -56,7 +56,8 @@ func New(window fyne.Window, at *desk.Desk) *View {
 	v.incoming = &incomingGroup{view: v, Container: widgets.Column(0)}
 	// A tiling window manager gives it half of a small screen, whatever it asks for.
 	v.board.scroll.SetMinSize(fyne.NewSize(620, 240))
-	top, foot := widgets.Column(0, v.toolbar(), v.banners.Container, v.incoming.Container), v.footer()
+	top := widgets.Column(0, v.toolbar(), v.banners.Container, v.incoming.Container)
+	foot := v.footer()
 	// The order of the objects is that of the Tab key.
 	v.root = container.New(layout.NewBorderLayout(top, foot, nil, nil), top, container.NewStack(v.picture, v.welcome, v.bar.Container),
 		foot)
@@ -89,12 +90,19 @@ func (v *View) Follow(ctx context.Context) {
 		if latest.Swap(&snapshot) == nil {
 			v.desk.ToUI(func() { v.Show(*latest.Swap(nil)) })
 		}
-	}, func() { v.desk.ToUI(func() { v.lost = true; v.draw(false) }) })
+	}, func() {
+		v.desk.ToUI(func() {
+			v.lost = true
+			v.draw(false)
+		})
+	})
 }
 
 // Show draws a snapshot.
 func (v *View) Show(snapshot builder.Snapshot) {
-	v.snapshot, v.known, v.lost = snapshot, true, false
+	v.snapshot = snapshot
+	v.known = true
+	v.lost = false
 	v.draw(false)
 }
 
@@ -157,7 +165,8 @@ func (v *View) draw(refiltered bool) {
 	v.banners.show()
 	v.incoming.show()
 	v.drawWelcome()
-	v.board.page, v.board.arrangedFor = p, -1
+	v.board.page = p
+	v.board.arrangedFor = -1
 	widgets.Relayout(v.root)
 	v.board.show(p, refiltered)
 	v.totals.Refresh()

@@ -104,8 +104,10 @@ func (v *View) showPatch(run builder.Run) {
 
 func (v *View) openDetails(run builder.Run) {
 	ask(v, "Reading the run", runs.Show, run, func(whole runs.Whole) {
-		window, page := v.desk.NewWindow("run", "Muster: Run "+run.ID, fyne.NewSize(760, 720), nil), widgets.NewMarkdown()
-		scroll, text := container.NewVScroll(widgets.Inset(4, 10, page)), whole.Markdown(headless.MaxSteps)
+		window := v.desk.NewWindow("run", "Muster: Run "+run.ID, fyne.NewSize(760, 720), nil)
+		page := widgets.NewMarkdown()
+		scroll := container.NewVScroll(widgets.Inset(4, 10, page))
+		text := whole.Markdown(headless.MaxSteps)
 		copyAll := widgets.NewButton("Copy as Markdown", widget.LowImportance, func() { fyne.CurrentApp().Clipboard().SetContent(text) })
 		window.SetContent(container.NewBorder(nil, container.NewHBox(copyAll), nil, nil, scroll))
 		widgets.SetMarkdown(page, text, "The rest is too long for here. Copy as Markdown has all of it.")
@@ -153,7 +155,9 @@ func (v *View) askRun() {
 	}
 	place := widget.NewSelect(labels, nil)
 	place.SetSelectedIndex(max(0, slices.Index(places, v.selected.Workspace)))
-	goal, agent, note := box.Field("What should it do? Ctrl+Enter starts it.", 5), box.Choice(headless.Names()...), box.Note("")
+	goal := box.Field("What should it do? Ctrl+Enter starts it.", 5)
+	agent := box.Choice(headless.Names()...)
+	note := box.Note("")
 	agent.Selected = max(0, slices.Index(headless.Names(), cmp.Or(v.selected.Agent, cmp.Or(v.snapshot.Agents...))))
 	modes := []builder.Mode{builder.ReadOnly, builder.Propose, builder.Write}
 	mode := box.Choice("Read only", "Propose", "Write")

@@ -39,7 +39,8 @@ func arrange(runs []builder.Run, search string, status builder.RunStatus) (lines
 	}
 	var y float32
 	add := func(run builder.Run, height float32) {
-		lines, y = append(lines, line{run, widgets.Box{X: 10, Y: y, W: listWidth - 20, H: height}}), y+height
+		lines = append(lines, line{run, widgets.Box{X: 10, Y: y, W: listWidth - 20, H: height}})
+		y = y + height
 	}
 	for _, workspace := range order {
 		add(builder.Run{Workspace: workspace}, headingHeight)

@@ -53,7 +53,8 @@ type View struct {
 // New fills a window.
 func New(window fyne.Window, at *desk.Desk) *View {
 	v := &View{window: window, desk: at, bar: at.NewBar(), search: widgets.NewField("Search"), details: widgets.NewMarkdown()}
-	v.list, v.status = newList(v), widgets.NewChoice("All", "Running", "Succeeded", "Failed", "Cancelled", "Interrupted")
+	v.list = newList(v)
+	v.status = widgets.NewChoice("All", "Running", "Succeeded", "Failed", "Cancelled", "Interrupted")
 	v.list.nothing = "Connecting…"
 	v.search.OnChanged, v.status.OnChanged = func(string) { v.draw() }, v.draw
 	// Only the search gives way, so that the window fits a screen that is 960 points wide.
@@ -164,7 +165,8 @@ func (v *View) refresh() {
 }
 
 func (v *View) draw() {
-	v.list.lines, v.list.nothing = arrange(v.runs, v.search.Text, statuses[v.status.Selected]), "No run matches."
+	v.list.lines = arrange(v.runs, v.search.Text, statuses[v.status.Selected])
+	v.list.nothing = "No run matches."
 	if len(v.runs) == 0 {
 		v.list.nothing = "No runs yet."
 	}
@@ -188,7 +190,8 @@ const welcome = "## Run an agent on one goal\n\n" +
 	"Press **New Run…**, or in a repository:\n\n`muster run \"Add a test for the tax rounding\"`"
 
 func (v *View) choose(run builder.Run) {
-	another, same := run.ID != v.selected.ID, reflect.DeepEqual(run, v.selected)
+	another := run.ID != v.selected.ID
+	same := reflect.DeepEqual(run, v.selected)
 	v.selected = run
 	for i, entry := range v.runEntries() {
 		label := ""

@@ -25,9 +25,11 @@ func PickUp(window fyne.Window, bar *desk.Bar, snapshot builder.Snapshot, entry 
 	var submit func()
 	box := widgets.NewDialog(window, "Pick up "+entry.ID+" from @"+entry.From, "Pick Up", func() { submit() })
 	note := box.Prose(entry.ThreadEntry(), 10)
-	id, branch := box.Field(entry.ID, 1), box.Field(entry.Branch, 1)
+	id := box.Field(entry.ID, 1)
+	branch := box.Field(entry.Branch, 1)
 	rows := []widgets.FormRow{{Label: "Id", Input: id}, {Label: "Branch", Input: branch}}
-	content, focus := []fyne.CanvasObject{note, box.Note(facts(entry))}, fyne.Focusable(box.Accept)
+	content := []fyne.CanvasObject{note, box.Note(facts(entry))}
+	focus := fyne.Focusable(box.Accept)
 
 	isWhole := agent.IsWhole(entry.Command)
 	var runs *widgets.Choice
@@ -37,14 +39,19 @@ func PickUp(window fyne.Window, bar *desk.Bar, snapshot builder.Snapshot, entry 
 		options := slices.Clone(snapshot.Agents[:min(fitInARow, len(snapshot.Agents))])
 		about := "@" + entry.From + " ran this command, whose values did not travel. Choose an agent of yours:"
 		if isWhole {
-			options, about = append(options, "Theirs"), "@"+entry.From+" ran this command. If you choose Theirs, it runs as you:"
+			options = append(options, "Theirs")
+			about = "@" + entry.From + " ran this command. If you choose Theirs, it runs as you:"
 		}
 		content = append(content, widgets.NewText(about, widgets.Body, widgets.Wrap), command)
 		runs = box.Choice(options...)
-		rows, focus = slices.Insert(rows, 0, widgets.FormRow{Label: "Run", Input: runs}), runs
+		rows = slices.Insert(rows, 0, widgets.FormRow{Label: "Run", Input: runs})
+		focus = runs
 	}
 	submit = func() {
-		request.As, request.Branch, request.Agent, request.Command = strings.TrimSpace(id.Text), strings.TrimSpace(branch.Text), "", nil
+		request.As = strings.TrimSpace(id.Text)
+		request.Branch = strings.TrimSpace(branch.Text)
+		request.Agent = ""
+		request.Command = nil
 		switch {
 		case runs == nil:
 		case isWhole && runs.Selected == len(runs.Options)-1:

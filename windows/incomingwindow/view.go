@@ -49,7 +49,8 @@ func New(window fyne.Window, at *desk.Desk) *View {
 		rows:     widgets.Column(6),
 		subtitle: widgets.NewText("Connecting…", widgets.Quiet, widgets.Cut),
 	}
-	v.title, v.check = widgets.NewText("Incoming", widgets.Heading, widgets.Cut), widgets.NewButton("", widget.MediumImportance, v.checkNow)
+	v.title = widgets.NewText("Incoming", widgets.Heading, widgets.Cut)
+	v.check = widgets.NewButton("", widget.MediumImportance, v.checkNow)
 	header := widgets.Header(v.title, v.subtitle, v.check)
 	v.root, v.scroll = v.bar.Frame(window, header, v.rows, fyne.NewSize(600, 320))
 	return v

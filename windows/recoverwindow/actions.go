@@ -17,8 +17,16 @@ import (
 // Follow draws the machine's snapshots until ctx ends. A lost connection keeps what is drawn, and says so.
 func (v *View) Follow(ctx context.Context) {
 	desk.Follow(ctx, v.machine, func(snapshot builder.Snapshot) {
-		v.toUI(func() { v.snapshot, v.lost = &snapshot, ""; v.draw() })
-	}, func() { v.toUI(func() { v.lost = desk.Lost; v.draw() }) })
+		v.toUI(func() {
+			v.snapshot, v.lost = &snapshot, ""
+			v.draw()
+		})
+	}, func() {
+		v.toUI(func() {
+			v.lost = desk.Lost
+			v.draw()
+		})
+	})
 	v.toUI(func() { v.closed = true })
 }
 
@@ -27,7 +35,10 @@ func ask[Request, Result any](v *View, which action.Action[Request, Result], req
 	v.fault = ""
 	go func() {
 		if _, err := which.Do(context.Background(), v.machine, request); err != nil {
-			v.toUI(func() { v.fault = err.Error(); v.draw() })
+			v.toUI(func() {
+				v.fault = err.Error()
+				v.draw()
+			})
 		}
 	}()
 }
@@ -80,7 +91,8 @@ func (v *View) cleanup(b builder.Builder) {
 	}
 	remember()
 	askForRow(v, b.Ref(), cleanup.Cleanup, cleanup.Request{Ref: b.Ref()}, func(result source.Cleanup) {
-		gone.summary, gone.restorable = result.Summary(), result.Restorable
+		gone.summary = result.Summary()
+		gone.restorable = result.Restorable
 		remember()
 	})
 }
@@ -91,7 +103,8 @@ func (v *View) forgetCleaned(ref builder.Ref) {
 
 func (v *View) recoverOne(ref builder.Ref, request recovery.Request) {
 	// A row that the user can see and press is not too old.
-	request.Builders, request.IncludeStale = []builder.Ref{ref}, true
+	request.Builders = []builder.Ref{ref}
+	request.IncludeStale = true
 	askForRow(v, ref, recovery.Recover, request, nil)
 }
 

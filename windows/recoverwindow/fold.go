@@ -31,7 +31,8 @@ func newFold(rows *list, scroll *container.Scroll, redraw func()) *fold {
 		}
 	})
 	f.toggle.Alignment = widget.ButtonAlignLeading
-	f.toggle.Within, f.all.Within = scroll, scroll
+	f.toggle.Within = scroll
+	f.all.Within = scroll
 	f.Container = widgets.Column(6, container.NewHBox(f.toggle, layout.NewSpacer(), f.all), rows.Container)
 	return f
 }
@@ -48,7 +49,9 @@ func (f *fold) show(line string, rows []row, all string) {
 	widgets.SetVisible(f.Container, line != "")
 	icon := theme.MenuDropDownIcon()
 	if !f.open() {
-		icon, rows, all = theme.MenuExpandIcon(), nil, ""
+		icon = theme.MenuExpandIcon()
+		rows = nil
+		all = ""
 	}
 	if f.toggle.Icon != icon {
 		f.toggle.SetIcon(icon)

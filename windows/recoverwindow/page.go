@@ -106,7 +106,8 @@ func (p *page) add(r row, verdict recovery.Verdict, revive builder.Revive) {
 	case verdict.Offered():
 		p.main = append(p.main, r)
 		if !revive.State.Pending() {
-			p.offered, p.midTurn = append(p.offered, b.Ref()), p.midTurn || b.MidTurn
+			p.offered = append(p.offered, b.Ref())
+			p.midTurn = p.midTurn || b.MidTurn
 		}
 	case verdict.Reason == recovery.Stale:
 		p.stale = append(p.stale, r)
@@ -129,7 +130,8 @@ func (p *page) describeRow(b builder.Builder, revive builder.Revive, kept memory
 		}
 	} else {
 		age, changes := builder.Ago(b.LastActivity, now)
-		p.until, facts = builder.Sooner(p.until, changes), append(facts, age)
+		p.until = builder.Sooner(p.until, changes)
+		facts = append(facts, age)
 		if b.MidTurn && !b.Attention.Is(builder.IsInterrupted) {
 			facts = append(facts, "in mid-turn")
 		}
@@ -156,7 +158,10 @@ func (r *row) describeStopped() {
 		r.primary = button{"Start Fresh", (*View).startFresh}
 	case recovery.StepRetry:
 		r.primary.label = "Try Again"
-		r.mark, r.word, r.note, r.failure = look.Failed, "failed", b.LastError, true
+		r.mark = look.Failed
+		r.word = "failed"
+		r.note = b.LastError
+		r.failure = true
 	}
 }
 
@@ -164,8 +169,10 @@ func (r *row) describeRevive(revive builder.Revive) {
 	running := r.builder.Status.Running()
 	switch {
 	case revive.State.Pending():
-		r.mark, r.word = look.Queued, string(revive.State)
-		r.primary, r.secondary = button{}, button{}
+		r.mark = look.Queued
+		r.word = string(revive.State)
+		r.primary = button{}
+		r.secondary = button{}
 		if revive.State == builder.Starting {
 			r.mark = look.Starting
 		}
@@ -174,14 +181,20 @@ func (r *row) describeRevive(revive builder.Revive) {
 			r.note = "Waiting for " + revive.WaitingFor + ". Cancel gives up on it."
 		}
 	case revive.State == builder.Recovered && running:
-		r.mark, r.word, r.note = look.Done, "recovered", strings.Join(revive.Warnings, "; ")
+		r.mark = look.Done
+		r.word = "recovered"
+		r.note = strings.Join(revive.Warnings, "; ")
 	case revive.State == builder.Failed && !r.builder.NeedsFresh && !r.builder.MustChoose:
-		r.mark, r.word, r.note, r.failure = look.Failed, "failed", revive.Error, true
+		r.mark = look.Failed
+		r.word = "failed"
+		r.note = revive.Error
+		r.failure = true
 		if running {
 			r.word = "needs you"
 		}
 	case revive.State == builder.Paused && !running:
-		r.mark, r.word = look.Paused, "paused"
+		r.mark = look.Paused
+		r.word = "paused"
 	}
 }
 
@@ -204,23 +217,30 @@ func (p *page) words(snapshot builder.Snapshot) {
 	recovered := len(slices.DeleteFunc(slices.Clone(p.main), func(r row) bool { return r.mark != look.Done }))
 	switch {
 	case p.pending > 0:
-		p.title, p.subtitle = "Recovering…", fmt.Sprintf("%d of %d done. They start a few at a time, and go on if you close this window.",
+		p.title = "Recovering…"
+		p.subtitle = fmt.Sprintf("%d of %d done. They start a few at a time, and go on if you close this window.",
 			p.done, p.done+p.pending)
 	case p.paused > 0:
-		p.title, p.subtitle = "Recovery is paused", "Three failed in a row. Fix the cause that they show, then resume."
+		p.title = "Recovery is paused"
+		p.subtitle = "Three failed in a row. Fix the cause that they show, then resume."
 	case stopped > 0 && recovered > 0:
-		p.title, p.subtitle = builder.Count(stopped, "builder")+" still stopped", fmt.Sprintf("%d recovered so far.", recovered)
+		p.title = builder.Count(stopped, "builder") + " still stopped"
+		p.subtitle = fmt.Sprintf("%d recovered so far.", recovered)
 	case stopped > 0:
-		p.title, p.subtitle = builder.Count(stopped, "builder")+" stopped", "Each comes back in its own worktree and its own conversation."
+		p.title = builder.Count(stopped, "builder") + " stopped"
+		p.subtitle = "Each comes back in its own worktree and its own conversation."
 		if slices.ContainsFunc(p.main, func(r row) bool { return r.builder.Notice != "" }) {
 			p.subtitle = "Each comes back in its own worktree and, unless its row says otherwise, its own conversation."
 		}
 	case recovered > 0:
-		p.title, p.subtitle = builder.Count(recovered, "builder")+" recovered", "Nothing else is waiting to be recovered."
+		p.title = builder.Count(recovered, "builder") + " recovered"
+		p.subtitle = "Nothing else is waiting to be recovered."
 	case len(p.stale) > 0:
-		p.title, p.subtitle = "Nothing recent to recover", "Older builders are not offered by themselves, but they are all still here."
+		p.title = "Nothing recent to recover"
+		p.subtitle = "Older builders are not offered by themselves, but they are all still here."
 	default:
-		p.title, p.subtitle = "Nothing to recover", "After a restart, the builders that were at work appear here."
+		p.title = "Nothing to recover"
+		p.subtitle = "After a restart, the builders that were at work appear here."
 	}
 	if len(p.stale) > 0 {
 		days := fmt.Sprintf("%g days", snapshot.MaxAgeDays)

@@ -36,7 +36,8 @@ func newRowView(view *View) *rowView {
 	}
 	v.primary = widgets.NewButton("", widget.MediumImportance, func() { v.shown.primary.press(view, v.shown.builder) })
 	v.secondary = widgets.NewButton("", widget.LowImportance, func() { v.shown.secondary.press(view, v.shown.builder) })
-	v.primary.Within, v.secondary.Within = view.scroll, view.scroll
+	v.primary.Within = view.scroll
+	v.secondary.Within = view.scroll
 
 	status := container.NewGridWrap(fyne.NewSize(statusWidth, 30),
 		container.New(layout.NewCustomPaddedHBoxLayout(-2), widgets.Row(0, v.mark), widgets.Row(0, v.word)))

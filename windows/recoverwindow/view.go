@@ -56,7 +56,8 @@ func New(window fyne.Window, at *desk.Desk) *View {
 		window: window, machine: at.Machine, toUI: at.ToUI, scroll: container.NewVScroll(layout.NewSpacer()),
 		memory: memory{since: time.Now().Add(-recentResults), errors: map[builder.Ref]string{}, busy: map[builder.Ref]bool{}},
 	}
-	header, body := v.header(), v.body()
+	header := v.header()
+	body := v.body()
 	v.scroll.Content = body
 	v.scroll.SetMinSize(fyne.NewSize(620, 220))
 	v.root = container.New(layout.NewBorderLayout(header, nil, nil, nil), header, v.scroll)
@@ -67,7 +68,8 @@ func New(window fyne.Window, at *desk.Desk) *View {
 }
 
 func (v *View) header() fyne.CanvasObject {
-	v.title, v.subtitle = widgets.NewText("Muster", widgets.Heading, widgets.Cut), widgets.NewText("", widgets.Quiet, widgets.Cut)
+	v.title = widgets.NewText("Muster", widgets.Heading, widgets.Cut)
+	v.subtitle = widgets.NewText("", widgets.Quiet, widgets.Cut)
 	v.recoverAll = widgets.NewButton("", widget.HighImportance, func() { v.recover(v.page.offered, false) })
 	v.carryOn = widgets.NewButton("", widget.MediumImportance, func() { v.recover(v.page.offered, true) })
 	v.cancel = widgets.NewButton("", widget.MediumImportance, v.cancelRecovery)
@@ -137,7 +139,8 @@ func (v *View) draw() {
 	widgets.SetVisible(v.advice, v.snapshot != nil && len(p.main)+len(p.stale)+len(p.running) == 0)
 	v.main.show(p.main)
 	// With nothing else to show, they need no click.
-	v.stale.openByDefault, v.running.openByDefault = len(p.main) == 0, len(p.main) == 0
+	v.stale.openByDefault = len(p.main) == 0
+	v.running.openByDefault = len(p.main) == 0
 	v.stale.show(p.staleLine, p.stale, "Recover These")
 	v.running.show(p.runningLine, p.running, "")
 	widgets.Relayout(v.root)

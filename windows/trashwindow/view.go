@@ -116,7 +116,10 @@ func (v *View) draw() {
 	}
 	if more := len(entries) - v.limit; more > 0 {
 		v.rows.Objects = append(v.rows.Objects,
-			widgets.NewButton(fmt.Sprintf("Show Older (%d)", more), widget.LowImportance, func() { v.limit += pageSize; v.draw() }))
+			widgets.NewButton(fmt.Sprintf("Show Older (%d)", more), widget.LowImportance, func() {
+				v.limit += pageSize
+				v.draw()
+			}))
 	}
 	v.rows.Refresh()
 	widgets.Relayout(v.root)

@@ -72,13 +72,15 @@ func (c CLI) TranscriptFiles(files *agent.Files, place agent.Place, id string) [
 
 // ReadTurns implements agent.LineFormat.
 func (CLI) ReadTurns(paths []string, whole bool) (all agent.Turns, err error) {
-	rows, leaf := map[string]claudeRow{}, ""
+	rows := map[string]claudeRow{}
+	leaf := ""
 	err = agent.EachRecord(paths[len(paths)-1], math.MaxInt64, func(row claudeRow) {
 		if row.UUID == "" || row.IsSidechain {
 			return
 		}
 		if !row.isSpoken() || whole && row.IsCompactSummary {
-			row.Message.Content, row.ToolUseResult = nil, nil
+			row.Message.Content = nil
+			row.ToolUseResult = nil
 		}
 		if whole && row.ParentUUID == "" {
 			row.ParentUUID = row.LogicalParentUUID
@@ -119,7 +121,8 @@ func (CLI) Import(_ context.Context, launch agent.Launch, turns []agent.Turn) (s
 	var records []agent.JSONObject
 	var parent *string
 	for _, turn := range turns {
-		own, role := uuid.NewString(), agent.RoleOf(turn, "assistant")
+		own := uuid.NewString()
+		role := agent.RoleOf(turn, "assistant")
 		message := agent.JSONObject{"role": role, "content": []agent.JSONObject{{"type": "text", "text": turn.Text}}}
 		if !turn.FromUser {
 			maps.Copy(message, agent.JSONObject{

@@ -99,7 +99,8 @@ func (c CLI) Follow(files *agent.Files, place agent.Place, run agent.Run, report
 		event.State = ""
 	}
 	reported = reported.Apply(event)
-	reported.AtDialog, reported.Background = atDialog, session.Status == "shell"
+	reported.AtDialog = atDialog
+	reported.Background = session.Status == "shell"
 	if filepath.IsAbs(session.Dir) {
 		reported.Dir = session.Dir
 	}

@@ -167,9 +167,11 @@ func (CLI) Import(_ context.Context, launch agent.Launch, turns []agent.Turn) (s
 		}),
 	}
 	for _, turn := range turns {
-		kind, event := "output_text", "agent_message"
+		kind := "output_text"
+		event := "agent_message"
 		if turn.FromUser {
-			kind, event = "input_text", "user_message"
+			kind = "input_text"
+			event = "user_message"
 		}
 		// The model reads the first, and the screen shows the second.
 		records = append(records,

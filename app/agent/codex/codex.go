@@ -108,7 +108,8 @@ func readCodexTitle(title string) (agent.Event, bool) {
 	if len(title) <= codexTitleID {
 		return agent.Event{}, false
 	}
-	word, id := title[:len(title)-codexTitleID], title[len(title)-codexTitleID:]
+	word := title[:len(title)-codexTitleID]
+	id := title[len(title)-codexTitleID:]
 	state, known := map[string]builder.Status{
 		"Ready": builder.Idle, "ActionRequired": builder.Waiting,
 		"Working": builder.Working, "Thinking": builder.Working, "Waiting": builder.Working,
@@ -129,7 +130,8 @@ func (c CLI) Follow(files *agent.Files, place agent.Place, run agent.Run, report
 			break
 		}
 		reported.Aside = cmp.Or(reported.Aside, reported.Conversation)
-		reported.Conversation, reported.Used = main, true
+		reported.Conversation = main
+		reported.Used = true
 	}
 	if reported.Aside == "" {
 		return reported

@@ -34,14 +34,16 @@ type streamLine struct {
 func (*stream) Read(line []byte, r *headless.Report) {
 	switch l, _ := headless.Decode[streamLine](line); l.Type {
 	case "turn.completed":
-		r.Outcome, r.Usage = builder.Answered, headless.Usage{InputTokens: l.Usage.Input, OutputTokens: l.Usage.Output}
+		r.Outcome = builder.Answered
+		r.Usage = headless.Usage{InputTokens: l.Usage.Input, OutputTokens: l.Usage.Output}
 	case "turn.failed":
 		r.Outcome = builder.OutcomeFailed
 		// The message is often the provider's own reply.
 		inner, _ := headless.Decode[streamLine]([]byte(l.Error.Message))
 		r.Fail(string(cmp.Or(inner.Error.Message, l.Error.Message)))
 	case "item.completed":
-		item, failed := l.Item, l.Item.Status == "failed" || l.Item.Status == "declined"
+		item := l.Item
+		failed := l.Item.Status == "failed" || l.Item.Status == "declined"
 		switch item.Type {
 		case "agent_message":
 			r.SetAnswer(string(item.Text))

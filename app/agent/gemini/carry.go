@@ -160,7 +160,8 @@ func (CLI) Import(_ context.Context, launch agent.Launch, turns []agent.Turn) (s
 	if err != nil {
 		return "", err
 	}
-	id, now := uuid.NewString(), time.Now()
+	id := uuid.NewString()
+	now := time.Now()
 	records := []agent.JSONObject{{
 		"sessionId": id, "projectHash": fmt.Sprintf("%x", sha256.Sum256([]byte(launch.Dir))), "startTime": agent.Timestamp(now),
 		"lastUpdated": agent.Timestamp(now), "kind": "main",

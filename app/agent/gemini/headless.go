@@ -38,7 +38,8 @@ func (g *stream) Read(line []byte, r *headless.Report) {
 	switch l, _ := headless.Decode[streamLine](line); {
 	case l.Type == "message" && l.Role == "assistant":
 		if !g.answering {
-			r.Summary, g.answering = "", true
+			r.Summary = ""
+			g.answering = true
 			r.AddStep(headless.Step{Action: "answer"})
 		}
 		if len(r.Summary) < headless.MaxSummary {
@@ -53,7 +54,8 @@ func (g *stream) Read(line []byte, r *headless.Report) {
 	case l.Type == "tool_result":
 		r.EndTool(slices.Contains(g.editing, l.Call), l.Status == "error", string(l.Error.Message))
 	case l.Type == "result":
-		r.Outcome, r.Usage = headless.OutcomeOf(l.Status == "success"), headless.Usage{
+		r.Outcome = headless.OutcomeOf(l.Status == "success")
+		r.Usage = headless.Usage{
 			InputTokens:  l.Stats.Input,
 			OutputTokens: l.Stats.Output,
 		}

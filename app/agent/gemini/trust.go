@@ -64,7 +64,8 @@ func inheritsGeminiTrust(rules map[string]string, place agent.Place, foldCase bo
 			// Of two spellings of one folder, the refusal holds.
 			nearer := len(folder) > longest || len(folder) == longest && level == "DO_NOT_TRUST"
 			if nearer && safefile.Within(dir, normal(covered)) {
-				rule, longest = level, len(folder)
+				rule = level
+				longest = len(folder)
 			}
 		}
 		return rule

@@ -14,7 +14,8 @@ import (
 func geminiBackward(path string) iter.Seq[*geminiEntry] {
 	return func(yield func(*geminiEntry) bool) {
 		// passed are the messages whose latest form has been seen, or that were removed.
-		passed, rewoundTo := map[string]bool{}, ""
+		passed := map[string]bool{}
+		rewoundTo := ""
 		for text := range transcript.Backward(path) {
 			var line geminiLine
 			if json.Unmarshal(text, &line) != nil {

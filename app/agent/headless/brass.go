@@ -98,7 +98,8 @@ func (b *brass) Read(line []byte, r *Report) {
 		// Followed as they come: after a cancel there is no final state, and what was applied stays.
 		b.follow(seen, r)
 	case l.Type == "final-state":
-		b.applied, r.StepCount = 0, l.State.Steps
+		b.applied = 0
+		r.StepCount = l.State.Steps
 		for _, seen := range l.State.Observations {
 			b.follow(seen, r)
 		}
@@ -148,7 +149,8 @@ func (s brassState) outcome() builder.Outcome {
 			}
 			return outcome
 		}
-		outcome, before = seen.after(outcome), seen
+		outcome = seen.after(outcome)
+		before = seen
 	}
 	return outcome
 }

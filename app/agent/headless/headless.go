@@ -99,7 +99,8 @@ func (r *Report) AddStep(step Step) {
 	// Cloned, so that a step does not keep a whole line alive.
 	short := func(text string) string { return strings.Clone(builder.Shorten(text, 200)) }
 	step.Action, step.Path, step.Command = short(step.Action), short(step.Path), short(first)
-	r.Steps, r.StepCount = append(r.Steps[max(0, len(r.Steps)-MaxSteps+1):], step), r.StepCount+1
+	r.Steps = append(r.Steps[max(0, len(r.Steps)-MaxSteps+1):], step)
+	r.StepCount = r.StepCount + 1
 }
 
 // Fail notes an error, once.
@@ -121,7 +122,8 @@ func (r *Report) EndTool(edits, failed bool, cause string) {
 	if edits && failed {
 		r.Fail("An edit was refused or failed. " + cause)
 	}
-	r.Changed, r.Refused = r.Changed || edits && !failed, r.Refused || edits && failed
+	r.Changed = r.Changed || edits && !failed
+	r.Refused = r.Refused || edits && failed
 }
 
 // Agent is one CLI. It serves for one run, since it keeps what the stream has said.

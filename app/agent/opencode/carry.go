@@ -28,13 +28,15 @@ func (CLI) Export(files *agent.Files, place agent.Place, id string) ([]agent.Tur
 
 // Import goes through opencode's own command, since its conversations are in a database.
 func (CLI) Import(ctx context.Context, launch agent.Launch, turns []agent.Turn) (string, error) {
-	now, count := time.Now().UnixMilli(), int64(0)
+	now := time.Now().UnixMilli()
+	count := int64(0)
 	// opencode orders by id, which begins with the time.
 	newID := func(prefix string) string {
 		count++
 		return fmt.Sprintf("%s_%012x%s", prefix, ((now-time.Minute.Milliseconds())<<12+count)&(1<<48-1), rand.Text()[:14])
 	}
-	session, parent := newID("ses"), newID("msg")
+	session := newID("ses")
+	parent := newID("msg")
 	var messages []agent.JSONObject
 	for i, turn := range turns {
 		at := now - int64(len(turns)-i)
@@ -63,7 +65,8 @@ func (CLI) Import(ctx context.Context, launch agent.Launch, turns []agent.Turn) 
 		})
 	}
 	own := opencodeSession{ID: session, Slug: "handoff", ProjectID: "global", Directory: launch.Dir, Title: "Handed off", Version: "0.0.0"}
-	own.Time.Created, own.Time.Updated = now, now
+	own.Time.Created = now
+	own.Time.Updated = now
 	return session, importToOpencode(ctx, launch, own, messages)
 }
 

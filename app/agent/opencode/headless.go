@@ -51,9 +51,11 @@ func (*stream) Read(line []byte, r *headless.Report) {
 		r.SetAnswer(string(part.Text))
 		r.AddStep(headless.Step{Action: "answer"})
 	case "tool_use":
-		tool, failed := part.Tool, part.State.Status == "error"
+		tool := part.Tool
+		failed := part.State.Status == "error"
 		if tool == "invalid" {
-			tool, failed = part.State.Input.Tool, true
+			tool = part.State.Input.Tool
+			failed = true
 		}
 		r.AddStep(part.State.Input.Step(tool))
 		r.EndTool(headless.Edits(tool), failed, string(part.State.Error))
@@ -65,7 +67,8 @@ func (*stream) Read(line []byte, r *headless.Report) {
 		// Only the last counts: a rejected permission ends the run early, with exit 0.
 		r.Outcome = headless.OutcomeOf(part.Reason == "stop")
 		r.Usage.InputTokens += part.Tokens.Input + part.Tokens.Cache.Read + part.Tokens.Cache.Write
-		r.Usage.OutputTokens, r.Usage.CostUSD = r.Usage.OutputTokens+part.Tokens.Output, r.Usage.CostUSD+part.Cost
+		r.Usage.OutputTokens = r.Usage.OutputTokens + part.Tokens.Output
+		r.Usage.CostUSD = r.Usage.CostUSD + part.Cost
 	case "error":
 		r.Outcome = builder.OutcomeFailed
 		r.Fail(string(cmp.Or(l.Error.Data.Message, l.Error.Name)))

@@ -46,7 +46,9 @@ func readOpencodeJournal(kept transcript.Copy, id string) (session opencodeSessi
 		for len(messages) > 0 && messages[len(messages)-1].Created >= entry.Since {
 			messages = messages[:len(messages)-1]
 		}
-		session, messages, batch = *entry.Session, append(messages, batch[len(batch)-entry.Count:]...), nil
+		session = *entry.Session
+		messages = append(messages, batch[len(batch)-entry.Count:]...)
+		batch = nil
 	})
 	return session, messages, err
 }

@@ -9,7 +9,8 @@ import (
 // readOpencodePrompt finds the bar whose last row names the mode and the model, and under which the box is closed.
 func readOpencodePrompt(s agent.Screen) agent.Prompt {
 	inBox := func(row string) bool { return strings.HasPrefix(strings.TrimSpace(row), "┃") }
-	first, last := s.Row, s.Extent(s.Row, inBox)
+	first := s.Row
+	last := s.Extent(s.Row, inBox)
 	for first > 0 && inBox(s.Rows[first-1]) {
 		first--
 	}

@@ -77,7 +77,9 @@ func openOpencode(files *agent.Files, place agent.Place, id string) (r opencodeR
 				Scan(&s.ID, &s.Slug, &s.ProjectID, &s.Directory, &s.Title, &s.Version, &revert, &s.Time.Created, &s.Time.Updated)
 		}
 		if err == nil {
-			r.path, r.db, r.session.Revert = path, db, revert
+			r.path = path
+			r.db = db
+			r.session.Revert = revert
 			return r, nil
 		}
 		if !errors.Is(err, sql.ErrNoRows) {

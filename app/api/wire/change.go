@@ -57,7 +57,9 @@ func Changes(old, next builder.Snapshot) []Event {
 }
 
 func withoutLists(snapshot builder.Snapshot) builder.Snapshot {
-	snapshot.Builders, snapshot.Architects, snapshot.Plots = nil, nil, nil
+	snapshot.Builders = nil
+	snapshot.Architects = nil
+	snapshot.Plots = nil
 	return snapshot
 }
 
@@ -93,7 +95,9 @@ func (e Event) Apply(snapshot builder.Snapshot) builder.Snapshot {
 		return *e.Snapshot
 	case e.Type == machineEvent && e.Machine != nil:
 		next := *e.Machine
-		next.Builders, next.Architects, next.Plots = snapshot.Builders, snapshot.Architects, snapshot.Plots
+		next.Builders = snapshot.Builders
+		next.Architects = snapshot.Architects
+		next.Plots = snapshot.Plots
 		return next
 	case e.Type == builderEvent, e.Type == builderRemovedEvent:
 		snapshot.Builders = edit(snapshot.Builders, builder.Builder.Ref, gone, e.Builder, e.Index)

@@ -123,7 +123,8 @@ func (c *Client) follow(stream io.Reader, show func(builder.Snapshot)) error {
 			return err
 		}
 		if !event.More {
-			c.shown, c.lastEvent = next, fmt.Sprintf("%s:%d", event.StreamID, event.Seq)
+			c.shown = next
+			c.lastEvent = fmt.Sprintf("%s:%d", event.StreamID, event.Seq)
 			show(next)
 		}
 	}

@@ -53,7 +53,8 @@ func (c Copy) follow(origin string, judge Judge, compared int64) error {
 // copy's place. Otherwise the lines that only it has are added, as when an agent writes on to a file that was emptied.
 func (c Copy) reconcile(origin string, ours, theirs lineFile, judge Judge) error {
 	kept := c.Of(origin)
-	had, has := judge.Words(kept), judge.Words(origin)
+	had := judge.Words(kept)
+	has := judge.Words(origin)
 	if len(has) > 0 && isWithin(had, has) && !judge.Foreign(firstLine(origin)) {
 		return replace(kept, theirs.from(0), nil)
 	}
@@ -89,7 +90,8 @@ func firstLine(path string) (first []byte) {
 
 // onlyIn returns the lines of JSON among a file's first bytes that another file lacks.
 func onlyIn(path string, size int64, other string) (lines [][]byte, err error) {
-	seed, known := maphash.MakeSeed(), map[uint64]bool{}
+	seed := maphash.MakeSeed()
+	known := map[uint64]bool{}
 	err = EachLine(other, math.MaxInt64, func(line []byte) { known[maphash.Bytes(seed, line)] = true })
 	if err != nil {
 		return nil, err

@@ -132,7 +132,8 @@ func (f lineFile) from(offset int64) io.Reader {
 // agrees reports whether two files have the same bytes from one offset up to another.
 func (f lineFile) agrees(other lineFile, from, to int64) bool {
 	const chunk = 64 << 10
-	ours, theirs := make([]byte, min(chunk, to-from)), make([]byte, min(chunk, to-from))
+	ours := make([]byte, min(chunk, to-from))
+	theirs := make([]byte, min(chunk, to-from))
 	for ; from < to; from += chunk {
 		length := min(chunk, to-from)
 		_, ourErr := f.file.ReadAt(ours[:length], from)

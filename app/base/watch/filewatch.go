@@ -51,7 +51,8 @@ func CheckWatching(dirs ...string) error {
 
 // watchable returns the paths to watch for some files, and their folders.
 func watchable(files []string) (paths, dirs map[string]bool) {
-	paths, dirs = map[string]bool{}, map[string]bool{}
+	paths = map[string]bool{}
+	dirs = map[string]bool{}
 	for _, path := range files {
 		if !filepath.IsAbs(path) {
 			continue
@@ -60,7 +61,8 @@ func watchable(files []string) (paths, dirs map[string]bool) {
 		for !dirs[filepath.Dir(path)] && !safefile.Exists(filepath.Dir(path)) {
 			path = filepath.Dir(path)
 		}
-		paths[path], dirs[filepath.Dir(path)] = true, true
+		paths[path] = true
+		dirs[filepath.Dir(path)] = true
 	}
 	return paths, dirs
 }
@@ -143,14 +145,16 @@ func (w *fileWatch) watchFolders(dirs map[string]bool) (refused map[string]bool)
 		}
 	}
 	slices.Sort(watched)
-	w.fault, refused = nil, map[string]bool{}
+	w.fault = nil
+	refused = map[string]bool{}
 	for dir := range dirs {
 		if _, known := slices.BinarySearch(watched, dir); known {
 			continue
 		}
 		// A folder that is gone or closed to the user has nothing to show.
 		if err := w.watcher.Add(dir); err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission) {
-			w.fault, refused[dir] = fmt.Errorf(advice, errNoWatch, LookEvery, "fs.inotify.max_user_watches"), true
+			w.fault = fmt.Errorf(advice, errNoWatch, LookEvery, "fs.inotify.max_user_watches")
+			refused[dir] = true
 		}
 	}
 	return refused

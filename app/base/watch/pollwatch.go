@@ -47,7 +47,8 @@ func (w *pollWatch) Set(files []string) (grew bool) {
 func (w *pollWatch) look() {
 	w.mu.Lock()
 	earlier := w.stamp
-	w.stamp, w.timer = w.stampOf(w.files), nil
+	w.stamp = w.stampOf(w.files)
+	w.timer = nil
 	changed := w.stamp != earlier
 	if len(w.files) > 0 {
 		w.timer = time.AfterFunc(LookEvery, w.look)

@@ -47,7 +47,8 @@ func Leftovers(snapshot builder.Snapshot, state store.State) map[string][]string
 	for _, path := range known {
 		for _, top := range git.Linked(path) {
 			if !owned[top] {
-				leftovers[path], owned[top] = append(leftovers[path], top), true
+				leftovers[path] = append(leftovers[path], top)
+				owned[top] = true
 			}
 		}
 	}

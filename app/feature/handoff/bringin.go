@@ -71,7 +71,8 @@ func (t ownership) fetchArrival(ctx context.Context, origin remote, now view) (a
 func (t *ownership) bringIn(
 	ctx context.Context, host *action.Host, origin remote, b builder.Builder, a arrival,
 ) (salvaged string, err error) {
-	top, head := b.WorktreePath, git.Tip(ctx, origin.Repository, t.Branch)
+	top := b.WorktreePath
+	head := git.Tip(ctx, origin.Repository, t.Branch)
 	if a.work != nil {
 		head = a.work.Head
 	}
@@ -136,7 +137,8 @@ func (t *ownership) replace(
 		}
 		_ = git.MarkBranch(ctx, origin.Repository, t.Branch, false) // a mark too many only asks once more
 	}
-	t.Replacing, t.Work = err != nil, t.Record.Work
+	t.Replacing = err != nil
+	t.Work = t.Record.Work
 	return salvaged, err
 }
 

@@ -96,7 +96,8 @@ func checkAll(ctx context.Context, host *action.Host, workspaces []string) []boo
 
 // check is one request, unless something has changed.
 func check(ctx context.Context, host *action.Host, workspace string) (answered bool) {
-	notes, name := seenRemotes(host.Store), config.ShortHash(workspace)
+	notes := seenRemotes(host.Store)
+	name := config.ShortHash(workspace)
 	origin, err := remoteOf(ctx, workspace)
 	if errors.Is(err, git.ErrNoRemote) {
 		_ = notes.Delete(name)
@@ -104,7 +105,8 @@ func check(ctx context.Context, host *action.Host, workspace string) (answered b
 	}
 	before, _ := notes.Get(name) // with none, every record is read
 	now := seen{Workspace: workspace, Records: before.Records}
-	own, patterns := ownershipsIn(host.Store, origin.Repository), []string{recordRefs + "*"}
+	own := ownershipsIn(host.Store, origin.Repository)
+	patterns := []string{recordRefs + "*"}
 	for _, t := range own {
 		patterns = append(patterns, "refs/heads/"+t.Record.Branch, "refs/heads/"+t.Record.Base)
 	}

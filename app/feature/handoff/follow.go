@@ -85,10 +85,12 @@ func (t ownership) mayBeMerged(now view) bool {
 
 // isMerged reports whether the remote's base has come to have the branch's work.
 func (r Record) isMerged(ctx context.Context, origin remote, now view) bool {
-	base, tip := now.branch(r.Base), r.Commit
+	base := now.branch(r.Base)
+	tip := r.Commit
 	wanted := []string{base}
 	if pushed := now.branch(r.Branch); pushed != "" && pushed != r.Pushed {
-		tip, wanted = pushed, append(wanted, pushed)
+		tip = pushed
+		wanted = append(wanted, pushed)
 	}
 	return base != "" && (tip != r.Commit || !r.Landed) && origin.Fetch(ctx, wanted...) == nil && origin.Has(ctx, base, tip)
 }

@@ -99,7 +99,8 @@ func give(ctx context.Context, host *action.Host, b builder.Builder, from source
 			return result, err
 		}
 	}
-	result.To, result.Remote = record.To, origin.Name
+	result.To = record.To
+	result.Remote = origin.Name
 	result.Contents, err = git.ListContents(ctx, b.WorktreePath)
 	if result.Busy != "" && request.WhenIdle && !request.DryRun {
 		result.Queued = true
@@ -155,11 +156,15 @@ func parties(ctx context.Context, host *action.Host, request Request) (from, to 
 
 // describe fills in what a record says of its builder, and packs the work.
 func (r *Record) describe(ctx context.Context, b builder.Builder, parcel Parcel, contents git.Contents) error {
-	r.Title, r.Task, r.Note, r.Command = parcel.Title, parcel.Task, parcel.Note, parcel.Command
+	r.Title = parcel.Title
+	r.Task = parcel.Task
+	r.Note = parcel.Note
+	r.Command = parcel.Command
 	r.Conversation = len(parcel.Conversation) > 0
 	r.Builder, _, _ = strings.Cut(b.ID, "@")
 	r.Agent = cmp.Or(builder.Slug(b.Agent), "command")
-	r.Commit, r.Branch = contents.Head, git.Branch(b.WorktreePath)
+	r.Commit = contents.Head
+	r.Branch = git.Branch(b.WorktreePath)
 	if git.CheckBranchName(r.Branch) != nil {
 		return errors.New("its worktree is on no branch; check one out first")
 	}
@@ -199,7 +204,10 @@ func send(ctx context.Context, host *action.Host, origin remote, b builder.Build
 	record.Seq, record.Pushed = max(t.Record.Seq, now.Record.Seq), now.branch(record.Branch)
 	record = record.next(builder.HandoffOffered, "")
 	record.Landed = record.Landed || record.isMerged(ctx, origin, now)
-	t.Ref, t.Branch, t.Work, t.Recipient = b.Ref(), record.Branch, record.Work, record.To
+	t.Ref = b.Ref()
+	t.Branch = record.Branch
+	t.Work = record.Work
+	t.Recipient = record.To
 	t.Untrusted = len(b.Untrusted) > 0
 	if err := t.become(host.Store, sending); err != nil {
 		return t, err
@@ -210,7 +218,8 @@ func send(ctx context.Context, host *action.Host, origin remote, b builder.Build
 	case err != nil:
 		return t, errors.Join(err, t.become(host.Store, held))
 	}
-	t.Record, t.StopDue = record, true
+	t.Record = record
+	t.StopDue = true
 	remember(host.Store, record.To)
 	_ = t.become(host.Store, away) // if this fails, it stays unsettled until the next check
 	return t, nil

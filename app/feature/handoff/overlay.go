@@ -57,7 +57,8 @@ func (q queued) mark(b *builder.Builder, wake *watch.Triggers) {
 	if alive, _ := q.Waiter.Alive(); alive && q.Error == "" {
 		wake.Processes = append(wake.Processes, q.Waiter)
 	} else {
-		handoff.State, handoff.Error = builder.HandoffFailed, cmp.Or(q.Error, "the wait for the end of its turn was cut off")
+		handoff.State = builder.HandoffFailed
+		handoff.Error = cmp.Or(q.Error, "the wait for the end of its turn was cut off")
 	}
 	b.Handoff = handoff
 }
@@ -66,20 +67,25 @@ func (q queued) mark(b *builder.Builder, wake *watch.Triggers) {
 func (t ownership) mark(b *builder.Builder) {
 	r := t.Record
 	if b.Origin.Ref == "" { // Codev keeps no base for a builder that was picked up
-		b.Origin.Ref, b.Base = r.Base, r.Base
+		b.Origin.Ref = r.Base
+		b.Base = r.Base
 	}
 	handoff := &builder.Handoff{State: r.State, From: r.From, To: r.To, Note: r.Note, Change: r.Nonce}
 	switch {
 	case t.Stage == sending:
-		handoff.State, handoff.To, b.HandedOffTo = builder.HandoffUnsettled, t.Recipient, t.Recipient
+		handoff.State = builder.HandoffUnsettled
+		handoff.To = t.Recipient
+		b.HandedOffTo = t.Recipient
 	case t.Stage == receiving && t.Work != "":
-		handoff.State, b.HandedOffTo = builder.HandoffUnsettled, r.From
+		handoff.State = builder.HandoffUnsettled
+		b.HandedOffTo = r.From
 	case t.Stage == receiving, t.Stage == held && r.State == builder.HandoffPickedUp:
 		handoff.State = builder.HandoffReceived
 	case t.Stage == held:
 		return
 	case r.State != builder.HandoffClosed:
-		b.HandedOffTo, b.Unread = r.To, false
+		b.HandedOffTo = r.To
+		b.Unread = false
 	}
 	b.Handoff = handoff
 	if b.Unborn {
@@ -107,7 +113,8 @@ func (t ownership) findIntruder(b *builder.Builder, all []builder.Builder) []bui
 
 // addInbox returns a snapshot with what waits for the user, as the remotes last told it.
 func addInbox(state *store.Store, conf config.Config, snapshot builder.Snapshot) builder.Snapshot {
-	snapshot.Incoming, snapshot.RemoteFaults = []builder.Incoming{}, []builder.RemoteFault{}
+	snapshot.Incoming = []builder.Incoming{}
+	snapshot.RemoteFaults = []builder.RemoteFault{}
 	snapshot.User, _ = Name(conf.User)
 	if snapshot.User == "" {
 		return snapshot

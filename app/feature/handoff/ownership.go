@@ -95,7 +95,9 @@ func (t ownership) after(now stored) ownership {
 	case t.Stage == closing:
 		t.Record = now.Record
 	default:
-		t.Record, t.StopDue, t.Stage = now.Record, t.StopDue || t.Stage != away, away
+		t.Record = now.Record
+		t.StopDue = t.StopDue || t.Stage != away
+		t.Stage = away
 	}
 	return t
 }

@@ -32,14 +32,16 @@ func wrap(ctx context.Context, host *action.Host, b builder.Builder, request Req
 	if err != nil {
 		return p, fmt.Errorf("its texts cannot be cleared of your secrets: %w", err)
 	}
-	p.Title, p.Note = b.Title, builder.Printable(strings.TrimSpace(request.Note))
+	p.Title = b.Title
+	p.Note = builder.Printable(strings.TrimSpace(request.Note))
 	var checks []agent.Check
 	if host.HasRecord(b) {
 		own, err := host.Store.Get(ctx, b.Handle)
 		if err != nil {
 			return p, err
 		}
-		checks, p.Task = own.Agent.Checks, own.Task
+		checks = own.Agent.Checks
+		p.Task = own.Task
 		if !own.Agent.BuiltIn {
 			p.Command = own.Agent.Outline()
 		}

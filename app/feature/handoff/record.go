@@ -85,7 +85,9 @@ func parseRecord(content []byte) (r Record, err error) {
 	if err := cmp.Or(fromErr, toErr, builder.CheckID(r.Builder), git.CheckBranchName(r.Branch), r.checkRest()); err != nil {
 		return Record{}, fmt.Errorf("it is malformed: %w", err)
 	}
-	r.Title, r.Note, r.Task = builder.Shorten(builder.OneLine(r.Title), 200), builder.Printable(r.Note), builder.Printable(r.Task)
+	r.Title = builder.Shorten(builder.OneLine(r.Title), 200)
+	r.Note = builder.Printable(r.Note)
+	r.Task = builder.Printable(r.Task)
 	return r, nil
 }
 

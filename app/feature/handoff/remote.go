@@ -49,7 +49,8 @@ func (r remote) fetchRecords(ctx context.Context, commits []string) (map[string]
 			err = fmt.Errorf("it is larger than %d KiB", maxRecord>>10)
 		}
 		if err != nil {
-			one.Skipped, one.SkippedBy = err.Error(), Version
+			one.Skipped = err.Error()
+			one.SkippedBy = Version
 		}
 		records[commit] = one
 	})

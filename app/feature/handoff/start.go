@@ -57,9 +57,13 @@ func (p *pickup) inspect(ctx context.Context, in inspection) (err error) {
 	if p.request.Trust {
 		return nil
 	}
-	in.ownership, in.origin, in.record, in.arrival = p.ownership, p.origin, p.offer, arrival{work: p.work}
+	in.ownership = p.ownership
+	in.origin = p.origin
+	in.record = p.offer
+	in.arrival = arrival{work: p.work}
 	p.hold, err = in.hold(ctx)
-	p.hold.Offer, p.hold.InCodev = &p.offer, in.inCodev
+	p.hold.Offer = &p.offer
+	p.hold.InCodev = in.inCodev
 	return err
 }
 
@@ -214,7 +218,9 @@ func (p *pickup) takeUp(ctx context.Context, b builder.Builder, from source.Sour
 		if err := from.Stop(ctx, b); err != nil {
 			return nil, err
 		}
-		b.Status, b.NeedsFresh, b.Notice = builder.Stopped, false, ""
+		b.Status = builder.Stopped
+		b.NeedsFresh = false
+		b.Notice = ""
 		receiver, err := action.SourceAs[source.Receiver](action.Subject{Builder: b, Source: from})
 		if err == nil {
 			err = receiver.Import(ctx, b, p.turns)

@@ -101,7 +101,9 @@ func takeBack(ctx context.Context, host *action.Host, b builder.Builder, from so
 	if err := t.reclaim(ctx, origin, now, me); err != nil {
 		return result, err
 	}
-	ctx, t.StopDue, result.From = context.WithoutCancel(ctx), false, t.Record.From
+	ctx = context.WithoutCancel(ctx)
+	t.StopDue = false
+	result.From = t.Record.From
 	if err := t.become(host.Store, receiving); err != nil {
 		return result, err
 	}
@@ -126,7 +128,9 @@ func (t *ownership) reclaim(ctx context.Context, origin remote, now view, me str
 		return nil
 	}
 	record := t.Record.next(builder.HandoffTakenBack, t.Holder)
-	record.From, record.To, record.Note = t.Record.To, me, ""
+	record.From = t.Record.To
+	record.To = me
+	record.Note = ""
 	err := t.swapWithoutConversation(ctx, origin, now, record)
 	if _, lost := errors.AsType[*lostError](err); lost {
 		return fmt.Errorf("%w just now; take it back again if you still want it", err)

@@ -93,7 +93,8 @@ func (p *pickup) reopen(ctx context.Context, b builder.Builder, h hold) (err err
 	location, _ := git.Locate(b.WorktreePath)
 	p.origin.Repository = location.Repository
 	p.ownership = ownershipOf(p.host.Store, b)
-	p.ownership.Ref, p.ownership.Branch = b.Ref(), cmp.Or(p.ownership.Branch, b.Branch)
+	p.ownership.Ref = b.Ref()
+	p.ownership.Branch = cmp.Or(p.ownership.Branch, b.Branch)
 	if h.Offer == nil {
 		return nil
 	}
@@ -122,7 +123,8 @@ func (p *pickup) goesToCodev(ctx context.Context, b builder.Builder, h hold) boo
 
 // makeWay leaves a pickup that is cut off before it has made anything, to be done again.
 func (p *pickup) makeWay(ctx context.Context, b builder.Builder) error {
-	p.ownership.Work, p.ownership.Untrusted = "", false
+	p.ownership.Work = ""
+	p.ownership.Untrusted = false
 	if err := p.ownership.become(p.host.Store, receiving); err != nil {
 		return err
 	}

@@ -46,7 +46,8 @@ func Watch(ctx context.Context, host *action.Host, machine action.Machine) {
 				now = nil
 			}
 			if snapshot.User != user || !slices.Equal(now, known) {
-				user, known = snapshot.User, now
+				user = snapshot.User
+				known = now
 				select {
 				case wanted <- onePerRepository(now):
 				case <-ctx.Done():
@@ -54,7 +55,8 @@ func Watch(ctx context.Context, host *action.Host, machine action.Machine) {
 			}
 		})
 	}()
-	woke, turns := platform.Wakings(ctx), map[string]turn{}
+	woke := platform.Wakings(ctx)
+	turns := map[string]turn{}
 	var workspaces []string
 	var timer <-chan time.Time
 	for {

@@ -80,7 +80,8 @@ var AddArchitect = action.Action[SpawnRequest, Outcome]{
 		return checkSpawn(snapshot, request)
 	},
 	Run: func(ctx context.Context, host *action.Host, snapshot builder.Snapshot, request SpawnRequest) (Outcome, error) {
-		request.Architect, request.NoWorktree = request.ID, true
+		request.Architect = request.ID
+		request.NoWorktree = true
 		return spawn(ctx, host, snapshot, request, builder.RoleArchitect)
 	},
 }
@@ -125,7 +126,8 @@ func spawn(ctx context.Context, host *action.Host, snapshot builder.Snapshot, re
 	if err != nil {
 		return Outcome{}, err
 	}
-	plan.Record.Role, plan.Record.Workspace = role, settings.Workspace
+	plan.Record.Role = role
+	plan.Record.Workspace = settings.Workspace
 	if err := planPlace(&plan, dir, request); err != nil {
 		return Outcome{}, err
 	}
@@ -226,7 +228,8 @@ func planPlace(plan *source.Spawn, dir string, request SpawnRequest) error {
 	if record.Role == builder.RoleArchitect {
 		dir = record.Workspace
 	}
-	record.Top, record.Dir = dir, dir
+	record.Top = dir
+	record.Dir = dir
 	location, inRepository := git.Locate(dir)
 	if inRepository {
 		record.Top = location.Top

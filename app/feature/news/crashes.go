@@ -20,7 +20,8 @@ type Crashes struct {
 
 // See takes in a snapshot, and reports whether it shows a new crash.
 func (w *Crashes) See(snapshot builder.Snapshot) (news bool) {
-	running, stopped := map[builder.Ref]bool{}, []builder.Builder(nil)
+	running := map[builder.Ref]bool{}
+	stopped := []builder.Builder(nil)
 	for _, b := range snapshot.Everyone() {
 		ref := b.Ref()
 		untold := slices.ContainsFunc(w.untold, func(other builder.Builder) bool { return other.Ref() == ref })
@@ -29,10 +30,12 @@ func (w *Crashes) See(snapshot builder.Snapshot) (news bool) {
 		running[ref] = !starting && (b.Status.Running() ||
 			w.running[ref] && b.Status == builder.Unknown && !snapshot.Machine(b.Machine).Dark)
 		if crashed(b) && !starting && (w.running[ref] || untold) {
-			stopped, news = append(stopped, b), news || !untold
+			stopped = append(stopped, b)
+			news = news || !untold
 		}
 	}
-	w.running, w.untold = running, stopped
+	w.running = running
+	w.untold = stopped
 	return news
 }
 

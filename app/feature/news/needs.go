@@ -40,7 +40,8 @@ type Needs struct {
 // See takes in a snapshot, and reports whether something is untold. What the first one shows is no news,
 // nor is a machine's first answer: a login has one notification.
 func (h *Needs) See(snapshot builder.Snapshot) bool {
-	told, unknown := map[need]bool{}, map[builder.Ref]bool{}
+	told := map[need]bool{}
+	unknown := map[builder.Ref]bool{}
 	h.untold = nil
 	for _, b := range snapshot.Everyone() {
 		switch n := needOf(b); {

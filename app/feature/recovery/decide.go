@@ -64,24 +64,33 @@ func Decide(b builder.Builder, now time.Time, maxAgeDays float64) Verdict {
 	}
 	switch {
 	case b.HandedOffTo != "":
-		verdict.Reason, verdict.Detail = HandedOff, "it is owned by @"+b.HandedOffTo
+		verdict.Reason = HandedOff
+		verdict.Detail = "it is owned by @" + b.HandedOffTo
 	case b.Status == builder.Unknown, b.Problem != "":
-		verdict.Reason, verdict.Detail = Unreadable, b.Problem
+		verdict.Reason = Unreadable
+		verdict.Detail = b.Problem
 	case len(b.Untrusted) > 0 && b.Status == builder.Stopped:
-		verdict.Reason, verdict.Detail = Untrusted, "it has a teammate's files that you have not trusted; `muster pickup "+b.ID+
+		verdict.Reason = Untrusted
+		verdict.Detail = "it has a teammate's files that you have not trusted; `muster pickup " + b.ID +
 			"` shows them"
 	case b.Ending == builder.Finished:
-		verdict.Reason, verdict.Detail = Finished, "it has finished, or you quit it"
+		verdict.Reason = Finished
+		verdict.Detail = "it has finished, or you quit it"
 	case b.Ending == builder.StoppedByUser:
-		verdict.Reason, verdict.Detail = StoppedByUser, "you stopped it"
+		verdict.Reason = StoppedByUser
+		verdict.Detail = "you stopped it"
 	case b.Unsupported != "":
-		verdict.Reason, verdict.Detail = Unsupported, b.Unsupported
+		verdict.Reason = Unsupported
+		verdict.Detail = b.Unsupported
 	case b.WorktreeMissing:
-		verdict.Reason, verdict.Detail = WorktreeMissing, "its worktree "+b.WorktreePath+" is gone"
+		verdict.Reason = WorktreeMissing
+		verdict.Detail = "its worktree " + b.WorktreePath + " is gone"
 	case b.Status != builder.Stopped:
-		verdict.Reason, verdict.Detail = Running, "it is running"
+		verdict.Reason = Running
+		verdict.Detail = "it is running"
 	case verdict.AgeDays > maxAgeDays && (b.AgeFrom.IsZero() || now.Sub(b.AgeFrom).Hours()/24 > maxAgeDays):
-		verdict.Reason, verdict.Detail = Stale, fmt.Sprintf("it was last active %.1f days ago, and the limit is %g",
+		verdict.Reason = Stale
+		verdict.Detail = fmt.Sprintf("it was last active %.1f days ago, and the limit is %g",
 			verdict.AgeDays, maxAgeDays)
 	}
 	return verdict

@@ -273,7 +273,8 @@ var Clear = action.Action[Scope, Cleared]{
 
 // Follow calls show whenever a run of this machine has moved on, and returns it once it has ended.
 func Follow(ctx context.Context, paths config.Paths, id string, show func(Whole)) (Whole, error) {
-	s, bell := archive{paths}, watch.NewBell()
+	s := archive{paths}
+	bell := watch.NewBell()
 	alarms := watch.NewAlarms(ctx, bell.Ring)
 	defer alarms.Close()
 	bell.Ring()

@@ -82,7 +82,9 @@ func (s archive) put(e entry) error {
 	if err := safefile.MakeDir(s.file(e.Run, "")); err != nil {
 		return err
 	}
-	e.Version, e.Applied, e.Pending = Version, false, false
+	e.Version = Version
+	e.Applied = false
+	e.Pending = false
 	return safefile.WriteJSON(s.file(e.Run, entryFile), e)
 }
 

@@ -27,7 +27,9 @@ func (r *runner) runAgent(ctx context.Context, job headless.Job, dir string) err
 	if err != nil {
 		return err
 	}
-	job.Place, job.Goal, job.Mode = agent.Place{Dir: dir, Workspace: r.Entry.Workspace, Env: r.Env}, r.Goal, r.Entry.Mode
+	job.Place = agent.Place{Dir: dir, Workspace: r.Entry.Workspace, Env: r.Env}
+	job.Goal = r.Goal
+	job.Mode = r.Entry.Mode
 	words, added := kind.Command(job)
 	env := maps.Clone(r.Env)
 	maps.Copy(env, added)
@@ -50,7 +52,10 @@ func (r *runner) runAgent(ctx context.Context, job headless.Job, dir string) err
 	var helpers sync.WaitGroup
 	moved := watch.NewBell()
 	reading, done := context.WithCancel(context.WithoutCancel(ctx))
-	helpers.Go(func() { exit = wait(); _ = sink.Close() })
+	helpers.Go(func() {
+		exit = wait()
+		_ = sink.Close()
+	})
 	helpers.Go(func() {
 		for saving := true; saving; saving = moved.Await(reading, progressEvery) {
 			_ = r.save(ctx, false) // the last save says if the disk has failed

@@ -62,7 +62,9 @@ func (s archive) erasePatch(ctx context.Context, dir string) error {
 		e = s.settle(ctx, e, false)
 	}
 	if unreadable == nil && (e.PatchStored || e.Kept != "") {
-		e.PatchStored, e.Kept, e.NoPatch = false, "", patchesOff
+		e.PatchStored = false
+		e.Kept = ""
+		e.NoPatch = patchesOff
 		err = errors.Join(err, s.put(e))
 	}
 	if unreadable == nil && e.Status != builder.RunRunning {
@@ -107,7 +109,9 @@ func (d Details) withoutDiffs(patch string) Details {
 			quoted[content] = true
 		}
 	}
-	d.Summary, d.Errors, d.Log = stripDiffs(d.Summary, quoted), slices.Clone(d.Errors), slices.Clone(d.Log)
+	d.Summary = stripDiffs(d.Summary, quoted)
+	d.Errors = slices.Clone(d.Errors)
+	d.Log = slices.Clone(d.Log)
 	for i, text := range d.Errors {
 		d.Errors[i] = stripDiffs(text, quoted)
 	}

@@ -58,7 +58,8 @@ func Overlay(paths config.Paths) live.Overlay {
 			e.Goal = builder.Shorten(builder.OneLine(e.Goal), 200)
 			snapshot.Runs = append(snapshot.Runs, e.Run)
 			if e.Status == builder.RunRunning {
-				wake.Processes, snapshot.History = append(wake.Processes, e.Runner), snapshot.History+" "+e.ID
+				wake.Processes = append(wake.Processes, e.Runner)
+				snapshot.History = snapshot.History + " " + e.ID
 			}
 		}
 	}

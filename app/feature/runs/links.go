@@ -60,7 +60,8 @@ func (l *links) mend(ctx context.Context, link, target string) error {
 	if err := os.Remove(link); err != nil {
 		return err
 	}
-	place, wanted := filepath.Join(l.outside(), target[len(filepath.VolumeName(target)):]), absent == nil
+	place := filepath.Join(l.outside(), target[len(filepath.VolumeName(target)):])
+	wanted := absent == nil
 	if name, err := filepath.Rel(l.top, target); err == nil && filepath.IsLocal(name) {
 		place = filepath.Join(l.copy, name)
 		wanted = wanted && !safefile.Exists(place)
@@ -86,13 +87,15 @@ func (l *links) bring(ctx context.Context, target, place string) bool {
 	if safefile.Within(l.dir, target) {
 		return false
 	}
-	bytes, files := l.bytes, l.files
+	bytes := l.bytes
+	files := l.files
 	err := filepath.WalkDir(target, func(_ string, entry fs.DirEntry, err error) error {
 		if err != nil {
 			return err
 		}
 		if info, err := entry.Info(); err == nil {
-			bytes, files = bytes+info.Size(), files+1
+			bytes = bytes + info.Size()
+			files = files + 1
 		}
 		if bytes > maxLinkedBytes || files > maxLinkedFiles {
 			return fs.ErrInvalid

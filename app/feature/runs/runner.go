@@ -101,15 +101,19 @@ func (r *runner) runBrass(ctx context.Context, work string) error {
 }
 
 func (r *runner) applyWithGit(ctx context.Context) error {
-	e, ctx := r.Entry, context.WithoutCancel(ctx)
-	r.made.patch, r.report.StepCount, r.report.Steps = string(r.Patch), 1, []headless.Step{{Action: "git apply"}}
+	e := r.Entry
+	ctx = context.WithoutCancel(ctx)
+	r.made.patch = string(r.Patch)
+	r.report.StepCount = 1
+	r.report.Steps = []headless.Step{{Action: "git apply"}}
 	if err := git.ApplyPatch(ctx, e.Top, r.made.patch, e.Mode == builder.Rollback); err != nil {
 		if e.Mode == builder.Apply && git.PatchFits(ctx, e.Top, r.made.patch, true) {
 			return errors.New("nothing was changed, since the files have the patch already")
 		}
 		return fmt.Errorf("nothing was changed, since the patch no longer fits: %w", err)
 	}
-	r.made.stats, r.report.Changed = git.CountPatch(ctx, r.made.patch), true
+	r.made.stats = git.CountPatch(ctx, r.made.patch)
+	r.report.Changed = true
 	r.report.Outcome = builder.Applied
 	if e.Mode == builder.Rollback {
 		r.report.Outcome = builder.RolledBack
@@ -142,7 +146,9 @@ func (r *runner) propose(ctx context.Context) error {
 
 func (r *runner) takeProposal(ctx context.Context) (err error) {
 	r.made, err = r.archive.scratch(r.Entry).take(ctx)
-	r.tookScratch, r.unsure, r.Entry.Exact = true, err != nil, true
+	r.tookScratch = true
+	r.unsure = err != nil
+	r.Entry.Exact = true
 	return err
 }
 
@@ -204,9 +210,11 @@ func (r *runner) conclude(cutShort bool) {
 	switch {
 	case !cutShort, e.Mode.RunsPatch() && e.Agent != headless.Brass:
 	case safefile.Exists(r.archive.file(e.Run, cancelFile)):
-		e.Status, e.Outcome = builder.RunCancelled, builder.Outcome(builder.RunCancelled)
+		e.Status = builder.RunCancelled
+		e.Outcome = builder.Outcome(builder.RunCancelled)
 	default:
-		e.Status, e.Outcome = builder.RunInterrupted, ""
+		e.Status = builder.RunInterrupted
+		e.Outcome = ""
 	}
 	r.notePatch()
 }

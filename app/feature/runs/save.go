@@ -71,7 +71,8 @@ func (r *runner) save(ctx context.Context, final bool) error {
 
 // store writes the final entry with all that the run has made. The scratch folder goes last, and only if nothing is left in it alone.
 func (r *runner) store() error {
-	e, work := &r.Entry, r.archive.scratch(r.Entry)
+	e := &r.Entry
+	work := r.archive.scratch(r.Entry)
 	if !r.StorePatches {
 		if r.made.patch != "" || len(r.made.beside) > 0 {
 			e.NoPatch = cmp.Or(e.NoPatch, patchesOff)
@@ -85,7 +86,8 @@ func (r *runner) store() error {
 	case whole:
 		e.Kept = work.copy
 	case work.moveTo(kept, r.made.beside) != nil:
-		e.Kept, whole = r.archive.file(e.Run, ""), true
+		e.Kept = r.archive.file(e.Run, "")
+		whole = true
 	case safefile.Exists(kept):
 		e.Kept = kept
 	}
@@ -97,7 +99,8 @@ func (r *runner) store() error {
 }
 
 func (r *runner) storePatch() {
-	e, patch := &r.Entry, []byte(r.made.patch)
+	e := &r.Entry
+	patch := []byte(r.made.patch)
 	err := safefile.Ensure(r.archive.storedMark(), nil)
 	switch {
 	case err != nil, len(patch) == 0:

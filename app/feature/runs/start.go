@@ -103,7 +103,8 @@ func launch(ctx context.Context, host *action.Host, o order, fromTerminal bool) 
 		return builder.Run{}, err
 	}
 	defer orders.Close()
-	e, s := &o.Entry, archive{host.Paths}
+	e := &o.Entry
+	s := archive{host.Paths}
 	e.ID, e.Status, e.StartedAt, e.Runner = store.NewKey()[:8], builder.RunRunning, time.Now().UTC(), runner
 	unlock, err := s.lock(ctx)
 	if err != nil {
@@ -161,7 +162,8 @@ func (o *order) prepare(ctx context.Context, conf config.Config, fromTerminal bo
 			return err
 		}
 	}
-	o.Env, o.Program = agent.WithoutCaller(o.Env), slices.Clone(conf.Agents[e.Agent].Command)
+	o.Env = agent.WithoutCaller(o.Env)
+	o.Program = slices.Clone(conf.Agents[e.Agent].Command)
 	if len(o.Program) == 0 {
 		o.Program = []string{program}
 	}

@@ -31,7 +31,8 @@ func (f findings) addTo(snapshot builder.Snapshot, activity map[builder.Ref]buil
 	for _, list := range [][]builder.Builder{snapshot.Builders, snapshot.Architects} {
 		for i, b := range list {
 			detail := f.details[b.Ref()]
-			detail.Activity, owned[b.WorktreePath] = activity[b.Ref()], true
+			detail.Activity = activity[b.Ref()]
+			owned[b.WorktreePath] = true
 			list[i].Detail = &detail
 		}
 	}
@@ -92,12 +93,14 @@ func (f *finder) find(ctx context.Context, snapshot builder.Snapshot, tell func(
 	state, _ := f.store.Read(ctx) // a fault is among the snapshot's problems
 	leftovers := cleanup.Leftovers(snapshot, state)
 	describe := func(count bool) (whole bool) {
-		found.plots, whole = map[string]builder.Plot{}, true
+		found.plots = map[string]builder.Plot{}
+		whole = true
 		for _, plot := range snapshot.Plots {
 			plot.Setup = project.Summary(f.store, plot.Path)
 			for _, top := range leftovers[plot.Path] {
 				leftover := f.describeLeftover(ctx, top, count)
-				plot.Leftovers, whole = append(plot.Leftovers, leftover), whole && leftover.Holds != ""
+				plot.Leftovers = append(plot.Leftovers, leftover)
+				whole = whole && leftover.Holds != ""
 			}
 			found.plots[plot.Path] = plot
 		}
@@ -116,14 +119,16 @@ func (f *finder) find(ctx context.Context, snapshot builder.Snapshot, tell func(
 }
 
 func (f *finder) findDetails(ctx context.Context, snapshot builder.Snapshot) map[builder.Ref]builder.Detail {
-	details, byRepository := map[builder.Ref]builder.Detail{}, map[string][]builder.Builder{}
+	details := map[builder.Ref]builder.Detail{}
+	byRepository := map[string][]builder.Builder{}
 	origins := map[place]builder.Origin{}
 	for _, b := range snapshot.Everyone() {
 		if b.WorktreeMissing {
 			continue
 		}
 		spec, plan, watch := inspect.SpecAndPlan(b)
-		details[b.Ref()], f.watch = builder.Detail{Spec: spec, Plan: plan}, append(f.watch, watch...)
+		details[b.Ref()] = builder.Detail{Spec: spec, Plan: plan}
+		f.watch = append(f.watch, watch...)
 		if b.SharedFolder {
 			continue
 		}
@@ -133,11 +138,13 @@ func (f *finder) findDetails(ctx context.Context, snapshot builder.Snapshot) map
 			if !known {
 				origin = git.OriginOf(ctx, repository, b)
 			}
-			origins[at], b.Origin = origin, origin
+			origins[at] = origin
+			b.Origin = origin
 			byRepository[repository] = append(byRepository[repository], b)
 		}
 	}
-	standings, repositories := map[git.Pair]builder.Standing{}, map[string]listing{}
+	standings := map[git.Pair]builder.Standing{}
+	repositories := map[string]listing{}
 	for repository, builders := range byRepository {
 		repositories[repository] = f.list(ctx, repository, builders)
 		for _, b := range builders {
@@ -145,12 +152,15 @@ func (f *finder) findDetails(ctx context.Context, snapshot builder.Snapshot) map
 			pair, _ := repositories[repository].branches.Pair(ctx, b.WorktreePath, git.Branch(b.WorktreePath), b.Origin)
 			if standing, known := f.standing(ctx, pair); known {
 				detail := details[b.Ref()]
-				standings[pair], detail.Standing = standing, &standing
+				standings[pair] = standing
+				detail.Standing = &standing
 				details[b.Ref()] = detail
 			}
 		}
 	}
-	f.standings, f.repositories, f.origins = standings, repositories, origins
+	f.standings = standings
+	f.repositories = repositories
+	f.origins = origins
 	return details
 }
 

@@ -71,7 +71,10 @@ func (s *Survey) count(change int) {
 		bell := watch.NewBell()
 		running.Go(func() { _ = s.feed.Watch(ctx, func(plain builder.Snapshot) { s.take(plain, bell) }) })
 		running.Go(func() { s.keepFinding(ctx, bell) })
-		s.stop = func() { cancel(); running.Wait() }
+		s.stop = func() {
+			cancel()
+			running.Wait()
+		}
 	}
 }
 
@@ -89,7 +92,8 @@ func (s *Survey) take(plain builder.Snapshot, bell watch.Bell) {
 	if earlier == nil || !slices.Equal(places(plain), places(s.plain)) {
 		bell.Ring()
 	}
-	s.plain, s.activity = plain, activity
+	s.plain = plain
+	s.activity = activity
 	s.latest.Publish(new(s.found.addTo(plain, activity)))
 }
 

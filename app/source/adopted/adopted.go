@@ -146,7 +146,8 @@ func (s *Source) Revive(ctx context.Context, b builder.Builder, options source.R
 // Stop implements source.Source.
 func (s *Source) Stop(ctx context.Context, b builder.Builder) error {
 	err := s.change(ctx, b.Handle, func(n *note) error {
-		n.Record.Intent, n.Ended = store.Stopped, cmp.Or(n.Ended, time.Now())
+		n.Record.Intent = store.Stopped
+		n.Ended = cmp.Or(n.Ended, time.Now())
 		return s.notes.Put(b.Handle, *n)
 	})
 	// For one that has ended, the processes that bear on it are others'.
@@ -185,7 +186,8 @@ func (s *Source) Keep(ctx context.Context, b builder.Builder) error {
 // Dismiss implements source.Source.
 func (s *Source) Dismiss(ctx context.Context, b builder.Builder) error {
 	return s.change(ctx, b.Handle, func(n *note) error {
-		n.Read, n.Dismissed = time.Now(), time.Now()
+		n.Read = time.Now()
+		n.Dismissed = time.Now()
 		return s.notes.Put(b.Handle, *n)
 	})
 }

@@ -38,7 +38,8 @@ func (w *watcher) record(ctx context.Context, conf config.Config, seen []sightin
 		old, known := notes[key]
 		n := w.update(old, one, conf, state, seen)
 		if !known {
-			n.Record.Key, n.Record.ID = key, one.name+"-"+key[:4]
+			n.Record.Key = key
+			n.Record.ID = one.name + "-" + key[:4]
 		}
 		notes[key] = n
 		if !sameNote(old, n) {
@@ -110,7 +111,8 @@ func (w *watcher) update(n note, one sighting, conf config.Config, state store.S
 	if dir := one.progress.Dir; dir != "" && dir != n.Record.Dir {
 		n.Record.Dir, n.Record.Top = dir, topOf(dir)
 	}
-	n.Guessed, n.Candidates = one.guessed, nil
+	n.Guessed = one.guessed
+	n.Candidates = nil
 	if one.guessed {
 		n.Candidates = one.recent[:min(len(one.recent), maxCandidates)]
 	}

@@ -72,7 +72,8 @@ func (s *Source) describe(n note, files *agent.Files) (b builder.Builder, last a
 		WorktreeMissing: !safefile.Exists(record.Dir), Handle: record.Key, SharedFolder: true, InUsersTerminal: true,
 	}
 	if n.doubtful() {
-		b.Conversations, b.MustChoose = n.Candidates, true
+		b.Conversations = n.Candidates
+		b.MustChoose = true
 	}
 	if b.ConversationID == "" {
 		return b, last, true
@@ -91,9 +92,14 @@ func (s *Source) describe(n note, files *agent.Files) (b builder.Builder, last a
 
 // describeLive adds to the report what would change the status.
 func describeLive(b *builder.Builder, report *source.Report, process platform.Process, progress agent.Progress, last agent.LastTurn) {
-	b.PID, b.Processes, b.Elsewhere = process.PID, []platform.Process{process}, inOwnTerminal
+	b.PID = process.PID
+	b.Processes = []platform.Process{process}
+	b.Elsewhere = inOwnTerminal
 	observed, setback := agent.Observe(last, process.Started())
-	b.Status, b.MidTurn, b.Notice, b.NeedsFresh = cmp.Or(progress.Status(), observed, builder.Idle), false, "", false
+	b.Status = cmp.Or(progress.Status(), observed, builder.Idle)
+	b.MidTurn = false
+	b.Notice = ""
+	b.NeedsFresh = false
 	b.Signs = agent.SignsOf(progress, last, setback, b.LastActivity)
 	// One that reports nothing shows only in its transcript. That of one at rest says how its turn went.
 	if progress.State == "" || b.Status == builder.Idle {
@@ -117,14 +123,17 @@ func describeEnded(b *builder.Builder, n note, last agent.LastTurn, lost bool, s
 	})
 	switch {
 	case b.MustChoose && len(b.Conversations) == 0:
-		b.MustChoose, b.ConversationID, b.Ending = false, "", builder.Finished
+		b.MustChoose = false
+		b.ConversationID = ""
+		b.Ending = builder.Finished
 		b.Unsupported = "each conversation of its folder is another builder's now"
 	case b.MustChoose && n.Shared:
 		b.Notice = "its conversation is a guess, since another " + b.Agent + " worked in the same folder"
 	case b.MustChoose:
 		b.Notice = fmt.Sprintf("its conversation is a guess: one of %d in its folder", len(n.Candidates))
 	case lost:
-		b.NeedsFresh, b.Notice = true, "no conversation to resume: "+b.Agent+" has no transcript of "+b.ConversationID
+		b.NeedsFresh = true
+		b.Notice = "no conversation to resume: " + b.Agent + " has no transcript of " + b.ConversationID
 	}
 }
 
@@ -145,7 +154,8 @@ func describeResumed(b *builder.Builder, report *source.Report, n note, last age
 				return c.ID == one.progress.Conversation
 			})
 		case one.progress.Conversation == "" && len(one.arguments.Unrepeatable) > 0 && one.beside(b.Agent, n.Record.Dir):
-			b.Status, b.Processes = builder.Unknown, append(b.Processes, one.process)
+			b.Status = builder.Unknown
+			b.Processes = append(b.Processes, one.process)
 			b.Problem = fmt.Sprintf("the %s that runs in its folder (pid %d) may have resumed it", b.Agent, one.process.PID)
 		}
 	}

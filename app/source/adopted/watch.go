@@ -90,8 +90,9 @@ func (w *watcher) look(ctx context.Context) watch.Triggers {
 	}
 	triggers.Processes = slices.Clone(w.ending)
 	for _, one := range seen {
-		triggers.Files, triggers.Processes = append(triggers.Files,
-			agent.StateFiles(files, one.place)...), append(triggers.Processes, one.process)
+		triggers.Files = append(triggers.Files,
+			agent.StateFiles(files, one.place)...)
+		triggers.Processes = append(triggers.Processes, one.process)
 	}
 	return triggers
 }

@@ -102,7 +102,8 @@ func (a afx) execute(ctx context.Context, cmd *exec.Cmd, verb string, started fu
 	defer over()
 	var output bytes.Buffer
 	cmd.Dir, cmd.Env, cmd.WaitDelay = a.dir, a.env.List(), 200*time.Millisecond
-	cmd.Stdout, cmd.Stderr = &output, &output
+	cmd.Stdout = &output
+	cmd.Stderr = &output
 	platform.OwnSession(cmd)
 	err := cmd.Start()
 	if err == nil {

@@ -132,7 +132,8 @@ func (r *roster) read(ctx context.Context, tx *sql.Tx) error {
 				if millis == 0 {
 					// With no shellper there is only the row's time, cut to a whole second.
 					second, _ := parseTime(created)
-					t.started, t.tolerance = second.Add(time.Second), 10*time.Second
+					t.started = second.Add(time.Second)
+					t.tolerance = 10 * time.Second
 				}
 				if m := index[key{owner.workspace, roleOf(owner.role), owner.id}]; m != nil {
 					m.terminals = append(m.terminals, t)

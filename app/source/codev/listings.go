@@ -29,7 +29,8 @@ func listingKey(m *member) string { return m.handle() + " " + m.terminal }
 func (l *listings) folder(m *member) string { return l.folders[listingKey(m)] }
 
 func (l *listings) remember(m *member, folder string) {
-	l.folders[listingKey(m)], l.changed = folder, true
+	l.folders[listingKey(m)] = folder
+	l.changed = true
 }
 
 // save keeps the entries of present builders only.

@@ -186,7 +186,8 @@ func (r *reporter) describeLive(b *builder.Builder, living []liveTerminal, last 
 	if status == builder.Stalled && b.Role == builder.RoleArchitect {
 		status = builder.Idle
 	}
-	b.Status, b.LastOutput = status, lastOutput
+	b.Status = status
+	b.LastOutput = lastOutput
 	r.OutdatedAt(deadline)
 }
 

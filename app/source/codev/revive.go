@@ -133,7 +133,8 @@ func (f farm) confirm(ctx context.Context, handle string) error {
 			upSince = time.Now()
 			return false, nil
 		}
-		upSince, down = time.Time{}, down+gap
+		upSince = time.Time{}
+		down = down + gap
 		if down < downFor {
 			return false, nil
 		}

@@ -86,7 +86,8 @@ func readStatus(path string) (status, error) {
 		return s, err
 	}
 	err = s.decode(text)
-	s.Protocol, s.Phase = strings.ToLower(strings.TrimSpace(s.Protocol)), strings.ToLower(strings.TrimSpace(s.Phase))
+	s.Protocol = strings.ToLower(strings.TrimSpace(s.Protocol))
+	s.Phase = strings.ToLower(strings.TrimSpace(s.Phase))
 	for _, field := range [][2]string{{"id", s.ID}, {"protocol", s.Protocol}, {"phase", s.Phase}, {"updated_at", s.Updated}} {
 		if err == nil && field[1] == "" {
 			err = errors.New("it has no " + field[0])
@@ -161,7 +162,8 @@ func (p project) owns(name string) bool {
 // its number. The others there are inherited, and may be hundreds, so they are
 // listed only if neither the row's name nor an earlier listing gives the folder.
 func (m *member) ownStatus(listed *listings) (status, error) {
-	p, projects := projectOf(m.worktree), filepath.Join(m.worktree, "codev", "projects")
+	p := projectOf(m.worktree)
+	projects := filepath.Join(m.worktree, "codev", "projects")
 	// A task that follows a protocol has a project under the id of its row.
 	if m.kind == "task" {
 		return readStatus(filepath.Join(projects, m.id+"-"+filepath.Base(m.worktree), "status.yaml"))
@@ -191,7 +193,8 @@ func (m *member) ownStatus(listed *listings) (status, error) {
 		return status{}, err
 	}
 	// An issue that was worked on before has two folders; the newer is in use.
-	own, err := status{}, fs.ErrNotExist
+	own := status{}
+	err = fs.ErrNotExist
 	for _, name := range slices.DeleteFunc(names, func(name string) bool { return !p.owns(name) }) {
 		switch s, readErr := read(name); {
 		case errors.Is(readErr, fs.ErrNotExist):

@@ -44,7 +44,9 @@ func (f folder) readReport(before agent.Progress, current run, traits agent.Trai
 	r := report{progress: before}
 	if mark, err := safefile.ReadJSON[checkpoint](f.checkpointFile()); err == nil && mark.Token == current.Token {
 		r = report{progress: mark.Progress, written: mark.Written, offset: mark.Offset}
-		r.progress.Spoke, r.progress.Up, r.progress.Turned = mark.Spoke, mark.Up, mark.Turned
+		r.progress.Spoke = mark.Spoke
+		r.progress.Up = mark.Up
+		r.progress.Turned = mark.Turned
 	}
 	text, start, written := agent.ReadFrom(f.reportFile(), r.offset, reportTail)
 	if text == "" {
@@ -63,9 +65,13 @@ func (f folder) readReport(before agent.Progress, current run, traits agent.Trai
 func (f folder) writeCheckpoint(current run, r report, located agent.Progress) (changed bool, err error) {
 	// The state stays the report's own, since the agent's files may be a moment behind or ahead of that.
 	progress := r.progress
-	progress.Home, progress.Transcript, progress.Dir = located.Home, located.Transcript, located.Dir
+	progress.Home = located.Home
+	progress.Transcript = located.Transcript
+	progress.Dir = located.Dir
 	if located.Conversation != "" {
-		progress.Conversation, progress.Aside, progress.Used = located.Conversation, located.Aside, located.Used
+		progress.Conversation = located.Conversation
+		progress.Aside = located.Aside
+		progress.Used = located.Used
 	}
 	mark := checkpoint{
 		Token: current.Token, Offset: r.offset, Written: r.written, Progress: progress,

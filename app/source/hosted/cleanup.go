@@ -94,7 +94,8 @@ func whyLeft(record store.Record, options source.CleanupOptions) string {
 // moveToTrash records a stopped builder as removed, then moves its worktree as planned.
 func (s *Source) moveToTrash(ctx context.Context, record store.Record, salvage *store.Salvage) error {
 	removed := record
-	removed.Intent, removed.Salvage = store.Removed, salvage
+	removed.Intent = store.Removed
+	removed.Salvage = salvage
 	if err := s.store.Put(ctx, removed); err != nil || salvage.Path == "" {
 		return err
 	}

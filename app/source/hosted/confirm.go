@@ -90,7 +90,8 @@ func (w *startWatch) judge(
 	if firstSettled := settled && w.dialog == ""; !firstSettled && time.Now().Before(w.nextLook) {
 		return false, "", nil
 	}
-	earlier, shown := w.dialog, screen()
+	earlier := w.dialog
+	shown := screen()
 	_, w.dialog = agent.ReadScreen(spec.Agent(), shown)
 	w.nextLook = time.Now().Add(settleTime)
 	switch {

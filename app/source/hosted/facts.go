@@ -32,7 +32,8 @@ type facts struct {
 }
 
 func (s *Source) readFacts(record store.Record, files *agent.Files) facts {
-	dir, kind := s.folder(record.Key), record.Agent.Agent()
+	dir := s.folder(record.Key)
+	kind := record.Agent.Agent()
 	known := facts{progress: record.Conversation, active: later(record.Created, record.Active)}
 	var err error
 	known.run, err = dir.readRun()

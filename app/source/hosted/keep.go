@@ -75,7 +75,8 @@ func (s *Source) checkpoint(ctx context.Context, record store.Record) (facts, er
 		return s.locatedFacts(ctx, record), err
 	}
 	defer unlock()
-	dir, known := s.folder(record.Key), s.locatedFacts(ctx, record)
+	dir := s.folder(record.Key)
+	known := s.locatedFacts(ctx, record)
 	if known.run.Token == "" {
 		return known, nil
 	}

@@ -92,7 +92,8 @@ func (s *Source) launch(ctx context.Context, j job, given orders) (warnings []st
 	if err := safefile.Ensure(supervisor, supervisorScript); err != nil {
 		return nil, err
 	}
-	token, dir := store.NewKey(), s.folder(j.key)
+	token := store.NewKey()
+	dir := s.folder(j.key)
 	socket, err := s.paths.Socket(token)
 	if err != nil {
 		return nil, err

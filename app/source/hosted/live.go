@@ -81,7 +81,8 @@ func (r *liveReport) describe(b *builder.Builder, record store.Record, known fac
 		r.awaitOutput(pane)
 	}
 
-	dir, traits := r.source.folder(record.Key), record.Agent.Agent().Traits()
+	dir := r.source.folder(record.Key)
+	traits := record.Agent.Agent().Traits()
 	if !traits.Reports {
 		b.LastActivity = later(b.LastActivity, b.LastOutput)
 		dir.noteOutput(b.LastActivity)
@@ -96,7 +97,8 @@ func (r *liveReport) describe(b *builder.Builder, record store.Record, known fac
 
 // reportedBy returns what an agent that has spoken is doing.
 func (r *liveReport) reportedBy(known facts) builder.Status {
-	status, written := known.progress.Status(), known.report.written
+	status := known.progress.Status()
+	written := known.report.written
 	if status != builder.Idle {
 		return status
 	}
@@ -130,7 +132,8 @@ func (r *liveReport) describePaneless(b *builder.Builder, record store.Record, k
 		r.source.describeStopped(b, record, known)
 		return
 	}
-	b.Status, b.Problem = builder.Unknown, "its process runs, but its pane is gone; stop it, then start it again"
+	b.Status = builder.Unknown
+	b.Problem = "its process runs, but its pane is gone; stop it, then start it again"
 	if tmuxErr != nil {
 		b.Dark, b.Problem = tmuxErr.Error(), "its process runs, but "+tmuxErr.Error()
 		_, b.Unanswered = errors.AsType[*slow.NoAnswerError](tmuxErr)
@@ -162,7 +165,10 @@ func (r *liveReport) finish(ctx context.Context) source.Report {
 		one := r.starting[pane]
 		if _, dialog := agent.ReadScreen(one.agent, agent.ParseScreen(shown.Styled, shown.CursorRow, shown.CursorShown)); dialog != "" {
 			b := &r.Builders[one.index]
-			b.Status, b.Signs.AtDialog, b.Signs.Dialog, b.Signs.Since = builder.Waiting, true, agent.Brief(dialog, 120), one.since
+			b.Status = builder.Waiting
+			b.Signs.AtDialog = true
+			b.Signs.Dialog = agent.Brief(dialog, 120)
+			b.Signs.Since = one.since
 		}
 	}
 	if len(r.unarmed) > 0 {

@@ -89,7 +89,8 @@ func (s *Source) courierLock(key string) string { return s.paths.Lock("courier-"
 func (s *Source) DiscardHeld(b builder.Builder) (texts []string, err error) {
 	for _, path := range s.folder(b.Handle).mail() {
 		text, readErr := os.ReadFile(path)
-		texts, err = append(texts, string(text)), errors.Join(err, readErr, os.Remove(path))
+		texts = append(texts, string(text))
+		err = errors.Join(err, readErr, os.Remove(path))
 	}
 	return texts, err
 }

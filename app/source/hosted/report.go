@@ -39,7 +39,9 @@ func (s *Source) Report(ctx context.Context, query source.Query) source.Report {
 			if busy, _ := safefile.Held(source.BuilderLock(s.paths, record.Ref())); busy && query.Only == nil && !record.SpawnCut {
 				continue // its spawn is under way
 			}
-			b.Status, b.Unborn, b.Problem = builder.Unknown, true, "its spawn was cut off before the agent started; "+
+			b.Status = builder.Unknown
+			b.Unborn = true
+			b.Problem = "its spawn was cut off before the agent started; " +
 				"clean it up and spawn it again"
 		default:
 			s.describeStopped(&b, record, known[i])
@@ -85,12 +87,15 @@ func (s *Source) describe(record store.Record, known facts) builder.Builder {
 func (s *Source) describeStopped(b *builder.Builder, record store.Record, known facts) {
 	known.living = nil
 	b.Signs.Setback = known.setback()
-	b.Status, b.MidTurn, b.LastError = builder.Stopped, b.Signs.Setback.Cut, record.LastError
+	b.Status = builder.Stopped
+	b.MidTurn = b.Signs.Setback.Cut
+	b.LastError = record.LastError
 	switch ended := s.folder(record.Key).readExit(known.run); {
 	case record.Intent == store.Stopped:
 		b.Ending = builder.StoppedByUser
 	case ended.outOfMemory:
-		b.OutOfMemory, b.Signs.Crash = true, "It ran out of memory, and the system ended it."
+		b.OutOfMemory = true
+		b.Signs.Crash = "It ran out of memory, and the system ended it."
 	case ended.quit:
 		b.Ending = builder.Finished
 	case ended.status != 0 && !known.report.ending && !known.restarted():

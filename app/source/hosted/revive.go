@@ -27,7 +27,8 @@ func (s *Source) Revive(ctx context.Context, b builder.Builder, options source.R
 	known, _ := s.checkpoint(ctx, record) // the record is about to have it all
 	// The next run starts a new report, so what this one says moves into the record.
 	first := record.Conversation.Conversation
-	record.Conversation, record.Active = known.progress.BetweenRuns(), known.active
+	record.Conversation = known.progress.BetweenRuns()
+	record.Active = known.active
 	record.Conversation.Setback = known.setback()
 	record.Agent.Flags = agent.WithoutPrompt(record.Agent.Agent(), record.Agent.Flags, func(word string) bool {
 		return slices.Contains(s.keeper.Openings(known.conversation(record), first), strings.TrimSpace(word))
@@ -105,7 +106,8 @@ func planLaunch(record store.Record, known facts, env platform.Environment, fres
 			record.Dir)
 	}
 	launch.Place = known.progress.At(agent.Place{Dir: dir, Workspace: record.Workspace, Env: env})
-	launch.Resume, launch.Conversation = record.Agent.Agent().Traits().Converses && !known.lost, known.progress.Conversation
+	launch.Resume = record.Agent.Agent().Traits().Converses && !known.lost
+	launch.Conversation = known.progress.Conversation
 	if known.lost {
 		launch.Conversation = newConversation(record.Agent)
 	}
@@ -135,9 +137,12 @@ func (s *Source) relaunch(
 		record.Conversation = agent.Progress{Conversation: launch.Conversation, Heard: true}
 		notes = append(notes, "it had no conversation to resume, and is in a new one")
 	}
-	record.Intent, record.LastError, record.Revived = store.Running, "", time.Now()
+	record.Intent = store.Running
+	record.LastError = ""
+	record.Revived = time.Now()
 	// What a shape does not give away, the variables may.
-	setback, redact := &record.Conversation.Setback, agent.SecretsOf(env).Redactor()
+	setback := &record.Conversation.Setback
+	redact := agent.SecretsOf(env).Redactor()
 	setback.Command, setback.Failure = redact(setback.Command), redact(setback.Failure)
 	record.Needs = slices.DeleteFunc(slices.Clone(record.Needs), func(name string) bool { return env[name] != "" })
 	if err := s.store.Put(ctx, record); err != nil {

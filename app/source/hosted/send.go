@@ -31,7 +31,8 @@ func (s *Source) deliver(ctx context.Context, record store.Record, message sourc
 	if err := s.awaitPrompt(ctx, record); err != nil {
 		return err
 	}
-	text, pane := builder.Printable(strings.TrimRight(message.Text, "\r\n")), s.freshFacts(record).run.Pane
+	text := builder.Printable(strings.TrimRight(message.Text, "\r\n"))
+	pane := s.freshFacts(record).run.Pane
 	before, _ := s.tmux.Screen(ctx, pane, 0)
 	if !typed || !showsEndOf(before, text) {
 		if err := s.safeToType(ctx, record, message, ""); err != nil {
@@ -60,7 +61,8 @@ func (s *Source) enter(ctx context.Context, record store.Record, pane, text stri
 	if !record.Agent.Agent().Traits().Reports {
 		return s.tmux.PressEnter(ctx, pane)
 	}
-	dir, known := s.folder(record.Key), s.freshFacts(record)
+	dir := s.folder(record.Key)
+	known := s.freshFacts(record)
 	if known.progress.Spoke && known.progress.MidTurn() {
 		return s.tmux.PressEnter(ctx, pane)
 	}

@@ -33,7 +33,9 @@ func (s *Source) Spawn(ctx context.Context, spawn source.Spawn) (warnings []stri
 	if err := s.tmux.CheckInstalled(ctx); err != nil {
 		return nil, err
 	}
-	record.Key, record.Intent, record.Created = cmp.Or(record.Key, store.NewKey()), store.Creating, time.Now()
+	record.Key = cmp.Or(record.Key, store.NewKey())
+	record.Intent = store.Creating
+	record.Created = time.Now()
 	if _, err := s.remember(ctx, &record, spawn); err != nil {
 		return nil, err
 	}
@@ -103,7 +105,9 @@ func (s *Source) createWorktree(ctx context.Context, record *store.Record, wish 
 	if err != nil {
 		return nil, err
 	}
-	record.Worktree, record.Top, record.Dir = &plan, plan.Path, plan.Path
+	record.Worktree = &plan
+	record.Top = plan.Path
+	record.Dir = plan.Path
 	if err = s.store.Put(ctx, *record); err == nil {
 		warnings, err = plan.Create(ctx)
 	}
@@ -111,7 +115,9 @@ func (s *Source) createWorktree(ctx context.Context, record *store.Record, wish 
 		return nil, errors.Join(err, s.erase(context.WithoutCancel(ctx), *record))
 	}
 	if top, err := filepath.EvalSymlinks(plan.Path); err == nil {
-		plan.Path, record.Top, record.Dir = top, top, top
+		plan.Path = top
+		record.Top = top
+		record.Dir = top
 	}
 	if !safefile.Exists(filepath.Join(record.Top, subfolder)) {
 		return append(warnings, fmt.Sprintf("%s is not in the new worktree, so the agent starts at its top", subfolder)), nil

@@ -23,7 +23,8 @@ func (s *Source) Stop(ctx context.Context, b builder.Builder) error {
 
 func (s *Source) stop(ctx context.Context, record store.Record) (store.Record, error) {
 	record.SpawnCut = record.SpawnUnfinished()
-	record.Intent, record.LastError = store.Stopped, ""
+	record.Intent = store.Stopped
+	record.LastError = ""
 	if err := s.store.Put(ctx, record); err != nil {
 		return record, err
 	}

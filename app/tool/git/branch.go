@@ -20,7 +20,8 @@ func KeepBranch(ctx context.Context, repository, branch string) (release func() 
 		return err
 	}
 	exists := func(ref string) bool { _, missing := commitOf(ctx, repository, ref); return missing == nil }
-	local, remote := "refs/heads/"+branch, "refs/remotes/origin/"+branch
+	local := "refs/heads/" + branch
+	remote := "refs/remotes/origin/" + branch
 	for _, ref := range []string{local, remote} {
 		tip, missing := commitOf(ctx, repository, ref)
 		if missing != nil {

@@ -92,7 +92,8 @@ func checkOutOfTheWay(ctx context.Context, top, branch string, changes []treeCha
 	if err != nil {
 		return nil, err
 	}
-	edited, deleted := map[string]bool{}, map[string]bool{}
+	edited := map[string]bool{}
+	deleted := map[string]bool{}
 	for _, path := range staged {
 		edited[path] = true
 	}

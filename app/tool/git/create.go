@@ -67,7 +67,8 @@ func Plan(ctx context.Context, wish Wish) (Worktree, error) {
 		return plan, checkBranchExists(ctx, top, wish.Branch, branches)
 	}
 	if wish.NewBranch != "" {
-		plan.Branch, plan.NewBranch = wish.NewBranch, !slices.Contains(branches, wish.NewBranch)
+		plan.Branch = wish.NewBranch
+		plan.NewBranch = !slices.Contains(branches, wish.NewBranch)
 		return plan, nil
 	}
 	prefix := "muster/"
@@ -104,7 +105,8 @@ func (w Worktree) Create(ctx context.Context) (warnings []string, err error) {
 	}
 	add := addition{repository: w.Repository, top: w.Path, from: cmp.Or(w.from, w.Repository), start: w.Branch, foreign: w.foreign}
 	if w.NewBranch {
-		add.options, add.start = []string{"--no-track", "-b", w.Branch}, w.Base
+		add.options = []string{"--no-track", "-b", w.Branch}
+		add.start = w.Base
 	}
 	warnings, err = add.run(ctx)
 	if complained(err, "is already") {

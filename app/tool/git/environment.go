@@ -75,7 +75,8 @@ func environment(ctx context.Context, need loginNeed) (platform.Environment, err
 		if lastLogin.given != nil {
 			system.ForgetLoginEnv(ctx)
 		}
-		lastLogin.given, lastLogin.answer = maps.Clone(own), nil
+		lastLogin.given = maps.Clone(own)
+		lastLogin.answer = nil
 	}
 	login := lastLogin.answer
 	lastLogin.Unlock()

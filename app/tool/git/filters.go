@@ -64,7 +64,8 @@ func (c checkout) notAsCheckedOut(ctx context.Context, names []string) (unproved
 	defer removeDir()
 	trial := c.git.with("core.splitIndex=false", "core.sparseCheckout=false").silent()
 	trial.env = maps.Clone(trial.env)
-	trial.env["GIT_INDEX_FILE"], trial.selfContained = filepath.Join(dir, "index"), true
+	trial.env["GIT_INDEX_FILE"] = filepath.Join(dir, "index")
+	trial.selfContained = true
 	if err := trial.run(ctx, "read-tree", "HEAD"); err != nil {
 		return names, err
 	}

@@ -85,7 +85,8 @@ func withoutRewritten(ctx context.Context, git call, ref string, strays []string
 	const recent = "--max-count=500"
 	logged, _ := git.text(ctx, "rev-list", "--walk-reflogs", recent, ref, "--")
 	latest, _ := git.text(ctx, "rev-list", recent, ref, "--")
-	earlier, kept := filesWritten(ctx, git, strings.Fields(logged)), map[string]bool{}
+	earlier := filesWritten(ctx, git, strings.Fields(logged))
+	kept := map[string]bool{}
 	for _, files := range filesWritten(ctx, git, strings.Fields(latest)) {
 		for _, file := range files {
 			kept[file] = true
@@ -104,7 +105,8 @@ func filesWritten(ctx context.Context, git call, commits []string) map[string][]
 	if err != nil {
 		return nil
 	}
-	written, commit := map[string][]string{}, ""
+	written := map[string][]string{}
+	commit := ""
 	for line := range strings.SplitSeq(listing, "\n") {
 		about, name, isFile := strings.Cut(line, "\t")
 		if fields := strings.Fields(about); isFile && len(fields) == 5 {

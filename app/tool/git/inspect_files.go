@@ -83,7 +83,9 @@ func (c *comparison) readIndex(ctx context.Context) error {
 		if len(fields) != 4 {
 			return fmt.Errorf("git lists %q in its index", line)
 		}
-		tag, entry, stage := fields[0], Version{Mode: fields[1], Object: fields[2]}, fields[3]
+		tag := fields[0]
+		entry := Version{Mode: fields[1], Object: fields[2]}
+		stage := fields[3]
 		c.index[name] = entry
 		if stage != "0" || head[name] != entry {
 			c.changed[name] = true

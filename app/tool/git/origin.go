@@ -63,7 +63,8 @@ func (w Worktree) Began(at time.Time) builder.Origin {
 		// For an existing branch, BaseRef is whatever was checked out, and Base the commit of that.
 		origin.Commit = ""
 	}
-	origin.Branch, origin.At = w.Branch, at
+	origin.Branch = w.Branch
+	origin.At = at
 	return origin
 }
 
@@ -112,7 +113,8 @@ func loggedOrigin(ctx context.Context, repository, branch string) builder.Origin
 // checkedOutAt returns the branch that the main worktree was on when another was created from HEAD, if that stood at the same commit.
 func checkedOutAt(ctx context.Context, repository string, creation logEntry, created string) string {
 	var found []string
-	branch, until := Branch(repository), time.Now().AddDate(1, 0, 0)
+	branch := Branch(repository)
+	until := time.Now().AddDate(1, 0, 0)
 	for _, entry := range reflog(ctx, repository, "HEAD") {
 		then := !entry.at.After(creation.at) && !until.Before(creation.at)
 		if then && entry.commit == creation.commit && branch != created && !slices.Contains(found, branch) {

@@ -41,7 +41,8 @@ func branchesIn(repository, listing string) *Branches {
 		case fields[3] != "":
 			b.aliases[fields[0]] = fields[3]
 		default:
-			b.tips[fields[0]], b.upstreams[fields[0]] = fields[1], fields[2]
+			b.tips[fields[0]] = fields[1]
+			b.upstreams[fields[0]] = fields[2]
 		}
 	}
 	return b
@@ -126,7 +127,8 @@ func RepositoryOf(b builder.Builder) (string, error) {
 
 // OriginOf returns where a builder began: as recorded, or else as git's logs prove it.
 func OriginOf(ctx context.Context, repository string, b builder.Builder) builder.Origin {
-	origin, given := b.Origin, cmp.Or(b.Origin.Branch, b.Branch)
+	origin := b.Origin
+	given := cmp.Or(b.Origin.Branch, b.Branch)
 	if origin.Ref == "" && origin.Commit == "" && given != "" {
 		origin = loggedOrigin(ctx, repository, given)
 	}
@@ -232,7 +234,9 @@ func (b *Branches) renamed(ctx context.Context, name string, since time.Time) (n
 
 // on returns the pair with another base, given by its full name. With "" it has none.
 func (p Pair) on(b *Branches, base string) Pair {
-	p.Base, p.BaseTip, p.Unmade = branchName(base), b.tips[base], strings.HasPrefix(base, remotes)
+	p.Base = branchName(base)
+	p.BaseTip = b.tips[base]
+	p.Unmade = strings.HasPrefix(base, remotes)
 	switch follows := b.upstreams[base]; {
 	case p.Unmade, base == "":
 		p.Upstream = base

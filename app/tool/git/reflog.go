@@ -51,7 +51,8 @@ func (p Pair) trail(ctx context.Context) trail {
 		}
 		if move, switched := strings.CutPrefix(entry.subject, "checkout: moving from "); switched {
 			from, to, _ := strings.Cut(move, " to ")
-			t.visited, t.arrivals[to] = append(t.visited, to, from), entry.commit
+			t.visited = append(t.visited, to, from)
+			t.arrivals[to] = entry.commit
 		}
 	}
 	if len(t.made) > 0 || p.Branch == "" || p.Tip == p.Origin.Commit {

@@ -123,7 +123,8 @@ func (s Shared) ReadFiles(
 		// One that has just been replaced must not hide the others.
 		if batchErr != nil {
 			if _, err := s.ask(ctx, trial, s.fetchArguments(commits[:1])...); err != nil {
-				fault, failures = err, failures+1
+				fault = err
+				failures = failures + 1
 				continue
 			}
 		}

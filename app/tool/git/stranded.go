@@ -31,7 +31,8 @@ func checkPointers(ctx context.Context, top, checkout, from, to string) error {
 		if !changed.isSubmodule() {
 			continue
 		}
-		own, users := filepath.Join(top, changed.path), ""
+		own := filepath.Join(top, changed.path)
+		users := ""
 		if checkout != "" {
 			users = filepath.Join(checkout, changed.path)
 		}

@@ -91,14 +91,16 @@ func packedIn(listing string) (files []packedFile, _ error) {
 	var bytes int64
 	for entry := range strings.SplitSeq(listing, "\x00") {
 		about, name, found := strings.Cut(entry, "\t")
-		file, kind := packedFile{path: name}, ""
+		file := packedFile{path: name}
+		kind := ""
 		if !found {
 			continue
 		}
 		if _, err := fmt.Sscan(about, &file.mode, &kind, &file.blob, &file.size); err != nil || file.size < 0 {
 			return nil, fmt.Errorf("%q is neither a file nor a link", name)
 		}
-		files, bytes = append(files, file), bytes+min(file.size, MaxPackedBytes+1)
+		files = append(files, file)
+		bytes = bytes + min(file.size, MaxPackedBytes+1)
 		if len(files) > MaxPackedFiles || bytes > MaxPackedBytes {
 			return nil, fmt.Errorf("it has over %d files or %d MiB of uncommitted work", MaxPackedFiles, MaxPackedBytes>>20)
 		}

@@ -88,7 +88,8 @@ func openCommands(window Window, panes []Pane) []command {
 	name, exists := sessionName(window, panes)
 	target := "=" + name + ":"
 	// The folder is read as a format. A label is not, but its styles are.
-	dir, label := strings.ReplaceAll(window.Dir, "#", "##"), strings.ReplaceAll(window.Label, "#", "##")
+	dir := strings.ReplaceAll(window.Dir, "#", "##")
+	label := strings.ReplaceAll(window.Label, "#", "##")
 	opener := command{"new-session", "-d", "-s", name}
 	if exists {
 		opener = command{"new-window", "-t", target}

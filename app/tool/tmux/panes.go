@@ -78,7 +78,8 @@ type Capture struct {
 
 // Capture returns what several panes show, by pane, without a process for each.
 func (s Server) Capture(ctx context.Context, panes ...string) (map[string]Capture, error) {
-	captures, end := map[string]Capture{}, rand.Text()
+	captures := map[string]Capture{}
+	end := rand.Text()
 	for batch := range slices.Chunk(panes, commandsAtOnce/2) {
 		var commands []command
 		for _, pane := range batch {

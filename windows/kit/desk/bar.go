@@ -56,7 +56,8 @@ type footLayout struct{}
 func (footLayout) MinSize([]fyne.CanvasObject) fyne.Size { return fyne.Size{} }
 
 func (footLayout) Layout(objects []fyne.CanvasObject, size fyne.Size) {
-	width, column := min(640, size.Width-32), objects[0]
+	width := min(640, size.Width-32)
+	column := objects[0]
 	// Twice: the height of wrapped text is known only once it has its width.
 	for range 2 {
 		column.Resize(fyne.NewSize(width, column.MinSize().Height))
@@ -79,7 +80,8 @@ func (b *Bar) Say(notice Notice) *Notice {
 	case n.working:
 		spinner := widget.NewActivity()
 		spinner.Start()
-		icon, n.stop = spinner, spinner.Stop
+		icon = spinner
+		n.stop = spinner.Stop
 		dismiss.Hide()
 	case !n.Failed:
 		life := offerLife
@@ -154,7 +156,8 @@ func (b *Bar) Tell(text string, warnings ...string) { b.Say(Warned(Notice{Text: 
 // Warned returns a notice with warnings added.
 func Warned(notice Notice, warnings []string) Notice {
 	for _, warning := range warnings {
-		notice.Text, notice.Failed = notice.Text+" "+widgets.Sentence(warning)+".", true
+		notice.Text = notice.Text + " " + widgets.Sentence(warning) + "."
+		notice.Failed = true
 	}
 	return notice
 }

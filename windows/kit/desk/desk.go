@@ -45,7 +45,8 @@ func (d *Desk) Activate(workspace string) {
 // NewWindow returns a window at the size that the last of its kind was closed at. closed may be nil.
 // Each gets a footer that leads to the rest of Muster, but for the hierarchy, which has that in its toolbar.
 func (d *Desk) NewWindow(kind, title string, usual fyne.Size, closed func()) fyne.Window {
-	window, file := fyne.CurrentApp().NewWindow(title), filepath.Join(d.Data, "window-"+kind+".json")
+	window := fyne.CurrentApp().NewWindow(title)
+	file := filepath.Join(d.Data, "window-"+kind+".json")
 	size, err := safefile.ReadJSON[fyne.Size](file)
 	if err != nil || min(size.Width, size.Height) < 200 || max(size.Width, size.Height) > 8000 {
 		size = usual

@@ -104,7 +104,8 @@ func (t Theme) Color(name fyne.ThemeColorName, variant fyne.ThemeVariant) color.
 	pair, ours := palette[name]
 	if digits, literal := strings.CutPrefix(string(name), "#"); literal {
 		value, err := strconv.ParseUint((digits + "ffffffff")[:8], 16, 32)
-		pair, ours = shade{uint32(value), uint32(value)}, err == nil
+		pair = shade{uint32(value), uint32(value)}
+		ours = err == nil
 	}
 	if !ours {
 		return theme.DefaultTheme().Color(name, variant)

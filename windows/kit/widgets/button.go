@@ -16,7 +16,10 @@ type Button struct {
 // NewButton returns a button. One with no label is hidden.
 func NewButton(label string, importance widget.Importance, pressed func()) *Button {
 	button := &Button{}
-	button.Text, button.Importance, button.OnTapped, button.Hidden = label, importance, pressed, label == ""
+	button.Text = label
+	button.Importance = importance
+	button.OnTapped = pressed
+	button.Hidden = label == ""
 	button.ExtendBaseWidget(button)
 	return button
 }

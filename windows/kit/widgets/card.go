@@ -45,7 +45,8 @@ func (r cardRenderer) Refresh() {
 }
 
 func (r cardRenderer) paint() {
-	r.sheet.FillColor, r.sheet.StrokeColor = theme.Color(look.Card), theme.Color(theme.ColorNameSeparator)
+	r.sheet.FillColor = theme.Color(look.Card)
+	r.sheet.StrokeColor = theme.Color(theme.ColorNameSeparator)
 }
 
 // Banner is a card with an icon, a text and buttons. It begins hidden.

@@ -53,7 +53,8 @@ func (c *Choice) paint(s *Sketch) {
 }
 
 func (c *Choice) box(i int) Box {
-	size, count := c.Size(), float32(len(c.Options))
+	size := c.Size()
+	count := float32(len(c.Options))
 	if c.Upright {
 		return Box{0, size.Height / count * float32(i), size.Width, size.Height / count}
 	}
@@ -79,10 +80,16 @@ func (c *Choice) Tapped(event *fyne.PointEvent) {
 }
 
 // FocusGained implements fyne.Focusable.
-func (c *Choice) FocusGained() { c.focused = true; c.Refresh() }
+func (c *Choice) FocusGained() {
+	c.focused = true
+	c.Refresh()
+}
 
 // FocusLost implements fyne.Focusable.
-func (c *Choice) FocusLost() { c.focused = false; c.Refresh() }
+func (c *Choice) FocusLost() {
+	c.focused = false
+	c.Refresh()
+}
 
 // TypedRune implements fyne.Focusable.
 func (*Choice) TypedRune(rune) {}

@@ -29,7 +29,10 @@ type Dialog struct {
 // NewDialog returns a dialog that is not open yet. With no label for accept, it only has Close.
 func NewDialog(window fyne.Window, title, accept string, accepted func()) *Dialog {
 	d := &Dialog{window: window, title: title, Width: dialogWidth}
-	d.Accept = NewButton(accept, widget.HighImportance, func() { d.Close(); accepted() })
+	d.Accept = NewButton(accept, widget.HighImportance, func() {
+		d.Close()
+		accepted()
+	})
 	label := "Cancel"
 	if accept == "" {
 		label = "Close"
@@ -41,7 +44,10 @@ func NewDialog(window fyne.Window, title, accept string, accepted func()) *Dialo
 
 // Offer adds a third button.
 func (d *Dialog) Offer(label string, pressed func()) {
-	d.other = NewButton(label, widget.MediumImportance, func() { d.Close(); pressed() })
+	d.other = NewButton(label, widget.MediumImportance, func() {
+		d.Close()
+		pressed()
+	})
 }
 
 // Choice returns a choice whose Enter accepts the dialog.
@@ -59,7 +65,8 @@ func (d *Dialog) Field(hint string, rows int) *Field {
 	field := NewField(hint)
 	field.OnSubmitted = func(string) { d.Accept.Tapped(nil) }
 	if rows > 1 {
-		field.MultiLine, field.Wrapping = true, fyne.TextWrapWord
+		field.MultiLine = true
+		field.Wrapping = fyne.TextWrapWord
 		field.SetMinRowsVisible(rows)
 	}
 	return field
@@ -73,7 +80,8 @@ func (d *Dialog) Require(field *Field) {
 
 // Pane returns a sheet of lines for the dialog, as high as they are, up to a limit.
 func (d *Dialog) Pane(text string, mostLines int) (fyne.CanvasObject, *Lines) {
-	lines, content := NewLines(), PlainLines(text)
+	lines := NewLines()
+	content := PlainLines(text)
 	rows := 0
 	for _, line := range content {
 		rows += 1 + int(float32(len([]rune(line.Text)))*cellWidth()/(d.width()-5*linesMargin))

@@ -21,7 +21,8 @@ type Field struct {
 // NewField returns an empty input of one row.
 func NewField(hint string) *Field {
 	field := &Field{}
-	field.PlaceHolder, field.Wrapping = hint, fyne.TextWrap(fyne.TextTruncateClip)
+	field.PlaceHolder = hint
+	field.Wrapping = fyne.TextWrap(fyne.TextTruncateClip)
 	field.ExtendBaseWidget(field)
 	return field
 }
@@ -72,7 +73,8 @@ type Check struct{ widget.Check }
 // NewCheck returns a check box.
 func NewCheck(label string, checked bool) *Check {
 	check := &Check{}
-	check.Text, check.Checked = label, checked
+	check.Text = label
+	check.Checked = checked
 	check.ExtendBaseWidget(check)
 	return check
 }

@@ -68,7 +68,8 @@ func Printable(line string) string {
 
 // Set replaces the lines.
 func (l *Lines) Set(lines []Line) {
-	l.lines, l.firstRow = lines, nil
+	l.lines = lines
+	l.firstRow = nil
 	Refit(l.Scroll)
 }
 
@@ -93,7 +94,8 @@ func (l *Lines) wrap() {
 	if l.firstRow != nil && columns == l.columns {
 		return
 	}
-	l.columns, l.firstRow = columns, make([]int, len(l.lines)+1)
+	l.columns = columns
+	l.firstRow = make([]int, len(l.lines)+1)
 	for i, line := range l.lines {
 		rows := 0
 		for range l.rows(line) {
@@ -132,8 +134,10 @@ func (l *Lines) rows(line Line) iter.Seq[string] {
 func (l *Lines) paint(s *Sketch) {
 	view := Visible(l.Scroll)
 	for i := l.lineAt(int(view.Y) / lineHeight); i < len(l.lines); i++ {
-		line, box := l.lines[i], Box{0, float32(l.firstRow[i]) * lineHeight, view.W, lineHeight}
-		gutter, left := line.Gutter, linesMargin+float32(len(line.Gutter))*cellWidth()
+		line := l.lines[i]
+		box := Box{0, float32(l.firstRow[i]) * lineHeight, view.W, lineHeight}
+		gutter := line.Gutter
+		left := linesMargin + float32(len(line.Gutter))*cellWidth()
 		for text := range l.rows(line) {
 			if box.Y > view.Y+view.H {
 				return
@@ -149,7 +153,8 @@ func (l *Lines) paint(s *Sketch) {
 				s.Text(Box{linesMargin, box.Y, left, box.H}, strings.TrimRight(gutter, " "), Code.In(look.Muted))
 				s.Text(Box{left, box.Y, box.W - left, box.H}, strings.TrimRight(text, " "), style)
 			}
-			gutter, box.Y = "", box.Y+lineHeight
+			gutter = ""
+			box.Y = box.Y + lineHeight
 		}
 	}
 }

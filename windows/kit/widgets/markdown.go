@@ -43,7 +43,8 @@ func spaced(segments []widget.RichTextSegment) (all []widget.RichTextSegment) {
 		if isHeading && !wasHeading {
 			all = append(all, &widget.TextSegment{Text: " ", Style: widget.RichTextStyle{SizeName: theme.SizeNameInnerPadding}})
 		}
-		all, wasHeading = append(all, segment), isHeading
+		all = append(all, segment)
+		wasHeading = isHeading
 	}
 	return all
 }

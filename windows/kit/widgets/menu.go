@@ -42,7 +42,8 @@ type Menu struct {
 // ShowMenu opens a menu at a point of a canvas. No entry is current at first, so that a stray Enter does nothing.
 func ShowMenu(on fyne.Canvas, at fyne.Position, entries []Entry) *Menu {
 	m := &Menu{Entries: entries, current: -1}
-	m.Paint, m.Least = m.paint, sync.OnceValue(m.least)
+	m.Paint = m.paint
+	m.Least = sync.OnceValue(m.least)
 	m.ExtendBaseWidget(m)
 	m.scroll = container.NewVScroll(m)
 	m.scroll.SetMinSize(m.Least().Min(on.Size().SubtractWidthHeight(24, 24)))
@@ -104,7 +105,8 @@ func (m *Menu) choose() {
 
 // step makes the next entry that passes a test current.
 func (m *Menu) step(direction int, passes func(Entry) bool) {
-	count, at := len(m.Entries), max(m.current, min(0, -direction))
+	count := len(m.Entries)
+	at := max(m.current, min(0, -direction))
 	for range count {
 		at = (at + direction + count) % count
 		if m.Entries[at].enabled() && passes(m.Entries[at]) {
@@ -130,7 +132,10 @@ func (m *Menu) point(at fyne.Position) {
 }
 
 // Tapped implements fyne.Tappable.
-func (m *Menu) Tapped(event *fyne.PointEvent) { m.point(event.Position); m.choose() }
+func (m *Menu) Tapped(event *fyne.PointEvent) {
+	m.point(event.Position)
+	m.choose()
+}
 
 // MouseIn implements desktop.Hoverable. A menu that opens under a resting pointer keeps its choice.
 func (*Menu) MouseIn(*desktop.MouseEvent) {}

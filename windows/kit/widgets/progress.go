@@ -43,8 +43,10 @@ type progressRenderer struct {
 }
 
 func (r *progressRenderer) Layout(size fyne.Size) {
-	r.track.Hidden, r.fill.Hidden = r.bar.left == 0, r.bar.left == 0
-	r.track.FillColor, r.fill.FillColor = theme.Color(theme.ColorNameSeparator), theme.Color(look.Moss)
+	r.track.Hidden = r.bar.left == 0
+	r.fill.Hidden = r.bar.left == 0
+	r.track.FillColor = theme.Color(theme.ColorNameSeparator)
+	r.fill.FillColor = theme.Color(look.Moss)
 	r.track.Resize(size)
 	share := float32(r.bar.done) / float32(max(1, r.bar.done+r.bar.left))
 	r.fill.Resize(fyne.NewSize(max(2*progressHeight, size.Width*share), size.Height))

@@ -90,7 +90,11 @@ func (s *Sketch) Layout(fyne.Size) { s.Refresh() }
 
 // Refresh implements fyne.WidgetRenderer.
 func (s *Sketch) Refresh() {
-	s.objects, s.texts.used, s.rects.used, s.images.used, s.Scale = append(s.objects[:0], s.anchor), 0, 0, 0, 1
+	s.objects = append(s.objects[:0], s.anchor)
+	s.texts.used = 0
+	s.rects.used = 0
+	s.images.used = 0
+	s.Scale = 1
 	for _, window := range fyne.CurrentApp().Driver().AllWindows() {
 		// A screen's own density is not in Scale.
 		pixels, _ := window.Canvas().PixelCoordinateForPosition(fyne.NewPos(100, 0))
@@ -122,12 +126,16 @@ func (s *Sketch) place(object fyne.CanvasObject, box Box) {
 // Rect paints a box. Either colour may be empty.
 func (s *Sketch) Rect(box Box, radius float32, fill, stroke fyne.ThemeColorName) {
 	rect := s.rects.next()
-	rect.CornerRadius, rect.FillColor, rect.StrokeColor, rect.StrokeWidth = radius, color.Transparent, color.Transparent, 0
+	rect.CornerRadius = radius
+	rect.FillColor = color.Transparent
+	rect.StrokeColor = color.Transparent
+	rect.StrokeWidth = 0
 	if fill != "" {
 		rect.FillColor = theme.Color(fill)
 	}
 	if stroke != "" {
-		rect.StrokeColor, rect.StrokeWidth = theme.Color(stroke), 1
+		rect.StrokeColor = theme.Color(stroke)
+		rect.StrokeWidth = 1
 	}
 	s.place(rect, box)
 }
@@ -167,7 +175,8 @@ func (s *Sketch) Image(box Box, picture image.Image) {
 	shown := s.images.next()
 	s.place(shown, box)
 	if shown.Image != picture {
-		shown.Image, shown.ScaleMode = picture, canvas.ImageScaleFastest
+		shown.Image = picture
+		shown.ScaleMode = canvas.ImageScaleFastest
 		shown.Refresh()
 	}
 }

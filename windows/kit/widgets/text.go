@@ -55,7 +55,9 @@ func NewText(text string, style Style, fit Fit) *Text {
 	t := &Text{whole: text, segment: &widget.TextSegment{Text: text, Style: widget.RichTextStyle{
 		ColorName: style.Color, SizeName: style.Size, TextStyle: style.face(),
 	}}}
-	t.Segments, t.Hidden, t.Scroll = []widget.RichTextSegment{t.segment}, text == "", fyne.ScrollNone
+	t.Segments = []widget.RichTextSegment{t.segment}
+	t.Hidden = text == ""
+	t.Scroll = fyne.ScrollNone
 	switch fit {
 	case Cut:
 		t.Truncation = fyne.TextTruncateClip
@@ -73,7 +75,9 @@ func (t *Text) Set(text string) { t.SetColored(text, t.segment.Style.ColorName) 
 // SetColored changes the text and its colour.
 func (t *Text) SetColored(text string, color fyne.ThemeColorName) {
 	if t.whole != text || t.segment.Style.ColorName != color {
-		t.whole, t.segment.Style.ColorName, t.Hidden = text, color, text == ""
+		t.whole = text
+		t.segment.Style.ColorName = color
+		t.Hidden = text == ""
 		t.segment.Text = t.fitted(t.Size().Width)
 		t.Refresh()
 	}
@@ -127,7 +131,8 @@ func (s Style) Wrap(text string, width float32, most int) (lines []string) {
 	line := ""
 	for word := range strings.FieldsSeq(text) {
 		if line != "" && len(lines) < most-1 && s.Measure(line+" "+word).Width > width {
-			lines, line = append(lines, s.Cut(line, width)), ""
+			lines = append(lines, s.Cut(line, width))
+			line = ""
 		}
 		line = strings.TrimPrefix(line+" "+word, " ")
 	}

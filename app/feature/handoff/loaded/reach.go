@@ -108,7 +108,8 @@ func (r *reach) follow(commands []string) error {
 
 func (r *reach) read(name string, version git.Version, text string) {
 	lower := strings.ToLower(name)
-	base, dir := path.Base(lower), path.Dir(lower)
+	base := path.Base(lower)
+	dir := path.Dir(lower)
 	switch {
 	case version.IsLink():
 		r.addPath(path.Join(dir, strings.ToLower(text)), true)

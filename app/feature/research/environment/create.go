@@ -46,7 +46,8 @@ var Create = action.Action[Request, Changed]{
 		exists, err := request.check(ctx)
 		result.Slug = request.Slug
 		if exists {
-			result.Slug, result.Warnings = "", []string{"it has its manifest already, so nothing was made"}
+			result.Slug = ""
+			result.Warnings = []string{"it has its manifest already, so nothing was made"}
 		} else if err == nil {
 			result.Warnings, err = request.make(ctx)
 		}
@@ -64,9 +65,11 @@ var Create = action.Action[Request, Changed]{
 func (r Request) check(ctx context.Context) (exists bool, err error) {
 	_, asEnvironment := RealDisk(ctx).environmentAt(r.Path)
 	_, _, asProject := decode[projectManifest](RealDisk(ctx), filepath.Join(r.Path, ProjectFile))
-	own, other := asEnvironment, asProject
+	own := asEnvironment
+	other := asProject
 	if r.Project {
-		own, other = asProject, asEnvironment
+		own = asProject
+		other = asEnvironment
 	}
 	switch {
 	case !absent(own):

@@ -82,7 +82,8 @@ func Discover(folders []string, disk Disk) Catalog {
 		disk:    disk,
 		Catalog: Catalog{Environments: []Environment{}, Projects: []Project{}, Dev: []Project{}, Problems: []Problem{}},
 	}
-	found, faults := make([]Environment, len(folders)), make([]error, len(folders))
+	found := make([]Environment, len(folders))
+	faults := make([]error, len(folders))
 	for i, dir := range folders {
 		found[i], faults[i] = disk.environmentAt(dir)
 		if faults[i] == nil {
@@ -114,7 +115,8 @@ func (d *discovery) root(found Environment) *Environment {
 	at := slices.IndexFunc(d.Environments, func(e Environment) bool { return e.Slug == found.Slug })
 	if at < 0 {
 		found.Source = Resolved
-		at, d.Environments = len(d.Environments), append(d.Environments, found)
+		at = len(d.Environments)
+		d.Environments = append(d.Environments, found)
 	}
 	return &d.Environments[at]
 }
@@ -129,7 +131,8 @@ func (d *discovery) addOpen(found Environment) {
 		)
 		return
 	}
-	found.Source, found.BoundProjectCount = Open, root.BoundProjectCount
+	found.Source = Open
+	found.BoundProjectCount = root.BoundProjectCount
 	*root = found
 }
 
@@ -167,7 +170,8 @@ func (d *discovery) addProject(dir string) {
 		)
 		return
 	}
-	project.EnvironmentSlug, project.EnvironmentPath = found.Slug, found.Path
+	project.EnvironmentSlug = found.Slug
+	project.EnvironmentPath = found.Path
 	d.root(found).BoundProjectCount++
 }
 

@@ -67,7 +67,8 @@ type knownSchema bool
 func (k *knownSchema) UnmarshalTOML(value any) error {
 	number, isNumber := value.(float64)
 	if whole, isWhole := value.(int64); isWhole {
-		number, isNumber = float64(whole), true
+		number = float64(whole)
+		isNumber = true
 	}
 	*k = knownSchema(isNumber && number <= 1)
 	if !isNumber {

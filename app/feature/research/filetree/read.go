@@ -49,7 +49,8 @@ func List(dir string) (listing Listing) {
 	if err != nil && !errors.Is(err, io.EOF) {
 		listing.Remark = "It cannot be read: " + cause(err)
 	} else if len(entries) > MaxEntries {
-		entries, listing.Remark = entries[:MaxEntries], fmt.Sprintf("Only %d of its entries are shown.", MaxEntries)
+		entries = entries[:MaxEntries]
+		listing.Remark = fmt.Sprintf("Only %d of its entries are shown.", MaxEntries)
 	}
 	for _, entry := range entries {
 		if entry.Name() != ".git" {

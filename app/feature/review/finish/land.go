@@ -89,7 +89,8 @@ func (r *Result) merge(ctx context.Context, host *action.Host, b builder.Builder
 	if err != nil {
 		return err
 	}
-	r.Commit, pair.BaseTip = landing.After, landing.After
+	r.Commit = landing.After
+	pair.BaseTip = landing.After
 	r.warn(warnings...)
 	r.warn(pair.BehindWarning(ctx))
 	if err := landings(host).Put(landingKey(b.Ref()), landed{Handle: b.Handle, Landing: landing}); err != nil {

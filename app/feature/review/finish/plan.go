@@ -46,7 +46,8 @@ var Plan = action.Action[builder.Ref, Choices]{
 			return choices, err
 		}
 		standing, _ := pair.Standing(ctx) // the finish itself says what is wrong
-		choices.Branches, choices.Foreign = append([]string{pair.Branch}, standing.Left...), standing.Foreign
+		choices.Branches = append([]string{pair.Branch}, standing.Left...)
+		choices.Foreign = standing.Foreign
 		choices.Targets = slices.DeleteFunc(branches.Names(), func(name string) bool { return name == pair.Branch })
 		if behind := pair.BehindWarning(ctx); behind != "" {
 			choices.Warnings = []string{behind}

@@ -168,7 +168,8 @@ func loginPath(ctx context.Context, here string, names []string) Check {
 	for _, sought := range names {
 		program, err := platform.FindProgram(sought, here, "")
 		if _, later := platform.FindProgram(sought, atLogin, ""); err == nil && later != nil {
-			missed, dirs = append(missed, sought), append(dirs, filepath.Dir(program))
+			missed = append(missed, sought)
+			dirs = append(dirs, filepath.Dir(program))
 		}
 	}
 	if len(missed) > 0 {

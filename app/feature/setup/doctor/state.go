@@ -46,7 +46,8 @@ func state(ctx context.Context, host *action.Host) []Check {
 	if err := watch.CheckWatching(host.Paths.Run(), host.Paths.ConfigDir); err != nil {
 		checks = append(checks, finding("file watching", Warning, err.Error(), ""))
 	}
-	probe, healthy := filepath.Join(host.Paths.Run(), "doctor"), len(checks)
+	probe := filepath.Join(host.Paths.Run(), "doctor")
+	healthy := len(checks)
 	if err := safefile.Write(probe, make([]byte, 64<<10)); err != nil {
 		checks = append(checks, finding("state", Fault, err.Error(), "make "+host.Paths.Data+" writable"))
 	}

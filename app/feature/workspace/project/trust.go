@@ -112,7 +112,8 @@ var Trust = action.Action[TrustRequest, Commands]{
 	Description: "Lets a workspace's commands run, by the `digest` that `review-commands` gave. `revoke` takes all trust back.",
 	Run: func(_ context.Context, host *action.Host, _ builder.Snapshot, request TrustRequest) (Commands, error) {
 		commands, err := review(host, request.Path)
-		notes, key := trusts(host.Store), config.ShortHash(commands.Workspace)
+		notes := trusts(host.Store)
+		key := config.ShortHash(commands.Workspace)
 		switch {
 		case err != nil:
 			return commands, err

@@ -31,13 +31,15 @@ func (m move) follow(path string) string {
 
 func (m move) linkOf(entry store.Entry) git.Link {
 	link := git.Link{Worktree: *entry.Worktree, To: m.to, Home: m.follow(entry.Top)}
-	link.Path, link.At = entry.Top, link.Home
+	link.Path = entry.Top
+	link.At = link.Home
 	if entry.Salvage != nil && entry.Salvage.Path != "" {
 		link.At = m.follow(entry.Salvage.Path)
 	}
 	// A worktree that lay in the old clone may be in neither place.
 	if link.At == link.Home && !safefile.Exists(link.At) {
-		link.At, link.Home = entry.Top, entry.Top
+		link.At = entry.Top
+		link.Home = entry.Top
 	}
 	return link
 }
@@ -113,14 +115,17 @@ func (m move) relink(ctx context.Context, host *action.Host, listed store.Entry)
 	ctx = context.WithoutCancel(ctx)
 	top := m.follow(entry.Top)
 	if entry.Worktree != nil {
-		link, branch := m.linkOf(entry), ""
+		link := m.linkOf(entry)
+		branch := ""
 		if safefile.Exists(link.At) {
 			if branch, warnings, err = link.Join(ctx); err != nil {
 				return warnings, err
 			}
 		}
 		top = link.Home
-		entry.Worktree.Repository, entry.Worktree.Path, entry.Worktree.Branch = m.to, top, cmp.Or(branch, link.Branch)
+		entry.Worktree.Repository = m.to
+		entry.Worktree.Path = top
+		entry.Worktree.Branch = cmp.Or(branch, link.Branch)
 	}
 	if entry.Salvage != nil && entry.Salvage.Path != "" {
 		entry.Salvage.Path = m.follow(entry.Salvage.Path)
