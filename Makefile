@@ -28,16 +28,17 @@ build: setup-build ## it names each package as it compiles it
 	go build -v -o muster .
 
 check: setup-build ## the core, the commands and the views, under the race detector
-	GORACE=atexit_sleep_ms=0 go test -count=1 -race -short -parallel 12 -tags headless $(QUICK)
+	GORACE=atexit_sleep_ms=0 go test -count=1 -race -short -parallel 8 -tags headless $(QUICK)
 
 cover: setup-build ## how much of each package those tests reach, with the thorough ones; SHORT=1 leaves these out
 	@counts=$$(mktemp -d) && trap 'rm -r $$counts' EXIT && \
-	go test -count=1 $(if $(SHORT),-short) -parallel 12 ./e2e/commands -args -counts $$counts && \
+	go test -count=1 $(if $(SHORT),-short) -parallel 8 ./e2e/commands -args -counts $$counts && \
 	go test -short -tags headless -coverpkg ./app/... ./app/... ./tray -args -test.gocoverdir=$$counts >/dev/null && \
 	go tool covdata percent -i $$counts
 
 test: setup-test check ## that, the thorough tests, and all that needs real parts: the agents' CLIs, restarts, sshd and a desktop
-	go test -count=1 -timeout 80m -parallel 4 ./...
+	go test -count=1 -timeout 30m -parallel 8 $$(go list ./... | grep -v '/e2e$$')
+	go test -count=1 -timeout 70m -parallel 4 ./e2e
 
 test-core: setup-build ## the tests that need no desktop, which run on a Mac too
 	go test -count=1 -tags headless $(SCREENLESS)

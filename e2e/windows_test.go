@@ -20,10 +20,13 @@ var forWindows = []string{"GOOS=windows", "GOARCH=amd64", "CGO_ENABLED=0"}
 func underWine(t *testing.T, wsl *rig.Machine) *rig.Machine {
 	t.Helper()
 	wine, compiler := rig.Need(t, "wine"), rig.Need(t, "x86_64-w64-mingw32-gcc")
+	// Without it, the heap's random place now and then takes an address that Wine needs, and the program does not start.
+	rig.Need(t, "/usr/lib/wine/wine64-preloader")
 	archives, _ := filepath.Glob(pack(t, "windows") + "/*.zip")
 	drive := wsl.Root + "/wine/drive_c"
 	wsl = wsl.With("WSL_MOCK=" + rig.FreeAddress(wsl))
-	m := wsl.With("MUSTER_HOME=", "WINEPREFIX="+wsl.Root+"/wine", "WINEDEBUG=-all", "WINEDLLOVERRIDES=mscoree,mshtml,winemenubuilder.exe=")
+	m := wsl.With("MUSTER_HOME=", "WINEPREFIX="+wsl.Root+"/wine", "WINEDEBUG=fixme-all",
+		"WINEDLLOVERRIDES=mscoree,mshtml,winemenubuilder.exe=")
 	// Wine's own services would keep the output of whichever command started them open.
 	m.Shell("mkdir -p $WINEPREFIX ~/.local/share; wineserver -p >/dev/null 2>&1; " + wine + " wineboot --init >/dev/null 2>&1")
 	m.Run(compiler, "-shared", "-o", drive+"/windows/system32/bcryptprimitives.dll", rig.Checkout()+"/e2e/testdata/wine/random.c")

@@ -115,9 +115,9 @@ func (d *document) add(changed *gitdiff.File) {
 			}
 			d.lines = append(d.lines, shown)
 		}
-		f.added = f.added + fragment.LinesAdded
-		f.removed = f.removed + fragment.LinesDeleted
+		f.added += fragment.LinesAdded
+		f.removed += fragment.LinesDeleted
 	}
-	d.added = d.added + f.added
-	d.removed = d.removed + f.removed
+	d.added += f.added
+	d.removed += f.removed
 }

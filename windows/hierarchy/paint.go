@@ -112,8 +112,8 @@ func (p painter) selectionBorder() fyne.ThemeColorName {
 func (p painter) item(one placed, in placedPlot) {
 	band := widgets.Box{X: one.box.X + 4, Y: one.box.Y, W: one.box.W - 8, H: one.box.H}
 	if one.kind == plotItem || one.kind == machineItem {
-		band.Y = band.Y + 4
-		band.H = band.H - 6
+		band.Y += 4
+		band.H -= 6
 	}
 	wash := theme.ColorNameSelection
 	switch {

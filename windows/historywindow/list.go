@@ -40,7 +40,7 @@ func arrange(runs []builder.Run, search string, status builder.RunStatus) (lines
 	var y float32
 	add := func(run builder.Run, height float32) {
 		lines = append(lines, line{run, widgets.Box{X: 10, Y: y, W: listWidth - 20, H: height}})
-		y = y + height
+		y += height
 	}
 	for _, workspace := range order {
 		add(builder.Run{Workspace: workspace}, headingHeight)

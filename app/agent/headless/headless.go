@@ -100,7 +100,7 @@ func (r *Report) AddStep(step Step) {
 	short := func(text string) string { return strings.Clone(builder.Shorten(text, 200)) }
 	step.Action, step.Path, step.Command = short(step.Action), short(step.Path), short(first)
 	r.Steps = append(r.Steps[max(0, len(r.Steps)-MaxSteps+1):], step)
-	r.StepCount = r.StepCount + 1
+	r.StepCount++
 }
 
 // Fail notes an error, once.

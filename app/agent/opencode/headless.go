@@ -67,8 +67,8 @@ func (*stream) Read(line []byte, r *headless.Report) {
 		// Only the last counts: a rejected permission ends the run early, with exit 0.
 		r.Outcome = headless.OutcomeOf(part.Reason == "stop")
 		r.Usage.InputTokens += part.Tokens.Input + part.Tokens.Cache.Read + part.Tokens.Cache.Write
-		r.Usage.OutputTokens = r.Usage.OutputTokens + part.Tokens.Output
-		r.Usage.CostUSD = r.Usage.CostUSD + part.Cost
+		r.Usage.OutputTokens += part.Tokens.Output
+		r.Usage.CostUSD += part.Cost
 	case "error":
 		r.Outcome = builder.OutcomeFailed
 		r.Fail(string(cmp.Or(l.Error.Data.Message, l.Error.Name)))

@@ -94,8 +94,8 @@ func (l *links) bring(ctx context.Context, target, place string) bool {
 			return err
 		}
 		if info, err := entry.Info(); err == nil {
-			bytes = bytes + info.Size()
-			files = files + 1
+			bytes += info.Size()
+			files++
 		}
 		if bytes > maxLinkedBytes || files > maxLinkedFiles {
 			return fs.ErrInvalid

@@ -134,7 +134,7 @@ func (f farm) confirm(ctx context.Context, handle string) error {
 			return false, nil
 		}
 		upSince = time.Time{}
-		down = down + gap
+		down += gap
 		if down < downFor {
 			return false, nil
 		}

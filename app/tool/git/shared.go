@@ -124,7 +124,7 @@ func (s Shared) ReadFiles(
 		if batchErr != nil {
 			if _, err := s.ask(ctx, trial, s.fetchArguments(commits[:1])...); err != nil {
 				fault = err
-				failures = failures + 1
+				failures++
 				continue
 			}
 		}

@@ -100,7 +100,7 @@ func packedIn(listing string) (files []packedFile, _ error) {
 			return nil, fmt.Errorf("%q is neither a file nor a link", name)
 		}
 		files = append(files, file)
-		bytes = bytes + min(file.size, MaxPackedBytes+1)
+		bytes += min(file.size, MaxPackedBytes+1)
 		if len(files) > MaxPackedFiles || bytes > MaxPackedBytes {
 			return nil, fmt.Errorf("it has over %d files or %d MiB of uncommitted work", MaxPackedFiles, MaxPackedBytes>>20)
 		}

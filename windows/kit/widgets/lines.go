@@ -154,7 +154,7 @@ func (l *Lines) paint(s *Sketch) {
 				s.Text(Box{left, box.Y, box.W - left, box.H}, strings.TrimRight(text, " "), style)
 			}
 			gutter = ""
-			box.Y = box.Y + lineHeight
+			box.Y += lineHeight
 		}
 	}
 }
