@@ -24,6 +24,8 @@ type Command struct {
 	Log *os.File
 	// IsClient marks a command whose server must outlive it, and may hold its pipes.
 	IsClient bool
+	// Started, if set, is told its pid. It is not called for a command with a Log.
+	Started func(pid int)
 }
 
 func run(ctx context.Context, command Command) error {
@@ -47,7 +49,14 @@ func run(ctx context.Context, command Command) error {
 	if command.Output == nil {
 		command.Output = io.Discard
 	}
-	err := platform.RunPrinting(cmd, command.Output)
+	wait, err := platform.StartPrinting(cmd, command.Output)
+	if err != nil {
+		return err
+	}
+	if command.Started != nil {
+		command.Started(cmd.Process.Pid)
+	}
+	err = wait()
 	// What it has left behind may have kept a pipe open.
 	if cmd.ProcessState != nil && cmd.ProcessState.Success() {
 		return nil

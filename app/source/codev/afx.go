@@ -1,13 +1,11 @@
 package codev
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"fmt"
 	"io"
 	"maps"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -77,47 +75,41 @@ func (a afx) as(architect string) afx {
 }
 
 func (a afx) run(ctx context.Context, args ...string) error {
-	return a.execute(ctx, exec.Command(a.program, args...), args[0], nil)
+	return a.execute(ctx, args[0], system.Command{Argv: append([]string{a.program}, args...)})
 }
 
 // startTower starts Tower in a scope of its own, so that it does not end with the tray.
 func (a afx) startTower(ctx context.Context) error {
 	// The shell holds afx back until it is in the scope.
-	cmd := exec.Command("/bin/sh", "-c", `read -r _ && exec "$0" tower start </dev/null`, a.program)
-	gate, err := cmd.StdinPipe()
-	if err != nil {
-		return err
-	}
-	return a.execute(ctx, cmd, "tower", func() {
-		if (platform.Scope{Kind: "tower"}).Keep(ctx, cmd.Process.Pid) == nil {
-			_, _ = io.WriteString(gate, "\n") // a shell that has ended shows in its status
-		}
-		_ = gate.Close()
+	held, gate := io.Pipe()
+	return a.execute(ctx, "tower", system.Command{
+		Argv:  []string{"/bin/sh", "-c", `read -r _ && exec "$0" tower start </dev/null`, a.program},
+		Input: held,
+		Started: func(pid int) {
+			if (platform.Scope{Kind: "tower"}).Keep(ctx, pid) == nil {
+				_, _ = io.WriteString(gate, "\n") // a shell that has ended shows in its status
+			}
+			_ = gate.Close()
+		},
 	})
 }
 
-// execute runs afx for as long as it takes. started, if set, is called once it has a process.
-func (a afx) execute(ctx context.Context, cmd *exec.Cmd, verb string, started func()) error {
+// execute runs afx for as long as it takes.
+func (a afx) execute(ctx context.Context, verb string, command system.Command) error {
 	ctx, over := slow.Wait(ctx, "Codev's afx")
 	defer over()
-	var output bytes.Buffer
-	cmd.Dir, cmd.Env, cmd.WaitDelay = a.dir, a.env.List(), 200*time.Millisecond
-	cmd.Stdout = &output
-	cmd.Stderr = &output
-	platform.OwnSession(cmd)
-	err := cmd.Start()
+	graced, kill := context.WithCancel(context.WithoutCancel(ctx))
+	defer kill()
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(afxGrace, kill) })()
+	command.Dir = a.dir
+	command.Env = a.env
+	command.IsClient = true
+	output, complaints, err := system.Capture(graced, command)
 	if err == nil {
-		defer context.AfterFunc(ctx, func() { time.AfterFunc(afxGrace, func() { _ = cmd.Process.Kill() }) })()
-		if started != nil {
-			started()
-		}
-		err = cmd.Wait()
-	}
-	if err == nil || cmd.ProcessState != nil && cmd.ProcessState.Success() {
 		return nil
 	}
 	system.ForgetLoginEnv(ctx)
-	cause := cmp.Or(agent.SecretsOf(a.env).Redact(complaint(output.String())), cmp.Or(ctx.Err(), err).Error())
+	cause := cmp.Or(agent.SecretsOf(a.env).Redact(complaint(output+complaints)), cmp.Or(ctx.Err(), err).Error())
 	if strings.Contains(cause, "Failed to fetch issue") {
 		return fmt.Errorf(
 			"the forge is unreachable, and Codev needs it to resume a builder; check the network and `gh auth status` (afx: %s)",
