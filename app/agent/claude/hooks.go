@@ -70,8 +70,10 @@ func claudeHooks(afterTool claudeHook) []byte {
 // reporter is an awk program that appends a state to the report, unless that line is in its variable "last".
 // Only the id is taken from the event, whose other fields hold the user's text. A shell does the
 // writing, since awk would fail on a full disk, and Claude shows a hook's failure to the model.
+// A shell that cannot open the report reads its input all the same, or awk could die of a broken pipe.
 func reporter(state builder.Status) string {
-	return `BEGIN { append = "while IFS= read -r line; do printf '%s\\n' \"$line\"; done >> \"$` + agent.ReportVariable + `\" || true" }
+	return `BEGIN { append = "while IFS= read -r line; do printf '%s\\n' \"$line\"; done >> \"$` + agent.ReportVariable + `\"" }
+BEGIN { append = append " || while read -r line; do :; done" }
 !done && match($0, /"session_id" *: *"[^"]*"/) {
 	split(substr($0, RSTART, RLENGTH), part, "\""); line = "` + string(state) + ` " part[4]; done = 1
 	if (line != last) print line | append
