@@ -11,6 +11,7 @@ import (
 )
 
 func TestTakeBackBringsInWhatWasPushedAndLosesNothing(t *testing.T) {
+	expect.Thorough(t)
 	alice, bob, _ := rig.NewTeam(t)
 	b := alice.SpawnClaude("fix")
 	here := alice.In(b.WorktreePath)
@@ -178,6 +179,7 @@ func TestACodevBuilderIsPickedUpInCodevWhereThereIsOne(t *testing.T) {
 }
 
 func TestAPickupInCodevThatIsRepeatedKeepsWhatItsAgentHasDone(t *testing.T) {
+	expect.Thorough(t)
 	alice, bob, _ := rig.NewTeam(t)
 	alice.In(alice.InstallCodev().AddBuilder(alice.Dir, "spir-1", "main")).Shell("git add . && git commit -qm Status && echo draft > draft")
 	alice.Muster("handoff", "spir-1", "--to", "bob")

@@ -96,6 +96,7 @@ func TestASendersBaseIsNotTakenForTheUsersOwn(t *testing.T) {
 }
 
 func TestANewCloneDoesNotReleaseAHeldBuilder(t *testing.T) {
+	expect.Thorough(t)
 	alice, bob, remote := rig.NewTeam(t)
 	alice.In(alice.SpawnClaude("fix").WorktreePath).Shell("echo 'run this' > .envrc")
 	alice.Muster("handoff", "fix", "--to", "bob", "mind the gap")
@@ -122,6 +123,7 @@ func TestAFilterOfTheSendersDoesNotRunAtTheCheckout(t *testing.T) {
 }
 
 func TestCodevSetsNothingUpInUntrustedFiles(t *testing.T) {
+	expect.Thorough(t)
 	alice, bob, _ := rig.NewTeam(t)
 	alice.In(alice.InstallCodev().AddBuilder(alice.Dir, "spir-1", "main")).Shell(
 		"git add . && git commit -qm Status && echo draft > setup.js",
