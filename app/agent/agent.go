@@ -139,9 +139,10 @@ var builtIn = map[string]Agent{}
 // Register makes an agent built in, under the name of its program.
 func Register(name string, agent Agent) {
 	builtIn[name] = agent
-	loaded = append(loaded, agent.Traits().Loads...)
-	agentVariables = append(agentVariables, agent.Traits().Variables.Settings...)
-	callerVariables = append(callerVariables, agent.Traits().Variables.ForChildren...)
+	traits := agent.Traits()
+	loaded = append(loaded, traits.Loads...)
+	agentVariables = append(agentVariables, traits.Variables.Settings...)
+	callerVariables = append(callerVariables, traits.Variables.ForChildren...)
 }
 
 // loaded are the Loads of all built-in agents.

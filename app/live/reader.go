@@ -126,8 +126,10 @@ func decideAttention(builders []builder.Builder) {
 
 func trashStamp(state store.State) string {
 	var entries strings.Builder
-	for _, entry := range state.Trash() {
-		entries.WriteString(entry.Key + entry.Salvage.Path)
+	for _, entry := range state.Entries() {
+		if entry.Salvage != nil {
+			entries.WriteString(entry.Key + entry.Salvage.Path)
+		}
 	}
 	return config.ShortHash(entries.String())
 }

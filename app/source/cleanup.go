@@ -85,8 +85,13 @@ func SalvageLeftover(ctx context.Context, state *store.Store, entry store.Entry,
 		return err
 	}
 	defer state.Touch()
-	if err := git.Salvage(entry.Top, plan.TrashPath); err != nil && !safefile.Exists(plan.TrashPath) {
-		return errors.Join(err, state.Delete(ctx, entry))
+	return MoveToTrash(entry, func() error { return state.Delete(ctx, entry) })
+}
+
+// MoveToTrash moves the worktree of an entry that is stored as salvaged. If it has not moved, undo takes that back.
+func MoveToTrash(entry store.Entry, undo func() error) error {
+	if err := git.Salvage(entry.Top, entry.Salvage.Path); err != nil && !safefile.Exists(entry.Salvage.Path) {
+		return errors.Join(err, undo())
 	}
 	return nil
 }

@@ -2,14 +2,12 @@ package cleanup
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/muster-app/muster/app/action"
-	"github.com/muster-app/muster/app/base/safefile"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/locate"
 	"github.com/muster-app/muster/app/source"
@@ -126,8 +124,5 @@ func salvageAfterItsBuilder(ctx context.Context, state *store.Store, before stor
 		return err
 	}
 	defer state.Touch()
-	if err := git.Salvage(entry.Top, plan.TrashPath); err != nil && !safefile.Exists(plan.TrashPath) {
-		return errors.Join(err, state.UpdateEntry(ctx, before))
-	}
-	return nil
+	return source.MoveToTrash(entry, func() error { return state.UpdateEntry(ctx, before) })
 }

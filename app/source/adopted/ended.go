@@ -64,7 +64,10 @@ func (w *watcher) ended(notes map[string]note) map[string]note {
 func (w *watcher) noteHungUp(notes map[string]note, seen []sighting) (ending []platform.Process, err error) {
 	for key, n := range notes {
 		sighted := slices.ContainsFunc(seen, func(one sighting) bool { return one.process == n.Process })
-		if alive, _ := n.Process.Alive(); sighted || !alive || !w.answersFor(n) {
+		if sighted || !w.answersFor(n) {
+			continue
+		}
+		if alive, _ := n.Process.Alive(); !alive {
 			continue
 		}
 		ending = append(ending, n.Process)

@@ -90,8 +90,7 @@ func (w *watcher) look(ctx context.Context) watch.Triggers {
 	}
 	triggers.Processes = slices.Clone(w.ending)
 	for _, one := range seen {
-		triggers.Files = append(triggers.Files,
-			agent.StateFiles(files, one.place)...)
+		triggers.Files = append(triggers.Files, agent.StateFiles(files, one.place)...)
 		triggers.Processes = append(triggers.Processes, one.process)
 	}
 	return triggers

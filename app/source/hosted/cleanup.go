@@ -2,7 +2,6 @@ package hosted
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	"github.com/muster-app/muster/app/base/safefile"
@@ -99,8 +98,5 @@ func (s *Source) moveToTrash(ctx context.Context, record store.Record, salvage *
 	if err := s.store.Put(ctx, removed); err != nil || salvage.Path == "" {
 		return err
 	}
-	if err := git.Salvage(record.Top, salvage.Path); err != nil && !safefile.Exists(salvage.Path) {
-		return errors.Join(err, s.store.Put(ctx, record))
-	}
-	return nil
+	return source.MoveToTrash(removed.Entry, func() error { return s.store.Put(ctx, record) })
 }
