@@ -4,7 +4,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/muster-app/muster/app/api/wire"
 	"github.com/muster-app/muster/app/feature/handoff"
 	"github.com/muster-app/muster/e2e/rig"
 )
@@ -18,7 +17,7 @@ func BenchmarkEmptyCheck(b *testing.B) {
 				m.ReachOverSSH(remote)
 			}
 			m.Serve()
-			client := wire.NewClient(m.MusterHome + "/run/api.sock")
+			client := m.Door()
 			var ours, baseline []float64
 			for range 31 {
 				baseline = append(baseline, timed(m.Command("git", "ls-remote", "origin")))

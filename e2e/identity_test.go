@@ -141,9 +141,7 @@ func TestARealAgentStartedByHandThatDiesInATurnIsOffered(t *testing.T) {
 		term := m.ByHand(name + " " + openingFlags[name] + " 'the word is dingo'")
 		model.AwaitRequest("dingo")
 		id := m.AwaitAdopted(1)[0].ID
-		m.AwaitStatus(id, "working")
-		term.Tmux("kill-server")
-		m.AwaitAttention(id, "interrupted")
+		term.CloseInTurn(id)
 		m.WantOffer(id)
 	})
 }

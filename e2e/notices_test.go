@@ -5,7 +5,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/muster-app/muster/app/api/wire"
 	"github.com/muster-app/muster/app/base/expect"
 	"github.com/muster-app/muster/app/feature/runs"
 	"github.com/muster-app/muster/e2e/rig"
@@ -18,7 +17,7 @@ func TestTheTrayTellsOfARunsEndAndOpensIt(t *testing.T) {
 	desktop := m.LogInFully()
 	desktop.StartTray()
 	request := runs.Request{Dir: m.Dir, Agent: "claude", Goal: "add a <file>"}
-	_, err := runs.Start.Do(t.Context(), wire.NewClient(m.MusterHome+"/run/api.sock"), request)
+	_, err := runs.Start.Do(t.Context(), m.Door(), request)
 	rig.Must(t, err)
 	desktop.AwaitMenu("add a <file> · running")
 

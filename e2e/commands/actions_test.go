@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"github.com/muster-app/muster/app/action"
-	"github.com/muster-app/muster/app/api/wire"
 	"github.com/muster-app/muster/app/base/expect"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/feature/handoff"
@@ -22,19 +21,17 @@ import (
 
 // These are the actions that only the tray and the windows ask for.
 
-func door(m *rig.Machine) action.Doer { return wire.NewClient(m.MusterHome + "/run/api.sock") }
-
 // do asks a served machine for an action that must succeed.
 func do[Request, Result any](m *rig.Machine, which action.Action[Request, Result], request Request) Result {
 	m.T.Helper()
-	result, err := which.Do(m.T.Context(), door(m), request)
+	result, err := which.Do(m.T.Context(), m.Door(), request)
 	rig.Must(m.T, err)
 	return result
 }
 
 // refusal returns the cause for which a served machine refuses an action.
 func refusal[Request, Result any](m *rig.Machine, which action.Action[Request, Result], request Request) string {
-	_, err := which.Do(m.T.Context(), door(m), request)
+	_, err := which.Do(m.T.Context(), m.Door(), request)
 	return fmt.Sprint(err)
 }
 

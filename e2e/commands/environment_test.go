@@ -5,11 +5,23 @@ import (
 	"testing"
 
 	"github.com/muster-app/muster/app/action"
-	"github.com/muster-app/muster/app/api/wire"
 	"github.com/muster-app/muster/app/base/expect"
 	"github.com/muster-app/muster/app/feature/research/filetree"
 	"github.com/muster-app/muster/e2e/rig"
 )
+
+// environments sums up `env list --json`.
+func environments(m *rig.Machine) (all string) {
+	for _, e := range rig.Decode[struct {
+		Environments []struct {
+			Slug, Source, Color string
+			BoundProjectCount   int
+		}
+	}](m, m.Muster("env", "list", "--json")).Environments {
+		all += fmt.Sprint(e)
+	}
+	return all
+}
 
 func TestEnvironmentsAreMadeBoundAndUnbound(t *testing.T) {
 	m := newMachine(t)
@@ -24,7 +36,7 @@ func TestEnvironmentsAreMadeBoundAndUnbound(t *testing.T) {
 	expect.Contains(t, rig.ReadFile(m.Home+"/.amico/environments.toml"), "# mine", "/gone")
 	m.Refused("no slug can be made", "env", "create", "量子")
 	m.Refused("inside", "env", "create", "study/inner")
-	expect.Equal(t, "unbound", m.Environments(), "{optics workspace #d19a66 0}")
+	expect.Equal(t, "unbound", environments(m), "{optics workspace #d19a66 0}")
 
 	const typed = "\xef\xbb\xbf# why\r\nname = \"Study\"\r\ncreated = 2026-01-02\r\nodd = 1\r\n"
 	manifest := m.Home + "/study/research-project.toml"
@@ -33,10 +45,10 @@ func TestEnvironmentsAreMadeBoundAndUnbound(t *testing.T) {
 	expect.Equal(t, "the manifest", rig.ReadFile(manifest), typed+"\r\n[environment]\r\nslug = \"optics\"\r\n")
 	m.Refused("--force", "env", "bind", "other", "--path", "study")
 	m.Muster("workspace", "remove", "lab")
-	expect.Equal(t, "through the registry", m.Environments(), "{optics resolved #d19a66 1}")
+	expect.Equal(t, "through the registry", environments(m), "{optics resolved #d19a66 1}")
 	expect.Contains(t, m.TryMuster("env", "bind", "other", "--path", "study", "--force").Stderr, `line 6: no environment "other" was found`)
 	m.Muster("env", "unbind", "--path", "study")
-	expect.Equal(t, "unbound again", m.Environments()+rig.ReadFile(manifest), typed)
+	expect.Equal(t, "unbound again", environments(m)+rig.ReadFile(manifest), typed)
 }
 
 func TestFileActionsOverwriteNothing(t *testing.T) {
@@ -45,8 +57,7 @@ func TestFileActionsOverwriteNothing(t *testing.T) {
 		"echo mine > old/kept")
 	m.Serve()
 	try := func(which action.Action[filetree.Request, action.None], path, name string) string {
-		_, err := which.Do(t.Context(), wire.NewClient(m.MusterHome+"/run/api.sock"), filetree.Request{Path: m.Dir + path, Name: name})
-		return fmt.Sprint(err)
+		return refusal(m, which, filetree.Request{Path: m.Dir + path, Name: name})
 	}
 	expect.Contains(t, try(filetree.Rename, "/a", "b"), "b exists already")
 	expect.Contains(t, try(filetree.NewFile, "", "a"), "a exists already")

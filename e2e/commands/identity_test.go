@@ -15,9 +15,7 @@ func TestAgentsStartedByHandThatDieTogetherOrInATurnAreOffered(t *testing.T) {
 	busy := m.ByHand("claude -- hello")
 	busy.Say("work")
 	first := m.AwaitAdopted(1)[0].ID
-	m.AwaitStatus(first, "working")
-	busy.Tmux("kill-server")
-	m.AwaitAttention(first, "interrupted")
+	busy.CloseInTurn(first)
 	m.WantOffer(first)
 	m.RecoverAll(1)
 	expect.Equal(t, "once it is back", m.Find(first).Attention.Kind, "interrupted")
@@ -37,8 +35,6 @@ func TestAnAgentThatIsSlowToEndAfterAHangUpIsOffered(t *testing.T) {
 	term := m.ByHand("claude -- hello")
 	term.Say("work")
 	id := m.AwaitAdopted(1)[0].ID
-	m.AwaitStatus(id, "working")
-	term.Tmux("kill-server")
-	m.AwaitAttention(id, "interrupted")
+	term.CloseInTurn(id)
 	m.WantOffer(id)
 }

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/muster-app/muster/app/api/wire"
 	"github.com/muster-app/muster/app/base/expect"
 	"github.com/muster-app/muster/app/feature/lifecycle"
 	"github.com/muster-app/muster/e2e/rig"
@@ -102,7 +101,7 @@ func TestASlowSetupIsCancelledOverHTTP(t *testing.T) {
 	defer cancel()
 	ended := make(chan error)
 	go func() {
-		_, err := lifecycle.Spawn.Do(ctx, wire.NewClient(m.MusterHome+"/run/api.sock"),
+		_, err := lifecycle.Spawn.Do(ctx, m.Door(),
 			lifecycle.SpawnRequest{Dir: m.Dir, ID: "a", Command: []string{"worker"}})
 		ended <- err
 	}()

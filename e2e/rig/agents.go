@@ -102,7 +102,7 @@ func (model *Model) Start() {
 	m.T.Helper()
 	model.Hold(false)
 	WriteFile(m.T, model.folder+"/requests", "")
-	m.In("/").Start(Mock(model.m.T, "modelmock"), model.address, model.folder)
+	m.In("/").Start(Mock(m.T, "modelmock"), model.address, model.folder)
 	probe := "exec 3<>/dev/tcp/" + strings.Replace(model.address, ":", "/", 1)
 	Await(m.T, "the mock listens", func() bool { return m.Try("bash", "-c", probe).Status == 0 })
 }

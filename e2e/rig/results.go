@@ -13,19 +13,6 @@ type TrashListing struct {
 	}
 }
 
-// Environments sums up `env list --json`.
-func (m *Machine) Environments() (all string) {
-	for _, e := range Decode[struct {
-		Environments []struct {
-			Slug, Source, Color string
-			BoundProjectCount   int
-		}
-	}](m, m.Muster("env", "list", "--json")).Environments {
-		all += fmt.Sprint(e)
-	}
-	return all
-}
-
 // Fingerprint covers every byte, mode and link of a worktree, its index and its submodules.
 func (m *Machine) Fingerprint(dir string) string {
 	m.T.Helper()

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/muster-app/muster/app/api/wire"
 )
 
 // Event is one message of the stream, as a script reads it.
@@ -43,6 +45,9 @@ func (m *Machine) API() *http.Client {
 			return new(net.Dialer).DialContext(ctx, "unix", m.MusterHome+"/run/api.sock")
 		}}}
 }
+
+// Door returns the served machine, as a window has it.
+func (m *Machine) Door() *wire.Client { return wire.NewClient(m.MusterHome + "/run/api.sock") }
 
 // EagerStream is Stream for a benchmark: it connects as soon as there is a server.
 func (m *Machine) EagerStream() *Stream {

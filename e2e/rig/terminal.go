@@ -22,6 +22,14 @@ func (term Terminal) Say(line string) {
 	term.Tmux("send-keys", "-t", term.Pane, "-l", line, ";", "send-keys", "-t", term.Pane, "Enter")
 }
 
+// CloseInTurn closes the terminal once its agent works, and waits until that shows as interrupted.
+func (term Terminal) CloseInTurn(id string) {
+	term.m.T.Helper()
+	term.m.AwaitStatus(id, "working")
+	term.Tmux("kill-server")
+	term.m.AwaitAttention(id, "interrupted")
+}
+
 // Adopted returns the agents that were started by hand.
 func (m *Machine) Adopted() []Builder {
 	return slices.DeleteFunc(m.List().Builders, func(b Builder) bool { return b.Source != "adopted" })
