@@ -75,6 +75,8 @@ type Variables struct {
 	Settings []string
 	// ForChildren are what it sets for its commands. A builder that one of those spawns must not inherit them.
 	ForChildren []string
+	// Mark, if set, is one of those that its launcher does not set.
+	Mark string
 }
 
 // Session is a running agent's own word on where it is. Conversation is empty if it has left that to another process.

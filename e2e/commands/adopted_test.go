@@ -2,6 +2,7 @@ package commands
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -55,11 +56,28 @@ func TestOnlyInteractiveAgentsOfTheUsersOwnAreAdopted(t *testing.T) {
 	m.AwaitStarts("by-hand", 3)
 	sandboxed := m.ByHand("HOME=" + m.Root + "/sandbox claude -- sandboxed")
 	rig.Await(t, "the sandboxed one is up", func() bool { return strings.Contains(sandboxed.Screen(), "conversation") })
+	// This one starts another, as Claude does its commands, and is seen before it has named a conversation of its own.
 	m.OnStart("by-hand",
-		`[ $n = 4 ] && { exec 3<&0; claude -- sub-agent <&3 & until [ -e "$HOME/starts/by-hand/5" ]; do sleep 0.01; done; }`)
-	m.ByHand("claude -- mine")
-	m.AwaitStarts("by-hand", 5)
-	expect.Equal(t, "the one adopted", rig.ReadFile(transcript(m, m.AwaitAdopted(1)[0])), "mine\n")
+		`[ $n = 4 ] && { exec 3<&0; CLAUDECODE=1 claude -- sub-agent <&3 & until [ -e "$HOME/go-on" ]; do sleep 0.01; done; }`)
+	mine := m.ByHand("claude -- mine")
+	rig.Await(t, "the one that it started is up", func() bool { return strings.Contains(mine.Screen(), "conversation") })
+	m.ByHand("claude -- later")
+	rig.Await(t, "one that was started later is adopted", func() bool { return strings.Contains(conversationsOf(m, m.Adopted()), "later") })
+	expect.Equal(t, "the conversations", conversationsOf(m, m.Adopted()), "later\n")
+	rig.WriteFile(t, m.Home+"/go-on", "")
+	expect.Equal(t, "the conversations", conversationsOf(m, m.AwaitAdopted(2)), "later\nmine\n")
+}
+
+// conversationsOf returns what was said to some stand-ins, in the order of the alphabet.
+func conversationsOf(m *rig.Machine, builders []rig.Builder) string {
+	var said []string
+	for _, b := range builders {
+		if b.ConversationID != "" {
+			said = append(said, rig.ReadFile(transcript(m, b)))
+		}
+	}
+	slices.Sort(said)
+	return strings.Join(said, "")
 }
 
 func TestAnEndingIsTheUsersOnlyIfMusterOutlivesIt(t *testing.T) {

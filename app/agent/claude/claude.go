@@ -53,6 +53,7 @@ var variables = agent.Variables{
 		"CLAUDECODE", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_SSE_PORT", "CLAUDE_CODE_SESSION_*", "CLAUDE_CODE_CHILD_SESSION",
 		"CLAUDE_CODE_EXECPATH", "CLAUDE_CODE_MESSAGING_*", "CLAUDE_PROJECT_DIR", "CLAUDE_ENV_FILE", "CLAUDE_PID",
 	},
+	Mark: "CLAUDECODE",
 }
 
 var loads = []string{".claude", ".claude-plugin", ".mcp.json", "claude.md", "claude.local.md"}

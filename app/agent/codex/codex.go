@@ -49,6 +49,7 @@ var codexGrammar = agent.Grammar{
 var variables = agent.Variables{
 	Settings:    []string{"CODEX_*"},
 	ForChildren: []string{"CODEX_THREAD_ID", "CODEX_SANDBOX*", "CODEX_CI", "CODEX_MANAGED_*"},
+	Mark:        "CODEX_THREAD_ID",
 }
 
 var loads = []string{".codex", "agents.override.md"}

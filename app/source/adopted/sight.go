@@ -109,10 +109,9 @@ func (s *sighting) identify(kind agent.Agent, files *agent.Files, family []platf
 	s.progress = agent.Progress{Conversation: run.Conversation, Used: s.arguments.Resume}
 	s.recent = agent.Recent(kind, files, s.place, run.Started.Add(-time.Second))
 	if statusFile := kind.Traits().StatusFile; statusFile != nil {
-		// A launcher's child is the one that keeps the file.
 		for _, member := range family {
 			run.Process = member.Process
-			if member.PID == s.process.PID || member.Parent == s.process.PID {
+			if s.isItself(kind, member) {
 				if own := kind.Follow(files, s.place, run, s.progress); own.Spoke {
 					s.progress = own
 					return
@@ -123,7 +122,7 @@ func (s *sighting) identify(kind agent.Agent, files *agent.Files, family []platf
 	}
 	var held []string
 	for _, member := range family {
-		if member.PID == s.process.PID || member.Parent == s.process.PID {
+		if s.isItself(kind, member) {
 			held = append(held, agent.HeldConversations(member.OpenFiles())...)
 		}
 	}
@@ -136,6 +135,19 @@ func (s *sighting) identify(kind agent.Agent, files *agent.Files, family []platf
 		s.guessed = len(held) == 0 && newest != run.Conversation
 		s.progress = agent.Progress{Conversation: newest, Used: true}
 	}
+}
+
+// isItself reports whether a process is the agent, or the child in which its launcher runs it.
+// Another agent that it has started is told from that by the variables which it sets for its commands.
+func (s *sighting) isItself(kind agent.Agent, member platform.ProcessInfo) bool {
+	if member.PID == s.process.PID {
+		return true
+	}
+	if member.Parent != s.process.PID {
+		return false
+	}
+	mark := kind.Traits().Variables.Mark
+	return mark == "" || member.Environment()[mark] == s.place.Env[mark]
 }
 
 // settle takes from each guess the conversations that are known to be another's.
