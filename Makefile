@@ -100,5 +100,13 @@ icons: ## needs rsvg-convert and ImageMagick
 	convert assets/icon.png -define icon:auto-resize=256,48,32,16 assets/icon.ico
 	rsvg-convert -w 64 assets/tray.svg -o assets/tray.png
 	rsvg-convert -w 64 assets/icon-attention.svg -o assets/tray-attention.png
-	for n in 1 2 3 4 5 6 7 8 9; do sed "s/>1</>$$n</" assets/icon-waiting.svg | rsvg-convert -w 64 -o assets/waiting/$$n.png; done
-	sed 's/>1</>9+</; s/size="29"/size="21"/; s/y="31.5"/y="28.5"/' assets/icon-waiting.svg | rsvg-convert -w 64 -o assets/waiting/10.png
+	$(call count-icons,waiting,ED7C48)
+	$(call count-icons,inbox,D9A84C)
+
+define count-icons
+	for n in 1 2 3 4 5 6 7 8 9; do \
+		sed "s/ED7C48/$(2)/; s/>1</>$$n</" assets/icon-waiting.svg | rsvg-convert -w 64 -o assets/$(1)/$$n.png; \
+	done
+	sed 's/ED7C48/$(2)/; s/>1</>9+</; s/size="29"/size="21"/; s/y="31.5"/y="28.5"/' assets/icon-waiting.svg | \
+		rsvg-convert -w 64 -o assets/$(1)/10.png
+endef

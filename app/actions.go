@@ -2,6 +2,7 @@ package app
 
 import (
 	"github.com/muster-app/muster/app/action"
+	"github.com/muster-app/muster/app/feature/answer"
 	"github.com/muster-app/muster/app/feature/cleanup"
 	"github.com/muster-app/muster/app/feature/handoff"
 	"github.com/muster-app/muster/app/feature/lifecycle"
@@ -26,13 +27,16 @@ import (
 func Actions() action.Table {
 	return action.NewTable(
 		lifecycle.Spawn, lifecycle.AddArchitect, lifecycle.Start, lifecycle.Stop, lifecycle.Send, lifecycle.DiscardHeld, lifecycle.Continue,
-		lifecycle.Attach, lifecycle.OpenTerminal, lifecycle.OpenDevTerminal,
+		lifecycle.Attach, lifecycle.OpenTerminal, lifecycle.OpenDevTerminal, lifecycle.Rename, lifecycle.MoveIn,
+
+		answer.Answer, answer.Question,
 
 		recovery.Recover, recovery.ReviveArchitects, recovery.Cancel,
 
 		cleanup.Cleanup, cleanup.RemoveArchitect, cleanup.List, cleanup.Restore, cleanup.Purge, cleanup.CleanupLeftover,
 
 		inspect.Peek, inspect.Diff, inspect.Log, inspect.MarkRead, inspect.Dismiss, inspect.Open, inspect.OpenShell,
+		inspect.Steps, inspect.Look,
 		gate.Approve, gate.RequestChanges,
 		finish.Finish, finish.CleanupMerged, finish.Plan, finish.Undo,
 
@@ -49,6 +53,7 @@ func Actions() action.Table {
 
 		machine.Add, machine.Remove, machine.Reconnect, machine.Install, machine.Ask,
 
-		autostart.Set, autostart.Decline, service.Set, settings.Get, settings.Set, doctor.Examine,
+		autostart.Set, autostart.Decline, service.Set, settings.Get, settings.Set, settings.ListPresets, settings.SavePreset,
+		doctor.Examine,
 	)
 }

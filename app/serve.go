@@ -69,6 +69,8 @@ func (a *App) Serve(ctx context.Context, private, public net.Listener) error {
 			}
 		}
 		group.Go(restarting(ctx, "the keeping of turns", a.keepTurns))
+		group.Go(restarting(ctx, "the moving in of agents", a.moveIn))
+		group.Go(restarting(ctx, "the relay to notify_command", a.relayNeeds))
 		return api.Serve(ctx, private, api.Handler(a.Fleet))
 	})
 	if public != nil {

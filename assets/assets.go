@@ -28,12 +28,16 @@ var (
 	TrayAttentionIcon []byte
 )
 
-//go:embed waiting/*.png
-var waitingIcons embed.FS
+//go:embed waiting/*.png inbox/*.png
+var countIcons embed.FS
 
-// TrayWaitingIcon is the tray's icon with the number of builders at a gate, from 1 to 9 and then "9+".
-func TrayWaitingIcon(count int) []byte {
-	icon, _ := waitingIcons.ReadFile(fmt.Sprintf("waiting/%d.png", min(max(count, 1), 10)))
+// TrayCountIcon is the tray's icon with the inbox's count, from 1 to 9 and then "9+". That is on rust only if a builder waits.
+func TrayCountIcon(count int, waiting bool) []byte {
+	folder := "inbox"
+	if waiting {
+		folder = "waiting"
+	}
+	icon, _ := countIcons.ReadFile(fmt.Sprintf("%s/%d.png", folder, min(max(count, 1), 10)))
 	return icon
 }
 

@@ -8,13 +8,11 @@ import (
 
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/config"
+	"github.com/muster-app/muster/app/feature/answer"
 	"github.com/muster-app/muster/app/feature/news"
 	"github.com/muster-app/muster/app/role"
 	"github.com/muster-app/muster/notify"
 )
-
-// gatherFor is how long a notification waits for others, and for a gate that the user is answering already.
-const gatherFor = 1500 * time.Millisecond
 
 // announcement is a notification on screen.
 type announcement struct {
@@ -51,57 +49,58 @@ func (t *tray) announce(ctx context.Context) {
 			return
 		case snapshot := <-snapshots:
 			if needs.See(snapshot) && due == nil {
-				due = time.After(gatherFor)
+				due = time.After(news.GatherFor)
 			}
 			shown = withdrawSettled(shown, needs.Stands)
 		case <-due:
 			due = nil
 			gates, turns := needs.Tell(t.config())
 			if builders := slices.Concat(gates, turns); len(builders) > 0 {
-				shown = append(shown, announcement{builders, t.tell(ctx, t.needNotice(ctx, builders, len(gates)))})
+				shown = append(shown, announcement{builders, t.show(ctx, t.needNotice(ctx, builders))})
 			}
 		}
 	}
 }
 
-func (t *tray) needNotice(ctx context.Context, builders []builder.Builder, gates int) notify.Notice {
+// needNotice shows one builder's question or reply, or else a line for each of several.
+func (t *tray) needNotice(ctx context.Context, builders []builder.Builder) notify.Notice {
 	first := builders[0]
-	chosen := answer(first)
-	who := builder.OneLine(first.ID)
-	if len(builders) > 1 {
-		chosen = window(role.Showing(first.Ref()))
-		who = builder.Count(len(builders), "builder")
+	open := t.opener(ctx, role.Answering(first.Ref()))
+	alone := news.NoticeOf(first)
+	notice := notify.Notice{
+		Title: alone.Title, Body: alone.Body, Clicked: open, Buttons: []notify.Button{{Key: "open", Label: "Open", Pressed: open}},
 	}
-	failed := builder.Refs(slices.DeleteFunc(slices.Clone(builders), func(b builder.Builder) bool { return !b.CanContinue() }))
-	title := who + " need you"
-	switch {
-	case gates == 0:
-		title = who + " finished a turn"
-	case len(failed) == len(builders):
-		title = who + " failed"
-	case len(failed) > 0:
-	case len(builders) == 1:
-		title = who + " is waiting for you"
-	case gates == len(builders):
-		title = who + " are waiting for you"
-	}
+	var failed []builder.Ref
 	var lines []string
 	for _, b := range builders {
-		lines = append(lines, needLine(b))
+		lines = append(lines, b.ID+b.Ref().On()+" · "+builder.Shorten(b.Attention.Text, 80))
+		if b.CanContinue() {
+			failed = append(failed, b.Ref())
+		}
 	}
-	open := t.pressed(ctx, chosen)
-	buttons := []notify.Button{{Key: "open", Label: "Open", Pressed: open}}
 	if len(failed) == len(builders) {
-		buttons = append(buttons, notify.Button{Key: "continue", Label: "Continue", Pressed: func() { t.carryOn(ctx, failed) }})
+		notice.Buttons = append(notice.Buttons,
+			notify.Button{Key: "continue", Label: "Continue", Pressed: func() { t.carryOn(ctx, failed) }})
 	}
-	return notify.Notice{Title: title, Body: strings.Join(fewLines(lines), "\n"), Buttons: buttons, Clicked: open}
+	switch {
+	case len(builders) > 1:
+		notice.Title = builder.Count(len(builders), "builder") + sharedNeed(builders)
+		notice.Body = strings.Join(fewLines(lines), "\n")
+	case alone.Whole:
+		button := func(key, label string) notify.Button {
+			request := answer.Request{Ref: first.Ref(), Choice: key, To: first.Attention.ID}
+			return notify.Button{Key: key, Label: label, Pressed: t.pressed(ctx, ask(answer.Answer, request, first.ID+" was not answered"))}
+		}
+		notice.Buttons = slices.Insert(notice.Buttons, 0, button(builder.Allow, "Allow"), button(builder.Deny, "Deny"))
+	}
+	return notice
 }
 
-// needLine is a builder's line in a notification, with its gate or the cause of its failure.
-func needLine(b builder.Builder) string {
-	cause := b.Gate
-	if b.Attention.Is(builder.HasError) {
-		cause = builder.Shorten(b.Attention.Text, 160)
+// sharedNeed words what several builders have in common.
+func sharedNeed(builders []builder.Builder) string {
+	word := builders[0].Attention.Kind.Word()
+	if slices.ContainsFunc(builders, func(b builder.Builder) bool { return b.Attention.Kind.Word() != word }) {
+		return " need you"
 	}
-	return strings.TrimSuffix(b.Ref().Place()+" · "+name(b, 36)+" · "+builder.OneLine(cause), " · ")
+	return map[string]string{"asks": " are waiting for you", "failed": " failed", "replied": " finished a turn"}[word]
 }

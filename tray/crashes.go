@@ -24,7 +24,7 @@ func (t *tray) announceCrashes(ctx context.Context) {
 			return
 		case snapshot := <-snapshots:
 			if crashes.See(snapshot) && due == nil {
-				due = time.After(gatherFor)
+				due = time.After(news.GatherFor)
 			}
 			shown = withdrawSettled(shown, func(told builder.Builder) bool { return news.CrashStands(snapshot, told) })
 		case <-due:
@@ -44,7 +44,11 @@ func (t *tray) crashNotice(ctx context.Context, builders []builder.Builder) noti
 	}
 	var lines []string
 	for _, b := range builders {
-		lines = append(lines, needLine(b))
+		line := b.Ref().Place() + " · " + name(b, 36)
+		if b.Attention.Is(builder.HasError) {
+			line += " · " + builder.Shorten(b.Attention.Text, 160)
+		}
+		lines = append(lines, line)
 	}
 	notice := notify.Notice{
 		Title: builder.Count(len(builders), "builder") + " crashed", Body: strings.Join(fewLines(lines), "\n"), Stays: true, Clicked: view,

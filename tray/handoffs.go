@@ -155,6 +155,7 @@ func (t *tray) announceHandoffs(ctx context.Context) {
 				retry = time.After(pauses.NextBackOff())
 				break
 			}
+			go t.machine.Relay(ctx, news.Notice{Title: n.title, Body: n.body})
 			shown[n.key] = withdraw
 			told.Add(n.key)
 		}

@@ -3,13 +3,18 @@
 package tray
 
 import (
+	"bytes"
 	"slices"
 	"sync/atomic"
+	"time"
 
 	"fyne.io/systray"
 
 	"github.com/muster-app/muster/assets"
 )
+
+// clickDelay is the longest that a panel is taken to go on showing an entry that has been replaced.
+const clickDelay = 3 * time.Second
 
 // icon puts a face on systray. Every change there is a signal to the panel, so it changes only what differs.
 type icon struct {
@@ -32,26 +37,44 @@ func newIcon(clicked func(choice)) *icon {
 }
 
 func (i *icon) show(next face) {
-	if next.attention != i.shown.attention || next.waiting != i.shown.waiting {
-		systray.SetIcon(nativeIcon(next.icon()))
+	if picture := next.icon(); !bytes.Equal(picture, i.shown.icon()) {
+		systray.SetIcon(nativeIcon(picture))
 	}
 	if next.tooltip != i.shown.tooltip {
 		systray.SetTooltip(next.tooltip)
 	}
-	// systray can only append, so another shape means a new menu.
-	if sameShape(i.shown.menu, next.menu) {
-		update(i.items, i.shown.menu, next.menu)
-	} else {
-		systray.ResetMenu()
-		i.items = i.build(nil, next.menu)
+	old := slices.Concat(i.shown.windows, i.shown.menu)
+	now := slices.Concat(next.windows, next.menu)
+	// systray can only append, so all is made anew from the first entry with another shape.
+	same := 0
+	for same < min(len(old), len(now)) && sameShape(old[same:same+1], now[same:same+1]) {
+		same++
 	}
+	update(i.items[:same], old, now)
+	retire(i.items[same:])
+	i.items = append(i.items[:same:same], i.build(nil, now[same:])...)
 	i.shown = next
+}
+
+// retire takes items out of sight, and only later away: the panel may be about to report a click on one.
+func retire(items []*item) {
+	if len(items) == 0 {
+		return
+	}
+	for _, one := range items {
+		one.native.Hide()
+	}
+	time.AfterFunc(clickDelay, func() {
+		for _, one := range items {
+			one.native.Remove()
+		}
+	})
 }
 
 func (f face) icon() []byte {
 	switch {
-	case f.waiting > 0:
-		return assets.TrayWaitingIcon(f.waiting)
+	case f.needing > 0:
+		return assets.TrayCountIcon(f.needing, f.asking)
 	case f.attention:
 		return assets.TrayAttentionIcon
 	}

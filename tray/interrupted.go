@@ -28,13 +28,13 @@ func (t *tray) announceInterrupted(ctx context.Context) {
 			return
 		case latest = <-snapshots:
 			if interruptions.See(latest) && due == nil {
-				due = time.After(gatherFor)
+				due = time.After(news.GatherFor)
 			}
 			shown = withdrawSettled(shown, interruptions.Stands)
 		case <-due:
 			conf := t.config()
 			if recovery.UnderWay(latest, t.machine.Paths, conf) {
-				due = time.After(gatherFor)
+				due = time.After(news.GatherFor)
 				continue
 			}
 			due = nil

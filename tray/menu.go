@@ -12,7 +12,7 @@ import (
 	"github.com/muster-app/muster/app/role"
 )
 
-// maxInline is how many running builders stand in the menu itself; more go in a submenu.
+// maxInline is how many lines of running builders stand in the menu itself; more go in a submenu.
 const maxInline = 10
 
 // entry is one line of the menu. The zero entry is a separator.
@@ -26,10 +26,13 @@ type entry struct {
 
 // face is all that the tray shows.
 type face struct {
-	menu                 []entry
-	tooltip              string
-	attention            bool
-	recoverable, waiting int
+	// windows is the head of the menu, which keeps its shape.
+	// menu is the rest, and has no separator of its own: systray cannot take one out.
+	windows, menu []entry
+	tooltip       string
+	// needing is the inbox's count, and asking is true if one of those waits. attention is for what else the user should look at.
+	needing, recoverable int
+	asking, attention    bool
 	// until is when time alone changes it.
 	until time.Time
 }
@@ -37,50 +40,49 @@ type face struct {
 // describe is pure: the tray draws its result and decides nothing.
 func describe(snapshot builder.Snapshot, now time.Time) face {
 	offer := recovery.Plan(snapshot, now, recovery.Policy{})
-	f := face{recoverable: len(offer.Recoverable)}
+	needs := snapshot.Inbox()
+	f := face{recoverable: len(offer.Recoverable), needing: len(needs), asking: len(needs) > 0 && needs[0].Attention.Asks()}
+	f.windows = []entry{
+		{label: "Open Muster", choice: window(role.HierarchyWindow)},
+		{label: "History…", choice: window(role.HistoryWindow)},
+		{label: "Environments…", choice: window(role.EnvironmentsWindow)},
+		{label: "Recovery…", choice: window(role.RecoverWindow)},
+		{label: "Settings…", choice: window(role.SettingsWindow)},
+		{label: "Launch at Login", checkbox: true, checked: snapshot.Autostart, choice: launchAtLogin(!snapshot.Autostart)},
+		{},
+	}
+	if len(needs) > 0 {
+		f.menu = append(f.menu, inboxMenu(needs))
+	}
 	if f.recoverable > 0 {
-		f.menu = append(f.menu, f.recoverableMenu(snapshot, offer.Recoverable, now), entry{})
+		f.menu = append(f.menu, f.recoverableMenu(snapshot, offer.Recoverable, now))
 	}
 	if len(snapshot.Incoming) > 0 {
-		f.menu = append(f.menu, incomingMenu(snapshot.Incoming), entry{})
+		f.menu = append(f.menu, incomingMenu(snapshot.Incoming))
+	}
+	if setBack := lifecycle.Continuable(snapshot); len(setBack) > 0 {
+		label := fmt.Sprintf("Continue Interrupted or Failed (%d)", len(setBack))
+		f.menu = append(f.menu, entry{label: label, choice: with(setBack, (*tray).carryOn)})
 	}
 	running := slices.DeleteFunc(slices.Concat(snapshot.Architects, snapshot.Builders), func(b builder.Builder) bool {
 		return !b.Status.Running()
 	})
-	waiting := slices.DeleteFunc(slices.Clone(running), func(b builder.Builder) bool { return b.Status != builder.Waiting })
-	f.waiting = len(waiting)
-	if f.waiting > 0 {
-		f.menu = append(f.menu, waitingMenu(waiting), entry{})
-	}
-	setBack := lifecycle.Continuable(snapshot)
-	if len(setBack) > 0 {
-		label := fmt.Sprintf("Continue Interrupted or Failed (%d)", len(setBack))
-		f.menu = append(f.menu, entry{label: label, choice: with(setBack, (*tray).carryOn)}, entry{})
-	}
-	f.menu = append(f.menu, runningMenu(snapshot, running)...)
-
-	f.menu = append(f.menu, darkMenu(snapshot.Machines)...)
+	f.menu = slices.Concat(f.menu, runningMenu(snapshot, running), darkMenu(snapshot.Machines))
 	if len(snapshot.Runs) > 0 {
-		f.menu = append(f.menu, entry{}, runsMenu(snapshot.Runs))
+		f.menu = append(f.menu, runsMenu(snapshot.Runs))
 	}
 	troubles := len(recovery.Troubles(snapshot))
 	if troubles > 0 {
 		f.menu = append(f.menu, entry{label: "Show " + builder.Count(troubles, "Problem") + "…", choice: window(role.RecoverWindow)})
 	}
-	launch := entry{label: "Launch at Login", checkbox: true, checked: snapshot.Autostart, choice: launchAtLogin(!snapshot.Autostart)}
-	f.menu = append(f.menu, entry{}, entry{label: "Open Muster", choice: window(role.HierarchyWindow)},
-		entry{label: "Run History…", choice: window(role.HistoryWindow)},
-		entry{label: "Environments…", choice: window(role.EnvironmentsWindow)},
-		entry{label: "Recovery Window…", choice: window(role.RecoverWindow)},
-		entry{label: "Settings…", choice: window(role.SettingsWindow)},
-		entry{}, launch, entry{label: "Quit", choice: choice{do: (*tray).quitAll}})
+	f.menu = append(fitted(f.menu), entry{label: "Quit", choice: choice{do: (*tray).quitAll}})
 
-	f.attention = f.recoverable+f.waiting+len(setBack)+troubles+len(snapshot.Incoming) > 0
+	f.attention = f.recoverable+troubles > 0
 	f.tooltip = fmt.Sprintf("Muster: %d running", len(running))
 	for _, part := range []struct {
 		count int
 		words string
-	}{{f.waiting, "waiting for you"}, {f.recoverable, "to recover"}, {len(snapshot.Incoming), "incoming"}, {troubles, "in trouble"}} {
+	}{{f.needing, "in the inbox"}, {f.recoverable, "to recover"}, {troubles, "in trouble"}} {
 		if part.count > 0 {
 			f.tooltip += fmt.Sprintf(", %d %s", part.count, part.words)
 		}
@@ -98,22 +100,6 @@ func darkMenu(machines []builder.Machine) []entry {
 		return []entry{{label: dark[0].Name + " is unreachable…", choice: window(role.HierarchyWindow)}}
 	}
 	return []entry{{label: builder.Count(len(dark), "machine") + " are unreachable…", choice: window(role.HierarchyWindow)}}
-}
-
-func waitingMenu(waiting []builder.Builder) entry {
-	slices.SortStableFunc(waiting, byWorkspace(waiting))
-	return entry{label: fmt.Sprintf("Waiting for You (%d)", len(waiting)),
-		children: underWorkspaces(waiting, func(b builder.Builder) entry {
-			return entry{label: b.Status.Glyph() + " " + name(b, 40), choice: answer(b)}
-		})}
-}
-
-// answer leads to where a builder can be answered: a dialog is in its terminal, and a gate of Codev's in the window.
-func answer(b builder.Builder) choice {
-	if b.Gate != "" || b.Elsewhere != "" {
-		return window(role.Showing(b.Ref()))
-	}
-	return terminal(b.Ref())
 }
 
 func (f *face) recoverableMenu(snapshot builder.Snapshot, offered []recovery.Verdict, now time.Time) entry {
@@ -190,7 +176,7 @@ func runningMenu(snapshot builder.Snapshot, running []builder.Builder) []entry {
 		}
 		return row
 	})
-	if len(running) <= maxInline {
+	if len(rows) <= maxInline {
 		return rows
 	}
 	return []entry{{label: fmt.Sprintf("Running Builders (%d)", len(running)), children: rows}}
@@ -205,15 +191,20 @@ func byWorkspace(builders []builder.Builder) func(a, b builder.Builder) int {
 	return func(a, b builder.Builder) int { return first[a.Ref().Home()] - first[b.Ref().Home()] }
 }
 
-// underWorkspaces heads each workspace's rows with its name, since ids repeat across workspaces.
+// underWorkspaces heads each workspace's rows with its name, since ids repeat across workspaces. Many go in a submenu for each.
 func underWorkspaces(builders []builder.Builder, row func(builder.Builder) entry) []entry {
 	several := builders[0].Ref().Home() != builders[len(builders)-1].Ref().Home() || builders[0].Ref().Machine != ""
+	nested := several && len(builders) > maxRows
 	var rows []entry
 	for i, b := range builders {
 		if several && (i == 0 || builders[i-1].Ref().Home() != b.Ref().Home()) {
-			rows = append(rows, entry{label: b.Ref().Place(), disabled: true})
+			rows = append(rows, entry{label: b.Ref().Place(), disabled: !nested})
 		}
-		rows = append(rows, row(b))
+		if nested {
+			rows[len(rows)-1].children = append(rows[len(rows)-1].children, row(b))
+		} else {
+			rows = append(rows, row(b))
+		}
 	}
 	return rows
 }

@@ -127,6 +127,7 @@ func (o *offers) raise(ctx context.Context, offered []recovery.Verdict) error {
 	if err != nil {
 		return err
 	}
+	go o.machine.Relay(ctx, news.Notice{Title: recovery.Headline(len(offered)), Body: offerBody(offered)})
 	// Its earlier restart's notification has nothing to offer that this one has not.
 	o.up = slices.DeleteFunc(o.up, func(one raised) bool {
 		outdone := !slices.ContainsFunc(one.builders, func(ref builder.Ref) bool { return !slices.Contains(refs, ref) })

@@ -4,6 +4,7 @@ import (
 	"context"
 	"log/slog"
 
+	"github.com/muster-app/muster/app/feature/news"
 	"github.com/muster-app/muster/app/role"
 	"github.com/muster-app/muster/notify"
 )
@@ -16,9 +17,15 @@ func (t *tray) complain(ctx context.Context, title string, err error) {
 	}
 }
 
-// tell raises a notification, if it can, and returns what takes it down. It does not wait for a slow server:
-// notifications keep their order, and one that is taken down before its turn never shows.
+// tell is show for a notification that notify_command has not had. It gets those of builders' needs also with no tray.
 func (t *tray) tell(ctx context.Context, notice notify.Notice) (withdraw func()) {
+	go t.machine.Relay(ctx, news.Notice{Title: notice.Title, Body: notice.Body})
+	return t.show(ctx, notice)
+}
+
+// show raises a notification, if it can, and returns what takes it down. It does not wait for a slow server:
+// notifications keep their order, and one that is taken down before its turn never shows.
+func (t *tray) show(ctx context.Context, notice notify.Notice) (withdraw func()) {
 	if t.notifier == nil {
 		return func() {}
 	}

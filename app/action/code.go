@@ -26,6 +26,7 @@ const (
 	CodeHandedOff     Code = "handed-off"
 	CodeUnsupported   Code = "unsupported"
 	CodeNothingToDo   Code = "nothing-to-do"
+	CodeChanged       Code = "changed"
 )
 
 // Codes returns every code with its meaning.
@@ -45,6 +46,7 @@ func Codes() map[Code]string {
 		CodeUntrusted:     "The builder has a teammate's files that the user has not trusted.",
 		CodeHandedOff:     "A teammate owns the builder.",
 		CodeUnsupported:   "Muster cannot do this for this kind of builder or run.",
+		CodeChanged:       "The builder no longer asks what the answer was meant for, and nothing was answered.",
 		CodeNothingToDo:   "What the action would work on is not there, or it has been done already.",
 	}
 }

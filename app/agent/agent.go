@@ -48,6 +48,8 @@ type Traits struct {
 	Home func(Place) string
 	// ReadPrompt, if set, finds the box in which the user types.
 	ReadPrompt func(Screen) Prompt
+	// ReadMenu, if set, finds the dialog that the agent shows in place of that box.
+	ReadMenu func(Screen) Menu
 	// IsProgram, if set, reports whether a path is the agent's program though its file has another name.
 	IsProgram func(path string) bool
 	// Sessions, if set, returns the processes that say themselves which conversation they are in.
@@ -63,10 +65,20 @@ type Traits struct {
 	// Tested is the release that Muster's tests run.
 	Tested string
 
+	// ModelFlag chooses its model, and Modes are the ways in which it can be told what it may do unasked.
+	ModelFlag string
+	Modes     []Mode
+
 	Variables Variables
 	// Loads are the names of the files and folders that it loads from a project just because they are there, in lower case.
 	Loads   []string
 	Grammar Grammar
+}
+
+// Mode is one of an agent's permission modes, under the agent's own name for it.
+type Mode struct {
+	Name, Label string
+	Flags       []string
 }
 
 // Variables are patterns for the names of an agent's environment variables.

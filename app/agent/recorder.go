@@ -1,9 +1,11 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
+	"iter"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -26,6 +28,8 @@ type Recorder interface {
 	Log(*Files, Transcript) ([]Turn, error)
 	// LastTurn reads only the end. It reads the copy if the agent has lost the conversation.
 	LastTurn(*Files, Transcript) LastTurn
+	// Steps reads only the end too, and returns at most so many. more is true if there may be earlier ones.
+	Steps(files *Files, t Transcript, most int) (steps []Step, more bool)
 	// Folder returns where the agent last worked in the conversation, or "" if it does not say.
 	Folder(*Files, Transcript) string
 	// Keep brings the copy up to date, at a cost that follows what was added.
@@ -42,9 +46,10 @@ type LastTurn struct {
 	Reply string
 	// Failure is why the turn failed.
 	Failure string
-	// Unfinished is true if the turn has no end. Tool and Command are then what it has called and got no result of.
-	Unfinished    bool
-	Tool, Command string
+	// Unfinished is true if the turn has no end. Call is then what it has got no result of, and Command the gist of that.
+	Unfinished bool
+	Call       Call
+	Command    string
 	// Aborted is true if the turn was called off: by the user, or by an agent that was told to end.
 	Aborted bool
 	// File is the one whose change may change all this.
@@ -73,24 +78,12 @@ func (t *LastTurn) NoteReply(texts []string) {
 // Complete reports whether no earlier line can add anything.
 func (t *LastTurn) Complete() bool { return t.Decided && t.Reply != "" }
 
-// Calling is a turn that waits for a tool. Each agent names the shell's command or the file in its own way.
+// Calling is a turn that waits for a tool.
 func Calling(at time.Time, tool string, input json.RawMessage) LastTurn {
-	var fields struct {
-		Command, Cmd, FilePath string
-		Path                   string `json:"file_path"`
-	}
-	_ = json.Unmarshal(input, &fields) // with another input, the tool's name must do
-	command := fields.Command + fields.Cmd
-	if command == "" {
-		command = strings.TrimSpace(tool + " " + fields.FilePath + fields.Path)
-	}
-	return LastTurn{At: at, Unfinished: true, Tool: tool, Command: command}
-}
-
-// AsksQuestion reports whether the turn waits in one of the agents' tools for asking the user.
-func (t LastTurn) AsksQuestion() bool {
-	return slices.Contains([]string{"AskUserQuestion", "ExitPlanMode", "request_user_input", "ask_user", "exit_plan_mode", "question"},
-		t.Tool)
+	call := Call{Tool: tool, Input: input}
+	fields := call.fields()
+	command := cmp.Or(fields.command(), strings.TrimSpace(tool+" "+fields.file()))
+	return LastTurn{At: at, Unfinished: true, Call: call, Command: command}
 }
 
 // PlainFailure takes the message out of a server's answer that an agent has quoted whole.
@@ -111,6 +104,8 @@ type LineFormat interface {
 	// ReadTurns returns the messages of some files. With whole, a compaction hides none.
 	ReadTurns(paths []string, whole bool) (Turns, error)
 	ReadLastTurn(path string) LastTurn
+	// StepsBackward yields a file's last steps, from the last one up.
+	StepsBackward(path string) iter.Seq[Step]
 	ReadFolder(path string) string
 }
 
@@ -149,6 +144,20 @@ func (r lineRecorder) LastTurn(files *Files, t Transcript) LastTurn {
 		return r.format.ReadLastTurn(paths[len(paths)-1])
 	}
 	return LastTurn{}
+}
+
+func (r lineRecorder) Steps(files *Files, t Transcript, most int) (steps []Step, more bool) {
+	for _, paths := range [][]string{r.format.TranscriptFiles(files, t.Place, t.ID), t.Copy.Paths(t.ID)} {
+		if len(paths) == 0 {
+			continue
+		}
+		path := paths[len(paths)-1]
+		steps, more = LastSteps(r.format.StepsBackward(path), most)
+		if len(steps) > 0 || len(paths) > 1 {
+			return steps, more || len(paths) > 1 || transcript.BeyondReach(path)
+		}
+	}
+	return nil, false
 }
 
 func (r lineRecorder) Folder(files *Files, t Transcript) string {

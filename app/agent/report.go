@@ -17,6 +17,10 @@ const ReportVariable = "MUSTER_REPORT"
 // AfterTurn follows the report's name in that of a shell script, which is run whenever the agent comes to rest.
 const AfterTurn = ".after"
 
+// Asked follows the report's name in that of a file with a line for each call that the agent has asked about in this turn:
+// a name for the asking, a space, and a JSON object with tool_name and tool_input.
+const Asked = ".asked"
+
 // The lines that Muster itself appends to a report.
 const (
 	// ReadLine says that the user has seen a finished turn, and DismissedLine that they know of its failure or interruption too.

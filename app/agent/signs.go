@@ -20,10 +20,13 @@ func Brief(text string, length int) string {
 		return ""
 	}
 	// Further than is shown, since a secret that is cut in two is recognised no more.
-	text = builder.Shorten(text, 4*length)
+	return builder.Shorten(builder.OneLine(redacted(builder.Shorten(text, 4*length))), length)
+}
+
+func redacted(text string) string {
 	secrets := Secrets{}
 	secrets.Add(SecretsIn(text)...)
-	return builder.Shorten(builder.OneLine(secrets.Redact(text)), length)
+	return secrets.Redact(text)
 }
 
 // LastReply returns the beginning of the agent's last words.
@@ -65,15 +68,18 @@ func SetbackOf(p Progress, last LastTurn, ended *Ended) builder.Setback {
 
 // SignsOf gathers what decides a builder's attention. since is when the agent last reported.
 func SignsOf(p Progress, last LastTurn, setback builder.Setback, since time.Time) builder.Signs {
-	signs := builder.Signs{Since: since, AtDialog: p.AtDialog, Question: last.AsksQuestion()}
+	signs := builder.Signs{Since: since}
 	switch {
 	case setback != builder.Setback{}:
 		signs.Setback = setback
 	case p.Status() != builder.Waiting && !last.At.IsZero():
 		signs.Since = last.At
 	}
-	if p.State == builder.Waiting {
-		signs.Command = Brief(last.Command, commandLength)
+	switch {
+	case p.AtDialog:
+		signs.Ask.Kind = builder.AtDialog
+	case p.State == builder.Waiting && last.Call.Tool != "":
+		signs.Ask = abridge(last.Call.request().ask(""))
 	}
 	return signs
 }

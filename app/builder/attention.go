@@ -29,7 +29,13 @@ type Attention struct {
 	Kind  AttentionKind `json:"kind"`
 	Text  string        `json:"text"`
 	Since time.Time     `json:"since"`
+	Question
+	// Abridged is true where the question is cut short here, or a secret is taken out of it. The action `question` returns it whole.
+	Abridged bool `json:"abridged,omitempty"`
 }
+
+// Asks reports whether there is an attention, and the builder can do nothing until that is answered.
+func (a *Attention) Asks() bool { return a.Is(AsksPermission, AsksQuestion, AtDialog, AtGate) }
 
 // Is reports whether there is an attention, and it is of one of these kinds.
 func (a *Attention) Is(kinds ...AttentionKind) bool {
@@ -51,13 +57,9 @@ type Setback struct {
 type Signs struct {
 	// Since is when it came to its status.
 	Since time.Time
-	// AtDialog is true where it waits at a dialog that is no part of a turn. Dialog is a line of that, if one was read.
-	AtDialog bool
-	Dialog   string
-	// Question is true where its turn waits for an answer. Command is what its turn waits to run.
-	Question bool
-	Command  string
-	Setback  Setback
+	// Ask is what it asks while it waits.
+	Ask     Ask
+	Setback Setback
 	// Crash says how its process ended, where that was its own fault.
 	Crash string
 }
@@ -72,8 +74,21 @@ func AttentionOf(b Builder) *Attention {
 		return nil
 	}
 	since = cmp.Or(since, b.LastActivity).UTC().Truncate(time.Millisecond)
-	sum := sha256.Sum256(fmt.Append(nil, kind, b.ConversationID, b.Gate, since))
-	return &Attention{ID: fmt.Sprintf("%x", sum[:6]), Kind: kind, Text: text, Since: since}
+	attention := &Attention{Kind: kind, Text: text, Since: since}
+	name := since.String()
+	switch {
+	case kind == AtGate:
+		attention.Choices = []Choice{{Key: "1", Label: "Approve", Means: Allow}}
+		attention.TakesText = true
+		attention.Abridged = true // its spec or plan is read when it is wanted
+	case b.Status == Waiting:
+		attention.Question = b.Signs.Ask.Brief
+		attention.Abridged = b.Signs.Ask.Abridged
+		name = cmp.Or(b.Signs.Ask.Name, name)
+	}
+	sum := sha256.Sum256(fmt.Append(nil, kind, b.ConversationID, b.Gate, name))
+	attention.ID = fmt.Sprintf("%x", sum[:6])
+	return attention
 }
 
 func reasonOf(b Builder) (kind AttentionKind, text string, since time.Time) {
@@ -102,19 +117,14 @@ func reasonOf(b Builder) (kind AttentionKind, text string, since time.Time) {
 }
 
 func waitingFor(b Builder) (AttentionKind, string) {
-	switch signs := b.Signs; {
-	case b.Gate != "":
+	if b.Gate != "" {
 		return AtGate, "It waits at the gate " + b.Gate + "."
-	case signs.AtDialog && signs.Dialog != "":
-		return AtDialog, "It shows a dialog: " + signs.Dialog
-	case signs.AtDialog:
-		return AtDialog, "It shows a dialog."
-	case signs.Question:
-		return AsksQuestion, "It has a question."
-	case signs.Command != "":
-		return AsksPermission, "It asks for permission: " + signs.Command
 	}
-	return AsksPermission, "It asks for permission."
+	kind := cmp.Or(b.Signs.Ask.Kind, AsksPermission)
+	unread := map[AttentionKind]string{
+		AtDialog: "It shows a dialog.", AsksQuestion: "It has a question.", AsksPermission: "It asks for permission.",
+	}
+	return kind, cmp.Or(b.Signs.Ask.Text, unread[kind])
 }
 
 // Words says what cut a turn off.
@@ -149,7 +159,5 @@ func (b Builder) CanContinue() bool {
 	return b.Status.Running() && b.Attention.Is(HasError, IsInterrupted)
 }
 
-// NeedsUser reports whether the builder is at a gate, has had a setback, or has a finished turn to be read.
-func (b Builder) NeedsUser() bool {
-	return b.Status == Waiting || b.Unread || b.Attention.Is(HasError, IsInterrupted)
-}
+// NeedsUser reports whether the builder is in the inbox.
+func (b Builder) NeedsUser() bool { return b.Attention != nil && b.Status != Unknown }

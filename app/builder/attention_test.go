@@ -8,11 +8,11 @@ import (
 func TestAttentionIsDecidedFromStatusAndSigns(t *testing.T) {
 	cut, failed := Signs{Setback: Setback{Cut: true, Restart: true, Command: "make"}}, Signs{Setback: Setback{Failure: "limit until 15:00"}}
 	for want, b := range map[string]Builder{
-		"permission: It asks for permission: make": {Status: Waiting, Signs: Signs{Command: "make"}},
-		"question: It has a question.":             {Status: Waiting, Signs: Signs{Question: true}},
-		"dialog: It shows a dialog: Trust?": {
+		"permission: Run make":         {Status: Waiting, Signs: Signs{Ask: Ask{Text: "Run make"}}},
+		"question: It has a question.": {Status: Waiting, Signs: Signs{Ask: Ask{Kind: AsksQuestion}}},
+		"dialog: Trust?": {
 			Status: Waiting,
-			Signs:  Signs{AtDialog: true, Dialog: "Trust?", Setback: cut.Setback},
+			Signs:  Signs{Ask: Ask{Kind: AtDialog, Text: "Trust?"}, Setback: cut.Setback},
 		},
 		"gate: It waits at the gate plan.":                        {Status: Waiting, Gate: "plan"},
 		"error: limit until 15:00":                                {Status: Idle, Unread: true, Signs: failed},

@@ -80,6 +80,9 @@ type Builder struct {
 	MustChoose bool `json:"mustChoose,omitempty"`
 	// InUsersTerminal marks an agent that the user started in a terminal of their own, which Muster can neither read nor type into.
 	InUsersTerminal bool `json:"inUsersTerminal,omitempty"`
+	// RunsIn names that terminal. Moving is true while the agent is to move into Muster at the end of its turn.
+	RunsIn string `json:"runsIn,omitempty"`
+	Moving bool   `json:"moving,omitempty"`
 	// HeldElsewhere says how to take back its held messages, where Muster does not hold them.
 	HeldElsewhere string `json:"heldElsewhere,omitempty"`
 	// Elsewhere is why Muster cannot show the builder's terminal.

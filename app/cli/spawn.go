@@ -29,6 +29,9 @@ func (o *spawnOptions) addTo(command *cobra.Command, names int) {
 	flags.StringVar(&o.request.Title, "title", "", "what it works on (default: the prompt's first line)")
 	flags.StringVar(&o.request.Agent, "agent", "", strings.Join(agent.BuiltInNames(), ", ")+", or one declared in config.toml")
 	flags.StringVar(&o.request.Prompt, "prompt", "", "the opening prompt, sent once")
+	flags.StringVar(&o.request.Model, "model", "", "the agent's model (default: the agent's own)")
+	flags.StringVar(&o.request.Mode, "mode", "", "the agent's permission mode, such as plan (default: the agent's own)")
+	flags.StringVar(&o.request.Preset, "preset", "", "take the agent, the model, the mode and flags from the preset `NAME`")
 	flags.StringArrayVar(&o.settings, "env", nil, "set `NAME=VALUE`, now and at every revive")
 	command.Args = beforeDash(names)
 }
@@ -81,7 +84,7 @@ func (inv *invocation) spawnCommand() *cobra.Command {
 		Use:   "spawn [flags] [-- COMMAND…]",
 		Short: "Start a builder in a new worktree and branch",
 		Example: `  muster spawn --id fix-login --prompt "Fix the redirect after login"
-  muster spawn --agent codex --issue 42 -- --model o3     # flags for the agent
+  muster spawn --agent codex --issue 42 -- --search       # flags for the agent
   muster spawn --id tests --no-worktree -- npm run watch  # any other command`,
 	}
 	command.RunE = inv.withView(func(ctx context.Context, seen view, args []string) error {
@@ -100,7 +103,7 @@ func (inv *invocation) spawnCommand() *cobra.Command {
 	flags.StringVar(&options.request.ID, "id", "", "its name (default: made from the issue or the title)")
 	flags.StringVar(&options.request.Architect, "architect", os.Getenv("MUSTER_ARCHITECT"),
 		"the architect that it works for (default: the one that runs this, else main)")
-	flags.StringVar(&options.request.Issue, "issue", "", "the issue that it works on")
+	flags.StringVar(&options.request.Issue, "issue", "", "the issue that it works on, whose title and text gh supplies")
 	flags.StringVar(&options.request.Base, "base", "", "begin at `REF`, and land there if it is a branch (default: HEAD)")
 	flags.StringVar(&options.request.Branch, "branch", "", "work on this `EXISTING` branch instead of a new one")
 	flags.BoolVar(&options.request.NoWorktree, "no-worktree", false, "run in this folder itself")

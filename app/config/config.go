@@ -49,10 +49,38 @@ type Config struct {
 	// NotifyGates raises a notification when a builder waits for you, fails, crashes or was interrupted.
 	NotifyGates bool `toml:"notify_gates"`
 	// NotifyTurns raises a notification when a builder finishes a turn.
-	NotifyTurns bool    `toml:"notify_turns"`
-	History     History `toml:"history"`
+	NotifyTurns bool `toml:"notify_turns"`
+	// NotifyCommand is a program with its arguments, which gets each notification as JSON on its standard input.
+	NotifyCommand Words   `toml:"notify_command"`
+	History       History `toml:"history"`
 	// Agents holds a table for each agent that you declare.
 	Agents map[string]Agent `toml:"agents"`
+	// Presets holds a table for each set of choices that `spawn --preset` and the spawn form offer.
+	Presets map[string]Preset `toml:"presets"`
+}
+
+// Preset is a set of choices for a spawn.
+type Preset struct {
+	// Agent, Model and Mode are as the flags of `spawn` with those names.
+	Agent string `toml:"agent" json:"agent,omitempty"`
+	Model string `toml:"model" json:"model,omitempty"`
+	Mode  string `toml:"mode" json:"mode,omitempty"`
+	// Flags are further ones for the agent.
+	Flags Words `toml:"flags" json:"flags,omitempty"`
+}
+
+// Empty reports whether the preset chooses nothing, as one that was removed.
+func (p Preset) Empty() bool { return p.Agent+p.Model+p.Mode == "" && len(p.Flags) == 0 }
+
+// SavedPresets returns the presets that choose something, with their names in lower case.
+func (c Config) SavedPresets() map[string]Preset {
+	saved := map[string]Preset{}
+	for name, preset := range c.Presets {
+		if !preset.Empty() {
+			saved[strings.ToLower(name)] = preset
+		}
+	}
+	return saved
 }
 
 // History is how headless runs are kept.

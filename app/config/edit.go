@@ -16,10 +16,12 @@ import (
 // or with no value takes the key out. All else stays as it was typed,
 // which rules out tomledit: it keeps comments, but lays the whole file out anew.
 func Set(text, key, value string) string {
-	table, name, inTable := strings.Cut(key, ".")
+	dot := strings.LastIndexByte(key, '.')
+	table := key[:max(0, dot)]
+	name := key[dot+1:]
 	lines := slices.Collect(strings.Lines(text))
 	// It may be written with its dot, among the top-level keys.
-	if !inTable || setAtTop(lines, key, "") != text {
+	if dot < 0 || setAtTop(lines, key, "") != text {
 		return setAtTop(lines, key, value)
 	}
 	for i := 0; i < len(lines); i = statementEnd(lines, i) {

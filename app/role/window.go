@@ -15,6 +15,7 @@ import (
 
 // What the windows' process can be told, one word to a connection.
 const (
+	InboxWindow        = "inbox"
 	HierarchyWindow    = "hierarchy"
 	RecoverWindow      = "recover"
 	HistoryWindow      = "history"
@@ -26,11 +27,18 @@ const (
 )
 
 // WindowNames are the windows that can be opened.
-var WindowNames = []string{HierarchyWindow, RecoverWindow, HistoryWindow, IncomingWindow, EnvironmentsWindow, TrashWindow, SettingsWindow}
+var WindowNames = []string{
+	InboxWindow, HierarchyWindow, RecoverWindow, HistoryWindow, IncomingWindow, EnvironmentsWindow, TrashWindow, SettingsWindow,
+}
 
 // Showing returns the word that opens the hierarchy with a builder selected.
-func Showing(ref builder.Ref) string {
-	return HierarchyWindow + "?" + url.Values{"machine": {ref.Machine}, "workspace": {ref.Workspace}, "id": {ref.ID}}.Encode()
+func Showing(ref builder.Ref) string { return selecting(HierarchyWindow, ref) }
+
+// Answering returns the word that opens the inbox with a builder selected.
+func Answering(ref builder.Ref) string { return selecting(InboxWindow, ref) }
+
+func selecting(window string, ref builder.Ref) string {
+	return window + "?" + url.Values{"machine": {ref.Machine}, "workspace": {ref.Workspace}, "id": {ref.ID}}.Encode()
 }
 
 // HandingOff returns the word that also asks whom the builder should go to.

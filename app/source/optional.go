@@ -2,6 +2,7 @@ package source
 
 import (
 	"context"
+	"errors"
 
 	"github.com/muster-app/muster/app/agent"
 	"github.com/muster-app/muster/app/builder"
@@ -68,6 +69,34 @@ type Note struct{ Entry, Brief string }
 // Approver has builders that wait at gates.
 type Approver interface {
 	Approve(context.Context, builder.Builder) error
+}
+
+// Answerer can answer the dialogs of its builders' agents.
+type Answerer interface {
+	// Answer gives one choice's key or else a text, and returns once the agent has taken that.
+	// It types nothing unless the agent still asks what the builder's signs say.
+	// Like Send, it returns why a text is held.
+	Answer(ctx context.Context, b builder.Builder, key, text string) (held string, err error)
+}
+
+// ErrNotAsked is Answer's refusal of a question that has gone or changed.
+var ErrNotAsked = errors.New("it no longer asks that, so nothing was typed")
+
+// Painter can show its builders' screens in colour.
+type Painter interface {
+	// Styled returns a running builder's screen with the escape sequences of its styles.
+	Styled(context.Context, builder.Builder) (string, error)
+}
+
+// Mover has builders that can move into Muster.
+type Mover interface {
+	// MarkMoving notes whether one is to move when its turn ends.
+	MarkMoving(ctx context.Context, b builder.Builder, moving bool) error
+}
+
+// Renamer can give its builders other names.
+type Renamer interface {
+	Rename(ctx context.Context, b builder.Builder, id, title string) error
 }
 
 // Preparer has its own way of setting a worktree up.

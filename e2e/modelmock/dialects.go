@@ -68,7 +68,11 @@ func openAIResponses(a answer) []string {
 			input = `{"cmd":"apply_patch <<'END'\n*** Begin Patch\n*** Add File: made-by-the-mock\n+a line from the ` +
 				`mock\n*** End Patch\nEND\n"}`
 		}
-		item = fmt.Sprintf(`{"type":"function_call","id":"fc_%s","call_id":"call_%[1]s","name":"exec_command","arguments":%q}`, id, input)
+		tool := "exec_command"
+		if a.tool != "" {
+			tool, input, _ = strings.Cut(a.tool, " ")
+		}
+		item = fmt.Sprintf(`{"type":"function_call","id":"fc_%s","call_id":"call_%[1]s","name":%q,"arguments":%q}`, id, tool, input)
 	}
 	return []string{
 		`{"type":"response.created","response":{"id":"resp_` + id + `"}}`,

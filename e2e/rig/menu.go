@@ -62,7 +62,7 @@ func (layout menuLayout) item() MenuItem {
 	item.Label, _ = layout.Properties["label"].Value().(string)
 	for _, variant := range layout.Children {
 		var child menuLayout
-		if variant.Store(&child) == nil {
+		if variant.Store(&child) == nil && child.Properties["visible"].Value() != false {
 			item.Children = append(item.Children, child.item())
 		}
 	}

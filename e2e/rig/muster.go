@@ -43,11 +43,22 @@ type Builder struct {
 	Phase          string    `json:"phase"`
 	LastActivity   time.Time `json:"lastActivity"`
 	Attention      struct {
-		ID    string    `json:"id"`
-		Kind  string    `json:"kind"`
-		Text  string    `json:"text"`
-		Since time.Time `json:"since"`
+		ID      string    `json:"id"`
+		Kind    string    `json:"kind"`
+		Text    string    `json:"text"`
+		Since   time.Time `json:"since"`
+		Command string    `json:"command"`
+		File    string    `json:"file"`
+		Change  string    `json:"change"`
+		Plan    string    `json:"plan"`
+		// Choices is an array, so that builders can be compared.
+		Choices [9]struct {
+			Key   string `json:"key"`
+			Label string `json:"label"`
+		} `json:"choices"`
 	} `json:"attention"`
+	RunsIn string `json:"runsIn"`
+	Moving bool   `json:"moving"`
 	Detail struct {
 		Standing struct {
 			Ahead, Behind int
@@ -223,6 +234,21 @@ func (m *Machine) AwaitAttention(id, kind string) (b Builder) {
 		}
 	}()
 	Await(m.T, fmt.Sprintf("the attention of %s is %q", id, kind), func() bool { b = m.Find(id); return b.Attention.Kind == kind })
+	return b
+}
+
+// AwaitQuestion waits until a builder can be answered about something.
+func (m *Machine) AwaitQuestion(id, words string) (b Builder) {
+	m.T.Helper()
+	defer func() {
+		if !strings.Contains(b.Attention.Text, words) {
+			m.T.Logf("%s is %s with %+v, and shows:\n%s", id, b.Status, b.Attention, m.Screen(id))
+		}
+	}()
+	Await(m.T, id+" asks about "+words, func() bool {
+		b = m.Find(id)
+		return strings.Contains(b.Attention.Text, words) && b.Attention.Choices[0].Key != ""
+	})
 	return b
 }
 

@@ -56,6 +56,13 @@ var variables = agent.Variables{
 	Mark: "CLAUDECODE",
 }
 
+var modes = []agent.Mode{
+	{Name: "plan", Label: "Plan", Flags: []string{"--permission-mode", "plan"}},
+	{Name: "manual", Label: "Ask", Flags: []string{"--permission-mode", "manual"}},
+	{Name: "acceptEdits", Label: "Accept edits", Flags: []string{"--permission-mode", "acceptEdits"}},
+	{Name: "auto", Label: "Auto", Flags: []string{"--permission-mode", "auto"}},
+}
+
 var loads = []string{".claude", ".claude-plugin", ".mcp.json", "claude.md", "claude.local.md"}
 
 // Traits implements agent.Agent.
@@ -67,7 +74,7 @@ func (CLI) Traits() agent.Traits {
 		Converses: true, TakesID: true, Reports: true, StatusFile: claudeSessionFile, StateFiles: stateFiles, Home: claudeHome,
 		IsProgram: isClaude, Sessions: claudeSessions, OwnSettings: claudeOwnSettings,
 		ReadPrompt: readClaudePrompt, Tested: "2.1.358", Grammar: claudeGrammar,
-		Variables: variables, Loads: loads,
+		ReadMenu: readClaudeMenu, ModelFlag: "--model", Modes: modes, Variables: variables, Loads: loads,
 	}
 }
 

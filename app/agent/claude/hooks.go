@@ -44,6 +44,14 @@ func claudeHookFlags(launch agent.Launch) ([]string, error) {
 func claudeHooks(afterTool claudeHook) []byte {
 	report := func(state builder.Status, matcher string) []claudeHookGroup {
 		hook := throughShell(reporter(state) + transcriptReporter)
+		asked := `"$` + agent.ReportVariable + agent.Asked + `"`
+		if state == builder.Waiting {
+			// The call is noted first, so that it is there for whoever reads the report.
+			hook.Command = `event=$(cat); { umask 077; printf '%s %s\n' "$(date +%s)-$$" "$event" >> ` + asked + `; } 2>/dev/null; ` +
+				`printf '%s\n' "$event" | ` + hook.Command
+		} else {
+			hook.Command += `; [ ! -e ` + asked + ` ] || rm -f ` + asked
+		}
 		if state == builder.Idle {
 			hook.Command += `; /bin/sh "$` + agent.ReportVariable + agent.AfterTurn + `" 2>/dev/null || true`
 		}

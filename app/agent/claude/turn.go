@@ -49,12 +49,7 @@ func (r claudeRow) standing() (_ agent.LastTurn, tells bool) {
 		return agent.LastTurn{At: r.Timestamp, Unfinished: true}, r.ToolUseResult != nil ||
 			!r.IsCompactSummary && !agent.AddedText().MatchString(text)
 	}
-	var parts []struct {
-		Type, Name string
-		Input      json.RawMessage
-	}
-	_ = json.Unmarshal(r.Message.Content, &parts) // a plain text calls nothing
-	for _, part := range parts {
+	for _, part := range r.parts() {
 		if part.Type == "tool_use" {
 			return agent.Calling(r.Timestamp, part.Name, part.Input), true
 		}

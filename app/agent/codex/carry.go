@@ -42,8 +42,9 @@ type codexItem struct {
 	// Undone counts the user's turns that an older Codex has taken back.
 	Undone int       `json:"num_turns"`
 	Base   codexBase `json:"history_base"`
-	// Name, Arguments and Call are those of a tool's call, Error is a turn's, and Dir the folder of that.
+	// Name, Arguments, Input, Output and Call are those of a tool's call, Error is a turn's, and Dir the folder of that.
 	Name, Arguments string
+	Input, Output   json.RawMessage
 	Call            string `json:"call_id"`
 	Error           struct{ Message string }
 	Dir             string `json:"cwd"`

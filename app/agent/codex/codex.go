@@ -52,6 +52,12 @@ var variables = agent.Variables{
 	Mark:        "CODEX_THREAD_ID",
 }
 
+var modes = []agent.Mode{
+	{Name: "read-only", Label: "Ask", Flags: []string{"--sandbox", "read-only"}},
+	{Name: "workspace-write", Label: "Accept edits", Flags: []string{"--sandbox", "workspace-write"}},
+	{Name: "danger-full-access", Label: "No sandbox", Flags: []string{"--sandbox", "danger-full-access"}},
+}
+
 var loads = []string{".codex", "agents.override.md"}
 
 // Traits implements agent.Agent.
@@ -63,7 +69,7 @@ func (c CLI) Traits() agent.Traits {
 		Converses: true, Reports: true, ReadTitle: readCodexTitle, StateFiles: stateFiles, Home: codexHome,
 		IsProgram: isCodex, LockOf: codexLockOf, FindTranscript: c.find, OwnSettings: codexOwnSettings,
 		ReadPrompt: readCodexPrompt, Tested: "0.177.3", Grammar: codexGrammar,
-		Variables: variables, Loads: loads,
+		ReadMenu: readCodexMenu, ModelFlag: "--model", Modes: modes, Variables: variables, Loads: loads,
 	}
 }
 

@@ -8,7 +8,8 @@ import (
 
 // readCodexPrompt goes by the cursor, which Codex hides in its lists. Beside a side conversation the prompt stands in a second column.
 func readCodexPrompt(s agent.Screen) agent.Prompt {
-	if !s.Cursor {
+	// The box for a note to an answer has the cursor too.
+	if !s.Cursor || strings.Contains(strings.Join(s.Rows[s.Row:], ""), "tab or esc to clear notes") {
 		return agent.Prompt{}
 	}
 	if left, _, twoColumns := strings.Cut(s.Rows[s.Row], "│›"); twoColumns && !strings.HasPrefix(left, "›") {

@@ -27,7 +27,7 @@ func (CLI) ReadLastTurn(path string) (last agent.LastTurn) {
 		case strings.HasSuffix(item.Type, "_call_output"):
 			answered[item.Call] = true
 		case strings.HasSuffix(item.Type, "_call") && item.Name != "" && !answered[item.Call]:
-			last.Decide(agent.Calling(line.Timestamp, item.Name, json.RawMessage(item.Arguments)))
+			last.Decide(agent.Calling(line.Timestamp, item.Name, item.input()))
 		case item.Type == "task_started":
 			last.Decide(agent.LastTurn{At: line.Timestamp, Unfinished: true})
 		case item.Type == "message" && item.Role == "assistant":

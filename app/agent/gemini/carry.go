@@ -23,10 +23,7 @@ type geminiEntry struct {
 	// DisplayContent is what the user typed, where Content has more.
 	Content, DisplayContent json.RawMessage
 	Timestamp               time.Time
-	ToolCalls               []struct {
-		Name, Status string
-		Args         json.RawMessage
-	}
+	ToolCalls               []geminiCall
 }
 
 // geminiShellNote begins what Gemini says in the user's name of a command that they ran themselves.

@@ -44,6 +44,13 @@ var variables = agent.Variables{
 	ForChildren: []string{"GEMINI_CLI", "GEMINI_CLI_NO_RELAUNCH", "GEMINI_CLI_IDE_*"},
 }
 
+var modes = []agent.Mode{
+	{Name: "plan", Label: "Plan", Flags: []string{"--approval-mode", "plan"}},
+	{Name: "default", Label: "Ask", Flags: []string{"--approval-mode", "default"}},
+	{Name: "auto_edit", Label: "Accept edits", Flags: []string{"--approval-mode", "auto_edit"}},
+	{Name: "yolo", Label: "Allow all", Flags: []string{"--approval-mode", "yolo"}},
+}
+
 var loads = []string{".gemini", ".geminiignore", "gemini.md"}
 
 // Traits implements agent.Agent.
@@ -52,7 +59,7 @@ func (CLI) Traits() agent.Traits {
 		Converses: true, TakesID: true, Reports: true, ReadTitle: readGeminiTitle, StateFiles: geminiStateFiles, Home: geminiHome,
 		OwnSettings: geminiOwnSettings, TrustVariable: geminiTrustVariable,
 		ReadPrompt: readGeminiPrompt, Tested: "0.72.0", Grammar: geminiGrammar,
-		Variables: variables, Loads: loads,
+		ReadMenu: readGeminiMenu, ModelFlag: "--model", Modes: modes, Variables: variables, Loads: loads,
 	}
 }
 

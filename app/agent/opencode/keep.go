@@ -82,25 +82,32 @@ func (CLI) Log(files *agent.Files, t agent.Transcript) ([]agent.Turn, error) {
 
 // LastTurn implements agent.Recorder.
 func (CLI) LastTurn(files *agent.Files, t agent.Transcript) agent.LastTurn {
+	messages, file := lastMessagesOf(files, t, opencodeTail)
+	last := opencodeLastTurn(messages)
+	last.File = file
+	return last
+}
+
+// lastMessagesOf reads the copy if opencode has lost the conversation. Otherwise it names the file that changes with it.
+func lastMessagesOf(files *agent.Files, t agent.Transcript, count int) (messages []opencodeMessage, file string) {
 	if reading, err := openOpencode(files, t.Place, t.ID); err == nil {
-		messages, _ := reading.lastMessages(opencodeTail) // with none, nothing is known of the turn
-		last := opencodeLastTurn(reading.session.withoutUndone(messages))
-		last.File = reading.path + "-wal"
-		return last
+		messages, _ = reading.lastMessages(count) // with none, nothing is known of the turn
+		return reading.session.withoutUndone(messages), reading.path + "-wal"
 	}
-	var messages []opencodeMessage
 	for _, path := range t.Copy.Paths(t.ID) {
 		for line := range transcript.Backward(path) {
 			var entry opencodeEntry
-			if json.Unmarshal(line, &entry) == nil && entry.Message != nil {
+			isMessage := json.Unmarshal(line, &entry) == nil && entry.Message != nil
+			// The copy has a message again each time that it grew.
+			if isMessage && !slices.ContainsFunc(messages, func(later opencodeMessage) bool { return later.ID == entry.Message.ID }) {
 				messages = slices.Insert(messages, 0, *entry.Message)
 			}
-			if len(messages) == opencodeTail {
+			if len(messages) == count {
 				break
 			}
 		}
 	}
-	return opencodeLastTurn(messages)
+	return messages, ""
 }
 
 // Folder implements agent.Recorder.

@@ -52,6 +52,11 @@ var variables = agent.Variables{
 	ForChildren: []string{"OPENCODE", "OPENCODE_PID", "OPENCODE_RUN_ID", "OPENCODE_PROCESS_ROLE", "AGENT"},
 }
 
+var modes = []agent.Mode{
+	{Name: "plan", Label: "Plan", Flags: []string{"--agent", "plan"}},
+	{Name: "auto", Label: "Allow all", Flags: []string{"--auto"}},
+}
+
 var loads = []string{".opencode", "opencode.json", "opencode.jsonc", "bunfig.toml", "context.md"}
 
 // Traits implements agent.Agent.
@@ -70,7 +75,7 @@ func (CLI) Traits() agent.Traits {
 	return agent.Traits{
 		Converses: true, Reports: true, ReadTitle: readTitle, StateFiles: stateFiles, Home: opencodeHome,
 		OwnSettings: opencodeOwnSettings, ReadPrompt: readOpencodePrompt, Tested: "1.19.5", Grammar: opencodeGrammar,
-		Variables: variables, Loads: loads,
+		ReadMenu: readOpencodeMenu, ModelFlag: "--model", Modes: modes, Variables: variables, Loads: loads,
 	}
 }
 

@@ -172,11 +172,11 @@ type opencodeInfo struct {
 
 // opencodeContent is what Muster reads of a part's data. A synthetic text is a file's or a tool's, in the user's name.
 type opencodeContent struct {
-	Type, Text, Tool   string
-	Synthetic, Ignored bool
-	State              struct {
-		Status string
-		Input  json.RawMessage
+	Type, Text, Tool, CallID string
+	Synthetic, Ignored       bool
+	State                    struct {
+		Status, Output, Error string
+		Input                 json.RawMessage
 	}
 }
 

@@ -46,6 +46,12 @@ func Backward(path string) iter.Seq[[]byte] {
 	}
 }
 
+// BeyondReach reports whether a file has lines that Backward does not come to.
+func BeyondReach(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Size() > backwardReach
+}
+
 // EachLine reads the lines of a file's first bytes, however long they are.
 func EachLine(path string, size int64, take func(line []byte)) error {
 	file, err := os.Open(path)

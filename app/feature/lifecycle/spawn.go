@@ -44,6 +44,10 @@ type SpawnRequest struct {
 	Base      string   `json:"base,omitempty"`
 	Branch    string   `json:"branch,omitempty"`
 	Command   []string `json:"command,omitempty"`
+	// Model is the agent's, and Mode one of its permission modes. Preset names saved choices for what the request leaves open.
+	Model  string `json:"model,omitempty"`
+	Mode   string `json:"mode,omitempty"`
+	Preset string `json:"preset,omitempty"`
 	// Settings are variables to set and, unless secret, to store.
 	Settings   platform.Environment `json:"settings,omitempty"`
 	NoWorktree bool                 `json:"noWorktree,omitempty"`
@@ -95,7 +99,7 @@ func checkSpawn(snapshot builder.Snapshot, request SpawnRequest) error {
 	switch {
 	case len(request.Prompt) > MaxText:
 		return fmt.Errorf("the prompt is longer than %d KiB; put it in a file, and tell the agent to read that", MaxText>>10)
-	case strings.ContainsRune(request.Prompt+strings.Join(request.Command, ""), 0):
+	case strings.ContainsRune(request.Prompt+request.Model+strings.Join(request.Command, ""), 0):
 		return errors.New("the prompt or the command holds a NUL character; take it out")
 	case request.NoWorktree && request.Base+request.Branch != "":
 		return errors.New("--base and --branch choose a new worktree's branch; leave them out, or --no-worktree")
@@ -122,7 +126,7 @@ func spawn(ctx context.Context, host *action.Host, snapshot builder.Snapshot, re
 	if err != nil {
 		return Outcome{}, err
 	}
-	plan, err := PlanAgent(ctx, host, request, settings.Agent)
+	plan, unread, err := planTask(ctx, host, request, settings)
 	if err != nil {
 		return Outcome{}, err
 	}
@@ -155,7 +159,19 @@ func spawn(ctx context.Context, host *action.Host, snapshot builder.Snapshot, re
 	if err == nil && !b.SharedFolder {
 		warnings = append(warnings, baseWarnings(ctx, b)...)
 	}
-	return Outcome{Builder: b, Warnings: append(settings.Warnings, warnings...)}, err
+	return Outcome{Builder: b, Warnings: slices.Concat(settings.Warnings, unread, warnings)}, err
+}
+
+// planTask is PlanAgent with what the request's issue adds.
+func planTask(ctx context.Context, host *action.Host, request SpawnRequest, settings project.Settings) (source.Spawn, []string, error) {
+	plan, err := PlanAgent(ctx, host, request, settings.Agent)
+	if err != nil || request.Issue == "" {
+		return plan, nil, err
+	}
+	needsTask := plan.Agent.BuiltIn && plan.Arguments.Prompt == "" && !plan.Arguments.Resume
+	request, warnings := request.withIssue(ctx, settings.Workspace, needsTask)
+	plan, err = PlanAgent(ctx, host, request, settings.Agent)
+	return plan, warnings, err
 }
 
 // askIfShadowed yields a warning if the user's own terminal would run something else under an agent's name.
@@ -194,8 +210,14 @@ func PlanAgent(ctx context.Context, host *action.Host, request SpawnRequest, wor
 		return source.Spawn{}, err
 	}
 	conf.Agent = cmp.Or(workspaceAgent, conf.Agent)
+	if request, err = request.withPreset(conf); err != nil {
+		return source.Spawn{}, err
+	}
 	plan := source.Spawn{Env: system.Env(ctx), Keep: slices.AppendSeq(conf.KeepEnv, maps.Keys(request.Settings))}
 	if plan.Agent, plan.Arguments, err = agent.Choose(request.Agent, request.Command, conf); err != nil {
+		return plan, err
+	}
+	if err := request.addChoices(&plan.Agent); err != nil {
 		return plan, err
 	}
 	if request.Prompt != "" && plan.Arguments.Prompt != "" {

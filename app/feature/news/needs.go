@@ -12,13 +12,13 @@ type need struct {
 	// gate is Codev's name for it. It is empty for a dialog and for a finished turn.
 	gate     string
 	finished bool
-	// failure is the id of a failed turn's attention.
-	failure string
+	// id is that of the attention, for a failed turn and for a question that has been read.
+	id string
 }
 
 func needOf(b builder.Builder) need {
-	if b.Attention.Is(builder.HasError) {
-		return need{ref: b.Ref(), failure: b.Attention.ID}
+	if b.Attention.Is(builder.HasError) || b.Attention.Asks() && b.Gate == "" && len(b.Attention.Choices) > 0 {
+		return need{ref: b.Ref(), id: b.Attention.ID}
 	}
 	return need{ref: b.Ref(), gate: b.Gate, finished: b.Status != builder.Waiting}
 }
@@ -47,7 +47,7 @@ func (h *Needs) See(snapshot builder.Snapshot) bool {
 		switch n := needOf(b); {
 		case b.Status == builder.Unknown:
 			unknown[b.Ref()] = true
-		case !b.NeedsUser(), b.Attention.Is(builder.IsInterrupted): // that has a notice of its own
+		case !b.NeedsUser(), b.Attention.Is(builder.IsInterrupted, builder.IsStalled): // the first has a notice of its own
 		case h.told == nil || h.told[n] || h.awaited[b.Machine]:
 			told[n] = true
 		case b.Status.Running():

@@ -18,7 +18,9 @@ func TestEachGateIsToldOnce(t *testing.T) {
 		{builder.Waiting, "plan", 1}, {builder.Waiting, "plan", 0}, {builder.Unknown, "", 0}, {builder.Waiting, "plan", 0},
 		{builder.Working, "", 0}, {builder.Waiting, "", 1}, {builder.Working, "", 0}, {builder.Waiting, "", 1}, {builder.Stopped, "", 0},
 	} {
-		h.See(builder.Snapshot{Builders: []builder.Builder{{ID: "a", Status: step.status, Gate: step.gate}}})
+		b := builder.Builder{ID: "a", Status: step.status, Gate: step.gate}
+		b.Attention = builder.AttentionOf(b)
+		h.See(snapshotOf(b))
 		if gates, _ := h.Tell(config.Default()); len(gates) != step.told {
 			t.Fatalf("step %d told of %d gates, want %d", i, len(gates), step.told)
 		}

@@ -53,8 +53,12 @@ type note struct {
 	Read time.Time `json:"read,omitzero"`
 	// Dismissed is when they last said that they know of a failed or interrupted one.
 	Dismissed time.Time `json:"dismissed,omitzero"`
-	// AtDialog is true while it says that it shows a dialog.
-	AtDialog bool `json:"atDialog,omitempty"`
+	// AtDialog is true while it says that it shows a dialog, and Background while a command of a finished turn runs on.
+	AtDialog   bool `json:"atDialog,omitempty"`
+	Background bool `json:"background,omitempty"`
+	// Moving is true while it is to move into Muster at the end of its turn, and Renamed once the user has given it its title.
+	Moving  bool `json:"moving,omitempty"`
+	Renamed bool `json:"renamed,omitempty"`
 	// Ended is when a watcher saw it end. Lost is true if that was no quit: it was in mid-turn, or others ended with it.
 	Ended time.Time `json:"ended,omitzero"`
 	Lost  bool      `json:"lost,omitempty"`
@@ -88,7 +92,12 @@ func (s *Source) forget(key string) error {
 	return errors.Join(s.keeper.Erase(key), s.notes.Delete(key))
 }
 
-var _ source.Watcher = (*Source)(nil)
+// The optional interfaces that it offers.
+var _ interface {
+	source.Watcher
+	source.Mover
+	source.Renamer
+} = (*Source)(nil)
 
 // New returns the source, whose revived builders go to host.
 func New(paths config.Paths, state *store.Store, host *hosted.Source) *Source {

@@ -108,6 +108,7 @@ func (w *watcher) update(n note, one sighting, conf config.Config, state store.S
 		Used: at >= 0 || one.progress.Used || was.Used && was.Conversation == one.progress.Conversation,
 	}
 	n.AtDialog = one.progress.AtDialog
+	n.Background = one.progress.Background
 	if dir := one.progress.Dir; dir != "" && dir != n.Record.Dir {
 		n.Record.Dir, n.Record.Top = dir, topOf(dir)
 	}
@@ -116,9 +117,11 @@ func (w *watcher) update(n note, one sighting, conf config.Config, state store.S
 	if one.guessed {
 		n.Candidates = one.recent[:min(len(one.recent), maxCandidates)]
 	}
-	if n.doubtful() {
+	switch {
+	case n.Renamed:
+	case n.doubtful():
 		n.Record.Title = startedByHand
-	} else if at >= 0 && one.recent[at].Opening != "" {
+	case at >= 0 && one.recent[at].Opening != "":
 		n.Record.Title = one.recent[at].Opening
 	}
 	return n

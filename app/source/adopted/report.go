@@ -45,6 +45,8 @@ func (s *Source) Report(ctx context.Context, query source.Query) (report source.
 			progress := n.Record.Conversation
 			progress.AtDialog = n.AtDialog
 			describeLive(&b, &report, n.Process, progress, last)
+			b.Moving = n.Moving
+			b.Background = n.Background
 			b.LastOutput = b.LastActivity
 			b.Unread = b.Status == builder.Idle && b.LastActivity.After(n.Record.Created) && b.LastActivity.After(n.Read)
 		case lost && !n.Record.Conversation.Used:
@@ -95,6 +97,7 @@ func describeLive(b *builder.Builder, report *source.Report, process platform.Pr
 	b.PID = process.PID
 	b.Processes = []platform.Process{process}
 	b.Elsewhere = inOwnTerminal
+	b.RunsIn = terminalOf(process)
 	observed, setback := agent.Observe(last, process.Started())
 	b.Status = cmp.Or(progress.Status(), observed, builder.Idle)
 	b.MidTurn = false

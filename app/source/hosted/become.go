@@ -77,6 +77,7 @@ func recordRun(dir folder, token string, given orders) error {
 			return safefile.Explain(err)
 		}
 	}
+	_ = os.Remove(dir.askedFile()) // most runs leave none
 	current := run{
 		Token: token, Supervisor: supervisor.Process, Agent: self.Process, Pane: os.Getenv("TMUX_PANE"),
 		Started: time.Now(), Conversation: given.Conversation,

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/muster-app/muster/app/agent"
 	"github.com/muster-app/muster/app/base/safefile"
 	"github.com/muster-app/muster/platform"
 )
@@ -32,6 +33,9 @@ func (f folder) lifeLock() string { return f.file("life.lock") }
 
 // reportFile is where the agent's hooks and titles go.
 func (f folder) reportFile() string { return f.file("report") }
+
+// askedFile has the calls that the agent has asked about in this turn.
+func (f folder) askedFile() string { return f.reportFile() + agent.Asked }
 
 // outputFile's time is that of the agent's last known output.
 func (f folder) outputFile() string { return f.file("output") }

@@ -35,6 +35,9 @@ var _ interface {
 	source.TerminalTitler
 	source.DevServers
 	source.Courier
+	source.Answerer
+	source.Painter
+	source.Renamer
 } = (*Source)(nil)
 
 // New returns the source for a Muster home.

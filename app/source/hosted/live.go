@@ -28,22 +28,24 @@ type liveReport struct {
 	source *Source
 	query  source.Query
 	panes  func() (map[int]tmux.Pane, error)
-	// starting are the agents that are not in their conversation yet, by pane.
-	starting map[string]starting
+	files  *agent.Files
+	// lookAt are the agents that wait, or are not in their conversation yet, by pane.
+	lookAt map[string]looked
 	// unarmed are the silent panes whose next output would go unnoticed.
 	unarmed []string
 }
 
-// starting is an agent whose screen is to be looked at.
-type starting struct {
+// looked is an agent whose screen is to be looked at.
+type looked struct {
 	// index is its place in Builders.
-	index int
-	agent agent.Agent
-	since time.Time
+	index  int
+	record store.Record
+	known  facts
 }
 
-func (s *Source) newLiveReport(ctx context.Context, query source.Query) *liveReport {
-	return &liveReport{source: s, query: query, starting: map[string]starting{}, panes: sync.OnceValues(func() (map[int]tmux.Pane, error) {
+func (s *Source) newLiveReport(ctx context.Context, query source.Query, files *agent.Files) *liveReport {
+	report := &liveReport{source: s, query: query, files: files, lookAt: map[string]looked{}}
+	report.panes = sync.OnceValues(func() (map[int]tmux.Pane, error) {
 		list, err := s.tmux.Panes(ctx)
 		byPID := map[int]tmux.Pane{}
 		for _, pane := range list {
@@ -52,7 +54,8 @@ func (s *Source) newLiveReport(ctx context.Context, query source.Query) *liveRep
 			}
 		}
 		return byPID, err
-	})}
+	})
+	return report
 }
 
 func (r *liveReport) describe(b *builder.Builder, record store.Record, known facts) {
@@ -89,8 +92,10 @@ func (r *liveReport) describe(b *builder.Builder, record store.Record, known fac
 		return
 	}
 	r.Files = append(r.Files, statusFiles(dir, record, known)...)
+	if b.PID != 0 && (!known.progress.Up || status == builder.Waiting) {
+		r.lookAt[pane.ID] = looked{index: len(r.Builders), record: record, known: known}
+	}
 	if b.PID != 0 && !known.progress.Up {
-		r.starting[pane.ID] = starting{index: len(r.Builders), agent: record.Agent.Agent(), since: known.run.Started}
 		r.followStart(pane, known.run)
 	}
 }
@@ -120,7 +125,8 @@ func statusFiles(dir folder, record store.Record, known facts) []string {
 	if statusFile := record.Agent.Agent().Traits().StatusFile; statusFile != nil {
 		files = append(files, statusFile(known.progress.At(record.Place()), known.run.forAgent()))
 	}
-	if known.progress.Aside != "" {
+	// One dialog may lead to the next with no report between them.
+	if known.progress.Aside != "" || known.progress.State == builder.Waiting {
 		files = append(files, known.last.File)
 	}
 	return files
@@ -160,16 +166,9 @@ func (r *liveReport) awaitOutput(pane tmux.Pane) {
 // finish asks tmux what the descriptions left open.
 func (r *liveReport) finish(ctx context.Context) source.Report {
 	r.Files = append(r.Files, r.source.paths.Printed())
-	captures, _ := r.source.tmux.Capture(ctx, slices.Collect(maps.Keys(r.starting))...) // without them, the agents' own word stands
+	captures, _ := r.source.tmux.Capture(ctx, slices.Collect(maps.Keys(r.lookAt))...) // without them, the agents' own word stands
 	for pane, shown := range captures {
-		one := r.starting[pane]
-		if _, dialog := agent.ReadScreen(one.agent, agent.ParseScreen(shown.Styled, shown.CursorRow, shown.CursorShown)); dialog != "" {
-			b := &r.Builders[one.index]
-			b.Status = builder.Waiting
-			b.Signs.AtDialog = true
-			b.Signs.Dialog = agent.Brief(dialog, 120)
-			b.Signs.Since = one.since
-		}
+		r.describeAsk(ctx, r.lookAt[pane], agent.ParseScreen(shown.Styled, shown.CursorRow, shown.CursorShown))
 	}
 	if len(r.unarmed) > 0 {
 		// A pane may have printed since it was listed, or ended so that those after it were not reached.

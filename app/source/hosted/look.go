@@ -25,6 +25,16 @@ func (s *Source) Peek(ctx context.Context, b builder.Builder) (string, error) {
 	return s.tmux.Screen(ctx, current.Pane, 0)
 }
 
+// Styled implements source.Painter.
+func (s *Source) Styled(ctx context.Context, b builder.Builder) (string, error) {
+	current, err := s.liveRun(b.ID, b.Handle)
+	if err != nil {
+		return "", err
+	}
+	captures, err := s.tmux.Capture(ctx, current.Pane)
+	return captures[current.Pane].Styled, err
+}
+
 // MarkRead implements source.Source.
 func (s *Source) MarkRead(_ context.Context, b builder.Builder) error {
 	defer s.store.Touch()

@@ -25,7 +25,7 @@ func (s *Source) Report(ctx context.Context, query source.Query) source.Report {
 			records, known = append(records, record), append(known, s.readFacts(record, files))
 		}
 	}
-	report := s.newLiveReport(ctx, query)
+	report := s.newLiveReport(ctx, query, files)
 	for i, record := range records {
 		b := s.describe(record, known[i])
 		b.CountAgeFrom(query.Downtime.Forgive(later(b.LastActivity, record.Revived)))

@@ -59,12 +59,12 @@ func (s *Source) deliver(ctx context.Context, record store.Record, message sourc
 // enter presses Enter, and sees to it that the builder does not pass for idle afterwards.
 func (s *Source) enter(ctx context.Context, record store.Record, pane, text string) error {
 	if !record.Agent.Agent().Traits().Reports {
-		return s.tmux.PressEnter(ctx, pane)
+		return s.tmux.Press(ctx, pane, "Enter")
 	}
 	dir := s.folder(record.Key)
 	known := s.freshFacts(record)
 	if known.progress.Spoke && known.progress.MidTurn() {
-		return s.tmux.PressEnter(ctx, pane)
+		return s.tmux.Press(ctx, pane, "Enter")
 	}
 	// A message is the user's answer to a setback. It needs no disk, so these may fail.
 	if known.setback() != (builder.Setback{}) {
@@ -72,10 +72,10 @@ func (s *Source) enter(ctx context.Context, record store.Record, pane, text stri
 	}
 	if isDue(record, text) {
 		_ = dir.appendReport(agent.SentLine)
-		return s.tmux.PressEnter(ctx, pane)
+		return s.tmux.Press(ctx, pane, "Enter")
 	}
 	before := dir.reportSize()
-	if err := s.tmux.PressEnter(ctx, pane); err != nil || !beginsTurn(text) {
+	if err := s.tmux.Press(ctx, pane, "Enter"); err != nil || !beginsTurn(text) {
 		return err
 	}
 	// A hook is quick, so it is waited for.

@@ -46,6 +46,15 @@ func (k Keeper) LastTurn(files *agent.Files, c Conversation) agent.LastTurn {
 	return recorder.LastTurn(files, k.transcript(c))
 }
 
+// Steps returns the end of a conversation, at a cost that does not follow its length.
+func (k Keeper) Steps(files *agent.Files, c Conversation, most int) (steps []agent.Step, more bool) {
+	recorder := agent.RecorderOf(c.Agent)
+	if recorder == nil || c.ID == "" {
+		return nil, false
+	}
+	return recorder.Steps(files, k.transcript(c), most)
+}
+
 // Update brings the copy up to date, unless the user keeps none.
 func (k Keeper) Update(ctx context.Context, c Conversation) error {
 	err := k.withCopy(ctx, c, func(recorder agent.Recorder, files *agent.Files) error {

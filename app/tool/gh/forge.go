@@ -4,6 +4,7 @@ package gh
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"strconv"
 	"strings"
@@ -86,6 +87,21 @@ func (g GH) Login(ctx context.Context) string {
 func (g GH) Reassign(ctx context.Context, issue uint64, from, to string) error {
 	_, err := g.run(ctx, "issue", "edit", strconv.FormatUint(issue, 10), "--add-assignee", to, "--remove-assignee", from)
 	return err
+}
+
+// Issue is what an issue says.
+type Issue struct{ Title, Body, URL string }
+
+// Issue reads an issue.
+func (g GH) Issue(ctx context.Context, number uint64) (issue Issue, err error) {
+	output, err := g.run(ctx, "issue", "view", strconv.FormatUint(number, 10), "--json", "title,body,url")
+	if err != nil {
+		return issue, err
+	}
+	if err := json.Unmarshal([]byte(output), &issue); err != nil {
+		return Issue{}, fmt.Errorf("gh issue: its answer is not JSON: %w", err)
+	}
+	return issue, nil
 }
 
 // IssueAddress returns an issue's page.

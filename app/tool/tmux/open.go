@@ -109,6 +109,12 @@ func openCommands(window Window, panes []Pane) []command {
 	return commands
 }
 
+// Relabel changes what the status line of a pane's session shows.
+func (s Server) Relabel(ctx context.Context, pane, label string) error {
+	_, err := s.run(slow.Briefly(ctx), "", command{"set-option", "-t", pane, "@muster_label", strings.ReplaceAll(label, "#", "##")})
+	return err
+}
+
 // sessionName returns what tmux calls a builder's session, which the user meets in its lists. Two workspaces may have one id.
 func sessionName(window Window, panes []Pane) (name string, exists bool) {
 	name = strings.Map(func(r rune) rune {

@@ -126,9 +126,9 @@ func (s Server) InputUnread(ctx context.Context, pane string) bool {
 	return err == nil && platform.InputUnread(strings.TrimSpace(terminal))
 }
 
-// PressEnter presses Enter in a pane, also one that the user has scrolled back.
-func (s Server) PressEnter(ctx context.Context, pane string) error {
-	_, err := s.run(ctx, "", command{"copy-mode", "-q", "-t", pane}, command{"send-keys", "-t", pane, "Enter"})
+// Press presses a key in a pane, also one that the user has scrolled back.
+func (s Server) Press(ctx context.Context, pane, key string) error {
+	_, err := s.run(ctx, "", command{"copy-mode", "-q", "-t", pane}, command{"send-keys", "-t", pane, key})
 	return err
 }
 

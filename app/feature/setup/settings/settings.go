@@ -65,6 +65,10 @@ func fieldsOf(conf config.Config) []Field {
 		{"notify_gates", "Notify me", "When a builder waits, fails or crashes", "", Switch, strconv.FormatBool(conf.NotifyGates)},
 		{"notify_turns", "Notify me", "When a builder finishes its turn", "", Switch, strconv.FormatBool(conf.NotifyTurns)},
 		{
+			"notify_command", "Notify me", "Also run", "A program that gets each notification as JSON, to pass on to a phone", Text,
+			conf.NotifyCommand.String(),
+		},
+		{
 			"max_age_days", "Recovery", "Offer for (days)", "How long after its last activity a builder is still offered", Number,
 			fmt.Sprint(conf.MaxAgeDays),
 		},
@@ -75,9 +79,9 @@ func fieldsOf(conf config.Config) []Field {
 		{"continue_message", "Recovery", "Continue with", "What an interrupted builder is told to do", Text, conf.ContinueMessage},
 		{"keep_conversations", "Recovery", "Keep a copy of each conversation. Switching this off erases the copies", "", Switch,
 			strconv.FormatBool(conf.KeepConversations)},
-		{"history.limit", "Run history", "Runs to keep", "For each workspace", Number, fmt.Sprint(conf.History.Limit)},
+		{"history.limit", "History", "Runs to keep", "For each workspace", Number, fmt.Sprint(conf.History.Limit)},
 		{
-			"history.store_patches", "Run history", "Store patches. Switching this off erases those that are stored", "", Switch,
+			"history.store_patches", "History", "Store patches. Switching this off erases those that are stored", "", Switch,
 			strconv.FormatBool(conf.History.StorePatches),
 		},
 	}
@@ -107,20 +111,24 @@ var Set = action.Action[Changes, Sheet]{
 	Name:        "set-settings",
 	Description: "Changes settings, whose `values` are named as `get-settings` names them.",
 	Run: func(ctx context.Context, host *action.Host, _ builder.Snapshot, changes Changes) (Sheet, error) {
-		unlock, err := safefile.Lock(ctx, host.Paths.Lock("config"))
-		if err != nil {
+		if err := rewrite(ctx, host, changes.apply); err != nil {
 			return Sheet{}, err
 		}
-		defer unlock()
-		if _, err := host.Config(); err != nil {
-			return Sheet{}, err
-		}
-		if err := config.Rewrite(host.Paths.ConfigFile(), changes.apply); err != nil {
-			return Sheet{}, err
-		}
-		host.Store.Touch() // the file may be behind a symlink, where nobody watches
 		return read(host)
 	},
+}
+
+func rewrite(ctx context.Context, host *action.Host, edit func(text string) (string, error)) error {
+	unlock, err := safefile.Lock(ctx, host.Paths.Lock("config"))
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	if _, err := host.Config(); err != nil {
+		return err
+	}
+	defer host.Store.Touch() // the file may be behind a symlink, where nobody watches
+	return config.Rewrite(host.Paths.ConfigFile(), edit)
 }
 
 func (c Changes) apply(text string) (string, error) {
