@@ -149,7 +149,7 @@ func recoverableRow(snapshot builder.Snapshot, b builder.Builder, age string) en
 			entry{label: label, disabled: pending, choice: recovering(recovery.Request{Builders: one, Conversation: conversation.ID})})
 	}
 	row.children = append(row.children, handOffEntry(snapshot, b),
-		entry{label: "Cleanup", disabled: pending, choice: with(b.Ref(), (*tray).cleanup)})
+		entry{label: "Clean Up", disabled: pending, choice: with(b.Ref(), (*tray).cleanup)})
 	return row
 }
 

@@ -27,15 +27,13 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver"
 	"github.com/go-gl/glfw/v3.3/glfw"
-
-	"github.com/muster-app/muster/windows/kit/desk"
 )
 
 // raise brings a window to the front because the user has asked for it. Fyne asks as a program
 // that wants attention, for which KWin only colours the task bar, so it is asked again as a task bar would.
 func raise(window fyne.Window) {
 	window.RequestFocus()
-	if native, can := desk.Bare(window).(driver.NativeWindow); can {
+	if native, can := window.(driver.NativeWindow); can {
 		native.RunNative(func(context any) {
 			if x11, is := context.(driver.X11WindowContext); is {
 				C.activate((*C.Display)(unsafe.Pointer(glfw.GetX11Display())), C.Window(x11.WindowHandle))

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"fyne.io/fyne/v2"
 	fyneapp "fyne.io/fyne/v2/app"
@@ -22,6 +23,8 @@ import (
 	"github.com/muster-app/muster/windows/kit/desk"
 	"github.com/muster-app/muster/windows/kit/look"
 )
+
+const refocusDelay = 300 * time.Millisecond
 
 // Run shows a window, and any that are asked for meanwhile, until the last is closed.
 // If the role is taken, it has that process raise the window.
@@ -60,16 +63,23 @@ func Run(ctx context.Context, paths config.Paths, word string) error {
 
 	schemes := askScheme(ctx)
 	application := newApplication()
-	all := &windowSet{ctx: ctx, open: map[string]shown{}, started: make(chan struct{})}
-	all.desk = &desk.Desk{Machine: wire.NewClient(socket), ToUI: all.toUI, Open: all.obey, Data: paths.Data, Quit: func() {
+	all := &windowSet{ctx: ctx, started: make(chan struct{})}
+	all.desk = &desk.Desk{
+		Machine: wire.NewClient(socket), ToUI: all.toUI, Aside: all.openAside, Picker: platform.PickFolder, Data: paths.Data,
+	}
+	all.desk.Quit = func() {
 		go func() {
 			_, _ = role.QuitTray(paths)
 			all.toUI(func() { all.obey(role.CloseWindows) })
 		}()
-	}}
+	}
 	wearScheme(application, schemes, all.toUI)
 	all.obey(word)
 	application.Lifecycle().SetOnStarted(func() { close(all.started) })
+	application.Lifecycle().SetOnEnteredForeground(func() {
+		// Later than the click that may have brought the focus, which must find each row where it was.
+		time.AfterFunc(refocusDelay, func() { all.toUI(all.desk.Refocused) })
+	})
 	go all.listen(words)
 	context.AfterFunc(ctx, func() { all.toUI(func() { all.obey(role.CloseWindows) }) })
 	application.Run()

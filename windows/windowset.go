@@ -11,32 +11,21 @@ import (
 
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/role"
-	"github.com/muster-app/muster/windows/browser"
+	"github.com/muster-app/muster/windows/frame"
 	"github.com/muster-app/muster/windows/hierarchy"
-	"github.com/muster-app/muster/windows/historywindow"
-	"github.com/muster-app/muster/windows/incomingwindow"
 	"github.com/muster-app/muster/windows/kit/desk"
-	"github.com/muster-app/muster/windows/recoverwindow"
-	"github.com/muster-app/muster/windows/settingswindow"
-	"github.com/muster-app/muster/windows/trashwindow"
 )
 
 // firstSnapshotWait bounds the wait for a snapshot to draw the first frame from.
 const firstSnapshotWait = 100 * time.Millisecond
 
-// windowSet is the open windows, one of each name. It belongs to Fyne's goroutine.
+// windowSet is the open windows. It belongs to Fyne's goroutine.
 type windowSet struct {
 	ctx  context.Context // the process's life
 	desk *desk.Desk
-	open map[string]shown
+	open []*frame.Frame
 	// started is closed once Fyne's loop runs.
 	started chan struct{}
-}
-
-type shown struct {
-	window fyne.Window
-	// hear, if set, takes the rest of the word that raised the window.
-	hear func(role.Word)
 }
 
 // toUI waits for the loop: before that, fyne.Do would run the function on the caller's goroutine.
@@ -61,79 +50,49 @@ func (s *windowSet) listen(words *role.Words) {
 	}
 }
 
+// obey raises the window that shows a view, or else opens one.
 func (s *windowSet) obey(word string) {
-	told := role.ParseWord(word)
-	name := told.Window
-	one, isOpen := s.open[name]
+	name := role.ParseWord(word).Window
+	showing := slices.IndexFunc(s.open, func(one *frame.Frame) bool { return one.Current() == name })
 	switch {
 	case name == role.CloseWindows:
 		for _, window := range slices.Clone(fyne.CurrentApp().Driver().AllWindows()) {
 			window.Close()
 		}
-		return
 	case !slices.Contains(role.WindowNames, name):
-		return
-	case isOpen:
-		raise(one.window)
+	case showing >= 0:
+		raise(s.open[showing].Window.Window)
+		s.open[showing].Display(word)
+	case len(s.open) == 0 && (name == role.HierarchyWindow || name == role.InboxWindow):
+		s.openFirst(name).Display(word)
 	default:
-		one = s.build(name)
-		s.open[name] = one
-		one.window.Show()
-	}
-	if one.hear != nil {
-		one.hear(told)
+		opened := s.newFrame(name)
+		opened.Display(word)
+		opened.Show()
 	}
 }
 
-func (s *windowSet) build(name string) (one shown) {
-	ctx, cancel := context.WithCancel(s.ctx)
-	newWindow := func(title string, size fyne.Size) fyne.Window {
-		one.window = s.desk.NewWindow(name, title, size, func() {
-			cancel()
-			delete(s.open, name)
-		})
-		nameClass()
-		return one.window
-	}
-	switch name {
-	case role.HierarchyWindow:
-		view := s.buildHierarchy(ctx, func() fyne.Window { return newWindow("Muster", hierarchy.DefaultSize) })
-		one.hear = view.Hear
-		go view.Follow(ctx)
-	case role.RecoverWindow:
-		go recoverwindow.New(newWindow("Muster: Recover", recoverwindow.DefaultSize), s.desk).Follow(ctx)
-	case role.HistoryWindow:
-		view := historywindow.New(newWindow("Muster: History", historywindow.DefaultSize), s.desk)
-		one.hear = view.Hear
-		go view.Follow(ctx)
-	case role.IncomingWindow:
-		go incomingwindow.New(newWindow("Muster: Incoming", incomingwindow.DefaultSize), s.desk).Follow(ctx)
-	case role.EnvironmentsWindow:
-		view := browser.New(newWindow("Muster: Environments", browser.DefaultSize), s.desk)
-		one.hear, s.desk.Switched = view.Hear, func(workspace string) {
-			if ctx.Err() == nil {
-				view.Switch(workspace)
-			}
-		}
-		go view.Follow(ctx)
-	case role.TrashWindow:
-		go trashwindow.New(newWindow("Muster: Trash", trashwindow.DefaultSize), s.desk).Follow(ctx)
-	case role.SettingsWindow:
-		go settingswindow.New(newWindow("Muster: Settings", settingswindow.DefaultSize), s.desk).Follow(ctx)
-	}
-	return one
+func (s *windowSet) newFrame(kind string) (opened *frame.Frame) {
+	opened = frame.New(s.ctx, s.desk, kind, func() {
+		s.open = slices.DeleteFunc(s.open, func(one *frame.Frame) bool { return one == opened })
+	})
+	s.open = append(s.open, opened)
+	nameClass()
+	return opened
 }
 
-// buildHierarchy uses both of two processors for the first window: one makes the
-// GL context, while the other loads the fonts and gets a snapshot.
-func (s *windowSet) buildHierarchy(ctx context.Context, newWindow func() fyne.Window) *hierarchy.View {
-	// Fyne's fonts are for one goroutine at a time, and another window may be using them.
-	if len(fyne.CurrentApp().Driver().AllWindows()) > 0 {
-		return hierarchy.New(newWindow(), s.desk)
-	}
+func (s *windowSet) openAside(kind, title string, build func(*desk.Window) *desk.Page) {
+	opened := s.newFrame(kind)
+	opened.DisplayAside(title, build(opened.Window))
+	opened.Show()
+}
+
+// openFirst uses both of two processors for the first window: one makes the GL context, while the other loads the fonts
+// and gets a snapshot. Fyne's fonts are for one goroutine at a time, so there may be no other window.
+func (s *windowSet) openFirst(kind string) *frame.Frame {
 	first := make(chan *builder.Snapshot)
 	go func() {
-		soon, stop := context.WithTimeout(ctx, firstSnapshotWait)
+		soon, stop := context.WithTimeout(s.ctx, firstSnapshotWait)
 		defer stop()
 		snapshot, err := s.desk.Machine.Snapshot(soon)
 		hierarchy.Warm(snapshot)
@@ -143,12 +102,10 @@ func (s *windowSet) buildHierarchy(ctx context.Context, newWindow func() fyne.Wi
 		}
 		first <- &snapshot
 	}()
-	window := newWindow()
-	window.Show()
-	snapshot := <-first
-	view := hierarchy.New(window, s.desk)
-	if snapshot != nil {
-		view.Show(*snapshot)
+	opened := s.newFrame(kind)
+	opened.Show()
+	if snapshot := <-first; snapshot != nil {
+		opened.Take(*snapshot)
 	}
-	return view
+	return opened
 }

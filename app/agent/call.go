@@ -74,8 +74,9 @@ type request struct {
 
 var (
 	// patchAlone matches the patch format of OpenAI's models, bare or as all that a shell command does.
-	patchAlone = pattern.Lazy(`(?s)^(?:apply_patch <<'\w+'\n)?\*\*\* Begin Patch\n(.*?)\n\*\*\* End Patch\s*\w*\s*$`)
-	patchFile  = pattern.Lazy(`(?m)^\*\*\* (?:Add|Update|Delete) File: (.+)$`)
+	patchAlone   = pattern.Lazy(`(?s)^(?:apply_patch <<'\w+'\n)?\*\*\* Begin Patch\n(.*?)\n\*\*\* End Patch\s*\w*\s*$`)
+	patchOpening = pattern.Lazy(`^\*\*\* (?:Add|Update) File: .+\n(?:@@\n)?`)
+	patchFile    = pattern.Lazy(`(?m)^\*\*\* (?:Add|Update|Delete) File: (.+)$`)
 )
 
 func (c Call) request() request {
@@ -93,6 +94,9 @@ func (c Call) request() request {
 		r.change = patch[1]
 		for _, named := range patchFile().FindAllStringSubmatch(r.change, -1) {
 			r.files = append(r.files, c.relative(named[1]))
+		}
+		if len(r.files) == 1 {
+			r.change = patchOpening().ReplaceAllString(r.change, "")
 		}
 	case f.command() != "":
 		r.command = f.command()

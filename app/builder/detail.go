@@ -114,6 +114,8 @@ type Setup struct {
 	Dev      bool `json:"dev,omitempty"`
 	// Untrusted is true where there are commands that the user has yet to trust.
 	Untrusted bool `json:"untrusted,omitempty"`
+	// Environment is true for a research environment's folder.
+	Environment bool `json:"environment,omitempty"`
 	// Problem is what is wrong with the settings.
 	Problem string `json:"problem,omitempty"`
 }

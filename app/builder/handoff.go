@@ -89,6 +89,8 @@ type RemoteFault struct {
 // HandoffWords is what a row says of a builder's handoff, or "".
 func (b Builder) HandoffWords() string {
 	switch {
+	case b.HandedOffTo != "" && b.Handoff != nil && b.Handoff.State == HandoffTakenBack:
+		return "(taken back by @" + b.HandedOffTo + ")"
 	case b.HandedOffTo != "":
 		return "(handed off to @" + b.HandedOffTo + ")"
 	case len(b.Untrusted) > 0:

@@ -99,6 +99,8 @@ type Run struct {
 	// Pending marks a proposal that stays until the user applies or discards it. Only the history's own actions fill these in.
 	Applied bool `json:"applied,omitempty"`
 	Pending bool `json:"pending,omitempty"`
+	// Of is the run whose patch this one applies or rolls back. It too is filled in by those.
+	Of string `json:"of,omitempty"`
 }
 
 // Folder returns the folder that the run works in.

@@ -6,8 +6,24 @@ import (
 	"strings"
 )
 
+// Names returns what a row calls the builder, and what follows that. An id that was made from the title would only crowd that out.
+func (b Builder) Names() (name, title string) {
+	if slug := Slug(b.Title); slug != "" && b.ID == slug && strings.Contains(slug, "-") {
+		return OneLine(b.Title), ""
+	}
+	return OneLine(b.ID), OneLine(b.Title)
+}
+
 // SmallPrint is what a row in a window says beside its status and its marks, the most telling first.
 func (b Builder) SmallPrint() []string {
+	if b.Dark == "" && b.Attention.Is(HasError, AsksPermission, AsksQuestion, AtDialog) {
+		return append([]string{b.Attention.Text}, b.Facts()...)
+	}
+	return b.Facts()
+}
+
+// Facts are the small print but for why it needs the user.
+func (b Builder) Facts() []string {
 	facts := []string{b.Gate, b.HandoffWords()}
 	// The status of such a row says already that it is handed off.
 	if b.HandedOffTo != "" && b.Status == Stopped && b.Handoff != nil {
@@ -17,8 +33,14 @@ func (b Builder) SmallPrint() []string {
 	if b.Detail != nil && b.Detail.Standing != nil && !b.Detail.Standing.Merged {
 		facts = append(facts, b.Detail.Standing.Words()...)
 	}
-	if b.Source != OwnSource {
+	switch {
+	case b.RunsIn != "":
+		facts = append(facts, "in "+b.RunsIn)
+	case b.Source != OwnSource:
 		facts = append(facts, b.Source)
+	}
+	if b.Moving {
+		facts = slices.Insert(facts, 0, "moves into Muster after this turn")
 	}
 	switch {
 	case b.Dark != "":
@@ -26,8 +48,6 @@ func (b Builder) SmallPrint() []string {
 		facts = slices.Insert(facts, 0, "its worktree is gone")
 	case b.Problem != "" || b.LastError != "":
 		facts = append(facts, cmp.Or(b.Problem, b.LastError))
-	case b.Attention.Is(HasError):
-		facts = slices.Insert(facts, 0, b.Attention.Text)
 	case b.Background:
 		facts = append(facts, "background work")
 	}

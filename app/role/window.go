@@ -47,13 +47,18 @@ func HandingOff(ref builder.Ref) string { return Showing(ref) + "&handoff" }
 // ShowingRun returns the word that opens the history with a run selected.
 func ShowingRun(id string) string { return HistoryWindow + "?run=" + url.QueryEscape(id) }
 
+// NewRun is the word that opens the history with the form for a run.
+const NewRun = HistoryWindow + "?new"
+
 // Word is what the windows' process has been told.
 type Word struct {
 	Window string
 	// Selected, if it has an id, is the builder to show, and HandOff asks whom that should go to.
 	Selected builder.Ref
 	HandOff  bool
-	Run      string
+	// Run is the run to show, and NewRun asks for another.
+	Run    string
+	NewRun bool
 }
 
 // ParseWord reads a word.
@@ -65,6 +70,7 @@ func ParseWord(word string) Word {
 		Selected: builder.Ref{Machine: values.Get("machine"), Workspace: values.Get("workspace"), ID: values.Get("id")},
 		HandOff:  values.Has("handoff"),
 		Run:      values.Get("run"),
+		NewRun:   values.Has("new"),
 	}
 }
 

@@ -27,12 +27,13 @@ func (o *outline) activate(path string, how mode) (reveal []key) {
 		}
 	}
 	o.expand(rootOf(path))
+	if changed || how == reset {
+		reveal = append(reveal, key{rootRow, in, rootOf(path)})
+	}
+	// The environment comes last, so that it stays in view where a long one leaves no room for both.
 	if bound.Path != "" {
 		o.expand(rootOf(bound.Path))
 		reveal = append(reveal, key{rootRow, environments, rootOf(bound.Path)})
-	}
-	if changed || how == reset {
-		reveal = append(reveal, key{rootRow, in, rootOf(path)})
 	}
 	for _, root := range reveal {
 		delete(o.Collapsed, root.section)

@@ -84,7 +84,7 @@ func (v *View) askNew(project bool) {
 	tell("")
 	submit = func() {
 		run(v, environment.Create, request(), box.Reopen, func(made environment.Changed) {
-			v.bar.Tell("Added "+widgets.HomePath(made.Path)+".", made.Warnings...)
+			v.window.Bar.Tell("Added "+widgets.HomePath(made.Path)+".", made.Warnings...)
 		})
 	}
 	box.Open(
@@ -95,13 +95,13 @@ func (v *View) askNew(project bool) {
 }
 
 func (v *View) askExisting(in section) {
-	v.bar.PickFolder(v.window, "Add to "+sections[in].title, "Add", func(dir string) { v.addExisting(in, dir) })
+	v.window.PickFolder("Add to "+sections[in].title, "Add", func(dir string) { v.addExisting(in, dir) })
 }
 
 func (v *View) addExisting(in section, dir string) {
 	manifest := map[section]string{environments: environment.EnvironmentFile, research: environment.ProjectFile}[in]
 	if !safefile.Exists(filepath.Join(dir, manifest)) {
-		v.bar.Say(desk.Notice{
+		v.window.Bar.Say(desk.Notice{
 			Text:   widgets.HomePath(dir) + " has no " + manifest + ". Choose the folder that has it, or make a new one with +.",
 			Failed: true,
 		})
@@ -116,10 +116,9 @@ func (v *View) askBind(project environment.Project) {
 	for _, e := range known {
 		labels = append(labels, builder.OneLine(builder.Shorten(e.Name, 36)+" ("+e.Slug+")"))
 	}
-	choice := widget.NewSelect(labels, nil)
-	choice.SetSelectedIndex(max(0, slices.Index(known, v.environmentOf(project))))
+	choice := widgets.NewSelect(labels, max(0, slices.Index(known, v.environmentOf(project))))
 	box := widgets.NewDialog(v.window, "Bind "+builder.OneLine(project.Name), "Bind", func() {
-		chosen := known[choice.SelectedIndex()]
+		chosen := known[choice.Selected]
 		binding := environment.Binding{Project: project.Path, Slug: chosen.Slug, Force: true}
 		// A path holds on this machine only, so it is written only where the slug might not be enough.
 		if chosen.Source == environment.Resolved {

@@ -20,16 +20,17 @@ type fileAction = action.Action[filetree.Request, action.None]
 
 // run does an action, and reads again even what is not watched.
 func run[Request, Result any](v *View, which action.Action[Request, Result], request Request, edit func(), done func(Result)) {
-	desk.Run(v.bar, desk.Task[Request, Result]{Doing: "Working", Action: which, Request: request, Edit: edit, Done: func(result Result) {
-		for n := range v.expanded {
-			v.expansions++
-			v.expanded[n] = v.expansions
-		}
-		v.draw()
-		if done != nil {
-			done(result)
-		}
-	}})
+	desk.Run(v.window.Bar,
+		desk.Task[Request, Result]{Doing: "Working", Action: which, Request: request, Edit: edit, Done: func(result Result) {
+			for n := range v.expanded {
+				v.expansions++
+				v.expanded[n] = v.expansions
+			}
+			v.draw()
+			if done != nil {
+				done(result)
+			}
+		}})
 }
 
 func (v *View) onFile(label string, which fileAction, path string) widgets.Entry {
@@ -50,7 +51,7 @@ func (v *View) headerEntries(in section) []widgets.Entry {
 	case development:
 		return []widgets.Entry{add}
 	}
-	return []widgets.Entry{{Label: "Open Hierarchy", Do: func() { v.desk.Open(role.HierarchyWindow) }}}
+	return []widgets.Entry{{Label: "Open Hierarchy", Do: func() { v.window.Go(role.HierarchyWindow) }}}
 }
 
 func (v *View) menu(r row) []widgets.Entry {
@@ -107,7 +108,7 @@ func (v *View) membership(path string) []widgets.Entry {
 	}
 	return []widgets.Entry{{Label: "Remove from Workspace", Do: func() {
 		run(v, workspace.Remove, folder, nil, func(workspace.Folder) {
-			v.bar.Say(desk.Notice{
+			v.window.Bar.Say(desk.Notice{
 				Text:    "Removed " + widgets.HomePath(path) + " from the workspace. The folder stays.",
 				Button:  "Undo",
 				Pressed: add,
@@ -140,14 +141,11 @@ func (v *View) bindingEntries(r row) []widgets.Entry {
 func (v *View) openAside(path string) {
 	go func() {
 		preview := filetree.ReadPreview(path)
-		v.desk.ToUI(func() {
-			window := v.desk.NewWindow("preview", "Muster: "+widgets.Printable(filepath.Base(path)),
-				fyne.NewSize(680, 720), nil)
-			aside := newPane()
-			window.SetContent(aside.Container)
-			aside.showFile(path, preview)
-			widgets.BindScrollKeys(window, aside.scroller())
-			window.Show()
+		v.window.ToUI(func() {
+			v.window.ShowDocument("preview", widgets.Printable(filepath.Base(path)), func(document *widgets.Document) fyne.CanvasObject {
+				document.Set(pageOf(path, preview).lines())
+				return widgets.Inset(8, 16, widgets.NewText(widgets.HomePath(path), widgets.Caption, widgets.Cut))
+			})
 		})
 	}()
 }

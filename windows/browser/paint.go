@@ -2,6 +2,9 @@ package browser
 
 import (
 	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/theme"
@@ -15,7 +18,7 @@ import (
 const problemLine = 16
 
 var markColors = map[git.Mark]fyne.ThemeColorName{
-	git.Ignored: theme.ColorNameDisabled, git.Added: look.GitNew, git.Untracked: look.GitNew,
+	git.Ignored: look.Muted, git.Added: look.GitNew, git.Untracked: look.GitNew,
 	git.Deleted: theme.ColorNameError, git.Modified: look.GitModified, git.Conflicted: theme.ColorNameError,
 }
 
@@ -33,7 +36,11 @@ func (t *tree) paint(s *widgets.Sketch) {
 		text := widgets.Box{X: p.box.X + 26 + indent*float32(p.depth), Y: p.box.Y, H: p.box.H}
 		text.W = p.box.X + p.box.W - 8 - text.X
 		if p.kind <= folderRow {
-			paintChevron(s, text.X-14, text.Y+text.H/2, p.open)
+			chevron := look.Folded
+			if p.open {
+				chevron = look.Unfolded
+			}
+			s.Mark(text.From(text.X-18), chevron)
 		}
 		switch p.kind {
 		case headerRow:
@@ -41,6 +48,7 @@ func (t *tree) paint(s *widgets.Sketch) {
 			for _, b := range t.buttons(p) {
 				b.box.X += 8
 				s.Text(b.box, b.Label, widgets.Body.In(theme.ColorNamePrimary))
+				s.Tip(b.box, b.tip)
 			}
 		case remarkRow:
 			s.Text(text, p.text, widgets.Quiet)
@@ -79,19 +87,6 @@ func (t *tree) paintGround(s *widgets.Sketch, p placed) {
 	}
 }
 
-// paintChevron paints a small triangle from bars, since the font has none.
-func paintChevron(s *widgets.Sketch, x, middle float32, open bool) {
-	for i := range 4 {
-		step := float32(i)
-		length := float32(7 - 2*i)
-		bar := widgets.Box{X: x + 2 + step, Y: middle - 3.5 + step, W: 1, H: length}
-		if open {
-			bar = widgets.Box{X: x + step, Y: middle - 2 + step, W: length, H: 1}
-		}
-		s.Rect(bar, 0, look.Muted, "")
-	}
-}
-
 func paintName(s *widgets.Sketch, r row, box widgets.Box) {
 	color := markColors[r.mark]
 	if letter := r.mark.Letter(); letter != "" {
@@ -109,9 +104,35 @@ func paintName(s *widgets.Sketch, r row, box widgets.Box) {
 	if r.kind == rootRow {
 		color = ""
 	}
+	s.Mark(box, iconOf(r))
+	box = box.From(box.X + widgets.MarkSize + 6)
 	right := s.Text(box, builder.OneLine(r.text), widgets.Body.In(color))
 	if r.kind == goneRow {
 		s.Rect(widgets.Box{X: box.X, Y: box.Y + box.H/2 + 1, W: right - box.X, H: 1}, 0, color, "")
 	}
 	s.Text(widgets.Box{X: right + 8, Y: box.Y + 1, W: box.X + box.W - right - 8, H: box.H}, builder.OneLine(r.remark), widgets.Caption)
+}
+
+var iconsByEnding = map[look.Mark]string{
+	look.TextFile: ".md .markdown .txt .rst .tex .bib .pdf",
+	look.CodeFile: ".go .py .jl .js .ts .tsx .jsx .rs .c .h .cpp .java .rb .sh .r .m .ipynb .html .css .sql",
+	look.DataFile: ".toml .json .jsonl .yaml .yml .csv .tsv .xml .h5 .jld2 .parquet .lock",
+	look.Picture:  ".png .jpg .jpeg .gif .svg .webp",
+}
+
+func iconOf(r row) look.Mark {
+	switch {
+	case r.kind == machineRow:
+		return look.Machine
+	case r.kind == rootRow && r.section == environments:
+		return look.Environments
+	case r.kind == rootRow, r.kind == folderRow:
+		return look.Folder
+	}
+	for icon, endings := range iconsByEnding {
+		if slices.Contains(strings.Fields(endings), strings.ToLower(filepath.Ext(r.text))) {
+			return icon
+		}
+	}
+	return look.File
 }

@@ -9,8 +9,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/theme"
-	"fyne.io/fyne/v2/widget"
 
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/feature/research/environment"
@@ -18,45 +16,35 @@ import (
 	"github.com/muster-app/muster/windows/kit/widgets"
 )
 
-// page is what the pane shows. Only text can be Markdown.
-type page struct {
-	title, path, remark, text string
-	markdown                  bool
-}
+// page is what the pane shows. Where it has a text, the title is that file's name.
+type page struct{ title, path, remark, text string }
 
 // pane previews a file, or describes whatever else is selected.
 type pane struct {
 	*fyne.Container
-	shown               page
-	title, path, remark *widgets.Text
-	lines               *widgets.Lines
-	rendered            *widget.RichText
-	scroll              *container.Scroll
+	shown       page
+	title, path *widgets.Text
+	text        *widgets.Document
 }
 
 func newPane() *pane {
-	p := &pane{
-		title:  widgets.NewText("", widgets.Style{Bold: true, Size: theme.SizeNameSubHeadingText}, widgets.Cut),
-		path:   widgets.NewText("", widgets.Caption, widgets.Cut),
-		remark: widgets.NewText("", widgets.Body, widgets.Wrap), lines: widgets.NewLines(), rendered: widgets.NewMarkdown(),
-	}
-	p.scroll = container.NewVScroll(widgets.Inset(0, 8, p.rendered))
-	p.scroll.SetMinSize(fyne.NewSize(320, 200))
-	head := widgets.Inset(6, 8, widgets.Column(0, widgets.Column(-8, p.title, p.path), p.remark))
-	p.Container = container.NewBorder(head, nil, nil, nil, container.NewStack(p.scroll, p.lines.Container))
+	p := &pane{title: widgets.NewText("", widgets.Title, widgets.Cut), path: widgets.NewText("", widgets.Caption, widgets.Cut),
+		text: widgets.NewDocument()}
+	p.text.Scroll.SetMinSize(fyne.NewSize(300, 200))
+	p.Container = container.NewBorder(widgets.Inset(6, 8, widgets.Column(-8, p.title, p.path)), nil, nil, nil, p.text.Frame)
 	return p
 }
 
-func (p *pane) scroller() *container.Scroll {
-	if p.shown.markdown {
-		return p.scroll
-	}
-	return p.lines.Scroll
+func pageOf(path string, preview filetree.Preview) page {
+	return page{title: filepath.Base(path), path: filepath.Dir(path), remark: preview.Remark, text: preview.Text}
 }
 
-func (p *pane) showFile(path string, preview filetree.Preview) {
-	markdown := slices.Contains([]string{".md", ".markdown"}, strings.ToLower(filepath.Ext(path)))
-	p.show(page{title: filepath.Base(path), path: filepath.Dir(path), remark: preview.Remark, text: preview.Text, markdown: markdown})
+func (p page) lines() []widgets.Line {
+	remark := widgets.Paragraphs(builder.Shorten(p.remark, 2000), widgets.Body)
+	if slices.Contains([]string{".md", ".markdown"}, strings.ToLower(filepath.Ext(p.title))) {
+		return append(remark, widgets.Markdown(p.text)...)
+	}
+	return append(remark, widgets.Highlight(p.text, p.title)...)
 }
 
 func (p *pane) show(next page) {
@@ -67,18 +55,11 @@ func (p *pane) show(next page) {
 	p.shown = next
 	p.title.Set(builder.OneLine(next.title))
 	p.path.Set(builder.OneLine(widgets.HomePath(next.path)))
-	p.remark.Set(builder.Printable(builder.Shorten(next.remark, 2000)))
-	widgets.SetVisible(p.lines.Container, !next.markdown)
-	if next.markdown {
-		widgets.SetMarkdown(p.rendered, next.text, "The rest is too long for here. A double click opens the file in your editor.")
-	} else {
-		widgets.SetMarkdown(p.rendered, "", "")
-		p.lines.Set(widgets.PlainLines(next.text))
-	}
 	widgets.Relayout(p.Container)
-	p.scroll.Refresh()
 	if another {
-		widgets.ScrollByKey(p.scroller(), fyne.KeyHome)
+		p.text.Reset(next.lines())
+	} else {
+		p.text.Set(next.lines())
 	}
 }
 

@@ -3,6 +3,7 @@ package browser
 import (
 	"slices"
 	"sort"
+	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -11,7 +12,7 @@ import (
 	"github.com/muster-app/muster/windows/kit/widgets"
 )
 
-const treeWidth, margin, indent = 420, 10, 16
+const treeWidth, margin, indent = 400, 10, 16
 
 // placed is a row with its place.
 type placed struct {
@@ -21,12 +22,14 @@ type placed struct {
 
 // tree is the sections with their rows. Only those in view are painted.
 type tree struct {
-	widgets.Drawing
+	widgets.Pointable
 	view   *View
 	scroll *container.Scroll
 	frame  *fyne.Container
 	rows   []placed
 	clicks widgets.Clicks
+	// pointed is when it was last clicked.
+	pointed time.Time
 	// dragged is the section that is being dragged, and over the one that it is over.
 	dragging      bool
 	dragged, over section
@@ -98,6 +101,7 @@ func (t *tree) step(direction int) {
 }
 
 func (t *tree) pick(at fyne.Position) (placed, bool) {
+	t.pointed = time.Now()
 	t.view.window.Canvas().Unfocus()
 	if i := t.indexAt(at.Y); i < len(t.rows) && t.rows[i].kind != remarkRow {
 		return t.rows[i], true
@@ -159,6 +163,7 @@ func (t *tree) DragEnd() {
 type button struct {
 	widgets.Entry
 	box widgets.Box
+	tip string
 }
 
 func (t *tree) buttons(p placed) (buttons []button) {
@@ -167,10 +172,11 @@ func (t *tree) buttons(p placed) (buttons []button) {
 	}
 	right := p.box.X + p.box.W
 	for _, entry := range t.view.headerEntries(p.section) {
+		tip := entry.Label
 		entry.Label = map[byte]string{'N': "+", 'A': "Add existing", 'O': "Open"}[entry.Label[0]]
 		width := widgets.Body.Measure(entry.Label).Width + 16
 		right -= width
-		buttons = append(buttons, button{entry, widgets.Box{X: right, Y: p.box.Y, W: width, H: p.box.H}})
+		buttons = append(buttons, button{entry, widgets.Box{X: right, Y: p.box.Y, W: width, H: p.box.H}, tip})
 	}
 	return buttons
 }

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"slices"
+	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -14,7 +15,6 @@ import (
 
 	"github.com/muster-app/muster/app/base/safefile"
 	"github.com/muster-app/muster/app/base/watch"
-	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/feature/research/environment"
 	"github.com/muster-app/muster/app/role"
 	"github.com/muster-app/muster/app/tool/git"
@@ -22,15 +22,11 @@ import (
 	"github.com/muster-app/muster/windows/kit/widgets"
 )
 
-// DefaultSize is the window's size at first.
-var DefaultSize = fyne.NewSize(1080, 700)
-
-// View is the window's content. Its fields belong to Fyne's goroutine.
+// View is the view of one window. Its fields belong to Fyne's goroutine.
 type View struct {
+	desk.Page
 	outline
-	window   fyne.Window
-	desk     *desk.Desk
-	bar      *desk.Bar
+	window   *desk.Window
 	reader   *reader
 	asked    want
 	selected key
@@ -43,20 +39,11 @@ type View struct {
 	pane   *pane
 }
 
-// New fills a window.
-func New(window fyne.Window, at *desk.Desk) *View {
-	v := &View{window: window, desk: at, bar: at.NewBar(), search: widgets.NewField("Type to filter"), pane: newPane()}
+// New returns the view of a window.
+func New(window *desk.Window) *View {
+	v := &View{window: window, search: widgets.NewField("Search"), pane: newPane()}
 	saved, _ := safefile.ReadJSON[arrangement](v.savedFile()) // a damaged one is the usual one
 	v.outline, v.tree = outline{arrangement: saved.completed(), expanded: map[node]int{}}, newTree(v)
-	v.reader = &reader{askFiles: watch.NewBell(), askGit: watch.NewBell(),
-		show: func(got reading) { at.ToUI(func() { v.show(got) }) },
-		showMarks: func(marks map[string]git.Marks) {
-			at.ToUI(func() {
-				v.marks = marks
-				v.draw()
-			})
-		},
-	}
 	v.search.OnChanged = func(text string) {
 		v.filter = text
 		v.draw()
@@ -65,25 +52,37 @@ func New(window fyne.Window, at *desk.Desk) *View {
 	side := container.NewBorder(widgets.Inset(9, 10, v.search), nil, nil, nil, v.tree.frame)
 	body := container.NewBorder(nil, nil, side, nil,
 		container.New(layout.NewCustomPaddedLayout(9, 10, 0, 10), widgets.NewCard(v.pane.Container)))
-	window.SetPadded(false)
-	window.SetContent(container.NewStack(body, v.bar.Container))
-	widgets.BindKeys(window, v.typedKey)
-	widgets.BindTyping(window, func(r rune) { v.search.SetText(v.filter + string(r)) })
-	for name, by := range map[fyne.KeyName]int{fyne.KeyUp: -1, fyne.KeyDown: +1} {
-		window.Canvas().AddShortcut(&desktop.CustomShortcut{KeyName: name, Modifier: fyne.KeyModifierAlt}, func(fyne.Shortcut) {
-			v.shift(v.selected.section, by)
-		})
+	v.Page = desk.Page{
+		Content: body, Enter: v.enter, Key: v.typedKey,
+		Hear: func(role.Word) { v.Switch(window.Active) },
+		Rune: func(r rune) { v.search.SetText(v.filter + string(r)) },
+		Draw: func() {
+			v.snapshot = window.Snapshot
+			v.draw()
+		},
+		Keys: []desk.Key{
+			{Name: "Up, Down", Does: "Select"},
+			{Name: "Left, Right", Does: "Close or open"},
+			{Name: "Enter", Does: "Open the menu of what is selected"},
+			{Name: "Any letter", Does: "Search"},
+			v.shiftKey(fyne.KeyUp, "Move the section up", -1),
+			v.shiftKey(fyne.KeyDown, "Move the section down", +1),
+		},
 	}
-	v.draw()
 	return v
 }
 
-func (v *View) savedFile() string { return filepath.Join(v.desk.Data, "sections.json") }
+func (v *View) shiftKey(name fyne.KeyName, does string, by int) desk.Key {
+	shortcut := &desktop.CustomShortcut{KeyName: name, Modifier: fyne.KeyModifierAlt}
+	return desk.Key{Name: "Alt+" + string(name), Does: does, Shortcut: shortcut, Do: func() { v.shift(v.selected.section, by) }}
+}
+
+func (v *View) savedFile() string { return filepath.Join(v.window.Data, "sections.json") }
 
 // rearranged remembers the sections as they now are.
 func (v *View) rearranged() {
 	if err := safefile.WriteJSON(v.savedFile(), v.arrangement); err != nil {
-		v.bar.Say(desk.Notice{Text: "The sections will not be remembered: " + err.Error(), Failed: true})
+		v.window.Bar.Say(desk.Notice{Text: "The sections will not be remembered: " + err.Error(), Failed: true})
 	}
 	v.draw()
 }
@@ -95,33 +94,48 @@ func (v *View) shift(one section, by int) {
 	}
 }
 
-// Follow keeps the window current until ctx ends.
-func (v *View) Follow(ctx context.Context) {
+// enter reads the disk, and follows the other windows' selection, for as long as the view is shown.
+func (v *View) enter(ctx context.Context) {
+	v.reader = &reader{
+		askFiles: watch.NewBell(), askGit: watch.NewBell(),
+		show: func(got reading) { v.window.ToUI(func() { v.show(got) }) },
+		showMarks: func(marks map[string]git.Marks) {
+			v.window.ToUI(func() {
+				v.marks = marks
+				v.draw()
+			})
+		},
+	}
+	v.asked = want{}
 	go v.reader.readFiles(ctx)
 	go v.reader.readMarks(ctx)
-	desk.Follow(ctx, v.desk.Machine, func(snapshot builder.Snapshot) {
-		v.desk.ToUI(func() {
-			v.snapshot = snapshot
-			v.draw()
-		})
-	}, func() { v.desk.ToUI(func() { v.bar.Say(desk.Notice{Text: desk.Lost, Failed: true}) }) })
+	v.window.Follow(ctx, v.Switch)
 }
 
-// Hear is told that the window has been raised, which counts as a refocus.
-func (v *View) Hear(role.Word) { v.Switch(v.desk.Active) }
-
-// Switch follows a builder or a run that has been selected in another window.
+// Switch follows a builder or a run that has been selected in another view, or the user's return to this one,
+// unless they have returned by a click on a row.
 func (v *View) Switch(workspace string) {
 	if v.listings == nil {
 		v.arriving = workspace
 		return
+	}
+	if workspace != v.active || time.Since(v.tree.pointed) > time.Second {
+		v.follow(workspace)
+	}
+}
+
+// follow makes a project the active one, and has the preview leave a file of another.
+func (v *View) follow(workspace string) {
+	project, in := v.project(workspace)
+	if own := v.selected.root; in != "" && workspace != v.active && own != workspace && own != v.environmentOf(project).Path {
+		v.selected = key{rootRow, in, rootOf(workspace)}
 	}
 	v.makeActive(workspace, expand)
 }
 
 func (v *View) makeActive(path string, how mode) {
 	collapsed := maps.Clone(v.Collapsed)
-	v.desk.Active, v.revealing = path, v.activate(path, how)
+	v.window.Active, v.revealing = path, v.activate(path, how)
 	if !maps.Equal(collapsed, v.Collapsed) {
 		v.rearranged()
 	}
@@ -134,11 +148,11 @@ func (v *View) show(got reading) {
 	v.catalog = got.catalog
 	v.listings = got.listings
 	if first && v.arriving != "" {
-		v.makeActive(v.arriving, expand)
+		v.follow(v.arriving)
 	}
 	v.draw()
 	if got.path != "" && got.path == v.asked.preview {
-		v.pane.showFile(got.path, got.preview)
+		v.pane.show(pageOf(got.path, got.preview))
 	}
 	v.tree.reveal(v.revealing...)
 	if len(v.listings) == len(v.asked.expanded) {
@@ -165,7 +179,7 @@ func (v *View) draw() {
 	} else {
 		v.pane.show(v.describe(chosen.row))
 	}
-	if v.snapshot.Host != "" && !reflect.DeepEqual(w, v.asked) {
+	if v.reader != nil && v.snapshot.Host != "" && !reflect.DeepEqual(w, v.asked) {
 		v.asked = w
 		v.reader.ask(w)
 	}
@@ -223,10 +237,10 @@ func (v *View) typedKey(name fyne.KeyName) {
 	case fyne.KeyEscape:
 		if v.filter != "" {
 			v.search.SetText("")
-		} else if !v.bar.Dismiss() {
-			v.window.Close()
+		} else {
+			v.window.Escape()
 		}
 	default:
-		widgets.ScrollByKey(v.pane.scroller(), name)
+		widgets.ScrollByKey(v.pane.text.Scroll, name)
 	}
 }

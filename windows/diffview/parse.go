@@ -6,8 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/theme"
 	"github.com/bluekeyes/go-gitdiff/gitdiff"
 
 	"github.com/muster-app/muster/app/builder"
@@ -29,7 +27,7 @@ type document struct {
 	added, removed int64
 }
 
-const gutterFormat, blankGutter = "%5s %5s %s ", "              "
+const gutterFormat, blankGutter = "%4s %4s %s ", "            "
 
 // parse lays a patch out. What cannot be parsed is still shown, as it is.
 func parse(text string) (d document) {
@@ -52,12 +50,16 @@ func parse(text string) (d document) {
 	return d
 }
 
-func (d *document) begin(name, remark string) *file {
+func (d *document) begin(name, note string) *file {
 	if len(d.lines) > 0 {
 		d.lines = append(d.lines, widgets.Line{})
 	}
 	d.files = append(d.files, file{name: builder.OneLine(name), line: len(d.lines)})
-	d.lines = append(d.lines, widgets.Line{Text: builder.OneLine(name + " " + remark), Heading: true, Wash: look.MachineGround})
+	d.lines = append(d.lines, widgets.Line{
+		Spans: []widgets.Span{{Text: builder.OneLine(name), Style: widgets.Strong},
+			{Text: " " + builder.OneLine(note), Style: widgets.Quiet}},
+		Wash: look.CodeGround, Indent: 8, Top: 3, Bottom: 3,
+	})
 	return &d.files[len(d.files)-1]
 }
 
@@ -65,11 +67,13 @@ func (d *document) addRaw(text string) {
 	first, _, _ := strings.Cut(text, "\n")
 	d.begin(builder.Shorten(first[strings.LastIndex(first, " ")+1:], 200), "(as it is)")
 	// A model's patch often states the wrong lengths, and still applies.
-	washes := map[string]fyne.ThemeColorName{"+": look.Added, "-": look.Deleted}
-	for _, line := range widgets.PlainLines(text) {
-		line.Wash = washes[line.Text[:min(1, len(line.Text))]]
-		d.lines = append(d.lines, line)
-	}
+	d.lines = append(d.lines, widgets.ChangeLines(text)...)
+}
+
+func remark(text string) widgets.Line {
+	line := widgets.CodeLine(text, look.Muted)
+	line.Gutter = blankGutter
+	return line
 }
 
 func remarkOn(changed *gitdiff.File) string {
@@ -89,20 +93,15 @@ func remarkOn(changed *gitdiff.File) string {
 func (d *document) add(changed *gitdiff.File) {
 	f := d.begin(cmp.Or(changed.NewName, changed.OldName), remarkOn(changed))
 	if changed.IsBinary {
-		d.lines = append(d.lines, widgets.Line{Gutter: blankGutter, Text: "A binary file.", Color: look.Muted})
+		d.lines = append(d.lines, remark("A binary file."))
 	}
 	for _, fragment := range changed.TextFragments {
-		d.lines = append(d.lines, widgets.Line{
-			Gutter: blankGutter,
-			Text:   widgets.Printable(fragment.Header()),
-			Color:  look.Muted,
-			Wash:   theme.ColorNameBackground,
-		})
+		d.lines = append(d.lines, remark(fragment.Header()))
 		before := fragment.OldPosition
 		after := fragment.NewPosition
 		count := func(number *int64) string { *number++; return strconv.FormatInt(*number-1, 10) }
 		for _, line := range fragment.Lines {
-			shown := widgets.Line{Text: widgets.Printable(line.Line)}
+			shown := widgets.CodeLine(line.Line, "")
 			switch line.Op {
 			case gitdiff.OpAdd:
 				shown.Gutter = fmt.Sprintf(gutterFormat, "", count(&after), "+")

@@ -1,4 +1,4 @@
-// Package diffview is the window that shows a patch, by file.
+// Package diffview shows a patch, by file.
 package diffview
 
 import (
@@ -31,13 +31,33 @@ type Patch struct {
 
 const listWidth, fileHeight = 270, 26
 
-// view is the window's content. Its fields belong to Fyne's goroutine.
+// view is a patch in a window of its own. Its fields belong to Fyne's goroutine.
 type view struct {
+	desk.Page
 	document
-	lines *widgets.Lines
-	list  *fileList
+	text *widgets.Document
+	list *fileList
 	// current is the file at the top.
 	current int
+}
+
+const noChanges = "No changes yet. They show here once a file is edited."
+
+// Lines sets a patch under a line that sums it up.
+func Lines(patch Patch) []widgets.Line {
+	parsed := parse(patch.Text)
+	if len(parsed.files) == 0 {
+		return []widgets.Line{widgets.Paragraph(noChanges, widgets.Quiet)}
+	}
+	return append([]widgets.Line{widgets.Paragraph(parsed.summary(patch), widgets.Quiet)}, widgets.Spaced(8, parsed.lines...)...)
+}
+
+func (d document) summary(patch Patch) string {
+	summary := fmt.Sprintf("%s, +%d −%d, %s", builder.Count(len(d.files), "file"), d.added, d.removed, patch.Against)
+	if patch.Cut {
+		return "Too long to show whole; use git for the rest. " + summary
+	}
+	return summary
 }
 
 // Show opens a window on a patch, once that has been parsed off Fyne's goroutine.
@@ -45,19 +65,15 @@ func Show(at *desk.Desk, patch Patch) {
 	go func() {
 		parsed := parse(patch.Text)
 		at.ToUI(func() {
-			window := at.NewWindow("diff", "Muster: Diff of "+builder.OneLine(patch.Title), fyne.NewSize(1120, 720), nil)
-			fill(window, patch, parsed)
-			window.Show()
+			at.Aside("diff", "Patch of "+builder.OneLine(patch.Title), func(window *desk.Window) *desk.Page {
+				return &newView(window, patch, parsed).Page
+			})
 		})
 	}()
 }
 
-func fill(window fyne.Window, patch Patch, parsed document) *view {
-	v := &view{document: parsed, lines: widgets.NewLines()}
-	summary := fmt.Sprintf("%s, +%d −%d, %s", builder.Count(len(v.files), "file"), v.added, v.removed, patch.Against)
-	if patch.Cut {
-		summary = "Too long to show whole; use git for the rest. " + summary
-	}
+func newView(window *desk.Window, patch Patch, parsed document) *view {
+	v := &view{document: parsed, text: widgets.NewDocument()}
 	title := widgets.NewText(builder.Shorten(builder.OneLine(patch.Title), 40), widgets.Strong, widgets.Whole)
 	label := ""
 	if patch.Approve != nil {
@@ -67,45 +83,45 @@ func fill(window fyne.Window, patch Patch, parsed document) *view {
 		window.Close()
 		patch.Approve()
 	})
-	header := widgets.Column(
-		0, widgets.Inset(6, 8, container.NewBorder(nil, nil, title, approve, widgets.NewText(summary, widgets.Quiet, widgets.Cut))),
-		widget.NewSeparator(),
-	)
+	summary := widgets.NewText(parsed.summary(patch), widgets.Quiet, widgets.Cut)
+	header := widgets.Column(0, widgets.Inset(9, 8, container.NewBorder(nil, nil, title, approve, summary)), widget.NewSeparator())
 
 	v.list = newFileList(v)
-	v.lines.Scroll.SetMinSize(fyne.NewSize(400, 240))
+	v.text.Scroll.SetMinSize(fyne.NewSize(400, 240))
 	sheet := widgets.NewSheet(look.Card, "", 0)
-	var body fyne.CanvasObject = container.NewBorder(nil, nil, v.list.frame, nil, container.NewStack(sheet, v.lines.Container))
+	var body fyne.CanvasObject = container.NewBorder(nil, nil, v.list.frame, nil, container.NewStack(sheet, v.text.Frame))
 	if len(v.files) == 0 {
-		body = container.NewCenter(widgets.NewText("No changes yet. They show here once a file is edited.", widgets.Quiet, widgets.Whole))
+		body = container.NewCenter(widgets.NewText(noChanges, widgets.Quiet, widgets.Whole))
 	}
-	window.SetPadded(false)
-	window.SetContent(container.NewBorder(header, nil, nil, nil, body))
-	v.lines.Set(v.document.lines)
-	repaint := v.lines.Scroll.OnScrolled
-	v.lines.Scroll.OnScrolled = func(offset fyne.Position) {
+	v.text.Set(v.lines)
+	repaint := v.text.Scroll.OnScrolled
+	v.text.Scroll.OnScrolled = func(offset fyne.Position) {
 		repaint(offset)
-		top := v.lines.Top()
+		top := v.text.Top()
 		v.setCurrent(sort.Search(len(v.files), func(i int) bool { return v.files[i].line > top }) - 1)
 	}
-	widgets.BindKeys(window, func(key fyne.KeyName) {
-		switch key {
-		case fyne.KeyEscape:
-			window.Close()
-		case fyne.KeyLeft, fyne.KeyP:
-			v.goTo(v.current - 1)
-		case fyne.KeyRight, fyne.KeyN:
-			v.goTo(v.current + 1)
-		default:
-			widgets.ScrollByKey(v.lines.Scroll, key)
-		}
-	})
+	v.Page = desk.Page{
+		Content: container.NewBorder(header, nil, nil, nil, body), Draw: func() {},
+		Keys: []desk.Key{{Name: "Left, Right", Does: "Go to another file"}},
+		Key: func(key fyne.KeyName) {
+			switch key {
+			case fyne.KeyEscape:
+				window.Escape()
+			case fyne.KeyLeft, fyne.KeyP:
+				v.goTo(v.current - 1)
+			case fyne.KeyRight, fyne.KeyN:
+				v.goTo(v.current + 1)
+			default:
+				widgets.ScrollByKey(v.text.Scroll, key)
+			}
+		},
+	}
 	return v
 }
 
 func (v *view) goTo(file int) {
 	if file >= 0 && file < len(v.files) {
-		v.lines.ScrollTo(v.files[file].line)
+		v.text.ScrollTo(v.files[file].line)
 		v.setCurrent(file) // the last files cannot reach the top
 	}
 }

@@ -3,7 +3,8 @@ package hierarchy
 import (
 	"fmt"
 	"slices"
-	"time"
+
+	"github.com/muster-app/muster/windows/actions"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -39,22 +40,25 @@ type banners struct {
 const maxTroubles = 3
 
 func (v *View) describeBanners() (all []banner) {
-	if v.lost {
-		return []banner{{mark: look.Failed, text: desk.Lost}}
+	if v.window.Lost {
+		return nil
 	}
-	for _, b := range v.snapshot.Builders {
+	for _, b := range v.window.Snapshot.Builders {
 		if b.Handoff != nil && b.Handoff.Intruder != "" {
 			intruder := builder.Ref{Machine: b.Ref().Machine, Workspace: b.Workspace, ID: b.Handoff.Intruder}
 			all = append(all,
 				banner{mark: look.Failed, text: b.ID + " is owned by @" + b.HandedOffTo + ", but an agent is running in its worktree.",
 					buttons: []widgets.Entry{
-						{Label: "Take Back", Do: func() { v.takeBack(b.Ref()) }},
-						{Label: "Stop", Do: func() { run(v, "Stopping "+intruder.ID, lifecycle.Stop, intruder, nil) }},
+						{Label: "Take Back…", Do: func() { v.actions.TakeBack(b) }},
+						{Label: "Stop", Do: func() {
+							desk.Run(v.window.Bar, desk.Task[builder.Ref, lifecycle.Outcome]{Doing: "Stopping " + intruder.ID,
+								Action: lifecycle.Stop, Request: intruder})
+						}},
 					}})
 		}
 	}
 	all = slices.Concat(all, v.trustBanners(), v.relinkBanners())
-	for _, problem := range v.snapshot.Problems {
+	for _, problem := range v.window.Snapshot.Problems {
 		if problem.Source != handoff.IntruderProblem {
 			all = append(all, banner{mark: look.Failed, text: builder.Shorten(builder.OneLine(problem.Message), 400)})
 		}
@@ -62,25 +66,50 @@ func (v *View) describeBanners() (all []banner) {
 	if len(all) > maxTroubles {
 		all = append(all[:maxTroubles-1], banner{mark: look.Failed, text: fmt.Sprintf("There are %d more problems.",
 			len(all)-maxTroubles+1), buttons: []widgets.Entry{
-			{Label: "View", Do: func() { v.desk.Open(role.RecoverWindow) }},
+			{Label: "View", Do: func() { v.window.Go(role.RecoverWindow) }},
 		}})
 	}
-	offered := slices.DeleteFunc(recovery.Refs(
-		recovery.Plan(v.snapshot, time.Now(), recovery.Policy{}).Recoverable,
-	), func(ref builder.Ref) bool {
-		return v.snapshot.ReviveOf(ref).State.Pending()
-	})
+	offered := v.actions.Offered()
 	if len(offered) > 0 {
 		all = append(all, banner{mark: look.StatusMark(builder.Stopped), text: recovery.Headline(len(offered)), buttons: []widgets.Entry{
-			{Label: "View", Do: func() { v.desk.Open(role.RecoverWindow) }}, {Label: "Recover All", Do: func() { v.recover(offered...) }},
+			{Label: "View", Do: func() { v.window.Go(role.RecoverWindow) }},
+			{Label: "Recover All", Do: func() { v.actions.Recover(offered...) }},
 		}})
 	}
-	if v.snapshot.OfferAutostart && len(v.snapshot.Builders) > 0 {
+	if v.window.Snapshot.OfferAutostart && len(v.window.Snapshot.Builders) > 0 {
 		all = append(all,
 			banner{mark: look.Starting, text: "Muster must launch at login to offer recovery after a restart.", buttons: []widgets.Entry{
-				{Label: "Not Now", Do: func() { run(v, "Saving", autostart.Decline, action.None{}, nil) }},
-				{Label: "Launch at Login", Do: func() { desk.SetAutostart(v.bar, true) }},
+				{Label: "Not Now", Do: func() {
+					desk.Run(v.window.Bar, desk.Task[action.None, action.None]{Doing: "Saving", Action: autostart.Decline})
+				}},
+				{Label: "Launch at Login", Do: func() { desk.SetAutostart(v.window.Bar, true) }},
 			}})
+	}
+	return all
+}
+
+// trustBanners name the builders that wait for the user's trust.
+func (v *View) trustBanners() (all []banner) {
+	for _, b := range v.window.Snapshot.Builders {
+		if handoff.IsHeld(b) {
+			all = append(all, banner{
+				mark: look.Paused,
+				text: b.ID + " brings " + builder.Count(len(b.Untrusted), "file") +
+					" that would be loaded or run, so it has not started.",
+				buttons: []widgets.Entry{{Label: "Review…", Do: func() { v.actions.Review(b.Ref()) }}},
+			})
+		}
+	}
+	return all
+}
+
+func (v *View) relinkBanners() (all []banner) {
+	for _, home := range actions.UnlinkedHomes(v.window.Snapshot) {
+		all = append(all, banner{
+			mark:    look.Failed,
+			text:    "The repository of " + home.Place() + " was moved or cloned again, so git does not work in its builders.",
+			buttons: []widgets.Entry{{Label: "Relink…", Do: func() { v.window.AskRelink(home) }}},
+		})
 	}
 	return all
 }
@@ -102,7 +131,7 @@ func (b *banners) show() {
 			}
 			buttons = append(buttons, widgets.NewButton(entry.Label, importance, func() { b.shown[i].buttons[j].Do() }))
 		}
-		card := widgets.Banner(widget.NewIcon(one.mark.Icon()), widgets.NewText(one.text, widgets.Body, widgets.Wrap),
+		card := widgets.Banner(one.mark, widgets.NewText(one.text, widgets.Body, widgets.Wrap),
 			widgets.Row(4, buttons...))
 		card.Show()
 		b.Objects = append(b.Objects, container.New(layout.NewCustomPaddedLayout(0, 8, margin, margin), card))

@@ -9,12 +9,13 @@ import (
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/driver/desktop"
 
+	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/windows/kit/widgets"
 )
 
 // board is the picture: the machines, their plots and their rows. It keeps the selection.
 type board struct {
-	widgets.Drawing
+	widgets.Focusable
 	view   *View
 	scroll *container.Scroll
 
@@ -24,8 +25,12 @@ type board struct {
 	arranged          arrangement
 	arrangedFor       float32
 	selected, hovered key
-	focused           bool
-	clicks            widgets.Clicks
+	// several are the builders that are selected together, if there is more than one.
+	several []builder.Ref
+	// clicked is where on the canvas the last click was, and held the keys that were down then.
+	clicks  widgets.Clicks
+	clicked fyne.Position
+	held    fyne.KeyModifier
 
 	sparks  map[spark]image.Image
 	repaint time.Time
@@ -33,7 +38,11 @@ type board struct {
 
 func newBoard(view *View) (*board, fyne.CanvasObject) {
 	b := &board{view: view, sparks: map[spark]image.Image{}}
-	b.Paint, b.Least = b.paint, func() fyne.Size { b.fit(); return fyne.NewSize(0, b.arranged.height+margin) }
+	b.Paint = b.paint
+	b.Least = func() fyne.Size {
+		b.fit()
+		return fyne.NewSize(0, b.arranged.height+margin)
+	}
 	b.ExtendBaseWidget(b)
 	scroll, frame := widgets.NewViewport(b)
 	b.scroll = scroll
@@ -57,32 +66,42 @@ func (b *board) show(p page, refiltered bool) {
 		b.scroll.Offset = fyne.Position{}
 	}
 	widgets.Refit(b.scroll)
+	// An action on several must reach none that the user cannot see.
+	b.several = slices.DeleteFunc(b.several, func(ref builder.Ref) bool { return b.arranged.find(key{builderItem, ref}).item == nil })
 	// A header stays in view with its rows, but it is a row that the user has typed for.
 	match := b.arranged.first(func(one placed) bool { return one.kind == builderItem })
 	if now := b.current(); refiltered && p.filtered && match.item != nil && (now.item == nil || now.kind <= plotItem) {
 		b.choose(match)
+		b.view.pane.Wary()
 	} else if refiltered {
-		b.choose(b.current())
+		b.reveal(b.current())
 	}
 }
 
 func (b *board) current() placed { return b.arranged.find(b.selected) }
 
-// choose selects an item, if there is one, and brings it into view.
+// choose selects an item alone, if there is one, and brings it into view.
 func (b *board) choose(one placed) {
 	if one.item == nil {
 		return
 	}
+	b.several = nil
 	b.selected = one.key
-	b.view.activated(one.Ref)
-	widgets.Reveal(b.scroll, widgets.Box{Y: one.box.Y - 2*machineHeader, H: one.box.H + 3*machineHeader})
+	b.view.picked(one.Ref)
+	b.reveal(b.current())
+}
+
+func (b *board) reveal(one placed) {
+	if one.item != nil {
+		widgets.Reveal(b.scroll, widgets.Box{Y: one.box.Y - 2*machineHeader, H: one.box.H + 3*machineHeader})
+	}
 	b.Refresh()
 }
 
 func (b *board) repaintAt(at time.Time) {
 	if at.After(b.repaint) {
 		b.repaint = at
-		time.AfterFunc(time.Until(at), func() { b.view.desk.ToUI(b.Refresh) })
+		time.AfterFunc(time.Until(at), func() { b.view.window.ToUI(b.Refresh) })
 	}
 }
 
@@ -117,7 +136,11 @@ func (b *board) move(name fyne.KeyName) bool {
 		}[name]
 		next = b.arranged.nearest(now.column, now.box.Y+distance, anywhere)
 	}
-	b.choose(next)
+	if widgets.Shifted() {
+		b.extend(next)
+	} else {
+		b.choose(next)
+	}
 	return true
 }
 
@@ -126,61 +149,99 @@ func (b *board) menuPoint(one placed) fyne.Position {
 	return fyne.CurrentApp().Driver().AbsolutePositionForObject(b).AddXY(one.box.X+2*rowIndent, one.box.Y+one.box.H)
 }
 
-// pick selects what is at a point, without scrolling it from under the pointer.
-func (b *board) pick(at fyne.Position) (one placed, again bool) {
-	one = b.arranged.first(func(one placed) bool { return one.box.Holds(at) })
-	was := b.selected
-	b.selected = (key{})
+func (b *board) at(position fyne.Position) placed {
+	return b.arranged.first(func(one placed) bool { return one.box.Holds(position) })
+}
+
+// pick selects what was clicked, or nothing, without scrolling it from under the pointer.
+func (b *board) pick(one placed) {
+	b.several = nil
+	b.selected = key{}
 	if one.item != nil {
 		b.selected = one.key
-		b.view.activated(one.Ref)
 	}
-	b.view.window.Canvas().Focus(b)
+	b.view.picked(b.selected.Ref)
 	b.Refresh()
-	return one, was == b.selected
 }
+
+// MouseDown implements desktop.Mouseable. A tap does not say which keys were held.
+func (b *board) MouseDown(event *desktop.MouseEvent) { b.held = event.Modifier }
+
+// MouseUp implements desktop.Mouseable.
+func (*board) MouseUp(*desktop.MouseEvent) {}
 
 // Tapped implements fyne.Tappable.
 func (b *board) Tapped(event *fyne.PointEvent) {
-	one, again := b.pick(event.Position)
-	twice := b.clicks.Twice(again)
-	if one.item == nil {
-		return
-	}
-	switch spawn, more := headerButtons(one.box); {
-	case one.kind == plotItem && spawn.Holds(event.Position):
-		b.view.askSpawn(one.Ref, false)
-	case one.kind == machineItem && spawn.Holds(event.Position):
-		b.view.askWorkspaceOn(one.Machine)
-	case one.kind <= plotItem && more.Holds(event.Position):
-		b.view.showMenu(*one.item, event.AbsolutePosition)
-	case twice:
+	b.TakeFocus()
+	// The first click of two may open the pane, and so move the row from under the second.
+	twice := b.clicks.Twice(b.clicked == event.AbsolutePosition)
+	b.clicked = event.AbsolutePosition
+	one := b.at(event.Position)
+	switch {
+	case one.item != nil && b.held&fyne.KeyModifierShortcutDefault != 0:
+		b.toggle(one)
+	case one.item != nil && b.held&fyne.KeyModifierShift != 0:
+		b.extend(one)
+	case one.item != nil && one.kind <= plotItem && b.tapHeader(one, event):
+	case twice && b.current().item != nil:
 		b.clicks = widgets.Clicks{}
-		b.view.activate(*one.item, event.AbsolutePosition)
+		b.view.activate(*b.current().item, event.AbsolutePosition)
+	default:
+		b.pick(one)
 	}
+}
+
+// tapHeader presses a header's button, and reports whether the click was on one.
+func (b *board) tapHeader(one placed, event *fyne.PointEvent) bool {
+	switch add, more := headerButtons(one.box); {
+	case one.kind == plotItem && event.Position.X < one.box.X+plotPadding+foldWidth:
+		b.view.toggleFold(one.Ref)
+	case one.kind == plotItem && add.Holds(event.Position):
+		b.view.actions.AskSpawn(one.Ref, false)
+	case add.Holds(event.Position):
+		b.view.actions.AskWorkspaceOn(one.Machine)
+	case more.Holds(event.Position):
+		b.pick(one)
+		b.view.showMenu(*one.item, event.AbsolutePosition)
+	default:
+		return false
+	}
+	return true
 }
 
 // TappedSecondary implements fyne.SecondaryTappable.
 func (b *board) TappedSecondary(event *fyne.PointEvent) {
-	if one, _ := b.pick(event.Position); one.item != nil {
-		b.view.showMenu(*one.item, event.AbsolutePosition)
+	b.TakeFocus()
+	one := b.at(event.Position)
+	if one.item == nil {
+		return
 	}
+	if !slices.Contains(b.several, one.Ref) {
+		// A menu is no reason to open the pane, which would move the row.
+		b.view.paneClosed = !b.view.pane.Visible()
+		b.several = nil
+		b.selected = one.key
+		b.view.drawSelection(true)
+		b.Refresh()
+	}
+	b.view.showMenu(*one.item, event.AbsolutePosition)
 }
-
-// MouseIn implements desktop.Hoverable.
-func (b *board) MouseIn(event *desktop.MouseEvent) { b.MouseMoved(event) }
 
 // MouseMoved implements desktop.Hoverable.
 func (b *board) MouseMoved(event *desktop.MouseEvent) {
+	b.ShowTip(event)
 	var under key
-	if one := b.arranged.first(func(one placed) bool { return one.box.Holds(event.Position) }); one.item != nil {
+	if one := b.at(event.Position); one.item != nil {
 		under = one.key
 	}
 	b.hover(under)
 }
 
 // MouseOut implements desktop.Hoverable.
-func (b *board) MouseOut() { b.hover(key{}) }
+func (b *board) MouseOut() {
+	b.Focusable.MouseOut()
+	b.hover(key{})
+}
 
 func (b *board) hover(under key) {
 	if under != b.hovered {
@@ -188,22 +249,3 @@ func (b *board) hover(under key) {
 		b.Refresh()
 	}
 }
-
-// FocusGained implements fyne.Focusable.
-func (b *board) FocusGained() { b.focus(true) }
-
-// FocusLost implements fyne.Focusable.
-func (b *board) FocusLost() { b.focus(false) }
-
-func (b *board) focus(focused bool) {
-	b.focused = focused
-	if b.selected.kind != noItem {
-		b.Refresh()
-	}
-}
-
-// TypedRune implements fyne.Focusable.
-func (b *board) TypedRune(r rune) { b.view.typedRune(r) }
-
-// TypedKey implements fyne.Focusable.
-func (b *board) TypedKey(event *fyne.KeyEvent) { b.view.typedKey(event.Name) }

@@ -18,6 +18,7 @@ const (
 	plotPadding    = 12
 	leastPlotWidth = 320
 	roomyPlotWidth = 480
+	compactHeight  = 25
 	noteLine       = 16
 	maxNoteLines   = 4
 )
@@ -51,6 +52,7 @@ type arrangement struct {
 	// columnOf says where each plot is, among so many columns.
 	columnOf map[builder.Ref]int
 	columns  int
+	compact  bool
 }
 
 // arrange stacks the machines, and packs each one's plots into columns by their own height. A plot
@@ -63,7 +65,7 @@ func arrange(p page, width float32, before arrangement) arrangement {
 	}
 	// A few plots take the room that more would share.
 	columns := min(max(1, int((inner+plotGap)/(leastPlotWidth+plotGap))), max(most, int(inner/roomyPlotWidth)))
-	a := arrangement{columns: columns, columnOf: map[builder.Ref]int{}}
+	a := arrangement{columns: columns, compact: p.compact, columnOf: map[builder.Ref]int{}}
 	if before.columns != columns {
 		before.columnOf = nil
 	}
@@ -82,7 +84,7 @@ func arrange(p page, width float32, before arrangement) arrangement {
 // head places a machine's header and notes, and returns where its plots begin. This machine's header has no menu, and so is not selected.
 func (a *arrangement) head(one *peer, top, width float32) (bottom float32) {
 	header := item{key: key{machineItem, builder.Ref{Machine: one.Name}}}
-	head := measure(plot{items: append([]item{header}, one.notes...)}, width)
+	head := a.measure(plot{items: append([]item{header}, one.notes...)}, width)
 	head.heads = one
 	if len(one.notes) == 0 {
 		head.box.H -= plotFoot
@@ -95,7 +97,7 @@ func (a *arrangement) pack(plots []plot, inner, top float32, kept map[builder.Re
 	plotWidth := float32(int((inner+plotGap)/float32(a.columns))) - plotGap
 	measured := make([]placedPlot, len(plots))
 	for i := range plots {
-		measured[i] = measure(plots[i], plotWidth)
+		measured[i] = a.measure(plots[i], plotWidth)
 	}
 	columnOf, height := deal(measured, a.columns, nil)
 	const tolerance = 160
@@ -123,10 +125,13 @@ func (a *arrangement) put(one placedPlot, x, y float32, column int) {
 	a.plots = append(a.plots, one)
 }
 
-func measure(p plot, width float32) placedPlot {
+func (a *arrangement) measure(p plot, width float32) placedPlot {
 	measured := placedPlot{plot: p, box: widgets.Box{W: width}, items: make([]placed, len(p.items))}
 	for i := range p.items {
 		one := placed{item: &p.items[i], box: widgets.Box{Y: measured.box.H, W: width, H: heights[p.items[i].kind]}}
+		if one.kind == builderItem && a.compact {
+			one.box.H = compactHeight
+		}
 		if one.kind == noteItem {
 			one.lines = widgets.Caption.Wrap(builder.Shorten(builder.OneLine(one.text), 600),
 				width-2*plotPadding-noteIndent(*one.item), maxNoteLines)
@@ -135,7 +140,11 @@ func measure(p plot, width float32) placedPlot {
 		measured.items[i] = one
 		measured.box.H += one.box.H
 	}
-	measured.box.H += plotFoot
+	if p.items[0].folded == nil {
+		measured.box.H += plotFoot
+	} else {
+		measured.box.H += 2
+	}
 	return measured
 }
 

@@ -41,6 +41,8 @@ type item struct {
 	dark, fault bool
 	// reviving is the state of a revive that is under way.
 	reviving builder.ReviveState
+	// folded counts the builders of each status, on the header of a plot that is folded.
+	folded map[builder.Status]int
 }
 
 func (i item) selectable() bool { return i.kind < labelItem && i.key != key{kind: machineItem} }
@@ -52,7 +54,18 @@ type plot struct {
 	items []item
 }
 
-// machine is a machine.
+func (p *plot) fold() {
+	header := p.items[0]
+	header.folded = map[builder.Status]int{}
+	for _, one := range p.items {
+		if one.builder.ID != "" {
+			header.folded[one.builder.Status]++
+		}
+	}
+	p.items = []item{header}
+}
+
+// peer is a machine.
 type peer struct {
 	// Machine has only a host for this machine.
 	builder.Machine
@@ -75,14 +88,14 @@ type page struct {
 	// The totals are those of every machine, whatever the filter.
 	machines, dark, workspaces, builders, needing int
 	statuses                                      map[builder.Status]int
-	filtered                                      bool
+	filtered, compact                             bool
 }
 
 // describe is pure: the board draws its result and decides nothing.
-func describe(snapshot builder.Snapshot, f filter, now time.Time) page {
+func describe(snapshot builder.Snapshot, f filter, s shape, now time.Time) page {
 	p := page{
 		machines: 1 + len(snapshot.Machines), workspaces: len(snapshot.Plots), builders: len(snapshot.Builders),
-		statuses: map[builder.Status]int{},
+		statuses: map[builder.Status]int{}, compact: s.Compact, needing: len(snapshot.Inbox()),
 		filtered: f.needsMe || strings.TrimSpace(f.text) != "",
 	}
 	members := map[builder.Ref][]builder.Builder{}
@@ -91,12 +104,15 @@ func describe(snapshot builder.Snapshot, f filter, now time.Time) page {
 		if b.Role != builder.RoleArchitect {
 			p.statuses[b.Status]++
 		}
-		if b.NeedsUser() {
-			p.needing++
-		}
 	}
 	for _, state := range slices.Concat([]builder.Machine{{Host: snapshot.Host}}, snapshot.Machines) {
 		one := describeMachine(snapshot, state, members, f)
+		// A search looks into folded plots too.
+		for i := range one.plots {
+			if !p.filtered && slices.Contains(s.Folded, one.plots[i].home) {
+				one.plots[i].fold()
+			}
+		}
 		one.notes = machineNotes(one, p.filtered, now)
 		if state.Reason != "" {
 			p.dark++
@@ -122,6 +138,10 @@ func describeMachine(snapshot builder.Snapshot, machine builder.Machine, members
 		}
 		place := machine.Name + " " + filepath.Base(state.Path)
 		everyone := members[state.Ref()]
+		// An environment is in the list of workspaces for its own view's sake.
+		if state.Setup.Environment && len(everyone)+len(state.Leftovers) == 0 {
+			continue
+		}
 		one.workspaces++
 		one.builders += len(slices.DeleteFunc(slices.Clone(everyone), func(b builder.Builder) bool {
 			return b.Role == builder.RoleArchitect
@@ -166,7 +186,7 @@ func machineNotes(one peer, filtered bool, now time.Time) (notes []item) {
 	if one.workspaces == 0 && !one.Dark && !filtered {
 		hint := "No workspaces there yet. Press + to add one."
 		if one.Name == "" {
-			hint = "No workspaces here yet. Add Workspace, above, chooses one."
+			hint = "No workspaces here yet. Ctrl+O adds one."
 		}
 		note(hint, false)
 	}
@@ -205,10 +225,14 @@ func groups(members []builder.Builder, passes func(builder.Builder) bool) (rows 
 		if len(under[name]) == 0 && (!headed || !passes(head.builder)) {
 			continue
 		}
-		if !headed {
-			head = item{key: key{kind: labelItem}, text: name}
+		switch {
+		case headed:
+			rows = append(rows, head)
+		// Those of no architect in particular come first, and "main" over them would read as a branch.
+		case name != builder.MainArchitect:
+			rows = append(rows, item{key: key{kind: labelItem}, text: "for the architect " + name})
 		}
-		rows = append(append(rows, head), under[name]...)
+		rows = append(rows, under[name]...)
 	}
 	return rows
 }

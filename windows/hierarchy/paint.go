@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -20,6 +21,7 @@ import (
 const (
 	rowIndent   = widgets.MarkSize + 7
 	buttonWidth = 26
+	foldWidth   = 18
 	barWidth    = 3
 	sparkWidth  = builder.ActivityBuckets * barWidth
 	sparkHeight = 12
@@ -62,22 +64,12 @@ func (b *board) paint(s *widgets.Sketch) {
 	}
 }
 
-// from returns the part of a box that lies right of x.
-func from(box widgets.Box, x float32) widgets.Box {
-	return widgets.Box{X: x, Y: box.Y, W: box.X + box.W - x, H: box.H}
-}
-
-// upTo returns the part of a box that lies left of x.
-func upTo(box widgets.Box, x float32) widgets.Box {
-	return widgets.Box{X: box.X, Y: box.Y, W: x - box.X, H: box.H}
-}
-
 func (p painter) machineHeader(box widgets.Box, one placed, of *peer) {
 	name := cmp.Or(of.Host, builder.LocalMachine)
 	remark := "this machine"
 	counts := ""
 	if of.Name != "" {
-		name, remark, box = of.Name, builder.OneLine(of.Via), upTo(box, p.headerButtons(box, one)-4)
+		name, remark, box = of.Name, builder.OneLine(of.Via), box.UpTo(p.headerButtons(box, one)-4)
 	}
 	switch {
 	case p.page.filtered:
@@ -86,14 +78,14 @@ func (p painter) machineHeader(box widgets.Box, one placed, of *peer) {
 		counts = builder.Count(of.builders, "builder") + " in " + builder.Count(of.workspaces, "workspace")
 	}
 	p.Mark(box, look.Machine)
-	left := from(upTo(box, p.TextRight(box, counts, widgets.Caption)-12), box.X+rowIndent)
-	left = from(left, p.Text(left, builder.Shorten(name, 40), widgets.Strong)+8)
+	left := box.UpTo(p.TextRight(box, counts, widgets.Caption) - 12).From(box.X + rowIndent)
+	left = left.From(p.Text(left, builder.Shorten(name, 40), widgets.Strong) + 8)
 	if of.Dark {
 		word := "unreachable"
 		if of.Connecting {
 			word = "connecting…"
 		}
-		left = from(left, p.Text(left, word, captionStrong)+8)
+		left = left.From(p.Text(left, word, captionStrong) + 8)
 	}
 	p.Text(left, remark, widgets.Caption)
 	box.Y += machineHeader
@@ -103,7 +95,7 @@ func (p painter) machineHeader(box widgets.Box, one placed, of *peer) {
 }
 
 func (p painter) selectionBorder() fyne.ThemeColorName {
-	if p.focused {
+	if p.Focused {
 		return theme.ColorNamePrimary
 	}
 	return theme.ColorNameInputBorder
@@ -125,6 +117,8 @@ func (p painter) item(one placed, in placedPlot) {
 	}
 	switch {
 	case !one.selectable():
+	case one.kind == builderItem && slices.Contains(p.several, one.Ref):
+		p.Rect(band, 5, theme.ColorNameSelection, p.selectionBorder())
 	case one.key == p.selected:
 		p.Rect(band, 5, wash, p.selectionBorder())
 	case one.key == p.hovered:
@@ -139,9 +133,13 @@ func (p painter) item(one placed, in placedPlot) {
 	case architectItem:
 		p.architect(inner, one)
 	case labelItem:
-		p.rule(from(inner, p.Text(inner, builder.OneLine(one.text), captionStrong.In(look.Muted))+8))
+		p.rule(inner.From(p.Text(inner, builder.OneLine(one.text), captionStrong.In(look.Muted)) + 8))
 	case builderItem:
-		p.row(inner, one)
+		if p.page.compact {
+			p.compactRow(inner, one)
+		} else {
+			p.row(inner, one)
+		}
 	case leftoverItem:
 		p.leftover(inner, one.leftover)
 	case noteItem:
@@ -158,24 +156,48 @@ func (p painter) rule(box widgets.Box) {
 
 // headerButtons returns where a plot's or a machine's header has its buttons.
 func headerButtons(header widgets.Box) (spawn, more widgets.Box) {
-	more = from(header, header.X+header.W-buttonWidth-6)
+	more = header.From(header.X + header.W - buttonWidth - 6)
 	return widgets.Box{X: more.X - buttonWidth, Y: more.Y, W: buttonWidth, H: more.H}, more
 }
 
 // headerButtons returns where they begin.
 func (p painter) headerButtons(box widgets.Box, one placed) float32 {
 	add, more := headerButtons(widgets.Box{X: one.box.X, Y: box.Y, W: one.box.W, H: box.H})
-	p.Mark(from(add, add.X+6), look.Plus)
-	p.Mark(from(more, more.X+6), look.More)
+	p.Mark(add.From(add.X+6), look.Plus)
+	p.Mark(more.From(more.X+6), look.More)
+	p.Tip(add, map[kind]string{plotItem: "Spawn a builder", machineItem: "Add a workspace"}[one.kind])
+	p.Tip(more, "All actions")
 	return add.X
 }
 
 func (p painter) plotHeader(box widgets.Box, one placed) {
-	box = upTo(box, p.headerButtons(box, one))
-	right := p.Text(box, builder.OneLine(path.Base(one.Workspace)), widgets.Strong)
-	if parent := from(box, right+8); parent.W > 50 {
+	box = box.UpTo(p.headerButtons(box, one))
+	fold, tip := look.Unfolded, "Fold"
+	if one.folded != nil {
+		fold, tip = look.Folded, "Unfold"
+		box = box.UpTo(p.foldedCounts(box, one.folded))
+	}
+	p.Mark(box, fold)
+	p.Tip(box.UpTo(box.X+foldWidth), tip)
+	right := p.Text(box.From(box.X+rowIndent), builder.OneLine(path.Base(one.Workspace)), widgets.Strong)
+	if parent := box.From(right + 8); parent.W > 50 {
 		p.Text(parent, strings.TrimSuffix(widgets.PathOn(one.Machine, path.Dir(one.Workspace)+"/"), "/"), quiet(one.dark))
 	}
+}
+
+// foldedCounts paints how many of a folded plot's builders have each status, from the right, and returns where that begins.
+func (p painter) foldedCounts(box widgets.Box, counts map[builder.Status]int) float32 {
+	left := box.X + box.W - 2
+	for _, status := range slices.Backward(statusOrder) {
+		if count := counts[status]; count > 0 {
+			right := left
+			left = p.TextRight(box.UpTo(left), strconv.Itoa(count), widgets.Caption) - widgets.MarkSize - 1
+			p.Mark(box.From(left), look.StatusMark(status))
+			p.Tip(box.From(left).UpTo(right), strconv.Itoa(count)+" "+string(status))
+			left -= 6
+		}
+	}
+	return left
 }
 
 // quiet is the style of small print, which needs more ink on a dark plot.
@@ -221,10 +243,10 @@ func wordStyle(mark look.Mark, dark bool) widgets.Style {
 func (p painter) architect(box widgets.Box, one placed) {
 	mark, word := statusOf(*one.item)
 	left := p.TextRight(box, word, wordStyle(mark, one.dark)) - widgets.MarkSize - 3
-	p.Mark(from(box, left), mark)
-	box = upTo(box, p.badges(upTo(box, left-8), one.builder))
-	right := p.Text(box, builder.OneLine(one.builder.ID), captionStrong)
-	p.rule(from(box, p.Text(from(box, right+6), "architect · "+one.builder.Agent, quiet(one.dark))+8))
+	p.Mark(box.From(left), mark)
+	box = box.UpTo(p.badges(box.UpTo(left-8), one.builder))
+	right := p.Text(box, "architect "+builder.OneLine(one.builder.ID), captionStrong)
+	p.rule(box.From(p.Text(box.From(right+6), one.builder.Agent, quiet(one.dark)) + 8))
 }
 
 func lines(box widgets.Box) (first, second widgets.Box) {
@@ -241,27 +263,47 @@ func (p painter) row(box widgets.Box, one placed) {
 	first, second := lines(box)
 	mark, word := statusOf(*one.item)
 	p.Mark(first, mark)
+	first = first.From(first.X + rowIndent).UpTo(p.badges(first, b))
+	p.names(first, one)
 
-	id := widgets.Strong
-	title := widgets.Body
-	if (b.Status == builder.Stopped || b.HandedOffTo != "") && !one.dark {
-		id = id.In(look.Muted)
-		title = widgets.Quiet
-	}
-	first = upTo(from(first, first.X+rowIndent), p.badges(first, b))
-	name := first
-	if b.Title != "" {
-		name.W *= 0.62
-	}
-	p.Text(from(first, p.Text(name, builder.OneLine(b.ID), id)+7), builder.OneLine(b.Title), title)
-
-	if b.Status.Running() {
+	if b.Status.Running() && b.Status != builder.Waiting {
 		spark := widgets.Box{X: second.X + second.W - sparkWidth, Y: second.Y + 2, W: sparkWidth, H: sparkHeight}
 		p.Image(spark, p.sparkline(b))
-		second = upTo(second, spark.X-6)
+		second = second.UpTo(spark.X - 6)
 	}
 	right := p.Text(second, word, wordStyle(mark, one.dark))
-	p.Text(from(second, right), " · "+builder.OneLine(strings.Join(b.SmallPrint(), " · ")), quiet(one.dark))
+	p.Text(second.From(right), " · "+builder.OneLine(strings.Join(b.SmallPrint(), " · ")), quiet(one.dark))
+}
+
+// compactRow has the status's word where there is no sparkline to show.
+func (p painter) compactRow(box widgets.Box, one placed) {
+	b := one.builder
+	mark, word := statusOf(*one.item)
+	p.Mark(box, mark)
+	p.Tip(box, word+" · "+strings.Join(b.SmallPrint(), " · "))
+	left := p.TextRight(box.From(box.X+box.W/2), word, wordStyle(mark, one.dark)) - 6
+	if b.Status == builder.Working {
+		left -= sparkWidth
+		p.Image(widgets.Box{X: left, Y: box.Y + (box.H-sparkHeight)/2, W: sparkWidth, H: sparkHeight}, p.sparkline(b))
+	}
+	box = box.From(box.X + rowIndent).UpTo(left - 4)
+	p.names(box.UpTo(p.badges(box, b)), one)
+}
+
+func (p painter) names(box widgets.Box, one placed) {
+	b := one.builder
+	nameStyle := widgets.Strong
+	titleStyle := widgets.Body
+	if (b.Status == builder.Stopped || b.HandedOffTo != "") && !one.dark {
+		nameStyle = nameStyle.In(look.Muted)
+		titleStyle = widgets.Quiet
+	}
+	name, title := b.Names()
+	nameBox := box
+	if title != "" && !p.page.compact {
+		nameBox.W *= 0.62
+	}
+	p.Text(box.From(p.Text(nameBox, name, nameStyle)+7), title, titleStyle)
 }
 
 // badges paints a builder's marks from the right of a box, and returns where they begin.
@@ -288,8 +330,9 @@ func (p painter) badges(box widgets.Box, b builder.Builder) float32 {
 		pill("dev", look.Muted, "", look.Muted)
 	}
 	if b.HeldMessages > 0 {
-		left = p.TextRight(upTo(box, left), strconv.Itoa(b.HeldMessages), captionStrong) - widgets.MarkSize - 3
-		p.Mark(from(box, left), look.Held)
+		p.Tip(box.From(left-2*widgets.MarkSize).UpTo(left), builder.Count(b.HeldMessages, "held message"))
+		left = p.TextRight(box.UpTo(left), strconv.Itoa(b.HeldMessages), captionStrong) - widgets.MarkSize - 3
+		p.Mark(box.From(left), look.Held)
 		left -= 6
 	}
 	return left
@@ -299,10 +342,10 @@ func (p painter) leftover(box widgets.Box, leftover builder.Leftover) {
 	first, second := lines(box)
 	p.Mark(first, look.Leftover)
 	if leftover.Holds != "" {
-		first = upTo(first, p.TextRight(first, builder.Size(leftover.Bytes), widgets.Caption)-6)
+		first = first.UpTo(p.TextRight(first, builder.Size(leftover.Bytes), widgets.Caption) - 6)
 	}
-	right := p.Text(from(first, first.X+rowIndent), builder.OneLine(filepath.Base(leftover.Path)), widgets.Body)
-	p.Text(from(first, right+7), builder.OneLine(leftover.Branch), widgets.Caption)
+	right := p.Text(first.From(first.X+rowIndent), builder.OneLine(filepath.Base(leftover.Path)), widgets.Body)
+	p.Text(first.From(right+7), builder.OneLine(leftover.Branch), widgets.Caption)
 	p.Text(second, cmp.Or(leftover.Holds, "counting…"), widgets.Caption)
 }
 
@@ -312,7 +355,7 @@ func (p painter) note(box widgets.Box, one placed) {
 		p.Mark(line, look.Failed)
 	}
 	for _, text := range one.lines {
-		p.Text(from(line, line.X+noteIndent(*one.item)), text, quiet(one.fault))
+		p.Text(line.From(line.X+noteIndent(*one.item)), text, quiet(one.fault))
 		line.Y += noteLine
 	}
 }

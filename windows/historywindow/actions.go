@@ -7,20 +7,19 @@ import (
 	"strings"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/muster-app/muster/app/agent/headless"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/feature/runs"
-	"github.com/muster-app/muster/app/role"
+	"github.com/muster-app/muster/windows/actions"
 	"github.com/muster-app/muster/windows/diffview"
 	"github.com/muster-app/muster/windows/kit/desk"
 	"github.com/muster-app/muster/windows/kit/widgets"
 )
 
 func ask[Result any](v *View, doing string, which runs.RunAction[Result], run builder.Run, done func(Result)) {
-	desk.Run(v.bar, desk.Task[runs.Choice, Result]{Doing: doing, Action: which.Action, Request: runs.Choice{ID: run.ID}, Done: done})
+	desk.Run(v.window.Bar, desk.Task[runs.Choice, Result]{Doing: doing, Action: which.Action, Request: runs.Choice{ID: run.ID}, Done: done})
 }
 
 func (v *View) started(run builder.Run) { v.show(run.ID) }
@@ -37,8 +36,8 @@ func (v *View) runEntries() []widgets.Entry {
 		last = widgets.Entry{Label: "Cancel Run", Do: func() { ask(v, "Cancelling", runs.Cancel, run, nil) }}
 	}
 	return []widgets.Entry{
+		patch, {Label: "Show Patch", WhyNot: runs.Patch.WhyNotFor(run), Do: func() { v.showPatch(run) }}, last,
 		{Label: "Open Run Details", Do: func() { v.openDetails(run) }},
-		{Label: "Show Patch", WhyNot: runs.Patch.WhyNotFor(run), Do: func() { v.showPatch(run) }}, patch, last,
 	}
 }
 
@@ -60,11 +59,11 @@ func (v *View) rollBack(run builder.Run) {
 	}
 	ask(v, "Reading the patch", runs.Patch, run, func(stored runs.Stored) {
 		box := widgets.NewDialog(v.window, "Roll back these changes?", "Roll Back", func() {
-			desk.Run(v.bar, desk.Task[runs.Choice, builder.Run]{
+			desk.Run(v.window.Bar, desk.Task[runs.Choice, builder.Run]{
 				Doing: "Rolling back", Action: runs.RollBack.Action, Request: runs.Choice{ID: run.ID, Confirmed: true}, Done: v.started,
 			})
 		})
-		pane, _ := box.Pane(strings.Join(stored.Files, "\n"), 12)
+		pane := box.Pane(strings.Join(stored.Files, "\n"), 12)
 		box.Open(nil, box.Note("This is all that changed while the agent ran, so any edit that you made meanwhile goes too. "+
 			"Approving the patch again brings it back."), pane)
 	})
@@ -98,31 +97,34 @@ func (v *View) showPatch(run builder.Run) {
 		if !run.Applied {
 			patch.Approve = func() { ask(v, "Applying", runs.Approve, run, v.started) }
 		}
-		diffview.Show(v.desk, patch)
+		diffview.Show(v.window.Desk, patch)
 	})
 }
 
 func (v *View) openDetails(run builder.Run) {
 	ask(v, "Reading the run", runs.Show, run, func(whole runs.Whole) {
-		window := v.desk.NewWindow("run", "Muster: Run "+run.ID, fyne.NewSize(760, 720), nil)
-		page := widgets.NewMarkdown()
-		scroll := container.NewVScroll(widgets.Inset(4, 10, page))
-		text := whole.Markdown(headless.MaxSteps)
-		copyAll := widgets.NewButton("Copy as Markdown", widget.LowImportance, func() { fyne.CurrentApp().Clipboard().SetContent(text) })
-		window.SetContent(container.NewBorder(nil, container.NewHBox(copyAll), nil, nil, scroll))
-		widgets.SetMarkdown(page, text, "The rest is too long for here. Copy as Markdown has all of it.")
-		widgets.BindScrollKeys(window, scroll)
-		window.Show()
+		v.window.ShowDocument("run", "Run "+run.ID, func(page *widgets.Document) fyne.CanvasObject {
+			open := false
+			page.Set(document(whole, open, v.runs))
+			page.OnFold = func(string) {
+				open = !open
+				page.Set(document(whole, open, v.runs))
+			}
+			copyAll := widgets.NewButton("Copy as Markdown", widget.MediumImportance, func() {
+				fyne.CurrentApp().Clipboard().SetContent(whole.Markdown(headless.MaxSteps))
+			})
+			return widgets.Inset(8, 16, widgets.Beside(widgets.NewText(run.ID, widgets.Caption, widgets.Cut), copyAll))
+		})
 	})
 }
 
 func (v *View) askClear() {
 	clearRuns := func(scope runs.Scope) func() {
 		return func() {
-			desk.Run(v.bar,
+			desk.Run(v.window.Bar,
 				desk.Task[runs.Scope, runs.Cleared]{Doing: "Clearing", Action: runs.Clear, Request: scope,
 					Done: func(cleared runs.Cleared) {
-						v.bar.Tell("Erased " + builder.Count(cleared.Removed, "run") + ".")
+						v.window.Bar.Tell("Erased " + builder.Count(cleared.Removed, "run") + ".")
 					}})
 		}
 	}
@@ -138,12 +140,12 @@ func (v *View) askClear() {
 }
 
 func (v *View) askRun() {
-	places := v.snapshot.Known()
+	places := v.window.Snapshot.Known()
 	if len(places) == 0 {
-		v.bar.Say(desk.Notice{
+		v.window.Bar.Say(desk.Notice{
 			Text:    "A run needs a workspace. Add one first.",
-			Button:  "Open Muster",
-			Pressed: func() { v.desk.Open(role.HierarchyWindow) },
+			Button:  "Add Workspace…",
+			Pressed: func() { actions.Actions{Window: v.window}.AskWorkspace() },
 		})
 		return
 	}
@@ -153,12 +155,11 @@ func (v *View) askRun() {
 	for _, path := range places {
 		labels = append(labels, widgets.HomePath(path))
 	}
-	place := widget.NewSelect(labels, nil)
-	place.SetSelectedIndex(max(0, slices.Index(places, v.selected.Workspace)))
+	place := widgets.NewSelect(labels, max(0, slices.Index(places, v.selected.Workspace)))
 	goal := box.Field("What should it do? Ctrl+Enter starts it.", 5)
 	agent := box.Choice(headless.Names()...)
 	note := box.Note("")
-	agent.Selected = max(0, slices.Index(headless.Names(), cmp.Or(v.selected.Agent, cmp.Or(v.snapshot.Agents...))))
+	agent.Selected = max(0, slices.Index(headless.Names(), cmp.Or(v.selected.Agent, cmp.Or(v.window.Snapshot.Agents...))))
 	modes := []builder.Mode{builder.ReadOnly, builder.Propose, builder.Write}
 	mode := box.Choice("Read only", "Propose", "Write")
 	mode.OnChanged = func() {
@@ -170,20 +171,24 @@ func (v *View) askRun() {
 		)
 	}
 	mode.Select(1)
+	used := v.window.KeepDraft("run", goal)
 	box.Require(goal)
 	submit = func() {
 		request := runs.Request{
-			Dir:   places[place.SelectedIndex()],
+			Dir:   places[place.Selected],
 			Agent: headless.Names()[agent.Selected],
 			Mode:  modes[mode.Selected],
 			Goal:  goal.Text,
 		}
-		desk.Run(v.bar, desk.Task[runs.Request, builder.Run]{
+		desk.Run(v.window.Bar, desk.Task[runs.Request, builder.Run]{
 			Doing:   "Starting",
 			Action:  runs.Start,
 			Request: request,
 			Edit:    box.Reopen,
-			Done:    v.started,
+			Done: func(run builder.Run) {
+				used()
+				v.started(run)
+			},
 		})
 	}
 	box.Open(

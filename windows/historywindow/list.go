@@ -10,17 +10,18 @@ import (
 	"fyne.io/fyne/v2/theme"
 
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/app/feature/runs"
 	"github.com/muster-app/muster/windows/kit/look"
 	"github.com/muster-app/muster/windows/kit/widgets"
 )
 
-const listWidth, rowHeight, headingHeight = 440, 58, 30
+const listWidth, rowHeight, useHeight, headingHeight = 400, 58, 26, 30
 
 // line is a run, or with no id the heading of a workspace's runs.
 type line struct {
 	builder.Run
 	box widgets.Box
+	// under is true for the use of a patch that stands under the run which made that.
+	under bool
 }
 
 // arrange is pure: it groups the runs that pass the filter by workspace, the one with the newest first.
@@ -39,13 +40,22 @@ func arrange(runs []builder.Run, search string, status builder.RunStatus) (lines
 	}
 	var y float32
 	add := func(run builder.Run, height float32) {
-		lines = append(lines, line{run, widgets.Box{X: 10, Y: y, W: listWidth - 20, H: height}})
+		lines = append(lines, line{run, widgets.Box{X: 10, Y: y, W: listWidth - 20, H: height}, height == useHeight})
 		y += height
 	}
 	for _, workspace := range order {
 		add(builder.Run{Workspace: workspace}, headingHeight)
+		uses := map[string][]builder.Run{}
+		// The runs are newest first, so a patch's uses come before the run that made it.
 		for _, run := range groups[workspace] {
+			if run.Of != "" && slices.ContainsFunc(groups[workspace], func(other builder.Run) bool { return other.ID == run.Of }) {
+				uses[run.Of] = append(uses[run.Of], run)
+				continue
+			}
 			add(run, rowHeight)
+			for _, use := range slices.Backward(uses[run.ID]) {
+				add(use, useHeight)
+			}
 		}
 	}
 	return lines
@@ -53,7 +63,7 @@ func arrange(runs []builder.Run, search string, status builder.RunStatus) (lines
 
 // list is the runs. Only those in view are painted.
 type list struct {
-	widgets.Drawing
+	widgets.Pointable
 	view   *View
 	scroll *container.Scroll
 	frame  *fyne.Container
@@ -107,22 +117,31 @@ func (l *list) paint(s *widgets.Sketch) {
 
 func (l *list) paintRun(s *widgets.Sketch, one line) {
 	card := widgets.Box{X: one.box.X, Y: one.box.Y, W: one.box.W, H: one.box.H - 3}
+	if one.under {
+		card = card.From(card.X + 21)
+	}
 	s.Rect(card, 6, look.Card, "")
 	if one.ID == l.view.selected.ID {
 		s.Rect(card, 6, theme.ColorNameSelection, theme.ColorNamePrimary)
 	}
 	mark := marks[one.Status]
 	s.Mark(widgets.Box{X: card.X + 9, Y: card.Y + 3, H: 18}, mark)
+	if one.under {
+		inner := card.From(card.X + 30).UpTo(card.X + card.W - 10)
+		s.Text(inner.UpTo(s.TextRight(inner, started(one.Run), widgets.Caption)), outcomeOf(one.Run),
+			widgets.Caption.In(theme.ColorNameForeground))
+		return
+	}
 	row := func(n float32) widgets.Box {
 		return widgets.Box{X: card.X + 30, Y: card.Y + 3 + 16.5*n, W: card.W - 40, H: 17}
 	}
 	s.Text(row(0), builder.OneLine(builder.Shorten(one.Goal, 120)), widgets.Body)
 	second := row(1)
 	second.W = s.TextRight(second, one.Patch.String(), widgets.Caption.In(theme.ColorNameForeground)) - second.X - 6
-	right := s.Text(second, runs.Word(one.Run), widgets.Caption.In(mark.WordColor()))
+	right := s.Text(second, outcomeOf(one.Run), widgets.Caption.In(mark.WordColor()))
 	s.Text(widgets.Box{X: right, Y: second.Y, W: second.X + second.W - right, H: second.H},
-		" · "+string(one.Mode)+" · "+one.Agent, widgets.Caption)
-	facts := one.StartedAt.Local().Format("Jan 2 15:04") + " · " + one.Duration() + " · " + builder.Count(one.Steps, "step")
+		" · "+one.Agent, widgets.Caption)
+	facts := started(one.Run) + " · " + durationOf(one.Run) + " · " + builder.Count(one.Steps, "step")
 	if one.Warning() != "" {
 		facts += " · left files changed"
 	}

@@ -5,6 +5,9 @@ import (
 	"context"
 	"reflect"
 	"slices"
+	"time"
+
+	"github.com/muster-app/muster/windows/kit/look"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -18,26 +21,21 @@ import (
 	"github.com/muster-app/muster/windows/kit/widgets"
 )
 
-// DefaultSize is the window's size at first.
-var DefaultSize = fyne.NewSize(1120, 720)
-
-// shownSteps is how many of a run's steps the window lists.
-const shownSteps = 60
-
 var statuses = []builder.RunStatus{
 	"", builder.RunRunning, builder.RunSucceeded, builder.RunFailed, builder.RunCancelled, builder.RunInterrupted,
 }
 
-// View is the window's content. Its fields belong to Fyne's goroutine.
+// View is the view of one window. Its fields belong to Fyne's goroutine.
 type View struct {
-	window   fyne.Window
-	desk     *desk.Desk
-	bar      *desk.Bar
-	snapshot builder.Snapshot
+	desk.Page
+	window   *desk.Window
 	runs     []builder.Run
 	selected builder.Run
-	// wanted is the id of a run to select as soon as it is listed, and page the Markdown that is shown.
-	wanted, page string
+	// whole is the run whose details are shown.
+	whole     runs.Whole
+	stepsOpen bool
+	// wanted is the id of a run to select as soon as it is listed, and listed the history's stamp when that was read.
+	wanted, listed string
 	// listing is true while the runs are being read, and outdated if they must be read again after that.
 	listing, outdated bool
 
@@ -45,42 +43,51 @@ type View struct {
 	status  *widgets.Choice
 	list    *list
 	buttons *fyne.Container
-	details *widget.RichText
-	scroll  *container.Scroll
-	root    *fyne.Container
+	details *widgets.Document
 }
 
-// New fills a window.
-func New(window fyne.Window, at *desk.Desk) *View {
-	v := &View{window: window, desk: at, bar: at.NewBar(), search: widgets.NewField("Search"), details: widgets.NewMarkdown()}
+// New returns the view of a window.
+func New(window *desk.Window) *View {
+	v := &View{window: window, search: widgets.NewField("Search"), details: widgets.NewDocument()}
 	v.list = newList(v)
 	v.status = widgets.NewChoice("All", "Running", "Succeeded", "Failed", "Cancelled", "Interrupted")
 	v.list.nothing = "Connecting…"
-	v.search.OnChanged, v.status.OnChanged = func(string) { v.draw() }, v.draw
+	v.search.OnChanged = func(string) { v.draw() }
+	v.search.OnSubmitted = func(string) { v.typedKey(fyne.KeyReturn) }
+	v.status.OnChanged = v.draw
 	// Only the search gives way, so that the window fits a screen that is 960 points wide.
-	status := container.NewGridWrap(fyne.NewSize(540, v.search.MinSize().Height), v.status)
-	toolbar := widgets.Inset(9, 10, container.NewBorder(nil, nil, nil, widgets.Row(12, status, widgets.Row(2,
-		widgets.NewButton("Refresh", widget.LowImportance, v.refresh),
-		widgets.NewButton("Clear History…", widget.LowImportance, v.askClear),
-		widgets.NewButton("New Run…", widget.HighImportance, v.askRun))), v.search))
+	status := container.NewGridWrap(fyne.NewSize(480, 30), v.status)
+	var more *widgets.Button
+	more = widgets.NewIconButton(look.More, "More", func() { widgets.ShowMenu(window.Canvas(), more.Below(), v.menu()) })
+	toolbar := widgets.Inset(9, 10,
+		widgets.Beside(v.search, widgets.Row(8, status, widgets.NewButton("New Run…", widget.HighImportance, v.askRun), more)))
 
 	v.buttons = container.New(layout.NewCustomPaddedHBoxLayout(4))
 	for i := range v.runEntries() {
-		v.buttons.Add(widgets.NewButton("", widget.LowImportance, func() { v.runEntries()[i].Do() }))
+		v.buttons.Add(widgets.NewButton("", widget.MediumImportance, func() { v.runEntries()[i].Do() }))
 	}
-	v.scroll = container.NewVScroll(widgets.Inset(4, 8, v.details))
-	v.scroll.SetMinSize(fyne.NewSize(480, 300))
-	pane := widgets.NewCard(container.NewBorder(widgets.Inset(6, 8, v.buttons), nil, nil, nil, v.scroll))
+	v.details.Scroll.SetMinSize(fyne.NewSize(440, 300))
+	v.details.Side = 18
+	v.details.OnFold = func(string) {
+		v.stepsOpen = !v.stepsOpen
+		v.details.Set(document(v.whole, v.stepsOpen, v.runs))
+	}
+	pane := widgets.NewCard(container.NewBorder(nil, widgets.Inset(8, 14, v.buttons), nil, nil, v.details.Frame))
 	body := container.NewBorder(nil, nil, v.list.frame, nil, container.New(layout.NewCustomPaddedLayout(0, 10, 0, 10), pane))
-	v.root = container.New(layout.NewBorderLayout(toolbar, nil, nil, nil), toolbar, container.NewStack(body, v.bar.Container))
-	window.SetPadded(false)
-	window.SetContent(v.root)
-	widgets.BindKeys(window, v.typedKey)
-	widgets.BindTyping(window, func(r rune) {
-		window.Canvas().Focus(v.search)
-		v.search.TypedRune(r)
-	})
-	v.search.OnSubmitted = func(string) { v.typedKey(fyne.KeyReturn) }
+	v.Page = desk.Page{
+		Content: container.New(layout.NewBorderLayout(toolbar, nil, nil, nil), toolbar, body), Draw: v.follow, Hear: v.hear,
+		Key: v.typedKey,
+		Rune: func(r rune) {
+			window.Canvas().Focus(v.search)
+			v.search.TypedRune(r)
+		},
+		Keys: []desk.Key{
+			{Name: "Up, Down", Does: "Select"},
+			{Name: "Enter", Does: "Open the menu of the run"},
+			{Name: "Any letter", Does: "Search"},
+			{Name: "Page Up, Page Down", Does: "Scroll its details"},
+		},
+	}
 	return v
 }
 
@@ -97,36 +104,41 @@ func (v *View) typedKey(key fyne.KeyName) {
 	case fyne.KeyEscape:
 		if v.search.Text != "" {
 			v.search.SetText("")
-		} else if !v.bar.Dismiss() {
-			v.window.Close()
+		} else {
+			v.window.Escape()
 		}
 	default:
-		widgets.ScrollByKey(v.scroll, key)
+		widgets.ScrollByKey(v.details.Scroll, key)
 	}
 }
 
-// Follow lists the runs whenever the history changes, until ctx ends.
-func (v *View) Follow(ctx context.Context) {
-	listed := "none yet"
-	desk.Follow(ctx, v.desk.Machine, func(snapshot builder.Snapshot) {
-		changed := snapshot.History != listed
-		listed = snapshot.History
-		v.desk.ToUI(func() {
-			v.snapshot = snapshot
-			if changed {
-				v.refresh()
-			}
-		})
-	}, func() {
-		listed = "lost"
-		v.desk.ToUI(func() { v.bar.Say(desk.Notice{Text: desk.Lost, Failed: true}) })
-	})
+// follow lists the runs whenever the history has changed, and keeps the clock of one that is running.
+func (v *View) follow() {
+	stamp := "history " + v.window.Snapshot.History
+	if !v.window.Known || v.window.Lost {
+		v.listed = ""
+		return
+	}
+	if stamp != v.listed {
+		v.listed = stamp
+		v.refresh()
+	}
+	if slices.ContainsFunc(v.runs, func(run builder.Run) bool { return run.Status == builder.RunRunning }) {
+		v.window.RedrawAt(time.Now().Add(time.Second))
+		v.list.Refresh()
+	}
+	if v.whole.Status == builder.RunRunning {
+		v.details.Set(document(v.whole, v.stepsOpen, v.runs))
+	}
 }
 
-// Hear does what another process has asked of the window.
-func (v *View) Hear(word role.Word) {
+// hear does what another view or process has asked of this one.
+func (v *View) hear(word role.Word) {
 	if word.Run != "" {
 		v.show(word.Run)
+	}
+	if word.NewRun {
+		v.askRun()
 	}
 }
 
@@ -145,18 +157,19 @@ func (v *View) refresh() {
 	}
 	v.listing = true
 	go func() {
-		listing, err := runs.List.Do(context.Background(), v.desk.Machine, runs.Scope{})
-		v.desk.ToUI(func() {
+		listing, err := runs.List.Do(context.Background(), v.window.Machine, runs.Scope{})
+		v.window.ToUI(func() {
 			v.listing = false
 			if err != nil {
-				v.bar.Say(desk.Notice{Text: err.Error(), Failed: true})
+				v.window.Bar.Say(desk.Notice{Text: err.Error(), Failed: true})
 				return
 			}
 			if v.runs == nil && len(listing.Problems) > 0 {
-				v.bar.Tell("Not every run could be read.", listing.Problems[0])
+				v.window.Bar.Tell("Not every run could be read.", listing.Problems[0])
 			}
 			v.runs = listing.Runs
 			v.draw()
+			v.window.Page().Draw()
 			if v.outdated {
 				v.refresh()
 			}
@@ -195,41 +208,34 @@ func (v *View) choose(run builder.Run) {
 	v.selected = run
 	for i, entry := range v.runEntries() {
 		label := ""
-		if run.ID != "" {
+		if run.ID != "" && entry.WhyNot == "" {
 			label = entry.Label
 		}
-		v.buttons.Objects[i].(*widgets.Button).Set(label, entry.WhyNot == "")
+		v.buttons.Objects[i].(*widgets.Button).Set(label, true)
 	}
 	v.buttons.Refresh()
 	v.list.Refresh()
 	if another {
 		v.list.reveal()
-		v.desk.Activate(run.Workspace)
-		widgets.ScrollByKey(v.scroll, fyne.KeyHome)
+		v.window.Activate(run.Workspace)
+		widgets.ScrollByKey(v.details.Scroll, fyne.KeyHome)
 	}
 	switch {
 	case run.ID == "":
-		page := ""
+		v.whole = runs.Whole{}
+		v.details.Set(nil)
 		if len(v.runs) == 0 {
-			page = welcome
+			v.details.Set(widgets.Markdown(welcome))
 		}
-		v.setPage(page)
 	case !same:
-		desk.Run(v.bar,
-			desk.Task[runs.Choice, runs.Whole]{Doing: "Reading the run", Action: runs.Show.Action, Request: runs.Choice{ID: run.ID},
-				Done: func(whole runs.Whole) {
-					if whole.ID == v.selected.ID {
-						v.setPage(whole.Markdown(shownSteps))
-					}
-				}})
-	}
-}
-
-func (v *View) setPage(page string) {
-	if page != v.page {
-		v.page = page
-		widgets.SetMarkdown(v.details, page, "The rest is too long for here: `muster history show "+v.selected.ID+"` prints it.")
-		widgets.Relayout(v.root)
-		v.scroll.Refresh()
+		desk.Run(v.window.Bar, desk.Task[runs.Choice, runs.Whole]{
+			Doing: "Reading the run", Action: runs.Show.Action, Request: runs.Choice{ID: run.ID},
+			Done: func(whole runs.Whole) {
+				if whole.ID == v.selected.ID {
+					v.whole = whole
+					v.details.Set(document(whole, v.stepsOpen, v.runs))
+				}
+			},
+		})
 	}
 }

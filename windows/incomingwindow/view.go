@@ -2,11 +2,12 @@
 package incomingwindow
 
 import (
-	"context"
 	"fmt"
 	"path/filepath"
 	"reflect"
 	"slices"
+
+	"github.com/muster-app/muster/windows/actions"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -20,67 +21,63 @@ import (
 	"github.com/muster-app/muster/windows/kit/widgets"
 )
 
-// DefaultSize is the window's size at first.
-var DefaultSize = fyne.NewSize(760, 460)
-
 // maxRows bounds what a remote full of records can make the window build.
 const maxRows = 100
 
-// View is the window's content. Its fields belong to Fyne's goroutine.
+// View is the view of one window. Its fields belong to Fyne's goroutine.
 type View struct {
-	window   fyne.Window
-	desk     *desk.Desk
-	bar      *desk.Bar
+	desk.Page
+	window *desk.Window
+	// snapshot is the one that the rows were made from, and facts their small print.
 	snapshot builder.Snapshot
+	facts    []string
 
 	title, subtitle *widgets.Text
 	check           *widgets.Button
 	rows            *fyne.Container
 	scroll          *container.Scroll
-	root            *fyne.Container
 }
 
-// New fills a window.
-func New(window fyne.Window, at *desk.Desk) *View {
+// New returns the view of a window.
+func New(window *desk.Window) *View {
 	v := &View{
 		window:   window,
-		desk:     at,
-		bar:      at.NewBar(),
 		rows:     widgets.Column(6),
 		subtitle: widgets.NewText("Connecting…", widgets.Quiet, widgets.Cut),
 	}
 	v.title = widgets.NewText("Incoming", widgets.Heading, widgets.Cut)
 	v.check = widgets.NewButton("", widget.MediumImportance, v.checkNow)
 	header := widgets.Header(v.title, v.subtitle, v.check)
-	v.root, v.scroll = v.bar.Frame(window, header, v.rows, fyne.NewSize(600, 320))
+	v.Page, v.scroll = window.ListPage(header, v.rows, fyne.NewSize(560, 320), v.draw)
 	return v
-}
-
-// Follow draws the machine's snapshots until ctx ends.
-func (v *View) Follow(ctx context.Context) {
-	checked := desk.CheckOnce(ctx, v.desk.Machine)
-	desk.Follow(ctx, v.desk.Machine, func(snapshot builder.Snapshot) {
-		checked(snapshot)
-		v.desk.ToUI(func() { v.show(snapshot) })
-	}, func() { v.desk.ToUI(func() { v.subtitle.Set(desk.Lost) }) })
 }
 
 func (v *View) checkNow() {
 	if v.snapshot.User == "" {
-		v.desk.Open(role.SettingsWindow)
+		v.window.Go(role.SettingsWindow)
 		return
 	}
-	desk.Run(v.bar,
+	desk.Run(v.window.Bar,
 		desk.Task[handoff.Scope, handoff.Inbox]{Doing: "Asking the remotes", Action: handoff.Check, Done: func(inbox handoff.Inbox) {
 			if len(inbox.Faults) == 0 {
-				v.bar.Tell("This is up to date.")
+				v.window.Bar.Tell("This is up to date.")
 			}
 		}})
 }
 
-func (v *View) show(snapshot builder.Snapshot) {
-	same := reflect.DeepEqual(snapshot.Incoming, v.snapshot.Incoming) && slices.Equal(snapshot.RemoteFaults, v.snapshot.RemoteFaults)
+func (v *View) draw() {
+	if !v.window.Known {
+		return
+	}
+	snapshot := v.window.Snapshot
+	var facts []string
+	for _, entry := range snapshot.Incoming {
+		facts = append(facts, actions.Actions{Window: v.window}.IncomingFacts(entry))
+	}
+	same := slices.Equal(facts, v.facts) && reflect.DeepEqual(snapshot.Incoming, v.snapshot.Incoming) &&
+		slices.Equal(snapshot.RemoteFaults, v.snapshot.RemoteFaults)
 	v.snapshot = snapshot
+	v.facts = facts
 	title := fmt.Sprintf("Incoming (%d)", len(snapshot.Incoming))
 	v.title.Set(title)
 	v.window.SetTitle("Muster: " + title)
@@ -97,22 +94,32 @@ func (v *View) show(snapshot builder.Snapshot) {
 	if !same {
 		v.build()
 	}
-	widgets.Relayout(v.root)
+	widgets.Relayout(v.Content)
 }
 
 func (v *View) build() {
 	v.rows.Objects = nil
-	for _, entry := range v.snapshot.Incoming[:min(maxRows, len(v.snapshot.Incoming))] {
-		v.rows.Objects = append(v.rows.Objects, widgets.NewCard(Row(v.bar, v.snapshot, entry, v.scroll, func() {
-			PickUp(v.window, v.bar, v.snapshot, entry, func(builder.Ref) {})
-		})))
+	for i, entry := range v.snapshot.Incoming[:min(maxRows, len(v.snapshot.Incoming))] {
+		v.rows.Objects = append(v.rows.Objects, v.card(entry, v.facts[i]))
 	}
 	for _, fault := range v.snapshot.RemoteFaults[:min(maxRows, len(v.snapshot.RemoteFaults))] {
 		text := widgets.NewText(builder.Shorten(builder.OneLine(filepath.Base(fault.Workspace)+": "+fault.Message), 600),
 			widgets.Body, widgets.Wrap)
-		card := widgets.Banner(widget.NewIcon(look.Failed.Icon()), text, widgets.Row(0))
+		card := widgets.Banner(look.Failed, text, widgets.Row(0))
 		card.Show()
 		v.rows.Objects = append(v.rows.Objects, card)
 	}
 	v.rows.Refresh()
+}
+
+// card has a handoff's task and note in full.
+func (v *View) card(entry builder.Incoming, facts string) fyne.CanvasObject {
+	offered := actions.Actions{Window: v.window}
+	pickUp := widgets.NewButton("Pick Up…", widget.HighImportance, func() { offered.PickUp(entry) })
+	issue := widgets.NewButton("Open Issue", widget.LowImportance, offered.IssueEntry(entry).Do)
+	issue.Hidden = !offered.IssueEntry(entry).Enabled()
+	pickUp.Within = v.scroll
+	issue.Within = v.scroll
+	return widgets.NewCard(widgets.Column(-6, widgets.TitledRow(entry.ID, "", facts, pickUp, issue),
+		widgets.Passage(actions.HandoffLines(entry))))
 }

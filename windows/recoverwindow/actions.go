@@ -11,31 +11,14 @@ import (
 	"github.com/muster-app/muster/app/feature/recovery"
 	"github.com/muster-app/muster/app/feature/setup/autostart"
 	"github.com/muster-app/muster/app/source"
-	"github.com/muster-app/muster/windows/kit/desk"
 )
-
-// Follow draws the machine's snapshots until ctx ends. A lost connection keeps what is drawn, and says so.
-func (v *View) Follow(ctx context.Context) {
-	desk.Follow(ctx, v.machine, func(snapshot builder.Snapshot) {
-		v.toUI(func() {
-			v.snapshot, v.lost = &snapshot, ""
-			v.draw()
-		})
-	}, func() {
-		v.toUI(func() {
-			v.lost = desk.Lost
-			v.draw()
-		})
-	})
-	v.toUI(func() { v.closed = true })
-}
 
 // ask does an action off Fyne's goroutine, and shows its error above the rows.
 func ask[Request, Result any](v *View, which action.Action[Request, Result], request Request) {
 	v.fault = ""
 	go func() {
-		if _, err := which.Do(context.Background(), v.machine, request); err != nil {
-			v.toUI(func() {
+		if _, err := which.Do(context.Background(), v.window.Machine, request); err != nil {
+			v.window.ToUI(func() {
 				v.fault = err.Error()
 				v.draw()
 			})
@@ -49,8 +32,8 @@ func askForRow[Request, Result any](v *View, ref builder.Ref, which action.Actio
 	delete(v.memory.errors, ref)
 	v.draw()
 	go func() {
-		result, err := which.Do(context.Background(), v.machine, request)
-		v.toUI(func() {
+		result, err := which.Do(context.Background(), v.window.Machine, request)
+		v.window.ToUI(func() {
 			delete(v.memory.busy, ref)
 			if err != nil {
 				v.memory.errors[ref] = err.Error()

@@ -3,11 +3,9 @@ package recoverwindow
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"time"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/widget"
 
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/windows/kit/widgets"
@@ -22,14 +20,16 @@ func chooseConversation(window fyne.Window, b builder.Builder, chosen func(id st
 		tail := conversation.ID[max(0, len(conversation.ID)-6):]
 		labels = append(labels, fmt.Sprintf("%s · %s · …%s", builder.Shorten(cmp.Or(conversation.Opening, "Untitled"), 56), age, tail))
 	}
-	options := widget.NewRadioGroup(labels, nil)
+	var options *widgets.Choice
 	dialog := widgets.NewDialog(window, "Which conversation was "+b.ID+" in?", "Recover", func() {
-		chosen(b.Conversations[slices.Index(labels, options.Selected)].ID)
+		chosen(b.Conversations[options.Selected].ID)
 	})
-	dialog.Accept.Disable()
-	options.Required, options.OnChanged = true, func(string) { dialog.Accept.Enable() }
-	if !b.MustChoose {
-		options.SetSelected(labels[0])
+	options = dialog.Choice(labels...)
+	options.Upright = true
+	options.OnChanged = dialog.Accept.Enable
+	if b.MustChoose {
+		options.Selected = -1
+		dialog.Accept.Disable()
 	}
-	dialog.Open(nil, dialog.Note(widgets.Sentence(b.Notice)+"."), options)
+	dialog.Open(options, dialog.Note(widgets.Sentence(b.Notice)+"."), widgets.Inset(0, 6, options))
 }

@@ -4,8 +4,9 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/layout"
-	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
+
+	"github.com/muster-app/muster/windows/kit/look"
 
 	"github.com/muster-app/muster/windows/kit/widgets"
 )
@@ -30,7 +31,6 @@ func newFold(rows *list, scroll *container.Scroll, redraw func()) *fold {
 			widgets.ScrollBy(scroll, f.Position().Y-scroll.Offset.Y)
 		}
 	})
-	f.toggle.Alignment = widget.ButtonAlignLeading
 	f.toggle.Within = scroll
 	f.all.Within = scroll
 	f.Container = widgets.Column(6, container.NewHBox(f.toggle, layout.NewSpacer(), f.all), rows.Container)
@@ -47,14 +47,15 @@ func (f *fold) open() bool {
 // show sets the line, which hides the fold if empty, the rows and the label of the button for them all.
 func (f *fold) show(line string, rows []row, all string) {
 	widgets.SetVisible(f.Container, line != "")
-	icon := theme.MenuDropDownIcon()
+	icon := look.Unfolded
 	if !f.open() {
-		icon = theme.MenuExpandIcon()
+		icon = look.Folded
 		rows = nil
 		all = ""
 	}
-	if f.toggle.Icon != icon {
-		f.toggle.SetIcon(icon)
+	if f.toggle.Lead != icon {
+		f.toggle.Lead = icon
+		f.toggle.Refresh()
 	}
 	f.toggle.Set(line, true)
 	f.all.Set(all, true)

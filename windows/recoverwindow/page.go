@@ -149,7 +149,7 @@ func (p *page) describeRow(b builder.Builder, revive builder.Revive, kept memory
 func (r *row) describeStopped() {
 	b := r.builder
 	r.primary = button{"Recover", (*View).resume}
-	r.secondary = button{"Cleanup", (*View).cleanup}
+	r.secondary = button{"Clean Up", (*View).cleanup}
 	r.note = b.StopNote()
 	switch recovery.NextStep(b) {
 	case recovery.StepChoose:

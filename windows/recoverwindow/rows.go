@@ -23,17 +23,22 @@ const (
 type rowView struct {
 	*fyne.Container
 	shown                        row
-	mark                         *widget.Icon
+	mark                         *widgets.Drawing
 	word, id, title, facts, note *widgets.Text
 	primary, secondary           *widgets.Button
 }
 
 func newRowView(view *View) *rowView {
 	v := &rowView{
-		mark: widget.NewIcon(nil), word: widgets.NewText("", widgets.Caption, widgets.Whole),
-		id: widgets.NewText("", widgets.Strong, widgets.Whole), title: widgets.NewText("", widgets.Body, widgets.Cut),
+		word: widgets.NewText("", widgets.Caption, widgets.Whole),
+		id:   widgets.NewText("", widgets.Strong, widgets.Whole), title: widgets.NewText("", widgets.Body, widgets.Cut),
 		facts: widgets.NewText("", widgets.Caption, widgets.Cut), note: widgets.NewText("", widgets.Caption, widgets.Wrap),
 	}
+	v.mark = widgets.NewDrawing(fyne.NewSquareSize(widgets.MarkSize+3), func(s *widgets.Sketch) {
+		if v.shown.word != "" {
+			s.Mark(widgets.Box{X: 2, H: v.mark.Size().Height}, v.shown.mark)
+		}
+	})
 	v.primary = widgets.NewButton("", widget.MediumImportance, func() { v.shown.primary.press(view, v.shown.builder) })
 	v.secondary = widgets.NewButton("", widget.LowImportance, func() { v.shown.secondary.press(view, v.shown.builder) })
 	v.primary.Within = view.scroll
@@ -51,10 +56,8 @@ func newRowView(view *View) *rowView {
 }
 
 func (v *rowView) show(r row) {
-	if r.mark != v.shown.mark {
-		v.mark.SetResource(r.mark.Icon())
-	}
 	v.shown = r
+	v.mark.Refresh()
 	v.word.SetColored(r.word, r.mark.WordColor())
 	v.id.Set(builder.Shorten(builder.OneLine(r.builder.ID), 32))
 	v.title.Set(builder.OneLine(r.builder.Title))

@@ -8,36 +8,25 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/layout"
-	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
-	"github.com/muster-app/muster/app/action"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/windows/kit/desk"
 	"github.com/muster-app/muster/windows/kit/look"
 	"github.com/muster-app/muster/windows/kit/widgets"
 )
 
-// DefaultSize is the window's size at first.
-var DefaultSize = fyne.NewSize(820, 620)
-
 // recentResults is how long before the window opened a revive may have ended and still be shown.
 const recentResults = 5 * time.Minute
 
-// View is the window's content. Its fields belong to Fyne's goroutine.
+// View is the view of one window. Its fields belong to Fyne's goroutine.
 type View struct {
-	window  fyne.Window
-	machine action.Machine
-	// toUI runs a function on Fyne's goroutine.
-	toUI func(func())
-
-	snapshot *builder.Snapshot
-	// lost is a lost connection, and fault an action's error that belongs to no row.
-	lost, fault string
-	memory      memory
-	page        page
-	redraw      *time.Timer
-	closed      bool
+	desk.Page
+	window *desk.Window
+	// fault is an action's error that belongs to no row.
+	fault  string
+	memory memory
+	page   page
 
 	title, subtitle, troubles      *widgets.Text
 	recoverAll, carryOn, cancel    *widgets.Button
@@ -45,30 +34,33 @@ type View struct {
 	troubleCard, offerCard, advice fyne.CanvasObject
 	main                           *list
 	stale, running                 *fold
-	launchAtLogin                  *widget.Check
+	launchAtLogin                  *widgets.Check
 	scroll                         *container.Scroll
-	root                           *fyne.Container
 }
 
-// New fills a window.
-func New(window fyne.Window, at *desk.Desk) *View {
+// New returns the view of a window.
+func New(window *desk.Window) *View {
 	v := &View{
-		window: window, machine: at.Machine, toUI: at.ToUI, scroll: container.NewVScroll(layout.NewSpacer()),
+		window: window, scroll: container.NewVScroll(layout.NewSpacer()),
 		memory: memory{since: time.Now().Add(-recentResults), errors: map[builder.Ref]string{}, busy: map[builder.Ref]bool{}},
 	}
 	header := v.header()
 	body := v.body()
 	v.scroll.Content = body
 	v.scroll.SetMinSize(fyne.NewSize(620, 220))
-	v.root = container.New(layout.NewBorderLayout(header, nil, nil, nil), header, v.scroll)
-	desk.SetContentAndFooter(window, v.root, v.footer())
-	widgets.BindScrollKeys(window, v.scroll)
-	v.draw()
+	foot := widgets.Column(0, widget.NewSeparator(), widgets.Inset(2, 10, v.footer()))
+	v.Page = desk.Page{Content: container.New(layout.NewBorderLayout(header, foot, nil, nil), header, v.scroll, foot), Draw: v.draw}
+	// Enter has no meaning of its own: the window may take the focus while the user types elsewhere.
+	v.Key = func(key fyne.KeyName) {
+		if !widgets.ScrollByKey(v.scroll, key) && key == fyne.KeyEscape {
+			window.Escape()
+		}
+	}
 	return v
 }
 
 func (v *View) header() fyne.CanvasObject {
-	v.title = widgets.NewText("Muster", widgets.Heading, widgets.Cut)
+	v.title = widgets.NewText("Recovery", widgets.Heading, widgets.Cut)
 	v.subtitle = widgets.NewText("", widgets.Quiet, widgets.Cut)
 	v.recoverAll = widgets.NewButton("", widget.HighImportance, func() { v.recover(v.page.offered, false) })
 	v.carryOn = widgets.NewButton("", widget.MediumImportance, func() { v.recover(v.page.offered, true) })
@@ -87,9 +79,9 @@ func (v *View) body() fyne.CanvasObject {
 	v.stale.all.OnTapped = v.recoverStale
 
 	v.troubles = widgets.NewText("", widgets.Body, widgets.Wrap)
-	v.troubleCard = widgets.Banner(widget.NewIcon(look.Failed.Icon()), v.troubles, widgets.Row(0))
+	v.troubleCard = widgets.Banner(look.Failed, v.troubles, widgets.Row(0))
 	offer := widgets.NewText("Muster must launch at login to offer recovery after a restart.", widgets.Body, widgets.Wrap)
-	v.offerCard = widgets.Banner(widget.NewIcon(theme.LoginIcon()), offer, widgets.Row(4,
+	v.offerCard = widgets.Banner(look.Starting, offer, widgets.Row(4,
 		widgets.NewButton("Not Now", widget.LowImportance, v.declineAutostart),
 		widgets.NewButton("Launch at Login", widget.MediumImportance, func() { v.setAutostart(true) })))
 	v.advice = firstSteps()
@@ -111,20 +103,21 @@ func firstSteps() fyne.CanvasObject {
 }
 
 func (v *View) footer() fyne.CanvasObject {
-	v.launchAtLogin = widget.NewCheck("Launch at login", func(on bool) {
-		if v.snapshot != nil && on != v.snapshot.Autostart {
+	v.launchAtLogin = widgets.NewCheck("Launch at login", false)
+	v.launchAtLogin.OnChanged = func(on bool) {
+		if v.window.Known && on != v.window.Snapshot.Autostart {
 			v.setAutostart(on)
 		}
-	})
+	}
 	return v.launchAtLogin
 }
 
 // draw brings the widgets up to date. It keeps the scroll position and the focus.
 func (v *View) draw() {
-	p := page{title: "Muster", subtitle: "Connecting…"}
-	if v.snapshot != nil {
-		p = describe(*v.snapshot, v.memory, time.Now())
-		v.launchAtLogin.SetChecked(v.snapshot.Autostart)
+	p := page{title: "Recovery", subtitle: "Connecting…"}
+	if v.window.Known {
+		p = describe(v.window.Snapshot, v.memory, time.Now())
+		v.launchAtLogin.SetChecked(v.window.Snapshot.Autostart)
 	}
 	v.page = p
 	v.title.Set(p.title)
@@ -132,25 +125,19 @@ func (v *View) draw() {
 	v.drawButtons(p)
 	v.progress.Set(p.done, p.pending)
 
-	troubles := strings.TrimSpace(strings.Join(append([]string{v.lost, v.fault}, p.troubles...), "\n"))
+	troubles := strings.TrimSpace(strings.Join(append([]string{v.fault}, p.troubles...), "\n"))
 	v.troubles.Set(strings.ReplaceAll(troubles, "\n\n", "\n"))
 	widgets.SetVisible(v.troubleCard, troubles != "")
-	widgets.SetVisible(v.offerCard, v.snapshot != nil && v.snapshot.OfferAutostart)
-	widgets.SetVisible(v.advice, v.snapshot != nil && len(p.main)+len(p.stale)+len(p.running) == 0)
+	widgets.SetVisible(v.offerCard, v.window.Known && v.window.Snapshot.OfferAutostart)
+	widgets.SetVisible(v.advice, v.window.Known && len(p.main)+len(p.stale)+len(p.running) == 0)
 	v.main.show(p.main)
 	// With nothing else to show, they need no click.
 	v.stale.openByDefault = len(p.main) == 0
 	v.running.openByDefault = len(p.main) == 0
 	v.stale.show(p.staleLine, p.stale, "Recover These")
 	v.running.show(p.runningLine, p.running, "")
-	widgets.Relayout(v.root)
-
-	if v.redraw != nil {
-		v.redraw.Stop()
-	}
-	if !p.until.IsZero() && !v.closed {
-		v.redraw = time.AfterFunc(time.Until(p.until), func() { v.toUI(v.draw) })
-	}
+	widgets.Relayout(v.Content)
+	v.window.RedrawAt(p.until)
 }
 
 func (v *View) drawButtons(p page) {
@@ -166,7 +153,7 @@ func (v *View) drawButtons(p page) {
 	if recoverAll != "" && p.midTurn {
 		carryOn = "Recover and Continue"
 	}
-	connected := v.lost == ""
+	connected := !v.window.Lost
 	v.recoverAll.Set(recoverAll, connected)
 	v.carryOn.Set(carryOn, connected)
 	v.cancel.Set(cancel, connected)

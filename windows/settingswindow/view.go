@@ -2,7 +2,6 @@
 package settingswindow
 
 import (
-	"context"
 	"strconv"
 
 	"fyne.io/fyne/v2"
@@ -11,73 +10,62 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/muster-app/muster/app/action"
-	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/feature/setup/settings"
 	"github.com/muster-app/muster/windows/kit/desk"
 	"github.com/muster-app/muster/windows/kit/widgets"
 )
 
-// DefaultSize is the window's size at first.
-var DefaultSize = fyne.NewSize(640, 750)
-
-// View is the window's content. Its fields belong to Fyne's goroutine.
+// View is the view of one window. Its fields belong to Fyne's goroutine.
 type View struct {
-	desk   *desk.Desk
-	bar    *desk.Bar
+	desk.Page
+	window *desk.Window
 	sheet  settings.Sheet
 	values map[string]func() string
-	// autostart is what the latest snapshot says of launch at login.
-	autostart bool
+	// faults is how many problems there were when the settings were last asked for.
+	faults int
 
 	subtitle *widgets.Text
 	save     *widgets.Button
 	atLogin  *widgets.Check
 	groups   *fyne.Container
 	scroll   *container.Scroll
-	root     *fyne.Container
 }
 
-// New fills a window.
-func New(window fyne.Window, at *desk.Desk) *View {
-	v := &View{desk: at, bar: at.NewBar(), groups: widgets.Column(8), subtitle: widgets.NewText("Reading…", widgets.Quiet, widgets.Cut)}
+// New returns the view of a window.
+func New(window *desk.Window) *View {
+	v := &View{window: window, faults: -1, groups: widgets.Column(8), subtitle: widgets.NewText("Reading…", widgets.Quiet, widgets.Cut)}
 	v.save = widgets.NewButton("Save", widget.HighImportance, v.write)
 	v.save.Disable()
-	header := widgets.Header(widgets.NewText("Settings", widgets.Heading, widgets.Cut), v.subtitle, v.save)
-	v.root, v.scroll = v.bar.Frame(window, header, v.groups, fyne.NewSize(520, 240))
 	// It is no part of the file, so it stands apart, and needs no Save.
 	v.atLogin = widgets.NewCheck("Launch at login", false)
 	v.atLogin.OnChanged = v.setAutostart
-	desk.SetContentAndFooter(window, v.root, v.atLogin)
+	header := widgets.Header(widgets.NewText("Settings", widgets.Heading, widgets.Cut), v.subtitle, v.atLogin, v.save)
+	v.Page, v.scroll = window.ListPage(header, v.groups, fyne.NewSize(520, 240), v.follow)
 	return v
 }
 
-// Follow reads the settings once there is a connection, and until that has worked, again whenever the file's faults change.
-func (v *View) Follow(ctx context.Context) {
-	faults := -1
-	desk.Follow(ctx, v.desk.Machine, func(snapshot builder.Snapshot) {
-		v.desk.ToUI(func() {
-			v.autostart = snapshot.Autostart
-			v.atLogin.SetChecked(snapshot.Autostart)
-		})
-		if len(snapshot.Problems) != faults {
-			faults = len(snapshot.Problems)
-			v.desk.ToUI(v.read)
-		}
-	}, func() { v.desk.ToUI(func() { v.subtitle.Set(desk.Lost) }) })
+// follow reads the settings once there is a connection, and until that has worked, again whenever the file's faults change.
+func (v *View) follow() {
+	snapshot := v.window.Snapshot
+	v.atLogin.SetChecked(snapshot.Autostart)
+	if v.window.Known && len(snapshot.Problems) != v.faults {
+		v.faults = len(snapshot.Problems)
+		v.read()
+	}
 }
 
 func (v *View) setAutostart(on bool) {
-	if on == v.autostart {
+	if on == v.window.Snapshot.Autostart {
 		return
 	}
 	// The box shows what is true, so the next snapshot ticks it, and a failure leaves it as it was.
-	v.atLogin.SetChecked(v.autostart)
-	desk.SetAutostart(v.bar, on)
+	v.atLogin.SetChecked(v.window.Snapshot.Autostart)
+	desk.SetAutostart(v.window.Bar, on)
 }
 
 func (v *View) read() {
 	if v.sheet.Path == "" {
-		desk.Run(v.bar, desk.Task[action.None, settings.Sheet]{Doing: "Reading the settings", Action: settings.Get, Done: v.build})
+		desk.Run(v.window.Bar, desk.Task[action.None, settings.Sheet]{Doing: "Reading the settings", Action: settings.Get, Done: v.build})
 	}
 }
 
@@ -92,7 +80,7 @@ func (v *View) build(sheet settings.Sheet) {
 		}
 		card.Add(v.input(field))
 	}
-	widgets.Relayout(v.root)
+	widgets.Relayout(v.Content)
 }
 
 func (v *View) input(field settings.Field) fyne.CanvasObject {
@@ -127,12 +115,12 @@ func (v *View) changes() settings.Changes {
 func (v *View) edited() { v.save.Set("Save", len(v.changes().Values) > 0) }
 
 func (v *View) write() {
-	v.bar.Dismiss()
-	desk.Run(v.bar,
+	v.window.Bar.Dismiss()
+	desk.Run(v.window.Bar,
 		desk.Task[settings.Changes, settings.Sheet]{Doing: "Saving", Action: settings.Set, Request: v.changes(),
 			Done: func(sheet settings.Sheet) {
 				v.build(sheet)
 				v.edited()
-				v.bar.Tell("Saved. It is in effect now.")
+				v.window.Bar.Tell("Saved. It is in effect now.")
 			}})
 }

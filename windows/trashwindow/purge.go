@@ -23,11 +23,11 @@ func nameOf(entries []cleanup.Entry) string {
 
 // askPurge looks at what the entries hold now, and then asks.
 func (v *View) askPurge(entries ...cleanup.Entry) {
-	desk.RunAll(v.bar, "Checking "+nameOf(entries), func(ctx context.Context) error {
+	desk.RunAll(v.window.Bar, "Checking "+nameOf(entries), func(ctx context.Context) error {
 		var checked []cleanup.Entry
 		var fault error
 		for _, entry := range entries {
-			now, err := cleanup.Purge.Do(ctx, v.desk.Machine, cleanup.PurgeRequest{Choice: entry.Choice(), DryRun: true})
+			now, err := cleanup.Purge.Do(ctx, v.window.Machine, cleanup.PurgeRequest{Choice: entry.Choice(), DryRun: true})
 			if err != nil {
 				fault = fmt.Errorf("%s could not be checked: %w", entry.ID, err)
 				continue
@@ -35,7 +35,7 @@ func (v *View) askPurge(entries ...cleanup.Entry) {
 			checked = append(checked, now)
 		}
 		if len(checked) > 0 && ctx.Err() == nil {
-			v.desk.ToUI(func() { v.confirmPurge(checked) })
+			v.window.ToUI(func() { v.confirmPurge(checked) })
 		}
 		return fault
 	})
@@ -59,15 +59,15 @@ func (v *View) confirmPurge(entries []cleanup.Entry) {
 		box.Open(nil, box.Note("Every file and commit exists elsewhere too, so no work would be lost. Branches are kept."))
 		return
 	}
-	pane, _ := box.Pane(strings.Join(losses, "\n"), 14)
+	pane := box.Pane(strings.Join(losses, "\n"), 14)
 	box.Open(nil, box.Note("This cannot be undone. Branches are kept, but all this may exist nowhere else:"), pane)
 }
 
 // purge goes on past an entry that fails, and Cancel keeps the rest.
 func (v *View) purge(entries []cleanup.Entry) {
-	desk.RunAll(v.bar, "Purging "+nameOf(entries), func(ctx context.Context) (faults error) {
+	desk.RunAll(v.window.Bar, "Purging "+nameOf(entries), func(ctx context.Context) (faults error) {
 		for _, entry := range entries {
-			_, err := cleanup.Purge.Do(ctx, v.desk.Machine, entry.Agreed())
+			_, err := cleanup.Purge.Do(ctx, v.window.Machine, entry.Agreed())
 			if err != nil && faults == nil {
 				faults = fmt.Errorf("%s was not purged: %w", entry.ID, err)
 			}

@@ -2,12 +2,10 @@
 package trashwindow
 
 import (
-	"context"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
-	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -20,57 +18,62 @@ import (
 	"github.com/muster-app/muster/windows/kit/widgets"
 )
 
-// DefaultSize is the window's size at first.
-var DefaultSize = fyne.NewSize(760, 520)
-
 // pageSize is how many entries are built at a time.
 const pageSize = 50
 
-// View is the window's content. Its fields belong to Fyne's goroutine.
+// View is the view of one window. Its fields belong to Fyne's goroutine.
 type View struct {
-	window  fyne.Window
-	desk    *desk.Desk
-	bar     *desk.Bar
+	desk.Page
+	window  *desk.Window
 	entries []cleanup.Entry
 	limit   int
+	// listed has the stamp of each machine's trash when that was read, and ages the words that the rows have for theirs.
+	listed map[string]string
+	ages   string
 
 	subtitle *widgets.Text
 	purgeAll *widgets.Button
 	rows     *fyne.Container
 	scroll   *container.Scroll
-	root     *fyne.Container
 }
 
-// New fills a window.
-func New(window fyne.Window, at *desk.Desk) *View {
+// New returns the view of a window.
+func New(window *desk.Window) *View {
 	v := &View{
-		window: window, desk: at, bar: at.NewBar(), limit: pageSize, rows: widgets.Column(6),
+		window: window, limit: pageSize, rows: widgets.Column(6),
 		subtitle: widgets.NewText("Reading…", widgets.Quiet, widgets.Cut),
 	}
 	v.purgeAll = widgets.NewButton("", widget.MediumImportance, func() { v.askPurge(v.entries...) })
 	header := widgets.Header(widgets.NewText("Trash", widgets.Heading, widgets.Cut), v.subtitle, v.purgeAll)
-	v.root, v.scroll = v.bar.Frame(window, header, v.rows, fyne.NewSize(560, 200))
+	v.Page, v.scroll = window.ListPage(header, v.rows, fyne.NewSize(560, 200), v.follow)
 	return v
 }
 
-// Follow lists each machine's trash whenever that changes, until ctx ends.
-func (v *View) Follow(ctx context.Context) {
-	var listed map[string]string
-	desk.Follow(ctx, v.desk.Machine, func(snapshot builder.Snapshot) {
-		stamps := map[string]string{"": snapshot.Trash}
-		for _, peer := range snapshot.Machines {
-			if !peer.Dark {
-				stamps[peer.Name] = peer.Trash
-			}
+// follow lists each machine's trash whenever that has changed.
+func (v *View) follow() {
+	if !v.window.Known || v.window.Lost {
+		v.listed = nil
+		return
+	}
+	stamps := map[string]string{"": v.window.Snapshot.Trash}
+	for _, peer := range v.window.Snapshot.Machines {
+		if !peer.Dark {
+			stamps[peer.Name] = peer.Trash
 		}
-		if was := listed; !maps.Equal(stamps, was) {
-			listed = stamps
-			v.desk.ToUI(func() { v.list(was, stamps) })
-		}
-	}, func() {
-		listed = nil
-		v.desk.ToUI(func() { v.subtitle.Set(desk.Lost) })
-	})
+	}
+	if was := v.listed; !maps.Equal(stamps, was) {
+		v.listed = stamps
+		v.list(was, stamps)
+	} else if v.agesNow() != v.ages {
+		v.draw()
+	}
+}
+
+func (v *View) agesNow() (ages string) {
+	for _, entry := range v.entries[:min(v.limit, len(v.entries))] {
+		ages += v.window.Ago(entry.CleanedAt)
+	}
+	return ages
 }
 
 func (v *View) list(was, stamps map[string]string) {
@@ -82,7 +85,7 @@ func (v *View) list(was, stamps map[string]string) {
 		if earlier, known := was[machine]; known && earlier == stamp {
 			continue
 		}
-		desk.Run(v.bar,
+		desk.Run(v.window.Bar,
 			desk.Task[action.None, cleanup.Listing]{Doing: "Reading the trash", Action: cleanup.List.On(machine),
 				Done: func(listing cleanup.Listing) {
 					entries := append(slices.DeleteFunc(slices.Clone(v.entries), func(entry cleanup.Entry) bool {
@@ -110,6 +113,7 @@ func (v *View) draw() {
 	if len(entries) == 0 {
 		v.subtitle.Set("It is empty. When you clean a builder up, its worktree waits here, whole, until you restore or purge it.")
 	}
+	v.ages = v.agesNow()
 	v.rows.Objects = nil
 	for _, entry := range entries[:min(v.limit, len(entries))] {
 		v.rows.Objects = append(v.rows.Objects, v.row(entry))
@@ -122,11 +126,11 @@ func (v *View) draw() {
 			}))
 	}
 	v.rows.Refresh()
-	widgets.Relayout(v.root)
+	widgets.Relayout(v.Content)
 }
 
 func (v *View) row(entry cleanup.Entry) fyne.CanvasObject {
-	age, _ := builder.Ago(entry.CleanedAt, time.Now())
+	age := v.window.Ago(entry.CleanedAt)
 	facts := []string{widgets.Fact(entry.Place()), age, builder.Size(entry.Bytes), entry.State()}
 	if entry.Path == "" {
 		facts = append(facts[:2], "only its record: its folder stayed where it was")
@@ -136,7 +140,7 @@ func (v *View) row(entry cleanup.Entry) fyne.CanvasObject {
 	restore.Within, purge.Within = v.scroll, v.scroll
 	buttons := []fyne.CanvasObject{restore, purge}
 	if entry.Unlinked {
-		relink := widgets.NewButton("Relink…", widget.MediumImportance, func() { v.bar.AskRelink(v.window, entry.Home()) })
+		relink := widgets.NewButton("Relink…", widget.MediumImportance, func() { v.window.AskRelink(entry.Home()) })
 		relink.Within = v.scroll
 		buttons = []fyne.CanvasObject{relink, restore, purge}
 	}
@@ -144,9 +148,9 @@ func (v *View) row(entry cleanup.Entry) fyne.CanvasObject {
 }
 
 func (v *View) restore(entry cleanup.Entry, as string) {
-	desk.Run(v.bar, desk.Task[cleanup.RestoreRequest, builder.Builder]{
+	desk.Run(v.window.Bar, desk.Task[cleanup.RestoreRequest, builder.Builder]{
 		Doing: "Restoring " + entry.ID, Action: cleanup.Restore, Request: cleanup.RestoreRequest{Choice: entry.Choice(), As: as},
-		Done: func(b builder.Builder) { v.bar.Tell("Restored " + b.ID + ". Nothing was started.") },
+		Done: func(b builder.Builder) { v.window.Bar.Tell("Restored " + b.ID + ". Nothing was started.") },
 		Edit: func() {
 			var id *widgets.Field
 			box := widgets.NewDialog(v.window, "Restore "+entry.ID+" under another id", "Restore", func() {

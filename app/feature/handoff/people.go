@@ -26,7 +26,7 @@ type People struct {
 	Names     []string `json:"names"`
 }
 
-// ListPeople returns the architects' names, then the people of earlier handoffs, then the workspace's team.
+// ListPeople returns the people of earlier handoffs, then the workspace's team.
 var ListPeople = action.Action[workspace.Folder, People]{
 	Name:        "list-people",
 	Description: "Lists the teammates that a workspace's builders could be handed to.",
@@ -35,12 +35,8 @@ var ListPeople = action.Action[workspace.Folder, People]{
 		if people.User == "" {
 			people.Suggested = suggestName(ctx, folder.Path)
 		}
-		var candidates []string
-		for _, architect := range snapshot.Within([]string{folder.Path}).Architects {
-			candidates = append(candidates, architect.ID)
-		}
 		own, _, _ := config.LoadProject(folder.Path) // a broken file shows in the workspace's plot
-		for _, candidate := range slices.Concat(candidates, strings.Fields(host.Store.Mark(store.Teammates)), own.Team) {
+		for _, candidate := range slices.Concat(strings.Fields(host.Store.Mark(store.Teammates)), own.Team) {
 			if name, err := Name(candidate); err == nil && name != builder.MainArchitect && name != people.User &&
 				!slices.Contains(people.Names, name) {
 				people.Names = append(people.Names, name)

@@ -64,10 +64,24 @@ func (s archive) mark(entries []entry) {
 		if e.Mode == builder.Propose && e.Kept == "" && e.NoPatch != "" && safefile.Exists(s.scratch(*e).copy) {
 			e.Kept = s.scratch(*e).copy // the first release named it only in NoPatch
 		}
+		if e.Mode.RunsPatch() {
+			e.Of = s.maker(entries[i+1:], *e)
+		}
 		use, used := s.latestUse(uses, *e)
 		e.Applied = used && use.Mode != builder.Rollback
 		e.Pending = e.Mode == builder.Propose && (e.Kept != "" || e.PatchStored && !used) || s.unsettled(*e) && e.Mode == builder.Propose
 	}
+}
+
+// maker returns the id of the latest of some earlier runs that made the patch which one uses, or "".
+func (s archive) maker(earlier []entry, use entry) string {
+	digest := s.digest(use)
+	for _, e := range earlier {
+		if digest != "" && !e.Mode.RunsPatch() && e.Top == use.Top && s.digest(e) == digest {
+			return e.ID
+		}
+	}
+	return ""
 }
 
 // checkNotRepeated refuses to apply a patch that is applied, or to roll back one that is not: git might find a second place that fits.

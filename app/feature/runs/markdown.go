@@ -66,7 +66,7 @@ func (w Whole) Markdown(mostSteps int) string {
 		errs = append(errs, block(text))
 	}
 	section("## Errors\n\n", errs...)
-	section("## Usage\n\n", w.usage())
+	section("## Usage\n\n", w.Cost())
 	shown := w.Log[max(0, len(w.Log)-mostSteps):]
 	for _, step := range shown {
 		steps = append(steps, builder.OneLine(step.String()))
@@ -86,7 +86,8 @@ func (w Whole) Markdown(mostSteps int) string {
 	return strings.TrimSpace(page.String())
 }
 
-func (w Whole) usage() string {
+// Cost words what the run has used, as far as its agent says.
+func (w Whole) Cost() string {
 	if w.Usage == (headless.Usage{}) {
 		return ""
 	}

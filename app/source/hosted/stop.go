@@ -3,6 +3,7 @@ package hosted
 import (
 	"context"
 	"fmt"
+	"os"
 
 	"github.com/muster-app/muster/app/agent"
 	"github.com/muster-app/muster/app/base/safefile"
@@ -30,6 +31,7 @@ func (s *Source) stop(ctx context.Context, record store.Record) (store.Record, e
 	}
 	defer s.store.Touch()
 	dir := s.folder(record.Key)
+	defer os.Remove(dir.askedFile())
 	current, err := dir.readRun()
 	if err == nil {
 		err = s.end(ctx, jobOf(record), current)

@@ -1,18 +1,14 @@
-// Package desk is what every window has: its machine, its size, and a bar for the work that it has asked for.
+// Package desk is what every view has: its machine, its window with the keys, and a bar for the work that it has asked for.
 package desk
 
 import (
 	"context"
-	"path/filepath"
+	"slices"
 	"time"
 
-	"fyne.io/fyne/v2"
-
 	"github.com/muster-app/muster/app/action"
-	"github.com/muster-app/muster/app/base/safefile"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/feature/handoff"
-	"github.com/muster-app/muster/app/role"
 	"github.com/muster-app/muster/platform/slow"
 )
 
@@ -21,14 +17,20 @@ type Desk struct {
 	Machine action.Machine
 	// ToUI runs a function on Fyne's goroutine.
 	ToUI func(func())
-	// Open raises another window by its name, and Quit ends Muster.
-	Open func(name string)
+	// Quit ends Muster.
 	Quit func()
-	// Data is the folder that keeps the windows' sizes.
+	// Aside opens a window on one thing, such as a patch, under the same rail as the others.
+	Aside func(kind, title string, build func(*Window) *Page)
+	// Picker is the desktop's own for a folder. It fails where there is none.
+	Picker func(ctx context.Context, title, confirm string) (string, error)
+	// Data is the folder that keeps the windows' sizes and the drafts.
 	Data string
-	// Active is the workspace that the user has last selected something of. Switched, if set, hears of another.
-	Active   string
-	Switched func(workspace string)
+	// Active is the workspace that the user has last selected something of. followers hear of another.
+	Active    string
+	followers []follower
+
+	drafts  map[string]draft
+	unsaved bool
 }
 
 // Activate says that a builder or a run of a workspace has been selected.
@@ -37,40 +39,26 @@ func (d *Desk) Activate(workspace string) {
 		return
 	}
 	d.Active = workspace
-	if d.Switched != nil {
-		d.Switched(workspace)
+	d.Refocused()
+}
+
+// Refocused tells the followers of the active workspace again, as when the user comes back to Muster from another program.
+func (d *Desk) Refocused() {
+	d.followers = slices.DeleteFunc(d.followers, func(one follower) bool { return one.ended() != nil })
+	for _, one := range d.followers {
+		one.hear(d.Active)
 	}
 }
 
-// NewWindow returns a window at the size that the last of its kind was closed at. closed may be nil.
-// Each gets a footer that leads to the rest of Muster, but for the hierarchy, which has that in its toolbar.
-func (d *Desk) NewWindow(kind, title string, usual fyne.Size, closed func()) fyne.Window {
-	window := fyne.CurrentApp().NewWindow(title)
-	file := filepath.Join(d.Data, "window-"+kind+".json")
-	size, err := safefile.ReadJSON[fyne.Size](file)
-	if err != nil || min(size.Width, size.Height) < 200 || max(size.Width, size.Height) > 8000 {
-		size = usual
-	}
-	window.Resize(size)
-	window.CenterOnScreen()
-	window.SetOnClosed(func() {
-		if now := window.Canvas().Size(); now != size {
-			_ = safefile.WriteJSON(file, now)
-		}
-		if closed != nil {
-			closed()
-		}
-	})
-	d.bindShortcuts(window)
-	if kind == role.HierarchyWindow {
-		return window
-	}
-	return &footed{Window: window, desk: d}
+type follower struct {
+	ended func() error
+	hear  func(workspace string)
 }
 
-// Lost is what a window says while it has no connection.
-const Lost = "The connection to Muster's tray is lost, so this may be out of date. Run `muster` to start it; " +
-	"your builders are not affected."
+// Follow has a function told of the active workspace until ctx ends.
+func (d *Desk) Follow(ctx context.Context, hear func(workspace string)) {
+	d.followers = append(d.followers, follower{ctx.Err, hear})
+}
 
 const (
 	firstReconnect = 50 * time.Millisecond

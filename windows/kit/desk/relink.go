@@ -4,22 +4,22 @@ import (
 	"slices"
 	"strings"
 
-	"fyne.io/fyne/v2"
-
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/feature/workspace/relink"
 	"github.com/muster-app/muster/windows/kit/widgets"
 )
 
 // AskRelink asks where a workspace's repository is now, and joins its builders and its trash to that.
-func (b *Bar) AskRelink(window fyne.Window, home builder.Ref) {
+func (w *Window) AskRelink(home builder.Ref) {
 	var folder *widgets.Field
 	var box *widgets.Dialog
-	box = widgets.NewDialog(window, "Relink "+home.Place(), "Relink", func() {
-		Run(b, Task[relink.Request, relink.Result]{
+	box = widgets.NewDialog(w, "Relink "+home.Place(), "Relink", func() {
+		Run(w.Bar, Task[relink.Request, relink.Result]{
 			Doing: "Relinking " + home.Place(), Action: relink.Relink.On(home.Machine), Edit: box.Reopen,
 			Request: relink.Request{Path: strings.TrimSpace(folder.Text), From: home.Workspace},
-			Done:    func(result relink.Result) { b.Tell(result.Summary(), slices.Concat(result.Failed, result.Warnings)...) },
+			Done: func(result relink.Result) {
+				w.Bar.Tell(result.Summary(), slices.Concat(result.Failed, result.Warnings)...)
+			},
 		})
 	})
 	folder = box.Field("The repository's folder", 1)

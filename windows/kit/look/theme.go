@@ -18,8 +18,10 @@ const (
 	Moss  fyne.ThemeColorName = "moss"
 	Ochre fyne.ThemeColorName = "ochre"
 	// Rust marks a gate and nothing else: not errors, not buttons.
-	Rust  fyne.ThemeColorName = "rust"
-	Muted fyne.ThemeColorName = "muted"
+	Rust fyne.ThemeColorName = "rust"
+	// RustText is rust for small text.
+	RustText fyne.ThemeColorName = "rust-text"
+	Muted    fyne.ThemeColorName = "muted"
 	// MachineGround is a machine's ground, and Dark that of what cannot be read.
 	MachineGround fyne.ThemeColorName = "machineGround"
 	Dark          fyne.ThemeColorName = "dark"
@@ -31,6 +33,18 @@ const (
 	// GitNew and GitModified are for a file's name.
 	GitNew      fyne.ThemeColorName = "git-new"
 	GitModified fyne.ThemeColorName = "git-modified"
+	// CodeGround lies behind code, and Raised is the chosen one of some options.
+	CodeGround fyne.ThemeColorName = "code-ground"
+	Raised     fyne.ThemeColorName = "raised"
+	// OwnWords lies behind what the user has said.
+	OwnWords fyne.ThemeColorName = "own-words"
+	// Keyword, Quoted and Named colour code.
+	Keyword fyne.ThemeColorName = "keyword"
+	Quoted  fyne.ThemeColorName = "quoted"
+	Named   fyne.ThemeColorName = "named"
+	// Terminal and TerminalInk are a builder's screen's. Agents draw for a dark ground.
+	Terminal    fyne.ThemeColorName = "#1c1915"
+	TerminalInk fyne.ThemeColorName = "#e2dbcc"
 	// OnColor is for text on an environment's colour, which is light in both variants.
 	OnColor fyne.ThemeColorName = "#221f1a"
 )
@@ -44,7 +58,7 @@ var (
 	ink   = shade{0x221F1AFF, 0xEDE4D4FF}
 	moss  = shade{0x5C6B4FFF, 0x9AAA86FF}
 	ochre = shade{0xC08A2EFF, 0xD9A84CFF}
-	muted = shade{0x6B6357FF, 0xB0A693FF}
+	muted = shade{0x5F574BFF, 0xBBB19EFF}
 	line  = shade{0xDDD6C7FF, 0x474035FF}
 	// berry is for failures, and is far enough from rust not to be read as a gate.
 	berry = shade{0x8E2F58FF, 0xEE9CBFFF}
@@ -54,7 +68,9 @@ var palette = map[fyne.ThemeColorName]shade{
 	Card: chalk, Moss: moss, Ochre: ochre, Rust: {0xB5502AFF, 0xED7C48FF}, Muted: muted,
 	MachineGround: {0xE5DFD2FF, 0x24201AFF}, Dark: {0xC4BDAFFF, 0x0E0D0AFF}, GateWash: {0xF4E6DBFF, 0x47382AFF},
 	Added: {0xDDE8CEFF, 0x37432CFF}, Deleted: {0xF3DBE1FF, 0x4C3038FF},
-	GitNew: {0x2F7A45FF, 0x73C991FF}, GitModified: {0x8A6410FF, 0xE2C08DFF},
+	GitNew: {0x276B3BFF, 0x73C991FF}, GitModified: {0x7A580CFF, 0xE2C08DFF}, RustText: {0x9C411EFF, 0xF5986BFF},
+	OwnWords: {0xE4E5D6FF, 0x414335FF}, CodeGround: {0xECE7DBFF, 0x2A251EFF}, Raised: {0xFCFAF5FF, 0x474035FF},
+	Keyword: {0x6D3F92FF, 0xCBA9EBFF}, Quoted: {0x3A672CFF, 0xAECB92FF}, Named: {0x22587FFF, 0x8FC0E6FF},
 
 	theme.ColorNameBackground:          bone,
 	theme.ColorNameForeground:          ink,
@@ -64,7 +80,7 @@ var palette = map[fyne.ThemeColorName]shade{
 	theme.ColorNameWarning:             ochre,
 	theme.ColorNameError:               berry,
 	theme.ColorNameForegroundOnError:   {chalk.light, bone.dark},
-	theme.ColorNameHyperlink:           moss,
+	theme.ColorNameHyperlink:           {0x22587FFF, 0x8FC0E6FF},
 	theme.ColorNameButton:              {0xE0D9CAFF, 0x4A4337FF},
 	theme.ColorNameDisabledButton:      {0xE8E3D8FF, 0x3C362CFF},
 	theme.ColorNameDisabled:            {0x9A9284FF, 0x7D7566FF},
@@ -78,10 +94,10 @@ var palette = map[fyne.ThemeColorName]shade{
 	theme.ColorNameHover:               {0x221F1A14, 0xEDE4D418},
 	theme.ColorNamePressed:             {0x221F1A28, 0xEDE4D430},
 	theme.ColorNameFocus:               {0x5C6B4F60, 0x9AAA8660},
-	theme.ColorNameSelection:           {0x5C6B4F38, 0x9AAA8638},
+	theme.ColorNameSelection:           {0x5C6B4F26, 0x9AAA8622},
 	theme.ColorNameScrollBar:           {0x221F1A60, 0xEDE4D460},
 	theme.ColorNameScrollBarBackground: {0x221F1A10, 0xEDE4D410},
-	theme.ColorNameShadow:              {0x221F1A1C, 0x00000050},
+	theme.ColorNameShadow:              {0x221F1A14, 0x00000040},
 }
 
 var sizes = map[fyne.ThemeSizeName]float32{

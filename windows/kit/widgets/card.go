@@ -49,9 +49,9 @@ func (r cardRenderer) paint() {
 	r.sheet.StrokeColor = theme.Color(theme.ColorNameSeparator)
 }
 
-// Banner is a card with an icon, a text and buttons. It begins hidden.
-func Banner(icon, text, buttons fyne.CanvasObject) fyne.CanvasObject {
-	card := NewCard(Inset(6, 10, container.NewBorder(nil, nil, Row(0, icon), buttons, text)))
+// Banner is a card with a mark, a text and buttons. It begins hidden.
+func Banner(mark look.Mark, text, buttons fyne.CanvasObject) fyne.CanvasObject {
+	card := NewCard(Inset(5, 10, container.NewBorder(nil, nil, NewIcon(mark), buttons, text)))
 	card.Hide()
 	return card
 }
@@ -69,6 +69,11 @@ func Column(gap float32, objects ...fyne.CanvasObject) *fyne.Container {
 // Row lines objects up, each at its own height, in the middle of the row.
 func Row(gap float32, objects ...fyne.CanvasObject) *fyne.Container {
 	return container.NewCenter(container.New(layout.NewCustomPaddedHBoxLayout(gap), objects...))
+}
+
+// Beside puts something of its own width right of something that takes the rest, and after it for Tab.
+func Beside(wide, narrow fyne.CanvasObject) *fyne.Container {
+	return container.New(layout.NewBorderLayout(nil, nil, nil, narrow), wide, narrow)
 }
 
 // SetVisible shows or hides an object, and does nothing if it already is so.

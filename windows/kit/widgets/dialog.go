@@ -1,16 +1,15 @@
 package widgets
 
 import (
-	"fmt"
-	"regexp"
 	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/layout"
-	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
+
+	"github.com/muster-app/muster/windows/kit/look"
 )
 
 const dialogWidth = 520
@@ -74,30 +73,26 @@ func (d *Dialog) Field(hint string, rows int) *Field {
 
 // Require keeps the dialog from being accepted while an input is blank.
 func (d *Dialog) Require(field *Field) {
-	field.OnChanged = func(text string) { d.Accept.Set(d.Accept.Text, strings.TrimSpace(text) != "") }
-	field.OnChanged(field.Text)
+	check := func(text string) { d.Accept.Set(d.Accept.Text, strings.TrimSpace(text) != "") }
+	field.Watch(check)
+	check(field.Text)
 }
 
-// Pane returns a sheet of lines for the dialog, as high as they are, up to a limit.
-func (d *Dialog) Pane(text string, mostLines int) (fyne.CanvasObject, *Lines) {
-	lines := NewLines()
-	content := PlainLines(text)
-	rows := 0
-	for _, line := range content {
-		rows += 1 + int(float32(len([]rune(line.Text)))*cellWidth()/(d.width()-5*linesMargin))
-	}
-	lines.Scroll.SetMinSize(fyne.NewSize(0, min(float32(min(rows, mostLines))*lineHeight+linesMargin, d.window.Canvas().Size().Height-220)))
-	lines.Set(content)
-	sheet := NewSheet(theme.ColorNameBackground, "", 6)
-	return Inset(0, 6, container.NewStack(sheet, container.New(layout.NewCustomPaddedLayout(6, 0, 0, 0), lines.Container))), lines
+// Pane returns a sheet of code for the dialog, as high as that is, up to a number of lines.
+func (d *Dialog) Pane(text string, mostLines int) fyne.CanvasObject {
+	return d.Sheet(PlainLines(text), mostLines)
 }
 
-// Prose is a Pane whose lines break between words.
-func (d *Dialog) Prose(text string, mostLines int) fyne.CanvasObject {
-	columns := max(1, int((d.width()-5*linesMargin)/cellWidth())-1)
-	row := regexp.MustCompile(fmt.Sprintf(`(?m)(.{1,%d})( +|$\n?)`, columns))
-	pane, _ := d.Pane(row.ReplaceAllString(text, "$1\n"), mostLines)
-	return pane
+// Sheet is Pane for any lines.
+func (d *Dialog) Sheet(lines []Line, mostLines int) fyne.CanvasObject {
+	const lineHeight = 18
+	document := NewDocument()
+	document.Side = 10
+	document.End = 7
+	document.Set(lines)
+	most := min(float32(mostLines)*lineHeight+2*document.End, d.window.Canvas().Size().Height-220)
+	document.Scroll.SetMinSize(fyne.NewSize(0, min(document.HeightAt(d.width()-12), most)))
+	return Inset(0, 6, container.NewStack(NewSheet(look.CodeGround, "", 6), document.Frame))
 }
 
 func (d *Dialog) width() float32 { return min(d.Width, d.window.Canvas().Size().Width-60) }
@@ -106,18 +101,43 @@ func (d *Dialog) width() float32 { return min(d.Width, d.window.Canvas().Size().
 func (d *Dialog) Open(focus fyne.Focusable, content ...fyne.CanvasObject) {
 	strut := canvas.NewRectangle(nil)
 	strut.SetMinSize(fyne.NewSize(d.width(), 0))
-	title := NewText(d.title, Style{Bold: true, Size: theme.SizeNameSubHeadingText}, Cut)
+	title := NewText(d.title, Title, Cut)
 	buttons := container.NewHBox(layout.NewSpacer(), Inset(0, 6, Row(6, d.Cancel, d.other, d.Accept)))
 	body := Inset(8, 8, container.NewStack(strut, Column(10, Column(0, append([]fyne.CanvasObject{title}, content...)...), buttons)))
 	// Wrapped text knows its height only once it has its width.
 	body.Resize(fyne.NewSize(d.width()+16, 0))
-	d.box = widget.NewModalPopUp(body, d.window.Canvas())
+	d.box = widget.NewModalPopUp(container.New(dialogLayout{layout.NewStackLayout(), d}, body), d.window.Canvas())
 	d.box.Show()
 	d.box.Resize(d.box.MinSize())
 	if focus == nil {
 		focus = d.Cancel
 	}
 	d.window.Canvas().Focus(focus)
+}
+
+type stack = fyne.Layout
+
+// dialogLayout marks a pop-up as a dialog's.
+type dialogLayout struct {
+	stack
+	dialog *Dialog
+}
+
+// AcceptDialog accepts the dialog that lies on top of a window, wherever its focus is, and reports whether one does.
+func AcceptDialog(canvas fyne.Canvas) bool {
+	popUp, _ := canvas.Overlays().Top().(*widget.PopUp)
+	if popUp == nil {
+		return false
+	}
+	content, _ := popUp.Content.(*fyne.Container)
+	if content == nil {
+		return false
+	}
+	marked, isDialog := content.Layout.(dialogLayout)
+	if isDialog {
+		marked.dialog.Accept.Tapped(nil)
+	}
+	return isDialog
 }
 
 // Close closes the dialog. It can be opened again, with what was typed.

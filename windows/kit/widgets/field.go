@@ -3,7 +3,6 @@ package widgets
 import (
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -16,6 +15,10 @@ type Field struct {
 	widget.Entry
 	// Within is the scroller that holds it, if one does.
 	Within *container.Scroll
+	// EnterSubmits leaves a new line to Shift+Enter, in one of several rows.
+	EnterSubmits bool
+	// OnKey, if set, is offered each key first, and reports whether it took it.
+	OnKey func(fyne.KeyName) bool
 }
 
 // NewField returns an empty input of one row.
@@ -29,8 +32,19 @@ func NewField(hint string) *Field {
 
 // SetText puts the cursor after the text. Fyne's own leaves it in front, where typing would then go.
 func (f *Field) SetText(text string) {
-	f.CursorColumn = utf8.RuneCountInString(text)
 	f.Entry.SetText(text)
+	f.Entry.TypedKey(&fyne.KeyEvent{Name: fyne.KeyPageDown})
+}
+
+// Watch adds to what is called when the text changes.
+func (f *Field) Watch(changed func(text string)) {
+	earlier := f.OnChanged
+	f.OnChanged = func(text string) {
+		if earlier != nil {
+			earlier(text)
+		}
+		changed(text)
+	}
 }
 
 // FocusGained implements fyne.Focusable.
@@ -45,23 +59,30 @@ func (*Field) AcceptsTab() bool { return false }
 // TypedKey implements fyne.Focusable.
 func (f *Field) TypedKey(event *fyne.KeyEvent) {
 	vertical := slices.Contains([]fyne.KeyName{fyne.KeyUp, fyne.KeyDown, fyne.KeyPageUp, fyne.KeyPageDown}, event.Name)
-	if event.Name == fyne.KeyEscape || event.Name == fyne.KeyF3 || event.Name == fyne.KeyF10 || vertical && !f.MultiLine {
+	enter := event.Name == fyne.KeyReturn || event.Name == fyne.KeyEnter
+	switch {
+	case f.OnKey != nil && f.OnKey(event.Name):
+	case event.Name == fyne.KeyEscape, event.Name == fyne.KeyF3, event.Name == fyne.KeyF10, vertical && !f.MultiLine:
 		passKey(f, event)
-		return
+	case enter && f.EnterSubmits && Shifted():
+		f.TypedRune('\n')
+	case enter && f.EnterSubmits:
+		f.OnSubmitted(f.Text)
+	default:
+		f.Entry.TypedKey(event)
 	}
-	f.Entry.TypedKey(event)
 }
 
-// TypedShortcut submits on Ctrl+Enter, and leaves the shortcuts for quitting and the settings to its window.
+// editingKeys are those of the shortcuts that move in a text or erase it.
+var editingKeys = []fyne.KeyName{fyne.KeyLeft, fyne.KeyRight, fyne.KeyBackspace, fyne.KeyDelete, fyne.KeyHome, fyne.KeyEnd}
+
+// TypedShortcut submits on Ctrl+Enter, and leaves the shortcuts that edit no text to its window.
 func (f *Field) TypedShortcut(shortcut fyne.Shortcut) {
-	keys, custom := shortcut.(*desktop.CustomShortcut)
-	switch {
+	switch keys, custom := shortcut.(*desktop.CustomShortcut); {
 	case custom && keys.KeyName == fyne.KeyReturn && f.OnSubmitted != nil:
 		f.OnSubmitted(f.Text)
-	case custom && (keys.KeyName == fyne.KeyQ || keys.KeyName == fyne.KeyComma):
-		if canvas, takes := fyne.CurrentApp().Driver().CanvasForObject(f).(fyne.Shortcutable); takes {
-			canvas.TypedShortcut(shortcut)
-		}
+	case custom && !slices.Contains(editingKeys, keys.KeyName):
+		passShortcut(f, shortcut)
 	default:
 		f.Entry.TypedShortcut(shortcut)
 	}

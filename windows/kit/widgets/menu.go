@@ -19,7 +19,11 @@ type Entry struct {
 	Do     func()
 }
 
-func (e Entry) enabled() bool { return e.Label != "" && e.WhyNot == "" }
+// Remark is a line of a menu that does nothing.
+func Remark(text string) Entry { return Entry{Label: text} }
+
+// Enabled reports whether the entry can be chosen.
+func (e Entry) Enabled() bool { return e.Do != nil && e.WhyNot == "" }
 
 func (e Entry) height() float32 {
 	if e.Label == "" {
@@ -59,7 +63,7 @@ func ShowMenu(on fyne.Canvas, at fyne.Position, entries []Entry) *Menu {
 func (m *Menu) least() fyne.Size {
 	size := fyne.NewSize(160, 0)
 	for _, entry := range m.Entries {
-		width := Body.Measure(entry.Label).Width + 2*menuMargin + 1
+		width := min(Body.Measure(entry.Label).Width, 2*maxWhyWidth) + 2*menuMargin + 1
 		if entry.WhyNot != "" {
 			width += 20 + min(maxWhyWidth, Caption.Measure(entry.WhyNot).Width)
 		}
@@ -83,13 +87,13 @@ func (m *Menu) paint(s *Sketch) {
 		switch {
 		case entry.Label == "":
 			s.Rect(Box{0, box.Y + 3, box.W, 1}, 0, theme.ColorNameSeparator, "")
-		case entry.enabled():
+		case entry.Enabled():
 			if i == m.current {
 				s.Rect(box, 4, theme.ColorNameSelection, "")
 			}
 			s.Text(inner, entry.Label, Body)
 		default:
-			left := s.Text(inner, entry.Label, Body.In(theme.ColorNameDisabled)) + 16
+			left := s.Text(inner, entry.Label, Quiet) + 16
 			s.TextRight(Box{left, box.Y, inner.X + inner.W - left, box.H}, entry.WhyNot, Caption)
 		}
 	}
@@ -109,7 +113,7 @@ func (m *Menu) step(direction int, passes func(Entry) bool) {
 	at := max(m.current, min(0, -direction))
 	for range count {
 		at = (at + direction + count) % count
-		if m.Entries[at].enabled() && passes(m.Entries[at]) {
+		if m.Entries[at].Enabled() && passes(m.Entries[at]) {
 			m.current = at
 			m.Refresh()
 			Reveal(m.scroll, m.box(at))
@@ -121,7 +125,7 @@ func (m *Menu) step(direction int, passes func(Entry) bool) {
 func (m *Menu) point(at fyne.Position) {
 	current := -1
 	for i, entry := range m.Entries {
-		if entry.enabled() && m.box(i).Holds(at) {
+		if entry.Enabled() && m.box(i).Holds(at) {
 			current = i
 		}
 	}
@@ -161,9 +165,9 @@ func (m *Menu) TypedRune(r rune) {
 func (m *Menu) TypedKey(event *fyne.KeyEvent) {
 	switch event.Name {
 	case fyne.KeyDown:
-		m.step(+1, Entry.enabled)
+		m.step(+1, Entry.Enabled)
 	case fyne.KeyUp:
-		m.step(-1, Entry.enabled)
+		m.step(-1, Entry.Enabled)
 	case fyne.KeyReturn, fyne.KeyEnter:
 		m.choose()
 	case fyne.KeyEscape:

@@ -17,14 +17,18 @@ import (
 
 // Style is how a Text is set.
 type Style struct {
-	Color      fyne.ThemeColorName
-	Size       fyne.ThemeSizeName
-	Bold, Mono bool
+	Color fyne.ThemeColorName
+	// Size is the theme's. Points, if set, takes its place in a drawing.
+	Size               fyne.ThemeSizeName
+	Points             float32
+	Bold, Italic, Mono bool
 }
 
 // The styles.
 var (
 	Heading = Style{Size: theme.SizeNameHeadingText, Bold: true}
+	Title   = Style{Size: theme.SizeNameSubHeadingText, Bold: true}
+	Label   = Style{Size: theme.SizeNameCaptionText, Bold: true}
 	Strong  = Style{Bold: true}
 	Body    = Style{}
 	Quiet   = Style{Color: look.Muted}
@@ -105,9 +109,18 @@ func (s Style) In(color fyne.ThemeColorName) Style {
 	return s
 }
 
-func (s Style) points() float32 { return theme.Size(cmp.Or(s.Size, theme.SizeNameText)) }
+func (s Style) points() float32 {
+	if s.Points > 0 {
+		return s.Points
+	}
+	return theme.Size(cmp.Or(s.Size, theme.SizeNameText))
+}
 
-func (s Style) face() fyne.TextStyle { return fyne.TextStyle{Bold: s.Bold, Monospace: s.Mono} }
+func (s Style) ink() fyne.ThemeColorName { return cmp.Or(s.Color, theme.ColorNameForeground) }
+
+func (s Style) face() fyne.TextStyle {
+	return fyne.TextStyle{Bold: s.Bold, Italic: s.Italic, Monospace: s.Mono}
+}
 
 // Measure returns the size of a line of text.
 func (s Style) Measure(text string) fyne.Size { return fyne.MeasureText(text, s.points(), s.face()) }

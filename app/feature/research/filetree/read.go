@@ -57,7 +57,7 @@ func List(dir string) (listing Listing) {
 			listing.Entries = append(listing.Entries, Entry{Name: entry.Name(), Folder: entry.IsDir()})
 		}
 	}
-	order := collate.New(language.Und)
+	order := collate.New(language.Und, collate.Numeric)
 	slices.SortFunc(listing.Entries, func(a, b Entry) int {
 		if a.Folder == b.Folder {
 			return order.CompareString(a.Name, b.Name)

@@ -6,8 +6,10 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/muster-app/muster/app/base/safefile"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/config"
+	"github.com/muster-app/muster/app/feature/research/environment"
 	"github.com/muster-app/muster/app/store"
 )
 
@@ -51,7 +53,7 @@ func Summary(state *store.Store, workspace string) builder.Setup {
 	}
 	return builder.Setup{
 		Agent: s.Agent, Prepares: s.prepares(), Dev: len(s.Dev) > 0, Untrusted: !s.Commands(state).Trusted,
-		Problem: strings.Join(s.Warnings, "; "),
+		Problem: strings.Join(s.Warnings, "; "), Environment: safefile.Exists(filepath.Join(workspace, environment.EnvironmentFile)),
 	}
 }
 

@@ -1,16 +1,14 @@
-package incomingwindow
+package actions
 
 import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
+
+	"github.com/muster-app/muster/app/role"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/widget"
 
-	"github.com/muster-app/muster/app/action"
 	"github.com/muster-app/muster/app/agent"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/feature/handoff"
@@ -19,24 +17,24 @@ import (
 	"github.com/muster-app/muster/windows/kit/widgets"
 )
 
-// PickUp shows a handoff's note, and what it would run, before it is taken up. The hierarchy uses it too.
-func PickUp(window fyne.Window, bar *desk.Bar, snapshot builder.Snapshot, entry builder.Incoming, done func(builder.Ref)) {
+// PickUp shows a handoff's note, and what it would run, before it is taken up.
+func (a Actions) PickUp(entry builder.Incoming) {
 	request := handoff.PickupRequest{Choice: handoff.Choice{Ref: entry.Ref, Key: entry.Key}}
 	var submit func()
-	box := widgets.NewDialog(window, "Pick up "+entry.ID+" from @"+entry.From, "Pick Up", func() { submit() })
-	note := box.Prose(entry.ThreadEntry(), 10)
+	box := widgets.NewDialog(a, "Pick up "+entry.ID+" from @"+entry.From, "Pick Up", func() { submit() })
+	note := box.Sheet(HandoffLines(entry), 12)
 	id := box.Field(entry.ID, 1)
 	branch := box.Field(entry.Branch, 1)
 	rows := []widgets.FormRow{{Label: "Id", Input: id}, {Label: "Branch", Input: branch}}
-	content := []fyne.CanvasObject{note, box.Note(facts(entry))}
+	content := []fyne.CanvasObject{note, box.Note(a.IncomingFacts(entry))}
 	focus := fyne.Focusable(box.Accept)
 
 	isWhole := agent.IsWhole(entry.Command)
 	var runs *widgets.Choice
 	if len(entry.Command) > 0 {
-		command, _ := box.Pane(entry.CommandLine(), 8)
+		command := box.Pane(entry.CommandLine(), 8)
 		const fitInARow = 4
-		options := slices.Clone(snapshot.Agents[:min(fitInARow, len(snapshot.Agents))])
+		options := slices.Clone(a.Snapshot.Agents[:min(fitInARow, len(a.Snapshot.Agents))])
 		about := "@" + entry.From + " ran this command, whose values did not travel. Choose an agent of yours:"
 		if isWhole {
 			options = append(options, "Theirs")
@@ -59,24 +57,35 @@ func PickUp(window fyne.Window, bar *desk.Bar, snapshot builder.Snapshot, entry 
 		default:
 			request.Agent = runs.Options[runs.Selected]
 		}
-		desk.Run(bar, desk.Task[handoff.PickupRequest, lifecycle.Outcome]{
+		desk.Run(a.Bar, desk.Task[handoff.PickupRequest, lifecycle.Outcome]{
 			Doing: "Picking up " + entry.ID, Action: handoff.Pickup, Request: request, Edit: box.Reopen,
 			Done: func(outcome lifecycle.Outcome) {
+				a.Go(role.Showing(outcome.Ref()))
 				if len(outcome.Untrusted) > 0 {
-					Review(window, bar, outcome.Ref())
+					a.Review(outcome.Ref())
 				} else {
-					showStarted(bar, "Picked up "+outcome.ID+".", outcome)
+					a.showStarted("Picked up "+outcome.ID+".", outcome)
 				}
-				done(outcome.Ref())
 			},
 		})
 	}
 	box.Open(focus, append(content, widgets.Form(rows...))...)
 }
 
-func facts(entry builder.Incoming) string {
-	age, _ := builder.Ago(entry.At, time.Now())
-	parts := []string{widgets.Fact(filepath.Base(entry.Workspace)), widgets.Fact(entry.Title), entry.Agent, age}
+// HandoffLines are an incoming builder's task and note, in full.
+func HandoffLines(entry builder.Incoming) (lines []widgets.Line) {
+	if entry.Title != "" {
+		lines = append(lines, widgets.Paragraph(entry.Title, widgets.Strong))
+	}
+	if entry.Note == "" {
+		return append(lines, widgets.Paragraph("@"+entry.From+" left no note.", widgets.Quiet))
+	}
+	return append(lines, widgets.Spaced(2, widgets.Paragraphs(entry.Note, widgets.Body)...)...)
+}
+
+// IncomingFacts are an incoming builder's small print.
+func (a Actions) IncomingFacts(entry builder.Incoming) string {
+	parts := []string{"from @" + entry.From, widgets.Fact(filepath.Base(entry.Workspace)), entry.Agent, a.Ago(entry.At)}
 	if entry.Issue != "" {
 		parts = append(parts, "issue #"+entry.Issue)
 	}
@@ -86,14 +95,7 @@ func facts(entry builder.Incoming) string {
 	return builder.OneLine(strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " · "))
 }
 
-// Row is one entry, with its buttons. They are within a scroller, if that is not nil.
-func Row(bar *desk.Bar, snapshot builder.Snapshot, entry builder.Incoming, within *container.Scroll, pickUp func()) fyne.CanvasObject {
-	choice := handoff.Choice{Ref: entry.Ref, Key: entry.Key}
-	pick := widgets.NewButton("Pick Up", widget.HighImportance, pickUp)
-	issue := widgets.NewButton("Open Issue", widget.LowImportance, func() {
-		desk.Run(bar, desk.Task[handoff.Choice, action.None]{Doing: "Opening the issue", Action: handoff.OpenIssue, Request: choice})
-	})
-	pick.Within, issue.Within, issue.Hidden = within, within, handoff.OpenIssue.WhyNot(snapshot, choice) != ""
-	name := "#" + entry.ID
-	return widgets.TitledRow(name, strings.TrimPrefix(entry.Summary(), name+" "), facts(entry), pick, issue)
+// IssueEntry opens the issue of an incoming builder.
+func (a Actions) IssueEntry(incoming builder.Incoming) widgets.Entry {
+	return direct(a, "Open Issue", "Opening the issue", handoff.OpenIssue, handoff.Choice{Ref: incoming.Ref, Key: incoming.Key})
 }

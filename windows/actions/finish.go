@@ -1,12 +1,12 @@
-package hierarchy
+package actions
 
 import (
 	"fmt"
 	"net/url"
+	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/widget"
 
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/feature/review/finish"
@@ -14,28 +14,34 @@ import (
 	"github.com/muster-app/muster/windows/kit/widgets"
 )
 
-func (v *View) askFinish(b builder.Builder) {
-	run(v, "Looking at where "+b.ID+" lands", finish.Plan, b.Ref(), v.chooseFinish)
+func (a Actions) askFinish(b builder.Builder) {
+	run(a, "Looking at where "+b.ID+" lands", finish.Plan, b.Ref(), a.chooseFinish)
 }
 
 var finishMethods = []finish.Method{finish.Merge, finish.Squash, finish.PullRequest}
 
-func (v *View) chooseFinish(choices finish.Choices) {
+func (a Actions) chooseFinish(choices finish.Choices) {
 	var submit func()
-	box := widgets.NewDialog(v.window, "Finish "+choices.ID, "Finish", func() { submit() })
+	box := widgets.NewDialog(a, "Finish "+choices.ID, "Finish", func() { submit() })
 	method := box.Choice("Merge", "Squash", "Pull Request")
 	message := box.Field("Made from its title and its commits",
 		3)
 	note := box.Note("")
-	branch := widget.NewSelect(choices.Branches, nil)
-	into := widget.NewSelect(choices.Targets, nil)
-	branch.Selected, into.Selected, into.PlaceHolder = choices.Branches[0], choices.Base, "Choose a branch"
-	skipHooks := widget.NewCheck("Skip the repository's hooks", nil)
-	update := func() {
-		note.Set(finishNote(choices, finishMethods[method.Selected], branch.Selected, into.Selected))
-		box.Accept.Set(box.Accept.Text, into.Selected != "")
+	branch := widgets.NewSelect(choices.Branches, 0)
+	targets := choices.Targets
+	if choices.Base != "" && !slices.Contains(targets, choices.Base) {
+		targets = append([]string{choices.Base}, targets...)
 	}
-	method.OnChanged, branch.OnChanged, into.OnChanged = update, func(string) { update() }, func(string) { update() }
+	into := widgets.NewSelect(targets, slices.Index(targets, choices.Base))
+	into.Hint = "Choose a branch"
+	skipHooks := widgets.NewCheck("Skip the repository's hooks", false)
+	update := func() {
+		note.Set(finishNote(choices, finishMethods[method.Selected], branch.Value(), into.Value()))
+		box.Accept.Set(box.Accept.Text, into.Value() != "")
+	}
+	method.OnChanged = update
+	branch.OnChanged = update
+	into.OnChanged = update
 	update()
 	submit = func() {
 		request := finish.Request{
@@ -45,14 +51,14 @@ func (v *View) chooseFinish(choices finish.Choices) {
 			NoVerify: skipHooks.Checked,
 		}
 		// To name a branch is to accept what the note has said, and no more than that.
-		if into.Selected != choices.Base || choices.Foreign > 0 {
-			request.Into = into.Selected
+		if into.Value() != choices.Base || choices.Foreign > 0 {
+			request.Into = into.Value()
 		}
 		if len(choices.Branches) > 1 {
-			request.Branch = branch.Selected
+			request.Branch = branch.Value()
 		}
-		desk.Run(v.bar, desk.Task[finish.Request, finish.Result]{
-			Doing: "Finishing " + choices.ID, Action: finish.Finish, Request: request, Edit: box.Reopen, Done: v.finished,
+		desk.Run(a.Bar, desk.Task[finish.Request, finish.Result]{
+			Doing: "Finishing " + choices.ID, Action: finish.Finish, Request: request, Edit: box.Reopen, Done: a.finished,
 		})
 	}
 	rows := []widgets.FormRow{{Label: "How", Input: method}}
@@ -95,17 +101,17 @@ func finishNote(choices finish.Choices, method finish.Method, branch, into strin
 	return strings.Join(sentences, " ")
 }
 
-func (v *View) finished(result finish.Result) {
+func (a Actions) finished(result finish.Result) {
 	notice := desk.Notice{Text: result.Summary()}
 	if address, err := url.Parse(result.PullRequest); err == nil && address.Scheme == "https" {
 		notice.Button, notice.Pressed = "Open", func() { _ = fyne.CurrentApp().OpenURL(address) }
 	}
 	if result.Commit != "" {
-		notice.Button, notice.Pressed = undo, func() {
-			run(v, "Undoing the finish of "+result.ID, finish.Undo, result.Ref, func(undone finish.Undone) {
-				v.bar.Tell(undone.Summary(), undone.Warnings...)
+		notice.Button, notice.Pressed = desk.Undo, func() {
+			run(a, "Undoing the finish of "+result.ID, finish.Undo, result.Ref, func(undone finish.Undone) {
+				a.Bar.Tell(undone.Summary(), undone.Warnings...)
 			})
 		}
 	}
-	v.bar.Say(desk.Warned(notice, result.Warnings))
+	a.Bar.Say(desk.Warned(notice, result.Warnings))
 }

@@ -1,4 +1,4 @@
-package incomingwindow
+package actions
 
 import (
 	"strings"
@@ -14,19 +14,19 @@ import (
 )
 
 // Review shows the files that keep a builder stopped, and starts it if the user trusts them.
-func Review(window fyne.Window, bar *desk.Bar, ref builder.Ref) {
-	desk.Run(bar, desk.Task[builder.Ref, handoff.Untrusted]{
+func (a Actions) Review(ref builder.Ref) {
+	desk.Run(a.Bar, desk.Task[builder.Ref, handoff.Untrusted]{
 		Doing: "Reading the files of " + ref.ID, Action: handoff.Review, Request: ref,
-		Done: func(shown handoff.Untrusted) { askTrust(window, bar, ref, shown) },
+		Done: func(shown handoff.Untrusted) { a.askTrust(ref, shown) },
 	})
 }
 
-func askTrust(window fyne.Window, bar *desk.Bar, ref builder.Ref, shown handoff.Untrusted) {
-	box := widgets.NewDialog(window, "Trust what "+ref.ID+" would run?", "Trust and Start", func() {
-		desk.Run(bar, desk.Task[handoff.PickupRequest, lifecycle.Outcome]{
+func (a Actions) askTrust(ref builder.Ref, shown handoff.Untrusted) {
+	box := widgets.NewDialog(a, "Trust what "+ref.ID+" would run?", "Trust and Start", func() {
+		desk.Run(a.Bar, desk.Task[handoff.PickupRequest, lifecycle.Outcome]{
 			Doing: "Starting " + ref.ID, Action: handoff.Pickup,
 			Request: handoff.PickupRequest{Choice: handoff.Choice{Ref: ref}, Trust: true},
-			Done:    func(outcome lifecycle.Outcome) { showStarted(bar, ref.ID+" is running.", outcome) },
+			Done:    func(outcome lifecycle.Outcome) { a.showStarted(ref.ID+" is running.", outcome) },
 		})
 	})
 	box.Width = 760
@@ -38,18 +38,19 @@ func askTrust(window fyne.Window, bar *desk.Bar, ref builder.Ref, shown handoff.
 	if shown.Cut {
 		shown.Patch += "\nThe rest is too long to be shown. Read the files themselves."
 	}
-	files, _ := box.Pane(strings.Join(names, "\n"), 4)
+	files := box.Pane(strings.Join(names, "\n"), 4)
 	content := []fyne.CanvasObject{
 		box.Note("An agent, git, direnv or Codev would load or run these files as you, and they differ from your own."), files,
 	}
 	if shown.Patch != "" {
-		changes, _ := box.Pane(strings.TrimSuffix(shown.Patch, "\n"), 12)
+		changes := box.Pane(strings.TrimSuffix(shown.Patch, "\n"), 12)
 		content = append(content, box.Note("This is how they differ:"), changes)
 	}
 	box.Open(nil, content...)
 }
 
-func showStarted(bar *desk.Bar, words string, outcome lifecycle.Outcome) {
-	bar.Tell(words, outcome.Warnings...)
-	desk.Run(bar, desk.Task[builder.Ref, action.None]{Doing: "Opening a terminal", Action: lifecycle.OpenTerminal, Request: outcome.Ref()})
+func (a Actions) showStarted(words string, outcome lifecycle.Outcome) {
+	a.Bar.Tell(words, outcome.Warnings...)
+	desk.Run(a.Bar,
+		desk.Task[builder.Ref, action.None]{Doing: "Opening a terminal", Action: lifecycle.OpenTerminal, Request: outcome.Ref()})
 }

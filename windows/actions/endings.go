@@ -1,4 +1,4 @@
-package hierarchy
+package actions
 
 import (
 	"fmt"
@@ -16,28 +16,28 @@ import (
 	"github.com/muster-app/muster/windows/kit/widgets"
 )
 
-func (v *View) askCleanup(b builder.Builder) {
-	run(v, "Looking at what "+b.ID+" holds", cleanup.Cleanup, cleanup.Request{Ref: b.Ref(), DryRun: true},
+func (a Actions) askCleanup(b builder.Builder) {
+	run(a, "Looking at what "+b.ID+" holds", cleanup.Cleanup, cleanup.Request{Ref: b.Ref(), DryRun: true},
 		func(plan source.Cleanup) {
-			v.confirmCleanup(b.ID, plan, b.Status.Running() && !b.InUsersTerminal, func() {
-				run(v, "Cleaning up "+b.ID, cleanup.Cleanup, cleanup.Request{Ref: b.Ref()}, v.cleaned)
+			a.confirmCleanup(b.ID, plan, b.Status.Running() && !b.InUsersTerminal, func() {
+				run(a, "Cleaning up "+b.ID, cleanup.Cleanup, cleanup.Request{Ref: b.Ref()}, a.cleaned)
 			})
 		})
 }
 
-func (v *View) askCleanupLeftover(machine string, request cleanup.LeftoverRequest) {
+func (a Actions) askCleanupLeftover(machine string, request cleanup.LeftoverRequest) {
 	name := builder.OneLine(filepath.Base(request.Path))
-	run(v, "Looking at what "+name+" holds", cleanup.CleanupLeftover.On(machine), cleanup.LeftoverRequest{
+	run(a, "Looking at what "+name+" holds", cleanup.CleanupLeftover.On(machine), cleanup.LeftoverRequest{
 		Path:   request.Path,
 		DryRun: true,
 	}, func(plan source.Cleanup) {
-		v.confirmCleanup(name, plan, false, func() { run(v, "Cleaning up "+name, cleanup.CleanupLeftover.On(machine), request, v.cleaned) })
+		a.confirmCleanup(name, plan, false, func() { run(a, "Cleaning up "+name, cleanup.CleanupLeftover.On(machine), request, a.cleaned) })
 	})
 }
 
 // confirmCleanup shows what will be salvaged.
-func (v *View) confirmCleanup(name string, plan source.Cleanup, stops bool, confirmed func()) {
-	box := widgets.NewDialog(v.window, "Clean up "+name+"?", "Clean Up", confirmed)
+func (a Actions) confirmCleanup(name string, plan source.Cleanup, stops bool, confirmed func()) {
+	box := widgets.NewDialog(a, "Clean up "+name+"?", "Clean Up", confirmed)
 	text := ""
 	if stops {
 		text = "Its agent will be stopped. "
@@ -54,46 +54,47 @@ func (v *View) confirmCleanup(name string, plan source.Cleanup, stops bool, conf
 	}
 	content := []fyne.CanvasObject{box.Note(text)}
 	if plan.Holdings != nil && !plan.Holdings.Empty() {
-		pane, _ := box.Pane(strings.Join(cleanup.Details(*plan.Holdings), "\n"), 12)
+		pane := box.Pane(strings.Join(cleanup.Details(*plan.Holdings), "\n"), 12)
 		content = append(content, pane)
 	}
 	box.Open(box.Accept, content...)
 }
 
-func (v *View) cleaned(result source.Cleanup) {
-	v.offerUndo("Cleaned up "+result.ID+". "+result.Summary(), result.Warnings, result)
+func (a Actions) cleaned(result source.Cleanup) {
+	a.offerUndo("Cleaned up "+result.ID+". "+result.Summary(), result.Warnings, result)
 }
 
 // offerUndo tells of cleanups, with the way back.
-func (v *View) offerUndo(text string, warnings []string, results ...source.Cleanup) {
+func (a Actions) offerUndo(text string, warnings []string, results ...source.Cleanup) {
 	notice := desk.Notice{Text: text}
 	results = slices.DeleteFunc(results, func(result source.Cleanup) bool { return !result.Restorable })
 	if len(results) > 0 {
-		notice.Button, notice.Pressed = undo, func() {
+		notice.Button, notice.Pressed = desk.Undo, func() {
 			for _, result := range results {
-				run(v, "Restoring "+result.ID, cleanup.Restore,
+				run(a, "Restoring "+result.ID, cleanup.Restore,
 					cleanup.RestoreRequest{Choice: cleanup.Choice{Ref: result.Ref}, Undo: true}, nil)
 			}
 		}
 	}
-	v.bar.Say(desk.Warned(notice, warnings))
+	a.Bar.Say(desk.Warned(notice, warnings))
 }
 
-func (v *View) askCleanupMerged() {
-	merged := finish.Merged(v.snapshot)
+// AskCleanupMerged offers to clean up the builders whose work has landed.
+func (a Actions) AskCleanupMerged() {
+	merged := finish.Merged(a.Snapshot)
 	var names []string
 	for _, b := range merged {
 		names = append(names, b.Ref().Place()+" / "+b.ID+"  "+b.Title)
 	}
-	box := widgets.NewDialog(v.window, "Clean up "+builder.Count(len(merged), "merged builder")+"?", "Clean Up", func() {
-		run(v, "Cleaning up", finish.CleanupMerged, finish.Batch{Builders: builder.Refs(merged)}, func(swept finish.Swept) {
+	box := widgets.NewDialog(a, "Clean up "+builder.Count(len(merged), "merged builder")+"?", "Clean Up", func() {
+		run(a, "Cleaning up", finish.CleanupMerged, finish.Batch{Builders: builder.Refs(merged)}, func(swept finish.Swept) {
 			for _, result := range swept.Cleaned {
 				swept.Kept = append(swept.Kept, result.Warnings...)
 			}
-			v.offerUndo("Cleaned up "+builder.Count(len(swept.Cleaned), "builder")+".", swept.Kept, swept.Cleaned...)
+			a.offerUndo("Cleaned up "+builder.Count(len(swept.Cleaned), "builder")+".", swept.Kept, swept.Cleaned...)
 		})
 	})
-	pane, _ := box.Pane(strings.Join(names, "\n"), 14)
+	pane := box.Pane(strings.Join(names, "\n"), 14)
 	box.Open(box.Accept, box.Note("Their agents will be stopped, and their worktrees go to the trash. One with uncommitted work stays."),
 		pane)
 }

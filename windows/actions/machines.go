@@ -1,4 +1,4 @@
-package hierarchy
+package actions
 
 import (
 	"strings"
@@ -9,29 +9,32 @@ import (
 	"github.com/muster-app/muster/app/feature/setup/service"
 	"github.com/muster-app/muster/app/feature/workspace"
 	"github.com/muster-app/muster/app/machine"
+	"github.com/muster-app/muster/app/role"
 	"github.com/muster-app/muster/windows/kit/desk"
 	"github.com/muster-app/muster/windows/kit/widgets"
 )
 
-func (v *View) machineMenu(name string) []widgets.Entry {
+// MachineMenu is what can be done with another machine.
+func (a Actions) MachineMenu(name string) []widgets.Entry {
 	chosen := machine.Choice{Name: name}
 	return []widgets.Entry{
-		entry(v, "Add Workspace…", workspace.Add.On(name), workspace.Folder{}, func() { v.askWorkspaceOn(name) }),
-		direct(v, "New Shell", "Opening a terminal", inspect.OpenShell.On(name), workspace.Folder{Path: "."}),
+		entry(a, "Add Workspace…", workspace.Add.On(name), workspace.Folder{}, func() { a.AskWorkspaceOn(name) }),
+		direct(a, "New Shell", "Opening a terminal", inspect.OpenShell.On(name), workspace.Folder{Path: "."}),
 		{},
-		entry(v, "Connect Again", machine.Reconnect, chosen, func() {
-			run(v, "Connecting to "+name, machine.Reconnect, chosen, func(peer builder.Machine) {
-				v.tellOf(peer, "Connected to "+name+".")
+		entry(a, "Connect Again", machine.Reconnect, chosen, func() {
+			run(a, "Connecting to "+name, machine.Reconnect, chosen, func(peer builder.Machine) {
+				a.tellOf(peer, "Connected to "+name+".")
 			})
 		}),
-		entry(v, "Install Muster There…", machine.Install, machine.InstallRequest{Name: name}, func() { v.askInstall(name) }),
-		entry(v, "Remove", machine.Remove, chosen, func() { v.removeMachine(chosen) }),
+		entry(a, "Install Muster There…", machine.Install, machine.InstallRequest{Name: name}, func() { a.askInstall(name) }),
+		entry(a, "Remove", machine.Remove, chosen, func() { a.removeMachine(chosen) }),
 	}
 }
 
-func (v *View) askMachine() {
+// AskMachine asks how to reach another machine.
+func (a Actions) AskMachine() {
 	var submit func()
-	box := widgets.NewDialog(v.window, "Add a machine", "Add Machine", func() { submit() })
+	box := widgets.NewDialog(a, "Add a machine", "Add Machine", func() { submit() })
 	way := box.Choice("SSH", "Command")
 	address := box.Field("", 1)
 	name := box.Field("", 1)
@@ -51,7 +54,7 @@ func (v *View) askMachine() {
 		definition := machine.Definition{Name: strings.TrimSpace(name.Text), Target: typed}
 		if way.Selected == 1 {
 			if err := (*config.Words)(&definition.Command).UnmarshalTOML(typed); err != nil {
-				v.bar.Say(desk.Notice{
+				a.Bar.Say(desk.Notice{
 					Text:    "That is not a plain command; check its quotes, and leave out pipes and redirections.",
 					Failed:  true,
 					Button:  "Edit",
@@ -63,7 +66,7 @@ func (v *View) askMachine() {
 		} else if definition.Name == "" {
 			definition.Name = machine.NameFor(typed)
 		}
-		v.addMachine(definition, box.Reopen)
+		a.addMachine(definition, box.Reopen)
 	}
 	box.Open(
 		address,
@@ -73,49 +76,49 @@ func (v *View) askMachine() {
 	)
 }
 
-func (v *View) addMachine(definition machine.Definition, edit func()) {
-	desk.Run(v.bar, desk.Task[machine.Definition, builder.Machine]{
+func (a Actions) addMachine(definition machine.Definition, edit func()) {
+	desk.Run(a.Bar, desk.Task[machine.Definition, builder.Machine]{
 		Doing: "Connecting to " + definition.Name, Action: machine.Add, Request: definition, Edit: edit,
 		Done: func(peer builder.Machine) {
-			v.Select(builder.Ref{Machine: peer.Name})
-			v.tellOf(peer, "Added "+peer.Name+".")
+			a.Go(role.Showing(builder.Ref{Machine: peer.Name}))
+			a.tellOf(peer, "Added "+peer.Name+".")
 		},
 	})
 }
 
 // tellOf says that something was done, unless the machine has more to say.
-func (v *View) tellOf(peer builder.Machine, done string) {
+func (a Actions) tellOf(peer builder.Machine, done string) {
 	notice := desk.Notice{Text: done}
 	if peer.Dark {
 		notice = desk.Notice{Text: peer.Darkness() + ".", Failed: !peer.Connecting}
 	}
 	if peer.Fix == builder.FixByInstall {
-		notice.Button, notice.Pressed = "Install…", func() { v.askInstall(peer.Name) }
+		notice.Button, notice.Pressed = "Install…", func() { a.askInstall(peer.Name) }
 	}
-	v.bar.Say(notice)
+	a.Bar.Say(notice)
 }
 
-func (v *View) removeMachine(chosen machine.Choice) {
-	run(v, "Removing "+chosen.Name, machine.Remove, chosen, func(removed machine.Definition) {
-		v.bar.Say(desk.Notice{
+func (a Actions) removeMachine(chosen machine.Choice) {
+	run(a, "Removing "+chosen.Name, machine.Remove, chosen, func(removed machine.Definition) {
+		a.Bar.Say(desk.Notice{
 			Text:    "Removed " + chosen.Name + ". Its builders go on running there.",
-			Button:  undo,
-			Pressed: func() { v.addMachine(removed, nil) },
+			Button:  desk.Undo,
+			Pressed: func() { a.addMachine(removed, nil) },
 		})
 	})
 }
 
-func (v *View) askInstall(name string) {
+func (a Actions) askInstall(name string) {
 	serve := widgets.NewCheck("Also run it there as a user service", false)
-	box := widgets.NewDialog(v.window, "Install Muster on "+name+"?", "Install", func() {
-		run(v, "Copying muster to "+name, machine.Install, machine.InstallRequest{Name: name}, func(installed machine.Installed) {
+	box := widgets.NewDialog(a, "Install Muster on "+name+"?", "Install", func() {
+		run(a, "Copying muster to "+name, machine.Install, machine.InstallRequest{Name: name}, func(installed machine.Installed) {
 			done := "Installed " + installed.Path + " on " + name + "."
 			if !serve.Checked || installed.Dark {
-				v.tellOf(installed.Machine, done)
+				a.tellOf(installed.Machine, done)
 				return
 			}
-			run(v, "Starting its service", service.Set.On(name), service.Setting{Enabled: true}, func(outcome service.Outcome) {
-				v.bar.Tell(done+" Its service is running.", outcome.Warnings...)
+			run(a, "Starting its service", service.Set.On(name), service.Setting{Enabled: true}, func(outcome service.Outcome) {
+				a.Bar.Tell(done+" Its service is running.", outcome.Warnings...)
 			})
 		})
 	})
@@ -123,13 +126,13 @@ func (v *View) askInstall(name string) {
 		serve, box.Note("The service adopts agents, and brings architects back while this machine is away."))
 }
 
-// askWorkspaceOn asks for a typed path, since the folder picker sees only this machine.
-func (v *View) askWorkspaceOn(name string) {
+// AskWorkspaceOn asks for a typed path, since the folder picker sees only this machine.
+func (a Actions) AskWorkspaceOn(name string) {
 	var folder *widgets.Field
 	var box *widgets.Dialog
-	box = widgets.NewDialog(v.window, "Add a workspace on "+name, "Add Workspace", func() {
+	box = widgets.NewDialog(a, "Add a workspace on "+name, "Add Workspace", func() {
 		// There, a relative path begins at the home folder.
-		v.addWorkspace(builder.Ref{Machine: name, Workspace: strings.TrimPrefix(strings.TrimSpace(folder.Text), "~/")}, box.Reopen)
+		a.addWorkspace(builder.Ref{Machine: name, Workspace: strings.TrimPrefix(strings.TrimSpace(folder.Text), "~/")}, box.Reopen)
 	})
 	folder = box.Field("~/code/shop", 1)
 	box.Require(folder)
