@@ -6,6 +6,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/muster-app/muster/app/base/expect"
+
 	"github.com/muster-app/muster/app/builder"
 )
 
@@ -28,32 +30,28 @@ func TestTheMenuShowsOnlyThoseWhoAreOfferedOrRunning(t *testing.T) {
 	quit.Ending, cut.MidTurn, lost.NeedsFresh, lost.Notice = builder.Finished, true, true, "no conversation"
 	f := describe(builder.Snapshot{MaxAgeDays: 7, Builders: []builder.Builder{
 		quit, cut, stopped("/shop", "old", 200*time.Hour), lost,
-		{Workspace: "/docs", ID: "gated", Status: builder.Waiting}, {Workspace: "/docs", ID: "dark", Status: builder.Unknown},
+		{Workspace: "/docs", ID: "gated", Status: builder.Waiting,
+			Attention: &builder.Attention{Kind: builder.AsksPermission, Text: "Run make"}},
+		{Workspace: "/docs", ID: "dark", Status: builder.Unknown},
 	}}, now)
-	const want = `Recoverable Builders (2)
+	const want = `Inbox (1)
+  ◆ gated · asks · Run make
+Recoverable Builders (2)
   Recover All
   Recover and Continue
   shop
   cut · Do cut · 2h ago
     Recover
     Hand off to…
-    Cleanup
+    Clean Up
   docs
   lost · Do lost · 3d ago · see note
     no conversation
     Start Fresh
     Hand off to…
-    Cleanup
-Waiting for You (1)
-  ◆ gated
+    Clean Up
 ◆ gated · waiting
 Show 1 Problem…
-Open Muster
-Run History…
-Environments…
-Recovery Window…
-Settings…
-Launch at Login
 Quit
 `
 	if got := outline(f.menu, ""); got != want || !f.attention || !f.until.Equal(now.Add(30*time.Minute)) {
@@ -72,4 +70,27 @@ func TestManyRunningBuildersFoldAwayAndNeedNoTimer(t *testing.T) {
 		!f.until.IsZero() {
 		t.Fatalf("attention %v until %v, with:\n%s", f.attention, f.until, text)
 	}
+}
+
+// W8.
+func TestTheBadgeCountsTheInboxAndEveryListFitsTheScreen(t *testing.T) {
+	snapshot := builder.Snapshot{Incoming: []builder.Incoming{{From: "alice"}}}
+	for i := range 60 {
+		b := builder.Builder{Workspace: fmt.Sprint("/w", i/30), ID: fmt.Sprint("b", i), Status: builder.Stalled}
+		b.Attention = builder.AttentionOf(b)
+		snapshot.Builders = append(snapshot.Builders, b)
+	}
+	f := describe(snapshot, now)
+	text := outline(f.menu, "")
+	expect.Equal(t, "the count, and whether it is rust", fmt.Sprint(f.needing, f.asking), "61 false")
+	expect.Equal(t, "the lines of builders", strings.Count(text, "stalled"), 2*60)
+	var longest func([]entry) int
+	longest = func(entries []entry) int {
+		length := len(entries)
+		for _, one := range entries {
+			length = max(length, longest(one.children))
+		}
+		return length
+	}
+	expect.Equal(t, "the longest list", longest(f.menu), maxRows)
 }

@@ -12,6 +12,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
 
+	"github.com/muster-app/muster/app/base/expect"
 	"github.com/muster-app/muster/app/feature/research/environment"
 	"github.com/muster-app/muster/app/feature/research/filetree"
 	"github.com/muster-app/muster/app/tool/git"
@@ -22,9 +23,13 @@ import (
 func open(t *testing.T, data string) *View {
 	t.Helper()
 	test.NewTempApp(t).Settings().SetTheme(look.Theme{})
-	window := test.NewTempWindow(t, nil)
-	v := New(window, &desk.Desk{Data: data, ToUI: func(func()) {}})
-	window.Resize(DefaultSize)
+	size := fyne.NewSize(1080, 700)
+	window := (&desk.Desk{Data: data, ToUI: func(func()) {}}).NewWindow("environments", size, func() {})
+	v := New(window)
+	window.SetPage(&v.Page)
+	window.SetContent(v.Content)
+	window.Resize(size)
+	v.Draw()
 	return v
 }
 
@@ -60,8 +65,8 @@ func TestEachHighlightMode(t *testing.T) {
 		how          mode
 		want         string
 	}{
-		{"/d", "/p", reset, "open [/a /p], lit [/a#61afef /p#fff676], scrolled [/a /p], collapsed []"},
-		{"/d", "/p", expand, "open [/a /b /d /p], lit [/a#61afef /p#fff676], scrolled [/a /p], collapsed []"},
+		{"/d", "/p", reset, "open [/a /p], lit [/a#61afef /p#fff676], scrolled [/p /a], collapsed []"},
+		{"/d", "/p", expand, "open [/a /b /d /p], lit [/a#61afef /p#fff676], scrolled [/p /a], collapsed []"},
 		{"/p", "/p", expand, "open [/a /b /d /p], lit [/a#61afef /p#fff676], scrolled [/a], collapsed [research]"},
 		{"/d", "/p", highlightOnly, "open [/b /d], lit [/a#61afef /p#fff676], scrolled [], collapsed [environments research]"},
 		{"/p", "/u", reset, "open [/u], lit [/u#fff676], scrolled [/u], collapsed [environments]"},
@@ -114,7 +119,7 @@ func TestEachMenu(t *testing.T) {
 		equal(t, "the relative path", fyne.CurrentApp().Clipboard().Content(), copied)
 	}
 	v.addExisting(environments, t.TempDir())
-	equal(t, "a folder with no manifest is refused", strings.Contains(v.bar.Notices[0].Text, "has no research-environment.toml"), true)
+	expect.Contains(t, v.window.Bar.Shown().Text, "has no research-environment.toml")
 }
 
 func TestSectionsAreMigratedOnceAndRemembered(t *testing.T) {

@@ -163,7 +163,7 @@ func (l *fileList) paint(s *widgets.Sketch) {
 			box.W = s.TextRight(box, fmt.Sprint("−", f.removed), widgets.Caption.In(theme.ColorNameError)) - box.X - 5
 		}
 		if f.added > 0 {
-			box.W = s.TextRight(box, fmt.Sprint("+", f.added), widgets.Caption.In(look.Moss)) - box.X - 5
+			box.W = s.TextRight(box, fmt.Sprint("+", f.added), widgets.Caption.In(look.MossText)) - box.X - 5
 		}
 		dir, name := path.Split(f.name)
 		left := s.Text(box, name, widgets.Body) + 6

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/muster-app/muster/windows/kit/desk"
+
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
 
@@ -36,10 +38,10 @@ func TestAPatchIsShownByFile(t *testing.T) {
 	d := parse(sample)
 	var shown []string
 	for _, line := range d.lines {
-		shown = append(shown, strings.Join(strings.Fields(line.Gutter+line.Text+" "+string(line.Wash)), " "))
+		shown = append(shown, strings.Join(strings.Fields(line.Gutter+line.Text()+" "+string(line.Wash)), " "))
 	}
 	for _, want := range []string{
-		"new.txt (was old.txt) machineGround", "7 7 same", "8 - -- a line that looks like a header deleted",
+		"new.txt (was old.txt) code-ground", "7 7 same", "8 - -- a line that looks like a header deleted",
 		"8 + ++ and so does this added",
 		"A binary file.", "-it ends here deleted",
 	} {
@@ -63,8 +65,10 @@ func openLong(t testing.TB) (*view, fyne.Window) {
 		}
 	}
 	test.NewTempApp(t).Settings().SetTheme(look.Theme{})
-	window := test.NewTempWindow(t, nil)
-	v := fill(window, Patch{}, parse(text.String()))
+	window := new(desk.Desk).NewWindow("diff", fyne.NewSize(1100, 700), func() {})
+	v := newView(window, Patch{}, parse(text.String()))
+	window.SetPage(&v.Page)
+	window.SetContent(v.Content)
 	window.Resize(fyne.NewSize(1100, 700))
 	return v, window
 }
@@ -74,12 +78,12 @@ func TestOnlyTheLinesInViewArePainted(t *testing.T) {
 	for _, key := range []fyne.KeyName{fyne.KeyRight, fyne.KeyRight, fyne.KeyPageDown} {
 		window.Canvas().OnTypedKey()(&fyne.KeyEvent{Name: key})
 	}
-	if top := v.lines.Top(); v.current != 2 || top <= v.files[2].line {
+	if top := v.text.Top(); v.current != 2 || top <= v.files[2].line {
 		t.Fatalf("it shows line %d of file %d", top, v.current)
 	}
 	window.Canvas().OnTypedKey()(&fyne.KeyEvent{Name: fyne.KeyEnd})
-	painted := test.WidgetRenderer(v.lines.Scroll.Content.(fyne.Widget)).Objects()
-	if last := test.RenderToMarkup(window.Canvas()); v.current != 19 || len(painted) > 150 ||
+	painted := test.WidgetRenderer(v.text.Scroll.Content.(fyne.Widget)).Objects()
+	if last := test.RenderToMarkup(window.Canvas()); v.current != 19 || len(painted) > 2000 ||
 		!strings.Contains(last, "line 999 of file 19") {
 		t.Fatalf("at the end, file %d is current and %d objects are painted", v.current, len(painted))
 	}

@@ -218,7 +218,7 @@ func (b *board) TappedSecondary(event *fyne.PointEvent) {
 	}
 	if !slices.Contains(b.several, one.Ref) {
 		// A menu is no reason to open the pane, which would move the row.
-		b.view.paneClosed = !b.view.pane.Visible()
+		b.view.paneClosed = !b.view.split()
 		b.several = nil
 		b.selected = one.key
 		b.view.drawSelection(true)

@@ -41,7 +41,7 @@ func (f *footer) show() {
 	f.entries = nil
 	if several := v.board.several; len(several) > 0 {
 		f.entries = slices.DeleteFunc(v.actions.SeveralMenu(several), func(entry widgets.Entry) bool { return !entry.Enabled() })
-	} else if merged := len(finish.Merged(v.window.Snapshot)); merged > 0 && !v.window.Lost && !v.pane.Visible() {
+	} else if merged := len(finish.Merged(v.window.Snapshot)); merged > 0 && !v.window.Lost && !v.split() {
 		f.entries = []widgets.Entry{{Label: fmt.Sprintf("Clean Up %d Merged…", merged), Do: v.actions.AskCleanupMerged}}
 	}
 	for i, button := range f.buttons {

@@ -70,7 +70,7 @@ func (v *View) escape() {
 	case v.window.Bar.Dismiss():
 	case len(v.board.several) > 0:
 		v.board.choose(v.board.current())
-	case v.pane.Visible():
+	case v.split():
 		v.closePane()
 	case v.filter.needsMe:
 		v.toggleNeedsMe()

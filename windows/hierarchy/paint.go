@@ -324,7 +324,7 @@ func (p painter) badges(box widgets.Box, b builder.Builder) float32 {
 		pill(b.Mark(), look.Card, theme.ColorNameForeground, "")
 	}
 	if b.Detail != nil && b.Detail.Standing != nil && b.Detail.Standing.Merged {
-		pill("merged", look.Moss, "", look.Moss)
+		pill("merged", look.MossText, "", look.Moss)
 	}
 	if b.DevServer {
 		pill("dev", look.Muted, "", look.Muted)

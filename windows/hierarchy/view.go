@@ -10,6 +10,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/layout"
+	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/muster-app/muster/app/builder"
@@ -41,8 +42,10 @@ type View struct {
 	// paneClosed is true from the user's closing of the pane until they select another builder.
 	paneClosed bool
 
-	board    *board
-	pane     *pane.Pane
+	board *board
+	pane  *pane.Pane
+	// blank keeps the pane's place while a header or several builders are selected, so that the columns stay as they are.
+	blank    *widgets.Drawing
 	search   *widgets.Field
 	needsMe  *widgets.Button
 	more     *widgets.Button
@@ -60,6 +63,8 @@ func New(window *desk.Window) *View {
 	v := &View{window: window, actions: actions.Actions{Window: window}, welcome: container.NewCenter(), shape: loadShape(window.Data)}
 	v.board, v.picture = newBoard(v)
 	v.pane = pane.New(window, v.closePane)
+	v.blank = widgets.NewDrawing(fyne.Size{}, v.paintBlank)
+	v.blank.Hide()
 	v.banners = &banners{view: v, Container: widgets.Column(0)}
 	v.incoming = &incomingGroup{view: v, Container: widgets.Column(0)}
 	v.foot = newFooter(v)
@@ -69,7 +74,7 @@ func New(window *desk.Window) *View {
 		v.foot.Container)
 	// A tiling window manager gives it half of a small screen, whatever it asks for.
 	least := func() fyne.Size { return fyne.NewSize(600, 400) }
-	v.root = container.New(widgets.Arranged{Least: least, Arrange: v.arrange}, v.left, v.pane.Container)
+	v.root = container.New(widgets.Arranged{Least: least, Arrange: v.arrange}, v.left, v.blank, v.pane.Container)
 	v.picture.Hide()
 	v.Page = desk.Page{
 		Content: v.root, Detailed: true, Draw: func() { v.draw(false) }, Hear: v.hear, Key: v.typedKey, Rune: v.typedRune, Keys: v.keys(),
@@ -82,12 +87,25 @@ func New(window *desk.Window) *View {
 // arrange gives the pane what the board can spare. Where that is too little, the pane lies over it.
 func (v *View) arrange(size fyne.Size) {
 	left := widgets.Box{W: size.Width, H: size.Height}
-	if v.pane.Visible() {
+	if v.split() {
 		width := max(pane.LeastWidth+60, min(size.Width-2*leastBoardWidth, 900), min(size.Width-leastBoardWidth-60, 620))
-		widgets.Place(v.pane.Container, widgets.Box{X: size.Width - width, W: width, H: size.Height})
 		left.W = max(leastBoardWidth, size.Width-width)
+		widgets.Place(v.pane.Container, widgets.Box{X: size.Width - width, W: width, H: size.Height})
+		widgets.Place(v.blank, widgets.Box{X: left.W, W: size.Width - left.W, H: size.Height})
 	}
 	widgets.Place(v.left, left)
+}
+
+// split reports whether the board leaves room for the pane.
+func (v *View) split() bool { return v.pane.Visible() || v.blank.Visible() }
+
+func (v *View) paintBlank(s *widgets.Sketch) {
+	size := v.blank.Size()
+	s.Rect(widgets.Box{W: size.Width, H: size.Height}, 0, look.Card, "")
+	s.Rect(widgets.Box{W: 1, H: size.Height}, 0, theme.ColorNameSeparator, "")
+	const words = "Select one builder to see it here."
+	width := widgets.Quiet.Measure(words).Width
+	s.Text(widgets.Box{X: max(0, size.Width-width) / 2, W: size.Width, H: size.Height}, words, widgets.Quiet)
 }
 
 func (v *View) toolbar() fyne.CanvasObject {
@@ -184,16 +202,17 @@ func (v *View) picked(ref builder.Ref) {
 
 // drawSelection shows the selected builder's pane, or for several what can be done with them all.
 func (v *View) drawSelection(chosen bool) {
-	shown := v.pane.Visible()
+	split := v.split()
 	b, absent := v.window.Snapshot.Find(v.board.selected.Ref)
 	listed := v.board.current().item != nil || v.pane.Writing()
 	if absent == nil && listed && !v.paneClosed && len(v.board.several) == 0 {
 		v.pane.Display(b, chosen)
 		v.awaitReading(b)
-	} else if shown {
+	} else if v.pane.Visible() {
 		v.pane.Clear()
 	}
-	if shown != v.pane.Visible() {
+	widgets.SetVisible(v.blank, split && listed && !v.paneClosed && !v.pane.Visible())
+	if split != v.split() {
 		v.arrange(v.root.Size())
 		widgets.Relayout(v.left)
 		v.board.reveal(v.board.current())

@@ -2,6 +2,8 @@ package hierarchy
 
 import (
 	"cmp"
+	"context"
+	"encoding/json"
 	"fmt"
 	"image/color"
 	"maps"
@@ -9,6 +11,9 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/muster-app/muster/app/action"
+	"github.com/muster-app/muster/app/role"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
@@ -58,11 +63,31 @@ func (f fixed) Color(name fyne.ThemeColorName, _ fyne.ThemeVariant) color.Color 
 func open(t *testing.T, variant fyne.ThemeVariant, snapshot builder.Snapshot) *View {
 	t.Helper()
 	test.NewTempApp(t).Settings().SetTheme(fixed{variant: variant})
-	window := test.NewTempWindow(t, nil)
-	v := New(window, &desk.Desk{ToUI: func(func()) {}})
-	window.Resize(DefaultSize)
-	v.Show(snapshot)
+	window := (&desk.Desk{Machine: silent{}, Data: t.TempDir(), ToUI: func(func()) {}}).NewWindow("hierarchy", size, func() {})
+	v := New(window)
+	window.SetPage(&v.Page)
+	window.SetContent(v.Content)
+	window.Resize(size)
+	v.show(snapshot)
 	return v
+}
+
+var size = fyne.NewSize(1180, 740)
+
+// silent is a machine that has nothing to say.
+type silent struct{ action.Machine }
+
+func (silent) Do(context.Context, string, json.RawMessage) (json.RawMessage, error) {
+	return json.RawMessage("{}"), nil
+}
+
+func (v *View) show(snapshot builder.Snapshot) {
+	for i, b := range snapshot.Builders {
+		snapshot.Builders[i].Attention = builder.AttentionOf(b)
+	}
+	v.window.Snapshot = snapshot
+	v.window.Known = true
+	v.Draw()
 }
 
 // isRust takes in rust's blends with the ground too, and none of ochre's or the error colour's.
@@ -78,8 +103,8 @@ func TestRustIsOnGatesOnly(t *testing.T) {
 	for _, variant := range []fyne.ThemeVariant{theme.VariantLight, theme.VariantDark} {
 		snapshot := fleet()
 		v := open(t, variant, snapshot)
-		v.bar.Say(desk.Notice{Text: "a failure", Failed: true})
 		v.board.choose(v.board.arranged.find(key{builderItem, snapshot.Builders[0].Ref()}))
+		v.closePane()
 		rust := func() (points []fyne.Position) {
 			picture := v.window.Canvas().Capture()
 			for y := range picture.Bounds().Dy() {
@@ -96,13 +121,13 @@ func TestRustIsOnGatesOnly(t *testing.T) {
 		}
 
 		snapshot.Builders[2].Status = builder.Waiting
-		v.Show(snapshot)
+		v.show(snapshot)
 		row, driver := v.board.arranged.find(key{builderItem, snapshot.Builders[2].Ref()}).box, fyne.CurrentApp().Driver()
 		inRow := 0
 		for _, point := range rust() {
 			if row.Holds(point.Subtract(driver.AbsolutePositionForObject(v.board))) {
 				inRow++
-			} else if point.Y < driver.AbsolutePositionForObject(v.totals).Y {
+			} else if point.Y < driver.AbsolutePositionForObject(v.foot.totals).Y {
 				t.Fatalf("rust at %v, which is neither the gate's row nor its total", point)
 			}
 		}
@@ -140,7 +165,7 @@ func TestBuildersStandUnderTheirArchitect(t *testing.T) {
 	}, func(builder.Builder) bool { return true }) {
 		got = append(got, row.ID+strings.ToUpper(row.text))
 	}
-	if want := "MAIN c lead a d GONE b"; strings.Join(got, " ") != want {
+	if want := "c lead a d FOR THE ARCHITECT GONE b"; strings.Join(got, " ") != want {
 		t.Fatalf("got %q, want %q", got, want)
 	}
 }
@@ -148,10 +173,10 @@ func TestBuildersStandUnderTheirArchitect(t *testing.T) {
 func TestAnUpdateKeepsTheScrollTheSelectionAndTheColumns(t *testing.T) {
 	snapshot := fleet()
 	v := open(t, theme.VariantLight, snapshot)
-	v.Select(snapshot.Builders[20].Ref())
+	v.hear(role.Word{Selected: snapshot.Builders[20].Ref()})
 	offset, columns := v.board.scroll.Offset, v.board.arranged.columnOf
 	snapshot.Builders = slices.Delete(slices.Clone(snapshot.Builders), 3, 4)
-	v.Show(snapshot)
+	v.show(snapshot)
 	if offset.Y == 0 || v.board.scroll.Offset != offset || v.board.current().ID != "b20" ||
 		!maps.Equal(v.board.arranged.columnOf, columns) {
 		t.Fatalf("it was at %v, and is at %v with %v selected", offset, v.board.scroll.Offset, v.board.selected)
@@ -160,58 +185,63 @@ func TestAnUpdateKeepsTheScrollTheSelectionAndTheColumns(t *testing.T) {
 
 func TestTheKeyboardFiltersJumpsAndReachesEveryRow(t *testing.T) {
 	snapshot := fleet()
-	snapshot.Builders[5].Status, snapshot.Builders[10].Status = builder.Waiting, builder.Waiting
+	snapshot.Builders = slices.DeleteFunc(snapshot.Builders,
+		func(b builder.Builder) bool { return b.Status == builder.Stalled && b.ID != "b17" })
+	snapshot.Builders[4].Status = builder.Waiting
+	snapshot.Builders[8].Status = builder.Waiting
 	v := open(t, theme.VariantLight, snapshot)
 	var jumps []string
-	for range 4 {
+	for range 5 {
 		test.Type(v.board, " ")
 		jumps = append(jumps, v.board.selected.ID)
 	}
 	v.toggleNeedsMe()
 	needing := v.board.page.peers[0].shown
+	v.typedKey(fyne.KeyEscape) // the pane
 	v.typedKey(fyne.KeyEscape)
 	test.Type(v.board, "NUMBER 17x")
 	v.typedKey(fyne.KeyBackspace)
 	if got := fmt.Sprint(jumps, needing, v.board.page.peers[0].shown, v.board.page.builders,
-		" ", v.board.selected.ID); got != "[b5 b10 b21 b5] 3 1 60 b17" {
+		" ", v.board.selected.ID); got != "[b5 b10 b17 b21 b5] 4 1 49 b17" {
 		t.Fatalf("got %s", got)
 	}
 
 	v.typedKey(fyne.KeyEscape)
+	v.window.Resize(fyne.NewSize(2000, 740))
+	columns := v.board.arranged.columns
 	reached := map[key]bool{}
 	for _, keys := range [][]fyne.KeyName{{fyne.KeyLeft, fyne.KeyLeft}, {fyne.KeyRight}, {fyne.KeyRight}} {
 		for _, name := range slices.Concat(keys, []fyne.KeyName{fyne.KeyHome}, slices.Repeat([]fyne.KeyName{fyne.KeyDown}, 40)) {
 			v.typedKey(name)
 			reached[v.board.selected] = true
+			expect.Equal(t, "the columns, also over a header", v.board.arranged.columns, columns)
 		}
 	}
-	if want := 22 + 60 + 1; len(reached) != want {
+	if want := 22 + 49 + 1; len(reached) != want {
 		t.Fatalf("the arrows reach %d items, want %d", len(reached), want)
 	}
 }
 
-func TestAnEntryThatDoesNotApplySaysWhy(t *testing.T) {
+// W9.
+func TestAMenuHasTheLikelyActionFirstAndGivesAReasonOnce(t *testing.T) {
 	snapshot := fleet()
-	snapshot.Builders[0].Status, snapshot.Builders[0].Gate, snapshot.Builders[0].Detail.Spec = builder.Waiting, "plan-approval", "/spec.md"
-	snapshot.Plots[0].Setup.Prepares, snapshot.Builders[3].LastActivity = true, time.Now()
+	snapshot.Builders[0].Status = builder.Waiting
+	snapshot.Builders[0].Gate = "plan-approval"
+	snapshot.Builders[0].Detail.Spec = "/spec.md"
+	snapshot.Plots[0].Setup.Prepares = true
+	snapshot.Builders[3].LastActivity = time.Now()
+	snapshot.Builders[13].HandedOffTo = "bob"
 	v := open(t, theme.VariantLight, snapshot)
 	for i, want := range map[int]string{
-		0: `Approve plan-approval…|Request Changes…|Open Terminal|Peek|Send Message…|View Diff|Open Spec|Open Plan: it has ` +
-			`none yet|Open Worktree Folder|` +
-			`Open in Editor|Run Worktree Setup|Show Dev Server|Stop Dev Server|Stop|Start: it is running|Hand off to…|Finish…|Cleanup…`,
-		3: `Open Terminal: it is stopped|Peek|Send Message…: it is stopped|View Diff|Open Spec: it has none yet|Open Plan: ` +
-			`it has none yet|Open Worktree Folder|` +
-			`Open in Editor|Run Worktree Setup: none in .muster.toml|Run Dev Server: none in .muster.toml|Stop: it is ` +
-			`stopped|Recover|Hand off to…|Finish…|Cleanup…`,
+		0: "Approve plan-approval…|Request Changes…|Open Terminal|Open in Editor|Open Worktree Folder|Open Spec|Run Worktree Setup|" +
+			"Show Dev Server|Stop Dev Server|Rename…|Stop|Hand off to…|Finish…|Clean Up…",
+		3:  "Recover|Open in Editor|Open Worktree Folder|Rename…|Hand off to…|Finish…|Clean Up…",
+		13: "Take Back from @bob…|Discard Held Messages|Open Worktree Folder|Owned by @bob; use Take Back to resume control.",
 	} {
-		if got := menuText(v.builderMenu(snapshot.Builders[i])); got != want {
-			t.Errorf("got  %s\nwant %s", got, want)
-		}
+		expect.Equal(t, "a menu", menuText(v.actions.BuilderMenu(snapshot.Builders[i])), want)
 	}
-	if got := menuText(v.workspaceMenu(builder.Ref{Workspace: "/w/space1"})); strings.Count(got, "its folder cannot be read") != 3 ||
-		!strings.HasSuffix(got, "|Remove") {
-		t.Errorf("a dark workspace's menu is %s", got)
-	}
+	dark := menuText(v.actions.WorkspaceMenu(builder.Ref{Workspace: "/w/space1"}))
+	expect.Equal(t, "a dark workspace's menu", dark, "Relink…|Remove|Its folder cannot be read.")
 }
 
 func menuText(menu []widgets.Entry) string {

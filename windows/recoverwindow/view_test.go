@@ -33,8 +33,7 @@ func (r recorder) Do(_ context.Context, name string, request json.RawMessage) (j
 
 type fixture struct {
 	*View
-	window fyne.Window
-	asked  chan string
+	asked chan string
 	// queued is what the view wants run on Fyne's goroutine, which here is the test's.
 	queued chan func()
 }
@@ -42,15 +41,19 @@ type fixture struct {
 func open(t *testing.T, builders ...builder.Builder) fixture {
 	t.Helper()
 	test.NewTempApp(t).Settings().SetTheme(look.Theme{})
-	f := fixture{window: test.NewTempWindow(t, nil), asked: make(chan string, 8), queued: make(chan func(), 8)}
-	f.View = New(f.window, &desk.Desk{Machine: recorder{asked: f.asked}, ToUI: func(work func()) { f.queued <- work }})
-	f.window.Resize(DefaultSize)
+	f := fixture{asked: make(chan string, 8), queued: make(chan func(), 8)}
+	size := fyne.NewSize(820, 620)
+	at := &desk.Desk{Machine: recorder{asked: f.asked}, ToUI: func(work func()) { f.queued <- work }}
+	f.View = New(at.NewWindow("recover", size, func() {}))
+	f.window.SetContent(f.Content)
+	f.window.Resize(size)
 	f.push(builders, nil)
 	return f
 }
 
 func (f fixture) push(builders []builder.Builder, revives []builder.Revive) {
-	f.snapshot = &builder.Snapshot{MaxAgeDays: 7, Builders: builders, Revives: revives}
+	f.window.Snapshot = builder.Snapshot{MaxAgeDays: 7, Builders: builders, Revives: revives}
+	f.window.Known = true
 	f.draw()
 }
 

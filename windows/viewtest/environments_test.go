@@ -13,7 +13,6 @@ import (
 	"github.com/muster-app/muster/app/feature/research/environment"
 	"github.com/muster-app/muster/app/feature/research/filetree"
 	"github.com/muster-app/muster/app/role"
-	"github.com/muster-app/muster/windows/browser"
 )
 
 func TestAnEnvironmentIsMadeAndBoundAndAProjectsFilesAreFollowed(t *testing.T) {
@@ -26,7 +25,7 @@ func TestAnEnvironmentIsMadeAndBoundAndAProjectsFilesAreFollowed(t *testing.T) {
 	listing := func(workspaces ...string) builder.Snapshot {
 		return builder.Snapshot{Host: "laptop", Workspaces: workspaces}
 	}
-	u, view := open(t, newMachine(listing(study)), role.EnvironmentsWindow, browser.DefaultSize, browser.New)
+	u := open(t, newMachine(listing(study)), role.EnvironmentsWindow)
 
 	u.sees("Study")
 	u.choose("Research Environments", "New Environment…")
@@ -36,12 +35,9 @@ func TestAnEnvironmentIsMadeAndBoundAndAProjectsFilesAreFollowed(t *testing.T) {
 	expect.File(t, optics+"/"+environment.EnvironmentFile, "schema_version = 1\nname = 'Optics'\nslug = 'optics'")
 	u.show(listing(study, optics))
 	find[withMenu](u, "Optics")
-	u.choose("Study", "Bind to Environment…")
-	u.click("Bind")
-	u.asks(environment.Bind.Name, fmt.Sprintf(`{"project":%q,"slug":"optics","force":true}`, study))
 
 	// Selecting one of its builders in another window opens the project, whose files then show as they come.
-	view.Switch(study)
+	u.desk.Activate(study)
 	find[withMenu](u, environment.ProjectFile)
 	expect.File(t, study+"/zebra.md", "# Stripes")
 	u.click("zebra.md")
@@ -53,10 +49,16 @@ func TestAnEnvironmentIsMadeAndBoundAndAProjectsFilesAreFollowed(t *testing.T) {
 	u.presses(fyne.KeyReturn)
 	u.asks("rename-file", fmt.Sprintf(`{"path":%q,"name":"zebra.txt"}`, study+"/zebra.md"))
 	u.sees("zebra.txt exists already")
+	u.click("zebra.md")
+	u.click("zebra.md")
+	u.asks(filetree.Edit.Name, fmt.Sprintf(`{"path":%q}`, study+"/zebra.md"))
 	u.choose("zebra.md", "Delete…")
 	u.click("Move to Trash")
 	u.asks("delete-file", fmt.Sprintf(`{"path":%q}`, study+"/zebra.md"))
 
+	u.choose("Study", "Bind to Environment…")
+	u.click("Bind")
+	u.asks(environment.Bind.Name, fmt.Sprintf(`{"project":%q,"slug":"optics","force":true}`, study))
 	u.choose("Optics", "Remove from Workspace")
 	u.asks("remove-workspace", fmt.Sprintf(`{"path":%q}`, optics))
 	u.click("Undo")

@@ -1,7 +1,13 @@
 package viewtest
 
 import (
+	"context"
+	"errors"
 	"testing"
+
+	"github.com/muster-app/muster/app/base/expect"
+	"github.com/muster-app/muster/app/config"
+	"github.com/muster-app/muster/app/feature/setup/settings"
 
 	"fyne.io/fyne/v2"
 
@@ -9,12 +15,10 @@ import (
 	"github.com/muster-app/muster/app/feature/cleanup"
 	"github.com/muster-app/muster/app/feature/handoff"
 	"github.com/muster-app/muster/app/feature/lifecycle"
-	"github.com/muster-app/muster/app/feature/review/inspect"
 	machines "github.com/muster-app/muster/app/machine"
 	"github.com/muster-app/muster/app/role"
 	"github.com/muster-app/muster/app/source"
 	"github.com/muster-app/muster/app/tool/git"
-	"github.com/muster-app/muster/windows/hierarchy"
 )
 
 var fix = builder.Ref{Workspace: "/shop", ID: "fix"}
@@ -22,8 +26,7 @@ var fix = builder.Ref{Workspace: "/shop", ID: "fix"}
 const fixRequest = `{"workspace":"/shop","id":"fix"}`
 
 func openHierarchy(t *testing.T, snapshot builder.Snapshot) *user {
-	u, _ := open(t, newMachine(snapshot), role.HierarchyWindow, hierarchy.DefaultSize, hierarchy.New)
-	return u
+	return open(t, newMachine(snapshot), role.HierarchyWindow)
 }
 
 func TestTheHierarchyFollowsABuilderAndKeepsItWhileTheTrayIsGone(t *testing.T) {
@@ -42,56 +45,41 @@ func TestTheHierarchyFollowsABuilderAndKeepsItWhileTheTrayIsGone(t *testing.T) {
 	u.seesNo("stalled")
 }
 
-func TestAMessageThatFailsCanBeEditedAndSentAgain(t *testing.T) {
-	u := openHierarchy(t, shop(builder.Builder{ID: "other", Status: builder.Idle}, builder.Builder{ID: "fix", Status: builder.Idle}))
-	refuse(u.machine, lifecycle.Send, "its agent has just ended")
-	u.sees("other")
-	u.types("fix")
-	u.presses(fyne.KeyReturn)
-	u.types("s")
-	u.presses(fyne.KeyReturn)
-	u.sees("Send a message to fix")
-	u.types("hello")
-	u.submits()
-	u.asks("send", `{"workspace":"/shop","id":"fix","text":"hello"}`)
-	u.sees("its agent has just ended")
-	u.click("Edit")
-	u.click("Send")
-	u.asks("send", `{"workspace":"/shop","id":"fix","text":"hello"}`)
-}
-
-func TestARowShowsItsDiffAndIsThenRead(t *testing.T) {
-	u := openHierarchy(t, shop(builder.Builder{ID: "fix", Status: builder.Idle, Unread: true}))
-	answer(u.machine, inspect.Diff, inspect.Changes{Base: "main", Patch: "diff --git a/f b/f\n--- a/f\n+++ b/f\n@@ -0,0 +1 @@\n+fixed\n"})
-	u.choose("fix", "Open in Editor")
-	u.asks("open", `{"workspace":"/shop","id":"fix","target":"editor"}`)
-	u.choose("fix", "View Diff")
-	u.asks("mark-read", fixRequest)
-	u.switchTo("Muster: Diff of fix")
-	u.sees("1 file, +1 −0, against main", "fixed")
-}
-
 func TestACleanupShowsWhatGoesToTheTrashAndCanBeUndone(t *testing.T) {
 	u := openHierarchy(t, shop(builder.Builder{ID: "fix", Status: builder.Idle}))
 	holdings := git.Holdings{Untracked: git.Paths{Count: 1, First: []string{"notes.txt"}}}
 	answer(u.machine, cleanup.Cleanup, source.Cleanup{Ref: fix, TrashPath: "/trash/fix", Holdings: &holdings, Restorable: true})
-	u.choose("fix", "Cleanup…")
+	u.choose("fix", "Clean Up…")
 	u.asks("cleanup", `{"workspace":"/shop","id":"fix","dryRun":true}`)
 	u.sees("Clean up fix?", "Its agent will be stopped", "untracked: notes.txt")
 	u.presses(fyne.KeyReturn)
 	u.asks("cleanup", fixRequest)
-	u.click("Undo")
+	u.sees("Undo")
+	u.shortcut(&fyne.ShortcutUndo{})
 	u.asks("restore", `{"workspace":"/shop","id":"fix","undo":true}`)
 }
 
 func TestABuilderIsSpawnedFromItsWorkspacesMenu(t *testing.T) {
 	u := openHierarchy(t, shop())
 	answer(u.machine, lifecycle.Spawn, lifecycle.Outcome{Builder: builder.Builder{Workspace: "/shop", ID: "fix"}})
+	careful := config.Preset{Agent: "codex", Model: "small", Mode: "read-only", Flags: config.Words{"--search"}}
+	answer(u.machine, settings.ListPresets, settings.Presets{Presets: map[string]config.Preset{"careful": careful}})
 	u.choose("shop", "Spawn Builder…")
 	u.types("Fix it")
-	u.click("codex")
+	u.presses(fyne.KeyEscape)
+	u.ctrl(fyne.KeyN)
+	u.sees("Fix it")
+	u.click("Presets")
+	u.click("careful")
+	u.sees("codex", "small", "--search")
+	u.click("Accept edits")
+	u.click("Presets")
+	u.click("Save These as a Preset…")
+	u.types("bold one")
+	u.presses(fyne.KeyReturn)
+	u.asks("save-preset", `{"name":"bold-one","agent":"codex","model":"small","mode":"workspace-write","flags":["--search"]}`)
 	u.click("Spawn")
-	u.asks("spawn", `{"dir":"/shop","agent":"codex","prompt":"Fix it"}`)
+	u.asks("spawn", `{"dir":"/shop","agent":"codex","prompt":"Fix it","command":["--search"],"model":"small","mode":"workspace-write"}`)
 	u.sees("Started fix.")
 	u.click("Open Terminal")
 	u.asks("open-terminal", fixRequest)
@@ -116,14 +104,20 @@ func TestABuilderIsHandedOffAndTakenBack(t *testing.T) {
 	u.choose("fix", "Hand off to…")
 	u.asks("handoff", `{"workspace":"/shop","id":"fix","to":"","dryRun":true}`)
 	u.sees("Hand off fix", "Anyone who can read origin can read this")
-	u.presses(fyne.KeyDown, fyne.KeyTab, fyne.KeyTab)
+	u.presses(fyne.KeyReturn)
+	u.sees("Hand off fix")
+	u.presses(fyne.KeyTab, fyne.KeyTab)
 	u.types("mind the <gap>")
+	u.click("@bob")
+	u.presses(fyne.KeyTab)
 	u.submits()
 	u.asks("handoff", `{"workspace":"/shop","id":"fix","to":"bob","note":"mind the \u003cgap\u003e"}`)
 
 	u.show(shop(builder.Builder{ID: "fix", Status: builder.Stopped, HandedOffTo: "bob"}))
 	u.seesNo("idle")
-	u.choose("fix", "Take Back from @bob")
+	u.choose("fix", "Take Back from @bob…")
+	u.sees("Work that they have not pushed stays behind")
+	u.click("Take Back")
 	u.asks("takeback", fixRequest)
 }
 
@@ -154,4 +148,66 @@ func TestAMachineIsAddedUsedAndRemoved(t *testing.T) {
 	u.asks("remove-machine", `{"name":"box"}`)
 	u.click("Undo")
 	u.asks("add-machine", `{"name":"box","target":"me@box"}`)
+}
+
+func TestSeveralBuildersAreStoppedTogetherAndOneFailureHidesNoOther(t *testing.T) {
+	u := openHierarchy(t, shop(
+		builder.Builder{ID: "fix", Status: builder.Idle}, builder.Builder{ID: "stuck", Status: builder.Working},
+		builder.Builder{ID: "over", Status: builder.Stopped, Ending: builder.Finished},
+	))
+	answerWith(u.machine, lifecycle.Stop, func(ref builder.Ref) (lifecycle.Outcome, error) {
+		if ref.ID == "stuck" {
+			return lifecycle.Outcome{}, errors.New("it does not end")
+		}
+		return lifecycle.Outcome{}, nil
+	})
+	u.sees("stuck")
+	u.shortcut(&fyne.ShortcutSelectAll{})
+	u.sees("3 builders selected", "Clean Up 3…")
+	u.click("Stop 2…")
+	u.click("Stop")
+	u.sees("Stopped 1 builder. Stuck: it does not end.")
+}
+
+func TestAFoldedWorkspaceStaysFoldedAndIsStillSearched(t *testing.T) {
+	snapshot := shop(builder.Builder{ID: "fix", Title: "Mend it", Status: builder.Idle})
+	snapshot.Plots = append(snapshot.Plots, builder.Plot{Path: "/optics", Setup: builder.Setup{Environment: true}})
+	u := openHierarchy(t, snapshot)
+	u.choose("shop", "Fold")
+	expect.Lacks(t, "the board", u.text(), "Mend it", "optics", "main")
+	u.window.Close()
+	u.machine = newMachine(snapshot)
+	u.desk.Machine = u.machine
+	u.openWindow(role.HierarchyWindow)
+	u.sees("shop")
+	expect.Lacks(t, "the next window's board", u.text(), "Mend it")
+	u.types("fix")
+	u.sees("Mend it", "Conversation")
+}
+
+func TestABuilderIsRenamedAndAHandStartedOneMovesIn(t *testing.T) {
+	u := openHierarchy(t,
+		shop(builder.Builder{ID: "fix", Status: builder.Working, InUsersTerminal: true, RunsIn: "kitty", ConversationID: "c"}))
+	answer(u.machine, lifecycle.Rename, builder.Builder{Workspace: "/shop", ID: "fix"})
+	u.sees("in kitty")
+	u.choose("fix", "Rename…")
+	u.types("Mend it")
+	u.presses(fyne.KeyReturn)
+	u.asks("rename", `{"workspace":"/shop","id":"fix","newId":"fix","title":"Mend it"}`)
+	u.choose("fix", "Move into Muster…")
+	u.presses(fyne.KeyReturn)
+	u.asks("move-in", fixRequest)
+}
+
+func TestAWorkspaceIsChosenInTheDesktopsPickerOrElseByItsPath(t *testing.T) {
+	u := openHierarchy(t, shop(builder.Builder{ID: "fix", Status: builder.Idle}))
+	u.sees("fix")
+	u.ctrl(fyne.KeyO)
+	u.sees("The folder's path.")
+	u.types("/typed")
+	u.presses(fyne.KeyReturn)
+	u.asks("add-workspace", `{"path":"/typed"}`)
+	u.desk.Picker = func(context.Context, string, string) (string, error) { return "/picked", nil }
+	u.ctrl(fyne.KeyO)
+	u.asks("add-workspace", `{"path":"/picked"}`)
 }

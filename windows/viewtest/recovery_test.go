@@ -6,7 +6,6 @@ import (
 
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/role"
-	"github.com/muster-app/muster/windows/recoverwindow"
 )
 
 func TestTheRecoveryWindowOffersLaunchAtLoginAndEachBuildersNextStep(t *testing.T) {
@@ -17,7 +16,7 @@ func TestTheRecoveryWindowOffersLaunchAtLoginAndEachBuildersNextStep(t *testing.
 			Conversations: []builder.Conversation{{ID: "one", Updated: now}, {ID: "two", Opening: "Read", Updated: now}}},
 	)
 	snapshot.OfferAutostart = true
-	u, _ := open(t, newMachine(snapshot), role.RecoverWindow, recoverwindow.DefaultSize, recoverwindow.New)
+	u := open(t, newMachine(snapshot), role.RecoverWindow)
 	u.sees("2 builders stopped")
 	u.click("Launch at Login")
 	u.asks("set-autostart", `{"enabled":true}`)

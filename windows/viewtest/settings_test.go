@@ -7,7 +7,6 @@ import (
 
 	"github.com/muster-app/muster/app/feature/setup/settings"
 	"github.com/muster-app/muster/app/role"
-	"github.com/muster-app/muster/windows/settingswindow"
 )
 
 func TestOnlyTheSettingsThatWereEditedAreSaved(t *testing.T) {
@@ -16,9 +15,9 @@ func TestOnlyTheSettingsThatWereEditedAreSaved(t *testing.T) {
 		{Key: "agent", Group: "Builders", Label: "Default agent", Kind: settings.Text, Value: "claude"},
 		{Key: "stall_after", Group: "Builders", Label: "Stalled after", Kind: settings.Text, Value: "3m"},
 	}})
-	u, _ := open(t, m, role.SettingsWindow, settingswindow.DefaultSize, settingswindow.New)
+	u := open(t, m, role.SettingsWindow)
 	u.sees("Saved in /config.toml")
-	u.presses(fyne.KeyTab, fyne.KeyTab, fyne.KeyBackspace, fyne.KeyBackspace)
+	u.presses(fyne.KeyTab, fyne.KeyTab, fyne.KeyTab, fyne.KeyBackspace, fyne.KeyBackspace)
 	u.types("90s")
 	u.presses(fyne.KeyReturn)
 	u.asks("set-settings", `{"values":{"stall_after":"90s"}}`)

@@ -10,7 +10,6 @@ import (
 	"github.com/muster-app/muster/app/feature/cleanup"
 	"github.com/muster-app/muster/app/role"
 	"github.com/muster-app/muster/app/tool/git"
-	"github.com/muster-app/muster/windows/trashwindow"
 )
 
 func trashed(id string) cleanup.Entry {
@@ -18,7 +17,7 @@ func trashed(id string) cleanup.Entry {
 }
 
 func TestAnEntryAppearsInTheTrashAndIsRestoredUnderAnotherID(t *testing.T) {
-	u, _ := open(t, newMachine(shop()), role.TrashWindow, trashwindow.DefaultSize, trashwindow.New)
+	u := open(t, newMachine(shop()), role.TrashWindow)
 	u.sees("It is empty.")
 	answer(u.machine, cleanup.List, cleanup.Listing{Entries: []cleanup.Entry{trashed("fix")}})
 	refuse(u.machine, cleanup.Restore, "the id is in use")
@@ -44,7 +43,7 @@ func TestPurgeAllNamesWhatIsLostAndGoesOnPastAFailure(t *testing.T) {
 		}
 		return entry, nil
 	})
-	u, _ := open(t, m, role.TrashWindow, trashwindow.DefaultSize, trashwindow.New)
+	u := open(t, m, role.TrashWindow)
 	u.click("Purge All…")
 	u.asks("purge", `{"workspace":"/shop","id":"stuck","key":"key-stuck","dryRun":true}`)
 	u.asks("purge", `{"workspace":"/shop","id":"fix","key":"key-fix","dryRun":true}`)

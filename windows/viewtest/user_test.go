@@ -3,6 +3,7 @@ package viewtest
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -16,6 +17,8 @@ import (
 
 	_ "github.com/muster-app/muster/app/agent/builtin"
 	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/role"
+	"github.com/muster-app/muster/windows/frame"
 	"github.com/muster-app/muster/windows/kit/desk"
 	"github.com/muster-app/muster/windows/kit/look"
 	"github.com/muster-app/muster/windows/kit/widgets"
@@ -29,28 +32,33 @@ type user struct {
 	t      *testing.T
 	desk   *desk.Desk
 	window fyne.Window
-	// queued is what the view wants run on Fyne's goroutine, and opened the other windows that it has asked for.
+	// queued is what the view wants run on Fyne's goroutine.
 	queued chan func()
-	opened []string
 }
 
-type view interface{ Follow(context.Context) }
-
 // open shows a view of a machine.
-func open[V view](t *testing.T, m *machine, kind string, size fyne.Size, newView func(fyne.Window, *desk.Desk) V) (*user, V) {
+func open(t *testing.T, m *machine, word string) *user {
 	test.NewTempApp(t).Settings().SetTheme(look.Theme{})
 	u := &user{machine: m, t: t, queued: make(chan func(), 1000)}
-	u.desk = &desk.Desk{
-		Machine: m,
-		Data:    t.TempDir(),
-		ToUI:    func(work func()) { u.queued <- work },
-		Open:    func(name string) { u.opened = append(u.opened, name) },
+	u.desk = &desk.Desk{Machine: m, Data: t.TempDir(), ToUI: func(work func()) { u.queued <- work }, Quit: func() {}}
+	u.desk.Picker = func(context.Context, string, string) (string, error) { return "", errors.New("the desktop has none") }
+	u.desk.Aside = func(kind, title string, build func(*desk.Window) *desk.Page) {
+		aside := frame.New(t.Context(), u.desk, kind, func() {})
+		aside.DisplayAside(title, build(aside.Window))
+		aside.Resize(size)
 	}
-	u.window = u.desk.NewWindow(kind, "Muster", size, nil)
-	shown := newView(u.window, u.desk)
-	u.window.Resize(size)
-	go shown.Follow(t.Context())
-	return u, shown
+	u.openWindow(word)
+	return u
+}
+
+// size is given again after a window's content, for which the test driver would shrink it.
+var size = fyne.NewSize(1280, 780)
+
+func (u *user) openWindow(word string) {
+	opened := frame.New(u.t.Context(), u.desk, role.ParseWord(word).Window, func() {})
+	opened.Display(word)
+	opened.Resize(size)
+	u.window = opened.Window.Window
 }
 
 // await lets the view work until a condition holds.
@@ -188,11 +196,20 @@ func (u *user) presses(keys ...fyne.KeyName) {
 	}
 }
 
-// submits presses Ctrl+Enter in an input.
-func (u *user) submits() {
-	u.window.Canvas().Focused().(fyne.Shortcutable).TypedShortcut(
-		&desktop.CustomShortcut{KeyName: fyne.KeyReturn, Modifier: fyne.KeyModifierShortcutDefault})
+// ctrl presses a key with Ctrl.
+func (u *user) ctrl(key fyne.KeyName) {
+	u.shortcut(&desktop.CustomShortcut{KeyName: key, Modifier: fyne.KeyModifierShortcutDefault})
 }
+
+func (u *user) shortcut(shortcut fyne.Shortcut) {
+	taker, takes := u.window.Canvas().Focused().(fyne.Shortcutable)
+	if !takes {
+		taker = u.window.Canvas().(fyne.Shortcutable)
+	}
+	taker.TypedShortcut(shortcut)
+}
+
+func (u *user) submits() { u.ctrl(fyne.KeyReturn) }
 
 // asks waits for the view's next request for an action, and checks it.
 func (u *user) asks(name, request string) {
@@ -236,6 +253,10 @@ func shop(builders ...builder.Builder) builder.Snapshot {
 		b.Agent = "claude"
 		b.Architect = builder.MainArchitect
 		b.LastActivity = time.Now()
+		b.Protocol = builder.NoProtocol
+		if b.Attention == nil {
+			b.Attention = builder.AttentionOf(b)
+		}
 		snapshot.Builders = append(snapshot.Builders, b)
 	}
 	return snapshot

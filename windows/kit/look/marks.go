@@ -82,15 +82,18 @@ func AttentionMark(attention *builder.Attention) Mark {
 	return HandedOff
 }
 
-// WordColor is the colour of the word beside the mark. Ochre is too pale for small text, and so is rust on some grounds.
+// WordColor is the colour of the word beside the mark. Ochre is too pale for small text, and so are the others on some grounds.
 func (m Mark) WordColor() fyne.ThemeColorName {
-	if m.Color == Ochre {
+	switch m.Color {
+	case Ochre:
 		return theme.ColorNameForeground
-	}
-	if m.Color == Rust {
+	case Rust:
 		return RustText
+	case Moss:
+		return MossText
+	default:
+		return m.Color
 	}
-	return m.Color
 }
 
 func (m Mark) svg(color string) string {

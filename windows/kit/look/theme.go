@@ -19,8 +19,9 @@ const (
 	Ochre fyne.ThemeColorName = "ochre"
 	// Rust marks a gate and nothing else: not errors, not buttons.
 	Rust fyne.ThemeColorName = "rust"
-	// RustText is rust for small text.
+	// RustText and MossText are those colours for small text.
 	RustText fyne.ThemeColorName = "rust-text"
+	MossText fyne.ThemeColorName = "moss-text"
 	Muted    fyne.ThemeColorName = "muted"
 	// MachineGround is a machine's ground, and Dark that of what cannot be read.
 	MachineGround fyne.ThemeColorName = "machineGround"
@@ -70,7 +71,8 @@ var palette = map[fyne.ThemeColorName]shade{
 	Added: {0xDDE8CEFF, 0x37432CFF}, Deleted: {0xF3DBE1FF, 0x4C3038FF},
 	GitNew: {0x276B3BFF, 0x73C991FF}, GitModified: {0x7A580CFF, 0xE2C08DFF}, RustText: {0x9C411EFF, 0xF5986BFF},
 	OwnWords: {0xE4E5D6FF, 0x414335FF}, CodeGround: {0xECE7DBFF, 0x2A251EFF}, Raised: {0xFCFAF5FF, 0x474035FF},
-	Keyword: {0x6D3F92FF, 0xCBA9EBFF}, Quoted: {0x3A672CFF, 0xAECB92FF}, Named: {0x22587FFF, 0x8FC0E6FF},
+	MossText: {0x505F43FF, 0xADBD99FF},
+	Keyword:  {0x6D3F92FF, 0xCBA9EBFF}, Quoted: {0x3A672CFF, 0xAECB92FF}, Named: {0x22587FFF, 0x8FC0E6FF},
 
 	theme.ColorNameBackground:          bone,
 	theme.ColorNameForeground:          ink,
