@@ -49,11 +49,18 @@ paths:
                 machine:
                   description: The machine to ask. Without it, this one is asked.
                   type: string
+                mode:
+                  type: string
+                model:
+                  description: '`model` is the agent''s, and `mode` one of its permission modes. `preset` names saved choices for what the request leaves open.'
+                  type: string
                 noSetup:
                   description: '`noSetup` leaves out the workspace''s files to copy and its setup commands.'
                   type: boolean
                 noWorktree:
                   type: boolean
+                preset:
+                  type: string
                 prompt:
                   type: string
                 settings:
@@ -135,6 +142,44 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/workspace.Folder'
+          description: Done
+        default:
+          $ref: '#/components/responses/Error'
+  /api/actions/answer:
+    post:
+      description: Answers what a builder asks, with a `choice` or a `text`. With `to`, it is refused unless that is still the id of the builder's attention. A text refuses a request for permission, and says what to do instead.
+      operationId: answer
+      parameters:
+        - $ref: '#/components/parameters/request-name'
+      requestBody:
+        content:
+          application/json:
+            schema:
+              additionalProperties: false
+              properties:
+                choice:
+                  description: '`choice` is "allow", "deny" or a choice''s key.'
+                  type: string
+                id:
+                  type: string
+                machine:
+                  description: The machine to ask. Without it, this one is asked.
+                  type: string
+                text:
+                  type: string
+                to:
+                  description: '`to`, if set, is the id of the attention that the user was shown.'
+                  type: string
+                workspace:
+                  type: string
+              type: object
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/answer.Outcome'
           description: Done
         default:
           $ref: '#/components/responses/Error'
@@ -1190,6 +1235,42 @@ paths:
           description: Done
         default:
           $ref: '#/components/responses/Error'
+  /api/actions/move-in:
+    post:
+      description: Ends a hand-started agent and resumes its conversation in Muster. In the middle of a turn, the builder is marked `moving`, and the tray or `muster serve` does it when the turn ends. `cancel` takes that mark away.
+      operationId: move-in
+      parameters:
+        - $ref: '#/components/parameters/request-name'
+      requestBody:
+        content:
+          application/json:
+            schema:
+              additionalProperties: false
+              properties:
+                cancel:
+                  description: '`cancel` takes back a request that waits for the end of a turn.'
+                  type: boolean
+                due:
+                  description: '`due` carries such a request out, and does nothing if it has been taken back.'
+                  type: boolean
+                id:
+                  type: string
+                machine:
+                  description: The machine to ask. Without it, this one is asked.
+                  type: string
+                workspace:
+                  type: string
+              type: object
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/lifecycle.Outcome'
+          description: Done
+        default:
+          $ref: '#/components/responses/Error'
   /api/actions/new-file:
     post:
       description: Makes an empty file in a folder.
@@ -1516,6 +1597,32 @@ paths:
           description: Done
         default:
           $ref: '#/components/responses/Error'
+  /api/actions/presets:
+    post:
+      description: Returns the presets for a spawn that config.toml has.
+      operationId: presets
+      parameters:
+        - $ref: '#/components/parameters/request-name'
+      requestBody:
+        content:
+          application/json:
+            schema:
+              additionalProperties: false
+              properties:
+                machine:
+                  description: The machine to ask. Without it, this one is asked.
+                  type: string
+              type: object
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/settings.Presets'
+          description: Done
+        default:
+          $ref: '#/components/responses/Error'
   /api/actions/purge:
     post:
       description: Deletes an entry of the trash for good. With the `digest` of a dry run, `confirmed` agrees only to what that named.
@@ -1553,6 +1660,36 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/cleanup.Entry'
+          description: Done
+        default:
+          $ref: '#/components/responses/Error'
+  /api/actions/question:
+    post:
+      description: Returns why a builder needs the user, with nothing cut or taken out. A gate of Codev's comes with its spec or plan.
+      operationId: question
+      parameters:
+        - $ref: '#/components/parameters/request-name'
+      requestBody:
+        content:
+          application/json:
+            schema:
+              additionalProperties: false
+              properties:
+                id:
+                  type: string
+                machine:
+                  description: The machine to ask. Without it, this one is asked.
+                  type: string
+                workspace:
+                  type: string
+              type: object
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/builder.Attention'
           description: Done
         default:
           $ref: '#/components/responses/Error'
@@ -1743,6 +1880,40 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/workspace.Folder'
+          description: Done
+        default:
+          $ref: '#/components/responses/Error'
+  /api/actions/rename:
+    post:
+      description: Gives a builder another id, another title, or both. Its branch and its folder keep their names, and its agent runs on.
+      operationId: rename
+      parameters:
+        - $ref: '#/components/parameters/request-name'
+      requestBody:
+        content:
+          application/json:
+            schema:
+              additionalProperties: false
+              properties:
+                id:
+                  type: string
+                machine:
+                  description: The machine to ask. Without it, this one is asked.
+                  type: string
+                newId:
+                  type: string
+                title:
+                  type: string
+                workspace:
+                  type: string
+              type: object
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/builder.Builder'
           description: Done
         default:
           $ref: '#/components/responses/Error'
@@ -2143,6 +2314,77 @@ paths:
           description: Done
         default:
           $ref: '#/components/responses/Error'
+  /api/actions/save-preset:
+    post:
+      description: Saves a preset in config.toml, in place of any with its name. One with nothing but a name is removed.
+      operationId: save-preset
+      parameters:
+        - $ref: '#/components/parameters/request-name'
+      requestBody:
+        content:
+          application/json:
+            schema:
+              additionalProperties: false
+              properties:
+                agent:
+                  description: '`agent`, `model` and `mode` are as the flags of `spawn` with those names.'
+                  type: string
+                flags:
+                  description: '`flags` are further ones for the agent.'
+                  items:
+                    type: string
+                  nullable: true
+                  type: array
+                machine:
+                  description: The machine to ask. Without it, this one is asked.
+                  type: string
+                mode:
+                  type: string
+                model:
+                  type: string
+                name:
+                  type: string
+              type: object
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/action.None'
+          description: Done
+        default:
+          $ref: '#/components/responses/Error'
+  /api/actions/screen:
+    post:
+      description: Returns what `peek` does, as rows of text with their colours. It leaves a turn unread.
+      operationId: screen
+      parameters:
+        - $ref: '#/components/parameters/request-name'
+      requestBody:
+        content:
+          application/json:
+            schema:
+              additionalProperties: false
+              properties:
+                id:
+                  type: string
+                machine:
+                  description: The machine to ask. Without it, this one is asked.
+                  type: string
+                workspace:
+                  type: string
+              type: object
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/inspect.Picture'
+          description: Done
+        default:
+          $ref: '#/components/responses/Error'
   /api/actions/send:
     post:
       description: Gives a builder's agent a message. One that would answer a dialog or join a draft is held, unless `force` is set.
@@ -2376,11 +2618,18 @@ paths:
                 machine:
                   description: The machine to ask. Without it, this one is asked.
                   type: string
+                mode:
+                  type: string
+                model:
+                  description: '`model` is the agent''s, and `mode` one of its permission modes. `preset` names saved choices for what the request leaves open.'
+                  type: string
                 noSetup:
                   description: '`noSetup` leaves out the workspace''s files to copy and its setup commands.'
                   type: boolean
                 noWorktree:
                   type: boolean
+                preset:
+                  type: string
                 prompt:
                   type: string
                 settings:
@@ -2462,6 +2711,39 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/action.None'
+          description: Done
+        default:
+          $ref: '#/components/responses/Error'
+  /api/actions/steps:
+    post:
+      description: Returns the end of a builder's conversation, with the calls of its tools. It leaves a turn unread.
+      operationId: steps
+      parameters:
+        - $ref: '#/components/parameters/request-name'
+      requestBody:
+        content:
+          application/json:
+            schema:
+              additionalProperties: false
+              properties:
+                id:
+                  type: string
+                machine:
+                  description: The machine to ask. Without it, this one is asked.
+                  type: string
+                most:
+                  description: '`most` is how many steps at most, up to 1,000. The default is 40.'
+                  type: integer
+                workspace:
+                  type: string
+              type: object
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/inspect.Recent'
           description: Done
         default:
           $ref: '#/components/responses/Error'
@@ -2830,6 +3112,33 @@ components:
       required:
         - text
       type: object
+    answer.Outcome:
+      properties:
+        chose:
+          type: string
+        held:
+          description: '`held` is why the builder''s source keeps the message, to deliver later.'
+          type: string
+        id:
+          type: string
+        machine:
+          description: '`machine` is empty for this one.'
+          type: string
+        to:
+          description: '`to` is the id of the attention that was answered, and `chose` the label of the choice.'
+          type: string
+        warnings:
+          items:
+            type: string
+          nullable: true
+          type: array
+        workspace:
+          type: string
+      required:
+        - workspace
+        - id
+        - to
+      type: object
     api.cleanupRequest:
       properties:
         id:
@@ -2920,6 +3229,25 @@ components:
       type: object
     builder.Attention:
       properties:
+        abridged:
+          description: '`abridged` is true where the question is cut short here, or a secret is taken out of it. The action `question` returns it whole.'
+          type: boolean
+        change:
+          type: string
+        choices:
+          items:
+            $ref: '#/components/schemas/builder.Choice'
+          nullable: true
+          type: array
+        command:
+          description: '`command` is what it wants to run.'
+          type: string
+        dialog:
+          description: '`dialog` is the question in its terminal''s own words, where Muster has no better ones.'
+          type: string
+        file:
+          description: '`file` is what it wants to change, and `change` the lines that would go and come.'
+          type: string
         id:
           type: string
         kind:
@@ -2933,9 +3261,15 @@ components:
             - stalled
             - unread
           type: string
+        plan:
+          description: '`plan` is the Markdown that it wants approved.'
+          type: string
         since:
           format: date-time
           type: string
+        takesText:
+          description: '`takesText` is true where it can be answered in the user''s own words.'
+          type: boolean
         text:
           type: string
       required:
@@ -3028,6 +3362,8 @@ components:
         midTurn:
           description: '`midTurn` marks a builder that stopped before its turn was over.'
           type: boolean
+        moving:
+          type: boolean
         mustChoose:
           description: '`mustChoose` marks a guess too weak to act on without the user.'
           type: boolean
@@ -3054,6 +3390,9 @@ components:
         protocol:
           type: string
         role:
+          type: string
+        runsIn:
+          description: '`runsIn` names that terminal. `moving` is true while the agent is to move into Muster at the end of its turn.'
           type: string
         sharedFolder:
           description: '`sharedFolder` marks a builder that has no worktree of its own.'
@@ -3106,6 +3445,21 @@ components:
         - branch
         - role
         - protocol
+      type: object
+    builder.Choice:
+      properties:
+        detail:
+          type: string
+        key:
+          type: string
+        label:
+          type: string
+        means:
+          description: '`means` is "allow" for the choice that agrees this once, and "deny" for the one that refuses.'
+          type: string
+      required:
+        - key
+        - label
       type: object
     builder.Conversation:
       properties:
@@ -3412,6 +3766,9 @@ components:
           type: string
         noPatch:
           type: string
+        of:
+          description: '`of` is the run whose patch this one applies or rolls back. It too is filled in by those.'
+          type: string
         outcome:
           type: string
         patch:
@@ -3446,6 +3803,9 @@ components:
         agent:
           type: string
         dev:
+          type: boolean
+        environment:
+          description: '`environment` is true for a research environment''s folder.'
           type: boolean
         prepares:
           description: '`prepares` is true where there are files to copy or setup commands.'
@@ -3658,6 +4018,22 @@ components:
       required:
         - trash
         - bytes
+      type: object
+    config.Preset:
+      properties:
+        agent:
+          description: '`agent`, `model` and `mode` are as the flags of `spawn` with those names.'
+          type: string
+        flags:
+          description: '`flags` are further ones for the agent.'
+          items:
+            type: string
+          nullable: true
+          type: array
+        mode:
+          type: string
+        model:
+          type: string
       type: object
     doctor.Check:
       properties:
@@ -4201,6 +4577,8 @@ components:
         midTurn:
           description: '`midTurn` marks a builder that stopped before its turn was over.'
           type: boolean
+        moving:
+          type: boolean
         mustChoose:
           description: '`mustChoose` marks a guess too weak to act on without the user.'
           type: boolean
@@ -4227,6 +4605,9 @@ components:
         protocol:
           type: string
         role:
+          type: string
+        runsIn:
+          description: '`runsIn` names that terminal. `moving` is true while the agent is to move into Muster at the end of its turn.'
           type: string
         salvaged:
           description: '`salvaged` is the id under which the trash has the worktree as it was, if it had to make way.'
@@ -4369,6 +4750,32 @@ components:
       required:
         - turns
       type: object
+    inspect.Picture:
+      properties:
+        rows:
+          items:
+            items:
+              $ref: '#/components/schemas/styled.Run'
+            nullable: true
+            type: array
+          nullable: true
+          type: array
+      required:
+        - rows
+      type: object
+    inspect.Recent:
+      properties:
+        more:
+          description: '`more` is true where there may be earlier steps.'
+          type: boolean
+        steps:
+          items:
+            $ref: '#/components/schemas/inspect.Step'
+          nullable: true
+          type: array
+      required:
+        - steps
+      type: object
     inspect.Screen:
       properties:
         id:
@@ -4384,6 +4791,34 @@ components:
         - workspace
         - id
         - text
+      type: object
+    inspect.Step:
+      properties:
+        at:
+          format: date-time
+          type: string
+        change:
+          type: string
+        failed:
+          type: boolean
+        id:
+          description: The rest is a call's. `change` is what it does to a file, and `output` the beginning of what it gave.
+          type: string
+        output:
+          type: string
+        pending:
+          type: boolean
+        role:
+          type: string
+        text:
+          description: '`text` is the message, or what the call is about.'
+          type: string
+        tool:
+          type: string
+      required:
+        - role
+        - text
+        - at
       type: object
     inspect.Turn:
       properties:
@@ -4518,6 +4953,8 @@ components:
         midTurn:
           description: '`midTurn` marks a builder that stopped before its turn was over.'
           type: boolean
+        moving:
+          type: boolean
         mustChoose:
           description: '`mustChoose` marks a guess too weak to act on without the user.'
           type: boolean
@@ -4544,6 +4981,9 @@ components:
         protocol:
           type: string
         role:
+          type: string
+        runsIn:
+          description: '`runsIn` names that terminal. `moving` is true while the agent is to move into Muster at the end of its turn.'
           type: string
         sharedFolder:
           description: '`sharedFolder` marks a builder that has no worktree of its own.'
@@ -4887,6 +5327,9 @@ components:
           type: string
         noPatch:
           type: string
+        of:
+          description: '`of` is the run whose patch this one applies or rolls back. It too is filled in by those.'
+          type: string
         outcome:
           type: string
         patch:
@@ -4954,6 +5397,16 @@ components:
         - kind
         - value
       type: object
+    settings.Presets:
+      properties:
+        presets:
+          additionalProperties:
+            $ref: '#/components/schemas/config.Preset'
+          nullable: true
+          type: object
+      required:
+        - presets
+      type: object
     settings.Sheet:
       properties:
         fields:
@@ -5015,11 +5468,31 @@ components:
       required:
         - argv
       type: object
+    styled.Run:
+      properties:
+        back:
+          type: string
+        bold:
+          type: boolean
+        dim:
+          type: boolean
+        fore:
+          type: string
+        inverse:
+          type: boolean
+        text:
+          type: string
+        underline:
+          type: boolean
+      required:
+        - text
+      type: object
     wire.Error:
       properties:
         code:
           enum:
             - busy
+            - changed
             - failed
             - handed-off
             - invalid

@@ -21,11 +21,13 @@ type grower struct {
 	path string
 	id   string
 	made int64
+	// ending is Markdown that each turn ends in.
+	ending string
 }
 
 func (g *grower) add(turns int) {
 	g.b.Helper()
-	text := strings.Repeat("word ", 800)
+	text := strings.Repeat("word ", 800) + g.ending
 	if g.name == "opencode" {
 		g.addRows(turns, text)
 		return

@@ -80,7 +80,7 @@ func measureWindow(b *testing.B, desktop *rig.Desktop, tray int, metrics map[str
 		buildBaseline(desktop.Machine, "./windows/testdata/emptywindow"),
 	}
 	// A frame is put on the screen whole, so one line of it tells.
-	line := desktop.WholeScreen().Part(image.Rect(100, 140, 1100, 141))
+	line := desktop.WholeScreen().Part(image.Rect(300, 140, 1100, 141))
 	// open returns the milliseconds until a program's first frame, and what closes it.
 	open := func(argv []string, color uint32) (float64, int, func()) {
 		start := time.Now()
@@ -137,15 +137,17 @@ func BenchmarkDiffScroll(b *testing.B) {
 	}
 	h, metrics := openHierarchy(m), map[string]float64{}
 	for id := range lengths {
-		h.choose(id, "v")
-		window := h.AwaitWindow("Muster: Diff of " + id)
+		h.Type(id)
+		if len(metrics) == 0 {
+			h.Keys(h.window, "ctrl+t") // the pane stays at the tab that was chosen
+		}
 		time.Sleep(2 * time.Second)
 		const steps = 100
-		pid := number(b, h.X("getwindowpid", window))
+		pid := number(b, h.X("getwindowpid", h.window))
 		before := usageOf(b, pid)
-		h.X("mousemove", "--window", window, "600", "300", "click", "--repeat", strconv.Itoa(steps), "--delay", "60", "5")
+		h.X("mousemove", "--window", h.window, "900", "300", "click", "--repeat", strconv.Itoa(steps), "--delay", "60", "5")
 		metrics["ms-a-step-"+id] = milliseconds(usageOf(b, pid).cpu-before.cpu) / steps
-		h.Keys(window, "Escape")
+		h.Keys(h.window, "Escape")
 	}
 	report(b, metrics)
 }

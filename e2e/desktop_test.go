@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"github.com/muster-app/muster/app/base/expect"
+	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/feature/review/inspect"
 	"github.com/muster-app/muster/e2e/rig"
 )
 
@@ -41,7 +43,12 @@ func TestOneClickBringsEveryBuilderBack(t *testing.T) {
 
 	desktop.Press(notice, "Recover All")
 	desktop.AwaitMenu("!Recoverable", "claude-pebble · idle", "codex-pebble · idle", "opencode-pebble · idle")
-	expect.Equal(t, "the icon calls for attention", desktop.IconCallsForAttention(), false)
+	desktop.AwaitMenu("Inbox (3)") // their replies are still unread
+	for name := range before {
+		_, err := inspect.MarkRead.Do(t.Context(), m.Door(), builder.Ref{Workspace: m.Dir, ID: name})
+		rig.Must(t, err)
+	}
+	rig.Await(t, "the icon no longer calls for attention", func() bool { return !desktop.IconCallsForAttention() })
 	expect.Equal(t, "turns that nobody asked for", len(model.Requests()), 0)
 	for name, was := range before {
 		now := m.Find(name)
@@ -115,7 +122,7 @@ func TestTheMenuActsAndRefreshes(t *testing.T) {
 	desktop.Press(desktop.AwaitNotice(1, "3 builders stopped — Recover?"), "Dismiss")
 	desktop.AwaitMenu("Recoverable Builders (3)", "!stopped")
 
-	desktop.Choose("Recoverable", "drop", "Cleanup")
+	desktop.Choose("Recoverable", "drop", "Clean Up")
 	desktop.AwaitMenu("Recoverable Builders (2)", "!drop")
 	desktop.Press(desktop.AwaitNotice(2, "Cleaned up drop"), "Undo")
 	desktop.AwaitMenu("Recoverable Builders (3)")
@@ -150,7 +157,7 @@ func TestViewOpensTheWindowWhichRecoversAndKeepsItsSize(t *testing.T) {
 	desktop.StartWindowManager()
 	desktop.StartTray()
 	desktop.Press(desktop.AwaitNotice(1, "2 builders stopped — Recover?"), "View")
-	window := desktop.AwaitWindow("Muster: Recover")
+	window := desktop.AwaitWindow("Muster: Recovery")
 	screen := desktop.ScreenOf(window, 0, 0)
 	rig.Await(t, "Recover All is drawn", func() bool { return screen.Has(moss) })
 	m.WantOffer("a b")
@@ -164,7 +171,7 @@ func TestViewOpensTheWindowWhichRecoversAndKeepsItsSize(t *testing.T) {
 	})
 	m.WantOffer("a:running b:running")
 	desktop.Muster("open", "recover")
-	expect.Contains(t, desktop.X("getwindowgeometry", desktop.AwaitWindow("Muster: Recover")), "900x500")
+	expect.Contains(t, desktop.X("getwindowgeometry", desktop.AwaitWindow("Muster: Recovery")), "900x500")
 }
 
 func TestArchitectsComeBackByThemselvesAndBuildersNever(t *testing.T) {
@@ -286,7 +293,7 @@ func TestF14TheTrayIsLateOrNeverComes(t *testing.T) {
 		stopPanel()
 	}
 	// With no icon, the window is also the way out.
-	desktop.Keys(window, "F10", "q", "Return")
+	desktop.Keys(window, "ctrl+q")
 	rig.Await(t, "the tray has quit", tray.Ended)
 }
 
@@ -306,7 +313,7 @@ func TestF15TheNotificationServiceIsLate(t *testing.T) {
 	awaitCheck(m, 1)
 	stop()
 	desktop.StartNotifications()
-	desktop.Choose("Recoverable", "a", "Cleanup")
+	desktop.Choose("Recoverable", "a", "Clean Up")
 	desktop.AwaitNotice(2, "Cleaned up a")
 }
 

@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"image"
 	"strings"
 	"testing"
 	"time"
@@ -13,7 +14,9 @@ import (
 // The light theme's colours of a card, of a working builder, and of a plot that cannot be read.
 const chalk, moss, darkPlot = 0xF6F3EB, 0x5C6B4F, 0xC4BDAF
 
-// hierarchy is the open window, and the pixels between its toolbar and its footer.
+const railWidth = 164
+
+// hierarchy is the open window, and the pixels between its rail, its toolbar and its footer.
 type hierarchy struct {
 	*rig.Desktop
 	window string
@@ -29,7 +32,7 @@ func openHierarchy(m *rig.Machine) hierarchy {
 	h.tray = h.StartTray()
 	h.Muster("open", "hierarchy")
 	h.window = h.AwaitWindow("Muster")
-	h.board = h.ScreenOf(h.window, 50, 40)
+	h.board = h.ScreenOf(h.window, 50, 40).Within(image.Rect(railWidth, 0, 9999, 9999))
 	h.awaitColor("a card is drawn", chalk, true)
 	return h
 }
@@ -56,12 +59,20 @@ func TestARowIsActedOnByKeyboardAlone(t *testing.T) {
 	h := openHierarchy(m)
 	h.awaitColor("the builders are drawn", moss, true)
 
-	h.choose("fix", "s")
+	h.Type("fix")
+	h.Keys(h.window, "ctrl+r")
 	h.Type("hello there")
-	h.Keys(h.window, "ctrl+Return")
+	h.Keys(h.window, "Return")
 	m.AwaitTyped("fix", "hello there\n")
-	h.choose("fix", "o", "o", "o")
+	h.choose("fix", "o", "o")
 	editor(fix.WorktreePath + "\n")
+	h.Keys(h.window, "ctrl+k")
+	h.Type("terminal")
+	h.Keys(h.window, "Return")
+	rig.Await(t, "a terminal shows the builder", func() bool { return m.Tmux("list-clients", "-F", "#{@muster_label}") == "fix" })
+	m.Tmux("detach-client", "-s", m.Pane("fix"))
+	rig.Await(t, "the terminal has closed", func() bool { return h.X("getactivewindow") == h.window })
+	h.Keys(h.window, "Escape", "Escape", "Escape")
 
 	// The window outlasts its tray, and hears from the next one.
 	m.Signal("KILL", h.tray.PID)
@@ -84,28 +95,24 @@ func TestAGateNotifiesOnceAndSeveralTogether(t *testing.T) {
 		m.SpawnClaude(id)
 	}
 	m.Say("early", "gate")
-	terminal := fmt.Sprintf("terminal = [%q, '-e']\n", rig.Need(t, "xterm"))
-	m.Configure(terminal)
 	desktop := m.LogInFully()
 	desktop.StartTray()
-	desktop.AwaitMenu("Waiting for You (1)")
+	desktop.AwaitMenu("Inbox (1)")
 
 	m.TypeLine("a", "gate")
 	notice := desktop.AwaitNotice(1, "a is waiting for you")
 	desktop.Press(notice, "Open")
-	rig.Await(t, "a terminal shows the builder", func() bool {
-		return strings.HasPrefix(m.Tmux("list-clients", "-F", "#{@muster_label}"), "a ")
-	})
+	desktop.AwaitWindow("Muster: Inbox")
 
 	m.Tmux("send-keys", "-t", m.Pane("b"), "gate", "Enter", ";", "send-keys", "-t", m.Pane("c"), "gate", "Enter")
-	expect.Contains(t, desktop.AwaitNotice(2, "2 builders are waiting for you").Body, "shop · b", "shop · c")
-	desktop.AwaitMenu("Waiting for You (4)")
+	expect.Contains(t, desktop.AwaitNotice(2, "2 builders are waiting for you").Body, "b · It asks for permission", "c · It asks")
+	desktop.AwaitMenu("Inbox (4)")
 	expect.Equal(t, "the icon has the gate's colour", desktop.IconHas(0xED7C48), true)
 
-	m.Configure(terminal + "notify_turns = true")
+	m.Configure("notify_turns = true")
 	m.TypeLine("b", "done")
 	desktop.AwaitNotice(3, "b finished a turn")
-	desktop.AwaitMenu("Waiting for You (3)")
+	desktop.AwaitMenu("Inbox (4)", "b · replied")
 }
 
 func TestF16SixtyBuildersAndAStalledMachine(t *testing.T) {

@@ -62,6 +62,9 @@ func AskAt(menu Menu, kind builder.AttentionKind, moment string, lists ...[]Call
 		ask.Name += squeeze(choice.Key + choice.Label + choice.Detail)
 		ask.Whole.Choices = append(ask.Whole.Choices, choice)
 	}
+	if ask.Text == "" && len(menu.Options) > 0 {
+		ask.Text = "It shows a dialog: " + ask.Whole.Choices[0].Label
+	}
 	_, deniable := ask.Whole.Choice(builder.Deny)
 	ask.Whole.TakesText = menu.Field != nil || deniable && ask.Kind == builder.AsksPermission
 	return abridge(ask)

@@ -184,3 +184,23 @@ func TestStopEndsOnlyTheAdoptedAgent(t *testing.T) {
 	m.Muster("start", b.ID)
 	expect.Equal(t, "the conversation", rig.After(m.AwaitStarts(b.ID, 1).Args, "--resume"), b.ConversationID)
 }
+
+func TestAHandStartedAgentMovesInOnlyWhenItsTurnHasEnded(t *testing.T) {
+	expect.Thorough(t)
+	m := newMachine(t)
+	m.Serve()
+	terminal := m.ByHand("claude -- hello")
+	terminal.Say("work")
+	was := m.AwaitStatus(m.AwaitAdopted(1)[0].ID, "working")
+	expect.Contains(t, m.Muster("move-in", was.ID), "when its turn ends")
+	expect.Contains(t, m.Muster("move-in", was.ID, "--cancel"), "stays in your terminal")
+	m.Muster("rename", was.ID, "mine")
+	m.Muster("move-in", "mine")
+	expect.Equal(t, "it still runs", m.Alive(was.PID), true)
+
+	terminal.Say("done")
+	expect.Equal(t, "its conversation", rig.After(m.AwaitStarts("mine", 1).Args, "--resume"), was.ConversationID)
+	expect.Equal(t, "the first process is left", m.Alive(was.PID), false)
+	m.AwaitStatus("mine", "idle")
+	m.Refused("was not started by hand", "move-in", "mine")
+}

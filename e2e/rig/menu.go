@@ -111,21 +111,25 @@ func (item MenuItem) find(path []string) (MenuItem, bool) {
 	return item, true
 }
 
-// Choose clicks the entry at a path. The tray drops a click on a menu that it has just replaced, and logs
-// that before it answers. Only then is the click repeated, so that nothing is done twice.
+// Entry waits for the entry at a path.
+func (d *Desktop) Entry(path ...string) (item MenuItem) {
+	d.T.Helper()
+	Await(d.T, fmt.Sprintf("the menu has %q", path), func() (found bool) {
+		item, found = d.AwaitMenu(path...).find(path)
+		return found
+	})
+	return item
+}
+
+// Click clicks an entry. Quit may end the tray before it answers.
+func (d *Desktop) Click(item MenuItem) {
+	d.Bus.Object(d.trayName(), menuPath).Call("com.canonical.dbusmenu.Event", 0, item.ID, "clicked", dbus.MakeVariant(""), uint32(0))
+}
+
+// Choose clicks the entry at a path.
 func (d *Desktop) Choose(path ...string) {
 	d.T.Helper()
-	dropped := func() int { return strings.Count(d.TrayLog(), "no menu item with ID") }
-	Await(d.T, fmt.Sprintf("the tray has taken a click on %q", path), func() bool {
-		item, found := d.AwaitMenu(path...).find(path)
-		if !found {
-			return false
-		}
-		before := dropped()
-		// Quit may end the tray before it answers.
-		d.Bus.Object(d.trayName(), menuPath).Call("com.canonical.dbusmenu.Event", 0, item.ID, "clicked", dbus.MakeVariant(""), uint32(0))
-		return dropped() == before
-	})
+	d.Click(d.Entry(path...))
 }
 
 // IconInPanel reports whether the panel has taken the tray's icon.

@@ -29,7 +29,7 @@ func TestOddFilesDoNoHarm(t *testing.T) {
 		}
 		names = append(names, entry.Name+slash)
 	}
-	if got := strings.Join(names, " "); got != "Lib/ zoo/ _x .env b é.md f10 f2 loop pipe self Z.md" {
+	if got := strings.Join(names, " "); got != "Lib/ zoo/ _x .env b é.md f2 f10 loop pipe self Z.md" {
 		t.Error("the order is", got)
 	}
 	for name, want := range map[string]string{

@@ -1,0 +1,85 @@
+package e2e
+
+import (
+	"fmt"
+	"image"
+	"path/filepath"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/muster-app/muster/app/source/hosted"
+	"github.com/muster-app/muster/e2e/rig"
+)
+
+// awaitPixels looks far more often than rig.Await does, and returns the moment at which a colour has come.
+func awaitPixels(b *testing.B, screen rig.Screen, color uint32) time.Time {
+	b.Helper()
+	for start := time.Now(); !screen.Has(color); time.Sleep(2 * time.Millisecond) {
+		if time.Since(start) > time.Minute {
+			b.Fatalf("the colour %06x has not come", color)
+		}
+	}
+	return time.Now()
+}
+
+// BenchmarkQuestion times a real agent's question, from the agent's own report of it to its command's pixels in the inbox.
+// The goal is 250 ms.
+func BenchmarkQuestion(b *testing.B) {
+	for _, name := range rig.RealAgents {
+		b.Run(name, func(b *testing.B) {
+			m := rig.NewPlainMachine(b)
+			s := newScene(name, m, m.UseRealAgents(), realAgent[name].gateFlags...)
+			_, _, pane := openInbox(m)
+			pane = pane.Within(image.Rect(0, 400, 8, 9999))
+			var times []float64
+			for i := range 11 {
+				time.Sleep(2 * time.Second)
+				s.model.Run(fmt.Sprint("touch file", i))
+				m.Muster("send", "a", s.nextWord())
+				shown := awaitPixels(b, pane, codeGround)
+				times = append(times, milliseconds(shown.Sub(m.AwaitQuestion("a", fmt.Sprint("file", i)).Attention.Since)))
+				m.Muster("answer", "a", "allow")
+				s.awaitFile(fmt.Sprint("file", i))
+				rig.Await(b, "the question has gone", func() bool { return !pane.Has(codeGround) })
+			}
+			report(b, map[string]float64{"ms": median(times), "ms-slowest": slices.Max(times)})
+		})
+	}
+}
+
+// BenchmarkSelect times the key that selects a builder, until its conversation is on the screen, at 50 KB and then at 50 MB.
+// The goal is a ratio of at most 1.5.
+func BenchmarkSelect(b *testing.B) {
+	for _, name := range rig.RealAgents {
+		b.Run(name, func(b *testing.B) {
+			m := rig.NewPlainMachine(b)
+			s := newScene(name, m, m.UseRealAgents())
+			s.awaitKept()
+			m.Muster("stop", "a")
+			key := filepath.Base(m.Shell(`echo "$MUSTER_HOME"/builders/*`))
+			g := grower{b: b, name: name, path: m.Shell("ls " + transcriptsOf[name]), id: s.first, made: time.Now().UnixMilli()}
+			g.ending = "\n\n    some code"
+			h := openHierarchy(m)
+			pane := h.board.Within(image.Rect(800, 0, 808, 9999))
+			h.Keys(h.window, "Down")
+			measure := func(turns int) float64 {
+				g.add(turns)
+				m.Muster(hosted.KeepRole, m.MusterHome, m.MusterHome, key)
+				var times []float64
+				for range 15 {
+					time.Sleep(500 * time.Millisecond)
+					start := time.Now()
+					h.X("key", "Down")
+					times = append(times, milliseconds(awaitPixels(b, pane, codeGround).Sub(start)))
+					h.X("key", "Up")
+					rig.Await(b, "the conversation has gone", func() bool { return !pane.Has(codeGround) })
+				}
+				return median(times)
+			}
+			small := measure(12)
+			large := measure(12_500)
+			report(b, map[string]float64{"ms-50KB": small, "ms-50MB": large, "ratio": large / small})
+		})
+	}
+}
