@@ -24,26 +24,32 @@ func awaitPixels(b *testing.B, screen rig.Screen, color uint32) time.Time {
 }
 
 // BenchmarkQuestion times a real agent's question, from the agent's own report of it to its command's pixels in the inbox.
-// The goal is 250 ms.
+// The goal is 250 ms. Its choices are known once the agent has drawn its own dialog.
 func BenchmarkQuestion(b *testing.B) {
 	for _, name := range rig.RealAgents {
 		b.Run(name, func(b *testing.B) {
-			m := rig.NewPlainMachine(b)
+			m := rig.NewMachine(b)
 			s := newScene(name, m, m.UseRealAgents(), realAgent[name].gateFlags...)
 			_, _, pane := openInbox(m)
 			pane = pane.Within(image.Rect(0, 400, 8, 9999))
-			var times []float64
+			stream := m.Stream("")
+			var times, choices []float64
 			for i := range 11 {
 				time.Sleep(2 * time.Second)
 				s.model.Run(fmt.Sprint("touch file", i))
 				m.Muster("send", "a", s.nextWord())
 				shown := awaitPixels(b, pane, codeGround)
-				times = append(times, milliseconds(shown.Sub(m.AwaitQuestion("a", fmt.Sprint("file", i)).Attention.Since)))
+				read := stream.AwaitBuilder("a", "has choices", func(b rig.Builder) bool {
+					return b.Attention.Command == fmt.Sprint("touch file", i) && b.Attention.Choices[0].Key != ""
+				})
+				asked := m.Find("a").Attention.Since
+				times = append(times, milliseconds(shown.Sub(asked)))
+				choices = append(choices, milliseconds(read.At.Sub(asked)))
 				m.Muster("answer", "a", "allow")
 				s.awaitFile(fmt.Sprint("file", i))
 				rig.Await(b, "the question has gone", func() bool { return !pane.Has(codeGround) })
 			}
-			report(b, map[string]float64{"ms": median(times), "ms-slowest": slices.Max(times)})
+			report(b, map[string]float64{"ms": median(times), "ms-slowest": slices.Max(times), "ms-choices": median(choices)})
 		})
 	}
 }
@@ -53,7 +59,7 @@ func BenchmarkQuestion(b *testing.B) {
 func BenchmarkSelect(b *testing.B) {
 	for _, name := range rig.RealAgents {
 		b.Run(name, func(b *testing.B) {
-			m := rig.NewPlainMachine(b)
+			m := rig.NewMachine(b)
 			s := newScene(name, m, m.UseRealAgents())
 			s.awaitKept()
 			m.Muster("stop", "a")

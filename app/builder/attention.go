@@ -84,7 +84,7 @@ func AttentionOf(b Builder) *Attention {
 	case b.Status == Waiting:
 		attention.Question = b.Signs.Ask.Brief
 		attention.Abridged = b.Signs.Ask.Abridged
-		name = cmp.Or(b.Signs.Ask.Name, name)
+		name = cmp.Or(b.Signs.Ask.Name, name+text)
 	}
 	sum := sha256.Sum256(fmt.Append(nil, kind, b.ConversationID, b.Gate, name))
 	attention.ID = fmt.Sprintf("%x", sum[:6])

@@ -22,6 +22,8 @@ const (
 	headingHeight, choiceHeight = 34, 28
 	// noticeWithin is how long a person takes to see that a question has come by itself. A key until then was meant for something else.
 	noticeWithin = 400 * time.Millisecond
+	// drawnWithin is how long an agent may take from asking to drawing its dialog, which has the choices.
+	drawnWithin = 3 * time.Second
 )
 
 // ask is the card that shows what a builder needs, with its choices.
@@ -272,6 +274,9 @@ func (a *ask) whereToAnswer() string {
 		return "Write your answer below."
 	case b.RunsIn != "":
 		return "Answer it where it runs, in " + b.RunsIn + "."
+	case time.Since(a.attention.Since) < drawnWithin:
+		a.pane.window.RedrawAt(a.attention.Since.Add(drawnWithin))
+		return "Its choices are on their way."
 	}
 	return "Muster cannot read its choices. Answer it in its terminal."
 }

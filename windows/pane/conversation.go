@@ -17,6 +17,8 @@ const (
 	// manyCalls is the number of calls in a row from which they are folded into one line.
 	manyCalls   = 4
 	earlierFold = "earlier"
+	// stepLength is how much text each step that was asked for may bring, since typesetting is what selecting a builder costs.
+	stepLength = 800
 )
 
 // conversation is the end of a builder's, as far as it has been read.
@@ -25,14 +27,32 @@ type conversation struct {
 	// said has the lines of each step that is a message.
 	said [][]widgets.Line
 	// most is how many steps are asked for, and extended is true until more have come at the user's wish.
-	most     int
+	most int
+	// cut is true where long messages have left no room for all the steps that were read.
+	cut      bool
 	extended bool
 	// open has the folds that the user has opened. allOpen turns each one the other way.
 	open    map[string]bool
 	allOpen bool
 }
 
-func (t *tabs) prepareSteps(recent inspect.Recent) func() {
+// latestOf returns the last steps that fit into a page of some size, and at least one.
+func latestOf(steps []inspect.Step, most int) []inspect.Step {
+	room := most * stepLength
+	for i, step := range slices.Backward(steps) {
+		if step.Role != "tool" {
+			room -= len(step.Text)
+		}
+		if room < 0 && most < inspect.MostSteps {
+			return steps[i:]
+		}
+	}
+	return steps
+}
+
+func (t *tabs) prepareSteps(recent inspect.Recent, most int) func() {
+	read := len(recent.Steps)
+	recent.Steps = latestOf(recent.Steps, most)
 	said := make([][]widgets.Line, len(recent.Steps))
 	for i, step := range recent.Steps {
 		switch step.Role {
@@ -47,6 +67,7 @@ func (t *tabs) prepareSteps(recent inspect.Recent) func() {
 		c := &t.conversation
 		c.recent = recent
 		c.said = said
+		c.cut = len(said) < read
 		t.page.OnFold = t.fold
 		if c.extended {
 			c.extended = false
@@ -82,7 +103,7 @@ func (t *tabs) fold(name string) {
 func (c *conversation) isOpen(fold string) bool { return c.open[fold] != c.allOpen }
 
 func (c *conversation) canExtend() bool {
-	return c.recent.More && len(c.recent.Steps) >= c.most && c.most < inspect.MostSteps
+	return c.cut || c.recent.More && len(c.recent.Steps) >= c.most && c.most < inspect.MostSteps
 }
 
 func (c *conversation) lines(b builder.Builder) (lines []widgets.Line) {

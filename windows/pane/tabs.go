@@ -126,9 +126,10 @@ func (t *tabs) read() {
 	at := t.pane.window.Desk
 	switch t.choice.Selected {
 	case conversationTab:
+		most := t.conversation.most
 		reading := desk.Reading[inspect.StepsRequest, inspect.Recent]{
-			Action: inspect.Steps, Request: inspect.StepsRequest{Ref: b.Ref(), Most: t.conversation.most},
-			Prepare: prepared(t, t.prepareSteps),
+			Action: inspect.Steps, Request: inspect.StepsRequest{Ref: b.Ref(), Most: most},
+			Prepare: prepared(t, func(recent inspect.Recent) func() { return t.prepareSteps(recent, most) }),
 		}
 		if b.Status == builder.Working || b.Status == builder.Stalled {
 			reading.Soonest = time.Second
