@@ -14,7 +14,7 @@ import (
 	"github.com/muster-app/muster/windows/kit/widgets"
 )
 
-const listWidth, rowHeight, useHeight, headingHeight = 400, 58, 26, 30
+const listWidth, rowHeight, useHeight, headingHeight = 400, 69, 29, 30
 
 // line is a run, or with no id the heading of a workspace's runs.
 type line struct {
@@ -125,7 +125,7 @@ func (l *list) paintRun(s *widgets.Sketch, one line) {
 		s.Rect(card, 6, theme.ColorNameSelection, theme.ColorNamePrimary)
 	}
 	mark := marks[one.Status]
-	s.Mark(widgets.Box{X: card.X + 9, Y: card.Y + 3, H: 18}, mark)
+	s.Mark(widgets.Box{X: card.X + 9, Y: card.Y, H: min(card.H, 31)}, mark)
 	if one.under {
 		inner := card.From(card.X + 30).UpTo(card.X + card.W - 10)
 		s.Text(inner.UpTo(s.TextRight(inner, started(one.Run), widgets.Caption)), outcomeOf(one.Run),
@@ -133,7 +133,7 @@ func (l *list) paintRun(s *widgets.Sketch, one line) {
 		return
 	}
 	row := func(n float32) widgets.Box {
-		return widgets.Box{X: card.X + 30, Y: card.Y + 3 + 16.5*n, W: card.W - 40, H: 17}
+		return widgets.Box{X: card.X + 30, Y: card.Y + 7 + 17.5*n, W: card.W - 40, H: 17}
 	}
 	s.Text(row(0), builder.OneLine(builder.Shorten(one.Goal, 120)), widgets.Body)
 	second := row(1)

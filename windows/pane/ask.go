@@ -91,6 +91,9 @@ func (a *ask) show(chosen bool) {
 
 func (a *ask) set(attention builder.Attention, lines []widgets.Line) {
 	a.attention = attention
+	if attention.Text == a.heading()+"." {
+		lines = nil
+	}
 	a.text.Reset(lines)
 	a.card.Refresh()
 }

@@ -160,7 +160,7 @@ func prepared[Result any](t *tabs, prepare func(Result) func()) func(Result, err
 		}
 		return func() {
 			t.setPicture(nil)
-			t.page.Set([]widgets.Line{widgets.Paragraph(widgets.Sentence(err.Error())+".", widgets.Quiet)})
+			t.page.Set([]widgets.Line{widgets.Paragraph(widgets.Sentence(err.Error(), t.pane.builder.ID)+".", widgets.Quiet)})
 		}
 	}
 }

@@ -166,7 +166,7 @@ func TestSeveralBuildersAreStoppedTogetherAndOneFailureHidesNoOther(t *testing.T
 	u.sees("3 builders selected", "Clean Up 3…")
 	u.click("Stop 2…")
 	u.click("Stop")
-	u.sees("Stopped 1 builder. Stuck: it does not end.")
+	u.sees("Stopped 1 builder. stuck: it does not end.")
 }
 
 func TestAFoldedWorkspaceStaysFoldedAndIsStillSearched(t *testing.T) {

@@ -3,6 +3,7 @@ package widgets
 import (
 	"cmp"
 	"os"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -152,16 +153,19 @@ func (s Style) Wrap(text string, width float32, most int) (lines []string) {
 	return append(lines, s.Cut(line, width))
 }
 
-// Sentence sets a message as one line that begins with a capital.
-func Sentence(text string) string {
+// Sentence sets a message as one line that begins with a capital, unless it begins with one of some names or what looks like one.
+func Sentence(text string, names ...string) string {
 	text = builder.Shorten(builder.OneLine(text), 600)
+	if word, _, _ := strings.Cut(text, " "); slices.Contains(names, word) || strings.ContainsAny(word, "0123456789-_./:") {
+		return text
+	}
 	first, size := utf8.DecodeRuneInString(text)
 	return strings.Map(unicode.ToUpper, string(first)[:size]) + text[size:]
 }
 
 // HomePath spells a path as people do, with ~ for their home.
 func HomePath(path string) string {
-	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(path, home+"/") {
+	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(path+"/", home+"/") {
 		path = "~" + strings.TrimPrefix(path, home)
 	}
 	return builder.OneLine(path)
