@@ -3,9 +3,12 @@ package e2e
 import (
 	"fmt"
 	"image"
+	"net/url"
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/godbus/dbus/v5"
 
 	"github.com/muster-app/muster/app/base/expect"
 	"github.com/muster-app/muster/e2e/rig"
@@ -155,4 +158,26 @@ func TestF16SixtyBuildersAndAStalledMachine(t *testing.T) {
 	})
 	expect.Equal(t, "notifications", len(h.Notices()), 0)
 	expect.Equal(t, "builders that run", strings.Count(m.Offer().String(), ":running"), 60)
+}
+
+// W7.
+func TestAFolderIsChosenInTheDesktopsOwnPicker(t *testing.T) {
+	m := newMachine(t)
+	other := m.Repository("my project")
+	h := openHierarchy(m)
+	const portal, path = "org.freedesktop.portal.Desktop", "/org/freedesktop/portal/desktop"
+	open := func(_, _ string, options map[string]dbus.Variant) (dbus.ObjectPath, *dbus.Error) {
+		address := url.URL{Scheme: "file", Path: other}
+		if options["directory"].Value() == true {
+			// A portal may answer before the call has returned.
+			_ = h.Bus.Emit(path+"/request/1", "org.freedesktop.portal.Request.Response", uint32(0),
+				map[string]any{"uris": []string{address.String()}})
+		}
+		return path + "/request/1", nil
+	}
+	rig.Must(t, h.Bus.ExportMethodTable(map[string]any{"OpenFile": open}, path, "org.freedesktop.portal.FileChooser"))
+	_, err := h.Bus.RequestName(portal, dbus.NameFlagDoNotQueue)
+	rig.Must(t, err)
+	h.Keys(h.window, "ctrl+o")
+	rig.Await(t, "it is a workspace", func() bool { return strings.Contains(m.Muster("workspace", "list"), other) })
 }

@@ -101,7 +101,8 @@ func (p painter) selectionBorder() fyne.ThemeColorName {
 	return theme.ColorNameInputBorder
 }
 
-func (p painter) item(one placed, in placedPlot) {
+// band paints what lies behind an item, and returns where.
+func (p painter) band(one placed, in placedPlot) widgets.Box {
 	band := widgets.Box{X: one.box.X + 4, Y: one.box.Y, W: one.box.W - 8, H: one.box.H}
 	if one.kind == plotItem || one.kind == machineItem {
 		band.Y += 4
@@ -124,6 +125,11 @@ func (p painter) item(one placed, in placedPlot) {
 	case one.key == p.hovered:
 		p.Rect(band, 5, theme.ColorNameHover, "")
 	}
+	return band
+}
+
+func (p painter) item(one placed, in placedPlot) {
+	band := p.band(one, in)
 	inner := widgets.Box{X: one.box.X + plotPadding, Y: band.Y, W: one.box.W - 2*plotPadding, H: band.H}
 	switch one.kind {
 	case machineItem:

@@ -87,6 +87,11 @@ func (s sighting) resumes(n note) bool {
 	return s.progress.Conversation != "" && s.progress.Conversation == n.Record.Conversation.Conversation && !n.doubtful()
 }
 
+// mistakableFor reports whether another agent in the same folder could be the one that writes this one's conversation.
+func (s sighting) mistakableFor(other sighting) bool {
+	return other.process != s.process && other.beside(s.name, s.place.Dir) && (other.guessed || other.progress.Conversation == "")
+}
+
 // update returns a note as a sighting leaves it.
 func (w *watcher) update(n note, one sighting, conf config.Config, state store.State, seen []sighting) note {
 	if n.Process != one.process {
@@ -94,9 +99,7 @@ func (w *watcher) update(n note, one sighting, conf config.Config, state store.S
 	}
 	n.Watcher = w.self
 	n.Lost = false
-	n.Shared = n.Shared || slices.ContainsFunc(seen, func(other sighting) bool {
-		return other.process != one.process && other.beside(one.name, one.place.Dir) && (other.guessed || other.progress.Conversation == "")
-	})
+	n.Shared = n.Shared || slices.ContainsFunc(seen, one.mistakableFor)
 	was := n.Record.Conversation
 	// At a shutdown an agent takes its status file away before it ends. What that said still holds.
 	if one.progress.Conversation == "" || was.State != "" && !one.progress.Spoke {

@@ -31,7 +31,7 @@ func (s *Source) stop(ctx context.Context, record store.Record) (store.Record, e
 	}
 	defer s.store.Touch()
 	dir := s.folder(record.Key)
-	defer os.Remove(dir.askedFile())
+	defer func() { _ = os.Remove(dir.askedFile()) }() // most have asked nothing
 	current, err := dir.readRun()
 	if err == nil {
 		err = s.end(ctx, jobOf(record), current)
