@@ -10,15 +10,15 @@ import (
 )
 
 // The colours of the window's ground as Fyne clears to it, and of a file that git does not know.
-const ground, gitNew = 0xEFEAE0, 0x2F7A45
+const ground, gitNew = 0xEFEAE0, 0x276B3B
 
 func openEnvironments(h hierarchy) hierarchy {
 	h.Muster("open", "environments")
 	h.window = h.AwaitWindow("Muster: Environments")
 	// Until then, the pixels are those of the hierarchy below it.
 	rig.Await(h.T, "it is drawn", func() bool {
-		h.board = h.ScreenOf(h.window, 50, 0)
-		return h.board.Within(image.Rect(900, 500, 1000, 600)).Has(chalk) && h.board.Within(image.Rect(20, 500, 400, 600)).Has(ground)
+		h.board = h.ScreenOf(h.window, 50, 0).Within(image.Rect(railWidth, 0, 9999, 9999))
+		return h.board.Within(image.Rect(700, 500, 800, 600)).Has(chalk) && h.board.Within(image.Rect(20, 500, 340, 600)).Has(ground)
 	})
 	h.X("windowactivate", "--sync", h.window)
 	return h
@@ -35,7 +35,7 @@ func BenchmarkExpandRoot(b *testing.B) {
 		m.Shell("git add -A; git -c gc.auto=0 commit -qm many; mkdir a-new-folder; touch a-new-folder/file; muster workspace add .")
 		h := openEnvironments(openHierarchy(m))
 		h.Keys(h.window, "Down", "Down", "Down", "Down")
-		rows, first := h.board.Within(image.Rect(20, 450, 400, 451)), h.board.Within(image.Rect(20, 100, 420, 260))
+		rows, first := h.board.Within(image.Rect(20, 450, 340, 451)), h.board.Within(image.Rect(20, 100, 380, 260))
 		var painted, colored []float64
 		for range 11 {
 			time.Sleep(time.Second)

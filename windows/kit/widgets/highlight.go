@@ -1,9 +1,11 @@
 package widgets
 
 import (
+	"slices"
+
 	"fyne.io/fyne/v2"
-	"github.com/alecthomas/chroma/v2"
-	"github.com/alecthomas/chroma/v2/lexers"
+	"github.com/alecthomas/chroma/v3"
+	"github.com/alecthomas/chroma/v3/lexers" // v2's would parse all its languages at every start of the program, for 7 ms
 
 	"github.com/muster-app/muster/windows/kit/look"
 )
@@ -28,7 +30,7 @@ func Highlight(code, language string) (lines []Line) {
 	if err != nil {
 		return PlainLines(code)
 	}
-	for _, row := range chroma.SplitTokensIntoLines(tokens.Tokens()) {
+	for _, row := range chroma.SplitTokensIntoLines(slices.Collect(tokens)) {
 		line := Line{Fixed: true}
 		for _, token := range row {
 			line.Spans = append(line.Spans, Span{Text: Printable(token.Value), Style: Code.In(colorOf(token.Type))})
