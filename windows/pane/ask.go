@@ -91,7 +91,8 @@ func (a *ask) show(chosen bool) {
 
 func (a *ask) set(attention builder.Attention, lines []widgets.Line) {
 	a.attention = attention
-	if attention.Text == a.heading()+"." {
+	// Where nothing more is known, the heading has said it all.
+	if attention.Plan == "" && attention.Text == a.heading()+"." {
 		lines = nil
 	}
 	a.text.Reset(lines)
