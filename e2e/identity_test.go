@@ -46,8 +46,9 @@ func TestAnArchivedCodexConversationComesBackOnceTheUserAgrees(t *testing.T) {
 	rig.Await(t, "it is archived", func() bool { return m.Try("sh", "-c", "ls ~/.codex/archived_sessions/*").Status == 0 })
 	s.restart()
 	expect.Equal(t, "its revive", m.AtLogin().Apply()["a"].State, "recovered")
-	expect.Contains(t, m.AwaitAttention("a", "dialog").Attention.Text, "Unarchive and resume")
-	s.until("Unarchive and resume", "Enter")
+	asked := m.AwaitQuestion("a", "This conversation is archived").Attention
+	expect.Equal(t, "what it asks", asked.Kind+": "+asked.Choices[0].Label, "dialog: Unarchive and resume")
+	m.Muster("answer", "a", asked.Choices[0].Key, "--to", asked.ID)
 	m.AwaitStatus("a", "idle")
 	expect.Equal(t, "the words", fmt.Sprint(s.say()), "[word001 word002]")
 }

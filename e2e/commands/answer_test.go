@@ -43,6 +43,16 @@ func TestAnAnswerReachesOnlyTheQuestionThatWasShown(t *testing.T) {
 	m.Refused("cannot read the choices", "answer", "a", "allow")
 }
 
+func TestADialogThatIsHalfDrawnHasNotGone(t *testing.T) {
+	expect.Thorough(t)
+	m := newMachine(t)
+	m.OnStart("a", "torn_for=0.1")
+	m.SpawnClaude("a")
+	m.TypeLine("a", "ask make clean")
+	m.Muster("answer", "a", "deny", "--to", m.AwaitQuestion("a", "make clean").Attention.ID)
+	m.AwaitTyped("a", "denied make clean\n")
+}
+
 func TestAGateIsShownWithItsPlanAndAnsweredLikeAnyQuestion(t *testing.T) {
 	m := newMachine(t)
 	codev := m.InstallCodev()

@@ -53,7 +53,20 @@ func (s *Source) Answer(ctx context.Context, b builder.Builder, key, text string
 }
 
 // look returns the menu, or source.ErrNotAsked if that is no longer the question's.
+// An agent draws its dialog anew at each key, and tmux may have read only a part of that, so one glance does not show it gone.
 func (a answering) look(ctx context.Context) (agent.Menu, error) {
+	deadline := time.Now().Add(settleTime)
+	for {
+		menu, err := a.glance(ctx)
+		if !errors.Is(err, source.ErrNotAsked) || time.Now().After(deadline) {
+			return menu, err
+		}
+		time.Sleep(lookAgain)
+	}
+}
+
+// glance is look, for this moment alone.
+func (a answering) glance(ctx context.Context) (agent.Menu, error) {
 	files := agent.NewFiles()
 	defer files.Close()
 	known := a.readFacts(a.record, files)
@@ -130,7 +143,7 @@ func (a answering) awaitGone(ctx context.Context, before int64) error {
 	// Whoever looks next must not find it waiting at nothing, and its report may be a moment behind its screen.
 	var gone time.Time
 	return await(func() (bool, error) {
-		menu, err := a.look(ctx)
+		menu, err := a.glance(ctx)
 		if err == nil {
 			return false, nil
 		}
