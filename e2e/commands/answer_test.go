@@ -90,7 +90,7 @@ func TestNotifyCommandGetsEachNeedAsJSONWithNoDesktop(t *testing.T) {
 
 func TestThePaneReadsTheConversationAndTheScreenAlsoOfAStoppedBuilder(t *testing.T) {
 	m := newMachine(t)
-	m.OnStart("a", `printf '\033[1;38;2;255;0;0mred\033[0m\n'`)
+	m.OnStart("a", `clear; printf '\033[1;38;2;255;0;0mred\033[0m\n'`)
 	b := m.SpawnClaude("a")
 	m.SpawnWorkers("plain")
 	rig.WriteFile(t, transcript(m, b), strings.Join([]string{

@@ -136,7 +136,7 @@ func TestAReviveThatStopsAtADialogNeedsTheUserAndPausesNobody(t *testing.T) {
 		m.Say(id, "work")
 	}
 	m.Restart()
-	m.OnStart("", `echo "❯ 1. Yes, I trust this folder"; read -r answer; clear`)
+	m.OnStart("", `clear; echo "❯ 1. Yes, I trust this folder"; read -r answer; clear`)
 	for id, result := range m.Apply("--continue") {
 		expect.Equal(t, id+"'s revive", result.State, "recovered")
 		expect.Contains(t, fmt.Sprint(result.Warnings), "waits at a question")
