@@ -5,7 +5,6 @@ import (
 	"strconv"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/theme"
 
 	"github.com/muster-app/muster/app/role"
@@ -37,12 +36,13 @@ type rail struct {
 	frame *Frame
 	stops []stop
 	// asking is true while a builder in the inbox waits.
-	asking           bool
-	hovered, reached int
+	asking  bool
+	reached int
 }
 
 func newRail(f *Frame) *rail {
-	r := &rail{frame: f, hovered: -1}
+	r := &rail{frame: f}
+	r.PartAt = r.at
 	for i, one := range views {
 		r.stops = append(r.stops,
 			stop{name: one.name, label: one.label, keys: "Ctrl+" + strconv.Itoa(i+1), icon: one.icon, do: func() { f.Display(one.name) }})
@@ -90,7 +90,7 @@ func (r *rail) paint(s *widgets.Sketch) {
 			s.Rect(box, 6, look.Card, "")
 			style = widgets.Strong
 			one.icon = one.icon.In(theme.ColorNameForeground)
-		case i == r.hovered:
+		case r.Hovers(i):
 			s.Rect(box, 6, theme.ColorNameHover, "")
 		}
 		if r.Focused && i == r.reached {
@@ -164,23 +164,4 @@ func (r *rail) TypedKey(event *fyne.KeyEvent) {
 		r.Focusable.TypedKey(event)
 	}
 	r.Refresh()
-}
-
-// MouseMoved implements desktop.Hoverable.
-func (r *rail) MouseMoved(event *desktop.MouseEvent) {
-	r.ShowTip(event)
-	r.hover(r.at(event.Position))
-}
-
-// MouseOut implements desktop.Hoverable.
-func (r *rail) MouseOut() {
-	r.Focusable.MouseOut()
-	r.hover(-1)
-}
-
-func (r *rail) hover(i int) {
-	if i != r.hovered {
-		r.hovered = i
-		r.Refresh()
-	}
 }

@@ -6,7 +6,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/theme"
 
 	"github.com/muster-app/muster/app/builder"
@@ -19,14 +18,14 @@ const leastListWidth, headHeight, footHeight, rowHeight, margin = 260, 50, 36, 7
 // list is the inbox's entries. Only those in view are painted.
 type list struct {
 	widgets.Focusable
-	view    *View
-	scroll  *container.Scroll
-	frame   *fyne.Container
-	hovered int
+	view   *View
+	scroll *container.Scroll
+	frame  *fyne.Container
 }
 
 func newList(v *View) *list {
-	l := &list{view: v, hovered: -1}
+	l := &list{view: v}
+	l.PartAt = l.at
 	l.Paint = l.paint
 	l.Least = func() fyne.Size { return fyne.NewSize(0, float32(len(v.needs))*rowHeight) }
 	l.ExtendBaseWidget(l)
@@ -55,7 +54,7 @@ func (l *list) paint(s *widgets.Sketch) {
 			s.Rect(box, 8, look.Raised, theme.ColorNamePrimary)
 		case i == selected:
 			s.Rect(box, 8, look.Raised, theme.ColorNameSeparator)
-		case i == l.hovered:
+		case l.Hovers(i):
 			s.Rect(box, 8, theme.ColorNameHover, "")
 		}
 		l.paintNeed(s, widgets.Box{X: box.X + 10, Y: box.Y + 7, W: box.W - 20, H: 20}, l.view.needs[i])
@@ -113,25 +112,6 @@ func (l *list) TappedSecondary(event *fyne.PointEvent) {
 	if l.at(event.Position) >= 0 {
 		l.Tapped(event)
 		l.view.showMenu(event.AbsolutePosition)
-	}
-}
-
-// MouseMoved implements desktop.Hoverable.
-func (l *list) MouseMoved(event *desktop.MouseEvent) {
-	l.ShowTip(event)
-	l.hover(l.at(event.Position))
-}
-
-// MouseOut implements desktop.Hoverable.
-func (l *list) MouseOut() {
-	l.Focusable.MouseOut()
-	l.hover(-1)
-}
-
-func (l *list) hover(i int) {
-	if i != l.hovered {
-		l.hovered = i
-		l.Refresh()
 	}
 }
 

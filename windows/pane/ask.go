@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/theme"
 
 	"github.com/muster-app/muster/app/builder"
@@ -42,15 +41,15 @@ type ask struct {
 // card is all of an ask but its text.
 type card struct {
 	widgets.Pointable
-	ask     *ask
-	hovered int
+	ask *ask
 }
 
 func newAsk(p *Pane) *ask {
 	a := &ask{pane: p, text: widgets.NewDocument(), answered: map[string]bool{}, cancel: func() {}}
 	a.text.Side = 12
 	a.text.End = 2
-	a.card = &card{ask: a, hovered: -1}
+	a.card = &card{ask: a}
+	a.card.PartAt = a.card.choiceAt
 	a.card.Paint = a.card.paint
 	a.card.Least = func() fyne.Size { return fyne.Size{} }
 	a.card.ExtendBaseWidget(a.card)
@@ -260,7 +259,7 @@ func (c *card) paint(s *widgets.Sketch) {
 		style := widgets.Body
 		if !a.ready() {
 			style = widgets.Quiet
-		} else if i == c.hovered {
+		} else if c.Hovers(i) {
 			s.Rect(box, 5, theme.ColorNameHover, "")
 		}
 		if a.attention.Kind == builder.AtGate {
@@ -300,24 +299,5 @@ func (c *card) Tapped(event *fyne.PointEvent) {
 		c.ask.give(c.ask.attention.Choices[i])
 		// The next question's choices are under the pointer now, and a double click must not reach them.
 		c.ask.notBefore = time.Now().Add(noticeWithin)
-	}
-}
-
-// MouseMoved implements desktop.Hoverable.
-func (c *card) MouseMoved(event *desktop.MouseEvent) {
-	c.ShowTip(event)
-	c.hover(c.choiceAt(event.Position))
-}
-
-// MouseOut implements desktop.Hoverable.
-func (c *card) MouseOut() {
-	c.Pointable.MouseOut()
-	c.hover(-1)
-}
-
-func (c *card) hover(i int) {
-	if i != c.hovered {
-		c.hovered = i
-		c.Refresh()
 	}
 }

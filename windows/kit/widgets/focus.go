@@ -7,7 +7,7 @@ import (
 
 // Focusable is a drawing that Tab stops at. It leaves every key to its window, unless what embeds it takes some.
 type Focusable struct {
-	Drawing
+	Pointable
 	// Focused is for its painter, which must show that.
 	Focused bool
 }

@@ -93,15 +93,6 @@ type tip struct {
 	text string
 }
 
-// MouseIn implements desktop.Hoverable.
-func (f *Focusable) MouseIn(event *desktop.MouseEvent) { f.self.(desktop.Hoverable).MouseMoved(event) }
-
-// MouseMoved implements desktop.Hoverable.
-func (f *Focusable) MouseMoved(event *desktop.MouseEvent) { f.ShowTip(event) }
-
-// MouseOut implements desktop.Hoverable.
-func (f *Focusable) MouseOut() { pointAt(f.self, "", fyne.Position{}) }
-
 // ShowTip shows the tooltip of what the pointer is on: an icon, or a text that was cut.
 func (d *Drawing) ShowTip(event *desktop.MouseEvent) {
 	text := ""
@@ -114,7 +105,13 @@ func (d *Drawing) ShowTip(event *desktop.MouseEvent) {
 }
 
 // Pointable is a drawing with tooltips that takes no focus.
-type Pointable struct{ Drawing }
+type Pointable struct {
+	Drawing
+	// PartAt, if set, returns the index of the row or the like at a position, or -1.
+	PartAt func(fyne.Position) int
+	// pointed is one more than the index of the part under the pointer, so that zero is none.
+	pointed int
+}
 
 // NewPointable returns one of a least size.
 func NewPointable(least fyne.Size, paint func(*Sketch)) *Pointable {
@@ -129,10 +126,28 @@ func NewPointable(least fyne.Size, paint func(*Sketch)) *Pointable {
 func (p *Pointable) MouseIn(event *desktop.MouseEvent) { p.self.(desktop.Hoverable).MouseMoved(event) }
 
 // MouseMoved implements desktop.Hoverable.
-func (p *Pointable) MouseMoved(event *desktop.MouseEvent) { p.ShowTip(event) }
+func (p *Pointable) MouseMoved(event *desktop.MouseEvent) {
+	p.ShowTip(event)
+	if p.PartAt != nil {
+		p.point(p.PartAt(event.Position))
+	}
+}
 
 // MouseOut implements desktop.Hoverable.
-func (p *Pointable) MouseOut() { pointAt(p.self, "", fyne.Position{}) }
+func (p *Pointable) MouseOut() {
+	pointAt(p.self, "", fyne.Position{})
+	p.point(-1)
+}
+
+// Hovers reports whether the pointer is on a part.
+func (p *Pointable) Hovers(part int) bool { return p.pointed == part+1 }
+
+func (p *Pointable) point(part int) {
+	if !p.Hovers(part) {
+		p.pointed = part + 1
+		p.Refresh()
+	}
+}
 
 // MouseIn implements desktop.Hoverable.
 func (t *Text) MouseIn(event *desktop.MouseEvent) {
