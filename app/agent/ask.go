@@ -84,7 +84,7 @@ func meaningOf(label string) string {
 func (r request) ask(words string) builder.Ask {
 	ask := builder.Ask{Kind: builder.AsksPermission}
 	switch {
-	case r.isQuestions:
+	case len(r.questions) > 0:
 		ask.Kind = builder.AsksQuestion
 		ask.Text = r.questionIn(words)
 		if ask.Text == "" {
@@ -149,7 +149,7 @@ func (r request) fits(menu Menu) bool {
 	grants := menu.Field == nil &&
 		slices.ContainsFunc(menu.Options, func(option Option) bool { return meaningOf(option.Label) == builder.Allow })
 	switch {
-	case r.isQuestions:
+	case len(r.questions) > 0:
 		return !grants && (r.questionIn(words) != "" || offers("Submit"))
 	case r.isPlan:
 		return offers("Yes, manually")

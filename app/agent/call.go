@@ -63,13 +63,13 @@ func (f fields) file() string { return cmp.Or(f.SnakePath, f.FilePath) }
 
 // request is what a call would do.
 type request struct {
-	call                Call
-	command             string
-	files               []string
-	change, plan        string
-	questions           []string
-	subject             string
-	isPlan, isQuestions bool
+	call         Call
+	command      string
+	files        []string
+	change, plan string
+	questions    []string
+	subject      string
+	isPlan       bool
 }
 
 var (
@@ -85,11 +85,11 @@ func (c Call) request() request {
 	for _, one := range f.Questions {
 		r.questions = append(r.questions, one.Question)
 	}
-	r.isQuestions = len(r.questions) > 0
 	r.isPlan = strings.EqualFold(strings.ReplaceAll(c.Tool, "_", ""), "ExitPlanMode")
 	before := cmp.Or(f.SnakeOld, f.OldString)
 	after := cmp.Or(f.SnakeNew, f.NewString)
-	switch patch := patchAlone().FindStringSubmatch(cmp.Or(f.command(), f.Input, f.PatchText)); {
+	command := f.command()
+	switch patch := patchAlone().FindStringSubmatch(cmp.Or(command, f.Input, f.PatchText)); {
 	case patch != nil && !strings.Contains(patch[1], "\n*** End Patch"):
 		r.change = patch[1]
 		for _, named := range patchFile().FindAllStringSubmatch(r.change, -1) {
@@ -98,8 +98,8 @@ func (c Call) request() request {
 		if len(r.files) == 1 {
 			r.change = patchOpening().ReplaceAllString(r.change, "")
 		}
-	case f.command() != "":
-		r.command = f.command()
+	case command != "":
+		r.command = command
 	case r.isPlan:
 		r.plan = cmp.Or(f.Plan, readIn(c.Dir, f.PlanFilePath), readIn(c.PlanDir, filepath.Base(f.PlanName)))
 	case f.file() != "" && f.Content != nil:
