@@ -3,7 +3,6 @@ package e2e
 import (
 	"fmt"
 	"image"
-	"path/filepath"
 	"slices"
 	"testing"
 	"time"
@@ -60,11 +59,7 @@ func BenchmarkSelect(b *testing.B) {
 	for _, name := range rig.RealAgents {
 		b.Run(name, func(b *testing.B) {
 			m := rig.NewMachine(b)
-			s := newScene(name, m, m.UseRealAgents())
-			s.awaitKept()
-			m.Muster("stop", "a")
-			key := filepath.Base(m.Shell(`echo "$MUSTER_HOME"/builders/*`))
-			g := grower{b: b, name: name, path: m.Shell("ls " + transcriptsOf[name]), id: s.first, made: time.Now().UnixMilli()}
+			g, key := newGrower(b, m, name)
 			g.ending = "\n\n    some code"
 			h := openHierarchy(m)
 			pane := h.board.Within(image.Rect(800, 0, 808, 9999))

@@ -25,6 +25,16 @@ type grower struct {
 	ending string
 }
 
+// newGrower gives a real agent one turn as the builder "a", and stops it. It also returns the key of that builder's record.
+func newGrower(b *testing.B, m *rig.Machine, name string) (g *grower, key string) {
+	b.Helper()
+	s := newScene(name, m, m.UseRealAgents())
+	s.awaitKept()
+	m.Muster("stop", "a")
+	g = &grower{b: b, name: name, path: m.Shell("ls " + transcriptsOf[name]), id: s.first, made: time.Now().UnixMilli()}
+	return g, filepath.Base(m.Shell(`echo "$MUSTER_HOME"/builders/*`))
+}
+
 func (g *grower) add(turns int) {
 	g.b.Helper()
 	text := strings.Repeat("word ", 800) + g.ending
@@ -68,11 +78,7 @@ func BenchmarkKeepTurn(b *testing.B) {
 	for _, name := range rig.RealAgents {
 		b.Run(name, func(b *testing.B) {
 			m := rig.NewMachine(b)
-			s := newScene(name, m, m.UseRealAgents())
-			s.awaitKept()
-			m.Muster("stop", "a")
-			g := grower{b: b, name: name, path: m.Shell("ls " + transcriptsOf[name]), id: s.first, made: time.Now().UnixMilli()}
-			key := filepath.Base(m.Shell(`echo "$MUSTER_HOME"/builders/*`))
+			g, key := newGrower(b, m, name)
 			keep := func() float64 { return timed(m.Command("muster", hosted.KeepRole, m.MusterHome, m.MusterHome, key)) }
 			measure := func(turnsBefore int) float64 {
 				g.add(turnsBefore)
