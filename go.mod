@@ -39,6 +39,8 @@ require (
 )
 
 require (
+	github.com/aymanbagabas/go-udiff v0.4.2 // indirect
+	github.com/bmatcuk/doublestar/v4 v4.10.7 // indirect
 	github.com/dlclark/regexp2/v2 v2.10.1 // indirect
 	golang.org/x/tools v0.52.0 // indirect
 )

@@ -9,9 +9,12 @@ import (
 	"github.com/muster-app/muster/app/feature/recovery"
 	"github.com/muster-app/muster/app/feature/research/environment"
 	"github.com/muster-app/muster/app/feature/research/filetree"
+	"github.com/muster-app/muster/app/feature/review/branch"
+	"github.com/muster-app/muster/app/feature/review/comment"
 	"github.com/muster-app/muster/app/feature/review/finish"
 	"github.com/muster-app/muster/app/feature/review/gate"
 	"github.com/muster-app/muster/app/feature/review/inspect"
+	"github.com/muster-app/muster/app/feature/review/pulls"
 	"github.com/muster-app/muster/app/feature/runs"
 	"github.com/muster-app/muster/app/feature/setup/autostart"
 	"github.com/muster-app/muster/app/feature/setup/doctor"
@@ -36,9 +39,11 @@ func Actions() action.Table {
 		cleanup.Cleanup, cleanup.RemoveArchitect, cleanup.List, cleanup.Restore, cleanup.Purge, cleanup.CleanupLeftover,
 
 		inspect.Peek, inspect.Diff, inspect.Log, inspect.MarkRead, inspect.Dismiss, inspect.Open, inspect.OpenShell,
-		inspect.Steps, inspect.Look,
+		inspect.Steps, inspect.Look, inspect.LookAgain,
+		comment.Read, comment.MarkViewed, comment.Add, comment.Edit, comment.List, comment.Send,
+		branch.Commit, branch.Update, pulls.Show, pulls.Refresh, pulls.Send,
 		gate.Approve, gate.RequestChanges,
-		finish.Finish, finish.CleanupMerged, finish.Plan, finish.Undo,
+		finish.Finish, finish.Several, finish.CleanupMerged, finish.Plan, finish.Undo,
 
 		workspace.Add, workspace.Remove, workspace.Find, relink.Relink,
 		project.Review, project.Trust, project.Setup, project.StartDev, project.StopDev,

@@ -15,6 +15,7 @@ import (
 	"github.com/muster-app/muster/app/config"
 	"github.com/muster-app/muster/app/feature/handoff"
 	"github.com/muster-app/muster/app/feature/recovery"
+	"github.com/muster-app/muster/app/feature/review/pulls"
 	"github.com/muster-app/muster/app/feature/runs"
 	"github.com/muster-app/muster/app/feature/setup/doctor"
 	"github.com/muster-app/muster/app/feature/survey"
@@ -77,7 +78,7 @@ func New(deps Deps) *App {
 	_ = state.NoteBoot(ctx) // on a full or read-only disk this is left to the next command, and must not bar this one
 	a.unerased = a.eraseUnwanted(ctx)
 
-	overlays := []live.Overlay{handoff.Overlay(state), runs.Overlay(paths)}
+	overlays := []live.Overlay{handoff.Overlay(state), runs.Overlay(paths), pulls.Overlay(state)}
 	sources := deps.Sources
 	if sources == nil {
 		own := hosted.New(paths, state)
@@ -93,6 +94,7 @@ func New(deps Deps) *App {
 	a.host = &action.Host{
 		Paths: paths, Store: state, Sources: sources, Board: board,
 		Cleaned: handoff.Close, Revived: project.ReviveDev, AskMachines: a.Fleet.Ask, Read: reader.Snapshot,
+		LookAgain: a.survey.LookAgain,
 	}
 	return a
 }

@@ -21,6 +21,7 @@ import (
 	"github.com/muster-app/muster/app/feature/handoff"
 	"github.com/muster-app/muster/app/feature/lifecycle"
 	"github.com/muster-app/muster/app/feature/recovery"
+	"github.com/muster-app/muster/app/feature/review/pulls"
 	"github.com/muster-app/muster/app/role"
 	"github.com/muster-app/muster/app/source"
 	"github.com/muster-app/muster/platform/slow"
@@ -63,6 +64,7 @@ func (a *App) Serve(ctx context.Context, private, public net.Listener) error {
 		}
 		// The socket's holder is also the one Muster that adopts, and that asks the remotes.
 		group.Go(restarting(ctx, "the watch on handoffs", func(ctx context.Context) error { handoff.Watch(ctx, a.host, a); return nil }))
+		group.Go(restarting(ctx, "the watch on pull requests", func(ctx context.Context) error { return pulls.Watch(ctx, a.host, a) }))
 		for _, from := range a.host.Sources {
 			if watcher, watches := from.(source.Watcher); watches {
 				group.Go(restarting(ctx, "the watch of the source "+from.Name(), watcher.Watch))

@@ -580,6 +580,119 @@ paths:
           description: Done
         default:
           $ref: '#/components/responses/Error'
+  /api/actions/comment:
+    post:
+      description: Keeps a comment on a line or a range of a builder's file, until it is resolved. The agent is told nothing yet.
+      operationId: comment
+      parameters:
+        - $ref: '#/components/parameters/request-name'
+      requestBody:
+        content:
+          application/json:
+            schema:
+              additionalProperties: false
+              properties:
+                endLine:
+                  description: '`endLine` is the last of a range.'
+                  type: integer
+                file:
+                  description: '`file` is relative to the top of the worktree.'
+                  type: string
+                id:
+                  type: string
+                line:
+                  type: integer
+                machine:
+                  description: The machine to ask. Without it, this one is asked.
+                  type: string
+                quote:
+                  description: '`quote` is the lines as the user has seen them, since the file may have changed meanwhile. `removed` lines need it.'
+                  items:
+                    type: string
+                  nullable: true
+                  type: array
+                removed:
+                  type: boolean
+                text:
+                  type: string
+                workspace:
+                  type: string
+              type: object
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/comment.Comment'
+          description: Done
+        default:
+          $ref: '#/components/responses/Error'
+  /api/actions/comments:
+    post:
+      description: Returns a builder's comments that are not resolved, each where its lines now are.
+      operationId: comments
+      parameters:
+        - $ref: '#/components/parameters/request-name'
+      requestBody:
+        content:
+          application/json:
+            schema:
+              additionalProperties: false
+              properties:
+                id:
+                  type: string
+                machine:
+                  description: The machine to ask. Without it, this one is asked.
+                  type: string
+                workspace:
+                  type: string
+              type: object
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/comment.Listing'
+          description: Done
+        default:
+          $ref: '#/components/responses/Error'
+  /api/actions/commit:
+    post:
+      description: Commits all of a builder's work, with the repository's hooks.
+      operationId: commit
+      parameters:
+        - $ref: '#/components/parameters/request-name'
+      requestBody:
+        content:
+          application/json:
+            schema:
+              additionalProperties: false
+              properties:
+                id:
+                  type: string
+                machine:
+                  description: The machine to ask. Without it, this one is asked.
+                  type: string
+                message:
+                  type: string
+                noVerify:
+                  description: '`noVerify` passes the repository''s hooks.'
+                  type: boolean
+                workspace:
+                  type: string
+              type: object
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/branch.Committed'
+          description: Done
+        default:
+          $ref: '#/components/responses/Error'
   /api/actions/continue:
     post:
       description: Tells a builder whose last turn failed or was cut off what has happened, and to carry on.
@@ -718,6 +831,9 @@ paths:
                 machine:
                   description: The machine to ask. Without it, this one is asked.
                   type: string
+                uncommitted:
+                  description: '`uncommitted` leaves out what it has committed.'
+                  type: boolean
                 workspace:
                   type: string
               type: object
@@ -800,7 +916,7 @@ paths:
           $ref: '#/components/responses/Error'
   /api/actions/dismiss:
     post:
-      description: Clears the mark of a failed or interrupted turn, and tells the agent nothing.
+      description: Clears the mark of a failed or interrupted turn, or of a pull request's news, and tells the agent nothing.
       operationId: dismiss
       parameters:
         - $ref: '#/components/parameters/request-name'
@@ -851,6 +967,43 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/doctor.Report'
+          description: Done
+        default:
+          $ref: '#/components/responses/Error'
+  /api/actions/edit-comment:
+    post:
+      description: Resolves a comment, or with `resolved` false opens it again. With a `text`, it rewords it.
+      operationId: edit-comment
+      parameters:
+        - $ref: '#/components/parameters/request-name'
+      requestBody:
+        content:
+          application/json:
+            schema:
+              additionalProperties: false
+              properties:
+                id:
+                  type: string
+                machine:
+                  description: The machine to ask. Without it, this one is asked.
+                  type: string
+                number:
+                  type: integer
+                resolved:
+                  type: boolean
+                text:
+                  description: '`text`, if set, is its new one, and it is then to be sent again.'
+                  type: string
+                workspace:
+                  type: string
+              type: object
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/action.None'
           description: Done
         default:
           $ref: '#/components/responses/Error'
@@ -914,7 +1067,7 @@ paths:
           $ref: '#/components/responses/Error'
   /api/actions/finish:
     post:
-      description: Merges or squashes a builder's branch, or opens a pull request for it, and then cleans the builder up.
+      description: Merges or squashes a builder's branch and cleans the builder up, or opens a pull request for it and leaves it.
       operationId: finish
       parameters:
         - $ref: '#/components/parameters/request-name'
@@ -926,6 +1079,9 @@ paths:
               properties:
                 branch:
                   description: '`branch` is the one to land, where the builder has work on several.'
+                  type: string
+                commit:
+                  description: '`commit` is the message with which its uncommitted work is committed first. Without one, such work stops the finish.'
                   type: string
                 id:
                   type: string
@@ -944,6 +1100,9 @@ paths:
                 method:
                   description: '`method` is Merge if empty.'
                   type: string
+                noCheck:
+                  description: '`noCheck` passes the workspace''s check.'
+                  type: boolean
                 noVerify:
                   description: '`noVerify` passes the repository''s hooks.'
                   type: boolean
@@ -957,6 +1116,46 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/finish.Result'
+          description: Done
+        default:
+          $ref: '#/components/responses/Error'
+  /api/actions/finish-several:
+    post:
+      description: Finishes several builders in an order that merges, and stops at the first conflict. The workspace's check runs once, on all that would land.
+      operationId: finish-several
+      parameters:
+        - $ref: '#/components/parameters/request-name'
+      requestBody:
+        content:
+          application/json:
+            schema:
+              additionalProperties: false
+              properties:
+                builders:
+                  items:
+                    $ref: '#/components/schemas/builder.Ref'
+                  nullable: true
+                  type: array
+                keep:
+                  type: boolean
+                machine:
+                  description: The machine to ask. Without it, this one is asked.
+                  type: string
+                method:
+                  description: The rest is as for one.
+                  type: string
+                noCheck:
+                  type: boolean
+                noVerify:
+                  type: boolean
+              type: object
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/finish.SeveralResult'
           description: Done
         default:
           $ref: '#/components/responses/Error'
@@ -1205,6 +1404,36 @@ paths:
           description: Done
         default:
           $ref: '#/components/responses/Error'
+  /api/actions/look-again:
+    post:
+      description: Has a builder's `detail` found again for those who watch it, and its pull request asked for if that is due.
+      operationId: look-again
+      parameters:
+        - $ref: '#/components/parameters/request-name'
+      requestBody:
+        content:
+          application/json:
+            schema:
+              additionalProperties: false
+              properties:
+                id:
+                  type: string
+                machine:
+                  description: The machine to ask. Without it, this one is asked.
+                  type: string
+                workspace:
+                  type: string
+              type: object
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/action.None'
+          description: Done
+        default:
+          $ref: '#/components/responses/Error'
   /api/actions/mark-read:
     post:
       description: Clears a builder's unread mark.
@@ -1221,6 +1450,41 @@ paths:
                   type: string
                 machine:
                   description: The machine to ask. Without it, this one is asked.
+                  type: string
+                workspace:
+                  type: string
+              type: object
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/action.None'
+          description: Done
+        default:
+          $ref: '#/components/responses/Error'
+  /api/actions/mark-viewed:
+    post:
+      description: Marks a builder's file as viewed in a `version`, or with none takes the mark away.
+      operationId: mark-viewed
+      parameters:
+        - $ref: '#/components/parameters/request-name'
+      requestBody:
+        content:
+          application/json:
+            schema:
+              additionalProperties: false
+              properties:
+                file:
+                  type: string
+                id:
+                  type: string
+                machine:
+                  description: The machine to ask. Without it, this one is asked.
+                  type: string
+                version:
+                  description: '`version` is any text that changes when the file does. With none, the mark is taken away.'
                   type: string
                 workspace:
                   type: string
@@ -1623,6 +1887,36 @@ paths:
           description: Done
         default:
           $ref: '#/components/responses/Error'
+  /api/actions/pull-request:
+    post:
+      description: Asks the forge, and returns a builder's pull request. With no answer, it returns the last one, and `stale` says why.
+      operationId: pull-request
+      parameters:
+        - $ref: '#/components/parameters/request-name'
+      requestBody:
+        content:
+          application/json:
+            schema:
+              additionalProperties: false
+              properties:
+                id:
+                  type: string
+                machine:
+                  description: The machine to ask. Without it, this one is asked.
+                  type: string
+                workspace:
+                  type: string
+              type: object
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/builder.PullRequest'
+          description: Done
+        default:
+          $ref: '#/components/responses/Error'
   /api/actions/purge:
     post:
       description: Deletes an entry of the trash for good. With the `digest` of a dry run, `confirmed` agrees only to what that named.
@@ -1763,6 +2057,32 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/recovery.Results'
+          description: Done
+        default:
+          $ref: '#/components/responses/Error'
+  /api/actions/refresh-pull-requests:
+    post:
+      description: Asks the forges about the builders whose work is pushed, unless they have just been asked.
+      operationId: refresh-pull-requests
+      parameters:
+        - $ref: '#/components/parameters/request-name'
+      requestBody:
+        content:
+          application/json:
+            schema:
+              additionalProperties: false
+              properties:
+                machine:
+                  description: The machine to ask. Without it, this one is asked.
+                  type: string
+              type: object
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/action.None'
           description: Done
         default:
           $ref: '#/components/responses/Error'
@@ -2118,6 +2438,45 @@ paths:
           description: Done
         default:
           $ref: '#/components/responses/Error'
+  /api/actions/review:
+    post:
+      description: Returns a builder's work as `diff` does, with its open comments, its marks of viewed files, and the files in `whole`.
+      operationId: review
+      parameters:
+        - $ref: '#/components/parameters/request-name'
+      requestBody:
+        content:
+          application/json:
+            schema:
+              additionalProperties: false
+              properties:
+                id:
+                  type: string
+                machine:
+                  description: The machine to ask. Without it, this one is asked.
+                  type: string
+                uncommitted:
+                  description: '`uncommitted` leaves out what it has committed.'
+                  type: boolean
+                whole:
+                  description: '`whole` names the files whose whole text is wanted, for more context.'
+                  items:
+                    type: string
+                  nullable: true
+                  type: array
+                workspace:
+                  type: string
+              type: object
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/comment.Review'
+          description: Done
+        default:
+          $ref: '#/components/responses/Error'
   /api/actions/review-commands:
     post:
       description: Returns the commands that a workspace would have Muster run, with their `digest`.
@@ -2406,6 +2765,66 @@ paths:
                   description: The machine to ask. Without it, this one is asked.
                   type: string
                 text:
+                  type: string
+                workspace:
+                  type: string
+              type: object
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/lifecycle.Delivery'
+          description: Done
+        default:
+          $ref: '#/components/responses/Error'
+  /api/actions/send-comments:
+    post:
+      description: Gives a builder's agent the comments that it has not had, as one message. They stay listed until they are resolved.
+      operationId: send-comments
+      parameters:
+        - $ref: '#/components/parameters/request-name'
+      requestBody:
+        content:
+          application/json:
+            schema:
+              additionalProperties: false
+              properties:
+                id:
+                  type: string
+                machine:
+                  description: The machine to ask. Without it, this one is asked.
+                  type: string
+                workspace:
+                  type: string
+              type: object
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/comment.Sent'
+          description: Done
+        default:
+          $ref: '#/components/responses/Error'
+  /api/actions/send-feedback:
+    post:
+      description: Gives a builder's agent the end of its pull request's failing logs and its reviewers' open comments, as quoted data.
+      operationId: send-feedback
+      parameters:
+        - $ref: '#/components/parameters/request-name'
+      requestBody:
+        content:
+          application/json:
+            schema:
+              additionalProperties: false
+              properties:
+                id:
+                  type: string
+                machine:
+                  description: The machine to ask. Without it, this one is asked.
                   type: string
                 workspace:
                   type: string
@@ -2939,6 +3358,47 @@ paths:
           description: Done
         default:
           $ref: '#/components/responses/Error'
+  /api/actions/update:
+    post:
+      description: 'Merges a builder''s base into its branch, or with `rebase` moves its commits there. A conflict changes nothing: the result names the files, and with `ask` the agent is told to resolve them.'
+      operationId: update
+      parameters:
+        - $ref: '#/components/parameters/request-name'
+      requestBody:
+        content:
+          application/json:
+            schema:
+              additionalProperties: false
+              properties:
+                ask:
+                  description: '`ask` has its agent do it, if there is a conflict.'
+                  type: boolean
+                id:
+                  type: string
+                machine:
+                  description: The machine to ask. Without it, this one is asked.
+                  type: string
+                noVerify:
+                  description: '`noVerify` passes the repository''s hooks.'
+                  type: boolean
+                rebase:
+                  description: '`rebase` moves its commits onto the base, in place of a merge. Only with `rewritePushed` does it move those that a remote has.'
+                  type: boolean
+                rewritePushed:
+                  type: boolean
+                workspace:
+                  type: string
+              type: object
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/branch.Updated'
+          description: Done
+        default:
+          $ref: '#/components/responses/Error'
   /api/cleanup-builder:
     post:
       description: Takes a builder off the list and keeps its work. It starts nothing.
@@ -3212,6 +3672,66 @@ components:
       required:
         - enabled
       type: object
+    branch.Committed:
+      properties:
+        commit:
+          type: string
+        files:
+          items:
+            type: string
+          nullable: true
+          type: array
+        id:
+          type: string
+        machine:
+          description: '`machine` is empty for this one.'
+          type: string
+        warnings:
+          items:
+            type: string
+          nullable: true
+          type: array
+        workspace:
+          type: string
+      required:
+        - workspace
+        - id
+        - commit
+        - files
+      type: object
+    branch.Updated:
+      properties:
+        asked:
+          $ref: '#/components/schemas/lifecycle.Delivery'
+        base:
+          description: '`base` is what was to be brought in, such as main or origin/main.'
+          type: string
+        commit:
+          description: '`commit` is the branch''s new one. It is empty where nothing has changed.'
+          type: string
+        conflicts:
+          description: '`conflicts` are the files that have stopped it, and `asked` what became of the message to its agent about those.'
+          items:
+            type: string
+          nullable: true
+          type: array
+        id:
+          type: string
+        machine:
+          description: '`machine` is empty for this one.'
+          type: string
+        warnings:
+          items:
+            type: string
+          nullable: true
+          type: array
+        workspace:
+          type: string
+      required:
+        - workspace
+        - id
+        - base
+      type: object
     builder.Activity:
       properties:
         buckets:
@@ -3311,6 +3831,9 @@ components:
           type: string
         detail:
           $ref: '#/components/schemas/builder.Detail'
+        devFailure:
+          description: '`devFailure` says why its dev server has ended by itself.'
+          type: string
         devServer:
           description: '`devServer` is true while its dev server runs.'
           type: boolean
@@ -3383,6 +3906,9 @@ components:
           description: '`phase` and `gate` are Codev''s: the protocol''s phase, and the gate that waits.'
           type: string
         pid:
+          type: integer
+        port:
+          description: '`port` is the first of its ten ports, which its commands get as PORT and MUSTER_PORT.'
           type: integer
         problem:
           description: '`problem` is why the builder cannot be read whole, or its status is unknown.'
@@ -3461,6 +3987,23 @@ components:
         - key
         - label
       type: object
+    builder.Conflict:
+      properties:
+        base:
+          description: '`base` is true where `with` is the base.'
+          type: boolean
+        files:
+          items:
+            type: string
+          nullable: true
+          type: array
+        with:
+          description: '`with` is another builder''s id, or the base branch.'
+          type: string
+      required:
+        - with
+        - files
+      type: object
     builder.Conversation:
       properties:
         id:
@@ -3480,13 +4023,30 @@ components:
       properties:
         activity:
           $ref: '#/components/schemas/builder.Activity'
+        conflicts:
+          description: '`conflicts` are those that its work would meet, committed or not. One with its base comes first.'
+          items:
+            $ref: '#/components/schemas/builder.Conflict'
+          nullable: true
+          type: array
+        listening:
+          description: '`listening` are the ports that its processes listen on.'
+          items:
+            type: integer
+          nullable: true
+          type: array
         plan:
           type: string
+        pullRequest:
+          $ref: '#/components/schemas/builder.PullRequest'
         spec:
           description: '`spec` and `plan` are the paths of those documents, where the builder has them.'
           type: string
         standing:
           $ref: '#/components/schemas/builder.Standing'
+        uncommitted:
+          description: '`uncommitted` counts its files that differ from its last commit.'
+          type: integer
       type: object
     builder.Handoff:
       properties:
@@ -3674,6 +4234,41 @@ components:
         - source
         - message
       type: object
+    builder.PullRequest:
+      properties:
+        asOf:
+          description: '`asOf` is when the forge last answered. `stale`, if set, is why it has not since.'
+          format: date-time
+          type: string
+        checks:
+          description: '`checks` is passing, failing, pending or none.'
+          type: string
+        failed:
+          description: '`failed` names the checks that fail.'
+          items:
+            type: string
+          nullable: true
+          type: array
+        number:
+          type: integer
+        review:
+          description: '`review` is approved, changes-requested, required or none.'
+          type: string
+        stale:
+          type: string
+        state:
+          description: '`state` is open, draft, merged or closed.'
+          type: string
+        url:
+          type: string
+      required:
+        - number
+        - url
+        - state
+        - checks
+        - review
+        - asOf
+      type: object
     builder.Ref:
       properties:
         id:
@@ -3802,6 +4397,9 @@ components:
       properties:
         agent:
           type: string
+        check:
+          description: '`check` is true where a command must pass before work lands.'
+          type: boolean
         dev:
           type: boolean
         environment:
@@ -4019,6 +4617,135 @@ components:
         - trash
         - bytes
       type: object
+    comment.Comment:
+      properties:
+        at:
+          format: date-time
+          type: string
+        changed:
+          type: boolean
+        endLine:
+          type: integer
+        file:
+          type: string
+        line:
+          description: '`line` and `endLine` are where its lines now are, from 1 on.'
+          type: integer
+        number:
+          description: '`number` is its own among the builder''s.'
+          type: integer
+        quote:
+          description: '`quote` is the lines as they were when it was written, and `changed` is true where they no longer stand so.'
+          items:
+            type: string
+          nullable: true
+          type: array
+        removed:
+          description: '`removed` is true for lines that the builder has deleted. Their numbers are those that they had.'
+          type: boolean
+        resolved:
+          type: boolean
+        sent:
+          description: '`sent` is true once the agent has been given it.'
+          type: boolean
+        text:
+          type: string
+      required:
+        - number
+        - file
+        - line
+        - endLine
+        - quote
+        - text
+        - at
+      type: object
+    comment.Listing:
+      properties:
+        comments:
+          items:
+            $ref: '#/components/schemas/comment.Comment'
+          nullable: true
+          type: array
+        id:
+          type: string
+        machine:
+          description: '`machine` is empty for this one.'
+          type: string
+        workspace:
+          type: string
+      required:
+        - workspace
+        - id
+        - comments
+      type: object
+    comment.Review:
+      properties:
+        base:
+          description: '`base` is the branch that the patch is against. With no base it is the commit that the builder began at, or HEAD where only uncommitted work is shown.'
+          type: string
+        comments:
+          items:
+            $ref: '#/components/schemas/comment.Comment'
+          nullable: true
+          type: array
+        cut:
+          description: '`cut` is true where the patch was longer than git.MaxDiff.'
+          type: boolean
+        id:
+          type: string
+        machine:
+          description: '`machine` is empty for this one.'
+          type: string
+        patch:
+          type: string
+        problem:
+          description: '`problem` is why the marks cannot be read.'
+          type: string
+        texts:
+          additionalProperties:
+            type: string
+          description: '`texts` has the files that were asked for, and those with comments.'
+          nullable: true
+          type: object
+        viewed:
+          additionalProperties:
+            type: string
+          description: '`viewed` has the version of each file that the user has marked as viewed.'
+          nullable: true
+          type: object
+        workspace:
+          type: string
+      required:
+        - workspace
+        - id
+        - base
+        - patch
+        - comments
+        - viewed
+        - texts
+      type: object
+    comment.Sent:
+      properties:
+        count:
+          description: '`count` is how many the message has, and `left` how many did not fit into it.'
+          type: integer
+        held:
+          description: '`held` is why the builder''s source keeps the message, to deliver later.'
+          type: string
+        id:
+          type: string
+        left:
+          type: integer
+        machine:
+          description: '`machine` is empty for this one.'
+          type: string
+        workspace:
+          type: string
+      required:
+        - workspace
+        - id
+        - count
+      type: object
     config.Preset:
       properties:
         agent:
@@ -4196,6 +4923,12 @@ components:
             type: string
           nullable: true
           type: array
+        uncommitted:
+          description: '`uncommitted` are the files that have to be committed first.'
+          items:
+            type: string
+          nullable: true
+          type: array
         warnings:
           items:
             type: string
@@ -4242,6 +4975,26 @@ components:
         - method
         - branch
         - base
+      type: object
+    finish.SeveralResult:
+      properties:
+        finished:
+          description: '`finished` are in the order in which they have landed.'
+          items:
+            $ref: '#/components/schemas/finish.Result'
+          nullable: true
+          type: array
+        left:
+          items:
+            $ref: '#/components/schemas/builder.Ref'
+          nullable: true
+          type: array
+        stopped:
+          description: '`stopped` says why `left` have not, if any are.'
+          type: string
+      required:
+        - finished
+        - left
       type: object
     finish.Swept:
       properties:
@@ -4523,6 +5276,9 @@ components:
           type: string
         detail:
           $ref: '#/components/schemas/builder.Detail'
+        devFailure:
+          description: '`devFailure` says why its dev server has ended by itself.'
+          type: string
         devServer:
           description: '`devServer` is true while its dev server runs.'
           type: boolean
@@ -4598,6 +5354,9 @@ components:
           description: '`phase` and `gate` are Codev''s: the protocol''s phase, and the gate that waits.'
           type: string
         pid:
+          type: integer
+        port:
+          description: '`port` is the first of its ten ports, which its commands get as PORT and MUSTER_PORT.'
           type: integer
         problem:
           description: '`problem` is why the builder cannot be read whole, or its status is unknown.'
@@ -4902,6 +5661,9 @@ components:
           type: string
         detail:
           $ref: '#/components/schemas/builder.Detail'
+        devFailure:
+          description: '`devFailure` says why its dev server has ended by itself.'
+          type: string
         devServer:
           description: '`devServer` is true while its dev server runs.'
           type: boolean
@@ -4974,6 +5736,9 @@ components:
           description: '`phase` and `gate` are Codev''s: the protocol''s phase, and the gate that waits.'
           type: string
         pid:
+          type: integer
+        port:
+          description: '`port` is the first of its ten ports, which its commands get as PORT and MUSTER_PORT.'
           type: integer
         problem:
           description: '`problem` is why the builder cannot be read whole, or its status is unknown.'
@@ -5111,6 +5876,11 @@ components:
       type: object
     project.Commands:
       properties:
+        check:
+          items:
+            type: string
+          nullable: true
+          type: array
         dev:
           items:
             type: string

@@ -5,6 +5,7 @@ package platform
 import (
 	"context"
 	"errors"
+	"os"
 	"path/filepath"
 )
 
@@ -27,3 +28,6 @@ func AutostartBlocked() bool { return false }
 
 // OnReopen has nothing to hear of: here a second start is a second process.
 func OnReopen(string, func()) error { return nil }
+
+// Clone is false. On Linux, io.Copy between two files is copy_file_range, which shares their blocks wherever the filesystem can.
+func Clone(*os.File, *os.Root, string) bool { return false }

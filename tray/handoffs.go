@@ -12,7 +12,6 @@ import (
 	"github.com/muster-app/muster/app/feature/lifecycle"
 	"github.com/muster-app/muster/app/feature/news"
 	"github.com/muster-app/muster/app/role"
-	"github.com/muster-app/muster/app/tool/git"
 	"github.com/muster-app/muster/notify"
 	"github.com/muster-app/muster/platform/slow"
 )
@@ -189,7 +188,7 @@ func (t *tray) pickUp(ctx context.Context, chosen handoff.Choice) {
 	if len(outcome.Untrusted) > 0 {
 		t.tell(ctx, t.notice(ctx, message{
 			title:   "Picked up " + outcome.ID + ", but it has not started",
-			body:    builder.Shorten("These would be loaded or run, and differ from your own: "+git.FewOf(outcome.Untrusted), 300),
+			body:    builder.Shorten("These would be loaded or run, and differ from your own: "+builder.FewOf(outcome.Untrusted), 300),
 			buttons: []entry{{label: "Review", choice: window(role.HierarchyWindow)}, {label: "Dismiss"}},
 		}))
 		return

@@ -24,6 +24,8 @@ type Host struct {
 	Cleaned func(context.Context, *Host, builder.Builder) (warnings []string)
 	// Revived is told of each builder that has been started again, while that is locked.
 	Revived func(context.Context, *Host, builder.Builder) (warnings []string)
+	// LookAgain has the details of a builder found again, if somebody watches them.
+	LookAgain func(builder.Ref)
 	// AskMachines asks the other machines, or one of them, for their part of a snapshot.
 	AskMachines func(ctx context.Context, only string, detail bool) builder.Snapshot
 	// Read makes a snapshot, of everyone or of one builder only. It waits for slow parts unless its context is slow.Briefly.

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"fmt"
 
+	"github.com/muster-app/muster/app/agent"
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/app/tool/git"
 )
 
 // Rule says why an action does not apply to a builder.
@@ -57,6 +57,20 @@ func Running(b builder.Builder) error {
 	return Readable(b)
 }
 
+// InTurn reports whether an agent may be at more work. A command that only prints says nothing of that.
+func InTurn(b builder.Builder) bool {
+	_, reports := agent.BuiltIn(b.Agent)
+	return b.Status == builder.Waiting || reports && (b.Status == builder.Working || b.Status == builder.Stalled)
+}
+
+// BetweenTurns refuses a builder whose agent may be reading or writing its files.
+func BetweenTurns(b builder.Builder) error {
+	if InTurn(b) {
+		return Refuse(CodeBusy, "it is in the middle of a turn", "%s is in the middle of a turn; wait for its end, or stop it", b.ID)
+	}
+	return nil
+}
+
 // HasFolder refuses a builder whose worktree is gone, or has lost its repository.
 func HasFolder(b builder.Builder) error {
 	if b.WorktreeMissing {
@@ -75,7 +89,7 @@ func Trusted(b builder.Builder) error {
 		return nil
 	}
 	return Refuse(CodeUntrusted, "review its files first", "%s has a teammate's files that would be loaded or run (%s); "+
-		"`muster pickup %[1]s` shows them, and `muster pickup %[1]s --trust` agrees and starts it", b.ID, git.FewOf(b.Untrusted))
+		"`muster pickup %[1]s` shows them, and `muster pickup %[1]s --trust` agrees and starts it", b.ID, builder.FewOf(b.Untrusted))
 }
 
 // OwnWorktree refuses a builder that has no worktree of its own.

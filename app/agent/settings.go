@@ -3,6 +3,7 @@ package agent
 import (
 	"maps"
 	"slices"
+	"strconv"
 
 	"github.com/muster-app/muster/app/base/pattern"
 	"github.com/muster-app/muster/platform"
@@ -27,7 +28,18 @@ var toolVariables = []string{
 var callerVariables = []string{
 	"TMUX", "TMUX_PANE", "STY", "TERM", "TERM_PROGRAM*", "TERMCAP", "COLUMNS", "LINES", "WINDOWID", "SHLVL", "PWD", "OLDPWD", "_",
 	"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX",
-	"MUSTER_BUILDER", "MUSTER_WORKSPACE", "MUSTER_ARCHITECT", ReportVariable, platform.DetachedVariable,
+	"MUSTER_BUILDER", "MUSTER_WORKSPACE", "MUSTER_ARCHITECT", ReportVariable, platform.DetachedVariable, ownPortVariable,
+}
+
+// The variables with the first of a builder's ports.
+const portVariable, ownPortVariable = "PORT", "MUSTER_PORT"
+
+// PortVariables returns what tells a builder's commands of its ports. It is empty for one that has none.
+func PortVariables(first int) platform.Environment {
+	if first == 0 {
+		return nil
+	}
+	return platform.Environment{portVariable: strconv.Itoa(first), ownPortVariable: strconv.Itoa(first)}
 }
 
 // WithoutCaller returns an environment fit to hand to a new agent.
@@ -38,6 +50,9 @@ func WithoutCaller(env platform.Environment) platform.Environment {
 		for _, agent := range builtIn {
 			delete(env, agent.Traits().TrustVariable)
 		}
+	}
+	if env[portVariable] == env[ownPortVariable] {
+		delete(env, portVariable)
 	}
 	maps.DeleteFunc(env, func(name, _ string) bool { return pattern.MatchesAny(callerVariables, name) })
 	return env

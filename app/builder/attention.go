@@ -21,6 +21,10 @@ const (
 	IsInterrupted  AttentionKind = "interrupted"
 	IsStalled      AttentionKind = "stalled"
 	IsUnread       AttentionKind = "unread"
+	// The last three are of its pull request.
+	FailedChecks AttentionKind = "checks"
+	WantsChanges AttentionKind = "review"
+	WasMerged    AttentionKind = "merged"
 )
 
 // Attention is why a builder needs the user. Its ID stays the same for as long as the reason does.
@@ -36,6 +40,12 @@ type Attention struct {
 
 // Asks reports whether there is an attention, and the builder can do nothing until that is answered.
 func (a *Attention) Asks() bool { return a.Is(AsksPermission, AsksQuestion, AtDialog, AtGate) }
+
+// OfPullRequest reports whether there is an attention, and it is news of the builder's pull request.
+func (a *Attention) OfPullRequest() bool { return a.Is(FailedChecks, WantsChanges, WasMerged) }
+
+// Dismissible reports whether there is an attention, and the user can put it away without a word to the agent.
+func (a *Attention) Dismissible() bool { return a.Is(HasError, IsInterrupted) || a.OfPullRequest() }
 
 // Is reports whether there is an attention, and it is of one of these kinds.
 func (a *Attention) Is(kinds ...AttentionKind) bool {
@@ -70,6 +80,12 @@ func AttentionOf(b Builder) *Attention {
 		return nil
 	}
 	kind, text, since := reasonOf(b)
+	// A plain command that is silent counts as stalled for good.
+	if b.Pull != nil && len(b.Pull.News) > 0 && slices.Contains([]AttentionKind{"", IsUnread, IsStalled}, kind) {
+		news := b.Pull.News[0]
+		sum := sha256.Sum256(fmt.Append(nil, news.Kind, news.Name))
+		return &Attention{ID: fmt.Sprintf("%x", sum[:6]), Kind: news.Kind, Text: news.Text, Since: news.Since}
+	}
 	if kind == "" {
 		return nil
 	}

@@ -110,6 +110,10 @@ type Builder struct {
 	LastKnown Status `json:"lastKnown,omitempty"`
 	// DevServer is true while its dev server runs.
 	DevServer bool `json:"devServer,omitempty"`
+	// DevFailure says why its dev server has ended by itself.
+	DevFailure string `json:"devFailure,omitempty"`
+	// Port is the first of its ten ports, which its commands get as PORT and MUSTER_PORT.
+	Port int `json:"port,omitempty"`
 	// Base is the branch that its own began from, where that is known.
 	Base string `json:"base,omitempty"`
 	// SharedFolder marks a builder that has no worktree of its own.
@@ -119,6 +123,8 @@ type Builder struct {
 
 	// Origin is where its branch began. It is zero where Muster did not make the builder.
 	Origin Origin `json:"-"`
+	// Pull is its pull request. Others see that in Detail.
+	Pull *Pull `json:"-"`
 	// OwnPath is the worktree that it was given, where its agent has since moved to one of its own making.
 	OwnPath string `json:"-"`
 	// Signs are what Attention is decided from.
@@ -127,7 +133,7 @@ type Builder struct {
 	Unborn bool `json:"-"`
 	// Unanswered is true where its status is unknown only because the reading did not wait for an answer.
 	Unanswered bool `json:"-"`
-	// Handle is the source's own name for the builder.
+	// Handle is the source's own name for the builder. No other builder of this machine has it, and a rename keeps it.
 	Handle string `json:"-"`
 	// Processes are those whose end changes the builder's status.
 	Processes []platform.Process `json:"-"`

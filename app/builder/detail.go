@@ -14,6 +14,13 @@ type Detail struct {
 	Spec     string   `json:"spec,omitempty"`
 	Plan     string   `json:"plan,omitempty"`
 	Activity Activity `json:"activity,omitzero"`
+	// Uncommitted counts its files that differ from its last commit.
+	Uncommitted int `json:"uncommitted,omitempty"`
+	// Conflicts are those that its work would meet, committed or not. One with its base comes first.
+	Conflicts   []Conflict   `json:"conflicts,omitempty"`
+	PullRequest *PullRequest `json:"pullRequest,omitempty"`
+	// Listening are the ports that its processes listen on.
+	Listening []int `json:"listening,omitempty"`
 }
 
 // Standing is how a branch stands to its base.
@@ -112,6 +119,8 @@ type Setup struct {
 	// Prepares is true where there are files to copy or setup commands.
 	Prepares bool `json:"prepares,omitempty"`
 	Dev      bool `json:"dev,omitempty"`
+	// Check is true where a command must pass before work lands.
+	Check bool `json:"check,omitempty"`
 	// Untrusted is true where there are commands that the user has yet to trust.
 	Untrusted bool `json:"untrusted,omitempty"`
 	// Environment is true for a research environment's folder.

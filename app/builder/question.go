@@ -72,7 +72,8 @@ const isIncoming AttentionKind = "incoming"
 
 // urgency puts first those that can do nothing until they are answered.
 var urgency = map[AttentionKind]int{
-	AsksPermission: 0, AsksQuestion: 0, AtDialog: 0, AtGate: 0, HasError: 1, IsInterrupted: 2, IsStalled: 3, isIncoming: 4, IsUnread: 5,
+	AsksPermission: 0, AsksQuestion: 0, AtDialog: 0, AtGate: 0, HasError: 1, IsInterrupted: 2, IsStalled: 3,
+	FailedChecks: 4, WantsChanges: 4, isIncoming: 5, IsUnread: 6, WasMerged: 7,
 }
 
 // Inbox returns all that needs the user, on every machine, by urgency and then by age. Every count and list of those is this one.
@@ -100,7 +101,7 @@ func (k AttentionKind) Word() string {
 	switch k {
 	case AsksPermission, AsksQuestion, AtDialog, AtGate:
 		return "asks"
-	case HasError:
+	case HasError, FailedChecks:
 		return "failed"
 	case IsUnread:
 		return "replied"

@@ -29,6 +29,10 @@ func (b Builder) Facts() []string {
 	if b.HandedOffTo != "" && b.Status == Stopped && b.Handoff != nil {
 		facts = []string{b.Handoff.progress()}
 	}
+	if b.DevFailure != "" {
+		facts = append(facts, b.DevFailure)
+	}
+	facts = append(facts, b.Detail.words()...)
 	facts = append(facts, b.Agent, b.Phase)
 	if b.Detail != nil && b.Detail.Standing != nil && !b.Detail.Standing.Merged {
 		facts = append(facts, b.Detail.Standing.Words()...)
@@ -106,8 +110,14 @@ func (b Builder) Details() (details []string) {
 	if b.DevServer {
 		details = append(details, "dev server")
 	}
+	if b.DevFailure != "" {
+		details = append(details, b.DevFailure)
+	}
 	if b.Detail != nil {
-		details = append(details, b.Detail.Standing.Words()...)
+		details = slices.Concat(details, b.Detail.Standing.Words(), b.Detail.words())
+		for _, port := range b.Detail.Listening {
+			details = append(details, Address(port))
+		}
 	}
 	return details
 }

@@ -131,6 +131,7 @@ func (s Snapshot) Public() Snapshot {
 			b.Handle = ""
 			b.Processes = nil
 			b.Dev = nil
+			b.Pull = nil
 			b.LastOutput = time.Time{}
 			b.Signs = Signs{}
 		}

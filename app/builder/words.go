@@ -37,6 +37,16 @@ func Ago(then, now time.Time) (words string, changes time.Time) {
 	return fmt.Sprintf("%d%s ago", age/unit, letter), then.Add(age.Truncate(unit) + unit)
 }
 
+// FewOf names the first few of some paths.
+func FewOf(paths []string) string {
+	const few = 5
+	names := OneLine(strings.Join(paths[:min(few, len(paths))], ", "))
+	if len(paths) > few {
+		names += fmt.Sprintf(" and %d more", len(paths)-few)
+	}
+	return names
+}
+
 // Size words a number of bytes.
 func Size(bytes int64) string { return humanize.Bytes(uint64(max(bytes, 0))) }
 

@@ -109,6 +109,7 @@ func (inv *invocation) rootCommand(desktop Desktop) *cobra.Command {
 		inv.continueCommand(), inv.dismissCommand(), inv.logCommand(),
 		inv.cleanupCommand(), inv.restoreCommand(), inv.trashCommand(), inv.relinkCommand(),
 		inv.peekCommand(), inv.diffCommand(), inv.discardCommand(), inv.courierCommand(), inv.finishCommand(), inv.leftoverCommand(),
+		inv.commentCommand(), inv.commitCommand(), inv.updateCommand(), inv.pullRequestCommand(),
 		inv.handoffCommand(), inv.waiterCommand(), inv.incomingCommand(), inv.pickupCommand(), inv.takebackCommand(),
 		inv.runCommand(), inv.runnerCommand(), inv.historyCommand(), inv.environmentCommand(),
 		inv.trustCommand(), inv.setupCommand(), inv.devCommand(),

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,24 +14,28 @@ import (
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/feature/cleanup"
 	"github.com/muster-app/muster/app/feature/review/finish"
+	"github.com/muster-app/muster/app/feature/workspace"
+	"github.com/muster-app/muster/app/feature/workspace/project"
 )
 
 func (inv *invocation) finishCommand() *cobra.Command {
 	var request finish.Request
-	command := inv.builderCommand("finish", "Merge a builder's branch into its base, then clean the builder up",
-		func(ctx context.Context, ref builder.Ref) error {
-			request.Ref = ref
-			result, err := finish.Finish.Do(ctx, inv.target, request)
-			if err != nil {
-				return err
-			}
-			inv.warn(result.Warnings...)
-			return say(inv, result, result.Summary())
-		})
+	command := &cobra.Command{
+		Use: "finish ID…", Short: "Merge builders' branches into their base and clean the builders up, or open pull requests",
+		Args: cobra.MinimumNArgs(1), ValidArgsFunction: completeIDs,
+	}
 	var undo bool
-	forward := command.RunE
+	forward := inv.runAnywhere(func(ctx context.Context, ids []string) error {
+		if len(ids) > 1 {
+			return inv.finishSeveral(ctx, ids, request)
+		}
+		return inv.finishOne(ctx, ids[0], request)
+	})
 	back := inv.withView(inv.undoFinish)
 	command.RunE = func(command *cobra.Command, args []string) error {
+		if undo && len(args) > 1 {
+			return usage("--undo takes one builder; undo the latest first")
+		}
 		if undo {
 			return back(command, args)
 		}
@@ -45,7 +50,7 @@ func (inv *invocation) finishCommand() *cobra.Command {
 	flags := command.Flags()
 	for method, help := range map[finish.Method]string{
 		finish.Merge: "merge it (the default)", finish.Squash: "merge it as one commit",
-		finish.PullRequest: "push it and open a pull request with gh",
+		finish.PullRequest: "push it and open a pull request with gh; the builder stays",
 	} {
 		flags.BoolFunc(string(method), help, func(value string) error {
 			if chosen, err := strconv.ParseBool(value); !chosen {
@@ -61,11 +66,48 @@ func (inv *invocation) finishCommand() *cobra.Command {
 	flags.StringVar(&request.Into, "into", "", "land on `BRANCH` (default: the one that it began on)")
 	flags.StringVar(&request.Branch, "branch", "", "land `BRANCH`, where it has work on several")
 	flags.BoolVar(&request.NoVerify, "no-verify", false, "pass the repository's hooks")
+	flags.BoolVar(&request.NoCheck, "no-check", false, "do not run the workspace's check")
+	flags.StringVar(&request.Commit, "commit", "", "first commit its uncommitted work, with `MESSAGE`")
 	flags.BoolVar(&undo, "undo", false, "take its finish back: move the base back, and restore the builder")
-	for _, other := range []string{"merge", "squash", "pr", "message", "keep", "into", "branch", "no-verify"} {
+	for _, other := range []string{"merge", "squash", "pr", "message", "keep", "into", "branch", "no-verify", "no-check", "commit"} {
 		command.MarkFlagsMutuallyExclusive("undo", other)
 	}
 	return command
+}
+
+func (inv *invocation) finishOne(ctx context.Context, id string, request finish.Request) error {
+	ref, seen, err := inv.findBuilder(ctx, id)
+	if err != nil {
+		return err
+	}
+	request.Ref = ref
+	if request.Commit == "" && inv.attended() {
+		b, _ := seen.Find(ref)
+		message := cmp.Or(b.Title, "Work of "+b.ID)
+		choices, _ := finish.Plan.Do(ctx, inv.target, ref) // the finish itself says what is wrong
+		if len(choices.Uncommitted) > 0 &&
+			inv.confirm(ctx,
+				fmt.Sprintf("%s has uncommitted work (%s). Commit it as %q?", id, builder.FewOf(choices.Uncommitted), message)) {
+			request.Commit = message
+		}
+	}
+	inv.offerTrustOfCheck(ctx, ref, request)
+	result, err := finish.Finish.Do(ctx, inv.target, request)
+	if err != nil {
+		return err
+	}
+	inv.warn(result.Warnings...)
+	return say(inv, result, result.Summary())
+}
+
+// offerTrustOfCheck is offerTrust for a finish that would run a check.
+func (inv *invocation) offerTrustOfCheck(ctx context.Context, ref builder.Ref, request finish.Request) {
+	if request.NoCheck || request.Method == finish.PullRequest || !inv.attended() {
+		return
+	}
+	if commands, _ := project.Review.On(ref.Machine).Do(ctx, inv.target, workspace.Folder{Path: ref.Workspace}); len(commands.Check) > 0 {
+		inv.offerTrust(ctx, ref)
+	}
 }
 
 // undoFinish finds its builder in the list or in the trash. One that has been purged since is taken to be this workspace's.

@@ -126,6 +126,9 @@ func say[T any](inv *invocation, result T, words string) error {
 	return err
 }
 
+// attended reports whether a person is there to be offered something.
+func (inv *invocation) attended() bool { return isatty.IsTerminal(os.Stdin.Fd()) && !inv.json }
+
 // confirm asks a question, if there is somebody to ask.
 func (inv *invocation) confirm(ctx context.Context, question string) bool {
 	if !isatty.IsTerminal(os.Stdin.Fd()) {

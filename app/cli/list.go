@@ -33,7 +33,8 @@ func (inv *invocation) listCommand() *cobra.Command {
 			return answer(inv, result, func(out io.Writer) { printBuilders(out, seen.Snapshot) })
 		}),
 	}
-	command.Flags().BoolVar(&detail, "detail", false, "also ask git how each branch stands to its base")
+	command.Flags().BoolVar(&detail, "detail", false,
+		"also ask git and the forge how each branch stands: to its base, to the others and as a pull request")
 	return command
 }
 

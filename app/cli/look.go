@@ -39,7 +39,7 @@ func (inv *invocation) toTerminal() bool {
 }
 
 func (inv *invocation) dismissCommand() *cobra.Command {
-	const short = "Clear the mark of a failed or interrupted turn, and tell the agent nothing"
+	const short = "Clear the mark of a failed or interrupted turn, or of a pull request's news, and tell the agent nothing"
 	return inv.builderCommand("dismiss", short, func(ctx context.Context, ref builder.Ref) error {
 		if _, err := inspect.Dismiss.Do(ctx, inv.target, ref); err != nil {
 			return err
@@ -49,9 +49,10 @@ func (inv *invocation) dismissCommand() *cobra.Command {
 }
 
 func (inv *invocation) diffCommand() *cobra.Command {
-	return inv.builderCommand("diff", "Print a builder's work against its base, committed or not",
+	var uncommitted bool
+	command := inv.builderCommand("diff", "Print a builder's work against its base, committed or not",
 		func(ctx context.Context, ref builder.Ref) error {
-			changes, err := inspect.Diff.Do(ctx, inv.target, ref)
+			changes, err := inspect.Diff.Do(ctx, inv.target, inspect.DiffRequest{Ref: ref, Uncommitted: uncommitted})
 			if err != nil {
 				return err
 			}
@@ -61,6 +62,8 @@ func (inv *invocation) diffCommand() *cobra.Command {
 			defer inv.markShown(ctx, ref)
 			return printPatch(inv, changes, changes.Patch)
 		})
+	command.Flags().BoolVar(&uncommitted, "uncommitted", false, "leave out what it has committed")
+	return command
 }
 
 // printPatch prints a patch exactly, except to a terminal, which a file's text must not steer.

@@ -2,9 +2,7 @@ package cli
 
 import (
 	"context"
-	"os"
 
-	"github.com/mattn/go-isatty"
 	"github.com/spf13/cobra"
 
 	"github.com/muster-app/muster/app/builder"
@@ -15,8 +13,8 @@ import (
 func (inv *invocation) trustCommand() *cobra.Command {
 	var show, revoke bool
 	command := &cobra.Command{
-		Use: "trust", Short: "Show a workspace's setup, teardown and dev commands, and let them run", Args: cobra.NoArgs,
-		Long: "Show a workspace's setup, teardown and dev commands, and let them run for as long as their text stays the same.",
+		Use: "trust", Short: "Show a workspace's setup, teardown, dev and check commands, and let them run", Args: cobra.NoArgs,
+		Long: "Show a workspace's setup, teardown, dev and check commands, and let them run for as long as their text stays the same.",
 		RunE: inv.withView(func(ctx context.Context, seen view, _ []string) error {
 			here, err := seen.here()
 			if err != nil {
@@ -47,7 +45,7 @@ func (inv *invocation) trustCommand() *cobra.Command {
 
 // offerTrust asks somebody at a terminal about a workspace's commands. Its faults are left to the action that follows.
 func (inv *invocation) offerTrust(ctx context.Context, ref builder.Ref) {
-	if !isatty.IsTerminal(os.Stdin.Fd()) || inv.json {
+	if !inv.attended() {
 		return
 	}
 	commands, err := project.Review.On(ref.Machine).Do(ctx, inv.target, workspace.Folder{Path: ref.Workspace})
@@ -77,7 +75,7 @@ func (inv *invocation) devCommand() *cobra.Command {
 			if _, err := project.StartDev.Do(ctx, inv.target, ref); err != nil {
 				return err
 			}
-			return say(inv, ref, "Started. `muster dev attach "+ref.ID+"` shows it.")
+			return say(inv, ref, "Started, with its ports from $PORT on. `muster dev attach "+ref.ID+"` shows it.")
 		})
 	stop := inv.builderCommand("stop", "Stop it", func(ctx context.Context, ref builder.Ref) error {
 		if _, err := project.StopDev.Do(ctx, inv.target, ref); err != nil {

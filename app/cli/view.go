@@ -8,11 +8,14 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/muster-app/muster/app"
+	"github.com/muster-app/muster/app/action"
 	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/feature/review/pulls"
 	"github.com/muster-app/muster/app/feature/survey"
 	"github.com/muster-app/muster/app/feature/workspace"
 	"github.com/muster-app/muster/app/locate"
@@ -146,11 +149,27 @@ func (inv *invocation) detailed(ctx context.Context, seen view) view {
 	if len(seen.Machines) > 0 {
 		others = inv.app.Fleet.Ask(ctx, seen.machine, true)
 	}
-	seen.Snapshot = survey.Once(ctx, inv.app.Store, seen.On("")).With(others)
+	own := seen.On("")
+	if seen.machine == "" {
+		own = inv.withPullRequests(ctx, own)
+	}
+	seen.Snapshot = survey.Once(ctx, inv.app.Store, own).With(others)
 	if seen.machine != "" {
 		seen.Snapshot = seen.On(seen.machine)
 	}
 	return seen.narrowed()
+}
+
+// withPullRequests asks the forges that are due, and returns this machine's snapshot with their answers.
+func (inv *invocation) withPullRequests(ctx context.Context, own builder.Snapshot) builder.Snapshot {
+	const patience = 10 * time.Second
+	asking, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	_, _ = pulls.Refresh.Do(asking, inv.app, action.None{}) // a pull request says how old it is
+	if fresh, err := inv.app.Snapshot(ctx); err == nil {
+		return fresh.On("")
+	}
+	return own
 }
 
 // here returns the workspace that the command is scoped to, or else the current folder's.

@@ -15,6 +15,8 @@ type Project struct {
 	Setup    Texts `toml:"setup"`
 	Teardown Texts `toml:"teardown"`
 	Dev      Texts `toml:"dev"`
+	// Check are shell commands that must pass on the merged result before a finish lands it.
+	Check Texts `toml:"check"`
 	// Team are the people whom builders are handed to.
 	Team Texts `toml:"team"`
 }

@@ -35,7 +35,7 @@ type Reader struct {
 }
 
 // Overlay adds to a snapshot in the making what no one source knows.
-type Overlay func(source.Query, *builder.Snapshot, *watch.Triggers)
+type Overlay func(context.Context, source.Query, *builder.Snapshot, *watch.Triggers)
 
 // Snapshot reads everyone, or one builder only.
 func (r Reader) Snapshot(ctx context.Context, only *builder.Ref) (builder.Snapshot, error) {
@@ -104,8 +104,12 @@ func (r Reader) read(ctx context.Context, query source.Query) (builder.Snapshot,
 			snapshot.Builders = append(snapshot.Builders, b)
 		}
 	}
+	ports := r.Store.Ports()
+	for i := range snapshot.Builders {
+		snapshot.Builders[i].Port = ports[snapshot.Builders[i].Handle]
+	}
 	for _, overlay := range r.Overlays {
-		overlay(query, &snapshot, &wake)
+		overlay(ctx, query, &snapshot, &wake)
 	}
 	decideAttention(snapshot.Builders)
 	decideAttention(snapshot.Architects)

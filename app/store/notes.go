@@ -1,6 +1,7 @@
 package store
 
 import (
+	"context"
 	"errors"
 	"io/fs"
 	"os"
@@ -19,6 +20,16 @@ type Notes[T any] struct {
 // NotesOf returns a source's notes.
 func NotesOf[T any](store *Store, source string) Notes[T] {
 	return Notes[T]{store: store, dir: filepath.Join(store.paths.Data, "notes", source)}
+}
+
+// ReviewNotes holds each builder's review comments, under its handle.
+const ReviewNotes = "review"
+
+// Forget drops what is kept under the handle of a builder that will not come back.
+func (s *Store) Forget(ctx context.Context, handle string) {
+	// A full disk must not stop a purge, and what stays only takes room.
+	_ = NotesOf[struct{}](s, ReviewNotes).Delete(handle)
+	_ = s.releasePorts(ctx, handle)
 }
 
 // All returns the notes by key. One that is damaged is named among the faults, and hides no other.

@@ -121,6 +121,7 @@ func (s *Store) Delete(ctx context.Context, entry Entry) error {
 	if err := s.removeCopies(entry); err != nil {
 		return err
 	}
+	s.Forget(ctx, entry.Key)
 	return s.transact(ctx, writing, func(tx *sql.Tx) error {
 		_, err := tx.ExecContext(ctx, `DELETE FROM builders WHERE key = ?`, entry.Key)
 		return err

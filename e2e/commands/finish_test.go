@@ -108,14 +108,14 @@ func TestFinishLandsWhereItBeganOrAsksAndCanBeUndone(t *testing.T) {
 func TestFinishOpensAPullRequest(t *testing.T) {
 	m := newMachine(t)
 	m.SpawnWithCommit("a", "a.txt", "a")
-	rig.WriteFile(t, m.Bin+"/gh", "#!/bin/sh\n[ -e ~/signed-in ] || { echo 'not logged in' >&2; exit 1; }\n"+
-		"printf '%s|' \"$@\" >> ~/gh.log\necho https://forge.invalid/pull/9\n")
-	m.Refused("gh auth login", "finish", "a", "--pr")
-	rig.WriteFile(t, m.Home+"/signed-in", "")
+	rig.WriteFile(t, m.Bin+"/gh", "#!/bin/sh\nprintf '%s|' \"$@\" >> ~/gh.log\n"+
+		"if [ \"$1\" = repo ]; then echo https://forge.invalid/acme/shop; else echo https://forge.invalid/pull/9; fi\n")
 	m.Refused("has no remote", "finish", "a", "--pr")
 	m.Shell("git init -q --bare ../remote.git && git remote add origin ../remote.git")
-	expect.Equal(t, "the result", m.Muster("finish", "a", "--pr"), "Opened https://forge.invalid/pull/9, and cleaned up a.")
-	expect.Contains(t, rig.ReadFile(m.Home+"/gh.log"), "pr|create|--head|muster/a|--base|main|--title|Work of a|--body|- Commit of a|")
+	expect.Equal(t, "the result", m.Muster("finish", "a", "--pr"),
+		"Its pull request is https://forge.invalid/pull/9. a stays until that is merged.")
+	expect.Contains(t, rig.ReadFile(m.Home+"/gh.log"),
+		"pr|create|--repo|forge.invalid/acme/shop|--head|muster/a|--base|main|--title|Work of a|--body|- Commit of a|")
 	expect.Equal(t, "the pushed file", m.Run("git", "-C", "../remote.git", "show", "muster/a:a.txt"), "a")
 	expect.Equal(t, "the base's commits", m.Run("git", "rev-list", "--count", "main"), "1")
 }

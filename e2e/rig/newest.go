@@ -6,7 +6,7 @@ import (
 	"testing"
 )
 
-// Newest returns conda-forge's git or tmux, or skips the test.
+// Newest returns conda-forge's git, tmux or gh, or skips the test.
 func Newest(t testing.TB, name string) string {
 	t.Helper()
 	program, err := exec.LookPath(filepath.Join(toolsDir(), name, "bin", name))

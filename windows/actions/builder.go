@@ -73,9 +73,10 @@ func (a Actions) askRename(b builder.Builder) {
 }
 
 // ReplyDraft names what the user has typed to a builder and not sent.
-func ReplyDraft(ref builder.Ref) string { return draftOf("reply", ref) }
+func ReplyDraft(ref builder.Ref) string { return DraftOf("reply", ref) }
 
-func draftOf(kind string, ref builder.Ref) string {
+// DraftOf names a text of some kind that the user has typed about a builder.
+func DraftOf(kind string, ref builder.Ref) string {
 	return strings.Join([]string{kind, ref.Machine, ref.Workspace, ref.ID}, "\n")
 }
 

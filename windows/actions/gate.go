@@ -14,7 +14,7 @@ func (a Actions) askChanges(b builder.Builder) {
 	var submit func()
 	box := widgets.NewDialog(a, "Request changes of "+b.ID, "Request Changes", func() { submit() })
 	field := box.Field("Ctrl+Enter sends it.", 5)
-	used := a.KeepDraft(draftOf("changes", b.Ref()), field)
+	used := a.KeepDraft(DraftOf("changes", b.Ref()), field)
 	box.Require(field)
 	submit = func() {
 		desk.Run(a.Bar, desk.Task[gate.Answer, gate.Outcome]{

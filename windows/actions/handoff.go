@@ -88,7 +88,7 @@ func (a Actions) askHandoff(plan handoff.Result, people handoff.People) {
 	note := box.Field("Optional. It is the first thing that they see.",
 		2)
 	conversation := widgets.NewCheck("Send its conversation too", false)
-	used := a.KeepDraft(draftOf("handoff", plan.Ref), note)
+	used := a.KeepDraft(DraftOf("handoff", plan.Ref), note)
 	recipient := func() string {
 		return slices.Concat([]string{""}, names, []string{strings.TrimSpace(other.Text)})[to.Selected+1]
 	}

@@ -1,8 +1,10 @@
 package actions
 
 import (
+	"fmt"
 	"slices"
 
+	"github.com/muster-app/muster/app/action"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/feature/cleanup"
 	"github.com/muster-app/muster/app/feature/handoff"
@@ -35,11 +37,13 @@ func (a Actions) BuilderMenu(b builder.Builder) []widgets.Entry {
 			a.TerminalEntry(ref),
 			{},
 			open("Open in Editor", inspect.Editor), open("Open Worktree Folder", inspect.Folder),
+			a.shellEntry(b),
 			open("Open Spec", inspect.Spec), open("Open Plan", inspect.Plan),
 			{},
 			entry(a, "Run Worktree Setup", project.Setup, ref, func() { a.whenTrusted(ref.Home(), nil, func() { a.setup(ref) }) }),
 		},
-		a.devEntries(b),
+		a.devEntries(b), a.portEntries(b),
+		[]widgets.Entry{{}}, a.branchEntries(b),
 		[]widgets.Entry{{}, rename, a.stopEntry(b), a.startEntry(b)},
 		a.handoffEntries(b),
 		[]widgets.Entry{a.finishEntry(b), a.cleanupEntry(b)},
@@ -48,21 +52,23 @@ func (a Actions) BuilderMenu(b builder.Builder) []widgets.Entry {
 
 // Likely returns the next thing that the user will want to do with a builder. It may not apply.
 func (a Actions) Likely(b builder.Builder) widgets.Entry {
-	var standing builder.Standing
-	if b.Detail != nil && b.Detail.Standing != nil {
-		standing = *b.Detail.Standing
-	}
+	detail, standing := detailOf(b)
 	switch atRest := b.Status == builder.Idle || b.Status == builder.Stopped && b.Ending != ""; {
 	case b.HandedOffTo != "":
 		return a.handoffEntries(b)[0]
 	case b.Gate != "", b.CanContinue(), b.InUsersTerminal && b.Status.Running():
 		return a.turnEntries(b)[0]
-	case atRest && standing.Merged:
+	case atRest && standing.Merged, b.Attention.Is(builder.WasMerged):
 		return a.cleanupEntry(b)
-	case b.Status == builder.Idle && standing.Ahead > 0:
-		return a.finishEntry(b)
 	case b.Status == builder.Stopped:
 		return a.startEntry(b)
+	case b.Attention.OfPullRequest():
+		return a.feedbackEntry(b, "Send to Agent")
+	case b.Status != builder.Idle:
+	case detail.BaseConflict() != nil:
+		return a.updateEntry(b)
+	case standing.Ahead+detail.Uncommitted > 0 && !detail.PullRequest.IsOpen():
+		return a.finishEntry(b)
 	}
 	return a.TerminalEntry(b.Ref())
 }
@@ -84,7 +90,7 @@ func (a Actions) turnEntries(b builder.Builder) (entries []widgets.Entry) {
 	if b.CanContinue() {
 		entries = append(entries, direct(a, "Continue", "Telling "+b.ID+" to continue", lifecycle.Continue, ref))
 	}
-	if b.Attention.Is(builder.HasError, builder.IsInterrupted) {
+	if b.Attention.Dismissible() {
 		entries = append(entries, direct(a, "Dismiss", "Marking "+b.ID, inspect.Dismiss, ref))
 	}
 	if b.HeldMessages > 0 {
@@ -94,6 +100,13 @@ func (a Actions) turnEntries(b builder.Builder) (entries []widgets.Entry) {
 		entries = append(entries, direct(a, "Mark as Read", "Marking "+b.ID, inspect.MarkRead, ref))
 	}
 	return entries
+}
+
+// shellEntry opens a shell in a builder's worktree, where direnv or a prompt may run the files that are there.
+func (a Actions) shellEntry(b builder.Builder) widgets.Entry {
+	shell := direct(a, "Open Shell", "Opening a terminal", inspect.OpenShell.On(b.Ref().Machine), workspace.Folder{Path: b.WorktreePath})
+	whyNot := action.Require(a.Snapshot, b.Ref(), action.Owned, action.Trusted, action.HasFolder)
+	return unless(whyNot != nil, action.Briefly(whyNot), shell)
 }
 
 func (a Actions) stopEntry(b builder.Builder) widgets.Entry {
@@ -108,6 +121,17 @@ func (a Actions) cleanupEntry(b builder.Builder) widgets.Entry {
 	return entry(a, "Clean Up…", cleanup.Cleanup, cleanup.Request{Ref: b.Ref()}, func() { a.askCleanup(b) })
 }
 
+// portEntries lead to what a builder of this machine listens on.
+func (Actions) portEntries(b builder.Builder) (entries []widgets.Entry) {
+	if detail, _ := detailOf(b); b.Ref().Machine == "" {
+		for _, port := range detail.Listening {
+			entries = append(entries,
+				widgets.Entry{Label: fmt.Sprint("Open localhost:", port), Do: func() { Browse(builder.Address(port)) }})
+		}
+	}
+	return entries
+}
+
 func (a Actions) devEntries(b builder.Builder) []widgets.Entry {
 	ref := b.Ref()
 	if b.DevServer {
@@ -116,9 +140,13 @@ func (a Actions) devEntries(b builder.Builder) []widgets.Entry {
 			direct(a, "Stop Dev Server", "Stopping the dev server of "+b.ID, project.StopDev, ref),
 		}
 	}
-	return []widgets.Entry{entry(a, "Run Dev Server", project.StartDev, ref, func() {
+	entries := []widgets.Entry{entry(a, "Run Dev Server", project.StartDev, ref, func() {
 		a.whenTrusted(ref.Home(), nil, func() { run(a, "Starting the dev server of "+b.ID, project.StartDev, ref, nil) })
 	})}
+	if b.DevFailure != "" {
+		entries = append(entries, direct(a, "Dismiss the Dev Server's Failure", "Marking "+b.ID, project.StopDev, ref))
+	}
+	return entries
 }
 
 func (a Actions) startEntry(b builder.Builder) widgets.Entry {

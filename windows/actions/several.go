@@ -32,6 +32,7 @@ func (a Actions) SeveralMenu(refs []builder.Ref) []widgets.Entry {
 	continuable := lifecycle.Continuable(a.Snapshot)
 	return []widgets.Entry{
 		offer("Continue %d", func(b builder.Builder) bool { return slices.Contains(continuable, b.Ref()) }, a.carryOn),
+		offer("Finish %d…", func(b builder.Builder) bool { return a.finishEntry(b).WhyNot == "" }, a.askFinishAll),
 		offer("Stop %d…", func(b builder.Builder) bool { return a.stopEntry(b).WhyNot == "" }, a.askStopAll),
 		offer("Clean Up %d…", func(b builder.Builder) bool { return a.cleanupEntry(b).WhyNot == "" }, a.askCleanupAll),
 	}

@@ -37,7 +37,7 @@ func (a Actions) AskSpawn(home builder.Ref, architect bool) {
 	box := widgets.NewDialog(a, title+home.Place(), verb, func() { submit() })
 	box.Width = 600
 	task := box.Field("What should it do? Ctrl+Enter starts it.", 5)
-	used := a.KeepDraft(draftOf(verb, home), task)
+	used := a.KeepDraft(DraftOf(verb, home), task)
 	id := box.Field("Made from the task", 1)
 	base := box.Field("The branch that is checked out", 1)
 	issue := box.Field("Its number. With no task, the issue is the task.", 1)

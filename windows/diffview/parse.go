@@ -2,121 +2,181 @@ package diffview
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"fmt"
-	"strconv"
+	"slices"
 	"strings"
 
 	"github.com/bluekeyes/go-gitdiff/gitdiff"
-
-	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/windows/kit/look"
-	"github.com/muster-app/muster/windows/kit/widgets"
 )
 
-// file is one file of a patch, and the line that it begins at.
+// Files is a patch, ready to be shown. It is never changed.
+type Files struct {
+	all            []*file
+	added, removed int
+}
+
 type file struct {
-	name           string
-	added, removed int64
-	line           int
+	name, note string
+	// version changes whenever the file does.
+	version        string
+	added, removed int
+	hunks          []*hunk
+	// raw is its part of the patch, where that cannot be parsed.
+	raw string
+	// grows is true where the worktree has more of it than the hunks.
+	grows bool
 }
 
-// document is a patch, ready to be shown.
-type document struct {
-	files          []file
-	lines          []widgets.Line
-	added, removed int64
+// hunk is rows that follow each other, and are coloured together.
+type hunk struct {
+	rows []row
+	// before and after are the numbers that its first line has on each side, or would have.
+	before, after int
+	// name is the same for as long as its colours are.
+	name hunkName
 }
 
-const gutterFormat, blankGutter = "%4s %4s %s ", "            "
+type hunkName struct {
+	file, version string
+	before, after int
+	length        int
+}
 
-// parse lays a patch out. What cannot be parsed is still shown, as it is.
-func parse(text string) (d document) {
+// row is one line of a file. Its number is 0 on the side that lacks it.
+type row struct {
+	before, after int
+	text          string
+}
+
+// mostRows bounds a hunk, so that only what is in view of a long one is coloured.
+const mostRows = 200
+
+// Parse reads a patch. What cannot be parsed is still shown, as it is.
+func Parse(text string) (files Files) {
 	for text != "" {
 		// File by file, so that one that is cut off or odd spoils no other.
 		length := len(text)
 		if next := strings.Index(text, "\ndiff --git "); next >= 0 {
 			length = next + 1
 		}
-		files, _, err := gitdiff.Parse(strings.NewReader(text[:length]))
-		if err != nil || len(files) == 0 {
-			d.addRaw(text[:length])
-			files = nil
-		}
-		for _, changed := range files {
-			d.add(changed)
-		}
+		part := text[:length]
 		text = text[length:]
+		parsed, _, err := gitdiff.Parse(strings.NewReader(part))
+		if err != nil || len(parsed) == 0 {
+			first, _, _ := strings.Cut(part, "\n")
+			name := strings.TrimPrefix(first[strings.LastIndex(first, " ")+1:], "b/")
+			files.all = append(files.all, &file{name: name, note: "as it is", version: digest(part), raw: part})
+			continue
+		}
+		for _, changed := range parsed {
+			one := fileOf(changed, part)
+			files.all = append(files.all, one)
+			files.added += one.added
+			files.removed += one.removed
+		}
 	}
-	return d
+	sortFiles(files.all)
+	return files
 }
 
-func (d *document) begin(name, note string) *file {
-	if len(d.lines) > 0 {
-		d.lines = append(d.lines, widgets.Line{})
-	}
-	d.files = append(d.files, file{name: builder.OneLine(name), line: len(d.lines)})
-	d.lines = append(d.lines, widgets.Line{
-		Spans: []widgets.Span{{Text: builder.OneLine(name), Style: widgets.Strong},
-			{Text: " " + builder.OneLine(note), Style: widgets.Quiet}},
-		Wash: look.CodeGround, Indent: 8, Top: 3, Bottom: 3,
-	})
-	return &d.files[len(d.files)-1]
+// sortFiles orders files as the tree shows them.
+func sortFiles(files []*file) {
+	slices.SortStableFunc(files, func(a, b *file) int { return strings.Compare(a.name, b.name) })
 }
 
-func (d *document) addRaw(text string) {
-	first, _, _ := strings.Cut(text, "\n")
-	d.begin(builder.Shorten(first[strings.LastIndex(first, " ")+1:], 200), "(as it is)")
-	// A model's patch often states the wrong lengths, and still applies.
-	d.lines = append(d.lines, widgets.ChangeLines(text)...)
-}
+func digest(text string) string { return fmt.Sprintf("%.12x", sha256.Sum256([]byte(text))) }
 
-func remark(text string) widgets.Line {
-	line := widgets.CodeLine(text, look.Muted)
-	line.Gutter = blankGutter
-	return line
-}
-
-func remarkOn(changed *gitdiff.File) string {
+func noteOn(changed *gitdiff.File) string {
+	var notes []string
 	switch {
 	case changed.IsNew:
-		return "(new)"
+		notes = append(notes, "new")
 	case changed.IsDelete:
-		return "(deleted)"
+		notes = append(notes, "deleted")
 	case changed.IsRename:
-		return "(was " + changed.OldName + ")"
+		notes = append(notes, "was "+changed.OldName)
 	case changed.NewMode != 0 && changed.NewMode != changed.OldMode:
-		return fmt.Sprintf("(mode %o)", changed.NewMode&0o777)
+		notes = append(notes, fmt.Sprintf("mode %o", changed.NewMode&0o777))
 	}
-	return ""
+	if changed.IsBinary {
+		notes = append(notes, "binary")
+	}
+	return strings.Join(notes, ", ")
 }
 
-func (d *document) add(changed *gitdiff.File) {
-	f := d.begin(cmp.Or(changed.NewName, changed.OldName), remarkOn(changed))
-	if changed.IsBinary {
-		d.lines = append(d.lines, remark("A binary file."))
+func fileOf(changed *gitdiff.File, text string) *file {
+	f := &file{name: cmp.Or(changed.NewName, changed.OldName), note: noteOn(changed), version: changed.NewOIDPrefix}
+	f.grows = !changed.IsNew && !changed.IsDelete && len(changed.TextFragments) > 0
+	if f.version == "" {
+		f.version = digest(text)
 	}
 	for _, fragment := range changed.TextFragments {
-		d.lines = append(d.lines, remark(fragment.Header()))
-		before := fragment.OldPosition
-		after := fragment.NewPosition
-		count := func(number *int64) string { *number++; return strconv.FormatInt(*number-1, 10) }
-		for _, line := range fragment.Lines {
-			shown := widgets.CodeLine(line.Line, "")
-			switch line.Op {
-			case gitdiff.OpAdd:
-				shown.Gutter = fmt.Sprintf(gutterFormat, "", count(&after), "+")
-				shown.Wash = look.Added
-			case gitdiff.OpDelete:
-				shown.Gutter = fmt.Sprintf(gutterFormat, count(&before), "", "-")
-				shown.Wash = look.Deleted
-			case gitdiff.OpContext:
-				shown.Gutter = fmt.Sprintf(gutterFormat, count(&before), count(&after), " ")
-			}
-			d.lines = append(d.lines, shown)
-		}
-		f.added += fragment.LinesAdded
-		f.removed += fragment.LinesDeleted
+		f.addHunks(fragment, changed.OldOIDPrefix+f.version)
+		f.added += int(fragment.LinesAdded)
+		f.removed += int(fragment.LinesDeleted)
 	}
-	d.added += f.added
-	d.removed += f.removed
+	return f
+}
+
+func (f *file) addHunks(fragment *gitdiff.TextFragment, version string) {
+	// A side with no line names the one before.
+	first := func(position, lines int64) int { return int(position + 1 - min(lines, 1)) }
+	before := first(fragment.OldPosition, fragment.OldLines)
+	after := first(fragment.NewPosition, fragment.NewLines)
+	for lines := range slices.Chunk(fragment.Lines, mostRows) {
+		h := &hunk{before: before, after: after, rows: make([]row, len(lines)), name: hunkName{f.name, version, before, after, len(lines)}}
+		for i, line := range lines {
+			h.rows[i].text = strings.TrimRight(line.Line, "\r\n")
+			if line.Op != gitdiff.OpAdd {
+				h.rows[i].before = before
+				before++
+			}
+			if line.Op != gitdiff.OpDelete {
+				h.rows[i].after = after
+				after++
+			}
+		}
+		f.hunks = append(f.hunks, h)
+	}
+}
+
+// ends returns the numbers of the lines that follow the hunk on each side.
+func (h *hunk) ends() (before, after int) {
+	before, after = h.before, h.after
+	for _, one := range h.rows {
+		before += min(one.before, 1)
+		after += min(one.after, 1)
+	}
+	return before, after
+}
+
+// pairs returns the rows as they stand side by side, by their indexes. A side that has none has -1.
+func (h *hunk) pairs() (pairs [][2]int) {
+	for i := 0; i < len(h.rows); {
+		removed := i
+		for i < len(h.rows) && h.rows[i].after == 0 {
+			i++
+		}
+		added := i
+		for i < len(h.rows) && h.rows[i].before == 0 {
+			i++
+		}
+		if i == removed {
+			pairs = append(pairs, [2]int{i, i})
+			i++
+			continue
+		}
+		for n := range max(added-removed, i-added) {
+			pair := [2]int{-1, -1}
+			if removed+n < added {
+				pair[0] = removed + n
+			}
+			if added+n < i {
+				pair[1] = added + n
+			}
+			pairs = append(pairs, pair)
+		}
+	}
+	return pairs
 }

@@ -10,6 +10,7 @@ import (
 	"fyne.io/fyne/v2/driver/desktop"
 
 	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/windows/actions"
 	"github.com/muster-app/muster/windows/kit/widgets"
 )
 
@@ -32,6 +33,8 @@ type board struct {
 	clicked fyne.Position
 	held    fyne.KeyModifier
 
+	// links are those of the latest painting.
+	links   []rowLink
 	sparks  map[spark]image.Image
 	repaint time.Time
 }
@@ -177,7 +180,10 @@ func (b *board) Tapped(event *fyne.PointEvent) {
 	twice := b.clicks.Twice(b.clicked == event.AbsolutePosition)
 	b.clicked = event.AbsolutePosition
 	one := b.at(event.Position)
+	link := slices.IndexFunc(b.links, func(link rowLink) bool { return link.box.Holds(event.Position) })
 	switch {
+	case link >= 0 && b.held == 0 && !twice:
+		actions.Browse(b.links[link].address)
 	case one.item != nil && b.held&fyne.KeyModifierShortcutDefault != 0:
 		b.toggle(one)
 	case one.item != nil && b.held&fyne.KeyModifierShift != 0:

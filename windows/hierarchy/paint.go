@@ -38,6 +38,7 @@ type painter struct {
 
 func (b *board) paint(s *widgets.Sketch) {
 	b.fit()
+	b.links = b.links[:0]
 	p := painter{s, b, time.Now()}
 	view := widgets.Visible(b.scroll)
 	for _, peer := range b.arranged.peers {
@@ -332,7 +333,27 @@ func (p painter) badges(box widgets.Box, b builder.Builder) float32 {
 	if b.Detail != nil && b.Detail.Standing != nil && b.Detail.Standing.Merged {
 		pill("merged", look.MossText, "", look.Moss)
 	}
-	if b.DevServer {
+	link := func(text, address string, ink fyne.ThemeColorName) {
+		right := left
+		pill(text, ink, "", ink)
+		p.Tip(box.From(left).UpTo(right), address)
+		p.links = append(p.links, rowLink{box.From(left).UpTo(right), address})
+	}
+	detail := cmp.Or(b.Detail, &builder.Detail{})
+	if len(detail.Conflicts) > 0 {
+		right := left
+		pill("conflict", theme.ColorNameForeground, "", look.Ochre)
+		p.Tip(box.From(left).UpTo(right), widgets.Sentence(strings.Join(detail.ConflictWords(), "; ")))
+	}
+	if pull := detail.PullRequest; pull != nil {
+		link(pull.Name(), pull.URL, pullColor(*pull))
+	}
+	switch {
+	case len(detail.Listening) > 0 && b.Ref().Machine == "":
+		link(fmt.Sprint(":", detail.Listening[0]), builder.Address(detail.Listening[0]), theme.ColorNameHyperlink)
+	case len(detail.Listening) > 0:
+		pill(fmt.Sprint(":", detail.Listening[0]), look.Muted, "", look.Muted)
+	case b.DevServer:
 		pill("dev", look.Muted, "", look.Muted)
 	}
 	if b.HeldMessages > 0 {
@@ -342,6 +363,22 @@ func (p painter) badges(box widgets.Box, b builder.Builder) float32 {
 		left -= 6
 	}
 	return left
+}
+
+// rowLink is a mark in a row that a click opens in the browser.
+type rowLink struct {
+	box     widgets.Box
+	address string
+}
+
+func pullColor(pull builder.PullRequest) fyne.ThemeColorName {
+	switch {
+	case !pull.IsOpen():
+		return look.Muted
+	case pull.Checks == builder.ChecksFailing, pull.Review == builder.ChangesRequested:
+		return theme.ColorNameError
+	}
+	return theme.ColorNameHyperlink
 }
 
 func (p painter) leftover(box widgets.Box, leftover builder.Leftover) {

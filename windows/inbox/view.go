@@ -211,7 +211,7 @@ func (v *View) putAway() {
 	b := v.pane.Builder()
 	which := inspect.MarkRead
 	switch {
-	case b.Attention.Is(builder.HasError, builder.IsInterrupted):
+	case b.Attention.Dismissible():
 		which = inspect.Dismiss
 	case !b.Attention.Is(builder.IsUnread):
 		return

@@ -148,6 +148,8 @@ func (a *ask) heading() string {
 	return map[builder.AttentionKind]string{
 		builder.AsksPermission: "It asks for permission", builder.AsksQuestion: "It has a question", builder.AtDialog: "It shows a dialog",
 		builder.HasError: "Its turn failed", builder.IsInterrupted: "It was interrupted", builder.IsStalled: "It may be stuck",
+		builder.FailedChecks: "Its pull request fails a check", builder.WantsChanges: "A reviewer asks for changes",
+		builder.WasMerged: "Its pull request is merged",
 	}[a.attention.Kind]
 }
 

@@ -12,6 +12,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/feature/review/inspect"
 	"github.com/muster-app/muster/windows/actions"
 	"github.com/muster-app/muster/windows/kit/desk"
 	"github.com/muster-app/muster/windows/kit/look"
@@ -74,6 +75,14 @@ func New(window *desk.Window, closed func()) *Pane {
 func (p *Pane) Enter(ctx context.Context) {
 	p.shown = ctx
 	p.Clear()
+	// The user may come back from changing its files in an editor or a shell.
+	p.window.Follow(ctx, func(string) { p.lookAgain() })
+}
+
+func (p *Pane) lookAgain() {
+	if p.builder.ID != "" && !p.builder.SharedFolder {
+		desk.Quietly(p.window.Desk, inspect.LookAgain, p.builder.Ref())
+	}
 }
 
 // Builder returns the one that is shown. It has no id where there is none.
@@ -93,7 +102,7 @@ func (p *Pane) Clear() {
 // HasFocus reports whether the keyboard is with a part of the pane.
 func (p *Pane) HasFocus() bool {
 	parts := []fyne.Focusable{p.reply.field, p.reply.send, p.ask.text, p.tabs.choice, p.tabs.page, p.note, p.next, p.more, p.closing}
-	return slices.Contains(parts, p.window.Canvas().Focused())
+	return slices.Contains(parts, p.window.Canvas().Focused()) || p.tabs.review.HasFocus()
 }
 
 // Display shows a builder as it now is. chosen says that a key or a click of the user's has brought it here.
@@ -101,6 +110,9 @@ func (p *Pane) Display(b builder.Builder, chosen bool) {
 	before := p.builder
 	p.builder = b
 	another := before.Ref() != b.Ref()
+	if another {
+		p.lookAgain()
+	}
 	p.likely = p.actions.Likely(b)
 	label := ""
 	if p.likely.Enabled() {
@@ -124,7 +136,7 @@ func (p *Pane) ShowMenu() {
 // Keys are the pane's, for its view to bind and to list.
 func (p *Pane) Keys() []desk.Key {
 	tab := desk.Ctrl(fyne.KeyT, "Show the next tab", func() { p.Turn(+1) })
-	return []desk.Key{
+	return append([]desk.Key{
 		{Name: "1 to 9", Does: "Answer with that choice"},
 		desk.Ctrl(fyne.KeyR, "Write a reply", func() { p.Write("") }),
 		{Name: "Enter, Shift+Enter", Does: "Send the reply, or begin a new line"},
@@ -134,7 +146,9 @@ func (p *Pane) Keys() []desk.Key {
 				p.next.Tapped(nil)
 			}
 		}),
-	}
+		desk.Ctrl(fyne.KeyG, "Go to its changes", p.showChanges),
+		desk.Ctrl(fyne.KeyS, "Send the comments on its changes", p.tabs.sendComments),
+	}, p.tabs.review.Keys()...)
 }
 
 func (p *Pane) showNote() {

@@ -10,10 +10,10 @@ import (
 	"github.com/muster-app/muster/app/agent"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/feature/review/inspect"
-	"github.com/muster-app/muster/windows/diffview"
 	"github.com/muster-app/muster/windows/kit/desk"
 	"github.com/muster-app/muster/windows/kit/look"
 	"github.com/muster-app/muster/windows/kit/widgets"
+	"github.com/muster-app/muster/windows/review"
 )
 
 const (
@@ -28,6 +28,7 @@ type tabs struct {
 	choice *widgets.Choice
 	ground *widgets.Drawing
 	page   *widgets.Document
+	review *review.Review
 	// preferred is the tab that the user has last chosen.
 	preferred int
 	cancel    context.CancelFunc
@@ -55,17 +56,22 @@ func newTabs(p *Pane) *tabs {
 		}
 	})
 	t.page.Side = margin
+	t.page.Follows = true
+	t.review = review.New(p.window, true)
+	t.review.Hide()
 	return t
 }
 
 func (t *tabs) parts() []fyne.CanvasObject {
-	return []fyne.CanvasObject{t.ground, t.choice, t.page.Frame}
+	return []fyne.CanvasObject{t.ground, t.choice, t.page.Frame, t.review.Container}
 }
 
 func (t *tabs) arrange(box widgets.Box) {
 	widgets.Place(t.ground, box)
 	widgets.Place(t.choice, widgets.Box{X: margin - 10, Y: box.Y, W: box.W - margin, H: tabsHeight})
-	widgets.Place(t.page.Frame, widgets.Box{Y: box.Y + tabsHeight, W: box.W, H: box.H - tabsHeight})
+	below := widgets.Box{Y: box.Y + tabsHeight, W: box.W, H: box.H - tabsHeight}
+	widgets.Place(t.page.Frame, below)
+	widgets.Place(t.review.Container, below.From(1))
 	if t.picture != nil && box.W != t.width {
 		t.showPicture()
 	}
@@ -83,8 +89,28 @@ func (p *Pane) Scroll(key fyne.KeyName) {
 	scroll := p.tabs.page.Scroll
 	if text := p.ask.text; text.Frame.Visible() && text.MinSize().Height > text.Scroll.Size().Height+1 {
 		scroll = text.Scroll
+	} else if p.tabs.review.Visible() {
+		p.tabs.review.Scroll(key)
+		return
 	}
 	widgets.ScrollByKey(scroll, key)
+}
+
+// showChanges turns to the review, and gives that the keyboard.
+func (p *Pane) showChanges() {
+	if !p.Visible() {
+		return
+	}
+	if p.tabs.choice.Selected != changesTab {
+		p.tabs.choice.Select(changesTab)
+	}
+	p.tabs.review.TakeFocus()
+}
+
+func (t *tabs) sendComments() {
+	if t.pane.Visible() && t.review.Visible() {
+		t.review.SendComments()
+	}
 }
 
 func (t *tabs) stop() { t.cancel() }
@@ -100,6 +126,8 @@ func (t *tabs) show(before builder.Builder) {
 		}
 		t.choice.Refresh()
 		t.begin()
+	case t.choice.Selected == changesTab:
+		t.review.Follow(b)
 	case before.Status != b.Status, before.ConversationID != b.ConversationID:
 		t.read()
 	case !before.LastActivity.Equal(b.LastActivity), before.LastReply != b.LastReply:
@@ -111,7 +139,11 @@ func (t *tabs) show(before builder.Builder) {
 func (t *tabs) begin() {
 	t.conversation = conversation{most: inspect.UsualSteps, open: map[string]bool{}}
 	t.setPicture(nil)
-	t.page.Follows = t.choice.Selected != changesTab
+	if t.review.HasFocus() {
+		t.pane.window.Canvas().Focus(t.choice)
+	}
+	widgets.SetVisible(t.review.Container, t.choice.Selected == changesTab)
+	widgets.SetVisible(t.page.Frame, t.choice.Selected != changesTab)
 	t.page.OnFold = nil
 	t.page.Reset(nil)
 	t.read()
@@ -145,10 +177,7 @@ func (t *tabs) read() {
 		}
 		t.again = desk.Read(ctx, at, reading)
 	case changesTab:
-		t.again = desk.Read(ctx, at, desk.Reading[builder.Ref, inspect.Changes]{
-			Action: inspect.Diff, Request: b.Ref(), Soonest: 2 * time.Second, Latest: 5 * time.Second,
-			Prepare: prepared(t, t.prepareChanges),
-		})
+		t.review.Begin(ctx, b)
 	}
 }
 
@@ -163,10 +192,4 @@ func prepared[Result any](t *tabs, prepare func(Result) func()) func(Result, err
 			t.page.Set([]widgets.Line{widgets.Paragraph(widgets.Sentence(err.Error(), t.pane.builder.ID)+".", widgets.Quiet)})
 		}
 	}
-}
-
-func (t *tabs) prepareChanges(changes inspect.Changes) func() {
-	lines := diffview.Lines(diffview.Patch{Against: "against " + changes.Base + ", with uncommitted work", Text: changes.Patch,
-		Cut: changes.Cut})
-	return func() { t.page.Set(lines) }
 }

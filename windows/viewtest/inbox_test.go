@@ -14,6 +14,7 @@ import (
 	"github.com/muster-app/muster/app/builder"
 	answers "github.com/muster-app/muster/app/feature/answer"
 	"github.com/muster-app/muster/app/feature/lifecycle"
+	"github.com/muster-app/muster/app/feature/review/comment"
 	"github.com/muster-app/muster/app/feature/review/inspect"
 	"github.com/muster-app/muster/app/role"
 )
@@ -155,10 +156,10 @@ func TestThePaneShowsTheNoteTheConversationTheScreenAndTheChanges(t *testing.T) 
 		return inspect.Recent{Steps: steps, More: true}, nil
 	})
 	answer(m, inspect.Look, inspect.Picture{Rows: styled.Parse("\x1b[31mall red")})
-	patch := func(line string) inspect.Changes {
-		return inspect.Changes{Base: "main", Patch: "diff --git a/f b/f\n--- a/f\n+++ b/f\n@@ -0,0 +1 @@\n+" + line + "\n"}
+	patch := func(line string) comment.Review {
+		return reviewOf("diff --git a/f b/f\n--- a/f\n+++ b/f\n@@ -0,0 +1 @@\n+" + line + "\n")
 	}
-	answer(m, inspect.Diff, patch("fixed"))
+	answer(m, comment.Read, patch("fixed"))
 	u := open(t, m, role.InboxWindow)
 	u.sees("@alice handed it off to you mind the gap", "Bash make a b 1 2")
 	expect.Lacks(t, "a folded call", u.text(), "it compiles")
@@ -178,7 +179,7 @@ func TestThePaneShowsTheNoteTheConversationTheScreenAndTheChanges(t *testing.T) 
 	u.sees("all red")
 	u.click("Changes")
 	u.sees("1 file, +1 −0, against main", "fixed")
-	answer(m, inspect.Diff, patch("fixed again"))
+	answer(m, comment.Read, patch("fixed again"))
 	u.show(shop(b))
 	u.sees("fixed again")
 }

@@ -9,6 +9,8 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+
+	"github.com/muster-app/muster/platform"
 )
 
 // RemoveAll deletes a folder, also where parts of it are read-only.
@@ -57,6 +59,7 @@ func WithRoots(from, to string, work func(from, to *os.Root) error) error {
 }
 
 // CopyTree copies a file, a link or a folder with all below it but git's own files. It overwrites nothing.
+// Where the filesystem can, the copies share their blocks with the originals.
 func CopyTree(ctx context.Context, from, to *os.Root, top string) error {
 	if target, err := from.Readlink(top); err == nil {
 		return Link(to, target, top)
@@ -113,6 +116,9 @@ func copyFile(from, to *os.Root, name string) error {
 	}
 	if err := to.MkdirAll(path.Dir(name), 0o755); err != nil {
 		return err
+	}
+	if platform.Clone(source, to, name) {
+		return nil
 	}
 	target, err := to.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, info.Mode().Perm())
 	if errors.Is(err, fs.ErrExist) {

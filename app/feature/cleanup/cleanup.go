@@ -71,6 +71,9 @@ func CleanUp(ctx context.Context, host *action.Host, s action.Subject, request R
 	result.Warnings = append(result.Warnings, warnings...)
 	if err == nil && !request.DryRun {
 		host.Board.Forget(b.Ref())
+		if !host.HasRecord(b) {
+			host.Store.Forget(context.WithoutCancel(ctx), b.Handle)
+		}
 		result.Warnings = append(result.Warnings, host.Cleaned(context.WithoutCancel(ctx), host, b)...)
 	}
 	return result, err

@@ -9,6 +9,7 @@ import (
 
 	"github.com/muster-app/muster/app/action"
 	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/feature/workspace/project"
 	"github.com/muster-app/muster/app/locate"
 	"github.com/muster-app/muster/app/source"
 	"github.com/muster-app/muster/app/store"
@@ -44,7 +45,7 @@ func Leftovers(snapshot builder.Snapshot, state store.State) map[string][]string
 	leftovers := map[string][]string{}
 	for _, path := range known {
 		for _, top := range git.Linked(path) {
-			if !owned[top] {
+			if !owned[top] && filepath.Base(top) != project.CheckFolder {
 				leftovers[path] = append(leftovers[path], top)
 				owned[top] = true
 			}

@@ -105,7 +105,7 @@ func (in inspection) hold(ctx context.Context) (h hold, err error) {
 		return h, err
 	case len(unasked) > 0:
 		return h, fmt.Errorf("your settings have git use %s in order to check files out, and the work changes that; "+
-			"read it with `git show %s`, and add --trust if you agree", git.FewOf(unasked), in.arrival.commit())
+			"read it with `git show %s`, and add --trust if you agree", builder.FewOf(unasked), in.arrival.commit())
 	}
 	settings, err := project.Load(in.ownership.Workspace)
 	if err != nil {

@@ -2,6 +2,7 @@ package handoff
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -18,7 +19,7 @@ import (
 
 // Overlay returns the live.Overlay that adds handoffs to a snapshot. It asks no remote.
 func Overlay(state *store.Store) live.Overlay {
-	return func(query source.Query, snapshot *builder.Snapshot, wake *watch.Triggers) {
+	return func(_ context.Context, query source.Query, snapshot *builder.Snapshot, wake *watch.Triggers) {
 		all, faults := ownerships(state).All()
 		waiting, _ := queue(state).All() // a damaged one has lapsed
 		byHandle := map[string]ownership{}

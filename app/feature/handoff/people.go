@@ -3,6 +3,7 @@ package handoff
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -76,11 +77,11 @@ func assign(ctx context.Context, workspace string, record Record) (warnings []st
 	if err != nil {
 		return nil
 	}
-	gh, err := gh.Find(ctx, workspace)
-	if err != nil || gh.CheckSignedIn(ctx) != nil {
+	forge, err := gh.Find(ctx, workspace)
+	if err != nil {
 		return nil
 	}
-	if err := gh.Reassign(ctx, issue, record.From, record.To); err != nil {
+	if err := forge.Reassign(ctx, issue, record.From, record.To); err != nil && !errors.Is(err, gh.ErrSignedOut) {
 		return []string{fmt.Sprintf("issue #%d was not assigned to @%s: %v", issue, record.To, err)}
 	}
 	return nil

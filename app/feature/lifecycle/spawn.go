@@ -140,9 +140,10 @@ func spawn(ctx context.Context, host *action.Host, snapshot builder.Snapshot, re
 		return Outcome{}, err
 	}
 	defer unlock()
+	plan.Record.Key = store.NewKey()
 	if !request.NoSetup {
 		plan.Prepare = func(ctx context.Context, top string) ([]string, error) {
-			return settings.Prepare(ctx, host.Store, plan.Record.Ref(), top, plan.Env)
+			return settings.Prepare(ctx, host.Store, project.Site{Ref: plan.Record.Ref(), Handle: plan.Record.Key, Dir: top}, plan.Env)
 		}
 	}
 	shadowed := askIfShadowed(ctx, plan.Agent)

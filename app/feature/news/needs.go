@@ -17,7 +17,8 @@ type need struct {
 }
 
 func needOf(b builder.Builder) need {
-	if b.Attention.Is(builder.HasError) || b.Attention.Asks() && b.Gate == "" && len(b.Attention.Choices) > 0 {
+	if b.Attention.Is(builder.HasError) || b.Attention.OfPullRequest() || b.Attention.Asks() && b.Gate == "" &&
+		len(b.Attention.Choices) > 0 {
 		return need{ref: b.Ref(), id: b.Attention.ID}
 	}
 	return need{ref: b.Ref(), gate: b.Gate, finished: b.Status != builder.Waiting}
@@ -25,7 +26,7 @@ func needOf(b builder.Builder) need {
 
 // isUrgent reports whether a builder's need is told like a gate.
 func isUrgent(b builder.Builder) bool {
-	return b.Status == builder.Waiting || b.Attention.Is(builder.HasError)
+	return b.Status == builder.Waiting || b.Attention.Is(builder.HasError, builder.FailedChecks, builder.WantsChanges)
 }
 
 // Needs remembers which needs the user has been told of.
@@ -47,10 +48,11 @@ func (h *Needs) See(snapshot builder.Snapshot) bool {
 		switch n := needOf(b); {
 		case b.Status == builder.Unknown:
 			unknown[b.Ref()] = true
-		case !b.NeedsUser(), b.Attention.Is(builder.IsInterrupted, builder.IsStalled): // the first has a notice of its own
+		case !b.NeedsUser(),
+			b.Attention.Is(builder.IsInterrupted, builder.IsStalled, builder.WasMerged): // the first has a notice of its own
 		case h.told == nil || h.told[n] || h.awaited[b.Machine]:
 			told[n] = true
-		case b.Status.Running():
+		case b.Status.Running(), b.Attention.OfPullRequest():
 			h.untold = append(h.untold, b)
 		}
 	}

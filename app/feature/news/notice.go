@@ -47,6 +47,10 @@ func NoticeOf(b builder.Builder) Notice {
 		notice.Title += " is waiting for you"
 	case attention.Is(builder.HasError):
 		notice.Title += " failed"
+	case attention.Is(builder.FailedChecks):
+		notice.Title += " fails a check"
+	case attention.Is(builder.WantsChanges):
+		notice.Title += " is asked for changes"
 	default:
 		notice.Title += " finished a turn"
 	}

@@ -151,7 +151,7 @@ func again(ctx context.Context, host *action.Host, e entry, choice Choice, mode 
 	if mode == builder.Rollback && MayHoldUsersEdits(e.Run) && !choice.Confirmed {
 		return builder.Run{}, fmt.Errorf("a rollback of %s takes back all that changed while it ran, your own edits too: %s; "+
 			"confirm that with --yes",
-			e.ID, git.FewOf(git.PatchFiles(ctx, patch)))
+			e.ID, builder.FewOf(git.PatchFiles(ctx, patch)))
 	}
 	o.Patch = []byte(patch)
 	o.Entry.Top, o.Entry.Exact, o.Entry.Digest = e.Top, e.Exact, digestOf(o.Patch)

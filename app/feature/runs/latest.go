@@ -1,6 +1,7 @@
 package runs
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"slices"
@@ -40,7 +41,7 @@ func (s archive) noteLatest(runs ...builder.Run) {
 // Overlay returns the live.Overlay that adds the latest runs to a watched snapshot.
 func Overlay(paths config.Paths) live.Overlay {
 	s := archive{paths}
-	return func(query source.Query, snapshot *builder.Snapshot, wake *watch.Triggers) {
+	return func(_ context.Context, query source.Query, snapshot *builder.Snapshot, wake *watch.Triggers) {
 		snapshot.Runs = []builder.Run{}
 		if !query.Watched {
 			return

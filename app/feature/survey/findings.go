@@ -10,6 +10,7 @@ import (
 
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/feature/cleanup"
+	"github.com/muster-app/muster/app/feature/review/conflict"
 	"github.com/muster-app/muster/app/feature/review/inspect"
 	"github.com/muster-app/muster/app/feature/workspace/project"
 	"github.com/muster-app/muster/app/store"
@@ -19,11 +20,14 @@ import (
 // findings are what git and the disk said of one snapshot's builders and workspaces.
 type findings struct {
 	details map[builder.Ref]builder.Detail
+	work    map[builder.Ref]conflict.Finding
 	plots   map[string]builder.Plot
 }
 
-// addTo returns a snapshot with the findings, and with each builder's activity.
-func (f findings) addTo(snapshot builder.Snapshot, activity map[builder.Ref]builder.Activity) builder.Snapshot {
+// addTo returns a snapshot with the findings, and with each builder's activity and ports.
+func (f findings) addTo(
+	snapshot builder.Snapshot, activity map[builder.Ref]builder.Activity, listening map[builder.Ref][]int,
+) builder.Snapshot {
 	snapshot.Builders = slices.Clone(snapshot.Builders)
 	snapshot.Architects = slices.Clone(snapshot.Architects)
 	snapshot.Plots = slices.Clone(snapshot.Plots)
@@ -32,6 +36,12 @@ func (f findings) addTo(snapshot builder.Snapshot, activity map[builder.Ref]buil
 		for i, b := range list {
 			detail := f.details[b.Ref()]
 			detail.Activity = activity[b.Ref()]
+			detail.Listening = listening[b.Ref()]
+			detail.Uncommitted = f.work[b.Ref()].Uncommitted
+			detail.Conflicts = f.work[b.Ref()].Conflicts
+			if b.Pull != nil {
+				detail.PullRequest = &b.Pull.PullRequest
+			}
 			owned[b.WorktreePath] = true
 			list[i].Detail = &detail
 		}
@@ -53,6 +63,11 @@ type finder struct {
 	standings    map[git.Pair]builder.Standing
 	origins      map[place]builder.Origin
 	holdings     map[string]counted
+	// work is each repository's builders, conflicts what looks after them, and found what that last said.
+	work      map[string][]conflict.Work
+	conflicts map[string]*conflict.Finder
+	found     map[builder.Ref]conflict.Finding
+	looks     map[builder.Ref]int
 	// watch are the files whose change would outdate the latest findings.
 	watch []string
 }
@@ -85,11 +100,12 @@ func stampOf(files []string) string {
 	return stamp.String()
 }
 
-// find surveys a snapshot. It tells of its progress before the slow part, which is counting the leftovers' files.
+// find surveys a snapshot. It tells of its progress before the slow parts, which read the builders' and the leftovers' files.
 func (f *finder) find(ctx context.Context, snapshot builder.Snapshot, tell func(findings)) {
 	ctx = git.Background(ctx)
 	f.watch = nil
-	found := findings{details: f.findDetails(ctx, snapshot), plots: map[string]builder.Plot{}}
+	f.work = map[string][]conflict.Work{}
+	found := findings{details: f.findDetails(ctx, snapshot), work: f.found, plots: map[string]builder.Plot{}}
 	state, _ := f.store.Read(ctx) // a fault is among the snapshot's problems
 	leftovers := cleanup.Leftovers(snapshot, state)
 	describe := func(count bool) (whole bool) {
@@ -107,7 +123,11 @@ func (f *finder) find(ctx context.Context, snapshot builder.Snapshot, tell func(
 		tell(found)
 		return whole
 	}
-	if !describe(false) {
+	whole := describe(false)
+	f.found = f.findWork(ctx)
+	found.work = f.found
+	tell(found)
+	if !whole {
 		describe(true)
 	}
 	for _, plot := range snapshot.Plots {
@@ -150,12 +170,16 @@ func (f *finder) findDetails(ctx context.Context, snapshot builder.Snapshot) map
 		for _, b := range builders {
 			// One with no base has a standing too.
 			pair, _ := repositories[repository].branches.Pair(ctx, b.WorktreePath, git.Branch(b.WorktreePath), b.Origin)
-			if standing, known := f.standing(ctx, pair); known {
+			standing, known := f.standing(ctx, pair)
+			if known {
 				detail := details[b.Ref()]
 				standings[pair] = standing
+				// The forge knows of a merge before the next fetch does.
+				standing.Merged = standing.Merged || b.Pull.Landed(pair.Tip) && len(standing.Left) == 0
 				detail.Standing = &standing
 				details[b.Ref()] = detail
 			}
+			f.noteWork(b, pair, standing.Merged)
 		}
 	}
 	f.standings = standings

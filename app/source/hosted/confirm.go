@@ -10,7 +10,6 @@ import (
 
 	"github.com/muster-app/muster/app/agent"
 	"github.com/muster-app/muster/app/base/system"
-	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/store"
 	"github.com/muster-app/muster/platform"
 	"github.com/muster-app/muster/platform/slow"
@@ -130,9 +129,9 @@ func (q *quietWatch) longEnough(ctx context.Context, current run) bool {
 // explainExit says why an agent ended as soon as it had started.
 func (s *Source) explainExit(ctx context.Context, j job, current run) (note string, err error) {
 	// After a clean exit, the pane closes with the supervisor.
-	screen, _ := s.tmux.Screen(ctx, current.Pane, 20)
+	screen, _ := s.tmux.Screen(ctx, current.Pane, causeWithin)
 	_ = current.Supervisor.WaitExit(ctx)
-	if last, err := s.tmux.Screen(ctx, current.Pane, 20); err == nil {
+	if last, err := s.tmux.Screen(ctx, current.Pane, causeWithin); err == nil {
 		screen = last
 	}
 	_ = s.tmux.CloseDead(ctx, j.key)
@@ -146,10 +145,8 @@ func (s *Source) explainExit(ctx context.Context, j job, current run) (note stri
 	} else if ended.known {
 		cause += fmt.Sprintf(", with status %d", ended.status)
 	}
-	lines := slices.DeleteFunc(agent.LastLines(screen, 5), func(line string) bool { return strings.HasPrefix(line, "Pane is dead") })
-	slices.Reverse(lines)
-	if len(lines) > 0 {
-		cause += ": " + builder.Shorten(strings.Join(lines, " "), 1000)
+	if said := j.lastWords(screen); said != "" {
+		cause += ": " + said
 	}
 	return "", errors.New(cause)
 }

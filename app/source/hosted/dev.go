@@ -2,8 +2,12 @@ package hosted
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"os"
 	"slices"
+	"strings"
+	"time"
 
 	"github.com/muster-app/muster/app/agent"
 	"github.com/muster-app/muster/app/base/safefile"
@@ -12,6 +16,7 @@ import (
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/config"
 	"github.com/muster-app/muster/app/source"
+	"github.com/muster-app/muster/app/tool/tmux"
 )
 
 // devPrefix begins the key of each dev server.
@@ -21,7 +26,7 @@ const devPrefix = "dev0"
 func devJob(b builder.Builder) job {
 	return job{
 		key: devPrefix + config.ShortHash(b.Workspace+"\x00"+b.ID), id: b.ID, title: "dev server",
-		workspace: b.Workspace, architect: b.Architect, agent: agent.Spec{Name: "the dev server"},
+		workspace: b.Workspace, architect: b.Architect, agent: agent.Spec{Name: "the dev server"}, portsOf: b.Handle,
 	}
 }
 
@@ -37,7 +42,7 @@ func (s *Source) StartDev(ctx context.Context, b builder.Builder, command string
 		return err
 	}
 	place := agent.Place{Dir: b.WorktreePath, Env: agent.WithoutCaller(login)}
-	given, err := s.prepare(server, agent.Launch{Place: place, Program: []string{"/bin/sh", "-c", command}})
+	given, err := s.prepare(ctx, server, agent.Launch{Place: place, Program: []string{"/bin/sh", "-c", command}})
 	if err != nil {
 		return err
 	}
@@ -55,7 +60,12 @@ func (s *Source) StartDev(ctx context.Context, b builder.Builder, command string
 		return ctx.Err()
 	}
 	_, err = s.explainExit(ctx, server, current)
-	return err
+	if err != nil {
+		// The caller has the cause, so the row need not show it.
+		_ = os.RemoveAll(string(dir))
+		return errors.New(agent.SecretsOf(login).Redact(err.Error()))
+	}
+	return nil
 }
 
 // StopDev implements source.DevServers.
@@ -74,9 +84,10 @@ func (s *Source) StopDev(ctx context.Context, b builder.Builder) error {
 func (s *Source) DevWasCut(b builder.Builder) bool {
 	dir := s.folder(devJob(b).key)
 	current, err := dir.readRun()
-	if err != nil {
-		return false
-	}
+	return err == nil && wasCut(dir, current)
+}
+
+func wasCut(dir folder, current run) bool {
 	living, doubt := current.living()
 	ended := dir.readExit(current)
 	if len(living) > 0 || doubt != nil || ended.quit {
@@ -93,17 +104,45 @@ func (s *Source) AttachDev(ctx context.Context, b builder.Builder, callerTmux st
 }
 
 // MarkDevServers is a live.Overlay.
-func (s *Source) MarkDevServers(_ source.Query, snapshot *builder.Snapshot, _ *watch.Triggers) {
+func (s *Source) MarkDevServers(ctx context.Context, _ source.Query, snapshot *builder.Snapshot, wake *watch.Triggers) {
 	entries, _ := os.ReadDir(s.paths.DevServers())
 	if len(entries) == 0 {
 		return
 	}
 	for i, b := range snapshot.Builders {
-		if current, err := s.folder(devJob(b).key).readRun(); err == nil {
-			if living, _ := current.living(); slices.Contains(living, current.Agent) {
-				snapshot.Builders[i].Dev = living
-				snapshot.Builders[i].DevServer = true
-			}
+		dir := s.folder(devJob(b).key)
+		current, err := dir.readRun()
+		if err != nil {
+			continue
+		}
+		living, _ := current.living()
+		snapshot.Builders[i].Dev = living
+		snapshot.Builders[i].DevServer = slices.Contains(living, current.Agent)
+		if status := dir.readExit(current).status; len(living) == 0 && status != 0 && !wasCut(dir, current) {
+			failure := fmt.Sprintf("its dev server ended with status %d: %s", status, s.devCause(ctx, devJob(b).key, current, wake))
+			snapshot.Builders[i].DevFailure = strings.TrimSuffix(failure, ": ")
 		}
 	}
+}
+
+// devCause returns why a dev server has failed. Its dead pane is read once, since that starts tmux.
+func (s *Source) devCause(ctx context.Context, key string, current run, wake *watch.Triggers) string {
+	file := s.folder(key).exitFile(current.Token) + ".cause"
+	if known, err := os.ReadFile(file); err == nil {
+		return string(known)
+	}
+	panes, err := s.tmux.Panes(ctx)
+	// After a restart, another session's pane may have its number.
+	i := slices.IndexFunc(panes, func(pane tmux.Pane) bool { return pane.ID == current.Pane && pane.Session == key })
+	cause := ""
+	switch {
+	case err != nil && !errors.Is(err, tmux.ErrNoServer), i >= 0 && !panes[i].Dead:
+		wake.Deadline = builder.Sooner(wake.Deadline, time.Now().Add(settleTime))
+		return ""
+	case i >= 0:
+		screen, _ := s.tmux.Screen(ctx, current.Pane, causeWithin)
+		cause = agent.Brief(causeOn(screen), 300)
+	}
+	_ = os.WriteFile(file, []byte(cause), 0o600) // or it is read again
+	return cause
 }

@@ -2,6 +2,7 @@ package hosted
 
 import (
 	"github.com/muster-app/muster/app/agent"
+	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/store"
 )
 
@@ -12,11 +13,17 @@ type job struct {
 	id, title            string
 	workspace, architect string
 	agent                agent.Spec
+	// portsOf is the handle of the builder whose ports it gets. An architect works in the user's own folder, and gets none.
+	portsOf string
 }
 
 func jobOf(record store.Record) job {
-	return job{
+	j := job{
 		key: record.Key, id: record.ID, title: record.Title,
 		workspace: record.Workspace, architect: record.Architect, agent: record.Agent,
 	}
+	if record.Role != builder.RoleArchitect {
+		j.portsOf = record.Key
+	}
+	return j
 }

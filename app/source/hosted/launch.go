@@ -1,6 +1,7 @@
 package hosted
 
 import (
+	"cmp"
 	"context"
 	_ "embed" // for the supervisor
 	"encoding/gob"
@@ -53,7 +54,7 @@ type orders struct {
 }
 
 // prepare turns a launch into orders. It checks all that can be checked before anything starts.
-func (s *Source) prepare(j job, launch agent.Launch) (orders, error) {
+func (s *Source) prepare(ctx context.Context, j job, launch agent.Launch) (orders, error) {
 	launch.Support = s.paths.Support()
 	command, err := j.agent.Agent().Command(launch)
 	if err != nil {
@@ -69,6 +70,12 @@ func (s *Source) prepare(j job, launch agent.Launch) (orders, error) {
 		"PWD": launch.Dir, "MUSTER_BUILDER": j.id, "MUSTER_WORKSPACE": j.workspace, "MUSTER_ARCHITECT": j.architect,
 		agent.ReportVariable: s.folder(j.key).reportFile(),
 	})
+	if j.portsOf != "" {
+		port, _ := s.store.Port(ctx, j.portsOf) // an agent is better started with none than not at all
+		for name, value := range agent.PortVariables(port) {
+			env[name] = cmp.Or(j.agent.Settings[name], value)
+		}
+	}
 	delete(env, threadVariable)
 	if safefile.Exists(s.folder(j.key).threadFile()) {
 		env[threadVariable] = s.folder(j.key).threadFile()

@@ -129,7 +129,7 @@ func (s *Source) relaunch(
 			return nil, err
 		}
 	}
-	given, err := s.prepare(jobOf(record), launch)
+	given, err := s.prepare(ctx, jobOf(record), launch)
 	if err != nil {
 		return nil, err
 	}

@@ -166,7 +166,7 @@ func (s *Source) firstLaunch(ctx context.Context, record *store.Record, spawn so
 	if launch.Resume && strings.TrimSpace(launch.Prompt) != "" {
 		return nil, errors.New("a resumed conversation takes no opening prompt; spawn it without one, then use `muster send`")
 	}
-	given, err := s.prepare(jobOf(*record), launch)
+	given, err := s.prepare(ctx, jobOf(*record), launch)
 	if err != nil {
 		return nil, err
 	}

@@ -5,7 +5,10 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io"
+	"maps"
 	"strconv"
 	"strings"
 	"time"
@@ -31,12 +34,26 @@ func Find(ctx context.Context, repository string) (GH, error) {
 	if err != nil {
 		return GH{}, err
 	}
-	env["GH_PROMPT_DISABLED"], env["GH_NO_UPDATE_NOTIFIER"], env["NO_COLOR"] = "1", "1", "1"
+	maps.Copy(env, platform.Environment{"GH_PROMPT_DISABLED": "1", "GH_NO_UPDATE_NOTIFIER": "1", "GH_TELEMETRY": "0", "NO_COLOR": "1"})
+	// These would put colours or a pager into its answers.
+	delete(env, "GH_FORCE_TTY")
+	delete(env, "CLICOLOR_FORCE")
 	program, err := platform.FindProgram("gh", platform.JoinPaths(system.Env(ctx)["PATH"], env["PATH"]), repository)
 	return GH{program: program, dir: repository, env: env}, err
 }
 
+// ErrSignedOut says that gh has no account. Only a real request can tell: `gh auth status` also fails for a stale second one.
+var ErrSignedOut = errors.New("sign in with `gh auth login`")
+
+// needsSignIn is gh's exit status where it has no account at all.
+const needsSignIn = 4
+
 func (g GH) run(ctx context.Context, args ...string) (string, error) {
+	return g.runWith(ctx, nil, args...)
+}
+
+// runWith returns gh's output also with an error.
+func (g GH) runWith(ctx context.Context, input io.Reader, args ...string) (string, error) {
 	// What nobody can cancel must end by itself.
 	if ctx.Done() == nil {
 		var cancel context.CancelFunc
@@ -45,41 +62,27 @@ func (g GH) run(ctx context.Context, args ...string) (string, error) {
 	}
 	ctx, over := slow.Wait(ctx, "gh")
 	defer over()
-	output, complaints, err := system.Capture(ctx, system.Command{Argv: append([]string{g.program}, args...), Dir: g.dir, Env: g.env})
-	if err != nil {
-		cause := agent.SecretsOf(g.env).Redact(cmp.Or(builder.OneLine(complaints), cmp.Or(ctx.Err(), err).Error()))
-		return "", fmt.Errorf("gh %s: %s", args[0], builder.Shorten(cause, 600))
+	argv := append([]string{g.program}, args...)
+	output, complaints, err := system.Capture(ctx, system.Command{Argv: argv, Dir: g.dir, Env: g.env, Input: input})
+	output = strings.TrimSpace(output)
+	switch {
+	case err == nil:
+		return output, nil
+	case system.ExitStatus(err) == needsSignIn, strings.Contains(complaints, "HTTP 401"):
+		return output, fmt.Errorf("gh is signed out; %w", ErrSignedOut)
 	}
-	return strings.TrimSpace(output), nil
-}
-
-// CheckSignedIn fails if gh has no account.
-func (g GH) CheckSignedIn(ctx context.Context) error {
-	if _, err := g.run(ctx, "auth", "status"); err != nil {
-		return fmt.Errorf("%w; sign in with `gh auth login`", err)
-	}
-	return nil
-}
-
-// OpenPullRequest opens a pull request for a pushed branch, or finds the one that it has, and returns its address.
-func (g GH) OpenPullRequest(ctx context.Context, branch, base, title, body string) (string, error) {
-	output, err := g.run(ctx, "pr", "create", "--head", branch, "--base", base, "--title", title, "--body", body)
-	if err != nil {
-		var exists bool
-		_, output, exists = strings.Cut(err.Error(), "already exists:")
-		if !exists {
-			return "", err
-		}
-	}
-	words := append([]string{""}, strings.Fields(output)...)
-	return words[len(words)-1], nil
+	cause := agent.SecretsOf(g.env).Redact(cmp.Or(builder.OneLine(complaints), cmp.Or(ctx.Err(), err).Error()))
+	return output, fmt.Errorf("gh %s: %s", args[0], builder.Shorten(strings.TrimPrefix(cause, "gh: "), 600))
 }
 
 // Login returns the name of the account that gh is signed in to, or "".
 func (g GH) Login(ctx context.Context) string {
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
-	login, _ := g.run(ctx, "api", "user", "--jq", ".login")
+	login, err := g.run(ctx, "api", "user", "--jq", ".login")
+	if err != nil {
+		return ""
+	}
 	return login
 }
 

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/muster-app/muster/app/base/safefile"
+	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/platform"
 )
 
@@ -114,7 +115,7 @@ func checkOutOfTheWay(ctx context.Context, top, branch string, changes []treeCha
 	}
 	if len(met) > 0 {
 		return nil, fmt.Errorf("%s, where %s is checked out, has uncommitted work (%s) that this would overwrite; commit, stash or move it",
-			top, branch, FewOf(met))
+			top, branch, builder.FewOf(met))
 	}
 	_ = call{dir: top}.run(ctx, "update-index", "-q", "--refresh") // a file that was only touched is no edit
 	return staged, nil
@@ -221,17 +222,6 @@ func CheckAtRest(top string) error {
 		return fmt.Errorf("a %s is under way in %s; finish or abort it first", operation, top)
 	}
 	return nil
-}
-
-// Changes names a worktree's uncommitted files, with the untracked ones.
-func Changes(ctx context.Context, top string) (paths []string, err error) {
-	status, err := git(ctx, top, statusOf("--ignore-submodules=none", "--untracked-files=normal")...)
-	for changed := range changesIn(status) {
-		if changed.index != '?' || !scaffolding(top, changed.path) {
-			paths = append(paths, changed.path)
-		}
-	}
-	return paths, err
 }
 
 // scaffolding reports whether an untracked path is Codev's, and no work of its builder's.

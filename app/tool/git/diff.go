@@ -19,25 +19,28 @@ import (
 // MaxDiff is the most of a diff that is read.
 const MaxDiff = 16 << 20
 
+// DiffOptions say what a patch is to have.
+type DiffOptions struct {
+	// Uncommitted leaves out what the builder has committed.
+	Uncommitted bool
+	// FullNames gives each version of a file its whole name, which stays the same as the repository grows.
+	FullNames bool
+}
+
 // Diff returns the builder's own work as a patch, with its uncommitted and untracked files. It changes nothing, not even the index.
 // Where nothing is known of its beginning, it has only those.
-func (p Pair) Diff(ctx context.Context) (patch string, cut bool, err error) {
+func (p Pair) Diff(ctx context.Context, options DiffOptions) (patch string, cut bool, err error) {
 	top := p.Top
 	trial, remove, err := scratch(top)
 	if err != nil {
 		return "", false, fmt.Errorf("%s is not a git worktree, so it has no diff", top)
 	}
 	defer remove()
-	others := slices.DeleteFunc(p.others(ctx, p.trail(ctx)), func(commit string) bool {
-		_, pruned := commitOf(ctx, top, commit)
-		return pruned != nil
-	})
-	if len(others) == 0 {
-		others = []string{"HEAD"}
-	}
-	fork, err := forkOf(ctx, trial, "HEAD", others)
-	if err != nil {
-		return "", false, errors.New("it has no commit in common with its base, so it has no diff")
+	fork := "HEAD"
+	if !options.Uncommitted {
+		if fork, err = p.fork(ctx, trial); err != nil {
+			return "", false, err
+		}
 	}
 	if err := copyIndex(top, trial.env["GIT_INDEX_FILE"]); err != nil {
 		return "", false, err
@@ -56,7 +59,30 @@ func (p Pair) Diff(ctx context.Context) (patch string, cut bool, err error) {
 		_ = add.hookless().with("core.splitIndex=false").run(ctx, "add", "--intent-to-add",
 			"--ignore-errors", "--pathspec-from-file=-", "--pathspec-file-nul")
 	}
-	return trial.patch(ctx, "diff-index", "-p", "-M", fork)
+	args := []string{"diff-index", "-p", "-M"}
+	if options.FullNames {
+		args = append(args, "--full-index")
+	}
+	return trial.patch(ctx, append(args, fork, "--")...)
+}
+
+// fork returns the files that the builder's own work has changed from. Where nothing is known of its beginning, that is HEAD.
+func (p Pair) fork(ctx context.Context, trial call) (string, error) {
+	others := slices.DeleteFunc(p.others(ctx, p.trail(ctx)), func(commit string) bool {
+		if slices.Contains(p.baseTips(), commit) {
+			return false
+		}
+		_, pruned := commitOf(ctx, p.Top, commit)
+		return pruned != nil
+	})
+	if len(others) == 0 {
+		return "HEAD", nil
+	}
+	fork, err := forkOf(ctx, trial, "HEAD", others)
+	if err != nil {
+		return "", errors.New("it has no commit in common with its base, so it has no diff")
+	}
+	return fork, nil
 }
 
 // patch returns git's output up to MaxDiff, in whole lines.

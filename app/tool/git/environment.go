@@ -30,7 +30,7 @@ func inBackground(ctx context.Context) bool { return ctx.Value(backgroundKey{}) 
 
 // selfContained are the commands of git's that start no program of the user's, as Muster calls them.
 var selfContained = []string{
-	"check-attr", "config", "diff-tree", "for-each-ref", "log", "ls-files", "ls-tree", "merge-base", "mktree", "patch-id",
+	"check-attr", "commit-tree", "config", "diff-tree", "for-each-ref", "log", "ls-files", "ls-tree", "merge-base", "mktree", "patch-id",
 	"reflog", "remote", "rev-list", "rev-parse", "show-ref", "symbolic-ref",
 }
 

@@ -12,6 +12,7 @@ import (
 
 	"github.com/muster-app/muster/app/base/pattern"
 	"github.com/muster-app/muster/app/base/safefile"
+	"github.com/muster-app/muster/app/builder"
 )
 
 // accountedFor matches what git's folder for a worktree may hold unremarked: it is no work, or is looked into by other means.
@@ -41,7 +42,7 @@ func (in *inspection) readEntry(ctx context.Context, gitDir string) {
 		}
 	}
 	if len(unknown) > 0 {
-		in.note(FewOf(unknown) + " in git's folder for it")
+		in.note(builder.FewOf(unknown) + " in git's folder for it")
 	}
 }
 

@@ -16,7 +16,7 @@ func mergeTrees(ctx context.Context, c call, base, tip string) (string, error) {
 	tree, conflicts, _ := strings.Cut(strings.TrimRight(output, "\x00"), "\x00")
 	switch {
 	case exited(err, 1) && tree != "":
-		return "", &ConflictError{Files: strings.Split(conflicts, "\x00")}
+		return "", &ConflictError{Files: conflictedFiles(strings.Split(conflicts, "\x00"), [2]string{base, tip})}
 	case exited(err, 129), exited(err, 128) && complained(err, "--write-tree"):
 		return "", errors.New("merging needs git 2.38 or later; upgrade git, or merge by hand")
 	}
@@ -27,17 +27,7 @@ func mergeTrees(ctx context.Context, c call, base, tip string) (string, error) {
 type ConflictError struct{ Files []string }
 
 func (e *ConflictError) Error() string {
-	return "it conflicts with its base in " + FewOf(e.Files) + "; have it merge or rebase onto the base first"
-}
-
-// FewOf names the first few of some paths.
-func FewOf(paths []string) string {
-	const few = 5
-	names := builder.OneLine(strings.Join(paths[:min(few, len(paths))], ", "))
-	if len(paths) > few {
-		names += fmt.Sprintf(" and %d more", len(paths)-few)
-	}
-	return names
+	return "it conflicts with its base in " + builder.FewOf(e.Files) + "; `muster update --ask` has it resolve that"
 }
 
 // MergeOptions are the user's choices for a merge.
@@ -46,6 +36,8 @@ type MergeOptions struct {
 	Message string
 	// NoVerify passes the hooks that could refuse it.
 	NoVerify bool
+	// Checked, if set, is the only tree that may come of it.
+	Checked string
 }
 
 // Landing is a move of a base, with all that its undoing needs.
@@ -93,6 +85,8 @@ type merge struct {
 	// from is the commit that the work goes on top of, and changes are what the whole does to the base's files.
 	from    string
 	changes []treeChange
+	// anyShape passes the settings that are meant for the base's own history, such as merge.ff.
+	anyShape bool
 }
 
 // plan tries the merge in memory.
@@ -118,6 +112,9 @@ func (m *merge) plan(ctx context.Context) error {
 	tree, err := mergeTrees(ctx, trial, m.from, m.Tip)
 	if err != nil {
 		return err
+	}
+	if m.Checked != "" && tree != m.Checked {
+		return fmt.Errorf("it or %s has changed while the check ran; finish it again", m.Base)
 	}
 	m.changes, err = changesBetween(ctx, trial, m.BaseTip, tree)
 	return err
@@ -218,6 +215,9 @@ func (m merge) run(ctx context.Context) (string, error) {
 }
 
 func (m merge) method(ctx context.Context) []string {
+	if m.anyShape {
+		return []string{"--ff"}
+	}
 	if !m.Squash {
 		return nil
 	}

@@ -76,7 +76,7 @@ func (c Contents) CheckKeepsIgnored(ctx context.Context, own string) error {
 		"check-ignore", "-z", "--stdin")
 	if ignored := splitNUL(listing); len(ignored) > 0 {
 		return fmt.Errorf("%s would travel, though it is a copy of what %s ignores; take it out of the branch, and ignore it there too",
-			FewOf(slices.Compact(slices.Sorted(slices.Values(ignored)))), location.Top)
+			builder.FewOf(slices.Compact(slices.Sorted(slices.Values(ignored)))), location.Top)
 	}
 	if exited(err, 1) {
 		return nil

@@ -90,7 +90,7 @@ func (p *project) summary() string {
 	if standing.Foreign > 0 {
 		words = append(words, builder.Count(standing.Foreign, "foreign commit"))
 	}
-	patch, _, err := pair.Diff(p.t.Context())
+	patch, _, err := pair.Diff(p.t.Context(), DiffOptions{})
 	if err != nil {
 		p.t.Fatal(err)
 	}

@@ -52,17 +52,19 @@ func (p Pair) CheckPublishesOnlyItsOwn(ctx context.Context) error {
 		builder.Count(foreign, "commit"), ShortRef(p.Upstream), p.Base)
 }
 
-// Push pushes the branch where git would, or else to the workspace's remote. It never forces.
-func (p Pair) Push(ctx context.Context, noVerify bool) error {
+// PushRemote returns the remote that git would push the branch to, or else the workspace's.
+func (p Pair) PushRemote(ctx context.Context) (string, error) {
 	own, _ := git(ctx, p.Repository, "config", "branch."+p.Branch+".pushRemote")
 	usual, _ := git(ctx, p.Repository, "config", "remote.pushDefault")
-	remote := cmp.Or(own, usual)
-	if remote == "" {
-		var err error
-		if remote, err = Remote(ctx, p.Repository); err != nil {
-			return err
-		}
+	if remote := cmp.Or(own, usual); remote != "" {
+		return remote, nil
 	}
+	return Remote(ctx, p.Repository)
+}
+
+// Push pushes the branch. It never forces.
+func (p Pair) Push(ctx context.Context, to Head, noVerify bool) error {
+	remote := to.Remote
 	args := []string{"push", "--quiet", "--set-upstream", "--no-follow-tags"}
 	if noVerify {
 		args = append(args, "--no-verify")
@@ -73,7 +75,7 @@ func (p Pair) Push(ctx context.Context, noVerify bool) error {
 		!strings.Contains(address, ":") {
 		in = call{dir: p.Repository}
 	}
-	return in.run(ctx, append(args, "--", remote, heads+p.Branch+":"+heads+p.Branch)...)
+	return in.run(ctx, append(args, "--", remote, heads+p.Branch+":"+heads+to.Branch)...)
 }
 
 // ErrNoRemote says that a repository has nowhere to push to.
@@ -101,5 +103,5 @@ func Remote(ctx context.Context, repository string) (string, error) {
 		return usual, nil
 	}
 	return "", fmt.Errorf("%s has the remotes %s, and none is origin; choose one with `git config remote.pushDefault NAME`",
-		repository, FewOf(names))
+		repository, builder.FewOf(names))
 }

@@ -123,7 +123,7 @@ func (p Packed) Summary(ctx context.Context, repository, base string) string {
 	for _, file := range p.files {
 		changed = append(changed, file.path)
 	}
-	return text + "Uncommitted: " + builder.Shorten(cmp.Or(FewOf(changed), "nothing"), 2000)
+	return text + "Uncommitted: " + builder.Shorten(cmp.Or(builder.FewOf(changed), "nothing"), 2000)
 }
 
 // Unpack makes a clean worktree at the packed HEAD what the packed one was.

@@ -70,13 +70,15 @@ func AttentionMark(attention *builder.Attention) Mark {
 	switch {
 	case attention.Asks():
 		return StatusMark(builder.Waiting)
-	case attention.Is(builder.HasError):
+	case attention.Is(builder.HasError, builder.FailedChecks):
 		return Failed
+	case attention.Is(builder.WasMerged):
+		return Done
 	case attention.Is(builder.IsInterrupted):
 		return Paused.In(Ochre)
 	case attention.Is(builder.IsStalled):
 		return StatusMark(builder.Stalled)
-	case attention.Is(builder.IsUnread):
+	case attention.Is(builder.IsUnread, builder.WantsChanges):
 		return Replied
 	}
 	return HandedOff

@@ -31,6 +31,10 @@ const (
 	// Added and Deleted lie behind a diff's lines.
 	Added   fyne.ThemeColorName = "added"
 	Deleted fyne.ThemeColorName = "deleted"
+	// AddedWords and DeletedWords lie behind what has changed within such a line, and Found behind what a search has found.
+	AddedWords   fyne.ThemeColorName = "added-words"
+	DeletedWords fyne.ThemeColorName = "deleted-words"
+	Found        fyne.ThemeColorName = "found"
 	// GitNew and GitModified are for a file's name.
 	GitNew      fyne.ThemeColorName = "git-new"
 	GitModified fyne.ThemeColorName = "git-modified"
@@ -69,6 +73,7 @@ var palette = map[fyne.ThemeColorName]shade{
 	Card: chalk, Moss: moss, Ochre: ochre, Rust: {0xB5502AFF, 0xED7C48FF}, Muted: muted,
 	MachineGround: {0xE5DFD2FF, 0x24201AFF}, Dark: {0xC4BDAFFF, 0x0E0D0AFF}, GateWash: {0xF4E6DBFF, 0x47382AFF},
 	Added: {0xDDE8CEFF, 0x37432CFF}, Deleted: {0xF3DBE1FF, 0x4C3038FF},
+	AddedWords: {0xBCD6A0FF, 0x47612FFF}, DeletedWords: {0xE9B8C5FF, 0x75404FFF}, Found: {0xF2C94CA0, 0xA87B1EB0},
 	GitNew: {0x276B3BFF, 0x73C991FF}, GitModified: {0x7A580CFF, 0xE2C08DFF}, RustText: {0x9C411EFF, 0xF5986BFF},
 	OwnWords: {0xE4E5D6FF, 0x414335FF}, CodeGround: {0xECE7DBFF, 0x2A251EFF}, Raised: {0xFCFAF5FF, 0x474035FF},
 	MossText: {0x505F43FF, 0xADBD99FF},

@@ -22,6 +22,8 @@ type Button struct {
 	Icon look.Mark
 	// Lead, if set, stands before the text.
 	Lead look.Mark
+	// On marks one that stands for something switched on.
+	On bool
 	// Within is the scroller that holds it, if one does.
 	Within            *container.Scroll
 	disabled, hovered bool
@@ -70,6 +72,8 @@ func (b *Button) paint(s *Sketch) {
 		face = Box{box.X + 3, box.Y + 3, box.W - 6, box.H - 6}
 	}
 	switch {
+	case b.On:
+		s.Rect(face, 6, theme.ColorNamePressed, "")
 	case b.Importance == widget.LowImportance:
 	case b.disabled:
 		s.Rect(face, 6, theme.ColorNameDisabledButton, "")

@@ -40,6 +40,10 @@ type Line struct {
 	Rule bool
 	// Fold, if set, is given to the document's OnFold at a click.
 	Fold string
+	// Buttons stand at the right of its first row. A click on one is given to the document's OnButton.
+	Buttons []string
+	// Beside, if set, takes the right half of the width, and leaves this line the left.
+	Beside *Line
 
 	// A row of a table has a tab between its cells.
 	table *table

@@ -52,8 +52,8 @@ func TestTablesListsAndCodeKeepTheirShape(t *testing.T) {
 		got = append(got, fmt.Sprint(line.Indent, line.Bullet, " ", line.Text()))
 	}
 	expect.Equal(t, "the lines", strings.Join(got, "|"), "24• one & a_b|481. two|482. [x] three|0 a\tlong|0 wider\t1|9 \treturn 1")
-	head := d.rowsOf(3)[0]
-	body := d.rowsOf(4)[0]
+	head := d.rowsOf(Part{Line: 3})[0]
+	body := d.rowsOf(Part{Line: 4})[0]
 	expect.Equal(t, "where a column ends", int(head[1].x+head[1].w+0.5), int(body[1].x+body[1].w+0.5))
 	expect.Equal(t, "a keyword's colour", d.lines[5].Spans[1].Style.Color, look.Keyword)
 }
@@ -63,8 +63,8 @@ func TestTextIsSelectedByADragAndCopiedAsItWasWritten(t *testing.T) {
 	wearTheme(t)
 	d := shown(t, PlainLines("first line\n\tsecond 語 line\nthird"), 600)
 	at := func(line, offset int) fyne.Position {
-		box := d.textBox(line)
-		return fyne.NewPos(box.X+d.rowsOf(line)[0][0].xOf(offset), box.Y+2)
+		box := d.textBox(Part{Line: line})
+		return fyne.NewPos(box.X+d.rowsOf(Part{Line: line})[0][0].xOf(offset), box.Y+2)
 	}
 	start := at(0, 6)
 	end := at(2, 2)
@@ -88,7 +88,7 @@ func TestAnyMarkdownIsSetWholeAndWithinItsWidth(t *testing.T) {
 		d.Set(Markdown(strings.Join(rapid.SliceOfN(rapid.SampledFrom(parts), 0, 30).Draw(t, "parts"), "")))
 		for i, line := range d.lines {
 			set := 0
-			for _, pieces := range d.rowsOf(i) {
+			for _, pieces := range d.rowsOf(Part{Line: i}) {
 				for _, one := range pieces {
 					set += len(strings.Join(strings.Fields(one.text), ""))
 					if ink := strings.TrimRight(one.text, " \t"); ink != "" && line.table == nil &&

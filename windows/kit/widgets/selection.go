@@ -2,13 +2,11 @@ package widgets
 
 import (
 	"math"
-	"net/url"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/driver/desktop"
 )
 
 // spot is a place in a document's text.
@@ -17,8 +15,11 @@ type spot struct{ line, offset int }
 // selection is a document's, from where it began to where it has been taken.
 type selection struct {
 	anchor, caret spot
-	dragging      bool
-	clicks        Clicks
+	// right is its side, among lines that have halves.
+	right bool
+	// dragging is true while the pointer takes it further, and byGutter where it began on a gutter.
+	dragging, byGutter bool
+	clicks             Clicks
 }
 
 func (s selection) ends() (first, last spot) {
@@ -28,10 +29,11 @@ func (s selection) ends() (first, last spot) {
 	return s.caret, s.anchor
 }
 
-// selectedIn returns the offsets between which a line is selected.
-func (s selection) selectedIn(line int) (from, to int) {
-	first, last := s.ends()
-	if line < first.line || line > last.line {
+// selectedIn returns the offsets between which a part is selected.
+func (d *Document) selectedIn(part Part) (from, to int) {
+	first, last := d.ends()
+	line := part.Line
+	if line < first.line || line > last.line || part != d.half(line, d.right) {
 		return 0, 0
 	}
 	to = math.MaxInt32
@@ -49,9 +51,13 @@ func (d *Document) Selected() string {
 	var parts []string
 	first, last := d.ends()
 	for i := first.line; i <= last.line && i < len(d.lines); i++ {
-		line := &d.lines[i]
+		part := d.half(i, d.right)
+		line := d.lineOf(part)
+		if d.lines[i].Beside != nil && line.Gutter == "" {
+			continue // it only fills its side
+		}
 		text := line.Text()
-		from, to := d.selectedIn(i)
+		from, to := d.selectedIn(part)
 		text = text[min(from, len(text)):min(to, len(text))]
 		if line.Bullet != "" && i > first.line {
 			text = line.Bullet + " " + text
@@ -64,11 +70,86 @@ func (d *Document) Selected() string {
 	return strings.Join(parts, "\n")
 }
 
+// Chosen returns the parts that the selection reaches, or the one that was last clicked. It is nil where there is neither.
+func (d *Document) Chosen() (parts []Part) {
+	first, last := d.ends()
+	if last.offset == 0 && last.line > first.line {
+		last.line--
+	}
+	for i := first.line; i <= last.line && i < len(d.lines) && last != (spot{}); i++ {
+		parts = append(parts, d.half(i, d.right))
+	}
+	return parts
+}
+
+// Caret returns the part at which the selection ends.
+func (d *Document) Caret() Part { return Part{d.caret.line, d.right} }
+
+// Select selects a stretch of a part, and brings that into view.
+func (d *Document) Select(part Part, from, to int) {
+	d.right = part.Right
+	d.anchor = spot{part.Line, from}
+	d.caret = spot{part.Line, to}
+	d.revealCaret()
+}
+
+// SelectLine selects a whole part, or with extend all from the selection's beginning to it, and brings it into view.
+func (d *Document) SelectLine(part Part, extend bool) {
+	from := part.Line
+	if extend {
+		from = d.anchor.line
+	} else {
+		d.right = part.Right
+	}
+	d.selectLines(from, part.Line)
+	d.revealCaret()
+}
+
+func (d *Document) selectLines(from, to int) {
+	d.anchor = spot{from, 0}
+	d.caret = spot{to, math.MaxInt32}
+	if to < from {
+		d.anchor.offset, d.caret.offset = d.caret.offset, 0
+	}
+}
+
+func (d *Document) revealCaret() {
+	const context = 60
+	if d.HeightAt(d.Scroll.Size().Width) > 0 {
+		Reveal(d.Scroll, Box{Y: d.tops[d.caret.line] - context, H: 2*context + 18})
+	}
+	d.Refresh()
+}
+
+// Occurrences returns where a text has some words, in any case.
+func Occurrences(text, words string) (places [][2]int) {
+	if words == "" {
+		return nil
+	}
+	// The few letters whose two cases differ in length stay as they are, so that the places hold.
+	lower := func(r rune) rune {
+		if small := unicode.ToLower(r); utf8.RuneLen(small) == utf8.RuneLen(r) {
+			return small
+		}
+		return r
+	}
+	text = strings.Map(lower, text)
+	words = strings.Map(lower, words)
+	for at := 0; ; at += len(words) {
+		next := strings.Index(text[at:], words)
+		if next < 0 {
+			return places
+		}
+		at += next
+		places = append(places, [2]int{at, at + len(words)})
+	}
+}
+
 // rowAt returns the line and the row at a point of a document that has lines, and the point's distance from where that begins.
 func (d *Document) rowAt(at fyne.Position) (line int, pieces row, x float32) {
 	line = d.lineAt(at.Y)
-	box := d.textBox(line)
-	rows := d.rowsOf(line)
+	box := d.textBox(d.half(line, d.right))
+	rows := d.rowsOf(d.half(line, d.right))
 	return line, rows[max(0, min(len(rows)-1, int((at.Y-box.Y)/box.H)))], at.X - box.X
 }
 
@@ -90,7 +171,7 @@ func (d *Document) selectAll() {
 }
 
 func (d *Document) selectWord(at spot) {
-	text := d.lines[at.line].Text()
+	text := d.lineOf(d.half(at.line, d.right)).Text()
 	apart := func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_-./", r)
 	}
@@ -109,87 +190,5 @@ func (d *Document) selectWord(at spot) {
 func (d *Document) copy() {
 	if text := d.Selected(); text != "" {
 		fyne.CurrentApp().Clipboard().SetContent(text)
-	}
-}
-
-// Tapped implements fyne.Tappable.
-func (d *Document) Tapped(event *fyne.PointEvent) {
-	if len(d.lines) == 0 {
-		return
-	}
-	d.TakeFocus()
-	defer d.Refresh()
-	at := d.spotAt(event.Position)
-	line, pieces, x := d.rowAt(event.Position)
-	if fold := d.lines[line].Fold; fold != "" && d.OnFold != nil {
-		d.OnFold(fold)
-		return
-	}
-	for _, one := range pieces {
-		if address, err := url.Parse(one.span.Link); one.span.Link != "" && err == nil && x >= one.x && x < one.x+one.w {
-			_ = fyne.CurrentApp().OpenURL(address) // with no browser there is nothing else to try
-			return
-		}
-	}
-	if d.clicks.Twice(at == d.anchor) {
-		d.selectWord(at)
-	} else {
-		d.anchor = at
-		d.caret = at
-	}
-}
-
-// TappedSecondary implements fyne.SecondaryTappable.
-func (d *Document) TappedSecondary(event *fyne.PointEvent) {
-	copySelected := Entry{Label: "Copy", Do: d.copy}
-	if d.Selected() == "" {
-		copySelected.WhyNot = "nothing is selected"
-	}
-	ShowMenu(d.canvas(), event.AbsolutePosition, []Entry{copySelected, {Label: "Copy All", Do: func() {
-		d.selectAll()
-		d.copy()
-	}}})
-}
-
-// Dragged implements fyne.Draggable.
-func (d *Document) Dragged(event *fyne.DragEvent) {
-	if !d.dragging {
-		d.dragging = true
-		d.anchor = d.spotAt(event.Position.Subtract(event.Dragged))
-		d.TakeFocus()
-	}
-	// Fyne counts a drag's position from where the drawing stood at its beginning, and the drawing scrolls.
-	at := event.AbsolutePosition.Subtract(fyne.CurrentApp().Driver().AbsolutePositionForObject(d))
-	d.caret = d.spotAt(at)
-	Reveal(d.Scroll, Box{Y: at.Y})
-	d.Refresh()
-}
-
-// DragEnd implements fyne.Draggable.
-func (d *Document) DragEnd() { d.dragging = false }
-
-// Cursor implements desktop.Cursorable.
-func (*Document) Cursor() desktop.Cursor { return desktop.TextCursor }
-
-// TypedKey implements fyne.Focusable.
-func (d *Document) TypedKey(event *fyne.KeyEvent) {
-	switch {
-	case ScrollByKey(d.Scroll, event.Name):
-	case event.Name == fyne.KeyReturn && d.OnFold != nil:
-		d.OnFold("")
-	default:
-		d.Focusable.TypedKey(event)
-	}
-}
-
-// TypedShortcut implements fyne.Shortcutable.
-func (d *Document) TypedShortcut(shortcut fyne.Shortcut) {
-	switch shortcut.(type) {
-	case *fyne.ShortcutCopy:
-		d.copy()
-	case *fyne.ShortcutSelectAll:
-		d.selectAll()
-	default:
-		passShortcut(d, shortcut)
 	}
 }

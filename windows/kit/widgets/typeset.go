@@ -58,13 +58,30 @@ func (l *Line) typeset(room float32) []row {
 	return typesetWords(l.Spans, 0, 0, room, l.Single)
 }
 
-// fitsOneRow is a quick answer for most lines of code. It may say no where the line does fit.
-func (l *Line) fitsOneRow(columns int) bool {
-	length := len(l.Gutter)
-	for _, span := range l.Spans {
-		length += len(span.Text) + (tabWidth-1)*strings.Count(span.Text, "\t")
+// columns returns how many cells of a line of code fit into a width, beside its gutter.
+func (l *Line) columns(room, cell float32) int { return max(8, int(room/cell)-len(l.Gutter)) }
+
+// countRows returns how many rows typesetFixed would make, at a small part of its cost.
+func (l *Line) countRows(columns int) int {
+	rows, column := 1, 0
+	for i := range l.Spans {
+		for _, r := range l.Spans[i].Text {
+			cells := cellsAt(column, r)
+			if column+cells > columns {
+				rows++
+				column = 0
+			}
+			column += cells
+		}
 	}
-	return l.Single || l.Fixed && length <= columns
+	return rows
+}
+
+func cellsAt(column int, r rune) int {
+	if r == '\t' {
+		return tabWidth - column%tabWidth
+	}
+	return cellsOf(r)
 }
 
 // cellsOf returns how many cells a character takes in a terminal.
@@ -86,17 +103,14 @@ func keepsPlace(r rune) bool { return r != '\t' && r < 0x530 || '─' <= r && r 
 func (l *Line) typesetFixed(room float32) []row {
 	cell := cellWidth(l.style())
 	left := float32(len(l.Gutter)) * cell
-	columns := max(8, int((room-left)/cell))
+	columns := l.columns(room, cell)
 	rows := []row{nil}
 	column, start := 0, 0
 	for i := range l.Spans {
 		span := &l.Spans[i]
 		previous := rune(-1)
 		for offset, r := range span.Text {
-			cells := cellsOf(r)
-			if r == '\t' {
-				cells = tabWidth - column%tabWidth
-			}
+			cells := cellsAt(column, r)
 			if column+cells > columns && !l.Single {
 				rows = append(rows, nil)
 				column = 0

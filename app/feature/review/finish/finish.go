@@ -1,4 +1,4 @@
-// Package finish declares how a builder's work lands: merged, squashed or as a pull request. Then it is cleaned up.
+// Package finish declares how a builder's work lands: merged, squashed or as a pull request.
 package finish
 
 import (
@@ -6,10 +6,12 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/muster-app/muster/app/action"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/feature/cleanup"
+	"github.com/muster-app/muster/app/feature/review/branch"
 	"github.com/muster-app/muster/app/source"
 )
 
@@ -38,6 +40,10 @@ type Request struct {
 	Branch string `json:"branch,omitempty"`
 	// NoVerify passes the repository's hooks.
 	NoVerify bool `json:"noVerify,omitempty"`
+	// NoCheck passes the workspace's check.
+	NoCheck bool `json:"noCheck,omitempty"`
+	// Commit is the message with which its uncommitted work is committed first. Without one, such work stops the finish.
+	Commit string `json:"commit,omitempty"`
 }
 
 // Result is how the work landed.
@@ -58,7 +64,7 @@ func (r Result) Summary() string {
 	landed := r.Branch + " was in " + r.Base + " already"
 	switch {
 	case r.PullRequest != "":
-		landed = "Opened " + r.PullRequest
+		return "Its pull request is " + r.PullRequest + ". " + r.ID + " stays until that is merged."
 	case r.Commit != "" && r.Method == Squash:
 		landed = "Squashed " + r.Branch + " into " + r.Base
 	case r.Commit != "":
@@ -70,10 +76,10 @@ func (r Result) Summary() string {
 	return landed + ", and cleaned up " + r.ID + "."
 }
 
-// Finish lands a builder's branch and cleans the builder up. Whatever stops it leaves nothing changed.
+// Finish lands a builder's branch and cleans the builder up. Whatever stops it lands nothing.
 var Finish = action.Action[Request, Result]{
 	Name:        "finish",
-	Description: "Merges or squashes a builder's branch, or opens a pull request for it, and then cleans the builder up.",
+	Description: "Merges or squashes a builder's branch and cleans the builder up, or opens a pull request for it and leaves it.",
 	Lock:        action.LockBuilder,
 	Check: func(snapshot builder.Snapshot, request Request) error {
 		if !slices.Contains([]Method{"", Merge, Squash, PullRequest}, request.Method) {
@@ -81,7 +87,7 @@ var Finish = action.Action[Request, Result]{
 		}
 		return action.Require(snapshot, request.Ref, action.Owned, action.Trusted, action.OwnWorktree, action.Readable,
 			func(b builder.Builder) error {
-				if b.Detail == nil || b.Detail.Standing == nil || request.Into+request.Branch != "" {
+				if b.Detail == nil || b.Detail.Standing == nil || b.Detail.Uncommitted > 0 || request.Into+request.Branch != "" {
 					return nil
 				}
 				if s := b.Detail.Standing; s.Ahead == 0 && !s.Merged && s.Base != "" && len(s.Left) == 0 {
@@ -92,31 +98,50 @@ var Finish = action.Action[Request, Result]{
 	},
 	Run: action.OnBuilder(func(ctx context.Context, host *action.Host, s action.Subject, request Request) (Result, error) {
 		request.Method = cmp.Or(request.Method, Merge)
-		if !request.Keep {
-			plan, err := cleanup.CleanUp(ctx, host, s, cleanup.Request{Ref: request.Ref, DryRun: true})
-			if err == nil {
-				err = plan.Refusal()
-			}
-			if err != nil {
-				return Result{}, fmt.Errorf("%s was not finished: %w", request.ID, err)
-			}
-		}
-		result, err := land(ctx, host, s.Builder, request)
-		if err != nil {
-			return result, fmt.Errorf("%s was not finished: %w", request.ID, err)
-		}
-		if !request.Keep {
-			result.cleanUp(context.WithoutCancel(ctx), host, s)
-		}
-		return result, nil
+		return finish(ctx, host, s, request, nil)
 	}),
 }
 
-func (r *Result) cleanUp(ctx context.Context, host *action.Host, s action.Subject) {
-	if r.PullRequest != "" && s.Builder.Protocol == "task" {
-		r.warn("it was not cleaned up, since Codev would delete the pull request's branch; clean it up once that is merged")
-		return
+// finish is Finish for a builder that is locked. rehearsed is its step among several, if it has one.
+func finish(ctx context.Context, host *action.Host, s action.Subject, request Request, rehearsed *step) (result Result, err error) {
+	err = ready(ctx, host, s, request)
+	if err == nil && rehearsed == nil {
+		rehearsed, err = rehearseOne(ctx, host, s.Builder, request)
 	}
+	if err == nil {
+		result, err = land(ctx, host, s.Builder, request, rehearsed)
+	}
+	if err != nil {
+		return result, fmt.Errorf("%s was not finished: %w", request.ID, err)
+	}
+	if !request.Keep && result.PullRequest == "" {
+		result.cleanUp(context.WithoutCancel(ctx), host, s)
+	}
+	return result, nil
+}
+
+// ready sees that the builder could be cleaned up afterwards, and commits its work if that is asked for.
+func ready(ctx context.Context, host *action.Host, s action.Subject, request Request) error {
+	if !request.Keep && request.Method != PullRequest {
+		plan, err := cleanup.CleanUp(ctx, host, s, cleanup.Request{Ref: request.Ref, DryRun: true})
+		if err != nil {
+			return err
+		}
+		if err := plan.Refusal(); err != nil {
+			return err
+		}
+	}
+	if strings.TrimSpace(request.Commit) == "" {
+		return nil
+	}
+	_, err := branch.CommitAll(ctx, s.Builder, branch.CommitRequest{Message: request.Commit, NoVerify: request.NoVerify})
+	if action.CodeOf(err) == action.CodeNothingToDo {
+		return nil
+	}
+	return err
+}
+
+func (r *Result) cleanUp(ctx context.Context, host *action.Host, s action.Subject) {
 	done, err := cleanup.CleanUp(ctx, host, s, cleanup.Request{Ref: r.Ref})
 	if err != nil {
 		r.warn("it was not cleaned up: " + err.Error())

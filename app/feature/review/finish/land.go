@@ -4,51 +4,42 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/muster-app/muster/app/action"
 	"github.com/muster-app/muster/app/base/safefile"
 	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/feature/review/branch"
 	"github.com/muster-app/muster/app/source"
-	"github.com/muster-app/muster/app/tool/gh"
 	"github.com/muster-app/muster/app/tool/git"
 )
 
 var errNoCommits = action.Refuse(action.CodeNothingToDo, "it has no commits yet",
 	"its branch has no commits of its own; to drop it, clean it up")
 
-func land(ctx context.Context, host *action.Host, b builder.Builder, request Request) (Result, error) {
-	if err := checkCommitted(ctx, b.WorktreePath); err != nil {
-		return Result{}, err
-	}
+func land(ctx context.Context, host *action.Host, b builder.Builder, request Request, rehearsed *step) (Result, error) {
 	location, _ := git.Locate(b.WorktreePath)
 	unlock, err := safefile.Lock(ctx, source.RepositoryLock(host.Paths, location.Repository))
 	if err != nil {
 		return Result{}, err
 	}
 	defer unlock()
-	pair, err := git.Choice{Branch: request.Branch, Into: request.Into}.PairOf(ctx, b)
+	now, err := stepOf(ctx, b, request)
 	if err != nil {
 		return Result{}, err
 	}
-	standing, err := pair.Standing(ctx)
-	if err != nil {
-		return Result{}, err
-	}
-	if err := checkAsked(pair, standing, request); err != nil {
-		return Result{}, err
-	}
+	pair := now.pair
+	standing := now.standing
 	result := Result{Ref: b.Ref(), Method: request.Method, Branch: pair.Branch, Base: pair.Base}
 	if len(standing.Left) > 0 {
-		result.warn("its work on " + git.FewOf(standing.Left) + " has not landed, and stays there")
+		result.warn("its work on " + builder.FewOf(standing.Left) + " has not landed, and stays there")
 	}
 	switch {
-	case standing.Merged, len(standing.Left) > 0 && standing.Ahead > 0 && pair.BaseHasWork(ctx):
+	case standing.Merged:
 		result.warn(pair.BehindWarning(ctx))
 		return result, nil
-	case standing.Ahead == 0:
-		return result, errNoCommits
 	case standing.Foreign > 0:
 		result.warn(builder.Count(standing.Foreign, "commit") + " that it did not make came along")
 	}
@@ -60,10 +51,13 @@ func land(ctx context.Context, host *action.Host, b builder.Builder, request Req
 	if request.Method == PullRequest {
 		result.Base = pair.RemoteBase()
 		result.warn(pair.BehindWarning(ctx))
-		result.PullRequest, err = openPullRequest(ctx, pair, request, message)
+		err = result.openPullRequest(ctx, host, now, request, message)
 	} else {
-		err = result.merge(ctx, host, b, pair,
-			git.MergeOptions{Squash: request.Method == Squash, Message: message, NoVerify: request.NoVerify})
+		options := git.MergeOptions{Squash: request.Method == Squash, Message: message, NoVerify: request.NoVerify}
+		if rehearsed != nil && rehearsed.checked {
+			options.Checked = cmp.Or(rehearsed.outcome.Tree, "none")
+		}
+		err = result.merge(ctx, host, b, pair, options)
 	}
 	if err == nil && request.Into != "" {
 		result.warn(recordBase(context.WithoutCancel(ctx), host, b, pair))
@@ -75,7 +69,7 @@ func land(ctx context.Context, host *action.Host, b builder.Builder, request Req
 func checkAsked(pair git.Pair, standing builder.Standing, request Request) error {
 	if len(standing.Left) > 0 && request.Branch == "" {
 		return fmt.Errorf("it is on %s, but has other work on %s; have it bring them together, or choose one with --branch",
-			pair.Branch, git.FewOf(standing.Left))
+			pair.Branch, builder.FewOf(standing.Left))
 	}
 	if standing.Foreign > 0 && standing.Ahead > 0 && !standing.Merged && request.Into == "" {
 		return fmt.Errorf("%s has %s that it did not make and that %s lacks; have it move its own onto %[3]s with `git rebase --onto`, "+
@@ -115,13 +109,13 @@ func recordBase(ctx context.Context, host *action.Host, b builder.Builder, pair 
 	return ""
 }
 
-func checkCommitted(ctx context.Context, top string) error {
-	if err := git.CheckAtRest(top); err != nil {
+func checkCommitted(ctx context.Context, b builder.Builder) error {
+	if err := git.CheckAtRest(b.WorktreePath); err != nil {
 		return err
 	}
-	changed, err := git.Changes(ctx, top)
-	if err == nil && len(changed) > 0 {
-		return fmt.Errorf("it has uncommitted work (%s); have it commit or remove that first", git.FewOf(changed))
+	work, _, err := branch.Uncommitted(ctx, b)
+	if changed := slices.Concat(work.Files(), work.Nested, work.Submodules); err == nil && len(changed) > 0 {
+		return fmt.Errorf("it has uncommitted work (%s); commit that with --commit MESSAGE, or have it removed", builder.FewOf(changed))
 	}
 	return err
 }
@@ -142,31 +136,4 @@ func describe(b builder.Builder, branch string, method Method, subjects []string
 		message += "\n\nCloses #" + b.IssueID
 	}
 	return message
-}
-
-func openPullRequest(ctx context.Context, pair git.Pair, request Request, message string) (string, error) {
-	if request.Into == "" {
-		if err := pair.CheckPublishesOnlyItsOwn(ctx); err != nil {
-			return "", err
-		}
-	}
-	if err := pair.CheckPullRequest(ctx); err != nil {
-		return "", err
-	}
-	gh, err := gh.Find(ctx, pair.Repository)
-	if err == nil {
-		err = gh.CheckSignedIn(ctx)
-	}
-	if err == nil {
-		err = pair.Push(ctx, request.NoVerify)
-	}
-	if err != nil {
-		return "", err
-	}
-	title, body, _ := strings.Cut(message, "\n")
-	address, err := gh.OpenPullRequest(ctx, pair.Branch, pair.RemoteBase(), title, strings.TrimSpace(body))
-	if err != nil {
-		return "", fmt.Errorf("%s is pushed, but has no pull request: %w", pair.Branch, err)
-	}
-	return cmp.Or(address, "a pull request"), nil
 }

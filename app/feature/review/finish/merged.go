@@ -7,7 +7,6 @@ import (
 	"sync"
 
 	"github.com/muster-app/muster/app/action"
-	"github.com/muster-app/muster/app/agent"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/feature/cleanup"
 	"github.com/muster-app/muster/app/source"
@@ -17,18 +16,12 @@ import (
 // Merged returns the builders of a detailed snapshot that can be cleaned up together.
 func Merged(snapshot builder.Snapshot) (merged []builder.Builder) {
 	for _, b := range snapshot.Builders {
-		if b.Detail != nil && b.Detail.Standing != nil && b.Detail.Standing.Merged && !inTurn(b) && b.HandedOffTo == "" &&
+		if b.Detail != nil && b.Detail.Standing != nil && b.Detail.Standing.Merged && !action.InTurn(b) && b.HandedOffTo == "" &&
 			b.Status != builder.Unknown {
 			merged = append(merged, b)
 		}
 	}
 	return merged
-}
-
-// inTurn reports whether an agent may be at more work. A command that only prints says nothing of that.
-func inTurn(b builder.Builder) bool {
-	_, reports := agent.BuiltIn(b.Agent)
-	return b.Status == builder.Waiting || reports && (b.Status == builder.Working || b.Status == builder.Stalled)
 }
 
 // Batch names the builders that the user was shown as merged.
@@ -90,15 +83,15 @@ func routeCleanupMerged(ctx context.Context, router action.Router[Batch, Swept],
 }
 
 func checkMerged(ctx context.Context, b builder.Builder) error {
-	if inTurn(b) {
+	if action.InTurn(b) {
 		return errors.New("it is in the middle of a turn")
 	}
 	pair, err := git.PairOf(ctx, b)
 	if err != nil {
 		return err
 	}
-	if standing, err := pair.Standing(ctx); !standing.Merged {
+	if standing, err := pair.Standing(ctx); !standing.Merged && !b.Pull.Landed(pair.Tip) {
 		return cmp.Or(err, errors.New("it is not merged"))
 	}
-	return checkCommitted(ctx, b.WorktreePath)
+	return checkCommitted(ctx, b)
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/muster-app/muster/app/action"
 	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/feature/review/branch"
 	"github.com/muster-app/muster/app/tool/git"
 )
 
@@ -21,8 +22,10 @@ type Choices struct {
 	NoBase  string   `json:"noBase,omitempty"`
 	Targets []string `json:"targets"`
 	// Foreign counts the commits that would land on Base, though they are not the builder's.
-	Foreign  int      `json:"foreign,omitempty"`
-	Warnings []string `json:"warnings,omitempty"`
+	Foreign int `json:"foreign,omitempty"`
+	// Uncommitted are the files that have to be committed first.
+	Uncommitted []string `json:"uncommitted,omitempty"`
+	Warnings    []string `json:"warnings,omitempty"`
 }
 
 // Plan says where a builder's work would land, and where else it could. It changes nothing.
@@ -47,6 +50,8 @@ var Plan = action.Action[builder.Ref, Choices]{
 		}
 		standing, _ := pair.Standing(ctx) // the finish itself says what is wrong
 		choices.Branches = append([]string{pair.Branch}, standing.Left...)
+		work, _, _ := branch.Uncommitted(ctx, b) // likewise
+		choices.Uncommitted = work.Files()
 		choices.Foreign = standing.Foreign
 		choices.Targets = slices.DeleteFunc(branches.Names(), func(name string) bool { return name == pair.Branch })
 		if behind := pair.BehindWarning(ctx); behind != "" {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/muster-app/muster/app/action"
 	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/feature/review/pulls"
 	"github.com/muster-app/muster/app/source"
 	"github.com/muster-app/muster/app/tool/git"
 )
@@ -84,21 +85,36 @@ var MarkRead = action.Action[builder.Ref, action.None]{
 	}),
 }
 
-// Dismiss clears the mark of a failed or interrupted turn, and tells the agent nothing.
+// LookAgain is for a window whose user has turned to a builder. Nothing announces what they have done there in an editor or a shell.
+var LookAgain = action.Action[builder.Ref, action.None]{
+	Name:        "look-again",
+	Description: "Has a builder's `detail` found again for those who watch it, and its pull request asked for if that is due.",
+	Check:       func(snapshot builder.Snapshot, ref builder.Ref) error { return action.Require(snapshot, ref) },
+	Run: action.OnBuilder(func(ctx context.Context, host *action.Host, s action.Subject, ref builder.Ref) (action.None, error) {
+		host.LookAgain(ref)
+		pulls.Glance(ctx, host, s.Snapshot, []builder.Builder{s.Builder})
+		return action.None{}, nil
+	}),
+}
+
+// Dismiss clears the mark of a failed or interrupted turn, or of a pull request's news, and tells the agent nothing.
 var Dismiss = action.Action[builder.Ref, action.None]{
 	Name:        "dismiss",
-	Description: "Clears the mark of a failed or interrupted turn, and tells the agent nothing.",
+	Description: "Clears the mark of a failed or interrupted turn, or of a pull request's news, and tells the agent nothing.",
 	Lock:        action.LockBuilder,
 	Check: func(snapshot builder.Snapshot, ref builder.Ref) error {
 		return action.Require(snapshot, ref, func(b builder.Builder) error {
-			if !b.Attention.Is(builder.HasError, builder.IsInterrupted) {
+			if !b.Attention.Dismissible() {
 				return action.Refuse(action.CodeNothingToDo, "nothing went wrong", "the last turn of %s neither failed nor was cut off",
 					b.ID)
 			}
 			return nil
 		})
 	},
-	Run: action.OnBuilder(func(ctx context.Context, _ *action.Host, s action.Subject, _ builder.Ref) (action.None, error) {
+	Run: action.OnBuilder(func(ctx context.Context, host *action.Host, s action.Subject, _ builder.Ref) (action.None, error) {
+		if s.Builder.Attention.OfPullRequest() {
+			return action.None{}, pulls.Settle(ctx, host, s.Builder, s.Builder.Pull.News[:1])
+		}
 		return action.None{}, s.Source.Dismiss(ctx, s.Builder)
 	}),
 }
@@ -114,22 +130,36 @@ type Changes struct {
 	Cut bool `json:"cut,omitempty"`
 }
 
+// DiffRequest asks for a builder's work.
+type DiffRequest struct {
+	builder.Ref
+	// Uncommitted leaves out what it has committed.
+	Uncommitted bool `json:"uncommitted,omitempty"`
+}
+
 // Diff returns a builder's branch against its base, with its uncommitted work.
-var Diff = action.Action[builder.Ref, Changes]{
+var Diff = action.Action[DiffRequest, Changes]{
 	Name:        "diff",
 	Description: "Returns a builder's work against its base, committed or not. It leaves a turn unread.",
-	Check: func(snapshot builder.Snapshot, ref builder.Ref) error {
-		return action.Require(snapshot, ref, action.HasFolder)
+	Check: func(snapshot builder.Snapshot, request DiffRequest) error {
+		return action.Require(snapshot, request.Ref, action.HasFolder)
 	},
-	Run: func(ctx context.Context, _ *action.Host, snapshot builder.Snapshot, ref builder.Ref) (Changes, error) {
-		b, _ := snapshot.Find(ref)
-		// With no base or no branch, the pair still has what is known.
-		pair, err := git.PairOf(ctx, b)
-		if pair.Top == "" {
-			return Changes{}, fmt.Errorf("%s has no diff: %w", b.ID, err)
-		}
-		changes := Changes{Ref: ref, Base: cmp.Or(pair.Base, fmt.Sprintf("%.12s", pair.Origin.Commit), "HEAD")}
-		changes.Patch, changes.Cut, err = pair.Diff(ctx)
-		return changes, err
-	},
+	Run: action.OnBuilder(func(ctx context.Context, _ *action.Host, s action.Subject, request DiffRequest) (Changes, error) {
+		return ChangesOf(ctx, s.Builder, git.DiffOptions{Uncommitted: request.Uncommitted})
+	}),
+}
+
+// ChangesOf is Diff for another action.
+func ChangesOf(ctx context.Context, b builder.Builder, options git.DiffOptions) (Changes, error) {
+	// With no base or no branch, the pair still has what is known.
+	pair, err := git.PairOf(ctx, b)
+	if pair.Top == "" {
+		return Changes{}, fmt.Errorf("%s has no diff: %w", b.ID, err)
+	}
+	changes := Changes{Ref: b.Ref(), Base: cmp.Or(pair.Base, fmt.Sprintf("%.12s", pair.Origin.Commit), "HEAD")}
+	if options.Uncommitted {
+		changes.Base = "HEAD"
+	}
+	changes.Patch, changes.Cut, err = pair.Diff(ctx, options)
+	return changes, err
 }

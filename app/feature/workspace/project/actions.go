@@ -46,7 +46,7 @@ var Setup = action.Action[builder.Ref, Result]{
 		if err != nil {
 			return result, err
 		}
-		result.Output, err = runAsAtLogin(ctx, settings.Setup, s.Builder, setupLimit)
+		result.Output, err = siteOf(s.Builder).runAsAtLogin(ctx, host.Store, settings.Setup, setupLimit)
 		return result, err
 	}),
 }

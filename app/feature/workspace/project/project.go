@@ -18,13 +18,15 @@ type Settings struct {
 	config.Project
 	Workspace string
 	// Link are patterns of files that a new worktree gets a symlink to, as in Codev.
-	Link     []string
+	Link []string
+	// Included are the lines of .worktreeinclude.
+	Included []string
 	Warnings []string
 }
 
 // Files returns those that a workspace's settings come from.
 func Files(workspace string) []string {
-	return append(config.CodevFiles(workspace), filepath.Join(workspace, config.ProjectFile))
+	return append(config.CodevFiles(workspace), filepath.Join(workspace, config.ProjectFile), filepath.Join(workspace, includeFile))
 }
 
 // Load reads a workspace's settings. It never reads a worktree's copy, which its agent can change.
@@ -33,6 +35,9 @@ func Load(workspace string) (Settings, error) {
 	var err error
 	if s.Project, s.Warnings, err = config.LoadProject(workspace); err != nil {
 		return s, err
+	}
+	if s.Included, err = loadIncluded(workspace); err != nil {
+		s.Warnings = append(s.Warnings, err.Error())
 	}
 	codevs, err := config.LoadCodev(workspace)
 	s.Link = codevs.Worktree.Symlinks
@@ -52,9 +57,9 @@ func Summary(state *store.Store, workspace string) builder.Setup {
 		return builder.Setup{Problem: err.Error()}
 	}
 	return builder.Setup{
-		Agent: s.Agent, Prepares: s.prepares(), Dev: len(s.Dev) > 0, Untrusted: !s.Commands(state).Trusted,
+		Agent: s.Agent, Prepares: s.prepares(), Dev: len(s.Dev) > 0, Check: len(s.Check) > 0, Untrusted: !s.Commands(state).Trusted,
 		Problem: strings.Join(s.Warnings, "; "), Environment: safefile.Exists(filepath.Join(workspace, environment.EnvironmentFile)),
 	}
 }
 
-func (s Settings) prepares() bool { return len(s.Copy)+len(s.Link)+len(s.Setup) > 0 }
+func (s Settings) prepares() bool { return len(s.Copy)+len(s.Link)+len(s.Included)+len(s.Setup) > 0 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -24,20 +25,27 @@ const (
 	outputTail = 64 << 10
 )
 
+// Site is where commands run, and for which builder.
+type Site struct {
+	builder.Ref
+	// Handle names whose ports they get.
+	Handle, Dir string
+}
+
+func siteOf(b builder.Builder) Site { return Site{Ref: b.Ref(), Handle: b.Handle, Dir: b.WorktreePath} }
+
 // Prepare readies a new worktree. Setup commands that are not trusted are left out, with a warning.
-func (s Settings) Prepare(
-	ctx context.Context, state *store.Store, ref builder.Ref, top string, env platform.Environment,
-) (warnings []string, err error) {
+func (s Settings) Prepare(ctx context.Context, state *store.Store, site Site, env platform.Environment) (warnings []string, err error) {
 	if !s.prepares() {
 		return nil, nil
 	}
-	if warnings, err = s.bringFiles(ctx, top); err != nil || len(s.Setup) == 0 {
+	if warnings, err = s.bringFiles(ctx, site.Dir); err != nil || len(s.Setup) == 0 {
 		return warnings, err
 	}
 	if err := s.checkTrusted(state); err != nil {
-		return append(warnings, fmt.Sprintf("the setup was not run: %v, and `muster setup %s` then runs it", err, ref.ID)), nil
+		return append(warnings, fmt.Sprintf("the setup was not run: %v, and `muster setup %s` then runs it", err, site.ID)), nil
 	}
-	if _, err := run(ctx, s.Setup, ref, top, env, setupLimit); err != nil {
+	if _, err := site.run(ctx, state, s.Setup, env, setupLimit); err != nil {
 		return warnings, fmt.Errorf("nothing was spawned, since the setup failed; correct it, or spawn with --no-setup. %w", err)
 	}
 	return warnings, nil
@@ -67,7 +75,7 @@ func Teardown(ctx context.Context, state *store.Store, b builder.Builder) (warni
 	s, err := Load(b.Workspace)
 	if err == nil && len(s.Teardown) > 0 {
 		if err = s.checkTrusted(state); err == nil {
-			_, err = runAsAtLogin(ctx, s.Teardown, b, teardownLimit)
+			_, err = siteOf(b).runAsAtLogin(ctx, state, s.Teardown, teardownLimit)
 		}
 	}
 	if err != nil {
@@ -76,19 +84,23 @@ func Teardown(ctx context.Context, state *store.Store, b builder.Builder) (warni
 	return nil
 }
 
-// runAsAtLogin is run in a builder's folder, with the login shell's environment.
-func runAsAtLogin(ctx context.Context, commands []string, b builder.Builder, limit time.Duration) (string, error) {
+// runAsAtLogin is run with the login shell's environment.
+func (s Site) runAsAtLogin(ctx context.Context, state *store.Store, commands []string, limit time.Duration) (string, error) {
 	login, err := system.LoginEnv(ctx)
 	if err != nil {
 		return "", err
 	}
-	return run(ctx, commands, b.Ref(), b.WorktreePath, login, limit)
+	return s.run(ctx, state, commands, login, limit)
 }
 
 // run runs shell commands in order, until one fails, and returns the end of their output.
-func run(
-	ctx context.Context, commands []string, ref builder.Ref, dir string, env platform.Environment, limit time.Duration,
+func (s Site) run(
+	ctx context.Context, state *store.Store, commands []string, env platform.Environment, limit time.Duration,
 ) (string, error) {
+	port, err := state.Port(ctx, s.Handle)
+	if err != nil {
+		return "", err
+	}
 	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("it took over %v minutes", limit.Minutes()))
 	defer cancel()
 	// A file and no pipe: a command may leave a daemon that writes on.
@@ -99,14 +111,15 @@ func run(
 	defer func() { _, _ = log.Close(), os.Remove(log.Name()) }()
 
 	env = agent.WithoutCaller(env)
-	env["MUSTER_BUILDER"], env["MUSTER_WORKSPACE"], env["PWD"] = ref.ID, ref.Workspace, dir
-	shell, err := platform.FindProgram("bash", env["PATH"], dir) // which Codev's commands are written for
+	maps.Copy(env, platform.Environment{"MUSTER_BUILDER": s.ID, "MUSTER_WORKSPACE": s.Workspace, "PWD": s.Dir})
+	maps.Copy(env, agent.PortVariables(port))
+	shell, err := platform.FindProgram("bash", env["PATH"], s.Dir) // which Codev's commands are written for
 	if err != nil {
 		shell = "/bin/sh"
 	}
 	output := ""
 	for _, command := range commands {
-		err := system.Run(ctx, system.Command{Argv: []string{shell, "-ec", command}, Dir: dir, Env: env, Log: log})
+		err := system.Run(ctx, system.Command{Argv: []string{shell, "-ec", command}, Dir: s.Dir, Env: env, Log: log})
 		output, _, _ = agent.ReadFrom(log.Name(), 0, outputTail)
 		output = agent.SecretsOf(env).Redact(output)
 		if err != nil {

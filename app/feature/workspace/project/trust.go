@@ -25,6 +25,7 @@ type Commands struct {
 	Setup     []string `json:"setup,omitempty"`
 	Teardown  []string `json:"teardown,omitempty"`
 	Dev       []string `json:"dev,omitempty"`
+	Check     []string `json:"check,omitempty"`
 	// Digest names this very text. It is empty where there are no commands.
 	Digest  string `json:"digest,omitempty"`
 	Trusted bool   `json:"trusted"`
@@ -39,8 +40,8 @@ func trusts(state *store.Store) store.Notes[trust] { return store.NotesOf[trust]
 
 // Commands returns the settings' commands, and whether the user has trusted them.
 func (s Settings) Commands(state *store.Store) Commands {
-	c := Commands{Workspace: s.Workspace, Setup: s.Setup, Teardown: s.Teardown, Dev: s.Dev}
-	c.Trusted = len(c.Setup)+len(c.Teardown)+len(c.Dev) == 0
+	c := Commands{Workspace: s.Workspace, Setup: s.Setup, Teardown: s.Teardown, Dev: s.Dev, Check: s.Check}
+	c.Trusted = len(c.Setup)+len(c.Teardown)+len(c.Dev)+len(c.Check) == 0
 	if c.Trusted {
 		return c
 	}
@@ -54,9 +55,9 @@ func (s Settings) Commands(state *store.Store) Commands {
 // String lists the commands for the user to judge. Nothing in them can hide or rewrite a line.
 func (c Commands) String() string {
 	var text strings.Builder
-	for i, commands := range [][]string{c.Setup, c.Teardown, c.Dev} {
+	for i, commands := range [][]string{c.Setup, c.Teardown, c.Dev, c.Check} {
 		if len(commands) > 0 {
-			text.WriteString([]string{"setup", "teardown", "dev"}[i] + ":\n")
+			text.WriteString([]string{"setup", "teardown", "dev", "check"}[i] + ":\n")
 		}
 		for line := range strings.Lines(strings.Join(commands, "\n")) {
 			text.WriteString("  ")
