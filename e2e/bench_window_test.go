@@ -139,7 +139,7 @@ func BenchmarkDiffScroll(b *testing.B) {
 	for id := range lengths {
 		h.Type(id)
 		if len(metrics) == 0 {
-			h.Keys(h.window, "ctrl+t") // the pane stays at the tab that was chosen
+			h.Keys(h.window, "ctrl+g", "Escape") // the pane stays at the tab that was chosen
 		}
 		time.Sleep(2 * time.Second)
 		const steps = 100

@@ -62,6 +62,8 @@ type Traits struct {
 	OwnSettings func(Place) []string
 	// TrustVariable, if set, makes it trust its folder.
 	TrustVariable string
+	// AttachesMentions is true where an @ before a file's name sends that file to the model, even in pasted text, unless it is escaped.
+	AttachesMentions bool
 	// Tested is the release that Muster's tests run.
 	Tested string
 

@@ -58,7 +58,7 @@ func (a Actions) Likely(b builder.Builder) widgets.Entry {
 		return a.handoffEntries(b)[0]
 	case b.Gate != "", b.CanContinue(), b.InUsersTerminal && b.Status.Running():
 		return a.turnEntries(b)[0]
-	case atRest && standing.Merged, b.Attention.Is(builder.WasMerged):
+	case atRest && standing.Merged && detail.Uncommitted == 0, b.Attention.Is(builder.WasMerged):
 		return a.cleanupEntry(b)
 	case b.Status == builder.Stopped:
 		return a.startEntry(b)

@@ -76,7 +76,7 @@ func (b *bar) paint(s *widgets.Sketch) {
 func (v *View) Arrange() { v.arrange(v.Size()) }
 
 func (v *View) arrange(size fyne.Size) {
-	const roomForTree = 600
+	const roomForTree, roomForAll = 700, 1050
 	if size.Width < 1 {
 		return
 	}
@@ -86,7 +86,7 @@ func (v *View) arrange(size fyne.Size) {
 	free.Y += taken
 	free.H -= taken
 	// Two sides need the width more, unless the user has asked for the tree.
-	usual := len(v.files) > 1 && (size.Width >= 2*roomForTree-200 || size.Width >= roomForTree && !v.split)
+	usual := len(v.files) > 1 && (size.Width >= roomForAll || size.Width >= roomForTree && !v.split)
 	widgets.SetVisible(v.tree.frame, usual != v.tree.toggled)
 	if v.tree.frame.Visible() {
 		width := min(max(170, size.Width*0.24), 300)

@@ -157,7 +157,7 @@ func (v *View) takeColours(made map[hunkName][][]widgets.Span) {
 			spans = made[last.name]
 		}
 		for side, index := range at.rows {
-			if at.hunk != nil && spans != nil && index >= 0 && (side == 0 || v.split) {
+			if at.hunk != nil && spans != nil && index >= 0 && (side == 0 || at.halved) {
 				v.text.Restyle(widgets.Part{Line: i, Right: side == 1}, spans[index])
 			}
 		}

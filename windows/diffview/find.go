@@ -104,7 +104,7 @@ func (f *finder) count() {
 		at := v.places[line]
 		for _, right := range []bool{false, true} {
 			one, has := at.row(right)
-			if !has || at.rows[0] == at.rows[1] && right != v.split {
+			if !has || at.rows[0] == at.rows[1] && right != at.halved {
 				continue
 			}
 			for _, stretch := range widgets.Occurrences(widgets.Printable(one.text), v.text.Found) {

@@ -27,7 +27,7 @@ func (v *View) Keys() []desk.Key {
 }
 
 // TakeFocus gives the patch the keyboard.
-func (v *View) TakeFocus() { v.text.TakeFocus() }
+func (v *View) TakeFocus() { v.window.Canvas().Focus(v.text) }
 
 // HasFocus reports whether the keyboard is with a part of the view.
 func (v *View) HasFocus() bool {

@@ -25,6 +25,8 @@ type place struct {
 	// hunk is set for a line of code, and rows are its rows there: the left and the right one, or one twice.
 	hunk *hunk
 	rows [2]int
+	// halved is true where those stand side by side.
+	halved bool
 	// gap is the first and the last of some lines that are not shown, and comment the one that the line belongs to.
 	gap     [2]int
 	comment *comment.Comment
@@ -216,15 +218,19 @@ func (l *layout) setHunk(h *hunk) {
 	if spans != nil {
 		l.kept[h.name] = spans
 	}
-	if !l.split {
+	if !l.split || l.file.oneSided {
 		for i, one := range h.rows {
-			l.add(place{hunk: h, rows: [2]int{i, i}}, codeLine(h, i, spans, l.number(one.before)+l.number(one.after)))
+			numbers := l.number(max(one.before, one.after))
+			if !l.file.oneSided {
+				numbers = l.number(one.before) + l.number(one.after)
+			}
+			l.add(place{hunk: h, rows: [2]int{i, i}}, codeLine(h, i, spans, numbers))
 			l.setCommentsAt(one)
 		}
 		return
 	}
 	for _, pair := range h.pairs() {
-		at := place{hunk: h, rows: pair}
+		at := place{hunk: h, rows: pair, halved: true}
 		left, _ := at.row(false)
 		right, _ := at.row(true)
 		line := codeLine(h, pair[0], spans, l.number(left.before))

@@ -24,6 +24,8 @@ type file struct {
 	hunks          []*hunk
 	// raw is its part of the patch, where that cannot be parsed.
 	raw string
+	// oneSided is true for a file that is new or deleted, which has nothing to show beside it.
+	oneSided bool
 	// grows is true where the worktree has more of it than the hunks.
 	grows bool
 }
@@ -107,7 +109,8 @@ func noteOn(changed *gitdiff.File) string {
 
 func fileOf(changed *gitdiff.File, text string) *file {
 	f := &file{name: cmp.Or(changed.NewName, changed.OldName), note: noteOn(changed), version: changed.NewOIDPrefix}
-	f.grows = !changed.IsNew && !changed.IsDelete && len(changed.TextFragments) > 0
+	f.oneSided = changed.IsNew || changed.IsDelete
+	f.grows = !f.oneSided && len(changed.TextFragments) > 0
 	if f.version == "" {
 		f.version = digest(text)
 	}

@@ -330,7 +330,7 @@ func (p painter) badges(box widgets.Box, b builder.Builder) float32 {
 	} else if b.Mark() != "" {
 		pill(b.Mark(), look.Card, theme.ColorNameForeground, "")
 	}
-	if b.Detail != nil && b.Detail.Standing != nil && b.Detail.Standing.Merged {
+	if b.Detail != nil && b.Detail.Standing != nil && b.Detail.Standing.Merged && b.Detail.Uncommitted == 0 {
 		pill("merged", look.MossText, "", look.Moss)
 	}
 	link := func(text, address string, ink fyne.ThemeColorName) {

@@ -63,6 +63,7 @@ func New(window *desk.Window) *View {
 	v := &View{window: window, actions: actions.Actions{Window: window}, welcome: container.NewCenter(), shape: loadShape(window.Data)}
 	v.board, v.picture = newBoard(v)
 	v.pane = pane.New(window, v.closePane)
+	v.pane.OnTurn = func() { v.arrange(v.root.Size()) }
 	v.blank = widgets.NewDrawing(fyne.Size{}, v.paintBlank)
 	v.blank.Hide()
 	v.banners = &banners{view: v, Container: widgets.Column(0)}
@@ -89,6 +90,9 @@ func (v *View) arrange(size fyne.Size) {
 	left := widgets.Box{W: size.Width, H: size.Height}
 	if v.split() {
 		width := max(pane.LeastWidth+60, min(size.Width-2*leastBoardWidth, 900), min(size.Width-leastBoardWidth-60, 620))
+		if v.pane.WantsRoom() {
+			width = max(width, size.Width-leastBoardWidth-20)
+		}
 		left.W = max(leastBoardWidth, size.Width-width)
 		widgets.Place(v.pane.Container, widgets.Box{X: size.Width - width, W: width, H: size.Height})
 		widgets.Place(v.blank, widgets.Box{X: left.W, W: size.Width - left.W, H: size.Height})

@@ -30,6 +30,8 @@ type Pane struct {
 	// OnAnswer, if set, is told of each answer and reply as it is sent, and OnSettled of how that ended.
 	OnAnswer  func(builder.Builder)
 	OnSettled func(b builder.Builder, taken bool)
+	// OnTurn, if set, is told that the user has chosen another tab.
+	OnTurn func()
 
 	window  *desk.Window
 	actions actions.Actions

@@ -46,6 +46,9 @@ func newTabs(p *Pane) *tabs {
 	t.choice.Tabs = true
 	t.choice.OnChanged = func() {
 		t.preferred = t.choice.Selected
+		if p.OnTurn != nil {
+			p.OnTurn()
+		}
 		t.begin()
 	}
 	t.ground = widgets.NewDrawing(fyne.Size{}, func(s *widgets.Sketch) {
@@ -95,6 +98,9 @@ func (p *Pane) Scroll(key fyne.KeyName) {
 	}
 	widgets.ScrollByKey(scroll, key)
 }
+
+// WantsRoom reports whether the tab that the user has chosen shows code, which needs all the width that it can get.
+func (p *Pane) WantsRoom() bool { return p.tabs.preferred >= changesTab }
 
 // showChanges turns to the review, and gives that the keyboard.
 func (p *Pane) showChanges() {

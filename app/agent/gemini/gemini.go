@@ -57,7 +57,7 @@ var loads = []string{".gemini", ".geminiignore", "gemini.md"}
 func (CLI) Traits() agent.Traits {
 	return agent.Traits{
 		Converses: true, TakesID: true, Reports: true, ReadTitle: readGeminiTitle, StateFiles: geminiStateFiles, Home: geminiHome,
-		OwnSettings: geminiOwnSettings, TrustVariable: geminiTrustVariable,
+		OwnSettings: geminiOwnSettings, TrustVariable: geminiTrustVariable, AttachesMentions: true,
 		ReadPrompt: readGeminiPrompt, Tested: "0.72.0", Grammar: geminiGrammar,
 		ReadMenu: readGeminiMenu, ModelFlag: "--model", Modes: modes, Variables: variables, Loads: loads,
 	}

@@ -64,6 +64,7 @@ var Send = action.Action[SendRequest, Delivery]{
 // Deliver is Send for an action that has locked the builder.
 func Deliver(ctx context.Context, host *action.Host, s action.Subject, message source.Message) (Delivery, error) {
 	_ = host.MarkRead(ctx, s.Builder) // the message needs no disk
+	message.Text = Inert(s.Builder.Agent, message.Text)
 	held, err := s.Source.Send(ctx, s.Builder, message)
 	if err != nil {
 		return Delivery{}, fmt.Errorf("not sent to %s: %w", s.Builder.ID, err)
