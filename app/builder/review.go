@@ -41,9 +41,19 @@ type PullRequest struct {
 
 // What a pull request's fields hold.
 const (
-	PullOpen, PullDraft, PullMerged, PullClosed                  = "open", "draft", "merged", "closed"
-	ChecksPassing, ChecksFailing, ChecksPending, NoChecks        = "passing", "failing", "pending", "none"
-	ReviewApproved, ChangesRequested, ReviewRequired, NoReviewer = "approved", "changes-requested", "required", "none"
+	PullOpen   = "open"
+	PullDraft  = "draft"
+	PullMerged = "merged"
+
+	ChecksPassing = "passing"
+	ChecksFailing = "failing"
+	ChecksPending = "pending"
+	NoChecks      = "none"
+
+	ReviewApproved   = "approved"
+	ChangesRequested = "changes-requested"
+	ReviewRequired   = "required"
+	NoReviewer       = "none"
 )
 
 // IsOpen reports whether there is a pull request that may still change.

@@ -93,7 +93,7 @@ func (f *Forge) Change(change func(pulls []*Pull)) {
 func (f *Forge) Add(pull Pull) {
 	f.Change(func(pulls []*Pull) {
 		pull.Number = len(pulls) + 1
-		f.pulls = append(pulls, &pull)
+		f.pulls = append(f.pulls, &pull)
 	})
 }
 

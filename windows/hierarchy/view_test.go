@@ -233,9 +233,9 @@ func TestAMenuHasTheLikelyActionFirstAndGivesAReasonOnce(t *testing.T) {
 	snapshot.Builders[13].HandedOffTo = "bob"
 	v := open(t, theme.VariantLight, snapshot)
 	for i, want := range map[int]string{
-		0: "Approve plan-approval…|Request Changes…|Open Terminal|Open in Editor|Open Worktree Folder|Open Spec|Run Worktree Setup|" +
-			"Show Dev Server|Stop Dev Server|Rename…|Stop|Hand off to…|Finish…|Clean Up…",
-		3:  "Recover|Open in Editor|Open Worktree Folder|Rename…|Hand off to…|Finish…|Clean Up…",
+		0: "Approve plan-approval…|Request Changes…|Open Terminal|Open in Editor|Open Worktree Folder|Open Shell|Open Spec|" +
+			"Run Worktree Setup|Show Dev Server|Stop Dev Server|Rename…|Stop|Hand off to…|Finish…|Clean Up…",
+		3:  "Recover|Open in Editor|Open Worktree Folder|Open Shell|Rename…|Hand off to…|Finish…|Clean Up…",
 		13: "Take Back from @bob…|Discard Held Messages|Open Worktree Folder|Owned by @bob; use Take Back to resume control.",
 	} {
 		expect.Equal(t, "a menu", menuText(v.actions.BuilderMenu(snapshot.Builders[i])), want)
