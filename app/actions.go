@@ -20,6 +20,7 @@ import (
 	"github.com/muster-app/muster/app/feature/setup/doctor"
 	"github.com/muster-app/muster/app/feature/setup/service"
 	"github.com/muster-app/muster/app/feature/setup/settings"
+	"github.com/muster-app/muster/app/feature/timeline"
 	"github.com/muster-app/muster/app/feature/workspace"
 	"github.com/muster-app/muster/app/feature/workspace/project"
 	"github.com/muster-app/muster/app/feature/workspace/relink"
@@ -30,7 +31,7 @@ import (
 func Actions() action.Table {
 	return action.NewTable(
 		lifecycle.Spawn, lifecycle.AddArchitect, lifecycle.Start, lifecycle.Stop, lifecycle.Send, lifecycle.DiscardHeld, lifecycle.Continue,
-		lifecycle.Attach, lifecycle.OpenTerminal, lifecycle.OpenDevTerminal, lifecycle.Rename, lifecycle.MoveIn,
+		lifecycle.Attach, lifecycle.OpenTerminal, lifecycle.OpenDevTerminal, lifecycle.Rename, lifecycle.MoveIn, lifecycle.SpawnGroup,
 
 		answer.Answer, answer.Question,
 
@@ -39,11 +40,13 @@ func Actions() action.Table {
 		cleanup.Cleanup, cleanup.RemoveArchitect, cleanup.List, cleanup.Restore, cleanup.Purge, cleanup.CleanupLeftover,
 
 		inspect.Peek, inspect.Diff, inspect.Log, inspect.MarkRead, inspect.Dismiss, inspect.Open, inspect.OpenShell,
-		inspect.Steps, inspect.Look, inspect.LookAgain,
-		comment.Read, comment.MarkViewed, comment.Add, comment.Edit, comment.List, comment.Send,
+		inspect.Steps, inspect.Look, inspect.LookAgain, inspect.Usage,
+		comment.Read, comment.MarkViewed, comment.MarkLooked, comment.Add, comment.Edit, comment.List, comment.Send,
 		branch.Commit, branch.Update, pulls.Show, pulls.Refresh, pulls.Send,
 		gate.Approve, gate.RequestChanges,
 		finish.Finish, finish.Several, finish.CleanupMerged, finish.Plan, finish.Undo,
+
+		timeline.List, timeline.Diff, timeline.Rewind, timeline.Rebuild, timeline.Fork, timeline.Search, timeline.ListFinished,
 
 		workspace.Add, workspace.Remove, workspace.Find, relink.Relink,
 		project.Review, project.Trust, project.Setup, project.StartDev, project.StopDev,

@@ -104,7 +104,7 @@ func (a *App) Context(ctx context.Context) context.Context { return system.With(
 
 // eraseUnwanted erases the conversations and the patches that the settings no longer want kept.
 func (a *App) eraseUnwanted(ctx context.Context) error {
-	return errors.Join(keep.Keeper{Paths: a.Paths}.EraseIfOff(), runs.ErasePatchesIfOff(ctx, a.Paths))
+	return errors.Join(keep.Keeper{Paths: a.Paths}.EraseIfOff(ctx), runs.ErasePatchesIfOff(ctx, a.Paths))
 }
 
 // Warnings are what the user should know of the state, whatever the command.

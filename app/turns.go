@@ -10,6 +10,7 @@ import (
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/source"
 	"github.com/muster-app/muster/app/store"
+	"github.com/muster-app/muster/app/store/checkpoint"
 	"github.com/muster-app/muster/platform"
 )
 
@@ -47,6 +48,7 @@ func (a *App) keepTurns(ctx context.Context) error {
 			if from, err := a.host.SourceOf(b); err == nil {
 				logUnkept(ctx, from.Keep(ctx, b))
 			}
+			logUnkept(ctx, a.checkpointOthers(ctx, b))
 			if !b.WorktreeMissing {
 				dirs = append(dirs, b.WorktreePath, b.Workspace)
 			}
@@ -56,6 +58,16 @@ func (a *App) keepTurns(ctx context.Context) error {
 		} else {
 			logUnkept(ctx, platform.Flush(ctx, dirs...))
 		}
+	})
+}
+
+// checkpointOthers records the worktree of a builder that Muster does not host, once that has come to rest.
+func (a *App) checkpointOthers(ctx context.Context, b builder.Builder) error {
+	if a.host.HasRecord(b) || b.Status != builder.Idle && b.Gate == "" || action.OwnWorktree(b) != nil || b.LastActivity.IsZero() {
+		return nil
+	}
+	return checkpoint.Book{Paths: a.Paths, Key: b.Handle}.Take(ctx, checkpoint.Moment{
+		Cause: checkpoint.AfterTurn, Top: b.WorktreePath, Conversation: b.ConversationID, Turn: b.LastActivity.UTC().String(),
 	})
 }
 

@@ -74,7 +74,8 @@ func BetweenTurns(b builder.Builder) error {
 // HasFolder refuses a builder whose worktree is gone, or has lost its repository.
 func HasFolder(b builder.Builder) error {
 	if b.WorktreeMissing {
-		return Refuse(CodeNoWorktree, "its worktree is gone", "the worktree of %s, %s, is gone; put it back, or clean the builder up",
+		return Refuse(CodeNoWorktree, "its worktree is gone",
+			"the worktree of %s, %s, is gone; put it back, run `muster rebuild %[1]s`, or clean it up",
 			b.ID, b.WorktreePath)
 	}
 	if b.Unlinked {

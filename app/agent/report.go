@@ -55,6 +55,8 @@ type Progress struct {
 	Setback builder.Setback `json:"setback,omitzero"`
 	// Dismissed is true once the user has said that they know how the last turn went.
 	Dismissed bool `json:"dismissed,omitempty"`
+	// Ended counts the turns that have come to an end, as far as they were seen to.
+	Ended int `json:"ended,omitempty"`
 	// Due is true while a message has been given, and its turn has not been seen to begin.
 	Due bool `json:"due,omitempty"`
 
@@ -138,11 +140,17 @@ func (p Progress) Fold(report string, traits Traits) Progress {
 		case line == SentLine:
 			p.Due = true
 		case line == RestsLine:
+			if p.MidTurn() {
+				p.Ended++
+			}
 			p.State = builder.Idle
 		default:
 			inTurn := p.Spoke && p.MidTurn()
 			p = p.hear(strings.TrimSuffix(line, "\n"), traits)
-			p.Unread = p.Unread || inTurn && p.State == builder.Idle
+			if inTurn && p.State == builder.Idle {
+				p.Unread = true
+				p.Ended++
+			}
 		}
 	}
 	return p

@@ -42,6 +42,15 @@ func (s Spec) Agent() Agent {
 	return command{}
 }
 
+// Filled returns the spec with its command's secrets taken from an environment.
+func (s Spec) Filled(env platform.Environment) (_ Spec, err error) {
+	if s.Program, err = FillSecrets(s.Program, env); err != nil {
+		return s, err
+	}
+	s.Flags, err = FillSecrets(s.Flags, env)
+	return s, err
+}
+
 // Names returns the agents that can be chosen by name, with the default first.
 func Names(conf config.Config) []string {
 	names := slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(slices.Collect(maps.Keys(builtIn)), maps.Keys(conf.Agents)))))

@@ -55,6 +55,8 @@ type Builder struct {
 	Protocol   string `json:"protocol"`
 	IssueID    string `json:"issueId,omitempty"`
 	IssueTitle string `json:"issueTitle,omitempty"`
+	// Group is the same for the builders that were given one task.
+	Group string `json:"group,omitempty"`
 	// Phase and Gate are Codev's: the protocol's phase, and the gate that waits.
 	Phase        string    `json:"phase,omitempty"`
 	Gate         string    `json:"gate,omitempty"`
@@ -64,6 +66,8 @@ type Builder struct {
 	// MidTurn marks a builder that stopped before its turn was over.
 	MidTurn         bool `json:"midTurn,omitempty"`
 	WorktreeMissing bool `json:"worktreeMissing,omitempty"`
+	// Rebuildable is true where a worktree that is missing has a checkpoint.
+	Rebuildable bool `json:"rebuildable,omitempty"`
 	// OutOfMemory marks a stopped builder that the system ended for lack of memory.
 	OutOfMemory bool `json:"outOfMemory,omitempty"`
 	// Unlinked marks a worktree in which git fails, since its repository was moved or cloned again.
@@ -135,6 +139,8 @@ type Builder struct {
 	Unanswered bool `json:"-"`
 	// Handle is the source's own name for the builder. No other builder of this machine has it, and a rename keeps it.
 	Handle string `json:"-"`
+	// Copies names the folder with the copies of its conversation, where the handle does not.
+	Copies string `json:"-"`
 	// Processes are those whose end changes the builder's status.
 	Processes []platform.Process `json:"-"`
 	// Dev are its dev server's processes.

@@ -34,6 +34,9 @@ func (b Builder) Facts() []string {
 	}
 	facts = append(facts, b.Detail.words()...)
 	facts = append(facts, b.Agent, b.Phase)
+	if b.Group != "" {
+		facts = append(facts, "in a group")
+	}
 	if b.Detail != nil && b.Detail.Standing != nil && !b.Detail.Standing.Merged {
 		facts = append(facts, b.Detail.Standing.Words()...)
 	}

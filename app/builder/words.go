@@ -2,6 +2,7 @@ package builder
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -45,6 +46,13 @@ func FewOf(paths []string) string {
 		names += fmt.Sprintf(" and %d more", len(paths)-few)
 	}
 	return names
+}
+
+// HasWords reports whether a query has words, and each is in one of some texts, in any case.
+func HasWords(query string, texts ...string) bool {
+	words := strings.Fields(strings.ToLower(query))
+	all := strings.ToLower(strings.Join(texts, " "))
+	return len(words) > 0 && !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(all, word) })
 }
 
 // Size words a number of bytes.

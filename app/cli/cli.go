@@ -110,6 +110,7 @@ func (inv *invocation) rootCommand(desktop Desktop) *cobra.Command {
 		inv.cleanupCommand(), inv.restoreCommand(), inv.trashCommand(), inv.relinkCommand(),
 		inv.peekCommand(), inv.diffCommand(), inv.discardCommand(), inv.courierCommand(), inv.finishCommand(), inv.leftoverCommand(),
 		inv.commentCommand(), inv.commitCommand(), inv.updateCommand(), inv.pullRequestCommand(),
+		inv.checkpointsCommand(), inv.rewindCommand(), inv.rebuildCommand(), inv.forkCommand(), inv.searchCommand(), inv.usageCommand(),
 		inv.handoffCommand(), inv.waiterCommand(), inv.incomingCommand(), inv.pickupCommand(), inv.takebackCommand(),
 		inv.runCommand(), inv.runnerCommand(), inv.historyCommand(), inv.environmentCommand(),
 		inv.trustCommand(), inv.setupCommand(), inv.devCommand(),

@@ -68,8 +68,10 @@ func (inv *invocation) finishCommand() *cobra.Command {
 	flags.BoolVar(&request.NoVerify, "no-verify", false, "pass the repository's hooks")
 	flags.BoolVar(&request.NoCheck, "no-check", false, "do not run the workspace's check")
 	flags.StringVar(&request.Commit, "commit", "", "first commit its uncommitted work, with `MESSAGE`")
+	flags.BoolVar(&request.DropRest, "drop-rest", false, "also clean up the other builders that were given the same task")
 	flags.BoolVar(&undo, "undo", false, "take its finish back: move the base back, and restore the builder")
-	for _, other := range []string{"merge", "squash", "pr", "message", "keep", "into", "branch", "no-verify", "no-check", "commit"} {
+	for _, other := range []string{"merge", "squash", "pr", "message", "keep", "into", "branch", "no-verify", "no-check", "commit",
+		"drop-rest"} {
 		command.MarkFlagsMutuallyExclusive("undo", other)
 	}
 	return command
@@ -91,13 +93,21 @@ func (inv *invocation) finishOne(ctx context.Context, id string, request finish.
 			request.Commit = message
 		}
 	}
+	b, _ := seen.Find(ref)
+	if rivals := seen.Rivals(b); len(rivals) > 0 && !request.DropRest && inv.attended() {
+		request.DropRest = inv.confirm(ctx, "Also clean up the "+builder.Count(len(rivals), "other builder")+" of its group?")
+	}
 	inv.offerTrustOfCheck(ctx, ref, request)
 	result, err := finish.Finish.Do(ctx, inv.target, request)
 	if err != nil {
 		return err
 	}
 	inv.warn(result.Warnings...)
-	return say(inv, result, result.Summary())
+	words := result.Summary()
+	for _, rival := range result.Rivals {
+		words += "\n" + rival.ID + " had the same task; `muster cleanup " + rival.ID + "` drops it."
+	}
+	return say(inv, result, words)
 }
 
 // offerTrustOfCheck is offerTrust for a finish that would run a check.

@@ -11,8 +11,8 @@ import (
 
 // finishSeveral finishes some builders with the choices of one.
 func (inv *invocation) finishSeveral(ctx context.Context, ids []string, each finish.Request) error {
-	if each.Message+each.Into+each.Branch+each.Commit != "" {
-		return usage("--message, --into, --branch and --commit are for one builder; finish that one by itself")
+	if each.Message+each.Into+each.Branch+each.Commit != "" || each.DropRest {
+		return usage("--message, --into, --branch, --commit and --drop-rest are for one builder; finish that one by itself")
 	}
 	request := finish.SeveralRequest{Method: each.Method, Keep: each.Keep, NoVerify: each.NoVerify, NoCheck: each.NoCheck}
 	for _, id := range ids {

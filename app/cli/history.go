@@ -196,7 +196,7 @@ func (inv *invocation) rollbackCommand() *cobra.Command {
 }
 
 func (inv *invocation) historyCommand() *cobra.Command {
-	var all bool
+	var all, finished bool
 	scoped := func(body func(context.Context, runs.Scope) error) func(*cobra.Command, []string) error {
 		return inv.withView(func(ctx context.Context, seen view, _ []string) error {
 			if all {
@@ -211,10 +211,16 @@ func (inv *invocation) historyCommand() *cobra.Command {
 	}
 	command := &cobra.Command{
 		Use:   "history",
-		Short: "List the workspace's headless runs, newest first",
+		Short: "List the workspace's headless runs or its finished builders, newest first",
 		Args:  cobra.NoArgs,
-		RunE:  scoped(inv.listRuns),
+		RunE: scoped(func(ctx context.Context, scope runs.Scope) error {
+			if finished {
+				return inv.listFinished(ctx, scope.Workspace)
+			}
+			return inv.listRuns(ctx, scope)
+		}),
 	}
+	command.Flags().BoolVar(&finished, "builders", false, "list the builders that are over, with how each ended")
 	command.PersistentFlags().BoolVar(&all, "all", false, "list or clear the runs of every workspace")
 	command.AddCommand(
 		onRunCommand(inv, "show", "Print a run's details as Markdown", runs.Show, func(_ context.Context, whole runs.Whole) error {

@@ -49,10 +49,11 @@ func (inv *invocation) dismissCommand() *cobra.Command {
 }
 
 func (inv *invocation) diffCommand() *cobra.Command {
-	var uncommitted bool
+	var request inspect.DiffRequest
 	command := inv.builderCommand("diff", "Print a builder's work against its base, committed or not",
 		func(ctx context.Context, ref builder.Ref) error {
-			changes, err := inspect.Diff.Do(ctx, inv.target, inspect.DiffRequest{Ref: ref, Uncommitted: uncommitted})
+			request.Ref = ref
+			changes, err := inspect.Diff.Do(ctx, inv.target, request)
 			if err != nil {
 				return err
 			}
@@ -62,7 +63,9 @@ func (inv *invocation) diffCommand() *cobra.Command {
 			defer inv.markShown(ctx, ref)
 			return printPatch(inv, changes, changes.Patch)
 		})
-	command.Flags().BoolVar(&uncommitted, "uncommitted", false, "leave out what it has committed")
+	command.Flags().BoolVar(&request.Uncommitted, "uncommitted", false, "leave out what it has committed")
+	command.Flags().StringVar(&request.Against, "against", "", "compare it with the builder `OTHER`, in place of its base")
+	command.MarkFlagsMutuallyExclusive("uncommitted", "against")
 	return command
 }
 

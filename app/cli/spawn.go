@@ -63,11 +63,36 @@ func (inv *invocation) spawn(
 	request.Command = command
 	request.FromTerminal = true
 	request.Settings = platform.ParseEnvironment(options.settings)
+	if which.Name == lifecycle.Spawn.Name && len(request.Agents()) > 1 {
+		return inv.spawnGroup(ctx, request)
+	}
 	outcome, err := which.Do(ctx, inv.target, request)
 	if err != nil && seen.machine != "" && !slices.Contains(seen.Known(), seen.folder) && inv.workspace == "" &&
 		!seen.Machine(seen.machine).Dark {
 		return fmt.Errorf("%w\nName a folder of %s with --workspace", err, seen.machine)
 	}
+	return inv.answerSpawn(outcome, err)
+}
+
+func (inv *invocation) spawnGroup(ctx context.Context, request lifecycle.SpawnRequest) error {
+	group, err := lifecycle.SpawnGroup.Do(ctx, inv.target, request)
+	if err != nil {
+		return err
+	}
+	inv.warn(group.Warnings...)
+	err = answer(inv, group, func(out io.Writer) {
+		for _, b := range group.Builders {
+			fmt.Fprintf(out, "Started %s (%s) in %s%s\n", b.ID, b.Agent, b.WorktreePath, b.Ref().On())
+		}
+		fmt.Fprintln(out, "`muster diff ID --against OTHER` compares two of them.")
+	})
+	if missing := len(request.Agents()) - len(group.Builders); missing > 0 {
+		return fmt.Errorf("%s could not be spawned", builder.Count(missing, "builder"))
+	}
+	return err
+}
+
+func (inv *invocation) answerSpawn(outcome lifecycle.Outcome, err error) error {
 	if err != nil {
 		return err
 	}
@@ -85,6 +110,7 @@ func (inv *invocation) spawnCommand() *cobra.Command {
 		Short: "Start a builder in a new worktree and branch",
 		Example: `  muster spawn --id fix-login --prompt "Fix the redirect after login"
   muster spawn --agent codex --issue 42 -- --search       # flags for the agent
+  muster spawn --agent claude,codex --prompt "…"          # one task for several
   muster spawn --id tests --no-worktree -- npm run watch  # any other command`,
 	}
 	command.RunE = inv.withView(func(ctx context.Context, seen view, args []string) error {

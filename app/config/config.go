@@ -28,6 +28,10 @@ type Config struct {
 	ContinueMessage string `toml:"continue_message"`
 	// KeepConversations keeps a copy of each builder's conversation. Switching it off erases them.
 	KeepConversations bool `toml:"keep_conversations"`
+	// Checkpoints records each builder's worktree at the end of each turn. Switching it off leaves those that there are.
+	Checkpoints bool `toml:"checkpoints"`
+	// CheckpointsMB is how many megabytes all checkpoints may take before old ones are thinned out.
+	CheckpointsMB Limit `toml:"checkpoints_mb"`
 	// StallAfter is the silence after which a working builder counts as stalled.
 	StallAfter Duration `toml:"stall_after"`
 	// KeepEnv names further variables to store with a builder, such as `["MYTOOL_*"]`.
@@ -58,6 +62,9 @@ type Config struct {
 	// Presets holds a table for each set of choices that `spawn --preset` and the spawn form offer.
 	Presets map[string]Preset `toml:"presets"`
 }
+
+// CheckpointBudget returns what all checkpoints may take, in bytes.
+func (c Config) CheckpointBudget() int64 { return int64(c.CheckpointsMB) * 1_000_000 }
 
 // Preset is a set of choices for a spawn.
 type Preset struct {
@@ -113,6 +120,8 @@ func Default() Config {
 		ContinueMessage:   "You were interrupted before you finished. Check where you left off, then carry on.",
 		Adopt:             true,
 		KeepConversations: true,
+		Checkpoints:       true,
+		CheckpointsMB:     2000,
 		History:           History{Limit: 50, StorePatches: true},
 		NotifyGates:       true,
 		AdoptGrace:        Duration(2 * time.Minute),

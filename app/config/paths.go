@@ -108,6 +108,12 @@ func (p Paths) Conversations() string { return filepath.Join(p.Data, "conversati
 // Conversation is the folder of one builder's copies.
 func (p Paths) Conversation(key string) string { return filepath.Join(p.Conversations(), key) }
 
+// Checkpoints holds a folder for each builder that has any.
+func (p Paths) Checkpoints() string { return filepath.Join(p.Data, "checkpoints") }
+
+// SearchIndex is the index of the conversations.
+func (p Paths) SearchIndex() string { return filepath.Join(p.Data, "search.db") }
+
 // Worktrees takes new worktrees, by repository.
 func (p Paths) Worktrees() string { return filepath.Join(cmp.Or(p.newData, p.Data), "worktrees") }
 

@@ -106,6 +106,8 @@ type Preparer interface {
 
 // Mailbox holds messages that the user can take back.
 type Mailbox interface {
+	// Hold keeps a message until its builder can take it, also over a stop.
+	Hold(b builder.Builder, text string) error
 	DiscardHeld(builder.Builder) (texts []string, err error)
 }
 

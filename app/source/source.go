@@ -137,6 +137,8 @@ type CleanupOptions struct {
 	KeepWorktree bool
 	// SharedWith names another builder that works in the same folder.
 	SharedWith string
+	// Fate is how the builder ends.
+	Fate builder.Fate
 	// Stopped, if set, is called once the agent has stopped, before its folder is counted and moved.
 	Stopped func()
 }

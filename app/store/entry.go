@@ -37,6 +37,8 @@ type Salvage struct {
 	Holdings git.Holdings `json:"holdings"`
 	// Unfinished is true if the user had not ended the builder before the cleanup.
 	Unfinished bool `json:"unfinished,omitempty"`
+	// Fate is how the builder ended. A worktree that was nobody's has none.
+	Fate builder.Fate `json:"fate,omitempty"`
 	// With is the key of the leftover for a worktree that the builder's agent had made for itself. A restore brings both back.
 	With string `json:"with,omitempty"`
 }

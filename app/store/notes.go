@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/muster-app/muster/app/base/safefile"
+	"github.com/muster-app/muster/app/store/checkpoint"
+	"github.com/muster-app/muster/app/store/search"
 )
 
 // Notes are what a source remembers of builders that Muster does not host: one small file each.
@@ -26,10 +28,11 @@ func NotesOf[T any](store *Store, source string) Notes[T] {
 const ReviewNotes = "review"
 
 // Forget drops what is kept under the handle of a builder that will not come back.
-func (s *Store) Forget(ctx context.Context, handle string) {
+func (s *Store) Forget(ctx context.Context, handle string) error {
 	// A full disk must not stop a purge, and what stays only takes room.
 	_ = NotesOf[struct{}](s, ReviewNotes).Delete(handle)
 	_ = s.releasePorts(ctx, handle)
+	return errors.Join(checkpoint.Book{Paths: s.paths, Key: handle}.Erase(ctx), search.Forget(ctx, s.paths, handle))
 }
 
 // All returns the notes by key. One that is damaged is named among the faults, and hides no other.

@@ -32,6 +32,8 @@ type Record struct {
 	Issue     string       `json:"issue,omitempty"`
 	Task      string       `json:"task,omitempty"` // the opening prompt
 	Intent    Intent       `json:"intent"`
+	// Group is the same for the builders that were given one task.
+	Group string `json:"group,omitempty"`
 
 	// Dir is the agent's folder within Top.
 	Dir string `json:"dir"`

@@ -121,7 +121,9 @@ func (s *Store) Delete(ctx context.Context, entry Entry) error {
 	if err := s.removeCopies(entry); err != nil {
 		return err
 	}
-	s.Forget(ctx, entry.Key)
+	if err := s.Forget(ctx, entry.Key); err != nil {
+		return err
+	}
 	return s.transact(ctx, writing, func(tx *sql.Tx) error {
 		_, err := tx.ExecContext(ctx, `DELETE FROM builders WHERE key = ?`, entry.Key)
 		return err

@@ -69,14 +69,16 @@ func (a Actions) offerUndo(text string, warnings []string, results ...source.Cle
 	notice := desk.Notice{Text: text}
 	results = slices.DeleteFunc(results, func(result source.Cleanup) bool { return !result.Restorable })
 	if len(results) > 0 {
-		notice.Button, notice.Pressed = desk.Undo, func() {
-			for _, result := range results {
-				run(a, "Restoring "+result.ID, cleanup.Restore,
-					cleanup.RestoreRequest{Choice: cleanup.Choice{Ref: result.Ref}, Undo: true}, nil)
-			}
-		}
+		notice.Button = desk.Undo
+		notice.Pressed = func() { a.restore(results) }
 	}
 	a.Bar.Say(desk.Warned(notice, warnings))
+}
+
+func (a Actions) restore(cleaned []source.Cleanup) {
+	for _, one := range cleaned {
+		run(a, "Restoring "+one.ID, cleanup.Restore, cleanup.RestoreRequest{Choice: cleanup.Choice{Ref: one.Ref}, Undo: true}, nil)
+	}
 }
 
 // AskCleanupMerged offers to clean up the builders whose work has landed.

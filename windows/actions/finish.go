@@ -42,13 +42,16 @@ func (a Actions) chooseFinish(choices finish.Choices) {
 	into.Hint = "Choose a branch"
 	skipHooks := widgets.NewCheck("Skip the repository's hooks", false)
 	skipCheck := widgets.NewCheck("Skip the workspace's check", false)
+	own, _ := a.Snapshot.Find(choices.Ref)
+	rivals := a.Snapshot.Rivals(own)
+	dropRest := widgets.NewCheck("Clean up the rest of its group: "+builder.Shorten(namesOf(rivals), 40), len(rivals) > 0)
 	commit := box.Field("The message for "+builder.Count(len(choices.Uncommitted), "uncommitted file"), 1)
 	update := func() {
 		note.Set(finishNote(choices, finishMethods[method.Selected], branch.Value(), into.Value()))
 		box.Accept.Set(box.Accept.Text, into.Value() != "" && (len(choices.Uncommitted) == 0 || strings.TrimSpace(commit.Text) != ""))
 	}
-	if b, _ := a.Snapshot.Find(choices.Ref); len(choices.Uncommitted) > 0 {
-		commit.SetText(cmp.Or(b.Title, "Work of "+b.ID))
+	if len(choices.Uncommitted) > 0 {
+		commit.SetText(cmp.Or(own.Title, "Work of "+own.ID))
 	}
 	commit.Watch(func(string) { update() })
 	method.OnChanged = update
@@ -63,6 +66,7 @@ func (a Actions) chooseFinish(choices finish.Choices) {
 			NoVerify: skipHooks.Checked,
 			NoCheck:  skipCheck.Checked,
 			Commit:   commit.Text,
+			DropRest: dropRest.Checked,
 		}
 		// To name a branch is to accept what the note has said, and no more than that.
 		if into.Value() != choices.Base || choices.Foreign > 0 {
@@ -84,11 +88,22 @@ func (a Actions) chooseFinish(choices finish.Choices) {
 	if a.Snapshot.On(choices.Machine).Plot(choices.Workspace).Setup.Check {
 		rows = append(rows, widgets.FormRow{Input: skipCheck})
 	}
+	if len(rivals) > 0 {
+		rows = append(rows, widgets.FormRow{Input: dropRest})
+	}
 	var focus fyne.Focusable = method
 	if choices.Base == "" {
 		focus = into
 	}
 	box.Open(focus, widgets.Form(rows...), note)
+}
+
+func namesOf(builders []builder.Builder) string {
+	var names []string
+	for _, b := range builders {
+		names = append(names, b.ID)
+	}
+	return strings.Join(names, ", ")
 }
 
 func (a Actions) finish(request finish.Request, edit func()) {
@@ -145,6 +160,7 @@ func (a Actions) finished(result finish.Result) {
 		notice.Button, notice.Pressed = desk.Undo, func() {
 			run(a, "Undoing the finish of "+result.ID, finish.Undo, result.Ref, func(undone finish.Undone) {
 				a.Bar.Tell(undone.Summary(), undone.Warnings...)
+				a.restore(result.Dropped)
 			})
 		}
 	}

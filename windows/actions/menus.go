@@ -44,7 +44,7 @@ func (a Actions) BuilderMenu(b builder.Builder) []widgets.Entry {
 		},
 		a.devEntries(b), a.portEntries(b),
 		[]widgets.Entry{{}}, a.branchEntries(b),
-		[]widgets.Entry{{}, rename, a.stopEntry(b), a.startEntry(b)},
+		[]widgets.Entry{{}, rename, a.forkEntry(b), a.stopEntry(b), a.startEntry(b)},
 		a.handoffEntries(b),
 		[]widgets.Entry{a.finishEntry(b), a.cleanupEntry(b)},
 	))
@@ -56,6 +56,10 @@ func (a Actions) Likely(b builder.Builder) widgets.Entry {
 	switch atRest := b.Status == builder.Idle || b.Status == builder.Stopped && b.Ending != ""; {
 	case b.HandedOffTo != "":
 		return a.handoffEntries(b)[0]
+	case b.Rebuildable && b.Status.Running():
+		return a.stopEntry(b)
+	case b.Rebuildable:
+		return a.rebuildEntry(b)
 	case b.Gate != "", b.CanContinue(), b.InUsersTerminal && b.Status.Running():
 		return a.turnEntries(b)[0]
 	case atRest && standing.Merged && detail.Uncommitted == 0, b.Attention.Is(builder.WasMerged):

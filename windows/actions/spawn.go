@@ -43,9 +43,10 @@ func (a Actions) AskSpawn(home builder.Ref, architect bool) {
 	issue := box.Field("Its number. With no task, the issue is the task.", 1)
 	owner := box.Field(builder.MainArchitect, 1)
 	agent := a.newAgentForm(box, home)
+	rival := widgets.NewSelect(append([]string{"No other agent"}, agent.agent.Options...), 0)
 
 	rows := slices.Concat([]widgets.FormRow{{Label: "Task", Input: task}, {Label: "Issue", Input: issue}}, agent.rows(),
-		[]widgets.FormRow{{Label: "Id", Input: id}, {Label: "Base", Input: base}})
+		[]widgets.FormRow{{Label: "Also give to", Input: rival}, {Label: "Id", Input: id}, {Label: "Base", Input: base}})
 	if owners := a.architectsOf(home); len(owners) > 0 {
 		owner.PlaceHolder += ", or " + builder.Shorten(strings.Join(owners, ", "), 40)
 		rows = append(rows, widgets.FormRow{Label: "Architect", Input: owner})
@@ -70,6 +71,10 @@ func (a Actions) AskSpawn(home builder.Ref, architect bool) {
 			Agent:     chosen.Agent, Model: chosen.Model, Mode: chosen.Mode, Command: chosen.Flags,
 		}
 		spawn := func() {
+			if rival.Selected > 0 {
+				a.spawnGroup(home, request, rival.Value(), box.Reopen, used)
+				return
+			}
 			desk.Run(a.Bar, desk.Task[lifecycle.SpawnRequest, lifecycle.Outcome]{
 				Doing: "Spawning " + cmp.Or(request.ID, "a builder"), Action: which.On(home.Machine), Request: request, Edit: box.Reopen,
 				Done: func(outcome lifecycle.Outcome) {
@@ -85,6 +90,20 @@ func (a Actions) AskSpawn(home builder.Ref, architect bool) {
 		}
 	}
 	box.Open(focus, widgets.Form(rows...))
+}
+
+func (a Actions) spawnGroup(home builder.Ref, request lifecycle.SpawnRequest, rival string, edit, used func()) {
+	request.Agent += "," + rival
+	desk.Run(a.Bar, desk.Task[lifecycle.SpawnRequest, lifecycle.Group]{
+		Doing: "Spawning the builders", Action: lifecycle.SpawnGroup.On(home.Machine), Request: request, Edit: edit,
+		Done: func(group lifecycle.Group) {
+			used()
+			first := group.Builders[0].Ref()
+			first.Machine = home.Machine
+			a.Go(role.Showing(first))
+			a.Bar.Tell("Started "+namesOf(group.Builders)+".", group.Warnings...)
+		},
+	})
 }
 
 func trimmed(field *widgets.Field) string { return strings.TrimSpace(field.Text) }

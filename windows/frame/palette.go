@@ -1,6 +1,8 @@
 package frame
 
 import (
+	"context"
+
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/driver/desktop"
@@ -10,15 +12,17 @@ import (
 	"github.com/muster-app/muster/windows/kit/widgets"
 )
 
-const paletteWidth, hitHeight, shownHits = 620, 34, 10
+const paletteWidth, hitHeight, shownHits = 700, 34, 10
 
 // palette is the list under the search box. The box keeps the focus, and its arrows move through this.
 type palette struct {
 	widgets.Pointable
 	hits    []hit
 	current int
-	scroll  *container.Scroll
-	popUp   *widget.PopUp
+	// searching is true while more hits may come.
+	searching bool
+	scroll    *container.Scroll
+	popUp     *widget.PopUp
 }
 
 func (f *Frame) showPalette() {
@@ -30,14 +34,29 @@ func (f *Frame) showPalette() {
 	p.scroll = scroll
 	size := f.Canvas().Size()
 
-	field := widgets.NewField("Search builders and actions")
-	field.OnChanged = func(query string) {
-		p.hits = f.search(query)
+	show := func(hits []hit, current int) {
+		p.hits = hits
 		rows := float32(min(max(1, len(p.hits)), shownHits))
 		scroll.SetMinSize(fyne.NewSize(min(paletteWidth, size.Width-60), min(rows*hitHeight, size.Height-190)))
 		p.popUp.Resize(p.popUp.MinSize())
 		widgets.Refit(scroll)
-		p.move(0)
+		p.move(current)
+	}
+	field := widgets.NewField("Search builders, actions and all that was said")
+	endSearch := func() {}
+	field.OnChanged = func(query string) {
+		endSearch()
+		p.searching = worthSearching(query)
+		show(f.search(query), 0)
+		if p.searching {
+			ctx, cancel := context.WithCancel(f.life)
+			endSearch = cancel
+			// They come last, so that nothing moves under the user's choice.
+			f.searchSaid(ctx, query, func(more []hit) {
+				p.searching = false
+				show(append(p.hits, more...), p.current)
+			})
+		}
 	}
 	field.OnKey = func(key fyne.KeyName) bool {
 		by, moves := map[fyne.KeyName]int{fyne.KeyDown: 1, fyne.KeyUp: -1, fyne.KeyPageDown: shownHits, fyne.KeyPageUp: -shownHits}[key]
@@ -71,7 +90,9 @@ func (p *palette) box(i int) widgets.Box {
 }
 
 func (p *palette) paint(s *widgets.Sketch) {
-	if len(p.hits) == 0 {
+	if len(p.hits) == 0 && p.searching {
+		s.Text(p.box(0).From(10), "Searching…", widgets.Quiet)
+	} else if len(p.hits) == 0 {
 		s.Text(p.box(0).From(10), "Nothing matches.", widgets.Quiet)
 	}
 	for i, one := range p.hits {

@@ -44,6 +44,14 @@ type View struct {
 	list    *list
 	buttons *fyne.Container
 	details *widgets.Document
+
+	// kind chooses between the runs and the finished builders. shown ends with the view, and endFinished ends the reading of those.
+	kind        *widgets.Choice
+	finished    *finished
+	shown       context.Context
+	endFinished context.CancelFunc
+	// ofRuns is what shows only with the runs.
+	ofRuns []fyne.CanvasObject
 }
 
 // New returns the view of a window.
@@ -52,15 +60,26 @@ func New(window *desk.Window) *View {
 	v.list = newList(v)
 	v.status = widgets.NewChoice("All", "Running", "Succeeded", "Failed", "Cancelled", "Interrupted")
 	v.list.nothing = "Connecting…"
-	v.search.OnChanged = func(string) { v.draw() }
+	v.finished = newFinished(v)
+	v.endFinished = func() {}
+	v.kind = widgets.NewChoice("Runs", "Builders")
+	v.kind.Tabs = true
+	v.kind.OnChanged = v.showKind
+	v.search.OnChanged = func(string) {
+		v.draw()
+		if v.showsFinished() {
+			v.finished.draw()
+		}
+	}
 	v.search.OnSubmitted = func(string) { v.typedKey(fyne.KeyReturn) }
 	v.status.OnChanged = v.draw
 	// Only the search gives way, so that the window fits a screen that is 960 points wide.
 	status := container.NewGridWrap(fyne.NewSize(480, 30), v.status)
 	var more *widgets.Button
 	more = widgets.NewIconButton(look.More, "More", func() { widgets.ShowMenu(window.Canvas(), more.Below(), v.menu()) })
-	toolbar := widgets.Inset(9, 10,
-		widgets.Beside(v.search, widgets.Row(8, status, widgets.NewButton("New Run…", widget.HighImportance, v.askRun), more)))
+	forRuns := widgets.Row(8, status, widgets.NewButton("New Run…", widget.HighImportance, v.askRun), more)
+	toolbar := widgets.Column(0, widgets.Inset(2, 4, container.NewGridWrap(fyne.NewSize(listWidth, 32), v.kind)),
+		widgets.Inset(7, 10, widgets.Beside(v.search, forRuns)))
 
 	v.buttons = container.New(layout.NewCustomPaddedHBoxLayout(4))
 	for i := range v.runEntries() {
@@ -74,14 +93,20 @@ func New(window *desk.Window) *View {
 	}
 	pane := widgets.NewCard(container.NewBorder(nil, widgets.Inset(8, 14, v.buttons), nil, nil, v.details.Frame))
 	body := container.NewBorder(nil, nil, v.list.frame, nil, container.New(layout.NewCustomPaddedLayout(0, 10, 0, 10), pane))
+	v.ofRuns = []fyne.CanvasObject{forRuns, body}
 	v.Page = desk.Page{
-		Content: container.New(layout.NewBorderLayout(toolbar, nil, nil, nil), toolbar, body), Draw: v.follow, Hear: v.hear,
-		Key: v.typedKey,
+		Content: container.New(layout.NewBorderLayout(toolbar, nil, nil, nil), toolbar, body, v.finished.content), Draw: v.follow,
+		Hear: v.hear, Key: v.typedKey,
+		Enter: func(ctx context.Context) {
+			v.shown = ctx
+			v.showKind()
+		},
 		Rune: func(r rune) {
 			window.Canvas().Focus(v.search)
 			v.search.TypedRune(r)
 		},
 		Keys: []desk.Key{
+			desk.Ctrl(fyne.KeyT, "Show the runs or the finished builders", func() { v.kind.Select(1 - v.kind.Selected) }),
 			{Name: "Up, Down", Does: "Select"},
 			{Name: "Enter", Does: "Open the menu of the run"},
 			{Name: "Any letter", Does: "Search"},
@@ -91,7 +116,26 @@ func New(window *desk.Window) *View {
 	return v
 }
 
+func (v *View) showsFinished() bool { return v.kind.Selected == 1 }
+
+func (v *View) showKind() {
+	v.endFinished()
+	for _, part := range v.ofRuns {
+		widgets.SetVisible(part, !v.showsFinished())
+	}
+	widgets.SetVisible(v.finished.content, v.showsFinished())
+	widgets.Relayout(v.Content)
+	if v.showsFinished() {
+		ctx, cancel := context.WithCancel(v.shown)
+		v.endFinished = cancel
+		v.finished.begin(ctx)
+	}
+}
+
 func (v *View) typedKey(key fyne.KeyName) {
+	if v.showsFinished() && v.finished.typedKey(key) {
+		return
+	}
 	switch key {
 	case fyne.KeyDown:
 		v.list.step(+1)
@@ -119,6 +163,9 @@ func (v *View) follow() {
 		v.listed = ""
 		return
 	}
+	if v.showsFinished() {
+		v.finished.again()
+	}
 	if stamp != v.listed {
 		v.listed = stamp
 		v.refresh()
@@ -134,6 +181,9 @@ func (v *View) follow() {
 
 // hear does what another view or process has asked of this one.
 func (v *View) hear(word role.Word) {
+	if word.Run != "" || word.NewRun {
+		v.kind.Select(0)
+	}
 	if word.Run != "" {
 		v.show(word.Run)
 	}

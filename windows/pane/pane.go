@@ -1,4 +1,5 @@
-// Package pane shows one builder beside a list of them: what it asks, its conversation, its screen and its changes, and a box to reply in.
+// Package pane shows one builder beside a list of them: what it asks, its conversation, its screen, its changes and its turns,
+// and a box to reply in.
 package pane
 
 import (
@@ -17,6 +18,7 @@ import (
 	"github.com/muster-app/muster/windows/kit/desk"
 	"github.com/muster-app/muster/windows/kit/look"
 	"github.com/muster-app/muster/windows/kit/widgets"
+	"github.com/muster-app/muster/windows/turns"
 )
 
 // LeastWidth is the narrowest that a pane is of use at.
@@ -104,7 +106,7 @@ func (p *Pane) Clear() {
 // HasFocus reports whether the keyboard is with a part of the pane.
 func (p *Pane) HasFocus() bool {
 	parts := []fyne.Focusable{p.reply.field, p.reply.send, p.ask.text, p.tabs.choice, p.tabs.page, p.note, p.next, p.more, p.closing}
-	return slices.Contains(parts, p.window.Canvas().Focused()) || p.tabs.review.HasFocus()
+	return slices.Contains(parts, p.window.Canvas().Focused()) || p.tabs.review.HasFocus() || p.tabs.turns.Focused
 }
 
 // Display shows a builder as it now is. chosen says that a key or a click of the user's has brought it here.
@@ -150,7 +152,7 @@ func (p *Pane) Keys() []desk.Key {
 		}),
 		desk.Ctrl(fyne.KeyG, "Go to its changes", p.showChanges),
 		desk.Ctrl(fyne.KeyS, "Send the comments on its changes", p.tabs.sendComments),
-	}, p.tabs.review.Keys()...)
+	}, slices.Concat(p.tabs.review.Keys(), turns.Keys())...)
 }
 
 func (p *Pane) showNote() {
@@ -222,6 +224,9 @@ func (p *Pane) paintHead(s *widgets.Sketch) {
 	word := widgets.Label.In(mark.WordColor())
 	right := s.Text(second.From(widgets.MarkSize+5), string(b.Status), word)
 	facts := append([]string{b.Ref().Place()}, b.Facts()...)
+	if !p.tabs.usageFits() {
+		facts = append(facts, p.tabs.usage...)
+	}
 	if name != b.ID {
 		facts = slices.Insert(facts, 0, b.ID)
 	}

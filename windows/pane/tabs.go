@@ -10,16 +10,19 @@ import (
 	"github.com/muster-app/muster/app/agent"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/feature/review/inspect"
+	"github.com/muster-app/muster/app/feature/timeline"
 	"github.com/muster-app/muster/windows/kit/desk"
 	"github.com/muster-app/muster/windows/kit/look"
 	"github.com/muster-app/muster/windows/kit/widgets"
 	"github.com/muster-app/muster/windows/review"
+	"github.com/muster-app/muster/windows/turns"
 )
 
 const (
 	conversationTab = iota
 	screenTab
 	changesTab
+	turnsTab
 )
 
 // tabs are the pane's pages. Only the one that is shown is read.
@@ -29,6 +32,10 @@ type tabs struct {
 	ground *widgets.Drawing
 	page   *widgets.Document
 	review *review.Review
+	turns  *turns.List
+	// usage is what the builder takes, in words.
+	usage     []string
+	readUsage func()
 	// preferred is the tab that the user has last chosen.
 	preferred int
 	cancel    context.CancelFunc
@@ -41,7 +48,7 @@ type tabs struct {
 }
 
 func newTabs(p *Pane) *tabs {
-	t := &tabs{pane: p, choice: widgets.NewChoice("Conversation", "Screen", "Changes"), page: widgets.NewDocument()}
+	t := &tabs{pane: p, choice: widgets.NewChoice("Conversation", "Screen", "Changes", "Turns"), page: widgets.NewDocument()}
 	t.cancel = func() {}
 	t.choice.Tabs = true
 	t.choice.OnChanged = func() {
@@ -54,6 +61,7 @@ func newTabs(p *Pane) *tabs {
 	t.ground = widgets.NewDrawing(fyne.Size{}, func(s *widgets.Sketch) {
 		size := t.ground.Size()
 		s.Rect(widgets.Box{Y: tabsHeight - 1, W: size.Width, H: 1}, 0, theme.ColorNameSeparator, "")
+		t.paintUsage(s)
 		if t.picture != nil {
 			s.Rect(widgets.Box{Y: tabsHeight, W: size.Width, H: size.Height - tabsHeight}, 0, look.Terminal, "")
 		}
@@ -62,18 +70,21 @@ func newTabs(p *Pane) *tabs {
 	t.page.Follows = true
 	t.review = review.New(p.window, true)
 	t.review.Hide()
+	t.turns = turns.New(p.window)
+	t.turns.Frame.Hide()
 	return t
 }
 
 func (t *tabs) parts() []fyne.CanvasObject {
-	return []fyne.CanvasObject{t.ground, t.choice, t.page.Frame, t.review.Container}
+	return []fyne.CanvasObject{t.ground, t.choice, t.page.Frame, t.review.Container, t.turns.Frame}
 }
 
 func (t *tabs) arrange(box widgets.Box) {
 	widgets.Place(t.ground, box)
-	widgets.Place(t.choice, widgets.Box{X: margin - 10, Y: box.Y, W: box.W - margin, H: tabsHeight})
+	widgets.Place(t.choice, widgets.Box{X: margin - 10, Y: box.Y, W: t.choice.TabsWidth(), H: tabsHeight})
 	below := widgets.Box{Y: box.Y + tabsHeight, W: box.W, H: box.H - tabsHeight}
 	widgets.Place(t.page.Frame, below)
+	widgets.Place(t.turns.Frame, below)
 	widgets.Place(t.review.Container, below.From(1))
 	if t.picture != nil && box.W != t.width {
 		t.showPicture()
@@ -95,12 +106,14 @@ func (p *Pane) Scroll(key fyne.KeyName) {
 	} else if p.tabs.review.Visible() {
 		p.tabs.review.Scroll(key)
 		return
+	} else if p.tabs.turns.Frame.Visible() {
+		scroll = p.tabs.turns.Scroll
 	}
 	widgets.ScrollByKey(scroll, key)
 }
 
 // WantsRoom reports whether the tab that the user has chosen shows code, which needs all the width that it can get.
-func (p *Pane) WantsRoom() bool { return p.tabs.preferred >= changesTab }
+func (p *Pane) WantsRoom() bool { return p.tabs.preferred == changesTab }
 
 // showChanges turns to the review, and gives that the keyboard.
 func (p *Pane) showChanges() {
@@ -124,8 +137,12 @@ func (t *tabs) stop() { t.cancel() }
 // show follows the pane's builder, given what that was before.
 func (t *tabs) show(before builder.Builder) {
 	b := t.pane.builder
+	if before.Ref() == b.Ref() && (before.Status != b.Status || before.LastReply != b.LastReply) {
+		t.readUsage()
+	}
 	switch {
 	case before.Ref() != b.Ref():
+		t.usage = nil
 		t.choice.Selected = t.preferred
 		if _, converses := agent.BuiltIn(b.Agent); !converses && t.preferred == conversationTab {
 			t.choice.Selected = screenTab
@@ -134,6 +151,10 @@ func (t *tabs) show(before builder.Builder) {
 		t.begin()
 	case t.choice.Selected == changesTab:
 		t.review.Follow(b)
+	case t.choice.Selected == turnsTab:
+		if before.Status != b.Status || before.LastReply != b.LastReply {
+			t.turns.Again()
+		}
 	case before.Status != b.Status, before.ConversationID != b.ConversationID:
 		t.read()
 	case !before.LastActivity.Equal(b.LastActivity), before.LastReply != b.LastReply:
@@ -145,11 +166,12 @@ func (t *tabs) show(before builder.Builder) {
 func (t *tabs) begin() {
 	t.conversation = conversation{most: inspect.UsualSteps, open: map[string]bool{}}
 	t.setPicture(nil)
-	if t.review.HasFocus() {
+	if t.review.HasFocus() || t.turns.Focused {
 		t.pane.window.Canvas().Focus(t.choice)
 	}
 	widgets.SetVisible(t.review.Container, t.choice.Selected == changesTab)
-	widgets.SetVisible(t.page.Frame, t.choice.Selected != changesTab)
+	widgets.SetVisible(t.turns.Frame, t.choice.Selected == turnsTab)
+	widgets.SetVisible(t.page.Frame, t.choice.Selected < changesTab)
 	t.page.OnFold = nil
 	t.page.Reset(nil)
 	t.read()
@@ -162,6 +184,7 @@ func (t *tabs) read() {
 	t.cancel = cancel
 	b := t.pane.builder
 	at := t.pane.window.Desk
+	t.followUsage(ctx)
 	switch t.choice.Selected {
 	case conversationTab:
 		most := t.conversation.most
@@ -184,6 +207,8 @@ func (t *tabs) read() {
 		t.again = desk.Read(ctx, at, reading)
 	case changesTab:
 		t.review.Begin(ctx, b)
+	case turnsTab:
+		t.turns.Begin(ctx, timeline.Choice{Ref: b.Ref()})
 	}
 }
 

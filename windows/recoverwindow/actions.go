@@ -10,6 +10,7 @@ import (
 	"github.com/muster-app/muster/app/feature/lifecycle"
 	"github.com/muster-app/muster/app/feature/recovery"
 	"github.com/muster-app/muster/app/feature/setup/autostart"
+	"github.com/muster-app/muster/app/feature/timeline"
 	"github.com/muster-app/muster/app/source"
 )
 
@@ -51,6 +52,12 @@ func (v *View) startFresh(b builder.Builder) { v.recoverOne(b.Ref(), recovery.Re
 
 func (v *View) choose(b builder.Builder) {
 	chooseConversation(v.window, b, func(id string) { v.recoverOne(b.Ref(), recovery.Request{Conversation: id}) })
+}
+
+func (v *View) rebuild(b builder.Builder) {
+	askForRow(v, b.Ref(), timeline.Rebuild, b.Ref(), func(result timeline.Rewound) {
+		v.window.Bar.Tell("Rebuilt the worktree of "+b.ID+".", result.Warnings...)
+	})
 }
 
 func (v *View) openTerminal(b builder.Builder) {

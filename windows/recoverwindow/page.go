@@ -34,11 +34,13 @@ type row struct {
 
 // page is all that the window shows of a snapshot.
 type page struct {
-	title, subtitle        string
-	main, stale, running   []row
-	offered                []builder.Ref
-	midTurn                bool
-	pending, done, paused  int
+	title, subtitle       string
+	main, stale, running  []row
+	offered               []builder.Ref
+	midTurn               bool
+	pending, done, paused int
+	// lost counts those whose worktree has gone, and can be rebuilt.
+	lost                   int
 	troubles               []string
 	staleLine, runningLine string
 	// until is when time alone changes it.
@@ -111,6 +113,9 @@ func (p *page) add(r row, verdict recovery.Verdict, revive builder.Revive) {
 		}
 	case verdict.Reason == recovery.Stale:
 		p.stale = append(p.stale, r)
+	case verdict.Reason == recovery.WorktreeMissing && b.Rebuildable && !b.Status.Running():
+		p.main = append(p.main, r)
+		p.lost++
 	case revive.State != "" && b.Status.Running():
 		p.main = append(p.main, r)
 	case b.Status.Running():
@@ -151,6 +156,11 @@ func (r *row) describeStopped() {
 	r.primary = button{"Recover", (*View).resume}
 	r.secondary = button{"Clean Up", (*View).cleanup}
 	r.note = b.StopNote()
+	if b.Rebuildable {
+		r.primary = button{"Rebuild", (*View).rebuild}
+		r.note = "Its worktree can be made again from its last checkpoint, without the files that git ignores."
+		return
+	}
 	switch recovery.NextStep(b) {
 	case recovery.StepChoose:
 		r.primary = button{"Choose…", (*View).choose}
@@ -232,6 +242,9 @@ func (p *page) words(snapshot builder.Snapshot) {
 		if slices.ContainsFunc(p.main, func(r row) bool { return r.builder.Notice != "" }) {
 			p.subtitle = "Each comes back in its own worktree and, unless its row says otherwise, its own conversation."
 		}
+	case p.lost > 0:
+		p.title = builder.Count(p.lost, "worktree") + " gone"
+		p.subtitle = "A builder can be recovered once its worktree has been rebuilt."
 	case recovered > 0:
 		p.title = builder.Count(recovered, "builder") + " recovered"
 		p.subtitle = "Nothing else is waiting to be recovered."

@@ -26,7 +26,13 @@ import (
 const (
 	everything = iota
 	uncommitted
+	sinceLook
+	// firstRival is the first of the builders that were given the same task.
+	firstRival
 )
+
+// lookTime is how long a patch must have been shown to count as seen.
+const lookTime = 2 * time.Second
 
 // Review belongs to Fyne's goroutine.
 type Review struct {
@@ -41,6 +47,9 @@ type Review struct {
 	whole []string
 	// last is the latest that was read.
 	last comment.Review
+	// looked is the state that the user had last seen when the review began, so that what is new stays in view.
+	looked string
+	rivals []builder.Builder
 
 	scope        *widgets.Select
 	send, commit *widgets.Button
@@ -49,7 +58,7 @@ type Review struct {
 // New returns the review of no builder. In a pane it has a button that opens it in a window.
 func New(window *desk.Window, inPane bool) *Review {
 	r := &Review{window: window, cancel: func() {}, again: func() {}}
-	r.scope = widgets.NewSelect([]string{"All changes", "Uncommitted"}, everything)
+	r.scope = widgets.NewSelect([]string{"All changes", "Uncommitted", "Since I last looked"}, everything)
 	r.scope.OnChanged = r.read
 	r.send = widgets.NewButton("", widget.HighImportance, r.sendComments)
 	r.commit = widgets.NewButton("", widget.MediumImportance, func() { actions.Actions{Window: window}.AskCommit(r.builder, r.Again) })
@@ -64,10 +73,15 @@ func New(window *desk.Window, inPane bool) *Review {
 func (r *Review) openWindow() {
 	b := r.builder
 	scope := r.scope.Selected
+	looked := r.looked
 	r.window.Aside("diff", "Changes of "+b.ID, func(window *desk.Window) *desk.Page {
 		own := New(window, false)
-		own.scope.Selected = scope
-		page := own.Page(func(ctx context.Context) { own.Begin(ctx, b) })
+		page := own.Page(func(ctx context.Context) {
+			own.begin(ctx, b, r.rivals)
+			own.scope.Selected = scope
+			own.looked = looked
+			own.read()
+		})
 		focus := page.Draw
 		page.Detailed = true
 		page.Chosen = b.Ref
@@ -83,13 +97,27 @@ func (r *Review) openWindow() {
 
 // Begin shows a builder's work from nothing, and keeps it current until a context ends.
 func (r *Review) Begin(ctx context.Context, b builder.Builder) {
+	r.begin(ctx, b, r.window.Snapshot.Rivals(b))
+	r.read()
+}
+
+func (r *Review) begin(ctx context.Context, b builder.Builder, rivals []builder.Builder) {
 	r.shown = ctx
 	r.builder = b
 	r.whole = nil
 	r.last = comment.Review{}
+	r.looked = ""
+	r.rivals = rivals
+	r.scope.Options = r.scope.Options[:firstRival]
+	for _, rival := range rivals {
+		r.scope.Options = append(r.scope.Options, "Against "+builder.Shorten(rival.ID, 24))
+	}
+	if r.scope.Selected >= firstRival {
+		r.scope.Selected = everything
+	}
+	r.scope.Refresh()
 	r.Clear()
 	r.showButtons()
-	r.read()
 }
 
 // Follow takes in how the builder now is.
@@ -119,7 +147,14 @@ func (r *Review) read() {
 	r.cancel = cancel
 	request := comment.ReviewRequest{Whole: slices.Clone(r.whole)}
 	request.Ref = r.builder.Ref()
-	request.Uncommitted = r.scope.Selected == uncommitted
+	switch scope := r.scope.Selected; {
+	case scope == uncommitted:
+		request.Uncommitted = true
+	case scope == sinceLook:
+		request.Since = r.looked
+	case scope >= firstRival:
+		request.Against = r.rivals[scope-firstRival].ID
+	}
 	r.again = desk.Read(ctx, r.window.Desk, desk.Reading[comment.ReviewRequest, comment.Review]{
 		Action: comment.Read, Request: request, Soonest: time.Second, Latest: 5 * time.Second,
 		Prepare: func(found comment.Review, err error) func() {
@@ -127,7 +162,13 @@ func (r *Review) read() {
 			if err != nil {
 				content.Empty = widgets.Sentence(err.Error(), request.ID) + "."
 			}
-			return func() { r.take(found, content) }
+			return func() {
+				if r.learnLook(found) {
+					return
+				}
+				r.take(found, content)
+				r.noteLook(ctx, request.DiffRequest, found)
+			}
 		},
 	})
 }
@@ -141,10 +182,44 @@ func contentOf(found comment.Review, request comment.ReviewRequest) diffview.Con
 		content.Against = "not yet committed"
 		content.Empty = "All of its work is committed."
 	}
+	if request.Since != "" {
+		content.Against = "since you last looked"
+		content.Empty = "Nothing has changed since you last looked."
+	}
+	if request.Against != "" {
+		content.Empty = "Its files are the same as those of " + request.Against + "."
+	}
 	if found.Problem != "" {
 		content.Against += ". " + widgets.Sentence(found.Problem)
 	}
 	return content
+}
+
+// learnLook keeps what the first reading says of the user's last look, and reports whether that has made it read again.
+func (r *Review) learnLook(found comment.Review) bool {
+	if r.last.ID != "" || r.looked != "" || found.Looked == "" {
+		return false
+	}
+	r.looked = found.Looked
+	if r.scope.Selected == sinceLook {
+		r.read()
+	}
+	return r.scope.Selected == sinceLook
+}
+
+// noteLook marks a patch that has all that is new as seen, once it has been shown for a while.
+func (r *Review) noteLook(ctx context.Context, request inspect.DiffRequest, found comment.Review) {
+	if request.Uncommitted || request.Against != "" || found.Patch == "" || found.Cut {
+		return
+	}
+	go func() {
+		select {
+		case <-ctx.Done():
+		case <-time.After(lookTime):
+			// Where it fails, more is shown as new the next time.
+			_, _ = comment.MarkLooked.Do(ctx, r.window.Machine, comment.Look{DiffRequest: request, Digest: comment.DigestOf(found.Patch)})
+		}
+	}()
 }
 
 func (r *Review) take(found comment.Review, content diffview.Content) {

@@ -74,6 +74,23 @@ func EachLine(path string, size int64, take func(line []byte)) error {
 	}
 }
 
+// EachLineFrom reads a file's whole lines from an offset on, and returns where they end. One that cannot be read has none.
+func EachLineFrom(path string, offset int64, take func(line []byte)) int64 {
+	file, size, err := open(path)
+	if err != nil {
+		return offset
+	}
+	defer file.Close()
+	for lines := bufio.NewReaderSize(io.NewSectionReader(file, offset, size-offset), 64<<10); ; {
+		line, err := lines.ReadBytes('\n')
+		if err != nil {
+			return offset
+		}
+		offset += int64(len(line))
+		take(line)
+	}
+}
+
 func open(path string) (*os.File, int64, error) {
 	file, err := os.Open(path)
 	if err != nil {

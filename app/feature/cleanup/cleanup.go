@@ -10,6 +10,7 @@ import (
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/feature/workspace/project"
 	"github.com/muster-app/muster/app/source"
+	"github.com/muster-app/muster/app/tool/git"
 )
 
 // Request asks for a builder to be taken off the list.
@@ -47,6 +48,15 @@ var RemoveArchitect = action.Action[builder.Ref, source.Cleanup]{
 	}),
 }
 
+func isMerged(ctx context.Context, b builder.Builder) bool {
+	if b.SharedFolder || b.WorktreeMissing {
+		return false
+	}
+	pair, _ := git.PairOf(ctx, b) // one of which git cannot tell is not known to be
+	standing, _ := pair.Standing(ctx)
+	return standing.Merged || b.Pull.Landed(pair.Tip)
+}
+
 // CleanUp is Cleanup for an action that has locked the builder.
 func CleanUp(ctx context.Context, host *action.Host, s action.Subject, request Request) (source.Cleanup, error) {
 	b := s.Builder
@@ -57,6 +67,9 @@ func CleanUp(ctx context.Context, host *action.Host, s action.Subject, request R
 			(safefile.Within(other.WorktreePath, b.WorktreePath) || safefile.Within(other.WorktreePath, b.OwnPath)) {
 			options.SharedWith = other.ID
 		}
+	}
+	if !request.DryRun {
+		options.Fate = builder.FateOf(b, isMerged(ctx, b))
 	}
 	options.Stopped = func() {
 		ctx := context.WithoutCancel(ctx)
@@ -72,7 +85,7 @@ func CleanUp(ctx context.Context, host *action.Host, s action.Subject, request R
 	if err == nil && !request.DryRun {
 		host.Board.Forget(b.Ref())
 		if !host.HasRecord(b) {
-			host.Store.Forget(context.WithoutCancel(ctx), b.Handle)
+			_ = host.Store.Forget(context.WithoutCancel(ctx), b.Handle) // what stays only takes room
 		}
 		result.Warnings = append(result.Warnings, host.Cleaned(context.WithoutCancel(ctx), host, b)...)
 	}

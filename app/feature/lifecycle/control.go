@@ -52,7 +52,7 @@ func startable(b builder.Builder) error {
 		return action.HasFolder(b)
 	case b.WorktreeMissing:
 		return action.Refuse(action.CodeNoWorktree, "its worktree is gone",
-			"%s cannot be started: its worktree %s is gone; put it back, or clean the builder up", b.ID, b.WorktreePath)
+			"%s cannot be started: its worktree %s is gone; put it back, or run `muster rebuild %[1]s`", b.ID, b.WorktreePath)
 	}
 	return nil
 }

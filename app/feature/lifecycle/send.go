@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/muster-app/muster/app/action"
+	"github.com/muster-app/muster/app/agent"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/source"
 )
@@ -70,6 +71,22 @@ func Deliver(ctx context.Context, host *action.Host, s action.Subject, message s
 		return Delivery{}, fmt.Errorf("not sent to %s: %w", s.Builder.ID, err)
 	}
 	return Delivery{Ref: s.Builder.Ref(), Held: held}, nil
+}
+
+// Leave is Deliver for a message that, where the builder is stopped, waits for its next start. A plain command is told nothing.
+func Leave(ctx context.Context, host *action.Host, s action.Subject, text string) error {
+	b := s.Builder
+	if _, converses := agent.BuiltIn(b.Agent); !converses && b.ConversationID == "" {
+		return nil
+	}
+	if mailbox, holds := s.Source.(source.Mailbox); holds && b.Status == builder.Stopped {
+		return mailbox.Hold(b, Inert(b.Agent, text))
+	}
+	if err := action.Require(s.Snapshot, b.Ref(), action.Running, action.Hosted); err != nil {
+		return err
+	}
+	_, err := Deliver(ctx, host, s, source.Message{Text: text})
+	return err
 }
 
 // Discarded are messages that will not be delivered.

@@ -69,7 +69,7 @@ var Spawn = action.Action[SpawnRequest, Outcome]{
 	Description: "Makes a worktree, a branch and a builder for the folder `dir`.",
 	Check:       checkSpawn,
 	Run: func(ctx context.Context, host *action.Host, snapshot builder.Snapshot, request SpawnRequest) (Outcome, error) {
-		return spawn(ctx, host, snapshot, request, builder.RoleBuilder)
+		return SpawnLike(ctx, host, snapshot, request, Like{})
 	},
 }
 
@@ -86,7 +86,7 @@ var AddArchitect = action.Action[SpawnRequest, Outcome]{
 	Run: func(ctx context.Context, host *action.Host, snapshot builder.Snapshot, request SpawnRequest) (Outcome, error) {
 		request.Architect = request.ID
 		request.NoWorktree = true
-		return spawn(ctx, host, snapshot, request, builder.RoleArchitect)
+		return spawn(ctx, host, snapshot, request, Like{role: builder.RoleArchitect})
 	},
 }
 
@@ -107,7 +107,48 @@ func checkSpawn(snapshot builder.Snapshot, request SpawnRequest) error {
 	return action.Lit(snapshot, request.Dir)
 }
 
-func spawn(ctx context.Context, host *action.Host, snapshot builder.Snapshot, request SpawnRequest, role builder.Role) (Outcome, error) {
+// Like is what a new builder has from others, beyond its request.
+type Like struct {
+	// Key, if set, is the record of the builder whose command and settings it gets.
+	Key string
+	// Adjust, if set, has the last word on the plan.
+	Adjust func(context.Context, *source.Spawn) error
+
+	role builder.Role
+}
+
+// SpawnLike is Spawn for another action, which has checked the request.
+func SpawnLike(ctx context.Context, host *action.Host, snapshot builder.Snapshot, request SpawnRequest, like Like) (Outcome, error) {
+	like.role = builder.RoleBuilder
+	return spawn(ctx, host, snapshot, request, like)
+}
+
+// plan is planTask with the command and the settings of the builder that the new one is like.
+func (l Like) plan(ctx context.Context, host *action.Host, request SpawnRequest, settings project.Settings) (source.Spawn, []string,
+	error) {
+	if l.Key == "" {
+		return planTask(ctx, host, request, settings)
+	}
+	record, err := host.Store.Get(ctx, l.Key)
+	if err != nil {
+		return source.Spawn{}, nil, err
+	}
+	plain := request
+	plain.Command = record.Agent.Program
+	plain.Model, plain.Mode = "", ""
+	plan, err := PlanAgent(ctx, host, plain, "")
+	if err != nil {
+		return plan, nil, err
+	}
+	plan.Env, _ = record.Agent.Environment(plan.Env) // a secret that its command needs is named below
+	plan.Keep = slices.AppendSeq(plan.Keep, maps.Keys(record.Agent.Settings))
+	if plan.Agent, err = record.Agent.Filled(plan.Env); err == nil {
+		err = request.addChoices(&plan.Agent)
+	}
+	return plan, nil, err
+}
+
+func spawn(ctx context.Context, host *action.Host, snapshot builder.Snapshot, request SpawnRequest, like Like) (Outcome, error) {
 	if !platform.HostsBuilders {
 		return Outcome{}, platform.ErrNoHosting
 	}
@@ -126,11 +167,11 @@ func spawn(ctx context.Context, host *action.Host, snapshot builder.Snapshot, re
 	if err != nil {
 		return Outcome{}, err
 	}
-	plan, unread, err := planTask(ctx, host, request, settings)
+	plan, unread, err := like.plan(ctx, host, request, settings)
 	if err != nil {
 		return Outcome{}, err
 	}
-	plan.Record.Role = role
+	plan.Record.Role = like.role
 	plan.Record.Workspace = settings.Workspace
 	if err := planPlace(&plan, dir, request); err != nil {
 		return Outcome{}, err
@@ -146,6 +187,18 @@ func spawn(ctx context.Context, host *action.Host, snapshot builder.Snapshot, re
 			return settings.Prepare(ctx, host.Store, project.Site{Ref: plan.Record.Ref(), Handle: plan.Record.Key, Dir: top}, plan.Env)
 		}
 	}
+	if like.Adjust != nil {
+		if err := like.Adjust(ctx, &plan); err != nil {
+			return Outcome{}, err
+		}
+	}
+	outcome, err := start(ctx, host, spawner, plan)
+	outcome.Warnings = slices.Concat(settings.Warnings, unread, outcome.Warnings)
+	return outcome, err
+}
+
+// start carries a plan out.
+func start(ctx context.Context, host *action.Host, spawner source.Spawner, plan source.Spawn) (Outcome, error) {
 	shadowed := askIfShadowed(ctx, plan.Agent)
 	warnings, err := spawner.Spawn(ctx, plan)
 	warnings = append(warnings, <-shadowed...)
@@ -160,7 +213,7 @@ func spawn(ctx context.Context, host *action.Host, snapshot builder.Snapshot, re
 	if err == nil && !b.SharedFolder {
 		warnings = append(warnings, baseWarnings(ctx, b)...)
 	}
-	return Outcome{Builder: b, Warnings: slices.Concat(settings.Warnings, unread, warnings)}, err
+	return Outcome{Builder: b, Warnings: warnings}, err
 }
 
 // planTask is PlanAgent with what the request's issue adds.

@@ -85,6 +85,9 @@ func Decide(b builder.Builder, now time.Time, maxAgeDays float64) Verdict {
 	case b.WorktreeMissing:
 		verdict.Reason = WorktreeMissing
 		verdict.Detail = "its worktree " + b.WorktreePath + " is gone"
+		if b.Rebuildable {
+			verdict.Detail += "; `muster rebuild " + b.ID + "` makes it again"
+		}
 	case b.Status != builder.Stopped:
 		verdict.Reason = Running
 		verdict.Detail = "it is running"

@@ -88,8 +88,8 @@ func (n note) setback(last agent.LastTurn) builder.Setback {
 }
 
 // forget drops an agent, and the copy of its conversation.
-func (s *Source) forget(key string) error {
-	return errors.Join(s.keeper.Erase(key), s.notes.Delete(key))
+func (s *Source) forget(ctx context.Context, key string) error {
+	return errors.Join(s.keeper.Erase(key), s.notes.Delete(key), s.store.Forget(ctx, key))
 }
 
 // The optional interfaces that it offers.
@@ -233,7 +233,7 @@ func (s *Source) Cleanup(ctx context.Context, b builder.Builder, options source.
 	options.AfterStop()
 	return result, s.change(ctx, b.Handle, func(n *note) error {
 		if alive, _ := n.Process.Alive(); !alive {
-			return s.forget(b.Handle)
+			return s.forget(ctx, b.Handle)
 		}
 		n.Forgotten = true
 		return s.notes.Put(b.Handle, *n)

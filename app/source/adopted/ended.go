@@ -1,6 +1,7 @@
 package adopted
 
 import (
+	"context"
 	"errors"
 	"slices"
 	"time"
@@ -17,7 +18,7 @@ const together = 3 * time.Second
 
 // noteEnded judges the agents that have ended under this watcher, and forgets those that nobody will miss.
 // It returns when it next has something to do.
-func (w *watcher) noteEnded(notes map[string]note, conf config.Config) (next time.Time, err error) {
+func (w *watcher) noteEnded(ctx context.Context, notes map[string]note, conf config.Config) (next time.Time, err error) {
 	ended := w.ended(notes)
 	downtime := w.store.Downtime()
 	for key, n := range ended {
@@ -32,7 +33,7 @@ func (w *watcher) noteEnded(notes map[string]note, conf config.Config) (next tim
 		}
 		expires := n.expires(conf, downtime)
 		if n.Forgotten || !n.Record.Conversation.Used || resumedElsewhere(n, notes) || !expires.IsZero() && time.Now().After(expires) {
-			err = errors.Join(err, w.forget(key))
+			err = errors.Join(err, w.forget(ctx, key))
 			continue
 		}
 		next = builder.Sooner(next, expires)

@@ -48,7 +48,7 @@ func (w *watcher) record(ctx context.Context, conf config.Config, seen []sightin
 	}
 	ending, hungUpErr := w.noteHungUp(notes, seen)
 	w.ending = ending
-	next, forgetErr := w.noteEnded(notes, conf)
+	next, forgetErr := w.noteEnded(ctx, notes, conf)
 	return next, errors.Join(err, hungUpErr, forgetErr)
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/muster-app/muster/app/config"
 	"github.com/muster-app/muster/app/source"
 	"github.com/muster-app/muster/app/store"
+	"github.com/muster-app/muster/app/store/checkpoint"
 	"github.com/muster-app/muster/app/tool/git"
 )
 
@@ -53,6 +54,7 @@ func (s *Source) Cleanup(ctx context.Context, b builder.Builder, options source.
 	inspect()
 	record := ownRecord(m, b, key, tool)
 	record.Salvage = result.Salvage(b.Ending == "")
+	record.Salvage.Fate = options.Fate
 	conversation, _ := s.Conversation(ctx, b)
 	if conversation.ID != "" {
 		record.Conversation = agent.Progress{Conversation: conversation.ID, Used: true}
@@ -64,7 +66,7 @@ func (s *Source) Cleanup(ctx context.Context, b builder.Builder, options source.
 		return result, err
 	}
 	if m.worktree != "" {
-		err = s.keeper.Copy(conversation.Key).MoveTo(s.keeper.Copy(key))
+		err = errors.Join(s.keeper.Copy(b.Copies).MoveTo(s.keeper.Copy(key)), checkpoint.Book{Paths: s.paths, Key: b.Handle}.MoveTo(key))
 	}
 	return result, errors.Join(err, s.notes.Delete(b.Handle))
 }

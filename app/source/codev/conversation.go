@@ -11,7 +11,6 @@ import (
 	"github.com/muster-app/muster/app/agent"
 	"github.com/muster-app/muster/app/base/system"
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/app/config"
 	"github.com/muster-app/muster/app/store/keep"
 	"github.com/muster-app/muster/platform"
 )
@@ -20,7 +19,7 @@ import (
 func conversationOf(b builder.Builder, env platform.Environment) keep.Conversation {
 	spec := agent.Spec{Name: b.Agent, BuiltIn: true}
 	return keep.Conversation{
-		Key: "codev-" + config.ShortHash(b.Handle), Agent: spec.Agent(), ID: b.ConversationID,
+		Key: b.Copies, Agent: spec.Agent(), ID: b.ConversationID,
 		Place: agent.Place{Dir: b.WorktreePath, Workspace: b.Workspace, Env: env},
 	}
 }

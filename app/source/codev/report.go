@@ -14,7 +14,9 @@ import (
 	"github.com/muster-app/muster/app/base/safefile"
 	"github.com/muster-app/muster/app/base/system"
 	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/config"
 	"github.com/muster-app/muster/app/source"
+	"github.com/muster-app/muster/app/store/checkpoint"
 	"github.com/muster-app/muster/app/store/keep"
 	"github.com/muster-app/muster/platform"
 )
@@ -78,6 +80,7 @@ func (r *reporter) describe(m *member) builder.Builder {
 		Source: Name, Agent: filepath.Base(r.harnesses.command(m)[0]), Title: builder.OneLine(m.title()), Status: builder.Stopped,
 		WorktreePath: cmp.Or(m.worktree, m.workspace), Branch: m.branch, ConversationID: m.conversation, Role: builder.Role(roleOf(m.kind)),
 		Protocol: builder.NoProtocol, IssueID: m.issue, HeldMessages: m.held, Handle: m.handle(), SharedFolder: m.worktree == "",
+		Copies: "codev-" + config.ShortHash(m.handle()),
 	}
 	b.LastActivity, _ = parseTime(m.started)
 	if m.held > 0 {
@@ -118,6 +121,7 @@ func (r *reporter) describeProject(b *builder.Builder, m *member) {
 		b.Protocol = p.protocol
 	}
 	b.WorktreeMissing = m.worktree != "" && !safefile.Exists(filepath.Join(m.worktree, ".git"))
+	b.Rebuildable = b.WorktreeMissing && checkpoint.Book{Paths: r.keeper.Paths, Key: b.Handle}.Exists()
 	if m.worktree != "" && !b.WorktreeMissing {
 		own, err := m.ownStatus(r.listed)
 		r.Problems = append(r.Problems, own.slips...)

@@ -41,6 +41,7 @@ func (s *Source) Cleanup(ctx context.Context, b builder.Builder, options source.
 		result.Holdings = new(git.Inspect(ctx, record.Top))
 	}
 	salvage := result.Salvage(b.Ending == "")
+	salvage.Fate = options.Fate
 	if entered.TrashPath != "" {
 		entered.Holdings = new(git.Inspect(ctx, entered.WorktreePath))
 		result.Warnings = append(result.Warnings, "its agent worked in a worktree of its own, "+entered.WorktreePath+

@@ -47,15 +47,10 @@ func (s *Source) Begin(ctx context.Context, key string, spawn source.Spawn) (war
 // AgentOf returns the agent that was chosen for a builder, with its command's secrets taken from env.
 func (s *Source) AgentOf(ctx context.Context, key string, env platform.Environment) (agent.Spec, error) {
 	record, err := s.store.Get(ctx, key)
-	spec := record.Agent
 	if err != nil {
-		return spec, err
+		return record.Agent, err
 	}
-	if spec.Program, err = agent.FillSecrets(spec.Program, env); err != nil {
-		return spec, err
-	}
-	spec.Flags, err = agent.FillSecrets(spec.Flags, env)
-	return spec, err
+	return record.Agent.Filled(env)
 }
 
 // UndoHeldSpawn undoes a held spawn, with its worktree. The caller holds the builder's lock, and knows that the worktree has nothing new.

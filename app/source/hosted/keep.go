@@ -1,6 +1,7 @@
 package hosted
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/config"
 	"github.com/muster-app/muster/app/store"
+	"github.com/muster-app/muster/app/store/checkpoint"
 	"github.com/muster-app/muster/app/store/keep"
 	"github.com/muster-app/muster/platform"
 	"github.com/muster-app/muster/platform/slow"
@@ -24,10 +26,14 @@ const KeepRole = "keep-turn"
 // afterTurnScript returns what an agent's hooks, its plugin or tmux run when it comes to rest. It holds nobody up.
 // It keeps the turn twice, since an agent may write its last line just after it has reported.
 func (s *Source) afterTurnScript(env platform.Environment, self, key string) []byte {
-	command := platform.QuoteCommand([]string{
-		"/usr/bin/env", "-i", "PATH=" + env["PATH"], "HOME=" + env["HOME"], self, KeepRole, s.paths.ConfigDir,
-		s.paths.Data, key,
-	})
+	words := []string{"/usr/bin/env", "-i"}
+	// The last two lead git to the user's own list of what to ignore.
+	for _, name := range []string{"PATH", "HOME", "XDG_CONFIG_HOME", "GIT_CONFIG_GLOBAL"} {
+		if env[name] != "" {
+			words = append(words, name+"="+env[name])
+		}
+	}
+	command := platform.QuoteCommand(append(words, self, KeepRole, s.paths.ConfigDir, s.paths.Data, key))
 	return fmt.Appendf(nil, "cd /\n(%[1]s; sleep 1; %[1]s) </dev/null >/dev/null 2>&1 &\n", command)
 }
 
@@ -60,13 +66,28 @@ func (s *Source) Conversation(ctx context.Context, b builder.Builder) (keep.Conv
 	return s.locatedFacts(ctx, record).conversation(record), nil
 }
 
-// keep makes a builder's place in its conversation, and the conversation itself, safe from a power cut and from its agent.
+// keep makes a builder's place in its conversation, the conversation itself and its files safe from a power cut and from its agent.
 func (s *Source) keep(ctx context.Context, record store.Record) error {
-	known, err := s.checkpoint(ctx, record)
+	known, err := s.saveProgress(ctx, record)
+	// The files first, since the next turn may be about to begin.
+	if ended := known.report.progress.Ended; ended > record.Conversation.Ended {
+		moment := checkpoint.Moment{Cause: checkpoint.AfterTurn, Turn: fmt.Sprint(known.run.Token, "-", ended)}
+		err = errors.Join(err, s.takeCheckpoint(ctx, record, known.progress, moment))
+	}
 	return errors.Join(err, s.keeper.Update(ctx, known.conversation(record)))
 }
 
-func (s *Source) checkpoint(ctx context.Context, record store.Record) (facts, error) {
+// takeCheckpoint records the worktree in which a builder works, if it has one of its own.
+func (s *Source) takeCheckpoint(ctx context.Context, record store.Record, progress agent.Progress, moment checkpoint.Moment) error {
+	moment.Top = cmp.Or(s.enteredWorktree(record, progress), record.Top)
+	moment.Conversation = progress.Conversation
+	if record.Worktree == nil || record.Intent == store.Removed || !safefile.Exists(moment.Top) {
+		return nil
+	}
+	return checkpoint.Book{Paths: s.paths, Key: record.Key}.Take(ctx, moment)
+}
+
+func (s *Source) saveProgress(ctx context.Context, record store.Record) (facts, error) {
 	if !record.Agent.Agent().Traits().Reports {
 		return s.freshFacts(record), nil
 	}
@@ -80,7 +101,7 @@ func (s *Source) checkpoint(ctx context.Context, record store.Record) (facts, er
 	if known.run.Token == "" {
 		return known, nil
 	}
-	changed, err := dir.writeCheckpoint(known.run, known.report, known.progress)
+	changed, err := dir.writeProgress(known.run, known.report, known.progress)
 	if line := s.unreported(ctx, known); line != "" {
 		changed, err = true, errors.Join(err, dir.appendReport(line))
 	}

@@ -60,6 +60,9 @@ func (s *Source) Send(ctx context.Context, b builder.Builder, message source.Mes
 	return held, s.hold(record.Key, message.Text)
 }
 
+// Hold implements source.Mailbox.
+func (s *Source) Hold(b builder.Builder, text string) error { return s.hold(b.Handle, text) }
+
 func (s *Source) hold(key, text string) error {
 	dir, number := s.folder(key), 0
 	mail := dir.mail()

@@ -10,6 +10,7 @@ import (
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/source"
 	"github.com/muster-app/muster/app/store"
+	"github.com/muster-app/muster/app/store/checkpoint"
 	"github.com/muster-app/muster/app/tool/git"
 )
 
@@ -57,7 +58,7 @@ func (s *Source) describe(record store.Record, known facts) builder.Builder {
 		ID: record.ID, Machine: builder.LocalMachine, Workspace: record.Workspace, Architect: record.Architect,
 		Source: Name, Agent: record.Agent.Name, Title: record.Title, Role: record.Role, Protocol: builder.NoProtocol,
 		WorktreePath: top, Branch: git.Branch(top), ConversationID: known.progress.Conversation,
-		IssueID: record.Issue, LastActivity: known.active, Handle: record.Key, Processes: known.living,
+		Group: record.Group, IssueID: record.Issue, LastActivity: known.active, Handle: record.Key, Processes: known.living,
 		Unread: known.progress.Unread, SharedFolder: record.Worktree == nil, NeedsVariable: record.NeedsNotice(),
 		LastReply: known.last.LastReply(), Signs: agent.SignsOf(known.progress, known.last, known.setback(), known.report.written),
 	}
@@ -70,6 +71,7 @@ func (s *Source) describe(record store.Record, known facts) builder.Builder {
 	}
 	if b.Branch == "" && top == record.Top {
 		b.WorktreeMissing = !safefile.Exists(record.Top)
+		b.Rebuildable = b.WorktreeMissing && checkpoint.Book{Paths: s.paths, Key: record.Key}.Exists()
 		if record.Worktree != nil {
 			b.Branch = record.Worktree.Branch
 		}

@@ -24,7 +24,7 @@ func (s *Source) Revive(ctx context.Context, b builder.Builder, options source.R
 	if err != nil {
 		return nil, err
 	}
-	known, _ := s.checkpoint(ctx, record) // the record is about to have it all
+	known, _ := s.saveProgress(ctx, record) // the record is about to have it all
 	// The next run starts a new report, so what this one says moves into the record.
 	first := record.Conversation.Conversation
 	record.Conversation = known.progress.BetweenRuns()
@@ -177,7 +177,7 @@ func (s *Source) relaunch(
 func (s *Source) disown(record store.Record) {
 	dir := s.folder(record.Key)
 	_ = os.Remove(dir.runFile())
-	_ = os.Remove(dir.checkpointFile())
+	_ = os.Remove(dir.progressFile())
 	dir.clearExits("")
 	_ = os.Truncate(dir.reportFile(), 0)
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/muster-app/muster/app/config"
 	"github.com/muster-app/muster/app/source"
 	"github.com/muster-app/muster/app/store"
+	"github.com/muster-app/muster/app/store/checkpoint"
 	"github.com/muster-app/muster/app/tool/git"
 	"github.com/muster-app/muster/platform"
 )
@@ -170,8 +171,13 @@ func (s *Source) firstLaunch(ctx context.Context, record *store.Record, spawn so
 	if err != nil {
 		return nil, err
 	}
+	// Beside the wait for the disk, so that it holds the agent up no longer.
+	first := make(chan error, 1)
+	go func(record store.Record) {
+		first <- s.takeCheckpoint(ctx, record, record.Conversation, checkpoint.Moment{Cause: checkpoint.AtSpawn})
+	}(*record)
 	// After a power cut, a builder that has run is taken to have a whole worktree.
-	if err := platform.Flush(ctx, record.Top, record.Workspace); ctx.Err() != nil {
+	if err := errors.Join(platform.Flush(ctx, record.Top, record.Workspace), <-first); ctx.Err() != nil {
 		return nil, ctx.Err()
 	} else if err != nil {
 		warnings = append(warnings, err.Error())

@@ -9,6 +9,7 @@ import (
 	"github.com/muster-app/muster/app/base/safefile"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/store"
+	"github.com/muster-app/muster/app/store/checkpoint"
 	"github.com/muster-app/muster/platform"
 )
 
@@ -36,6 +37,7 @@ func (s *Source) stop(ctx context.Context, record store.Record) (store.Record, e
 	if err == nil {
 		err = s.end(ctx, jobOf(record), current)
 		_ = s.keep(context.WithoutCancel(ctx), record) // a full disk must not keep a builder from being stopped or cleaned up
+		_ = s.takeCheckpoint(context.WithoutCancel(ctx), record, s.freshFacts(record).progress, checkpoint.Moment{Cause: checkpoint.AtStop})
 		return record, err
 	}
 	if held, _ := safefile.Held(dir.lifeLock()); held {

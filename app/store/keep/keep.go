@@ -5,11 +5,14 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"slices"
 
 	"github.com/muster-app/muster/app/agent"
 	"github.com/muster-app/muster/app/base/safefile"
 	"github.com/muster-app/muster/app/base/transcript"
+	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/config"
+	"github.com/muster-app/muster/app/store/search"
 )
 
 // Conversation is a builder's conversation, as its source knows it.
@@ -98,6 +101,36 @@ func (k Keeper) Log(ctx context.Context, c Conversation) ([]agent.Turn, error) {
 	return recorder.Log(files, t)
 }
 
+// AllSaid returns the words of every conversation in a builder's copy, by their times. What two of them share is there once.
+func (k Keeper) AllSaid(kind agent.Agent, key string) (all []agent.Turn) {
+	recorder := agent.RecorderOf(kind)
+	files := agent.NewFiles()
+	defer files.Close()
+	ids := k.Copy(key).Conversations()
+	for _, id := range ids {
+		if recorder != nil && len(k.Copy(key).Origins(id)) > 0 {
+			said, _ := recorder.Log(files, agent.Transcript{ID: id, Copy: k.Copy(key)}) // a damaged one hides no other
+			all = append(all, said...)
+		}
+	}
+	if len(ids) < 2 {
+		return all
+	}
+	slices.SortStableFunc(all, func(a, b agent.Turn) int { return a.At.Compare(b.At) })
+	return slices.CompactFunc(all, func(a, b agent.Turn) bool { return a.At.Equal(b.At) && a.Text == b.Text })
+}
+
+// Usage returns what a conversation has used, as far as its agent reports that.
+func (k Keeper) Usage(c Conversation) builder.Usage {
+	meter, reports := c.Agent.(agent.Meter)
+	if !reports || c.ID == "" {
+		return builder.Usage{}
+	}
+	files := agent.NewFiles()
+	defer files.Close()
+	return meter.Usage(files, k.transcript(c))
+}
+
 // Openings returns the first thing that the user said in a conversation, and in each that is kept beside it.
 func (k Keeper) Openings(c Conversation, otherIDs ...string) (openings []string) {
 	recorder := agent.RecorderOf(c.Agent)
@@ -129,7 +162,7 @@ func (k Keeper) withCopy(ctx context.Context, c Conversation, work func(agent.Re
 	}
 	defer unlock()
 	if k.switchedOff() {
-		return os.RemoveAll(k.Paths.Conversations())
+		return k.EraseIfOff(ctx)
 	}
 	files := agent.NewFiles()
 	defer files.Close()
@@ -143,9 +176,13 @@ func (k Keeper) switchedOff() bool {
 }
 
 // EraseIfOff erases every copy if the user keeps none.
-func (k Keeper) EraseIfOff() error {
+func (k Keeper) EraseIfOff(ctx context.Context) error {
 	if !safefile.Exists(k.Paths.Conversations()) || !k.switchedOff() {
 		return nil
+	}
+	// The index first, since only the copies tell that it has to go.
+	if err := search.Erase(ctx, k.Paths); err != nil {
+		return err
 	}
 	return os.RemoveAll(k.Paths.Conversations())
 }

@@ -30,6 +30,7 @@ type treeChange struct {
 	path string
 	// mode and object are the new ones, and status is git's letter.
 	mode, object, status string
+	was                  Version
 }
 
 func (c treeChange) isSubmodule() bool { return c.mode == submoduleMode }
@@ -38,7 +39,8 @@ func changesBetween(ctx context.Context, c call, from, to string) (changes []tre
 	listing, err := c.text(ctx, "diff-tree", "-r", "-z", "--raw", "--no-renames", "--ignore-submodules=none", from, to)
 	for entry := range slices.Chunk(splitNUL(listing), 2) {
 		if fields := strings.Fields(entry[0]); len(entry) == 2 && len(fields) == 5 {
-			changes = append(changes, treeChange{path: entry[1], mode: fields[1], object: fields[3], status: fields[4]})
+			was := versionOf(strings.TrimPrefix(fields[0], ":"), fields[2])
+			changes = append(changes, treeChange{path: entry[1], mode: fields[1], object: fields[3], status: fields[4], was: was})
 		}
 	}
 	return changes, err

@@ -22,26 +22,25 @@ type Uncommitted struct {
 func (u Uncommitted) Files() []string { return slices.Concat(u.Tracked, u.Untracked) }
 
 // ListUncommitted asks git once, and names each file of a new folder.
-func ListUncommitted(ctx context.Context, top string) (found Uncommitted, err error) {
-	status, err := git(ctx, top, "status", "--porcelain=v2", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=none")
-	for _, entry := range splitNUL(status) {
-		// How many fields stand before the path, for a change, a conflict and a new file.
-		before := map[byte]int{'1': 8, 'u': 10, '?': 1}[entry[0]]
-		fields := strings.SplitN(entry, " ", before+1)
-		switch name := fields[len(fields)-1]; {
-		case before == 0, len(fields) <= before:
-		case entry[0] != '?' && fields[1] == ".M" && strings.HasPrefix(fields[2], "S."):
+func ListUncommitted(ctx context.Context, top string) (Uncommitted, error) {
+	_, lines, err := readStatus(ctx, top)
+	return uncommittedIn(lines), err
+}
+
+func uncommittedIn(lines []statusLine) (found Uncommitted) {
+	for _, line := range lines {
+		switch name := string(line.Path); {
+		case line.letters == ".M" && strings.HasPrefix(line.submodule, "S."):
 			found.Submodules = append(found.Submodules, name)
-		case entry[0] != '?':
+		case line.kind != '?':
 			found.Tracked = append(found.Tracked, name)
-		case scaffolding(top, name):
 		case strings.HasSuffix(name, "/"):
 			found.Nested = append(found.Nested, name)
 		default:
 			found.Untracked = append(found.Untracked, name)
 		}
 	}
-	return found, err
+	return found
 }
 
 // CommitOptions are the user's choices for a commit.

@@ -39,6 +39,8 @@ type Wish struct {
 	Base, Branch string
 	// NewBranch and BaseName, if set, name the new branch and what Base stands for.
 	NewBranch, BaseName string
+	// Origin, if set, is that of another builder, whose work the new one goes on with.
+	Origin *builder.Origin
 	// Landed is true where the branch BaseName has the commit Base already.
 	Landed bool
 	// Foreign is true for somebody else's commit, whose checkout must run no hook.

@@ -23,6 +23,11 @@ const MaxDiff = 16 << 20
 type DiffOptions struct {
 	// Uncommitted leaves out what the builder has committed.
 	Uncommitted bool
+	// Against, if set, is another worktree, and the patch leads from its files.
+	Against string
+	// Since, if set, is an earlier state on Shelf, and the patch leads from that.
+	Since *State
+	Shelf Shelf
 	// FullNames gives each version of a file its whole name, which stays the same as the repository grows.
 	FullNames bool
 }
@@ -36,11 +41,9 @@ func (p Pair) Diff(ctx context.Context, options DiffOptions) (patch string, cut 
 		return "", false, fmt.Errorf("%s is not a git worktree, so it has no diff", top)
 	}
 	defer remove()
-	fork := "HEAD"
-	if !options.Uncommitted {
-		if fork, err = p.fork(ctx, trial); err != nil {
-			return "", false, err
-		}
+	fork, err := p.startOf(ctx, trial, options)
+	if err != nil {
+		return "", false, err
 	}
 	if err := copyIndex(top, trial.env["GIT_INDEX_FILE"]); err != nil {
 		return "", false, err
@@ -60,10 +63,30 @@ func (p Pair) Diff(ctx context.Context, options DiffOptions) (patch string, cut 
 			"--ignore-errors", "--pathspec-from-file=-", "--pathspec-file-nul")
 	}
 	args := []string{"diff-index", "-p", "-M"}
+	if options.Since != nil {
+		args = append(args, "--ignore-cr-at-eol") // a state has its files with their own line endings
+	}
 	if options.FullNames {
 		args = append(args, "--full-index")
 	}
 	return trial.patch(ctx, append(args, fork, "--")...)
+}
+
+// startOf returns what a patch leads from.
+func (p Pair) startOf(ctx context.Context, trial call, options DiffOptions) (string, error) {
+	switch {
+	case options.Uncommitted:
+		return "HEAD", nil
+	case options.Since != nil:
+		return options.Shelf.folderOf(ctx, trial, *options.Since)
+	case options.Against != "":
+		state, lines, err := readStatus(ctx, options.Against)
+		if err != nil {
+			return "", err
+		}
+		return (&Trial{in: trial}).CommitOf(ctx, options.Against, state.Head, uncommittedIn(lines))
+	}
+	return p.fork(ctx, trial)
 }
 
 // fork returns the files that the builder's own work has changed from. Where nothing is known of its beginning, that is HEAD.

@@ -22,12 +22,20 @@ func IgnoredMatching(ctx context.Context, dir string, lines []string) ([]string,
 	listing, err := git(ctx, dir, "ls-files", "-z", "--others", "--ignored", "--exclude-from="+file)
 	// A name that ends in a slash is another repository.
 	names := slices.DeleteFunc(splitNUL(listing), func(name string) bool { return strings.HasSuffix(name, "/") })
-	if err != nil || len(names) == 0 {
+	if err != nil {
 		return nil, err
+	}
+	return ignoredAmong(ctx, dir, names)
+}
+
+// ignoredAmong returns those of some paths that git ignores.
+func ignoredAmong(ctx context.Context, dir string, names []string) ([]string, error) {
+	if len(names) == 0 {
+		return nil, nil
 	}
 	// It takes no --literal-pathspecs, and a name may begin with a colon.
 	check := call{dir: dir, selfContained: true, input: strings.NewReader("./" + strings.Join(names, "\x00./") + "\x00")}
-	listing, err = check.text(ctx, "check-ignore", "-z", "--stdin", "--no-index")
+	listing, err := check.text(ctx, "check-ignore", "-z", "--stdin", "--no-index")
 	if exited(err, 1) {
 		return nil, nil
 	}

@@ -14,6 +14,8 @@ import (
 func (wish Wish) origin(ctx context.Context, commit string) *builder.Origin {
 	top := wish.From.Top
 	switch {
+	case wish.Origin != nil:
+		return wish.Origin
 	case wish.Branch != "":
 		return wish.originOfExisting(ctx)
 	case wish.NewBranch == "":
@@ -108,6 +110,12 @@ func loggedOrigin(ctx context.Context, repository, branch string) builder.Origin
 		return builder.Origin{}
 	}
 	return origin
+}
+
+// BeganSince reports whether a branch was created at a time or later, as far as git's logs prove it.
+func BeganSince(ctx context.Context, repository, branch string, since time.Time) bool {
+	log := reflog(ctx, repository, heads+branch)
+	return len(log) > 0 && !since.IsZero() && log[len(log)-1].at.Unix() >= since.Unix()
 }
 
 // checkedOutAt returns the branch that the main worktree was on when another was created from HEAD, if that stood at the same commit.

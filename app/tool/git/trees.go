@@ -10,7 +10,10 @@ import (
 )
 
 // Version is what a tree has at one path.
-type Version struct{ Mode, Object string }
+type Version struct {
+	Mode   string `json:"mode,omitempty"`
+	Object string `json:"object,omitempty"`
+}
 
 // IsLink reports whether its content is a symbolic link's target.
 func (v Version) IsLink() bool { return v.Mode == linkMode }

@@ -75,6 +75,12 @@ func (c *Choice) paintTabs(s *Sketch) {
 	}
 }
 
+// TabsWidth returns the width that the options take as tabs.
+func (c *Choice) TabsWidth() float32 {
+	last := c.box(len(c.Options) - 1)
+	return last.X + last.W
+}
+
 func (c *Choice) box(i int) (box Box) {
 	size := c.Size()
 	if c.Upright {

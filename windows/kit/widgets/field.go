@@ -8,6 +8,8 @@ import (
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/widget"
+
+	"github.com/muster-app/muster/app/builder"
 )
 
 // Field is a text input that leaves Tab, Esc and the keys that it has no use for to its window.
@@ -105,9 +107,5 @@ func (c *Check) TypedKey(event *fyne.KeyEvent) { passKey(c, event) }
 
 // Matches reports whether each word of a filter is in one of some texts, in any case.
 func Matches(filter string, texts ...string) bool {
-	if filter == "" {
-		return true
-	}
-	all := strings.ToLower(strings.Join(texts, " "))
-	return !slices.ContainsFunc(strings.Fields(strings.ToLower(filter)), func(word string) bool { return !strings.Contains(all, word) })
+	return strings.TrimSpace(filter) == "" || builder.HasWords(filter, texts...)
 }

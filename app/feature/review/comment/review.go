@@ -5,8 +5,9 @@ import (
 
 	"github.com/muster-app/muster/app/action"
 	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/config"
 	"github.com/muster-app/muster/app/feature/review/inspect"
-	"github.com/muster-app/muster/app/tool/git"
+	"github.com/muster-app/muster/app/store/checkpoint"
 )
 
 // ReviewRequest asks for all that a review of a builder's work shows.
@@ -24,6 +25,8 @@ type Review struct {
 	Viewed map[string]string `json:"viewed"`
 	// Texts has the files that were asked for, and those with comments.
 	Texts map[string]string `json:"texts"`
+	// Looked names the state in which the user has last seen the work, for `since`.
+	Looked string `json:"looked,omitempty"`
 	// Problem is why the marks cannot be read.
 	Problem string `json:"problem,omitempty"`
 }
@@ -34,13 +37,15 @@ var Read = action.Action[ReviewRequest, Review]{
 	Description: "Returns a builder's work as `diff` does, with its open comments, its marks of viewed files, and the files in `whole`.",
 	Check:       func(snapshot builder.Snapshot, request ReviewRequest) error { return reviewable(snapshot, request.Ref) },
 	Run: action.OnBuilder(func(ctx context.Context, host *action.Host, s action.Subject, request ReviewRequest) (Review, error) {
-		changes, err := inspect.ChangesOf(ctx, s.Builder, git.DiffOptions{Uncommitted: request.Uncommitted, FullNames: true})
+		changes, err := request.Changes(ctx, host, s, true)
 		if err != nil {
 			return Review{}, err
 		}
 		stored, damage := load(host, s.Builder)
 		files := worktreeOf(ctx, s.Builder)
 		result := Review{Changes: changes, Comments: stored.open(files), Viewed: stored.Viewed, Texts: map[string]string{}}
+		list, _ := checkpoint.Book{Paths: host.Paths, Key: s.Builder.Handle}.Read() // the list of turns says what is wrong
+		result.Looked = list.Looked
 		if damage != nil {
 			result.Problem = damage.Error()
 		}
@@ -54,6 +59,38 @@ var Read = action.Action[ReviewRequest, Review]{
 			}
 		}
 		return result, nil
+	}),
+}
+
+// Look says that the user has seen a patch.
+type Look struct {
+	inspect.DiffRequest
+	// Digest is the patch's, as DigestOf gives it.
+	Digest string `json:"digest"`
+}
+
+// DigestOf names a patch of a Review.
+func DigestOf(patch string) string { return config.ShortHash(patch) }
+
+// MarkLooked notes the state in which the user has seen a builder's work.
+var MarkLooked = action.Action[Look, action.None]{
+	Name:        "mark-looked",
+	Description: "Keeps a builder's files as those that the user has last seen, unless they have changed since the patch with `digest`.",
+	Check: func(snapshot builder.Snapshot, request Look) error {
+		return action.Require(snapshot, request.Ref, action.OwnWorktree)
+	},
+	Run: action.OnBuilder(func(ctx context.Context, host *action.Host, s action.Subject, request Look) (action.None, error) {
+		conf, _ := host.Config() // with a broken file, the defaults hold
+		changes, err := request.Changes(ctx, host, s, true)
+		if err != nil || !conf.Checkpoints || DigestOf(changes.Patch) != request.Digest {
+			return action.None{}, err
+		}
+		book, err := checkpoint.Book{Paths: host.Paths, Key: s.Builder.Handle}.Open(ctx)
+		if err != nil {
+			return action.None{}, err
+		}
+		defer book.Close()
+		return action.None{}, book.NoteLook(ctx, s.Builder.WorktreePath)
 	}),
 }
 

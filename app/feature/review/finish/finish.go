@@ -42,6 +42,8 @@ type Request struct {
 	NoVerify bool `json:"noVerify,omitempty"`
 	// NoCheck passes the workspace's check.
 	NoCheck bool `json:"noCheck,omitempty"`
+	// DropRest cleans up the other builders that were given the same task.
+	DropRest bool `json:"dropRest,omitempty"`
 	// Commit is the message with which its uncommitted work is committed first. Without one, such work stops the finish.
 	Commit string `json:"commit,omitempty"`
 }
@@ -56,7 +58,10 @@ type Result struct {
 	Commit      string          `json:"commit,omitempty"`
 	PullRequest string          `json:"pullRequest,omitempty"`
 	Cleanup     *source.Cleanup `json:"cleanup,omitempty"`
-	Warnings    []string        `json:"warnings,omitempty"`
+	// Rivals are the other builders of its group that are left, and Dropped those that were cleaned up.
+	Rivals   []builder.Ref    `json:"rivals,omitempty"`
+	Dropped  []source.Cleanup `json:"dropped,omitempty"`
+	Warnings []string         `json:"warnings,omitempty"`
 }
 
 // Summary words the result in one sentence.
@@ -72,6 +77,9 @@ func (r Result) Summary() string {
 	}
 	if r.Cleanup == nil {
 		return landed + "."
+	}
+	if len(r.Dropped) > 0 {
+		return landed + ", and cleaned up " + r.ID + " with " + builder.Count(len(r.Dropped), "other") + " of its group."
 	}
 	return landed + ", and cleaned up " + r.ID + "."
 }
@@ -98,8 +106,34 @@ var Finish = action.Action[Request, Result]{
 	},
 	Run: action.OnBuilder(func(ctx context.Context, host *action.Host, s action.Subject, request Request) (Result, error) {
 		request.Method = cmp.Or(request.Method, Merge)
-		return finish(ctx, host, s, request, nil)
+		result, err := finish(ctx, host, s, request, nil)
+		if err == nil {
+			result.settleGroup(ctx, host, s, request.DropRest)
+		}
+		return result, err
 	}),
+}
+
+// settleGroup names the other builders that were given the same task, or cleans them up.
+func (r *Result) settleGroup(ctx context.Context, host *action.Host, s action.Subject, drop bool) {
+	for _, rival := range builder.Refs(s.Snapshot.Rivals(s.Builder)) {
+		if !drop {
+			r.Rivals = append(r.Rivals, rival)
+			continue
+		}
+		err := host.WithBuilder(ctx, rival, func(b builder.Builder, from source.Source) error {
+			done, err := cleanup.CleanUp(ctx, host, action.Subject{Builder: b, Source: from, Snapshot: s.Snapshot},
+				cleanup.Request{Ref: rival})
+			if err == nil {
+				r.Dropped = append(r.Dropped, done)
+			}
+			return err
+		})
+		if err != nil {
+			r.Rivals = append(r.Rivals, rival)
+			r.warn(rival.ID + " was not cleaned up: " + err.Error())
+		}
+	}
 }
 
 // finish is Finish for a builder that is locked. rehearsed is its step among several, if it has one.

@@ -12,6 +12,7 @@ import (
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/feature/review/pulls"
 	"github.com/muster-app/muster/app/source"
+	"github.com/muster-app/muster/app/store/checkpoint"
 	"github.com/muster-app/muster/app/tool/git"
 )
 
@@ -135,6 +136,30 @@ type DiffRequest struct {
 	builder.Ref
 	// Uncommitted leaves out what it has committed.
 	Uncommitted bool `json:"uncommitted,omitempty"`
+	// Against is the id of another builder of its workspace, from whose files the patch then leads.
+	Against string `json:"against,omitempty"`
+	// Since is the `looked` of an earlier `review`, from which the patch then leads.
+	Since string `json:"since,omitempty"`
+}
+
+// options returns what git needs for the request, and the name of what the patch leads from if that is not the base.
+func (r DiffRequest) options(host *action.Host, s action.Subject) (options git.DiffOptions, from string, err error) {
+	switch {
+	case r.Uncommitted:
+		return git.DiffOptions{Uncommitted: true}, "HEAD", nil
+	case r.Against != "":
+		ref := builder.Ref{Workspace: r.Workspace, ID: r.Against}
+		other, _ := s.Snapshot.Find(ref)
+		return git.DiffOptions{Against: other.WorktreePath}, r.Against, action.Require(s.Snapshot, ref, action.Trusted, action.HasFolder)
+	case r.Since != "":
+		book := checkpoint.Book{Paths: host.Paths, Key: s.Builder.Handle}
+		state, err := book.State(r.Since)
+		if err != nil {
+			return options, "", errors.New("what you last saw has been thinned out of its checkpoints; look at all its changes")
+		}
+		return git.DiffOptions{Since: &state, Shelf: book.Shelf(s.Builder.WorktreePath)}, "your last look", nil
+	}
+	return options, "", nil
 }
 
 // Diff returns a builder's branch against its base, with its uncommitted work.
@@ -144,22 +169,25 @@ var Diff = action.Action[DiffRequest, Changes]{
 	Check: func(snapshot builder.Snapshot, request DiffRequest) error {
 		return action.Require(snapshot, request.Ref, action.HasFolder)
 	},
-	Run: action.OnBuilder(func(ctx context.Context, _ *action.Host, s action.Subject, request DiffRequest) (Changes, error) {
-		return ChangesOf(ctx, s.Builder, git.DiffOptions{Uncommitted: request.Uncommitted})
+	Run: action.OnBuilder(func(ctx context.Context, host *action.Host, s action.Subject, request DiffRequest) (Changes, error) {
+		return request.Changes(ctx, host, s, false)
 	}),
 }
 
-// ChangesOf is Diff for another action.
-func ChangesOf(ctx context.Context, b builder.Builder, options git.DiffOptions) (Changes, error) {
+// Changes is Diff for another action, which may want git.DiffOptions.FullNames.
+func (r DiffRequest) Changes(ctx context.Context, host *action.Host, s action.Subject, fullNames bool) (Changes, error) {
+	b := s.Builder
+	options, from, err := r.options(host, s)
+	if err != nil {
+		return Changes{}, err
+	}
+	options.FullNames = fullNames
 	// With no base or no branch, the pair still has what is known.
 	pair, err := git.PairOf(ctx, b)
 	if pair.Top == "" {
 		return Changes{}, fmt.Errorf("%s has no diff: %w", b.ID, err)
 	}
-	changes := Changes{Ref: b.Ref(), Base: cmp.Or(pair.Base, fmt.Sprintf("%.12s", pair.Origin.Commit), "HEAD")}
-	if options.Uncommitted {
-		changes.Base = "HEAD"
-	}
+	changes := Changes{Ref: b.Ref(), Base: cmp.Or(from, pair.Base, fmt.Sprintf("%.12s", pair.Origin.Commit), "HEAD")}
 	changes.Patch, changes.Cut, err = pair.Diff(ctx, options)
 	return changes, err
 }

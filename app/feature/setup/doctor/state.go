@@ -18,6 +18,7 @@ import (
 	"github.com/muster-app/muster/app/live"
 	"github.com/muster-app/muster/app/source"
 	"github.com/muster-app/muster/app/store"
+	"github.com/muster-app/muster/app/store/checkpoint"
 	"github.com/muster-app/muster/platform"
 	"github.com/muster-app/muster/platform/slow"
 )
@@ -71,7 +72,7 @@ func state(ctx context.Context, host *action.Host) []Check {
 			Name:   "state",
 			Status: OK,
 			Detail: builder.Count(len(snapshot.Builders), "builder") + " in " + builder.Count(len(snapshot.Plots),
-				"workspace") + ", " + host.Paths.Data,
+				"workspace") + ", " + builder.Size(checkpoint.Bytes(host.Paths)) + " of checkpoints, " + host.Paths.Data,
 		})
 	}
 	return checks

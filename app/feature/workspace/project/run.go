@@ -51,6 +51,23 @@ func (s Settings) Prepare(ctx context.Context, state *store.Store, site Site, en
 	return warnings, nil
 }
 
+// Refurnish is Prepare for a worktree that has been made again. Its faults are only warnings, since the work is back.
+func Refurnish(ctx context.Context, state *store.Store, b builder.Builder) (warnings []string) {
+	s, err := Load(b.Workspace)
+	if err == nil {
+		warnings, err = s.bringFiles(ctx, b.WorktreePath)
+	}
+	if err == nil && len(s.Setup) > 0 {
+		if err = s.checkTrusted(state); err == nil {
+			_, err = siteOf(b).runAsAtLogin(ctx, state, s.Setup, setupLimit)
+		}
+	}
+	if err != nil {
+		warnings = append(warnings, fmt.Sprintf("it was not set up: %v; `muster setup %s` tries again", err, b.ID))
+	}
+	return warnings
+}
+
 // BringFiles is Prepare for somebody else's work. The setup commands would run that work's scripts, so they are left to the user.
 func BringFiles(ctx context.Context, ref builder.Ref, top string) (warnings []string) {
 	s, err := Load(ref.Workspace)

@@ -15,8 +15,8 @@ import (
 // reportTail is how much of a report is read. Only its last lines decide.
 const reportTail = 32 << 10
 
-// checkpoint is what a run's report came to at some point. Hooks cannot sync what they append, and this is synced.
-type checkpoint struct {
+// savedProgress is what a run's report came to at some point. Hooks cannot sync what they append, and this is synced.
+type savedProgress struct {
 	Token string `json:"token"`
 	// Offset is how much of the report it covers, and Written when that much had been written.
 	Offset   int64          `json:"offset"`
@@ -27,22 +27,22 @@ type checkpoint struct {
 	Turned   bool           `json:"turned,omitempty"`
 }
 
-func (f folder) checkpointFile() string { return f.file("progress.json") }
+func (f folder) progressFile() string { return f.file("progress.json") }
 
 // report is what a run's agent has said.
 type report struct {
 	progress agent.Progress
 	// written is when the last line was. It is zero if there is none.
 	written time.Time
-	// offset is how much of the file a checkpoint may cover. ending is true if the agent was told to end after that.
+	// offset is how much of the file the saved progress may cover. ending is true if the agent was told to end after that.
 	offset int64
 	ending bool
 }
 
-// readReport folds a run's report into its checkpoint, or else into what was known before the run.
+// readReport folds a run's report into its saved progress, or else into what was known before the run.
 func (f folder) readReport(before agent.Progress, current run, traits agent.Traits) report {
 	r := report{progress: before}
-	if mark, err := safefile.ReadJSON[checkpoint](f.checkpointFile()); err == nil && mark.Token == current.Token {
+	if mark, err := safefile.ReadJSON[savedProgress](f.progressFile()); err == nil && mark.Token == current.Token {
 		r = report{progress: mark.Progress, written: mark.Written, offset: mark.Offset}
 		r.progress.Spoke = mark.Spoke
 		r.progress.Up = mark.Up
@@ -61,8 +61,8 @@ func (f folder) readReport(before agent.Progress, current run, traits agent.Trai
 	return report{progress: r.progress.Fold(text, traits), written: written, offset: start + int64(covered), ending: ending}
 }
 
-// writeCheckpoint stores what is known of a run, and reports whether that was news.
-func (f folder) writeCheckpoint(current run, r report, located agent.Progress) (changed bool, err error) {
+// writeProgress stores what is known of a run, and reports whether that was news.
+func (f folder) writeProgress(current run, r report, located agent.Progress) (changed bool, err error) {
 	// The state stays the report's own, since the agent's files may be a moment behind or ahead of that.
 	progress := r.progress
 	progress.Home = located.Home
@@ -73,15 +73,15 @@ func (f folder) writeCheckpoint(current run, r report, located agent.Progress) (
 		progress.Aside = located.Aside
 		progress.Used = located.Used
 	}
-	mark := checkpoint{
+	mark := savedProgress{
 		Token: current.Token, Offset: r.offset, Written: r.written, Progress: progress,
 		Spoke: r.progress.Spoke, Up: r.progress.Up, Turned: r.progress.Turned,
 	}
 	content, err := json.Marshal(mark)
-	if present, _ := os.ReadFile(f.checkpointFile()); err != nil || bytes.Equal(present, content) {
+	if present, _ := os.ReadFile(f.progressFile()); err != nil || bytes.Equal(present, content) {
 		return false, err
 	}
-	return true, safefile.Write(f.checkpointFile(), content)
+	return true, safefile.Write(f.progressFile(), content)
 }
 
 func (f folder) reportSize() int64 {
