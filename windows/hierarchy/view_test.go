@@ -234,8 +234,8 @@ func TestAMenuHasTheLikelyActionFirstAndGivesAReasonOnce(t *testing.T) {
 	v := open(t, theme.VariantLight, snapshot)
 	for i, want := range map[int]string{
 		0: "Approve plan-approval…|Request Changes…|Open Terminal|Open in Editor|Open Worktree Folder|Open Shell|Open Spec|" +
-			"Run Worktree Setup|Show Dev Server|Stop Dev Server|Rename…|Stop|Hand off to…|Finish…|Clean Up…",
-		3:  "Recover|Open in Editor|Open Worktree Folder|Open Shell|Rename…|Hand off to…|Finish…|Clean Up…",
+			"Run Worktree Setup|Show Dev Server|Stop Dev Server|Rename…|Fork…|Stop|Hand off to…|Finish…|Clean Up…",
+		3:  "Recover|Open in Editor|Open Worktree Folder|Open Shell|Rename…|Fork…|Hand off to…|Finish…|Clean Up…",
 		13: "Take Back from @bob…|Discard Held Messages|Open Worktree Folder|Owned by @bob; use Take Back to resume control.",
 	} {
 		expect.Equal(t, "a menu", menuText(v.actions.BuilderMenu(snapshot.Builders[i])), want)

@@ -58,8 +58,11 @@ type Review struct {
 // New returns the review of no builder. In a pane it has a button that opens it in a window.
 func New(window *desk.Window, inPane bool) *Review {
 	r := &Review{window: window, cancel: func() {}, again: func() {}}
-	r.scope = widgets.NewSelect([]string{"All changes", "Uncommitted", "Since I last looked"}, everything)
-	r.scope.OnChanged = r.read
+	r.scope = widgets.NewSelect([]string{"All changes", "Uncommitted", "Since my last look"}, everything)
+	r.scope.OnChanged = func() {
+		r.Arrange()
+		r.read()
+	}
 	r.send = widgets.NewButton("", widget.HighImportance, r.sendComments)
 	r.commit = widgets.NewButton("", widget.MediumImportance, func() { actions.Actions{Window: window}.AskCommit(r.builder, r.Again) })
 	left := []fyne.CanvasObject{r.scope}

@@ -164,7 +164,7 @@ func (CLI) Import(_ context.Context, launch agent.Launch, turns []agent.Turn) (s
 	records := []agent.JSONObject{
 		record("session_meta", agent.JSONObject{
 			"id": id, "timestamp": agent.Timestamp(now), "cwd": launch.Dir, "originator": "muster", "cli_version": "0.0.0",
-			"source": "cli",
+			"source": "cli", "model_provider": providerOf(launch),
 		}),
 	}
 	for _, turn := range turns {

@@ -14,6 +14,7 @@ import (
 	"slices"
 
 	"github.com/muster-app/muster/app/base/safefile"
+	"github.com/muster-app/muster/platform"
 )
 
 // Rewind takes a worktree from the state that it is in to another on the shelf. It touches no file that the first state does not
@@ -253,19 +254,37 @@ func (w *rewinding) writeRaw(ctx context.Context, files []PathState) error {
 	return nil
 }
 
-// finish sets what needs the files to be there.
-func (w *rewinding) finish(ctx context.Context) error {
-	var intended []string
-	for _, one := range w.To.Paths {
-		if _, err := w.root.Lstat(string(one.Path)); one.Intended && err == nil {
-			intended = append(intended, string(one.Path))
+// setIntended marks the paths that are only meant to be added. git wants a file for each, and the worktree need not have one.
+func (w *rewinding) setIntended(ctx context.Context) error {
+	intended := slices.DeleteFunc(slices.Clone(w.To.Paths), func(one PathState) bool { return !one.Intended })
+	if len(intended) == 0 {
+		return nil
+	}
+	blanks, remove, err := tempDir()
+	if err != nil {
+		return err
+	}
+	defer remove()
+	var names []string
+	for _, one := range intended {
+		names = append(names, string(one.Path))
+		file := filepath.Join(blanks, string(one.Path))
+		if err := errors.Join(os.MkdirAll(filepath.Dir(file), 0o700), os.WriteFile(file, nil, 0o600)); err != nil {
+			return safefile.Explain(err)
 		}
 	}
-	if len(intended) > 0 {
-		err := w.in.withPaths(intended).run(ctx, "add", "--force", "--intent-to-add", "--pathspec-from-file=-", "--pathspec-file-nul")
-		if err != nil {
-			return err
-		}
+	gitDir, err := OwnDir(w.Top)
+	if err != nil {
+		return err
+	}
+	in := call{dir: blanks, env: platform.Environment{"GIT_DIR": gitDir, "GIT_WORK_TREE": blanks}}.hookless().with("core.fsmonitor=false")
+	return in.withPaths(names).run(ctx, "add", "--force", "--intent-to-add", "--pathspec-from-file=-", "--pathspec-file-nul")
+}
+
+// finish sets what needs the files to be there.
+func (w *rewinding) finish(ctx context.Context) error {
+	if err := w.setIntended(ctx); err != nil {
+		return err
 	}
 	_ = w.in.run(ctx, "update-index", "-q", "--refresh") // it only saves the next status some time
 	if w.To.Merging == "" {

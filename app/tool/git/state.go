@@ -104,7 +104,22 @@ func readStatus(ctx context.Context, top string) (state State, lines []statusLin
 			lines = append(lines, line)
 		}
 	}
+	if err == nil && slices.ContainsFunc(lines, func(line statusLine) bool { return line.letters == ".D" }) {
+		err = markIntended(ctx, call{dir: top}, state, lines)
+	}
 	return state, lines, err
+}
+
+// markIntended finds the files that were meant to be added and have been deleted since, which a status takes for committed ones.
+func markIntended(ctx context.Context, in call, state State, lines []statusLine) error {
+	listing, err := git(ctx, in.dir, "diff-index", "--cached", "--name-only", "-z", "--diff-filter=A", treeOf(ctx, in, state))
+	added := setOf(splitNUL(listing))
+	for i, line := range lines {
+		if line.letters == ".D" && added[string(line.Path)] {
+			lines[i].PathState = PathState{Path: line.Path, Intended: true}
+		}
+	}
+	return err
 }
 
 func statusLineIn(entry string) (line statusLine, isPath bool) {
@@ -120,7 +135,7 @@ func statusLineIn(entry string) (line statusLine, isPath bool) {
 	case '1':
 		line.InHead = versionOf(f[3], f[6])
 		line.Index[0] = versionOf(f[4], f[7])
-		line.Intended = f[1][1] == 'A'
+		line.Intended = f[1][1] == 'A' || f[1] == "DD"
 	case 'u':
 		line.Index = [4]Version{{}, versionOf(f[3], f[7]), versionOf(f[4], f[8]), versionOf(f[5], f[9])}
 		line.InHead = line.Index[2]

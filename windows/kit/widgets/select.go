@@ -22,7 +22,9 @@ type Select struct {
 func NewSelect(options []string, selected int) *Select {
 	s := &Select{Options: options, Selected: selected}
 	s.Paint = s.paint
-	s.Least = func() fyne.Size { return fyne.NewSize(120, choiceHeight) }
+	s.Least = func() fyne.Size {
+		return fyne.NewSize(min(max(120, Body.Measure(s.Value()).Width+38), 220), choiceHeight)
+	}
 	s.ExtendBaseWidget(s)
 	return s
 }
