@@ -456,6 +456,42 @@ paths:
           description: Done
         default:
           $ref: '#/components/responses/Error'
+  /api/actions/checkpoints:
+    post:
+      description: Returns a builder's checkpoints, each with its turn's words and changed files. It also serves one in the trash.
+      operationId: checkpoints
+      parameters:
+        - $ref: '#/components/parameters/request-name'
+      requestBody:
+        content:
+          application/json:
+            schema:
+              additionalProperties: false
+              properties:
+                all:
+                  description: '`all` adds the turns that have none, such as one that is under way.'
+                  type: boolean
+                id:
+                  type: string
+                key:
+                  description: '`key` chooses an entry of the trash. Without it, that is looked in only if no builder has the id.'
+                  type: string
+                machine:
+                  description: The machine to ask. Without it, this one is asked.
+                  type: string
+                workspace:
+                  type: string
+              type: object
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/timeline.Turns'
+          description: Done
+        default:
+          $ref: '#/components/responses/Error'
   /api/actions/cleanup:
     post:
       description: Stops a builder and moves its worktree to the trash. With `dryRun`, it only says what the worktree holds.
@@ -826,10 +862,16 @@ paths:
             schema:
               additionalProperties: false
               properties:
+                against:
+                  description: '`against` is the id of another builder of its workspace, from whose files the patch then leads.'
+                  type: string
                 id:
                   type: string
                 machine:
                   description: The machine to ask. Without it, this one is asked.
+                  type: string
+                since:
+                  description: '`since` is the `looked` of an earlier `review`, from which the patch then leads.'
                   type: string
                 uncommitted:
                   description: '`uncommitted` leaves out what it has committed.'
@@ -1083,6 +1125,9 @@ paths:
                 commit:
                   description: '`commit` is the message with which its uncommitted work is committed first. Without one, such work stops the finish.'
                   type: string
+                dropRest:
+                  description: '`dropRest` cleans up the other builders that were given the same task.'
+                  type: boolean
                 id:
                   type: string
                 into:
@@ -1156,6 +1201,80 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/finish.SeveralResult'
+          description: Done
+        default:
+          $ref: '#/components/responses/Error'
+  /api/actions/finished-builders:
+    post:
+      description: Lists the builders that are in the trash or handed off, newest first, with how each ended.
+      operationId: finished-builders
+      parameters:
+        - $ref: '#/components/parameters/request-name'
+      requestBody:
+        content:
+          application/json:
+            schema:
+              additionalProperties: false
+              properties:
+                machine:
+                  description: The machine to ask. Without it, this one is asked.
+                  type: string
+              type: object
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/timeline.Finished'
+          description: Done
+        default:
+          $ref: '#/components/responses/Error'
+  /api/actions/fork:
+    post:
+      description: Makes a new builder with a builder's files and the words of its conversation, as of now or of the checkpoint `at`.
+      operationId: fork
+      parameters:
+        - $ref: '#/components/parameters/request-name'
+      requestBody:
+        content:
+          application/json:
+            schema:
+              additionalProperties: false
+              properties:
+                agent:
+                  description: '`agent`, if set, is another one to go on in. `model` and `mode` are as for a spawn.'
+                  type: string
+                at:
+                  description: '`at` is the checkpoint to begin at. Without it, the fork begins at the present.'
+                  type: integer
+                fromTerminal:
+                  description: '`fromTerminal` is as for a spawn.'
+                  type: boolean
+                id:
+                  type: string
+                machine:
+                  description: The machine to ask. Without it, this one is asked.
+                  type: string
+                mode:
+                  type: string
+                model:
+                  type: string
+                newId:
+                  type: string
+                prompt:
+                  description: '`prompt` is its first message.'
+                  type: string
+                workspace:
+                  type: string
+              type: object
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/lifecycle.Outcome'
           description: Done
         default:
           $ref: '#/components/responses/Error'
@@ -1421,6 +1540,48 @@ paths:
                 machine:
                   description: The machine to ask. Without it, this one is asked.
                   type: string
+                workspace:
+                  type: string
+              type: object
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/action.None'
+          description: Done
+        default:
+          $ref: '#/components/responses/Error'
+  /api/actions/mark-looked:
+    post:
+      description: Keeps a builder's files as those that the user has last seen, unless they have changed since the patch with `digest`.
+      operationId: mark-looked
+      parameters:
+        - $ref: '#/components/parameters/request-name'
+      requestBody:
+        content:
+          application/json:
+            schema:
+              additionalProperties: false
+              properties:
+                against:
+                  description: '`against` is the id of another builder of its workspace, from whose files the patch then leads.'
+                  type: string
+                digest:
+                  description: '`digest` is the patch''s, as DigestOf gives it.'
+                  type: string
+                id:
+                  type: string
+                machine:
+                  description: The machine to ask. Without it, this one is asked.
+                  type: string
+                since:
+                  description: '`since` is the `looked` of an earlier `review`, from which the patch then leads.'
+                  type: string
+                uncommitted:
+                  description: '`uncommitted` leaves out what it has committed.'
+                  type: boolean
                 workspace:
                   type: string
               type: object
@@ -1987,6 +2148,36 @@ paths:
           description: Done
         default:
           $ref: '#/components/responses/Error'
+  /api/actions/rebuild:
+    post:
+      description: Makes a builder's worktree that has gone again, from its last checkpoint.
+      operationId: rebuild
+      parameters:
+        - $ref: '#/components/parameters/request-name'
+      requestBody:
+        content:
+          application/json:
+            schema:
+              additionalProperties: false
+              properties:
+                id:
+                  type: string
+                machine:
+                  description: The machine to ask. Without it, this one is asked.
+                  type: string
+                workspace:
+                  type: string
+              type: object
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/timeline.Rewound'
+          description: Done
+        default:
+          $ref: '#/components/responses/Error'
   /api/actions/reconnect-machine:
     post:
       description: Connects to a machine afresh, and returns how it stands.
@@ -2450,10 +2641,16 @@ paths:
             schema:
               additionalProperties: false
               properties:
+                against:
+                  description: '`against` is the id of another builder of its workspace, from whose files the patch then leads.'
+                  type: string
                 id:
                   type: string
                 machine:
                   description: The machine to ask. Without it, this one is asked.
+                  type: string
+                since:
+                  description: '`since` is the `looked` of an earlier `review`, from which the patch then leads.'
                   type: string
                 uncommitted:
                   description: '`uncommitted` leaves out what it has committed.'
@@ -2558,6 +2755,41 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/recovery.Results'
+          description: Done
+        default:
+          $ref: '#/components/responses/Error'
+  /api/actions/rewind:
+    post:
+      description: Puts a builder's worktree back to the checkpoint `n`, after making one of the present, and tells its agent. A worktree that has gone is made again first.
+      operationId: rewind
+      parameters:
+        - $ref: '#/components/parameters/request-name'
+      requestBody:
+        content:
+          application/json:
+            schema:
+              additionalProperties: false
+              properties:
+                id:
+                  type: string
+                machine:
+                  description: The machine to ask. Without it, this one is asked.
+                  type: string
+                "n":
+                  type: integer
+                quiet:
+                  description: '`quiet` tells the agent nothing.'
+                  type: boolean
+                workspace:
+                  type: string
+              type: object
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/timeline.Rewound'
           description: Done
         default:
           $ref: '#/components/responses/Error'
@@ -2741,6 +2973,44 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/inspect.Picture'
+          description: Done
+        default:
+          $ref: '#/components/responses/Error'
+  /api/actions/search:
+    post:
+      description: Finds builders past and present, and runs, by what was said, by their titles and by the files that they changed.
+      operationId: search
+      parameters:
+        - $ref: '#/components/parameters/request-name'
+      requestBody:
+        content:
+          application/json:
+            schema:
+              additionalProperties: false
+              properties:
+                file:
+                  description: '`file` is a path, or a part of one, in place of a text.'
+                  type: string
+                machine:
+                  description: The machine to ask. Without it, this one is asked.
+                  type: string
+                rebuild:
+                  description: '`rebuild` makes the index anew first.'
+                  type: boolean
+                text:
+                  description: '`text` is any text. All its words must be in one message, title or file''s name, and its last may be the beginning of one.'
+                  type: string
+                workspace:
+                  description: '`workspace`, if set, is the only one to look in.'
+                  type: string
+              type: object
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/timeline.Matches'
           description: Done
         default:
           $ref: '#/components/responses/Error'
@@ -3070,6 +3340,77 @@ paths:
           description: Done
         default:
           $ref: '#/components/responses/Error'
+  /api/actions/spawn-group:
+    post:
+      description: Spawns a builder for each agent in `agent`, which has commas between them. They have one task and one `group`.
+      operationId: spawn-group
+      parameters:
+        - $ref: '#/components/parameters/request-name'
+      requestBody:
+        content:
+          application/json:
+            schema:
+              additionalProperties: false
+              properties:
+                agent:
+                  type: string
+                architect:
+                  type: string
+                base:
+                  type: string
+                branch:
+                  type: string
+                command:
+                  items:
+                    type: string
+                  nullable: true
+                  type: array
+                dir:
+                  description: '`dir` is the folder that the builder is asked for in.'
+                  type: string
+                fromTerminal:
+                  description: '`fromTerminal` gives the agent this process''s environment instead of the login shell''s.'
+                  type: boolean
+                id:
+                  type: string
+                issue:
+                  type: string
+                machine:
+                  description: The machine to ask. Without it, this one is asked.
+                  type: string
+                mode:
+                  type: string
+                model:
+                  description: '`model` is the agent''s, and `mode` one of its permission modes. `preset` names saved choices for what the request leaves open.'
+                  type: string
+                noSetup:
+                  description: '`noSetup` leaves out the workspace''s files to copy and its setup commands.'
+                  type: boolean
+                noWorktree:
+                  type: boolean
+                preset:
+                  type: string
+                prompt:
+                  type: string
+                settings:
+                  additionalProperties:
+                    type: string
+                  description: '`settings` are variables to set and, unless secret, to store.'
+                  nullable: true
+                  type: object
+                title:
+                  type: string
+              type: object
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/lifecycle.Group'
+          description: Done
+        default:
+          $ref: '#/components/responses/Error'
   /api/actions/start:
     post:
       description: Starts a stopped builder in its conversation. `fresh` accepts a new conversation where its own is gone.
@@ -3292,6 +3633,41 @@ paths:
           description: Done
         default:
           $ref: '#/components/responses/Error'
+  /api/actions/turn-diff:
+    post:
+      description: Returns the patch that leads to a checkpoint from the last one before it that is still kept.
+      operationId: turn-diff
+      parameters:
+        - $ref: '#/components/parameters/request-name'
+      requestBody:
+        content:
+          application/json:
+            schema:
+              additionalProperties: false
+              properties:
+                id:
+                  type: string
+                key:
+                  description: '`key` chooses an entry of the trash. Without it, that is looked in only if no builder has the id.'
+                  type: string
+                machine:
+                  description: The machine to ask. Without it, this one is asked.
+                  type: string
+                "n":
+                  type: integer
+                workspace:
+                  type: string
+              type: object
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/inspect.Changes'
+          description: Done
+        default:
+          $ref: '#/components/responses/Error'
   /api/actions/unbind-environment:
     post:
       description: Takes away a project's binding to a research environment.
@@ -3396,6 +3772,36 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/branch.Updated'
+          description: Done
+        default:
+          $ref: '#/components/responses/Error'
+  /api/actions/usage:
+    post:
+      description: Returns a builder's tokens, its share of the context and its cost, as far as its agent reports them, and its memory.
+      operationId: usage
+      parameters:
+        - $ref: '#/components/parameters/request-name'
+      requestBody:
+        content:
+          application/json:
+            schema:
+              additionalProperties: false
+              properties:
+                id:
+                  type: string
+                machine:
+                  description: The machine to ask. Without it, this one is asked.
+                  type: string
+                workspace:
+                  type: string
+              type: object
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/builder.Usage'
           description: Done
         default:
           $ref: '#/components/responses/Error'
@@ -3844,6 +4250,9 @@ components:
           type: string
         gate:
           type: string
+        group:
+          description: '`group` is the same for the builders that were given one task.'
+          type: string
         handedOffTo:
           type: string
         handoff:
@@ -3915,6 +4324,9 @@ components:
           type: string
         protocol:
           type: string
+        rebuildable:
+          description: '`rebuildable` is true where a worktree that is missing has a checkpoint.'
+          type: boolean
         role:
           type: string
         runsIn:
@@ -4557,6 +4969,23 @@ components:
         - behind
         - merged
       type: object
+    builder.Usage:
+      properties:
+        context:
+          description: '`context` is how many of them its latest reply had before it, and `window` how many the model can have.'
+          type: integer
+        cost:
+          description: '`cost` is in US dollars, as the agent itself reckons it.'
+          type: number
+        memory:
+          description: '`memory` is what its processes have resident, in bytes.'
+          type: integer
+        tokens:
+          description: '`tokens` are all that its conversation has sent and received, cached ones too.'
+          type: integer
+        window:
+          type: integer
+      type: object
     cleanup.Entry:
       properties:
         branch:
@@ -4692,6 +5121,9 @@ components:
           description: '`cut` is true where the patch was longer than git.MaxDiff.'
           type: boolean
         id:
+          type: string
+        looked:
+          description: '`looked` names the state in which the user has last seen the work, for `since`.'
           type: string
         machine:
           description: '`machine` is empty for this one.'
@@ -4953,6 +5385,11 @@ components:
         commit:
           description: '`commit` is the base''s new one. It is empty for a pull request, and where the base had the work already.'
           type: string
+        dropped:
+          items:
+            $ref: '#/components/schemas/source.Cleanup'
+          nullable: true
+          type: array
         id:
           type: string
         machine:
@@ -4962,6 +5399,12 @@ components:
           type: string
         pullRequest:
           type: string
+        rivals:
+          description: '`rivals` are the other builders of its group that are left, and `dropped` those that were cleaned up.'
+          items:
+            $ref: '#/components/schemas/builder.Ref'
+          nullable: true
+          type: array
         warnings:
           items:
             type: string
@@ -5292,6 +5735,9 @@ components:
           type: string
         gate:
           type: string
+        group:
+          description: '`group` is the same for the builders that were given one task.'
+          type: string
         handedOffTo:
           type: string
         handoff:
@@ -5363,6 +5809,9 @@ components:
           type: string
         protocol:
           type: string
+        rebuildable:
+          description: '`rebuildable` is true where a worktree that is missing has a checkpoint.'
+          type: boolean
         role:
           type: string
         runsIn:
@@ -5628,6 +6077,21 @@ components:
         - id
         - messages
       type: object
+    lifecycle.Group:
+      properties:
+        builders:
+          items:
+            $ref: '#/components/schemas/builder.Builder'
+          nullable: true
+          type: array
+        warnings:
+          items:
+            type: string
+          nullable: true
+          type: array
+      required:
+        - builders
+      type: object
     lifecycle.Outcome:
       properties:
         ageFrom:
@@ -5673,6 +6137,9 @@ components:
         ending:
           type: string
         gate:
+          type: string
+        group:
+          description: '`group` is the same for the builders that were given one task.'
           type: string
         handedOffTo:
           type: string
@@ -5745,6 +6212,9 @@ components:
           type: string
         protocol:
           type: string
+        rebuildable:
+          description: '`rebuildable` is true where a worktree that is missing has a checkpoint.'
+          type: boolean
         role:
           type: string
         runsIn:
@@ -6256,6 +6726,187 @@ components:
           type: boolean
       required:
         - text
+      type: object
+    timeline.Finished:
+      properties:
+        builders:
+          items:
+            $ref: '#/components/schemas/timeline.Past'
+          nullable: true
+          type: array
+      required:
+        - builders
+      type: object
+    timeline.Match:
+      properties:
+        at:
+          format: date-time
+          type: string
+        id:
+          type: string
+        in:
+          type: string
+        key:
+          description: '`key` chooses an entry of the trash. Without it, that is looked in only if no builder has the id.'
+          type: string
+        kind:
+          description: '`kind` is builder or run, and `in` is title, words or file.'
+          type: string
+        machine:
+          description: '`machine` is empty for this one.'
+          type: string
+        snippet:
+          type: string
+        state:
+          description: '`state` is a builder''s status, how one that is over has ended, or a run''s status.'
+          type: string
+        title:
+          type: string
+        workspace:
+          type: string
+      required:
+        - workspace
+        - id
+        - state
+        - snippet
+        - at
+        - kind
+        - in
+      type: object
+    timeline.Matches:
+      properties:
+        matches:
+          items:
+            $ref: '#/components/schemas/timeline.Match'
+          nullable: true
+          type: array
+      required:
+        - matches
+      type: object
+    timeline.Past:
+      properties:
+        agent:
+          type: string
+        at:
+          format: date-time
+          type: string
+        ended:
+          description: '`ended` is merged, pull-request, handed-off or dropped, or cleaned-up where nothing more was recorded.'
+          type: string
+        id:
+          type: string
+        key:
+          description: '`key` chooses an entry of the trash. Without it, that is looked in only if no builder has the id.'
+          type: string
+        machine:
+          description: '`machine` is empty for this one.'
+          type: string
+        title:
+          type: string
+        workspace:
+          type: string
+      required:
+        - workspace
+        - id
+        - title
+        - agent
+        - ended
+        - at
+      type: object
+    timeline.Rewound:
+      properties:
+        files:
+          description: '`files` are those that have changed.'
+          items:
+            type: string
+          nullable: true
+          type: array
+        id:
+          type: string
+        machine:
+          description: '`machine` is empty for this one.'
+          type: string
+        "n":
+          type: integer
+        undo:
+          description: '`undo` is the checkpoint that has the worktree as it was before.'
+          type: integer
+        warnings:
+          items:
+            type: string
+          nullable: true
+          type: array
+        workspace:
+          type: string
+      required:
+        - workspace
+        - id
+        - "n"
+        - undo
+        - files
+      type: object
+    timeline.Turn:
+      properties:
+        at:
+          format: date-time
+          type: string
+        began:
+          description: '`began` is when the prompt was given, and `at` when the turn was over.'
+          format: date-time
+          type: string
+        cause:
+          description: '`cause` is spawn, turn, stop, before-rewind, rewind or fork.'
+          type: string
+        files:
+          description: '`files` are those that it has changed, and `leftOut` those that its checkpoint lacks.'
+          items:
+            type: string
+          nullable: true
+          type: array
+        leftOut:
+          items:
+            type: string
+          nullable: true
+          type: array
+        "n":
+          description: N is the checkpoint's number, or -1.
+          type: integer
+        prompt:
+          type: string
+        reply:
+          type: string
+        thinned:
+          description: '`thinned` is true where the checkpoint has been dropped to save room.'
+          type: boolean
+      required:
+        - "n"
+        - began
+        - at
+        - prompt
+        - files
+      type: object
+    timeline.Turns:
+      properties:
+        allBytes:
+          type: integer
+        budget:
+          type: integer
+        bytes:
+          description: '`bytes` is what its checkpoints take, `allBytes` what those of all builders do, and `budget` what they may.'
+          type: integer
+        checkpoints:
+          items:
+            $ref: '#/components/schemas/timeline.Turn'
+          nullable: true
+          type: array
+        "off":
+          description: '`off` is true where the settings have no more made.'
+          type: boolean
+      required:
+        - checkpoints
+        - bytes
+        - allBytes
+        - budget
       type: object
     wire.Error:
       properties:

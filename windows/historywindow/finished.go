@@ -129,7 +129,7 @@ func (f *finished) paint(s *widgets.Sketch) {
 		s.Text(row.From(s.Text(row, builder.OneLine(one.ID), widgets.Strong)+8), builder.OneLine(one.Title), widgets.Body)
 		row.Y += 18
 		right := s.Text(row, one.Ended.Words(), widgets.Caption.In(mark.WordColor()))
-		s.Text(row.From(right), builder.OneLine(" · "+f.view.window.Ago(one.At)+" · "+one.Agent+" · "+one.Place()), widgets.Caption)
+		s.Text(row.From(right), " · "+builder.OneLine(f.view.window.Ago(one.At)+" · "+one.Agent+" · "+one.Place()), widgets.Caption)
 	}
 }
 

@@ -1,6 +1,7 @@
 package turns
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -8,7 +9,6 @@ import (
 	"fyne.io/fyne/v2/theme"
 
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/app/feature/timeline"
 	"github.com/muster-app/muster/windows/kit/look"
 	"github.com/muster-app/muster/windows/kit/widgets"
 )
@@ -23,7 +23,7 @@ func (l *List) draw() {
 		l.heads = append(l.heads, len(lines))
 		lines = append(lines, l.head(i))
 		lines = append(lines, l.words(i)...)
-		lines = append(lines, files(l.turns.Checkpoints[i])...)
+		lines = append(lines, l.files(i)...)
 	}
 	if len(lines) == 0 {
 		lines = append(lines, widgets.Paragraph("It has had no turn yet.", widgets.Quiet))
@@ -64,33 +64,40 @@ func when(at time.Time) string {
 
 func (l *List) words(i int) (lines []widgets.Line) {
 	turn := l.turns.Checkpoints[i]
-	set := func(text string, style widgets.Style, whole []widgets.Line) {
+	add := func(text string, style widgets.Style, set func(string) []widgets.Line) {
 		if text == "" {
 			return
 		}
-		short := builder.Shorten(builder.OneLine(text), brief)
-		if whole == nil {
-			whole = []widgets.Line{widgets.Paragraph(short, style)}
+		if !l.open[i] {
+			text = builder.Shorten(text, 2*brief)
 		}
-		if short != text && len(whole) > 0 {
-			whole[0].Fold = strconv.Itoa(i)
+		own := set(text)
+		if len(own) > 1 || len(own) == 1 && len(text) > brief {
+			if !l.open[i] {
+				own = []widgets.Line{widgets.Paragraph(beginning(own), style)}
+			}
+			own[0].Fold = strconv.Itoa(i)
 		}
-		for n := range whole {
-			whole[n].Indent += 8
+		for n := range own {
+			own[n].Indent += 8
 		}
-		lines = append(lines, widgets.Spaced(6, whole...)...)
+		lines = append(lines, widgets.Spaced(6, own...)...)
 	}
-	var prompt, reply []widgets.Line
-	if l.open[i] {
-		prompt = widgets.Paragraphs(turn.Prompt, widgets.Strong)
-		reply = widgets.Markdown(turn.Reply)
-	}
-	set(turn.Prompt, widgets.Strong, prompt)
-	set(turn.Reply, widgets.Body, reply)
+	add(turn.Prompt, widgets.Strong, func(text string) []widgets.Line { return widgets.Paragraphs(text, widgets.Strong) })
+	add(turn.Reply, widgets.Body, widgets.Markdown)
 	return lines
 }
 
-func files(turn timeline.Turn) (lines []widgets.Line) {
+func beginning(lines []widgets.Line) string {
+	var texts []string
+	for _, line := range lines {
+		texts = append(texts, line.Text())
+	}
+	return builder.Shorten(builder.OneLine(strings.Join(texts, " ")), brief)
+}
+
+func (l *List) files(i int) (lines []widgets.Line) {
+	turn := l.turns.Checkpoints[i]
 	add := func(text string, style widgets.Style) {
 		line := widgets.Paragraph(builder.OneLine(text), style)
 		line.Indent = 8
@@ -99,8 +106,8 @@ func files(turn timeline.Turn) (lines []widgets.Line) {
 	if len(turn.Files) > 0 {
 		add(builder.FewOf(turn.Files), widgets.Code.In(look.Muted))
 	}
-	if len(turn.LeftOut) > 0 {
-		add("Not in the checkpoint: "+builder.FewOf(turn.LeftOut), widgets.Caption.In(theme.ColorNameWarning))
+	if len(turn.LeftOut) > 0 && (i == 0 || !slices.Equal(turn.LeftOut, l.turns.Checkpoints[i-1].LeftOut)) {
+		add("Left out from here on: "+builder.FewOf(turn.LeftOut), widgets.Caption.In(theme.ColorNameWarning))
 	}
 	return lines
 }

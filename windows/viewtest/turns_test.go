@@ -1,6 +1,7 @@
 package viewtest
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -16,10 +17,11 @@ import (
 var firstTurnAt = time.Date(2026, 3, 4, 10, 0, 0, 0, time.UTC)
 
 func someTurns() timeline.Turns {
+	long := strings.Repeat("It rounds now. ", 20)
 	return timeline.Turns{Bytes: 2000, AllBytes: 5000, Budget: 2e9, Checkpoints: []timeline.Turn{
-		{N: 1, At: firstTurnAt, Prompt: "Round the tax", Reply: "It **rounds** now.", Files: []string{"tax.txt"},
+		{N: 1, At: firstTurnAt, Prompt: "Round the tax", Reply: long + "\n\nThe end of the first.", Files: []string{"tax.txt"},
 			LeftOut: []string{"dump.sql"}},
-		{N: 2, At: firstTurnAt.Add(time.Hour), Prompt: "And the fee", Reply: "Done.", Thinned: true},
+		{N: 2, At: firstTurnAt.Add(time.Hour), Prompt: "And the fee", Reply: long + "\n\nThe end of the second.", Thinned: true},
 	}}
 }
 
@@ -33,7 +35,7 @@ func TestATurnIsShownRewoundAndForked(t *testing.T) {
 	u := open(t, m, role.InboxWindow)
 	u.sees("1.2M tokens · 25% of context · 230 MB")
 	u.click("Turns")
-	u.sees("Checkpoint 1", "Round the tax", "Not in the checkpoint: dump.sql", "thinned out", "Its checkpoints take 2.0 kB")
+	u.sees("Checkpoint 1", "Round the tax", "Left out from here on: dump.sql", "thinned out", "Its checkpoints take 2.0 kB")
 
 	u.click("Rewind")
 	u.sees("Rewind fix to checkpoint 1?")
@@ -70,9 +72,9 @@ func TestTheSearchBoxFindsWhatAFinishedBuilderSaid(t *testing.T) {
 	u.sees("sent as a pull request", "It rounds now.")
 	u.presses(fyne.KeyReturn)
 	u.switchTo("Muster: Turns of old")
-	// Only the turn that was found is open, and so set as Markdown.
-	u.sees("Round the tax")
-	u.seesNo("**rounds**")
+	// Only the turn that was found is shown whole.
+	u.sees("Round the tax", "The end of the first.")
+	u.seesNo("The end of the second.")
 }
 
 func TestChangesAreShownSinceTheLastLookAndAgainstARival(t *testing.T) {

@@ -15,7 +15,8 @@ import (
 var doings = []string{
 	`put "$a" "$n"`, `put "$a" "$n"`, `echo "$n" >> "$a"`, `put "$a" "$n$(printf '\r\n\001\377')"`, `put "$a" ""; true > "$a"`,
 	`rm -rf "$a"`, `mv -T "$a" "$b"`, `chmod +x "$a"`, `rm -rf "$a"; ln -s "$b" "$a"`,
-	`git add -N -- "$a"; rm -rf "$a"`, `git add -A`, `git add -- "$a"`, `git add -N -- "$a"`, `git rm -r --cached -- "$a"`,
+	`git rm -r --cached -- "$a"; git add -N -- "$a"`, `git add -N -- "$a"; rm -rf "$a"`, `git add -A`, `git add -- "$a"`,
+	`git add -N -- "$a"`, `git rm -r --cached -- "$a"`,
 	`git mv -- "$a" "$b"`, `git reset`,
 	`git commit -m "$n"`, `git add -A; git commit -m "$n"`, `git commit -a --amend -m "$n"`,
 	`git reset --hard`, `git reset --hard HEAD~`, `git reset --soft HEAD~`, `git clean -fd`, `git stash -u`, `git stash pop`,

@@ -117,7 +117,7 @@ func (s Shelf) recordFiles(ctx context.Context, top string, lines []statusLine) 
 }
 
 // absent is true where the folder has no file, or only an ignored one or one behind a link.
-func (l statusLine) absent() bool { return l.kind == '1' && strings.Contains(l.letters, "D") }
+func (l statusLine) absent() bool { return l.kind == '1' && (l.letters == "D." || l.letters[1] == 'D') }
 
 // mergedLines sorts a status by path. One that has left the index is listed again if it is still in the folder.
 func mergedLines(lines []statusLine) []statusLine {

@@ -134,8 +134,10 @@ func statusLineIn(entry string) (line statusLine, isPath bool) {
 	switch line.kind {
 	case '1':
 		line.InHead = versionOf(f[3], f[6])
-		line.Index[0] = versionOf(f[4], f[7])
 		line.Intended = f[1][1] == 'A' || f[1] == "DD"
+		if !line.Intended {
+			line.Index[0] = versionOf(f[4], f[7])
+		}
 	case 'u':
 		line.Index = [4]Version{{}, versionOf(f[3], f[7]), versionOf(f[4], f[8]), versionOf(f[5], f[9])}
 		line.InHead = line.Index[2]
