@@ -63,7 +63,8 @@ func (a *App) keepTurns(ctx context.Context) error {
 
 // checkpointOthers records the worktree of a builder that Muster does not host, once that has come to rest.
 func (a *App) checkpointOthers(ctx context.Context, b builder.Builder) error {
-	if a.host.HasRecord(b) || b.Status != builder.Idle && b.Gate == "" || action.OwnWorktree(b) != nil || b.LastActivity.IsZero() {
+	hasWorktree := action.OwnWorktree(b) == nil
+	if a.host.HasRecord(b) || b.Status != builder.Idle && b.Gate == "" || !hasWorktree || b.LastActivity.IsZero() {
 		return nil
 	}
 	return checkpoint.Book{Paths: a.Paths, Key: b.Handle}.Take(ctx, checkpoint.Moment{
