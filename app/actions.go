@@ -20,6 +20,7 @@ import (
 	"github.com/muster-app/muster/app/feature/setup/doctor"
 	"github.com/muster-app/muster/app/feature/setup/service"
 	"github.com/muster-app/muster/app/feature/setup/settings"
+	"github.com/muster-app/muster/app/feature/tend"
 	"github.com/muster-app/muster/app/feature/timeline"
 	"github.com/muster-app/muster/app/feature/workspace"
 	"github.com/muster-app/muster/app/feature/workspace/project"
@@ -32,6 +33,7 @@ func Actions() action.Table {
 	return action.NewTable(
 		lifecycle.Spawn, lifecycle.AddArchitect, lifecycle.Start, lifecycle.Stop, lifecycle.Send, lifecycle.DiscardHeld, lifecycle.Continue,
 		lifecycle.Attach, lifecycle.OpenTerminal, lifecycle.OpenDevTerminal, lifecycle.Rename, lifecycle.MoveIn, lifecycle.SpawnGroup,
+		lifecycle.Sleep, lifecycle.WeighIdlers, tend.Wait, tend.ContinueAtReset,
 
 		answer.Answer, answer.Question,
 

@@ -19,6 +19,7 @@ import (
 	"github.com/muster-app/muster/app/feature/runs"
 	"github.com/muster-app/muster/app/feature/setup/doctor"
 	"github.com/muster-app/muster/app/feature/survey"
+	"github.com/muster-app/muster/app/feature/tend"
 	"github.com/muster-app/muster/app/feature/workspace/project"
 	"github.com/muster-app/muster/app/live"
 	"github.com/muster-app/muster/app/machine"
@@ -78,7 +79,7 @@ func New(deps Deps) *App {
 	_ = state.NoteBoot(ctx) // on a full or read-only disk this is left to the next command, and must not bar this one
 	a.unerased = a.eraseUnwanted(ctx)
 
-	overlays := []live.Overlay{handoff.Overlay(state), runs.Overlay(paths), pulls.Overlay(state)}
+	overlays := []live.Overlay{handoff.Overlay(state), runs.Overlay(paths), pulls.Overlay(state), tend.Overlay(state)}
 	sources := deps.Sources
 	if sources == nil {
 		own := hosted.New(paths, state)
@@ -94,7 +95,7 @@ func New(deps Deps) *App {
 	a.host = &action.Host{
 		Paths: paths, Store: state, Sources: sources, Board: board,
 		Cleaned: handoff.Close, Revived: project.ReviveDev, AskMachines: a.Fleet.Ask, Read: reader.Snapshot,
-		LookAgain: a.survey.LookAgain,
+		LookAgain: a.survey.LookAgain, Follow: reader.Follow,
 	}
 	return a
 }

@@ -22,6 +22,7 @@ import (
 	"github.com/muster-app/muster/app/feature/lifecycle"
 	"github.com/muster-app/muster/app/feature/recovery"
 	"github.com/muster-app/muster/app/feature/review/pulls"
+	"github.com/muster-app/muster/app/feature/tend"
 	"github.com/muster-app/muster/app/role"
 	"github.com/muster-app/muster/app/source"
 	"github.com/muster-app/muster/platform/slow"
@@ -71,6 +72,7 @@ func (a *App) Serve(ctx context.Context, private, public net.Listener) error {
 			}
 		}
 		group.Go(restarting(ctx, "the keeping of turns", a.keepTurns))
+		group.Go(restarting(ctx, "the tending of builders", func(ctx context.Context) error { return tend.Watch(ctx, a.host, a) }))
 		group.Go(restarting(ctx, "the moving in of agents", a.moveIn))
 		group.Go(restarting(ctx, "the relay to notify_command", a.relayNeeds))
 		return api.Serve(ctx, private, api.Handler(a.Fleet))

@@ -31,6 +31,8 @@ paths:
                   type: string
                 branch:
                   type: string
+                by:
+                  $ref: '#/components/schemas/builder.Ref'
                 command:
                   items:
                     type: string
@@ -759,6 +761,39 @@ paths:
           description: Done
         default:
           $ref: '#/components/responses/Error'
+  /api/actions/continue-at-reset:
+    post:
+      description: Has the tray or `serve` tell a builder to continue once its usage limit is reset. `cancel` calls that off.
+      operationId: continue-at-reset
+      parameters:
+        - $ref: '#/components/parameters/request-name'
+      requestBody:
+        content:
+          application/json:
+            schema:
+              additionalProperties: false
+              properties:
+                cancel:
+                  description: '`cancel` calls that off.'
+                  type: boolean
+                id:
+                  type: string
+                machine:
+                  description: The machine to ask. Without it, this one is asked.
+                  type: string
+                workspace:
+                  type: string
+              type: object
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/builder.Builder'
+          description: Done
+        default:
+          $ref: '#/components/responses/Error'
   /api/actions/create-environment:
     post:
       description: Makes a research environment, with its folders and a first commit.
@@ -1248,8 +1283,9 @@ paths:
                 at:
                   description: '`at` is the checkpoint to begin at. Without it, the fork begins at the present.'
                   type: integer
+                by:
+                  $ref: '#/components/schemas/builder.Ref'
                 fromTerminal:
-                  description: '`fromTerminal` is as for a spawn.'
                   type: boolean
                 id:
                   type: string
@@ -1345,6 +1381,32 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/handoff.Result'
+          description: Done
+        default:
+          $ref: '#/components/responses/Error'
+  /api/actions/idle-memory:
+    post:
+      description: Returns the idle builders that could sleep, and the memory that they hold.
+      operationId: idle-memory
+      parameters:
+        - $ref: '#/components/parameters/request-name'
+      requestBody:
+        content:
+          application/json:
+            schema:
+              additionalProperties: false
+              properties:
+                machine:
+                  description: The machine to ask. Without it, this one is asked.
+                  type: string
+              type: object
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/lifecycle.Idlers'
           description: Done
         default:
           $ref: '#/components/responses/Error'
@@ -2218,6 +2280,9 @@ paths:
             schema:
               additionalProperties: false
               properties:
+                asleep:
+                  description: '`asleep` starts only those that were in mid-turn or cannot sleep, and leaves the rest asleep.'
+                  type: boolean
                 builders:
                   items:
                     $ref: '#/components/schemas/builder.Ref'
@@ -3269,6 +3334,36 @@ paths:
           description: Done
         default:
           $ref: '#/components/responses/Error'
+  /api/actions/sleep:
+    post:
+      description: Ends an idle agent's process until a message or an attach wakes it. It is refused where anything would be lost.
+      operationId: sleep
+      parameters:
+        - $ref: '#/components/parameters/request-name'
+      requestBody:
+        content:
+          application/json:
+            schema:
+              additionalProperties: false
+              properties:
+                id:
+                  type: string
+                machine:
+                  description: The machine to ask. Without it, this one is asked.
+                  type: string
+                workspace:
+                  type: string
+              type: object
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/lifecycle.Outcome'
+          description: Done
+        default:
+          $ref: '#/components/responses/Error'
   /api/actions/spawn:
     post:
       description: Makes a worktree, a branch and a builder for the folder `dir`.
@@ -3289,6 +3384,8 @@ paths:
                   type: string
                 branch:
                   type: string
+                by:
+                  $ref: '#/components/schemas/builder.Ref'
                 command:
                   items:
                     type: string
@@ -3360,6 +3457,8 @@ paths:
                   type: string
                 branch:
                   type: string
+                by:
+                  $ref: '#/components/schemas/builder.Ref'
                 command:
                   items:
                     type: string
@@ -3805,6 +3904,38 @@ paths:
           description: Done
         default:
           $ref: '#/components/responses/Error'
+  /api/actions/wait:
+    post:
+      description: Returns a builder once its turn is over, it needs the user or it has stopped. A turn yet to begin is waited for.
+      operationId: wait
+      parameters:
+        - $ref: '#/components/parameters/request-name'
+      requestBody:
+        content:
+          application/json:
+            schema:
+              additionalProperties: false
+              properties:
+                by:
+                  $ref: '#/components/schemas/builder.Ref'
+                id:
+                  type: string
+                machine:
+                  description: The machine to ask. Without it, this one is asked.
+                  type: string
+                workspace:
+                  type: string
+              type: object
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/builder.Builder'
+          description: Done
+        default:
+          $ref: '#/components/responses/Error'
   /api/cleanup-builder:
     post:
       description: Takes a builder off the list and keeps its work. It starts nothing.
@@ -4190,6 +4321,10 @@ components:
         plan:
           description: '`plan` is the Markdown that it wants approved.'
           type: string
+        resetsAt:
+          description: '`resetsAt` is when the usage limit that it has failed at is reset, where its agent has said so.'
+          format: date-time
+          type: string
         since:
           format: date-time
           type: string
@@ -4214,6 +4349,9 @@ components:
           type: string
         architect:
           type: string
+        asleep:
+          description: '`asleep` marks a stopped builder that a message or an attach starts again.'
+          type: boolean
         attention:
           $ref: '#/components/schemas/builder.Attention'
         background:
@@ -4223,6 +4361,10 @@ components:
           description: '`base` is the branch that its own began from, where that is known.'
           type: string
         branch:
+          type: string
+        continuesAt:
+          description: '`continuesAt` is when it is to be told to carry on, since its usage limit is then reset.'
+          format: date-time
           type: string
         conversationId:
           type: string
@@ -4709,6 +4851,9 @@ components:
       type: object
     builder.Revive:
       properties:
+        asleep:
+          description: '`asleep` is true where it has been left asleep, as was asked.'
+          type: boolean
         at:
           format: date-time
           type: string
@@ -4904,6 +5049,9 @@ components:
             $ref: '#/components/schemas/builder.Run'
           nullable: true
           type: array
+        sleepAfter:
+          description: '`sleepAfter` is the seconds after which an idle agent is put to sleep, if any is.'
+          type: number
         trash:
           description: '`trash` changes whenever the trash does.'
           type: string
@@ -5696,6 +5844,9 @@ components:
           type: string
         architect:
           type: string
+        asleep:
+          description: '`asleep` marks a stopped builder that a message or an attach starts again.'
+          type: boolean
         attention:
           $ref: '#/components/schemas/builder.Attention'
         background:
@@ -5705,6 +5856,10 @@ components:
           description: '`base` is the branch that its own began from, where that is known.'
           type: string
         branch:
+          type: string
+        continuesAt:
+          description: '`continuesAt` is when it is to be told to carry on, since its usage limit is then reset.'
+          format: date-time
           type: string
         conversationId:
           type: string
@@ -6092,6 +6247,20 @@ components:
       required:
         - builders
       type: object
+    lifecycle.Idlers:
+      properties:
+        builders:
+          items:
+            $ref: '#/components/schemas/builder.Ref'
+          nullable: true
+          type: array
+        memory:
+          description: '`memory` is what their processes have resident, in bytes.'
+          type: integer
+      required:
+        - builders
+        - memory
+      type: object
     lifecycle.Outcome:
       properties:
         ageFrom:
@@ -6102,6 +6271,9 @@ components:
           type: string
         architect:
           type: string
+        asleep:
+          description: '`asleep` marks a stopped builder that a message or an attach starts again.'
+          type: boolean
         attention:
           $ref: '#/components/schemas/builder.Attention'
         background:
@@ -6111,6 +6283,10 @@ components:
           description: '`base` is the branch that its own began from, where that is known.'
           type: string
         branch:
+          type: string
+        continuesAt:
+          description: '`continuesAt` is when it is to be told to carry on, since its usage limit is then reset.'
+          format: date-time
           type: string
         conversationId:
           type: string

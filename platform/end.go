@@ -20,12 +20,7 @@ func EndFamily(ctx context.Context, roots ...Process) error { return EndMarked(c
 // EndMarked is EndFamily that also ends those that have left the family, by a variable that they have inherited: see Marked.
 func EndMarked(ctx context.Context, mark string, roots ...Process) (err error) {
 	family := slices.Clone(roots)
-	detached := ""
-	for _, root := range roots {
-		if alive, _ := root.Alive(); alive {
-			detached = cmp.Or(detached, root.Environment()[DetachedVariable])
-		}
-	}
+	detached := detachedOf(roots)
 	for _, step := range []struct {
 		signal   syscall.Signal
 		patience time.Duration
@@ -60,7 +55,30 @@ func EndMarked(ctx context.Context, mark string, roots ...Process) (err error) {
 // detached is the roots' own value of DetachedVariable, which their offspring inherit.
 func withOffspring(family []Process, mark, detached string) ([]Process, error) {
 	table, err := Processes()
-	members := Family(table, slices.Concat(family, markedIn(table, mark))...)
+	for _, member := range offspring(table, mark, detached, family) {
+		if !slices.Contains(family, member.Process) {
+			family = append(family, member.Process)
+		}
+	}
+	return family, err
+}
+
+// Offspring returns the processes that EndMarked would end.
+func Offspring(table []ProcessInfo, mark string, roots ...Process) []ProcessInfo {
+	return offspring(table, mark, detachedOf(roots), roots)
+}
+
+func detachedOf(roots []Process) (detached string) {
+	for _, root := range roots {
+		if alive, _ := root.Alive(); alive {
+			detached = cmp.Or(detached, root.Environment()[DetachedVariable])
+		}
+	}
+	return detached
+}
+
+func offspring(table []ProcessInfo, mark, detached string, roots []Process) []ProcessInfo {
+	members := Family(table, slices.Concat(roots, markedIn(table, mark))...)
 	var helpers []Process
 	for _, member := range members {
 		if value := member.Environment()[DetachedVariable]; value != "" && value != detached {
@@ -68,13 +86,8 @@ func withOffspring(family []Process, mark, detached string) ([]Process, error) {
 		}
 	}
 	spared := Family(table, helpers...)
-	for _, member := range members {
-		// An agent may be asking for its own end.
-		if member.PID != os.Getpid() && !slices.Contains(family, member.Process) && !slices.Contains(spared, member) {
-			family = append(family, member.Process)
-		}
-	}
-	return family, err
+	// An agent may be asking for its own end.
+	return slices.DeleteFunc(members, func(member ProcessInfo) bool { return member.PID == os.Getpid() || slices.Contains(spared, member) })
 }
 
 // Marked returns this user's processes that were started with a variable, given as NAME=VALUE.

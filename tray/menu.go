@@ -160,7 +160,7 @@ func runningMenu(snapshot builder.Snapshot, running []builder.Builder) []entry {
 	}
 	slices.SortStableFunc(running, byWorkspace(running))
 	rows := underWorkspaces(running, func(b builder.Builder) entry {
-		state := string(b.Status)
+		state := b.StatusWord()
 		if b.CanContinue() {
 			state = b.Mark()
 		}

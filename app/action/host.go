@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/muster-app/muster/app/base/safefile"
 	"github.com/muster-app/muster/app/builder"
@@ -28,6 +29,8 @@ type Host struct {
 	LookAgain func(builder.Ref)
 	// AskMachines asks the other machines, or one of them, for their part of a snapshot.
 	AskMachines func(ctx context.Context, only string, detail bool) builder.Snapshot
+	// Follow reads one builder whenever it may have changed, until it is as wanted. wanted may name a time at which to look again.
+	Follow func(ctx context.Context, ref builder.Ref, wanted func(builder.Builder) (bool, time.Time)) (builder.Builder, error)
 	// Read makes a snapshot, of everyone or of one builder only. It waits for slow parts unless its context is slow.Briefly.
 	Read func(ctx context.Context, only *builder.Ref) (builder.Snapshot, error)
 }

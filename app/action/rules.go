@@ -57,6 +57,14 @@ func Running(b builder.Builder) error {
 	return Readable(b)
 }
 
+// RunningOrAsleep is Running for an action that wakes a builder.
+func RunningOrAsleep(b builder.Builder) error {
+	if b.Asleep {
+		return nil
+	}
+	return Running(b)
+}
+
 // InTurn reports whether an agent may be at more work. A command that only prints says nothing of that.
 func InTurn(b builder.Builder) bool {
 	_, reports := agent.BuiltIn(b.Agent)

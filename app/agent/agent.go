@@ -64,6 +64,8 @@ type Traits struct {
 	TrustVariable string
 	// AttachesMentions is true where an @ before a file's name sends that file to the model, even in pasted text, unless it is escaped.
 	AttachesMentions bool
+	// Timers are the tools with which it has itself called again later.
+	Timers []Timer
 	// Tested is the release that Muster's tests run.
 	Tested string
 
@@ -138,6 +140,8 @@ type Launch struct {
 	// Prompt opens a new conversation. A resume never carries one: opencode drops
 	// it, and Gemini answers it with a broken file that later deletes the conversation.
 	Prompt string
+	// Instructions, if set, are added to the agent's own for this launch, and to the user's.
+	Instructions string
 	// Support is a folder for the hooks and plugins that the agent is handed.
 	Support string
 }

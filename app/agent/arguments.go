@@ -165,3 +165,18 @@ func isFlag(word string) bool { return len(word) > 1 && word[0] == '-' }
 func HasFlag(words []string, flag string) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return word == flag || strings.HasPrefix(word, flag+"=") })
 }
+
+// FlagValues returns the values that some words give a flag, under any of its names.
+func FlagValues(words []string, names ...string) (values []string) {
+	for i, word := range words {
+		name, value, joined := strings.Cut(word, "=")
+		switch {
+		case !slices.Contains(names, name):
+		case joined:
+			values = append(values, value)
+		case i+1 < len(words):
+			values = append(values, words[i+1])
+		}
+	}
+	return values
+}

@@ -33,6 +33,8 @@ type Attention struct {
 	Kind  AttentionKind `json:"kind"`
 	Text  string        `json:"text"`
 	Since time.Time     `json:"since"`
+	// ResetsAt is when the usage limit that it has failed at is reset, where its agent has said so.
+	ResetsAt time.Time `json:"resetsAt,omitzero"`
 	Question
 	// Abridged is true where the question is cut short here, or a secret is taken out of it. The action `question` returns it whole.
 	Abridged bool `json:"abridged,omitempty"`
@@ -72,6 +74,8 @@ type Signs struct {
 	Setback Setback
 	// Crash says how its process ended, where that was its own fault.
 	Crash string
+	// OwedUntil is how long one that is idle may yet begin the turn for its last message. It is set only where one builder is read.
+	OwedUntil time.Time
 }
 
 // AttentionOf is the one function that says why a builder of any source needs the user, or nil. It is pure.
@@ -97,6 +101,8 @@ func AttentionOf(b Builder) *Attention {
 		attention.Choices = []Choice{{Key: "1", Label: "Approve", Means: Allow}}
 		attention.TakesText = true
 		attention.Abridged = true // its spec or plan is read when it is wanted
+	case kind == HasError && text == b.Signs.Setback.Failure:
+		attention.ResetsAt = b.Signs.Setback.ResetsAt()
 	case b.Status == Waiting:
 		attention.Question = b.Signs.Ask.Brief
 		attention.Abridged = b.Signs.Ask.Abridged
@@ -111,7 +117,7 @@ func reasonOf(b Builder) (kind AttentionKind, text string, since time.Time) {
 	signs := b.Signs
 	setback := b.Signs.Setback
 	// The user who has ended a builder has acted.
-	ended := b.Status == Stopped && b.Ending != ""
+	ended := b.Status == Stopped && b.Ending != "" && !b.Asleep
 	switch {
 	case b.Status == Waiting:
 		kind, text = waitingFor(b)
@@ -170,9 +176,9 @@ func (s Setback) Message(carryOn string) string {
 	return message + carryOn
 }
 
-// CanContinue reports whether the builder runs, and its last turn failed or was cut off.
+// CanContinue reports whether the builder runs or sleeps, and its last turn failed or was cut off.
 func (b Builder) CanContinue() bool {
-	return b.Status.Running() && b.Attention.Is(HasError, IsInterrupted)
+	return (b.Status.Running() || b.Asleep) && b.Attention.Is(HasError, IsInterrupted)
 }
 
 // NeedsUser reports whether the builder is in the inbox.

@@ -33,6 +33,7 @@ type Ending string
 const (
 	Finished      Ending = "finished"
 	StoppedByUser Ending = "stopped-by-user"
+	Sleeping      Ending = "asleep"
 )
 
 // Builder is an agent at work, as its source reports it.
@@ -63,6 +64,10 @@ type Builder struct {
 	HeldMessages int       `json:"heldMessages,omitempty"`
 	LastActivity time.Time `json:"lastActivity,omitzero"`
 	Ending       Ending    `json:"ending,omitempty"`
+	// Asleep marks a stopped builder that a message or an attach starts again.
+	Asleep bool `json:"asleep,omitempty"`
+	// ContinuesAt is when it is to be told to carry on, since its usage limit is then reset.
+	ContinuesAt time.Time `json:"continuesAt,omitzero"`
 	// MidTurn marks a builder that stopped before its turn was over.
 	MidTurn         bool `json:"midTurn,omitempty"`
 	WorktreeMissing bool `json:"worktreeMissing,omitempty"`
@@ -139,6 +144,8 @@ type Builder struct {
 	Unanswered bool `json:"-"`
 	// Handle is the source's own name for the builder. No other builder of this machine has it, and a rename keeps it.
 	Handle string `json:"-"`
+	// Director is the handle of the architect that has spawned it, itself or through one of its builders.
+	Director string `json:"-"`
 	// Copies names the folder with the copies of its conversation, where the handle does not.
 	Copies string `json:"-"`
 	// Processes are those whose end changes the builder's status.
@@ -168,6 +175,14 @@ type Ref struct {
 // Ref returns the builder's name.
 func (b Builder) Ref() Ref {
 	return Ref{Machine: Elsewhere(b.Machine), Workspace: b.Workspace, ID: b.ID}
+}
+
+// StatusWord is its status as a person is told it.
+func (b Builder) StatusWord() string {
+	if b.Asleep {
+		return string(Sleeping)
+	}
+	return string(b.Status)
 }
 
 // BuilderRef makes each request that embeds a Ref an action.Named.

@@ -46,6 +46,9 @@ func (b Builder) Facts() []string {
 	case b.Source != OwnSource:
 		facts = append(facts, b.Source)
 	}
+	if !b.ContinuesAt.IsZero() {
+		facts = slices.Insert(facts, 0, "continues at "+Clock(b.ContinuesAt, b.LastActivity))
+	}
 	if b.Moving {
 		facts = slices.Insert(facts, 0, "moves into Muster after this turn")
 	}

@@ -37,7 +37,9 @@ type Snapshot struct {
 	// Revives are the revives that this process has been asked for, with their results.
 	Revives    []Revive `json:"revives"`
 	MaxAgeDays float64  `json:"maxAgeDays"`
-	Autostart  bool     `json:"autostart"`
+	// SleepAfter is the seconds after which an idle agent is put to sleep, if any is.
+	SleepAfter float64 `json:"sleepAfter,omitempty"`
+	Autostart  bool    `json:"autostart"`
 	// OfferAutostart holds until the user has once said yes or no to launch at login.
 	OfferAutostart bool `json:"offerAutostart"`
 
@@ -79,6 +81,8 @@ type Revive struct {
 	State    ReviveState `json:"state"`
 	Warnings []string    `json:"warnings,omitempty"`
 	At       time.Time   `json:"at"`
+	// Asleep is true where it has been left asleep, as was asked.
+	Asleep bool `json:"asleep,omitempty"`
 	// WaitingFor names what a pending revive has long been waiting for, such as "tmux".
 	WaitingFor string `json:"waitingFor,omitempty"`
 }

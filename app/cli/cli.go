@@ -105,6 +105,7 @@ func (inv *invocation) rootCommand(desktop Desktop) *cobra.Command {
 	root.AddCommand(
 		inv.spawnCommand(), inv.listCommand(), inv.recoverCommand(),
 		inv.stopCommand(), inv.startCommand(), inv.attachCommand(), inv.sendCommand(),
+		inv.waitCommand(), inv.sleepCommand(), inv.skillCommand(),
 		inv.inboxCommand(), inv.answerCommand(), inv.renameCommand(), inv.moveInCommand(),
 		inv.continueCommand(), inv.dismissCommand(), inv.logCommand(),
 		inv.cleanupCommand(), inv.restoreCommand(), inv.trashCommand(), inv.relinkCommand(),

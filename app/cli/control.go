@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/mattn/go-isatty"
 	"github.com/spf13/cobra"
@@ -27,26 +28,32 @@ func (inv *invocation) builderCommand(name, short string, body func(ctx context.
 	}
 }
 
-func (inv *invocation) answerOutcome(outcome lifecycle.Outcome, err error, state string) error {
-	if err != nil {
-		return err
-	}
-	inv.warn(outcome.Warnings...)
-	return answer(inv, outcome.Builder, func(out io.Writer) { fmt.Fprintf(out, "%s is %s.\n", outcome.ID, state) })
+func doneOf(outcome lifecycle.Outcome, state string) done {
+	return done{outcome.Builder, func(out io.Writer) { fmt.Fprintf(out, "%s is %s.\n", outcome.ID, state) }, outcome.Warnings}
 }
 
 func (inv *invocation) stopCommand() *cobra.Command {
-	return inv.builderCommand("stop", "Stop a builder; it is not offered for recovery", func(ctx context.Context, ref builder.Ref) error {
+	const short = "Stop builders; they are not offered for recovery"
+	return inv.severalCommand("stop", short, func(ctx context.Context, ref builder.Ref) (done, error) {
 		outcome, err := lifecycle.Stop.Do(ctx, inv.target, ref)
-		return inv.answerOutcome(outcome, err, "stopped")
+		return doneOf(outcome, "stopped"), err
+	})
+}
+
+func (inv *invocation) sleepCommand() *cobra.Command {
+	const short = "End idle agents' processes until a message or an attach wakes them"
+	return inv.severalCommand("sleep", short, func(ctx context.Context, ref builder.Ref) (done, error) {
+		outcome, err := lifecycle.Sleep.Do(ctx, inv.target, ref)
+		return doneOf(outcome, "asleep"), err
 	})
 }
 
 func (inv *invocation) startCommand() *cobra.Command {
+	const short = "Start stopped builders in their conversations"
 	var fresh bool
-	command := inv.builderCommand("start", "Start a stopped builder in its conversation", func(ctx context.Context, ref builder.Ref) error {
+	command := inv.severalCommand("start", short, func(ctx context.Context, ref builder.Ref) (done, error) {
 		outcome, err := lifecycle.Start.Do(ctx, inv.target, lifecycle.StartRequest{Ref: ref, Fresh: fresh})
-		return inv.answerOutcome(outcome, err, "running")
+		return doneOf(outcome, "running"), err
 	})
 	command.Flags().BoolVar(&fresh, "fresh", false, "start a new conversation if the old one is gone")
 	return command
@@ -80,12 +87,16 @@ func (inv *invocation) attachTo(ctx context.Context, request lifecycle.AttachReq
 }
 
 func (inv *invocation) sendCommand() *cobra.Command {
-	var force bool
+	var force, wait bool
+	var how waiting
 	command := &cobra.Command{
 		Use: "send ID TEXT", Short: "Give a builder a message; at a dialog or a draft it is held until that clears",
 		Args: cobra.MinimumNArgs(2), ValidArgsFunction: completeIDs,
 		RunE: inv.withBuilder(func(ctx context.Context, ref builder.Ref, words []string) error {
-			text := strings.Join(words, " ")
+			text, err := messageOf(words)
+			if err != nil {
+				return err
+			}
 			delivery, err := lifecycle.Send.Do(ctx, inv.target, lifecycle.SendRequest{Ref: ref, Text: text, Force: force})
 			if err != nil {
 				if len(text) > lifecycle.MaxText || strings.TrimSpace(text) == "" {
@@ -93,11 +104,28 @@ func (inv *invocation) sendCommand() *cobra.Command {
 				}
 				return fmt.Errorf("%w\nYour message was:\n%s", err, text)
 			}
+			if wait {
+				return inv.awaitReply(ctx, ref, how)
+			}
 			return say(inv, delivery, delivery.Summary())
 		}),
 	}
 	command.Flags().BoolVar(&force, "force", false, "type it though the screen looks like a dialog, a draft or a shell")
+	command.Flags().BoolVar(&wait, "wait", false, "wait for the turn that it begins, and print the reply")
+	how.addTimeout(command)
 	return command
+}
+
+// messageOf joins a message's words. A lone dash stands for standard input.
+func messageOf(words []string) (string, error) {
+	if len(words) != 1 || words[0] != "-" {
+		return strings.Join(words, " "), nil
+	}
+	text, err := io.ReadAll(io.LimitReader(os.Stdin, lifecycle.MaxText+1))
+	if err == nil && len(text) <= lifecycle.MaxText && !utf8.Valid(text) {
+		err = errors.New("the message is not UTF-8; convert it first")
+	}
+	return strings.TrimPrefix(string(text), "\ufeff"), err
 }
 
 func (inv *invocation) discardCommand() *cobra.Command {

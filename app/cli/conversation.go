@@ -7,12 +7,14 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/feature/lifecycle"
 	"github.com/muster-app/muster/app/feature/review/inspect"
+	"github.com/muster-app/muster/app/feature/tend"
 )
 
 func (inv *invocation) logCommand() *cobra.Command {
@@ -69,7 +71,7 @@ type continued struct {
 }
 
 func (inv *invocation) continueCommand() *cobra.Command {
-	var all bool
+	var all, atReset bool
 	command := &cobra.Command{
 		Use: "continue ID… | --all", Short: "Tell interrupted or failed builders to carry on", ValidArgsFunction: completeIDs,
 		RunE: inv.withFleet(func(ctx context.Context, seen view, ids []string) error {
@@ -80,11 +82,28 @@ func (inv *invocation) continueCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			if atReset {
+				return inv.continueAtReset(ctx, refs)
+			}
 			return inv.printContinued(lifecycle.ContinueAll(ctx, inv.target, refs))
 		}),
 	}
 	command.Flags().BoolVar(&all, "all", false, "every running builder that is interrupted or has failed")
+	command.Flags().BoolVar(&atReset, "at-reset", false, "not now, but when its usage limit is reset; the tray must be running then")
 	return command
+}
+
+func (inv *invocation) continueAtReset(ctx context.Context, refs []builder.Ref) error {
+	all := make([]done, len(refs))
+	errs := make([]error, len(refs))
+	for i, ref := range refs {
+		b, err := tend.ContinueAtReset.Do(ctx, inv.target, tend.ResetRequest{Ref: ref})
+		errs[i] = err
+		all[i] = done{result: b, print: func(out io.Writer) {
+			fmt.Fprintf(out, "%s continues at %s.\n", b.ID, builder.Clock(b.ContinuesAt, time.Now()))
+		}}
+	}
+	return inv.answerSeveral(refs, all, errs)
 }
 
 func (inv *invocation) toContinue(seen view, ids []string) (refs []builder.Ref, err error) {

@@ -32,8 +32,8 @@ func (inv *invocation) recoverCommand() *cobra.Command {
 			if apply {
 				return inv.applyRecovery(ctx, seen, request, ids)
 			}
-			if request.Continue || request.Fresh || request.Conversation != "" || len(ids) > 0 {
-				return usage("ids, --continue, --fresh and --conversation go with --apply")
+			if request.Continue || request.Fresh || request.Asleep || request.Conversation != "" || len(ids) > 0 {
+				return usage("ids, --continue, --asleep, --fresh and --conversation go with --apply")
 			}
 			offer := recovery.Plan(seen.Snapshot, time.Now(), request.Policy)
 			return answer(inv, offer.Preview(), func(out io.Writer) { printOffer(out, offer) })
@@ -43,6 +43,7 @@ func (inv *invocation) recoverCommand() *cobra.Command {
 	flags := command.Flags()
 	flags.BoolVar(&apply, "apply", false, "revive all that are recoverable, or those named")
 	flags.BoolVar(&request.Continue, "continue", false, "also tell those that were in mid-turn to carry on")
+	flags.BoolVar(&request.Asleep, "asleep", false, "start only those that were in mid-turn, and leave the rest asleep")
 	flags.BoolVar(&request.Fresh, "fresh", false, "start a new conversation where the old one is gone")
 	flags.StringVar(&request.Conversation, "conversation", "", "resume the conversation `ID`, for one builder whose own is a guess")
 	flags.BoolVar(&request.IncludeStale, "include-stale", false, "include builders of any age")
@@ -143,6 +144,9 @@ func (inv *invocation) printRevive(result builder.Revive) {
 	line := fmt.Sprintf("%-9s  %s", result.State, result.ID)
 	if result.Workspace != "" {
 		line += " (" + result.Place() + ")"
+	}
+	if result.Asleep {
+		line += ", asleep"
 	}
 	if result.Error != "" {
 		line += ": " + builder.OneLine(result.Error)

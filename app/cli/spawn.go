@@ -62,6 +62,7 @@ func (inv *invocation) spawn(
 	request.Dir = seen.folder
 	request.Command = command
 	request.FromTerminal = true
+	request.By = inv.caller()
 	request.Settings = platform.ParseEnvironment(options.settings)
 	if which.Name == lifecycle.Spawn.Name && len(request.Agents()) > 1 {
 		return inv.spawnGroup(ctx, request)

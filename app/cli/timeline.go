@@ -126,6 +126,9 @@ func (inv *invocation) forkCommand() *cobra.Command {
 	command := inv.builderCommand("fork", "Make a new builder with a builder's files and conversation",
 		func(ctx context.Context, ref builder.Ref) error {
 			request.Ref = ref
+			if ref.Machine == "" {
+				request.By = inv.caller()
+			}
 			outcome, err := timeline.Fork.Do(ctx, inv.target, request)
 			return inv.answerSpawn(outcome, err)
 		})

@@ -20,8 +20,9 @@ import (
 
 func (inv *invocation) cleanupCommand() *cobra.Command {
 	var request cleanup.Request
-	command := inv.builderCommand("cleanup", "Stop a builder and move its worktree to the trash",
-		func(ctx context.Context, ref builder.Ref) error {
+	command := inv.severalCommand("cleanup", "Stop builders and move their worktrees to the trash",
+		func(ctx context.Context, ref builder.Ref) (done, error) {
+			request := request
 			request.Ref = ref
 			result, err := cleanup.Cleanup.Do(ctx, inv.target, request)
 			// With no tray, nothing has asked whether its handoff is closed by now.
@@ -30,20 +31,16 @@ func (inv *invocation) cleanupCommand() *cobra.Command {
 					result, err = cleanup.Cleanup.Do(ctx, inv.target, request)
 				}
 			}
-			if err != nil {
-				return err
-			}
-			inv.warn(result.Warnings...)
-			return answer(inv, result, func(out io.Writer) { printCleanup(out, result, request.DryRun) })
+			return done{result, func(out io.Writer) { printCleanup(out, result, request.DryRun) }, result.Warnings}, err
 		})
 	one := command.RunE
-	merged := command.Flags().Bool("merged", false, "clean up every builder whose branch is merged, instead of one")
-	command.Use = "cleanup ID|--merged"
+	merged := command.Flags().Bool("merged", false, "clean up every builder whose branch is merged")
+	command.Use = "cleanup ID…|--merged"
 	command.Args = func(command *cobra.Command, args []string) error {
 		if *merged {
 			return cobra.ExactArgs(0)(command, args)
 		}
-		return cobra.ExactArgs(1)(command, args)
+		return cobra.MinimumNArgs(1)(command, args)
 	}
 	command.RunE = func(command *cobra.Command, args []string) error {
 		if !*merged {

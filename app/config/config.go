@@ -34,6 +34,12 @@ type Config struct {
 	CheckpointsMB Limit `toml:"checkpoints_mb"`
 	// StallAfter is the silence after which a working builder counts as stalled.
 	StallAfter Duration `toml:"stall_after"`
+	// SleepAfter is how long an agent may be idle before the tray puts it to sleep. Without it, none is.
+	SleepAfter Duration `toml:"sleep_after"`
+	// ContinueAfterLimit has the tray tell a builder to carry on once its usage limit is reset.
+	ContinueAfterLimit bool `toml:"continue_after_limit"`
+	// ArchitectLimit is how many builders that one architect has spawned may be running.
+	ArchitectLimit Limit `toml:"architect_limit"`
 	// KeepEnv names further variables to store with a builder, such as `["MYTOOL_*"]`.
 	KeepEnv Words `toml:"keep_env"`
 	// Adopt makes the tray notice agents that were started by hand.
@@ -122,6 +128,7 @@ func Default() Config {
 		KeepConversations: true,
 		Checkpoints:       true,
 		CheckpointsMB:     2000,
+		ArchitectLimit:    10,
 		History:           History{Limit: 50, StorePatches: true},
 		NotifyGates:       true,
 		AdoptGrace:        Duration(2 * time.Minute),

@@ -50,7 +50,7 @@ func (r Reader) read(ctx context.Context, query source.Query) (builder.Snapshot,
 		Problems: []builder.Problem{},
 		Plots:    []builder.Plot{}, Machines: []builder.Machine{}, Boot: platform.LifeID(), Agents: agent.Names(conf),
 		// Read first: a revive shown as over must come with the builder as it is afterwards.
-		Revives: r.Revives(), MaxAgeDays: float64(conf.MaxAgeDays),
+		Revives: r.Revives(), MaxAgeDays: float64(conf.MaxAgeDays), SleepAfter: time.Duration(conf.SleepAfter).Seconds(),
 	}
 	problem := func(from string, messages ...string) {
 		for _, message := range messages {

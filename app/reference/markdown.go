@@ -78,7 +78,7 @@ func writeSettings(out io.Writer, comments comments, table string, settings refl
 
 // spell writes a default as it would stand in the file.
 func spell(value reflect.Value) string {
-	if length, isDuration := value.Interface().(config.Duration); isDuration {
+	if length, isDuration := value.Interface().(config.Duration); isDuration && length != 0 {
 		return fmt.Sprintf("`%q`", time.Duration(length))
 	}
 	switch {

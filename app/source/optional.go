@@ -94,6 +94,12 @@ type Mover interface {
 	MarkMoving(ctx context.Context, b builder.Builder, moving bool) error
 }
 
+// Sleeper can end its builders' agents until they are next wanted.
+type Sleeper interface {
+	// Sleep says what would be lost, if anything. One that has stopped is only marked.
+	Sleep(context.Context, builder.Builder) error
+}
+
 // Renamer can give its builders other names.
 type Renamer interface {
 	Rename(ctx context.Context, b builder.Builder, id, title string) error

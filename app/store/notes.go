@@ -27,10 +27,18 @@ func NotesOf[T any](store *Store, source string) Notes[T] {
 // ReviewNotes holds each builder's review comments, under its handle.
 const ReviewNotes = "review"
 
+// ToldNotes holds what each builder's architect has last heard of it.
+const ToldNotes = "told"
+
+// ResetNotes holds whether each builder is to continue once its usage limit is reset.
+const ResetNotes = "reset"
+
 // Forget drops what is kept under the handle of a builder that will not come back.
 func (s *Store) Forget(ctx context.Context, handle string) error {
 	// A full disk must not stop a purge, and what stays only takes room.
-	_ = NotesOf[struct{}](s, ReviewNotes).Delete(handle)
+	for _, kind := range []string{ReviewNotes, ToldNotes, ResetNotes} {
+		_ = NotesOf[struct{}](s, kind).Delete(handle)
+	}
 	_ = s.releasePorts(ctx, handle)
 	return errors.Join(checkpoint.Book{Paths: s.paths, Key: handle}.Erase(ctx), search.Forget(ctx, s.paths, handle))
 }

@@ -32,6 +32,10 @@ type Record struct {
 	Issue     string       `json:"issue,omitempty"`
 	Task      string       `json:"task,omitempty"` // the opening prompt
 	Intent    Intent       `json:"intent"`
+	// Asleep, with the intent Stopped, has it started again when it is next wanted.
+	Asleep bool `json:"asleep,omitempty"`
+	// Director is the key of the architect that has spawned it.
+	Director string `json:"director,omitempty"`
 	// Group is the same for the builders that were given one task.
 	Group string `json:"group,omitempty"`
 

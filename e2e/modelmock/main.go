@@ -79,6 +79,10 @@ func (m *mock) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 				w.Header().Set("Retry-After", "7200")
 			}
 			w.WriteHeader(status)
+			if status == http.StatusTooManyRequests && strings.HasSuffix(r.URL.Path, "/responses") {
+				fmt.Fprintf(w, `{"error":{"type":"usage_limit_reached","resets_at":%d}}`, time.Now().Add(3*time.Hour).Unix())
+				return
+			}
 			fmt.Fprintf(w, `{"type":"error","error":{"type":"invalid_request_error","code":%d,"message":"the mock refuses"}}`, status)
 			return
 		}

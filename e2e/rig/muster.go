@@ -33,6 +33,8 @@ type Builder struct {
 	MidTurn        bool      `json:"midTurn"`
 	HandedOffTo    string    `json:"handedOffTo"`
 	Unread         bool      `json:"unread"`
+	Asleep         bool      `json:"asleep"`
+	ContinuesAt    time.Time `json:"continuesAt"`
 	HeldMessages   int       `json:"heldMessages"`
 	DevServer      bool      `json:"devServer"`
 	Gate           string    `json:"gate"`
@@ -43,14 +45,15 @@ type Builder struct {
 	Phase          string    `json:"phase"`
 	LastActivity   time.Time `json:"lastActivity"`
 	Attention      struct {
-		ID      string    `json:"id"`
-		Kind    string    `json:"kind"`
-		Text    string    `json:"text"`
-		Since   time.Time `json:"since"`
-		Command string    `json:"command"`
-		File    string    `json:"file"`
-		Change  string    `json:"change"`
-		Plan    string    `json:"plan"`
+		ID       string    `json:"id"`
+		Kind     string    `json:"kind"`
+		Text     string    `json:"text"`
+		Since    time.Time `json:"since"`
+		ResetsAt time.Time `json:"resetsAt"`
+		Command  string    `json:"command"`
+		File     string    `json:"file"`
+		Change   string    `json:"change"`
+		Plan     string    `json:"plan"`
 		// Choices is an array, so that builders can be compared.
 		Choices [9]struct {
 			Key   string `json:"key"`

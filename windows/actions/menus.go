@@ -3,6 +3,7 @@ package actions
 import (
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/muster-app/muster/app/action"
 	"github.com/muster-app/muster/app/builder"
@@ -13,6 +14,7 @@ import (
 	"github.com/muster-app/muster/app/feature/review/finish"
 	"github.com/muster-app/muster/app/feature/review/gate"
 	"github.com/muster-app/muster/app/feature/review/inspect"
+	"github.com/muster-app/muster/app/feature/tend"
 	"github.com/muster-app/muster/app/feature/workspace"
 	"github.com/muster-app/muster/app/feature/workspace/project"
 	"github.com/muster-app/muster/app/role"
@@ -44,7 +46,7 @@ func (a Actions) BuilderMenu(b builder.Builder) []widgets.Entry {
 		},
 		a.devEntries(b), a.portEntries(b),
 		[]widgets.Entry{{}}, a.branchEntries(b),
-		[]widgets.Entry{{}, rename, a.forkEntry(b), a.stopEntry(b), a.startEntry(b)},
+		[]widgets.Entry{{}, rename, a.forkEntry(b), a.sleepEntry(b), a.stopEntry(b), a.startEntry(b)},
 		a.handoffEntries(b),
 		[]widgets.Entry{a.finishEntry(b), a.cleanupEntry(b)},
 	))
@@ -64,11 +66,11 @@ func (a Actions) Likely(b builder.Builder) widgets.Entry {
 		return a.turnEntries(b)[0]
 	case atRest && standing.Merged && detail.Uncommitted == 0, b.Attention.Is(builder.WasMerged):
 		return a.cleanupEntry(b)
-	case b.Status == builder.Stopped:
+	case b.Status == builder.Stopped && !b.Asleep:
 		return a.startEntry(b)
 	case b.Attention.OfPullRequest():
 		return a.feedbackEntry(b, "Send to Agent")
-	case b.Status != builder.Idle:
+	case !atRest:
 	case detail.BaseConflict() != nil:
 		return a.updateEntry(b)
 	case standing.Ahead+detail.Uncommitted > 0 && !detail.PullRequest.IsOpen():
@@ -90,6 +92,9 @@ func (a Actions) turnEntries(b builder.Builder) (entries []widgets.Entry) {
 	}
 	if b.InUsersTerminal && b.Status.Running() {
 		entries = append(entries, a.moveEntry(b))
+	}
+	if b.CanContinue() && b.Attention.ResetsAt.After(time.Now()) {
+		entries = append(entries, a.resetEntry(b))
 	}
 	if b.CanContinue() {
 		entries = append(entries, direct(a, "Continue", "Telling "+b.ID+" to continue", lifecycle.Continue, ref))
@@ -113,8 +118,21 @@ func (a Actions) shellEntry(b builder.Builder) widgets.Entry {
 	return unless(whyNot != nil, action.Briefly(whyNot), shell)
 }
 
+func (a Actions) resetEntry(b builder.Builder) widgets.Entry {
+	request := tend.ResetRequest{Ref: b.Ref(), Cancel: !b.ContinuesAt.IsZero()}
+	label := "Continue at " + builder.Clock(b.Attention.ResetsAt, time.Now())
+	if request.Cancel {
+		label = "Do Not " + label
+	}
+	return direct(a, label, "Saving", tend.ContinueAtReset, request)
+}
+
+func (a Actions) sleepEntry(b builder.Builder) widgets.Entry {
+	return unless(b.Status == builder.Stopped, "it is stopped", direct(a, "Sleep", "Putting "+b.ID+" to sleep", lifecycle.Sleep, b.Ref()))
+}
+
 func (a Actions) stopEntry(b builder.Builder) widgets.Entry {
-	return unless(b.Status == builder.Stopped, "it is stopped", direct(a, "Stop", "Stopping "+b.ID, lifecycle.Stop, b.Ref()))
+	return unless(b.Status == builder.Stopped && !b.Asleep, "it is stopped", direct(a, "Stop", "Stopping "+b.ID, lifecycle.Stop, b.Ref()))
 }
 
 func (a Actions) finishEntry(b builder.Builder) widgets.Entry {
@@ -162,6 +180,9 @@ func (a Actions) startEntry(b builder.Builder) widgets.Entry {
 	})
 	switch recovery.NextStep(b) {
 	case recovery.StepStart:
+		if b.Asleep {
+			start.Label = "Wake"
+		}
 	case recovery.StepTrust:
 		return entry(a, "Review and Start…", handoff.Review, b.Ref(), func() { a.Review(b.Ref()) })
 	case recovery.StepChoose:

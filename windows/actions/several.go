@@ -78,6 +78,13 @@ func (a Actions) carryOn(refs []builder.Ref) {
 	})
 }
 
+// Sleep puts some builders to sleep, and says why any stays awake.
+func (a Actions) Sleep(refs []builder.Ref) {
+	each(a, "Putting to sleep", lifecycle.Sleep, refs, itself, func(asleep []lifecycle.Outcome, faults []string) {
+		a.Bar.Tell("Put "+builder.Count(len(asleep), "builder")+" to sleep.", faults...)
+	})
+}
+
 func (a Actions) askStopAll(refs []builder.Ref) {
 	box := widgets.NewDialog(a, "Stop "+builder.Count(len(refs), "builder")+"?", "Stop", func() {
 		each(a, "Stopping", lifecycle.Stop, refs, itself, func(stopped []lifecycle.Outcome, faults []string) {
@@ -87,7 +94,7 @@ func (a Actions) askStopAll(refs []builder.Ref) {
 	var names []string
 	for _, ref := range refs {
 		b, _ := a.Snapshot.Find(ref)
-		names = append(names, ref.Place()+" / "+ref.ID+"  "+string(b.Status))
+		names = append(names, ref.Place()+" / "+ref.ID+"  "+b.StatusWord())
 	}
 	box.Open(box.Accept, box.Note("A turn that is under way is cut off. Their files and conversations stay."),
 		box.Pane(strings.Join(names, "\n"), 14))

@@ -85,7 +85,7 @@ func (v *View) describeBanners() (all []banner) {
 				{Label: "Launch at Login", Do: func() { desk.SetAutostart(v.window.Bar, true) }},
 			}})
 	}
-	return all
+	return append(all, v.sleepBanners()...)
 }
 
 // trustBanners name the builders that wait for the user's trust.

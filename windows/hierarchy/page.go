@@ -148,7 +148,7 @@ func describeMachine(snapshot builder.Snapshot, machine builder.Machine, members
 		}))
 		rows := groups(everyone, func(b builder.Builder) bool {
 			return (!f.needsMe || b.NeedsUser()) &&
-				(f.text == "" || f.matches(append(b.Details(), place, b.ID, b.Title, b.Agent, b.Architect, b.Branch, string(b.Status))...))
+				(f.text == "" || f.matches(append(b.Details(), place, b.ID, b.Title, b.Agent, b.Architect, b.Branch, b.StatusWord())...))
 		})
 		state.Leftovers = slices.DeleteFunc(slices.Clone(state.Leftovers), func(l builder.Leftover) bool {
 			return f.needsMe || !f.matches(place, filepath.Base(l.Path), l.Branch, "leftovers")

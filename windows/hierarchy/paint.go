@@ -219,7 +219,7 @@ func quiet(dark bool) widgets.Style {
 func statusOf(one item) (look.Mark, string) {
 	b := one.builder
 	mark := look.StatusMark(b.Status)
-	word := string(b.Status)
+	word := b.StatusWord()
 	switch {
 	case b.Dark != "" && b.LastKnown != "" && b.LastKnown != builder.Unknown:
 		mark = look.StatusMark(b.LastKnown)

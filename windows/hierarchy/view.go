@@ -51,6 +51,7 @@ type View struct {
 	more     *widgets.Button
 	foot     *footer
 	banners  *banners
+	idlers   idlers
 	incoming *incomingGroup
 	picture  fyne.CanvasObject
 	welcome  *fyne.Container

@@ -222,7 +222,7 @@ func (p *Pane) paintHead(s *widgets.Sketch) {
 	mark := look.StatusMark(b.Status)
 	s.Mark(second, mark)
 	word := widgets.Label.In(mark.WordColor())
-	right := s.Text(second.From(widgets.MarkSize+5), string(b.Status), word)
+	right := s.Text(second.From(widgets.MarkSize+5), b.StatusWord(), word)
 	facts := append([]string{b.Ref().Place()}, b.Facts()...)
 	if !p.tabs.usageFits() {
 		facts = append(facts, p.tabs.usage...)

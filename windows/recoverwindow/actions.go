@@ -98,9 +98,11 @@ func (v *View) recoverOne(ref builder.Ref, request recovery.Request) {
 	askForRow(v, ref, recovery.Recover, request, nil)
 }
 
-func (v *View) recover(refs []builder.Ref, carryOn bool) {
+func (v *View) recover(refs []builder.Ref, request recovery.Request) {
 	clear(v.memory.errors)
-	ask(v, recovery.Recover, recovery.Request{Builders: refs, Continue: carryOn, Policy: recovery.Policy{IncludeStale: true}})
+	request.Builders = refs
+	request.IncludeStale = true
+	ask(v, recovery.Recover, request)
 }
 
 func (v *View) recoverStale() {
@@ -108,7 +110,7 @@ func (v *View) recoverStale() {
 	for _, r := range v.page.stale {
 		refs = append(refs, r.builder.Ref())
 	}
-	v.recover(refs, false)
+	v.recover(refs, recovery.Request{})
 }
 
 func (v *View) cancelRecovery() { ask(v, recovery.Cancel, action.None{}) }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/feature/lifecycle"
 	"github.com/muster-app/muster/app/feature/recovery"
 	"github.com/muster-app/muster/windows/kit/look"
 	"github.com/muster-app/muster/windows/kit/widgets"
@@ -37,7 +38,7 @@ type page struct {
 	title, subtitle       string
 	main, stale, running  []row
 	offered               []builder.Ref
-	midTurn               bool
+	midTurn, maySleep     bool
 	pending, done, paused int
 	// lost counts those whose worktree has gone, and can be rebuilt.
 	lost                   int
@@ -110,13 +111,14 @@ func (p *page) add(r row, verdict recovery.Verdict, revive builder.Revive) {
 		if !revive.State.Pending() {
 			p.offered = append(p.offered, b.Ref())
 			p.midTurn = p.midTurn || b.MidTurn
+			p.maySleep = p.maySleep || lifecycle.MaySleep(b) == nil
 		}
 	case verdict.Reason == recovery.Stale:
 		p.stale = append(p.stale, r)
 	case verdict.Reason == recovery.WorktreeMissing && b.Rebuildable && !b.Status.Running():
 		p.main = append(p.main, r)
 		p.lost++
-	case revive.State != "" && b.Status.Running():
+	case revive.State != "" && (b.Status.Running() || b.Asleep):
 		p.main = append(p.main, r)
 	case b.Status.Running():
 		p.running = append(p.running, r)
@@ -124,12 +126,12 @@ func (p *page) add(r row, verdict recovery.Verdict, revive builder.Revive) {
 }
 
 func (p *page) describeRow(b builder.Builder, revive builder.Revive, kept memory, now time.Time) row {
-	r := row{builder: b, mark: look.StatusMark(b.Status), word: string(b.Status), busy: kept.busy[b.Ref()]}
+	r := row{builder: b, mark: look.StatusMark(b.Status), word: b.StatusWord(), busy: kept.busy[b.Ref()]}
 	facts := []string{b.Agent, widgets.Fact(b.Branch)}
 	if b.Role == builder.RoleArchitect {
 		facts = []string{"architect", b.Agent}
 	}
-	if b.Status.Running() {
+	if b.Status.Running() || b.Asleep {
 		if b.Elsewhere == "" {
 			r.secondary = button{"Open Terminal", (*View).openTerminal}
 		}
@@ -190,6 +192,8 @@ func (r *row) describeRevive(revive builder.Revive) {
 		if revive.WaitingFor != "" {
 			r.note = "Waiting for " + revive.WaitingFor + ". Cancel gives up on it."
 		}
+	case revive.State == builder.Recovered && r.builder.Asleep:
+		r.mark = look.Done
 	case revive.State == builder.Recovered && running:
 		r.mark = look.Done
 		r.word = "recovered"

@@ -11,6 +11,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/feature/recovery"
 	"github.com/muster-app/muster/windows/kit/desk"
 	"github.com/muster-app/muster/windows/kit/look"
 	"github.com/muster-app/muster/windows/kit/widgets"
@@ -28,14 +29,14 @@ type View struct {
 	memory memory
 	page   page
 
-	title, subtitle, troubles      *widgets.Text
-	recoverAll, carryOn, cancel    *widgets.Button
-	progress                       *widgets.Progress
-	troubleCard, offerCard, advice fyne.CanvasObject
-	main                           *list
-	stale, running                 *fold
-	launchAtLogin                  *widgets.Check
-	scroll                         *container.Scroll
+	title, subtitle, troubles           *widgets.Text
+	recoverAll, carryOn, asleep, cancel *widgets.Button
+	progress                            *widgets.Progress
+	troubleCard, offerCard, advice      fyne.CanvasObject
+	main                                *list
+	stale, running                      *fold
+	launchAtLogin                       *widgets.Check
+	scroll                              *container.Scroll
 }
 
 // New returns the view of a window.
@@ -62,11 +63,12 @@ func New(window *desk.Window) *View {
 func (v *View) header() fyne.CanvasObject {
 	v.title = widgets.NewText("Recovery", widgets.Heading, widgets.Cut)
 	v.subtitle = widgets.NewText("", widgets.Quiet, widgets.Cut)
-	v.recoverAll = widgets.NewButton("", widget.HighImportance, func() { v.recover(v.page.offered, false) })
-	v.carryOn = widgets.NewButton("", widget.MediumImportance, func() { v.recover(v.page.offered, true) })
+	v.recoverAll = widgets.NewButton("", widget.HighImportance, func() { v.recover(v.page.offered, recovery.Request{}) })
+	v.asleep = widgets.NewButton("", widget.MediumImportance, func() { v.recover(v.page.offered, recovery.Request{Asleep: true}) })
+	v.carryOn = widgets.NewButton("", widget.MediumImportance, func() { v.recover(v.page.offered, recovery.Request{Continue: true}) })
 	v.cancel = widgets.NewButton("", widget.MediumImportance, v.cancelRecovery)
 	v.progress = widgets.NewProgress()
-	buttons := widgets.Row(8, v.recoverAll, v.carryOn, v.cancel)
+	buttons := widgets.Row(8, v.recoverAll, v.carryOn, v.asleep, v.cancel)
 	top := container.NewBorder(nil, nil, nil, widgets.Inset(0, 6, buttons), v.title)
 	return container.New(layout.NewCustomPaddedLayout(10, 0, 10, 10),
 		widgets.Column(-4, widgets.Column(-10, top, v.subtitle), widgets.Inset(4, 6, v.progress)))
@@ -141,7 +143,7 @@ func (v *View) draw() {
 }
 
 func (v *View) drawButtons(p page) {
-	var recoverAll, carryOn, cancel string
+	var recoverAll, carryOn, asleep, cancel string
 	switch {
 	case p.pending > 0:
 		cancel = "Cancel"
@@ -153,7 +155,11 @@ func (v *View) drawButtons(p page) {
 	if recoverAll != "" && p.midTurn {
 		carryOn = "Recover and Continue"
 	}
+	if recoverAll != "" && p.maySleep {
+		asleep = "Leave the Idle Asleep"
+	}
 	connected := !v.window.Lost
+	v.asleep.Set(asleep, connected)
 	v.recoverAll.Set(recoverAll, connected)
 	v.carryOn.Set(carryOn, connected)
 	v.cancel.Set(cancel, connected)

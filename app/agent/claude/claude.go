@@ -63,6 +63,11 @@ var modes = []agent.Mode{
 	{Name: "auto", Label: "Auto", Flags: []string{"--permission-mode", "auto"}},
 }
 
+var timers = []agent.Timer{
+	{Tool: "CronCreate", Lasts: 7 * 24 * time.Hour, Cancel: "CronDelete"},
+	{Tool: "ScheduleWakeup", Lasts: time.Hour},
+}
+
 var loads = []string{".claude", ".claude-plugin", ".mcp.json", "claude.md", "claude.local.md"}
 
 // Traits implements agent.Agent.
@@ -74,7 +79,7 @@ func (CLI) Traits() agent.Traits {
 		Converses: true, TakesID: true, Reports: true, StatusFile: claudeSessionFile, StateFiles: stateFiles, Home: claudeHome,
 		IsProgram: isClaude, Sessions: claudeSessions, OwnSettings: claudeOwnSettings,
 		ReadPrompt: readClaudePrompt, Tested: "2.1.358", Grammar: claudeGrammar,
-		ReadMenu: readClaudeMenu, ModelFlag: "--model", Modes: modes, Variables: variables, Loads: loads,
+		ReadMenu: readClaudeMenu, ModelFlag: "--model", Modes: modes, Variables: variables, Loads: loads, Timers: timers,
 	}
 }
 
@@ -104,6 +109,12 @@ func (CLI) Command(launch agent.Launch) (agent.Command, error) {
 		return agent.Command{}, err
 	}
 	argv := slices.Concat(launch.Program, launch.Flags, hooks)
+	if launch.Instructions != "" {
+		// The last such flag takes the place of the others.
+		const flag = "--append-system-prompt"
+		own := agent.FlagValues(argv, flag)
+		argv = append(argv, flag, strings.Join(append(own[max(0, len(own)-1):], launch.Instructions), "\n\n"))
+	}
 	// One key opens that view, which forks the conversation into Claude's daemon. The pane goes on naming the old one.
 	env := platform.Environment{"CLAUDE_CODE_DISABLE_AGENT_VIEW": "1"}
 	if launch.Resume {

@@ -3,6 +3,7 @@ package codex
 
 import (
 	"cmp"
+	"encoding/json"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -102,6 +103,11 @@ func (CLI) Command(launch agent.Launch) (agent.Command, error) {
 		argv = append(argv, "--no-daemon")
 	}
 	argv = append(append(argv, launch.Flags...), "-c", `tui.terminal_title=["activity","run-state","thread-id"]`)
+	if launch.Instructions != "" {
+		// The setting takes the place of the user's own. A string of JSON is one of TOML too.
+		both, _ := json.Marshal(strings.TrimSpace(settingsOf(launch).Instructions + "\n\n" + launch.Instructions))
+		argv = append(argv, "-c", "developer_instructions="+string(both))
+	}
 	if launch.Resume {
 		// Only a resume stops at the offer of an update.
 		argv = append(argv, "-c", "check_for_update_on_startup=false", launch.Conversation)

@@ -70,6 +70,14 @@ func geminiOwnSettings(place agent.Place) []string {
 // Command implements agent.Agent.
 func (CLI) Command(launch agent.Launch) (agent.Command, error) {
 	argv := slices.Concat(launch.Program, launch.Flags)
+	if launch.Instructions != "" {
+		// It reads the GEMINI.md of each folder that it is given.
+		file, err := launch.InstructionsFile("gemini", "GEMINI.md")
+		if err != nil {
+			return agent.Command{}, err
+		}
+		argv = append(argv, "--include-directories", filepath.Dir(file))
+	}
 	sandboxed := platform.OnMac && asksForSandbox(launch)
 	env := geminiTrust(launch.Place, sandboxed)
 	if launch.Resume {

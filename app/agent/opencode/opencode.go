@@ -90,7 +90,14 @@ func (CLI) Command(launch agent.Launch) (agent.Command, error) {
 	if err := safefile.Ensure(plugin, opencodePlugin); err != nil {
 		return agent.Command{}, err
 	}
-	config, err := withPlugin(launch.Env[opencodeConfigVariable], (&url.URL{Scheme: "file", Path: plugin}).String())
+	config, err := withEntry(launch.Env[opencodeConfigVariable], "plugin", (&url.URL{Scheme: "file", Path: plugin}).String())
+	if err == nil && launch.Instructions != "" {
+		file, writeErr := launch.InstructionsFile("opencode", "muster.md")
+		if writeErr != nil {
+			return agent.Command{}, writeErr
+		}
+		config, err = withEntry(config, "instructions", file)
+	}
 	if err != nil {
 		return agent.Command{}, fmt.Errorf("%s is not a JSON object with a list of plugins (%w); correct it", opencodeConfigVariable, err)
 	}
@@ -103,21 +110,21 @@ func (CLI) Command(launch agent.Launch) (agent.Command, error) {
 	return agent.Command{Argv: argv, Env: map[string]string{opencodeConfigVariable: config}}, nil
 }
 
-// withPlugin adds a plugin to the user's own inline configuration.
-func withPlugin(content, plugin string) (string, error) {
+// withEntry adds to a list of the user's own inline configuration.
+func withEntry(content, key, entry string) (string, error) {
 	config := map[string]json.RawMessage{}
 	if err := json.Unmarshal([]byte(cmp.Or(strings.TrimSpace(content), "{}")), &config); err != nil || config == nil {
 		return "", cmp.Or(err, errors.New("it is null"))
 	}
-	var plugins []json.RawMessage
-	if listed, ok := config["plugin"]; ok {
-		if err := json.Unmarshal(listed, &plugins); err != nil {
+	var entries []json.RawMessage
+	if listed, ok := config[key]; ok {
+		if err := json.Unmarshal(listed, &entries); err != nil {
 			return "", err
 		}
 	}
-	ours, _ := json.Marshal(plugin)
-	if !slices.ContainsFunc(plugins, func(entry json.RawMessage) bool { return string(entry) == string(ours) }) {
-		config["plugin"], _ = json.Marshal(append(plugins, ours))
+	ours, _ := json.Marshal(entry)
+	if !slices.ContainsFunc(entries, func(other json.RawMessage) bool { return string(other) == string(ours) }) {
+		config[key], _ = json.Marshal(append(entries, ours))
 	}
 	merged, err := json.Marshal(config)
 	return string(merged), err

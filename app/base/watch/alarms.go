@@ -84,9 +84,14 @@ func (a *Alarms) Set(wanted Triggers) {
 		cancel()
 	}
 	a.exits = exits
+	a.At(wanted.Deadline)
+}
+
+// At replaces the deadline alone. The zero time is none.
+func (a *Alarms) At(deadline time.Time) {
 	a.timer.Stop()
-	if !wanted.Deadline.IsZero() {
-		a.timer.Reset(time.Until(wanted.Deadline))
+	if !deadline.IsZero() {
+		a.timer.Reset(time.Until(deadline))
 	}
 }
 

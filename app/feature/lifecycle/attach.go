@@ -90,7 +90,7 @@ func raiseTerminal(ctx context.Context, s action.Subject) bool {
 }
 
 func showable(b builder.Builder) error {
-	if err := action.Running(b); err != nil || b.Elsewhere == "" {
+	if err := action.RunningOrAsleep(b); err != nil || b.Elsewhere == "" {
 		return err
 	}
 	return action.Refuse(action.CodeUnsupported, "it is shown elsewhere", "%s cannot be shown: %s", b.ID, b.Elsewhere)
@@ -111,6 +111,15 @@ func attachCommand(ctx context.Context, host *action.Host, s action.Subject, req
 			return source.Command{}, err
 		}
 		return servers.AttachDev(ctx, s.Builder, request.Tmux)
+	}
+	if s.Builder.Asleep {
+		err := host.WithBuilder(ctx, s.Builder.Ref(), func(b builder.Builder, _ source.Source) error {
+			s.Builder = b
+			return Wake(ctx, host, &s)
+		})
+		if err != nil {
+			return source.Command{}, err
+		}
 	}
 	_ = host.MarkRead(ctx, s.Builder) // a full disk must not keep a builder from being looked at
 	// An SSH login has no tray to do this.

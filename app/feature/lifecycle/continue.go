@@ -21,7 +21,11 @@ var Continue = action.Action[builder.Ref, Delivery]{
 	},
 	Run: action.OnBuilder(func(ctx context.Context, host *action.Host, s action.Subject, ref builder.Ref) (Delivery, error) {
 		conf, _ := host.Config() // with a broken file, the usual words serve
-		held, err := s.Source.Send(ctx, s.Builder, source.Message{Text: s.Builder.Signs.Setback.Message(conf.ContinueMessage)})
+		message := source.Message{Text: s.Builder.Signs.Setback.Message(conf.ContinueMessage)}
+		if err := Wake(ctx, host, &s); err != nil {
+			return Delivery{}, err
+		}
+		held, err := s.Source.Send(ctx, s.Builder, message)
 		if err != nil {
 			return Delivery{}, fmt.Errorf("%s was not told to continue: %w", ref.ID, err)
 		}
@@ -31,7 +35,7 @@ var Continue = action.Action[builder.Ref, Delivery]{
 
 func continuable(b builder.Builder) error {
 	switch {
-	case b.Status == builder.Stopped:
+	case b.Status == builder.Stopped && !b.Asleep:
 		return action.Refuse(action.CodeStopped, "it is stopped", "%s is stopped; run `muster start %[1]s` first", b.ID)
 	case b.Status == builder.Unknown:
 		return action.Readable(b)

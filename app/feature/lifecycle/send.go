@@ -55,7 +55,7 @@ var Send = action.Action[SendRequest, Delivery]{
 		if err := CheckMessage(request.Text); err != nil {
 			return err
 		}
-		return action.Require(snapshot, request.Ref, action.Owned, action.Running, action.Hosted)
+		return action.Require(snapshot, request.Ref, action.Owned, action.RunningOrAsleep, action.Hosted)
 	},
 	Run: action.OnBuilder(func(ctx context.Context, host *action.Host, s action.Subject, request SendRequest) (Delivery, error) {
 		return Deliver(ctx, host, s, source.Message{Text: request.Text, Force: request.Force})
@@ -64,6 +64,9 @@ var Send = action.Action[SendRequest, Delivery]{
 
 // Deliver is Send for an action that has locked the builder.
 func Deliver(ctx context.Context, host *action.Host, s action.Subject, message source.Message) (Delivery, error) {
+	if err := Wake(ctx, host, &s); err != nil {
+		return Delivery{}, err
+	}
 	_ = host.MarkRead(ctx, s.Builder) // the message needs no disk
 	message.Text = Inert(s.Builder.Agent, message.Text)
 	held, err := s.Source.Send(ctx, s.Builder, message)

@@ -53,6 +53,8 @@ type SpawnRequest struct {
 	NoWorktree bool                 `json:"noWorktree,omitempty"`
 	// NoSetup leaves out the workspace's files to copy and its setup commands.
 	NoSetup bool `json:"noSetup,omitempty"`
+	// By is the architect or the builder that asks, if one does.
+	By builder.Ref `json:"by,omitzero"`
 	// FromTerminal gives the agent this process's environment instead of the login shell's.
 	FromTerminal bool `json:"fromTerminal,omitempty"`
 }
@@ -176,6 +178,12 @@ func spawn(ctx context.Context, host *action.Host, snapshot builder.Snapshot, re
 	if err := planPlace(&plan, dir, request); err != nil {
 		return Outcome{}, err
 	}
+	plan.Record.Director = DirectorOf(snapshot, request.By)
+	release, err := admitDirected(ctx, host, plan.Record.Director)
+	if err != nil {
+		return Outcome{}, err
+	}
+	defer release()
 	unlock, err := claimID(ctx, host, &plan.Record, request)
 	if err != nil {
 		return Outcome{}, err

@@ -17,6 +17,7 @@ const (
 	Running         Reason = "running"
 	Finished        Reason = "finished"
 	StoppedByUser   Reason = "stopped-by-user"
+	Asleep          Reason = "asleep"
 	Unsupported     Reason = "unsupported"
 	WorktreeMissing Reason = "worktree-missing"
 	Stale           Reason = "stale"
@@ -76,6 +77,9 @@ func Decide(b builder.Builder, now time.Time, maxAgeDays float64) Verdict {
 	case b.Ending == builder.Finished:
 		verdict.Reason = Finished
 		verdict.Detail = "it has finished, or you quit it"
+	case b.Asleep && !b.WorktreeMissing:
+		verdict.Reason = Asleep
+		verdict.Detail = "a message or an attach wakes it"
 	case b.Ending == builder.StoppedByUser:
 		verdict.Reason = StoppedByUser
 		verdict.Detail = "you stopped it"

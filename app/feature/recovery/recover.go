@@ -15,6 +15,7 @@ import (
 	"github.com/muster-app/muster/app/base/safefile"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/config"
+	"github.com/muster-app/muster/app/feature/lifecycle"
 	"github.com/muster-app/muster/app/source"
 )
 
@@ -25,6 +26,8 @@ type Request struct {
 	Policy
 	// Continue tells those that were in mid-turn to carry on.
 	Continue bool `json:"continue,omitempty"`
+	// Asleep starts only those that were in mid-turn or cannot sleep, and leaves the rest asleep.
+	Asleep bool `json:"asleep,omitempty"`
 	// Fresh accepts a new conversation for those whose own is gone.
 	Fresh bool `json:"fresh,omitempty"`
 	// Conversation is the user's choice for the one builder named, where its own is a guess.
@@ -141,7 +144,7 @@ func (r batch) run(ctx context.Context, snapshot builder.Snapshot) Results {
 		results = append(results, r.host.Board.Post(builder.Revive{Ref: ref, State: builder.Queued}))
 	}
 	// Those likely to fail go last, or three of them would pause the queue before the rest every time.
-	slices.SortStableFunc(queue, func(a, b builder.Builder) int { return cmp.Compare(doubts(a), doubts(b)) })
+	slices.SortStableFunc(queue, func(a, b builder.Builder) int { return cmp.Compare(r.rank(a), r.rank(b)) })
 
 	tried := runQueue(len(queue), int(r.conf.ReviveAtOnce), func(i int) bool {
 		result, err := r.revive(ctx, queue[i].Ref())
@@ -158,7 +161,16 @@ func (r batch) run(ctx context.Context, snapshot builder.Snapshot) Results {
 	return Results{Results: results}
 }
 
-func doubts(b builder.Builder) int {
+// sleeps reports whether a builder is to be left asleep.
+func (r batch) sleeps(b builder.Builder) bool {
+	return r.request.Asleep && lifecycle.MaySleep(b) == nil
+}
+
+// rank has those first that take no time.
+func (r batch) rank(b builder.Builder) int {
+	if r.sleeps(b) {
+		return -1
+	}
 	if b.LastError != "" || b.NeedsFresh || b.MustChoose {
 		return 1
 	}
@@ -190,6 +202,10 @@ func (r batch) revive(ctx context.Context, ref builder.Ref) (builder.Revive, err
 		}
 		if err := r.check(b); err != nil {
 			return err
+		}
+		if sleeper, can := from.(source.Sleeper); can && r.sleeps(b) {
+			result.Asleep = true
+			return sleeper.Sleep(ctx, b)
 		}
 		release, err := takeSlot(ctx, r.host.Paths, int(r.conf.ReviveAtOnce))
 		if err != nil {

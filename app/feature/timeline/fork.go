@@ -35,8 +35,9 @@ type ForkRequest struct {
 	Mode  string `json:"mode,omitempty"`
 	// Prompt is its first message.
 	Prompt string `json:"prompt,omitempty"`
-	// FromTerminal is as for a spawn.
-	FromTerminal bool `json:"fromTerminal,omitempty"`
+	// By and FromTerminal are as for a spawn.
+	By           builder.Ref `json:"by,omitzero"`
+	FromTerminal bool        `json:"fromTerminal,omitempty"`
 }
 
 // Fork makes a new builder with another's files and conversation, and leaves that one as it is.
@@ -90,6 +91,7 @@ func fork(ctx context.Context, host *action.Host, s action.Subject, request Fork
 	spawn := lifecycle.SpawnRequest{
 		Dir: b.Workspace, ID: request.NewID, Title: b.Title, Architect: b.Architect, Base: f.state.Head, Prompt: request.Prompt,
 		Agent: cmp.Or(request.Agent, b.Agent), Model: request.Model, Mode: request.Mode, FromTerminal: request.FromTerminal,
+		By: request.By,
 	}
 	if spawn.ID == "" {
 		spawn.ID = builder.FreeName(strings.ToValidUTF8(b.ID[:min(len(b.ID), builder.MaxIDLength-10)], "")+"-fork",

@@ -38,6 +38,7 @@ var _ interface {
 	source.Answerer
 	source.Painter
 	source.Renamer
+	source.Sleeper
 } = (*Source)(nil)
 
 // New returns the source for a Muster home.

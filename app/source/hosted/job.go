@@ -15,6 +15,8 @@ type job struct {
 	agent                agent.Spec
 	// portsOf is the handle of the builder whose ports it gets. An architect works in the user's own folder, and gets none.
 	portsOf string
+	// instructions are added to its agent's own.
+	instructions string
 }
 
 func jobOf(record store.Record) job {
@@ -22,7 +24,9 @@ func jobOf(record store.Record) job {
 		key: record.Key, id: record.ID, title: record.Title,
 		workspace: record.Workspace, architect: record.Architect, agent: record.Agent,
 	}
-	if record.Role != builder.RoleArchitect {
+	if record.Role == builder.RoleArchitect {
+		j.instructions = agent.Skill
+	} else {
 		j.portsOf = record.Key
 	}
 	return j

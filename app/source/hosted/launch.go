@@ -56,6 +56,7 @@ type orders struct {
 // prepare turns a launch into orders. It checks all that can be checked before anything starts.
 func (s *Source) prepare(ctx context.Context, j job, launch agent.Launch) (orders, error) {
 	launch.Support = s.paths.Support()
+	launch.Instructions = j.instructions
 	command, err := j.agent.Agent().Command(launch)
 	if err != nil {
 		return orders{}, err

@@ -92,6 +92,9 @@ func (r *liveReport) describe(b *builder.Builder, record store.Record, known fac
 		return
 	}
 	r.Files = append(r.Files, statusFiles(dir, record, known)...)
+	if status == builder.Idle && r.query.Only != nil && r.query.Watched {
+		b.Signs.OwedUntil = r.owedUntil(record, known)
+	}
 	if b.PID != 0 && (!known.progress.Up || status == builder.Waiting) {
 		r.lookAt[pane.ID] = looked{index: len(r.Builders), record: record, known: known}
 	}

@@ -59,7 +59,8 @@ func (s *Source) describe(record store.Record, known facts) builder.Builder {
 		Source: Name, Agent: record.Agent.Name, Title: record.Title, Role: record.Role, Protocol: builder.NoProtocol,
 		WorktreePath: top, Branch: git.Branch(top), ConversationID: known.progress.Conversation,
 		Group: record.Group, IssueID: record.Issue, LastActivity: known.active, Handle: record.Key, Processes: known.living,
-		Unread: known.progress.Unread, SharedFolder: record.Worktree == nil, NeedsVariable: record.NeedsNotice(),
+		Director: record.Director,
+		Unread:   known.progress.Unread, SharedFolder: record.Worktree == nil, NeedsVariable: record.NeedsNotice(),
 		LastReply: known.last.LastReply(), Signs: agent.SignsOf(known.progress, known.last, known.setback(), known.report.written),
 	}
 	if top != record.Top {
@@ -93,6 +94,9 @@ func (s *Source) describeStopped(b *builder.Builder, record store.Record, known 
 	b.MidTurn = b.Signs.Setback.Cut
 	b.LastError = record.LastError
 	switch ended := s.folder(record.Key).readExit(known.run); {
+	case record.Intent == store.Stopped && record.Asleep:
+		b.Ending = builder.Sleeping
+		b.Asleep = true
 	case record.Intent == store.Stopped:
 		b.Ending = builder.StoppedByUser
 	case ended.outOfMemory:

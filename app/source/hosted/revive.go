@@ -138,6 +138,7 @@ func (s *Source) relaunch(
 		notes = append(notes, "it had no conversation to resume, and is in a new one")
 	}
 	record.Intent = store.Running
+	record.Asleep = false
 	record.LastError = ""
 	record.Revived = time.Now()
 	// What a shape does not give away, the variables may.

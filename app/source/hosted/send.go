@@ -62,6 +62,9 @@ func (s *Source) enter(ctx context.Context, record store.Record, pane, text stri
 		return s.tmux.Press(ctx, pane, "Enter")
 	}
 	dir := s.folder(record.Key)
+	if beginsTurn(text) {
+		dir.noteSent()
+	}
 	known := s.freshFacts(record)
 	if known.progress.Spoke && known.progress.MidTurn() {
 		return s.tmux.Press(ctx, pane, "Enter")

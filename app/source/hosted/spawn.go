@@ -185,6 +185,9 @@ func (s *Source) firstLaunch(ctx context.Context, record *store.Record, spawn so
 	if err := s.store.Put(ctx, *record); err != nil {
 		return nil, err
 	}
+	if beginsTurn(launch.Prompt) {
+		s.folder(record.Key).noteSent()
+	}
 	more, err := s.launch(ctx, jobOf(*record), given)
 	warnings = append(warnings, more...)
 	if err != nil || later == "" {

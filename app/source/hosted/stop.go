@@ -24,6 +24,11 @@ func (s *Source) Stop(ctx context.Context, b builder.Builder) error {
 }
 
 func (s *Source) stop(ctx context.Context, record store.Record) (store.Record, error) {
+	record.Asleep = false
+	return s.halt(ctx, record)
+}
+
+func (s *Source) halt(ctx context.Context, record store.Record) (store.Record, error) {
 	record.SpawnCut = record.SpawnUnfinished()
 	record.Intent = store.Stopped
 	record.LastError = ""

@@ -2,7 +2,7 @@ package search
 
 import (
 	"context"
-	"math"
+	"encoding/json"
 	"strings"
 	"time"
 )
@@ -38,39 +38,48 @@ func expression(text string, filesOnly bool) string {
 
 // Find returns the latest few texts of each subject that have a query's words. The query must have some.
 func (x *Index) Find(ctx context.Context, text string, filesOnly bool) (all []Found, err error) {
-	// From one subject straight to the next, so that a common word costs no more than a rare one.
-	for below := int64(math.MaxInt64); ; {
-		found, number, err := x.findBelow(ctx, expression(text, filesOnly), below)
-		if err != nil || len(found) == 0 {
-			return all, err
-		}
-		all = append(all, found...)
-		below = number * perSubject
+	query := expression(text, filesOnly)
+	wanted, err := x.latest(ctx, query)
+	if err != nil || len(wanted) == 0 {
+		return nil, err
 	}
-}
-
-// findBelow returns the matches of the last subject that has any below a row id, and that subject's number.
-func (x *Index) findBelow(ctx context.Context, query string, below int64) (all []Found, number int64, err error) {
-	rows, err := x.db.QueryContext(ctx, `SELECT rowid / ?3, (SELECT key FROM subjects WHERE number = texts.rowid / ?3),
-		snippet(texts, -1, '', '', '…', 24), file <> '', at FROM texts WHERE texts MATCH ?1 AND rowid < ?2 ORDER BY rowid DESC LIMIT ?4`,
-		query, below, perSubject, perKey)
+	list, _ := json.Marshal(wanted)
+	// The plus keeps it to one pass. Each lookup by row id would gather all the words that the last one may be anew.
+	rows, err := x.db.QueryContext(ctx, `SELECT (SELECT key FROM subjects WHERE number = texts.rowid / ?3),
+		snippet(texts, -1, '', '', '…', 24), file <> '', at FROM texts
+		WHERE texts MATCH ?1 AND +rowid IN (SELECT value FROM json_each(?2))`, query, string(list), perSubject)
 	if err != nil {
-		return nil, 0, err
+		return nil, err
 	}
 	defer rows.Close()
 	for rows.Next() {
 		var one Found
-		var own, at int64
-		if err := rows.Scan(&own, &one.Key, &one.Snippet, &one.IsFile, &at); err != nil {
-			return nil, 0, err
+		var at int64
+		if err := rows.Scan(&one.Key, &one.Snippet, &one.IsFile, &at); err != nil {
+			return nil, err
 		}
-		if len(all) > 0 && own != number {
-			break
-		}
-		number = own
 		one.Snippet = strings.ReplaceAll(one.Snippet, wordBreak, "")
 		one.At = time.UnixMilli(at).UTC()
 		all = append(all, one)
 	}
-	return all, number, rows.Err()
+	return all, rows.Err()
+}
+
+// latest returns the row ids of each subject's last few matches, which needs none of their texts.
+func (x *Index) latest(ctx context.Context, query string) (wanted []int64, err error) {
+	rows, err := x.db.QueryContext(ctx, "SELECT rowid FROM texts WHERE texts MATCH ? ORDER BY rowid DESC", query)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		var row int64
+		if err := rows.Scan(&row); err != nil {
+			return nil, err
+		}
+		if before := len(wanted) - perKey; before < 0 || wanted[before]/perSubject != row/perSubject {
+			wanted = append(wanted, row)
+		}
+	}
+	return wanted, rows.Err()
 }

@@ -127,7 +127,7 @@ func (u *Updated) ask(ctx context.Context, host *action.Host, s action.Subject, 
 	if !request.Ask {
 		return nil
 	}
-	if err := action.Require(s.Snapshot, request.Ref, action.Running, action.Hosted); err != nil {
+	if err := action.Require(s.Snapshot, request.Ref, action.RunningOrAsleep, action.Hosted); err != nil {
 		return err
 	}
 	const most = 100

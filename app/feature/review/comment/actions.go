@@ -204,7 +204,7 @@ var Send = action.Action[builder.Ref, Sent]{
 	Description: "Gives a builder's agent the comments that it has not had, as one message. They stay listed until they are resolved.",
 	Lock:        action.LockBuilder,
 	Check: func(snapshot builder.Snapshot, ref builder.Ref) error {
-		return action.Require(snapshot, ref, action.Owned, action.Running, action.Hosted)
+		return action.Require(snapshot, ref, action.Owned, action.RunningOrAsleep, action.Hosted)
 	},
 	Run: action.OnBuilder(func(ctx context.Context, host *action.Host, s action.Subject, ref builder.Ref) (Sent, error) {
 		stored, err := load(host, s.Builder)

@@ -27,7 +27,7 @@ var Send = action.Action[builder.Ref, lifecycle.Delivery]{
 	Description: "Gives a builder's agent the end of its pull request's failing logs and its reviewers' open comments, as quoted data.",
 	Lock:        action.LockBuilder,
 	Check: func(snapshot builder.Snapshot, ref builder.Ref) error {
-		return action.Require(snapshot, ref, action.Owned, action.OwnWorktree, action.Running, action.Hosted,
+		return action.Require(snapshot, ref, action.Owned, action.OwnWorktree, action.RunningOrAsleep, action.Hosted,
 			func(b builder.Builder) error {
 				if !b.Pull.IsOpen() && (b.Detail == nil || !b.Detail.PullRequest.IsOpen()) {
 					return noPullRequest(ref)

@@ -50,6 +50,9 @@ type Sheet struct {
 
 func fieldsOf(conf config.Config) []Field {
 	duration := func(d config.Duration) string {
+		if d == 0 {
+			return ""
+		}
 		return strings.NewReplacer("h0m0s", "h", "m0s", "m").Replace(time.Duration(d).String())
 	}
 	return []Field{
@@ -58,6 +61,17 @@ func fieldsOf(conf config.Config) []Field {
 			"stall_after", "Builders", "Stalled after", "The silence after which a working builder counts as stalled", Text,
 			duration(conf.StallAfter),
 		},
+		{
+			"sleep_after", "Builders", "Sleep after", "Such as 30m. An idle agent then frees its memory until its next message", Text,
+			duration(conf.SleepAfter),
+		},
+		{
+			"architect_limit", "Builders", "Architect's limit", "How many of its builders one architect may have running", Number,
+			fmt.Sprint(conf.ArchitectLimit),
+		},
+		{"continue_after_limit", "Builders", "Carry on when a usage limit is reset", "", Switch,
+			strconv.FormatBool(conf.ContinueAfterLimit)},
+		{"checkpoints", "Builders", "Make a checkpoint after each turn", "", Switch, strconv.FormatBool(conf.Checkpoints)},
 		{"adopt", "Builders", "Notice agents that I start by hand", "", Switch, strconv.FormatBool(conf.Adopt)},
 		{"user", "Handoffs", "My name", "As your teammates write it. Once it is set, remotes are asked for handoffs", Text, conf.User},
 		{"terminal", "Programs", "Terminal", "Such as alacritty -e. If empty, it is detected", Text, conf.Terminal.String()},

@@ -1,0 +1,19 @@
+package agent
+
+import (
+	_ "embed" // for the text
+	"path/filepath"
+
+	"github.com/muster-app/muster/app/base/safefile"
+)
+
+// Skill tells an agent how to direct builders.
+//
+//go:embed skill.md
+var Skill string
+
+// InstructionsFile puts a launch's instructions into a folder that holds nothing else, under a name that the agent wants.
+func (l Launch) InstructionsFile(agent, name string) (string, error) {
+	path := filepath.Join(l.Support, "instructions", agent, name)
+	return path, safefile.Ensure(path, []byte(l.Instructions))
+}
