@@ -3,6 +3,7 @@ package live
 import (
 	"context"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -26,19 +27,29 @@ type Feed struct {
 	asked, answered atomic.Uint64
 	// whole is false while the state cannot be read.
 	whole atomic.Bool
+	// everything is true once more may have changed than what files tell.
+	everything atomic.Bool
+
+	mu    sync.Mutex // guards files
+	files map[string]bool
 }
 
 // NewFeed returns a feed that is not yet running.
-func NewFeed(reader Reader) *Feed { return &Feed{reader: reader, wake: watch.NewBell()} }
+func NewFeed(reader Reader) *Feed {
+	return &Feed{reader: reader, wake: watch.NewBell(), files: map[string]bool{}}
+}
 
 // Refresh asks for a new reading. It never blocks.
 func (f *Feed) Refresh() {
-	f.asked.Add(1)
-	f.wake.Ring()
+	f.everything.Store(true)
+	f.noteDue()
 }
 
 // Nudge asks for a new reading, though nothing is known to have changed.
-func (f *Feed) Nudge() { f.wake.Ring() }
+func (f *Feed) Nudge() {
+	f.everything.Store(true)
+	f.wake.Ring()
+}
 
 // SetViewed says whether a window shows the feed, which is worth more looking.
 func (f *Feed) SetViewed(viewed bool) {
@@ -55,42 +66,93 @@ func (f *Feed) Current() *builder.Snapshot {
 	return snapshot
 }
 
-// Run reads whenever a trigger fires, until ctx ends.
-func (f *Feed) Run(ctx context.Context) error {
-	alarms := watch.NewAlarms(ctx, f.Refresh)
-	defer alarms.Close()
+// noteFile asks for a reading of whatever a file concerns.
+func (f *Feed) noteFile(path string) {
+	f.mu.Lock()
+	f.files[path] = true
+	f.mu.Unlock()
+	f.noteDue()
+}
 
-	var last builder.Snapshot
+func (f *Feed) noteDue() {
+	f.asked.Add(1)
+	f.wake.Ring()
+}
+
+func (f *Feed) takeFiles() map[string]bool {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	files := f.files
+	f.files = map[string]bool{}
+	return files
+}
+
+// Run reads whenever a trigger fires, until ctx ends: the builders that it concerns where it can tell, and else everything.
+func (f *Feed) Run(ctx context.Context) error {
+	alarms := watch.NewNamingAlarms(ctx, f.Refresh, f.noteFile)
+	defer alarms.Close()
+	due := watch.NewAlarms(ctx, f.noteDue)
+	defer due.Close()
+
+	var last reading
+	f.everything.Store(true)
 	for {
 		asked := f.asked.Load()
-		viewed := f.viewed.Load()
-		snapshot, triggers, err := f.reader.read(slow.Briefly(ctx), source.Query{Watched: true, Viewed: viewed})
-		if ctx.Err() != nil {
-			return nil
+		files := f.takeFiles()
+		if f.everything.Swap(false) || !f.readPart(ctx, &last, files, alarms) {
+			f.readAll(ctx, &last, alarms)
 		}
-		if err != nil {
-			snapshot.Problems = append(snapshot.Problems, builder.Problem{Source: StateProblem, Message: err.Error(), Dark: true})
-		}
-		unwatched := alarms.Fault()
-		if unwatched != nil {
-			snapshot.Problems = append(snapshot.Problems, builder.Problem{Source: WatchProblem, Message: unwatched.Error()})
-		}
-		keepLastKnown(&snapshot, last)
-		if viewed {
-			watchPlots(snapshot, &triggers)
-		}
-		last = snapshot
-		f.Publish(&snapshot)
-		f.whole.Store(err == nil)
 		f.answered.Store(asked)
-		alarms.Set(triggers)
-		if (alarms.Fault() == nil) != (unwatched == nil) {
-			f.Refresh()
-		}
-
+		due.At(last.ownDeadline())
 		if !f.wake.Await(ctx, restBetween) {
 			return nil
 		}
+	}
+}
+
+func (f *Feed) readPart(ctx context.Context, last *reading, files map[string]bool, alarms *watch.Alarms) bool {
+	handles, alone := last.concerned(files, time.Now())
+	if !alone || !f.whole.Load() || len(handles) == 0 {
+		return alone && len(handles) == 0
+	}
+	result, ok := f.reader.fold(slow.Briefly(ctx), last, handles)
+	if result.changed {
+		f.Replace(new(last.Snapshot))
+	}
+	// A file may have changed between the reading and its first watch.
+	if len(result.rewatch) > 0 && alarms.SetFiles(last.triggers().Files) {
+		for _, file := range result.rewatch {
+			f.noteFile(file)
+		}
+	}
+	return ok
+}
+
+func (f *Feed) readAll(ctx context.Context, last *reading, alarms *watch.Alarms) {
+	viewed := f.viewed.Load()
+	now, err := f.reader.read(slow.Briefly(ctx), source.Query{Watched: true, Viewed: viewed})
+	if ctx.Err() != nil {
+		return
+	}
+	if err != nil {
+		now.Problems = append(now.Problems, builder.Problem{Source: StateProblem, Message: err.Error(), Dark: true})
+	}
+	unwatched := alarms.Fault()
+	if unwatched != nil {
+		now.Problems = append(now.Problems, builder.Problem{Source: WatchProblem, Message: unwatched.Error()})
+	}
+	keepLastKnown(&now.Snapshot, last.Snapshot)
+	if viewed {
+		watchPlots(now.Snapshot, &now.common)
+	}
+	*last = now
+	f.Publish(new(now.Snapshot))
+	f.whole.Store(err == nil)
+	triggers := now.triggers()
+	triggers.Deadline = now.common.Deadline
+	alarms.Set(triggers)
+	if (alarms.Fault() == nil) != (unwatched == nil) {
+		f.Refresh()
 	}
 }
 

@@ -16,11 +16,11 @@ func (r Reader) Follow(ctx context.Context, ref builder.Ref, wanted func(builder
 	alarms := watch.NewAlarms(ctx, bell.Ring)
 	defer alarms.Close()
 	for {
-		snapshot, triggers, err := r.read(ctx, source.Query{Only: &ref, Watched: true})
+		now, err := r.read(ctx, source.Query{Only: &ref, Watched: true})
 		if err != nil {
 			return builder.Builder{}, err
 		}
-		b, err := snapshot.Find(ref)
+		b, err := now.Find(ref)
 		if err != nil {
 			return b, err
 		}
@@ -28,6 +28,7 @@ func (r Reader) Follow(ctx context.Context, ref builder.Ref, wanted func(builder
 		if done {
 			return b, nil
 		}
+		triggers := now.triggers()
 		triggers.Deadline = builder.Sooner(triggers.Deadline, again)
 		alarms.Set(triggers)
 		if !bell.Await(ctx, restBetween) {

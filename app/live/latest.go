@@ -18,11 +18,15 @@ type Latest struct {
 
 // Publish replaces the snapshot, unless it is the same. With nil, watchers wait for the next.
 func (l *Latest) Publish(snapshot *builder.Snapshot) {
+	if present, _ := l.Get(); !reflect.DeepEqual(snapshot, present) {
+		l.Replace(snapshot)
+	}
+}
+
+// Replace is Publish for a snapshot that is known to be new.
+func (l *Latest) Replace(snapshot *builder.Snapshot) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if reflect.DeepEqual(snapshot, l.snapshot) {
-		return
-	}
 	if l.newer != nil {
 		close(l.newer)
 	}

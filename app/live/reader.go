@@ -39,11 +39,11 @@ type Overlay func(context.Context, source.Query, *builder.Snapshot, *watch.Trigg
 
 // Snapshot reads everyone, or one builder only.
 func (r Reader) Snapshot(ctx context.Context, only *builder.Ref) (builder.Snapshot, error) {
-	snapshot, _, err := r.read(ctx, source.Query{Only: only})
-	return snapshot, err
+	now, err := r.read(ctx, source.Query{Only: only})
+	return now.Snapshot, err
 }
 
-func (r Reader) read(ctx context.Context, query source.Query) (builder.Snapshot, watch.Triggers, error) {
+func (r Reader) read(ctx context.Context, query source.Query) (now reading, err error) {
 	conf, warnings, confErr := config.Load(r.Paths.ConfigFile())
 	snapshot := builder.Snapshot{
 		Workspaces: []string{}, Discovered: []string{}, Builders: []builder.Builder{}, Architects: []builder.Builder{},
@@ -69,7 +69,7 @@ func (r Reader) read(ctx context.Context, query source.Query) (builder.Snapshot,
 
 	state, err := r.Store.Read(ctx)
 	if err != nil {
-		return snapshot, wake, err
+		return reading{Snapshot: snapshot, common: wake}, err
 	}
 	problem(StateProblem, r.Store.Notices()...)
 	if state.Fault != nil {
@@ -94,10 +94,29 @@ func (r Reader) read(ctx context.Context, query source.Query) (builder.Snapshot,
 				snapshot.Discovered = append(snapshot.Discovered, path)
 			}
 		}
+		if len(report.Own) > 0 {
+			now.own = report.Own
+			now.from = from
+		}
 		wake.Files = append(wake.Files, report.Files...)
 		wake.Deadline = builder.Sooner(wake.Deadline, report.Deadline)
 	}
-	for _, b := range byWorkspace(reconcile(everyone), state.Workspaces) {
+	r.complete(ctx, query, &snapshot, byWorkspace(reconcile(everyone), state.Workspaces), &wake)
+	if query.Watched {
+		for _, b := range snapshot.Everyone() {
+			wake.Processes = append(append(wake.Processes, b.Processes...), b.Dev...)
+		}
+	}
+	snapshot.Plots = plotsOf(snapshot)
+	now.Snapshot = snapshot
+	now.query = query
+	now.common = wake
+	return now, ctx.Err()
+}
+
+// complete puts the sources' builders into a snapshot, with all that no one source knows of them.
+func (r Reader) complete(ctx context.Context, query source.Query, snapshot *builder.Snapshot, all []builder.Builder, wake *watch.Triggers) {
+	for _, b := range all {
 		if b.Role == builder.RoleArchitect {
 			snapshot.Architects = append(snapshot.Architects, b)
 		} else {
@@ -109,17 +128,10 @@ func (r Reader) read(ctx context.Context, query source.Query) (builder.Snapshot,
 		snapshot.Builders[i].Port = ports[snapshot.Builders[i].Handle]
 	}
 	for _, overlay := range r.Overlays {
-		overlay(ctx, query, &snapshot, &wake)
+		overlay(ctx, query, snapshot, wake)
 	}
 	decideAttention(snapshot.Builders)
 	decideAttention(snapshot.Architects)
-	if query.Watched {
-		for _, b := range snapshot.Everyone() {
-			wake.Processes = append(append(wake.Processes, b.Processes...), b.Dev...)
-		}
-	}
-	snapshot.Plots = plotsOf(snapshot)
-	return snapshot, wake, ctx.Err()
 }
 
 func decideAttention(builders []builder.Builder) {

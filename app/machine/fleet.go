@@ -231,7 +231,7 @@ func watchBoth(ctx context.Context, local action.Machine, others *live.Latest, s
 	var own live.Latest
 	var watching sync.WaitGroup
 	defer watching.Wait()
-	watching.Go(func() { _ = local.Watch(ctx, func(snapshot builder.Snapshot) { own.Publish(&snapshot) }) })
+	watching.Go(func() { _ = local.Watch(ctx, func(snapshot builder.Snapshot) { own.Replace(&snapshot) }) })
 	for {
 		here, newerHere := own.Get()
 		there, newerThere := others.Get()

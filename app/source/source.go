@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/muster-app/muster/app/base/safefile"
+	"github.com/muster-app/muster/app/base/watch"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/config"
 	"github.com/muster-app/muster/app/store"
@@ -80,6 +81,9 @@ type Report struct {
 	Files []string
 	// Deadline is when the report will be outdated though nothing happens.
 	Deadline time.Time
+	// Own has the files and the deadlines that concern one builder alone, by its handle. Only the source of the store's records has any:
+	// it is then asked again with the records of those builders alone.
+	Own map[string]watch.Triggers
 }
 
 // OutdatedAt brings the report's deadline forward.

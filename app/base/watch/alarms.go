@@ -55,9 +55,14 @@ type Alarms struct {
 
 // NewAlarms returns alarms with no triggers.
 func NewAlarms(ctx context.Context, wake func()) *Alarms {
+	return NewNamingAlarms(ctx, wake, func(string) { wake() })
+}
+
+// NewNamingAlarms is NewAlarms that calls named in place of wake, where the system says which file has changed.
+func NewNamingAlarms(ctx context.Context, wake func(), named func(path string)) *Alarms {
 	timer := time.AfterFunc(time.Hour, wake)
 	timer.Stop()
-	return &Alarms{ctx: ctx, wake: wake, files: newWatch(wake), exits: map[platform.Process]context.CancelFunc{}, timer: timer}
+	return &Alarms{ctx: ctx, wake: wake, files: newWatch(wake, named), exits: map[platform.Process]context.CancelFunc{}, timer: timer}
 }
 
 // Fault is why some of the triggers' files are looked at now and then, and not watched. It is usually nil.
@@ -86,6 +91,9 @@ func (a *Alarms) Set(wanted Triggers) {
 	a.exits = exits
 	a.At(wanted.Deadline)
 }
+
+// SetFiles replaces the files alone, and reports whether any is new.
+func (a *Alarms) SetFiles(files []string) (grew bool) { return a.files.Set(files) }
 
 // At replaces the deadline alone. The zero time is none.
 func (a *Alarms) At(deadline time.Time) {

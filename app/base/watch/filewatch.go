@@ -26,11 +26,11 @@ type watch interface {
 }
 
 // newWatch returns this system's watch, on no files.
-func newWatch(changed func()) watch {
+func newWatch(changed func(), named func(path string)) watch {
 	queue, err := platform.OpenNodeQueue()
 	switch {
 	case errors.Is(err, errors.ErrUnsupported):
-		return &fileWatch{changed: changed, looking: newPollWatch(changed)}
+		return &fileWatch{changed: changed, named: named, looking: newPollWatch(changed)}
 	case err != nil:
 		return newPollWatch(changed)
 	}
@@ -39,7 +39,7 @@ func newWatch(changed func()) watch {
 
 // CheckWatching fails if the system would not watch some folders now.
 func CheckWatching(dirs ...string) error {
-	w := newWatch(func() {})
+	w := newWatch(func() {}, func(string) {})
 	defer w.Close()
 	var files []string
 	for _, dir := range dirs {
@@ -70,6 +70,7 @@ func watchable(files []string) (paths, dirs map[string]bool) {
 // fileWatch is the watch of Linux and Windows. What the system will not watch is looked at, and asked for again at each Set.
 type fileWatch struct {
 	changed func()
+	named   func(path string)
 	// watcher is nil until the system has given one.
 	watcher *fsnotify.Watcher
 	looking *pollWatch
@@ -96,7 +97,7 @@ func (w *fileWatch) open() error {
 					return
 				}
 				if w.concerns(event) {
-					w.changed()
+					w.named(event.Name)
 				}
 			case _, open := <-watcher.Errors:
 				if !open {
@@ -133,6 +134,9 @@ func (w *fileWatch) Set(files []string) (grew bool) {
 
 // watchFolders has the system watch these folders and no others, and returns those that it will not.
 func (w *fileWatch) watchFolders(dirs map[string]bool) (refused map[string]bool) {
+	if len(dirs) == 0 && w.watcher == nil {
+		return nil
+	}
 	const advice = "files cannot be watched (%w), so Muster looks at them every %s; raise %s"
 	if err := w.open(); err != nil {
 		w.fault = fmt.Errorf(advice, err, LookEvery, "fs.inotify.max_user_instances")

@@ -54,7 +54,7 @@ func TestThisSystemsWatchWakesForEveryChange(t *testing.T) {
 		dir := filepath.Join(t.TempDir(), "folder")
 		for _, change := range fileChanges {
 			bell := NewBell()
-			w := newWatch(bell.Ring)
+			w := newWatch(bell.Ring, func(string) { bell.Ring() })
 			w.Set([]string{filepath.Join(dir, name)})
 			must(t, change.do(filepath.Join(dir, "file")))
 			select {

@@ -89,8 +89,7 @@ func (t *tender) continueDue(ctx context.Context, snapshot builder.Snapshot) (ne
 			continue
 		}
 		if due := b.ContinuesAt.Add(afterReset); time.Now().Before(due) {
-			// A timer stands still while the machine is suspended.
-			next = builder.Sooner(builder.Sooner(next, due), time.Now().Add(time.Minute))
+			next = builder.Sooner(next, due)
 			continue
 		}
 		t.continued[b.Handle] = b.Attention.ID

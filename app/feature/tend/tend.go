@@ -15,10 +15,14 @@ import (
 	"github.com/muster-app/muster/app/base/watch"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/feature/lifecycle"
+	"github.com/muster-app/muster/platform"
 )
 
 // restBetween bounds the cost of a fleet that changes all the time.
 const restBetween = 500 * time.Millisecond
+
+// networkReturns is how long after a suspension an agent can reach its model again.
+const networkReturns = 30 * time.Second
 
 // tender is what the one watching process remembers, by handle.
 type tender struct {
@@ -52,6 +56,17 @@ func Watch(ctx context.Context, host *action.Host, machine action.Machine) error
 			bell.Ring()
 		})
 	}()
+	go func() {
+		// A timer does not count the time in which the machine is suspended.
+		for woke := platform.Wakings(ctx); ctx.Err() == nil; {
+			select {
+			case <-ctx.Done():
+			case <-woke:
+				time.AfterFunc(networkReturns, bell.Ring)
+			}
+		}
+	}()
+	latest.CompareAndSwap(nil, &builder.Snapshot{})
 	for bell.Await(ctx, restBetween) {
 		snapshot := *latest.Load()
 		t.forgetGone(snapshot)

@@ -27,7 +27,10 @@ func (s *Source) Report(ctx context.Context, query source.Query) (report source.
 	report.Problems = faults
 	files := agent.NewFiles()
 	defer files.Close()
-	running := sync.OnceValues(func() ([]sighting, error) { return sight(ctx, files) })
+	running := sync.OnceValues(func() ([]sighting, error) {
+		seen, _, err := sight(ctx, files)
+		return seen, err
+	})
 	for _, n := range slices.SortedFunc(maps.Values(notes), func(a, b note) int {
 		return cmp.Or(a.Record.Created.Compare(b.Record.Created), cmp.Compare(a.Record.Key, b.Record.Key))
 	}) {

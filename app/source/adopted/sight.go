@@ -27,18 +27,17 @@ type sighting struct {
 	recent []builder.Conversation
 }
 
-// sight finds the agents that this user has started by hand.
-func sight(ctx context.Context, files *agent.Files) ([]sighting, error) {
+// sight finds the agents that this user has started by hand, and those that are Muster's own.
+func sight(ctx context.Context, files *agent.Files) (seen []sighting, hosted []platform.Process, err error) {
 	table, err := system.Processes(ctx)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	byPID := make(map[int]platform.ProcessInfo, len(table))
 	for _, process := range table {
 		byPID[process.PID] = process
 	}
 	home := system.Env(ctx).Home()
-	var seen []sighting
 	for _, process := range table {
 		// A process with no terminal has no foreground group.
 		if process.Foreground <= 0 {
@@ -50,12 +49,15 @@ func sight(ctx context.Context, files *agent.Files) ([]sighting, error) {
 		}
 		kind, _ := agent.BuiltIn(name)
 		one := sighting{process: process.Process, name: name, program: program, arguments: agent.ParseArguments(kind, words)}
-		if one.locate(home) && !one.arguments.Headless && one.place.Env["MUSTER_BUILDER"] == "" {
+		located := one.locate(home)
+		if one.place.Env["MUSTER_BUILDER"] != "" {
+			hosted = append(hosted, process.Process)
+		} else if located && !one.arguments.Headless {
 			one.identify(kind, files, platform.Family(table, process.Process))
 			seen = append(seen, one)
 		}
 	}
-	return seen, nil
+	return seen, hosted, nil
 }
 
 // belongsToAnother reports whether an agent or Codev started the process. That

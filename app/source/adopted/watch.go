@@ -4,7 +4,11 @@ import (
 	"context"
 	"log/slog"
 	"os"
+	"path/filepath"
 	"slices"
+	"strconv"
+	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/muster-app/muster/app/agent"
@@ -30,6 +34,8 @@ type watcher struct {
 	homes []platform.Environment
 	// ending are the agents that have lost their terminal, and so are sighted no more.
 	ending []platform.Process
+	// own are the agents of Muster's builders, as last seen.
+	own atomic.Pointer[[]platform.Process]
 }
 
 // Watch adopts agents until ctx ends. The agents' own state folders wake it.
@@ -40,7 +46,12 @@ func (s *Source) Watch(ctx context.Context) error {
 	}
 	w := &watcher{Source: s, self: self.Process}
 	wake := watch.NewBell()
-	alarms := watch.NewAlarms(ctx, wake.Ring)
+	w.own.Store(new([]platform.Process))
+	alarms := watch.NewNamingAlarms(ctx, wake.Ring, func(path string) {
+		if !w.isOfOwnAgent(path) {
+			wake.Ring()
+		}
+	})
 	defer alarms.Close()
 	for second := false; ; {
 		triggers := w.look(ctx)
@@ -57,6 +68,19 @@ func (s *Source) Watch(ctx context.Context) error {
 			w.learnLoginHome(ctx)
 		}
 	}
+}
+
+// isOfOwnAgent reports whether a file is named after the process of one of Muster's builders, as Claude's status file is.
+func (w *watcher) isOfOwnAgent(path string) bool {
+	stem, _, _ := strings.Cut(strings.TrimPrefix(filepath.Base(path), "."), ".")
+	pid, _ := strconv.Atoi(stem)
+	own := *w.own.Load()
+	i := slices.IndexFunc(own, func(process platform.Process) bool { return process.PID == pid })
+	if i < 0 {
+		return false
+	}
+	alive, _ := own[i].Alive()
+	return alive
 }
 
 // learnLoginHome adds the folders that the user's shell moves the agents to. It
@@ -77,7 +101,8 @@ func (w *watcher) look(ctx context.Context) watch.Triggers {
 	}
 	files := agent.NewFiles()
 	defer files.Close()
-	seen, err := sight(ctx, files)
+	seen, own, err := sight(ctx, files)
+	w.own.Store(&own)
 	if err == nil {
 		triggers.Deadline, err = w.record(ctx, conf, seen)
 	}

@@ -105,7 +105,8 @@ func (s *Source) saveProgress(ctx context.Context, record store.Record) (facts, 
 	if line := s.unreported(ctx, known); line != "" {
 		changed, err = true, errors.Join(err, dir.appendReport(line))
 	}
-	if changed {
+	// The files of one that runs are watched.
+	if changed && len(known.living) == 0 {
 		s.store.Touch()
 	}
 	return known, err

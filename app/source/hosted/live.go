@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/muster-app/muster/app/agent"
+	"github.com/muster-app/muster/app/base/watch"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/source"
 	"github.com/muster-app/muster/app/store"
@@ -45,6 +46,7 @@ type looked struct {
 
 func (s *Source) newLiveReport(ctx context.Context, query source.Query, files *agent.Files) *liveReport {
 	report := &liveReport{source: s, query: query, files: files, lookAt: map[string]looked{}}
+	report.Own = map[string]watch.Triggers{}
 	report.panes = sync.OnceValues(func() (map[int]tmux.Pane, error) {
 		list, err := s.tmux.Panes(ctx)
 		byPID := map[int]tmux.Pane{}
@@ -56,6 +58,16 @@ func (s *Source) newLiveReport(ctx context.Context, query source.Query, files *a
 		return byPID, err
 	})
 	return report
+}
+
+// describeApart is describe, with what would outdate that kept as the builder's own.
+func (r *liveReport) describeApart(b *builder.Builder, record store.Record, known facts) {
+	common := r.Report
+	r.Files = nil
+	r.Deadline = time.Time{}
+	r.describe(b, record, known)
+	r.Own[record.Key] = watch.Triggers{Files: r.Files, Deadline: r.Deadline}
+	r.Report = common
 }
 
 func (r *liveReport) describe(b *builder.Builder, record store.Record, known facts) {
@@ -124,7 +136,7 @@ func (r *liveReport) reportedBy(known facts) builder.Status {
 
 // statusFiles are those through which an agent reports.
 func statusFiles(dir folder, record store.Record, known facts) []string {
-	files := []string{dir.reportFile()}
+	files := []string{dir.reportFile(), dir.progressFile()}
 	if statusFile := record.Agent.Agent().Traits().StatusFile; statusFile != nil {
 		files = append(files, statusFile(known.progress.At(record.Place()), known.run.forAgent()))
 	}

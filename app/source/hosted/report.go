@@ -35,7 +35,7 @@ func (s *Source) Report(ctx context.Context, query source.Query) source.Report {
 		case known[i].doubt != nil:
 			b.Status, b.Problem = builder.Unknown, known[i].doubt.Error()
 		case len(known[i].living) > 0:
-			report.describe(&b, record, known[i])
+			report.describeApart(&b, record, known[i])
 		case known[i].unborn(record):
 			if busy, _ := safefile.Held(source.BuilderLock(s.paths, record.Ref())); busy && query.Only == nil && !record.SpawnCut {
 				continue // its spawn is under way
