@@ -58,8 +58,6 @@ func (a Actions) Likely(b builder.Builder) widgets.Entry {
 	switch atRest := b.Status == builder.Idle || b.Status == builder.Stopped && b.Ending != ""; {
 	case b.HandedOffTo != "":
 		return a.handoffEntries(b)[0]
-	case b.Rebuildable && b.Status.Running():
-		return a.stopEntry(b)
 	case b.Rebuildable:
 		return a.rebuildEntry(b)
 	case b.Gate != "", b.CanContinue(), b.InUsersTerminal && b.Status.Running():

@@ -37,7 +37,11 @@ func (a Actions) rewind(request timeline.RewindRequest, changed func()) {
 	})
 }
 
+// rebuildEntry is the next step towards a worktree that has gone.
 func (a Actions) rebuildEntry(b builder.Builder) widgets.Entry {
+	if b.Status.Running() {
+		return a.stopEntry(b)
+	}
 	return entry(a, "Rebuild Its Worktree", timeline.Rebuild, b.Ref(), func() {
 		run(a, "Rebuilding "+b.ID, timeline.Rebuild, b.Ref(), func(result timeline.Rewound) {
 			a.Bar.Tell(fmt.Sprintf("Rebuilt the worktree of %s from checkpoint %d.", b.ID, result.N), result.Warnings...)

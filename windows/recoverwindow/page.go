@@ -80,6 +80,7 @@ func describe(snapshot builder.Snapshot, kept memory, now time.Time) page {
 		if b.Role == builder.RoleArchitect || !revive.State.Pending() && revive.At.Before(kept.since) {
 			revive = builder.Revive{}
 		}
+		p.count(verdict, revive)
 		p.add(p.describeRow(b, revive, kept, now), verdict, revive)
 	}
 	for _, gone := range kept.cleaned {
@@ -91,8 +92,7 @@ func describe(snapshot builder.Snapshot, kept memory, now time.Time) page {
 	return p
 }
 
-func (p *page) add(r row, verdict recovery.Verdict, revive builder.Revive) {
-	b := r.builder
+func (p *page) count(verdict recovery.Verdict, revive builder.Revive) {
 	switch {
 	case revive.State.Pending():
 		p.pending++
@@ -101,6 +101,10 @@ func (p *page) add(r row, verdict recovery.Verdict, revive builder.Revive) {
 	case revive.State == builder.Recovered, revive.State == builder.Failed:
 		p.done++
 	}
+}
+
+func (p *page) add(r row, verdict recovery.Verdict, revive builder.Revive) {
+	b := r.builder
 	switch {
 	case b.Role == builder.RoleArchitect:
 		if b.Status.Running() {
