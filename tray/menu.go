@@ -160,7 +160,7 @@ func runningMenu(snapshot builder.Snapshot, running []builder.Builder) []entry {
 	}
 	slices.SortStableFunc(running, byWorkspace(running))
 	rows := underWorkspaces(running, func(b builder.Builder) entry {
-		state := b.StatusWord()
+		state := string(b.Shown())
 		if b.CanContinue() {
 			state = b.Mark()
 		}

@@ -177,12 +177,15 @@ func (b Builder) Ref() Ref {
 	return Ref{Machine: Elsewhere(b.Machine), Workspace: b.Workspace, ID: b.ID}
 }
 
-// StatusWord is its status as a person is told it.
-func (b Builder) StatusWord() string {
+// ShownAsleep is the status that a person is shown for a builder that sleeps. Its own is Stopped.
+const ShownAsleep Status = "asleep"
+
+// Shown returns its status as a person is shown it.
+func (b Builder) Shown() Status {
 	if b.Asleep {
-		return string(Sleeping)
+		return ShownAsleep
 	}
-	return string(b.Status)
+	return b.Status
 }
 
 // BuilderRef makes each request that embeds a Ref an action.Named.

@@ -71,7 +71,7 @@ func printPlots(out io.Writer, machine builder.Snapshot, now time.Time) {
 			if machine.Machine(b.Machine).Dark {
 				row(out, b.ID, "was "+string(b.LastKnown), b.Agent, age, builder.Shorten(b.Title, 60))
 			} else {
-				row(out, b.ID, b.StatusWord(), b.Agent, age, remark(b))
+				row(out, b.ID, string(b.Shown()), b.Agent, age, remark(b))
 			}
 		}
 	}

@@ -78,6 +78,18 @@ func TestAWorktreeAndItsBranchAreRebuiltFromTheLastCheckpoint(t *testing.T) {
 	expect.Equal(t, "what a purge leaves", m.Shell(`ls "$MUSTER_HOME/checkpoints"`), "")
 }
 
+func TestTheServerMakesCheckpointsOfCodevsBuilders(t *testing.T) {
+	expect.Thorough(t)
+	m, codev := rig.NewCodevMachine(t)
+	inside := m.In(codev.AddBuilder(m.Dir, "bugfix-10", "main"))
+	inside.Shell(`echo 1 > fix; sed -i 's/gates: {}/gates: {pr: {status: pending, requested_at: now}}/' codev/projects/*/status.yaml`)
+	m.Serve()
+	rig.Await(t, "it has a checkpoint", func() bool { return len(m.Checkpoints("bugfix-10")) > 0 })
+	m.Muster("cleanup", "bugfix-10")
+	expect.Contains(t, m.Muster("checkpoints", "bugfix-10", "0"), "+++ b/fix")
+	expect.Contains(t, m.Muster("history", "--builders"), "dropped")
+}
+
 func TestARewindMovesNoOtherBranch(t *testing.T) {
 	expect.Thorough(t)
 	m := newMachine(t)

@@ -94,7 +94,7 @@ func (a Actions) askStopAll(refs []builder.Ref) {
 	var names []string
 	for _, ref := range refs {
 		b, _ := a.Snapshot.Find(ref)
-		names = append(names, ref.Place()+" / "+ref.ID+"  "+b.StatusWord())
+		names = append(names, ref.Place()+" / "+ref.ID+"  "+string(b.Shown()))
 	}
 	box.Open(box.Accept, box.Note("A turn that is under way is cut off. Their files and conversations stay."),
 		box.Pane(strings.Join(names, "\n"), 14))

@@ -36,7 +36,7 @@ func (f *Frame) search(query string) []hit {
 func (f *Frame) builderHits() []hit {
 	var needing, others []hit
 	for _, b := range f.Snapshot.Everyone() {
-		one := hit{look.StatusMark(b.Status), builder.OneLine(b.ID), builder.OneLine(b.Title), b.Ref().Place(), nil}
+		one := hit{look.StatusMark(b.Shown()), builder.OneLine(b.ID), builder.OneLine(b.Title), b.Ref().Place(), nil}
 		if b.NeedsUser() {
 			one.mark = look.AttentionMark(b.Attention)
 			one.do = func() { f.Display(role.Answering(b.Ref())) }

@@ -13,7 +13,9 @@ import (
 	"github.com/muster-app/muster/windows/kit/widgets"
 )
 
-var statusOrder = []builder.Status{builder.Working, builder.Waiting, builder.Idle, builder.Stalled, builder.Stopped, builder.Unknown}
+var statusOrder = []builder.Status{
+	builder.Working, builder.Waiting, builder.Idle, builder.Stalled, builder.ShownAsleep, builder.Stopped, builder.Unknown,
+}
 
 // footer has the totals, or for several selected builders what can be done with them.
 type footer struct {

@@ -59,7 +59,7 @@ func (p *plot) fold() {
 	header.folded = map[builder.Status]int{}
 	for _, one := range p.items {
 		if one.builder.ID != "" {
-			header.folded[one.builder.Status]++
+			header.folded[one.builder.Shown()]++
 		}
 	}
 	p.items = []item{header}
@@ -102,7 +102,7 @@ func describe(snapshot builder.Snapshot, f filter, s shape, now time.Time) page 
 	for _, b := range slices.Concat(snapshot.Architects, snapshot.Builders) {
 		members[b.Ref().Home()] = append(members[b.Ref().Home()], b)
 		if b.Role != builder.RoleArchitect {
-			p.statuses[b.Status]++
+			p.statuses[b.Shown()]++
 		}
 	}
 	for _, state := range slices.Concat([]builder.Machine{{Host: snapshot.Host}}, snapshot.Machines) {
@@ -148,7 +148,7 @@ func describeMachine(snapshot builder.Snapshot, machine builder.Machine, members
 		}))
 		rows := groups(everyone, func(b builder.Builder) bool {
 			return (!f.needsMe || b.NeedsUser()) &&
-				(f.text == "" || f.matches(append(b.Details(), place, b.ID, b.Title, b.Agent, b.Architect, b.Branch, b.StatusWord())...))
+				(f.text == "" || f.matches(append(b.Details(), place, b.ID, b.Title, b.Agent, b.Architect, b.Branch, string(b.Shown()))...))
 		})
 		state.Leftovers = slices.DeleteFunc(slices.Clone(state.Leftovers), func(l builder.Leftover) bool {
 			return f.needsMe || !f.matches(place, filepath.Base(l.Path), l.Branch, "leftovers")

@@ -218,8 +218,8 @@ func quiet(dark bool) widgets.Style {
 // statusOf returns a row's mark and word. A dark row's are grey: they are only the last that was known.
 func statusOf(one item) (look.Mark, string) {
 	b := one.builder
-	mark := look.StatusMark(b.Status)
-	word := b.StatusWord()
+	mark := look.StatusMark(b.Shown())
+	word := string(b.Shown())
 	switch {
 	case b.Dark != "" && b.LastKnown != "" && b.LastKnown != builder.Unknown:
 		mark = look.StatusMark(b.LastKnown)

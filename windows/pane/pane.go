@@ -219,10 +219,10 @@ func (p *Pane) paintHead(s *widgets.Sketch) {
 	s.Text(first.From(s.Text(first, name, widgets.Title)+9), title, widgets.Body)
 
 	second := widgets.Box{Y: 39, W: p.head.Size().Width, H: 18}
-	mark := look.StatusMark(b.Status)
+	mark := look.StatusMark(b.Shown())
 	s.Mark(second, mark)
 	word := widgets.Label.In(mark.WordColor())
-	right := s.Text(second.From(widgets.MarkSize+5), b.StatusWord(), word)
+	right := s.Text(second.From(widgets.MarkSize+5), string(b.Shown()), word)
 	facts := append([]string{b.Ref().Place()}, b.Facts()...)
 	if !p.tabs.usageFits() {
 		facts = append(facts, p.tabs.usage...)

@@ -130,7 +130,7 @@ func (p *page) add(r row, verdict recovery.Verdict, revive builder.Revive) {
 }
 
 func (p *page) describeRow(b builder.Builder, revive builder.Revive, kept memory, now time.Time) row {
-	r := row{builder: b, mark: look.StatusMark(b.Status), word: b.StatusWord(), busy: kept.busy[b.Ref()]}
+	r := row{builder: b, mark: look.StatusMark(b.Shown()), word: string(b.Shown()), busy: kept.busy[b.Ref()]}
 	facts := []string{b.Agent, widgets.Fact(b.Branch)}
 	if b.Role == builder.RoleArchitect {
 		facts = []string{"architect", b.Agent}

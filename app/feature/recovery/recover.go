@@ -203,9 +203,11 @@ func (r batch) revive(ctx context.Context, ref builder.Ref) (builder.Revive, err
 		if err := r.check(b); err != nil {
 			return err
 		}
+		// One that cannot sleep after all is started, which says what it lacks.
 		if sleeper, can := from.(source.Sleeper); can && r.sleeps(b) {
-			result.Asleep = true
-			return sleeper.Sleep(ctx, b)
+			if result.Asleep = sleeper.Sleep(ctx, b) == nil; result.Asleep {
+				return nil
+			}
 		}
 		release, err := takeSlot(ctx, r.host.Paths, int(r.conf.ReviveAtOnce))
 		if err != nil {

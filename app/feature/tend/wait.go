@@ -9,6 +9,9 @@ import (
 	"github.com/muster-app/muster/app/feature/lifecycle"
 )
 
+// passingQuestion is how long a question must stand, where no dialog is seen. opencode reports one even where it answers it itself.
+const passingQuestion = 10 * time.Second
+
 // WaitRequest asks to wait for a builder.
 type WaitRequest struct {
 	builder.Ref
@@ -39,6 +42,9 @@ func settled(b builder.Builder, now time.Time) (bool, time.Time) {
 		return b.Dark == "", time.Time{}
 	case b.Status == builder.Working, b.Status == builder.Idle && b.HeldMessages > 0:
 		return false, time.Time{}
+	case b.Attention.Asks() && len(b.Attention.Choices) == 0:
+		until := b.Attention.Since.Add(passingQuestion)
+		return !now.Before(until), until
 	case b.Status == builder.Idle:
 		return !now.Before(b.Signs.OwedUntil), b.Signs.OwedUntil
 	}

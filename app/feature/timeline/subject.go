@@ -37,7 +37,7 @@ func subjects(ctx context.Context, host *action.Host, snapshot builder.Snapshot)
 	for _, b := range snapshot.Everyone() {
 		one := subject{
 			Choice: Choice{Ref: b.Ref()}, handle: b.Handle, copies: cmp.Or(b.Copies, b.Handle), title: b.Title, agent: b.Agent,
-			state: b.StatusWord(), at: b.LastActivity,
+			state: string(b.Shown()), at: b.LastActivity,
 		}
 		if b.HandedOffTo != "" {
 			one.state = string(builder.EndedHandedOff)

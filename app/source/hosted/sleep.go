@@ -22,6 +22,9 @@ func (s *Source) Sleep(ctx context.Context, b builder.Builder) error {
 	if err != nil {
 		return err
 	}
+	if err := s.couldWake(ctx, record); err != nil {
+		return err
+	}
 	if !b.Status.Running() {
 		record.Intent = store.Stopped
 		record.Asleep = true
@@ -35,6 +38,24 @@ func (s *Source) Sleep(ctx context.Context, b builder.Builder) error {
 	}
 	record.Asleep = true
 	_, err = s.halt(ctx, record)
+	return err
+}
+
+// couldWake says what an agent has, from the terminal that it was spawned in, and would lack when it wakes.
+func (s *Source) couldWake(ctx context.Context, record store.Record) error {
+	login, err := system.LoginEnv(ctx)
+	if err != nil {
+		return err
+	}
+	env, missing := record.Agent.Environment(record.Agent.Direnv.Load(ctx, login))
+	if len(missing) > 0 {
+		return fmt.Errorf("it would wake without %s, since Muster stores no secret; export that in your shell's start-up file",
+			strings.Join(missing, ", "))
+	}
+	launch, err := planLaunch(record, s.freshFacts(record), env, false)
+	if err == nil {
+		_, err = platform.FindProgram(launch.Program[0], env["PATH"], launch.Dir)
+	}
 	return err
 }
 

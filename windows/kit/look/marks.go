@@ -59,6 +59,8 @@ var statusMarks = map[builder.Status]Mark{
 	builder.Idle:    filled("idle", ring, Muted),
 	builder.Stalled: filled("stalled", "M8 2.4 14 13H2z", Ochre),
 	builder.Stopped: filled("stopped", "M3.5 3.5h9v9h-9z", Muted),
+	builder.ShownAsleep: filled("asleep",
+		"M7 2.5C4.3 3 2.5 5.3 2.5 8C2.5 11 5 13.5 8 13.5C10.7 13.5 13 11.7 13.5 9C9 11 5 7 7 2.5z", Muted),
 	builder.Unknown: filled("unknown", "M3 3h4v2H5v2H3zM9 3h4v4h-2V5H9zM3 9h2v2h2v2H3zM11 9h2v4H9v-2h2z", Muted),
 }
 
