@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"path/filepath"
 	"slices"
@@ -53,11 +54,7 @@ func TestDrillOfCheckpointsAndRewinds(t *testing.T) {
 }
 
 func (d rewindDrill) anyCheckpoint() int {
-	numbers := make([]int, 0, len(d.pictures))
-	for n := range d.pictures {
-		numbers = append(numbers, n)
-	}
-	slices.Sort(numbers)
+	numbers := slices.Sorted(maps.Keys(d.pictures))
 	return numbers[d.random.IntN(len(numbers))]
 }
 

@@ -2,18 +2,16 @@ package builder
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
-	"sync"
 	"time"
+
+	"github.com/muster-app/muster/app/base/pattern"
 )
 
 // resetWords finds "resets 3pm (Europe/Berlin)" and "resets Jan 5, 3:30pm", as Claude Code says it,
 // and "try again at Jan 5th, 2027 3:04 PM", as Codex does.
-var resetWords = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)(?:resets?|try again)(?: at)? (?:([a-z]{3} \d\d?)(?:st|nd|rd|th)?,? (?:\d{4},? )?(?:at )?)?` +
-		`(\d\d?)(:\d\d)? ?([ap]m)(?: \(([^)]+)\))?`)
-})
+var resetWords = pattern.Lazy(`(?i)(?:resets?|try again)(?: at)? (?:([a-z]{3} \d\d?)(?:st|nd|rd|th)?,? (?:\d{4},? )?(?:at )?)?` +
+	`(\d\d?)(:\d\d)? ?([ap]m)(?: \(([^)]+)\))?`)
 
 // ResetsAt returns when the usage limit that a turn has failed at is reset, or the zero time if its failure does not say.
 func (s Setback) ResetsAt() time.Time {

@@ -19,33 +19,24 @@ import (
 
 func (inv *invocation) logCommand() *cobra.Command {
 	var request inspect.LogRequest
-	show := func(ctx context.Context) error {
-		conversation, err := inspect.Log.Do(ctx, inv.target, request)
-		if err != nil {
-			return err
-		}
-		return say(inv, conversation, logText(conversation.Turns, request.Last))
-	}
 	command := &cobra.Command{
 		Use: "log ID", Short: "Print a builder's conversation, also if it is stopped or in the trash",
 		Args: cobra.ExactArgs(1), ValidArgsFunction: completeIDs,
 		RunE: inv.runAnywhere(func(ctx context.Context, args []string) error {
-			ref, seen, err := inv.findBuilder(ctx, args[0])
-			if _, absent := errors.AsType[*builder.NotFoundError](err); absent {
-				entry, trashErr := inv.findTrashed(ctx, seen, args[0])
-				if trashErr != nil {
-					return err
-				}
-				request.Ref = entry.Ref
-				request.Key = entry.Key
-				return show(ctx)
-			}
+			choice, err := inv.findAny(ctx, args[0])
 			if err != nil {
 				return err
 			}
-			request.Ref = ref
-			defer inv.markShown(ctx, ref)
-			return show(ctx)
+			request.Ref = choice.Ref
+			request.Key = choice.Key
+			if inTrash := choice.Key != ""; !inTrash {
+				defer inv.markShown(ctx, choice.Ref)
+			}
+			conversation, err := inspect.Log.Do(ctx, inv.target, request)
+			if err != nil {
+				return err
+			}
+			return say(inv, conversation, logText(conversation.Turns, request.Last))
 		}),
 	}
 	command.Flags().BoolVar(&request.Last, "last", false, "print only its last reply")

@@ -44,6 +44,18 @@ func (b Bell) Await(ctx context.Context, rest time.Duration) bool {
 	}
 }
 
+// RingAfterWakings rings some time after each suspension of the machine, which no timer counts. It returns once ctx ends.
+func (b Bell) RingAfterWakings(ctx context.Context, after time.Duration) {
+	for woke := platform.Wakings(ctx); ; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-woke:
+			time.AfterFunc(after, b.Ring)
+		}
+	}
+}
+
 // Alarms turns triggers into calls of wake, and costs nothing between them.
 type Alarms struct {
 	ctx   context.Context // the life of the goroutines that wait for exits

@@ -15,7 +15,6 @@ import (
 	"github.com/muster-app/muster/app/base/watch"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/feature/lifecycle"
-	"github.com/muster-app/muster/platform"
 )
 
 // restBetween bounds the cost of a fleet that changes all the time.
@@ -48,6 +47,7 @@ func Watch(ctx context.Context, host *action.Host, machine action.Machine) error
 	alarms := watch.NewAlarms(ctx, bell.Ring)
 	defer alarms.Close()
 	var latest atomic.Pointer[builder.Snapshot]
+	latest.Store(&builder.Snapshot{})
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	go func() {
@@ -56,17 +56,7 @@ func Watch(ctx context.Context, host *action.Host, machine action.Machine) error
 			bell.Ring()
 		})
 	}()
-	go func() {
-		// A timer does not count the time in which the machine is suspended.
-		for woke := platform.Wakings(ctx); ctx.Err() == nil; {
-			select {
-			case <-ctx.Done():
-			case <-woke:
-				time.AfterFunc(networkReturns, bell.Ring)
-			}
-		}
-	}()
-	latest.CompareAndSwap(nil, &builder.Snapshot{})
+	go bell.RingAfterWakings(ctx, networkReturns)
 	for bell.Await(ctx, restBetween) {
 		snapshot := *latest.Load()
 		t.forgetGone(snapshot)

@@ -13,7 +13,6 @@ import (
 	"github.com/muster-app/muster/app/base/watch"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/tool/git"
-	"github.com/muster-app/muster/platform"
 )
 
 // networkReturns is how long after waking the network is taken to be back.
@@ -38,17 +37,7 @@ func Watch(ctx context.Context, host *action.Host, machine action.Machine) error
 	timer := time.AfterFunc(time.Hour, bell.Ring)
 	timer.Stop()
 	defer timer.Stop()
-	go func() {
-		// A timer does not count the time in which the machine sleeps.
-		for woke := platform.Wakings(ctx); ; {
-			select {
-			case <-ctx.Done():
-				return
-			case <-woke:
-				time.AfterFunc(networkReturns, bell.Ring)
-			}
-		}
-	}()
+	go bell.RingAfterWakings(ctx, networkReturns)
 	seen := memory{}
 	for bell.Await(ctx, 100*time.Millisecond) {
 		mu.Lock()
