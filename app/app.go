@@ -89,7 +89,7 @@ func New(deps Deps) *App {
 	board := &action.Board{}
 	reader := live.Reader{Paths: paths, Store: state, Sources: sources, Revives: board.List, Overlays: overlays}
 	a.feed = live.NewFeed(reader)
-	board.Changed = a.feed.Refresh
+	board.Changed = a.feed.NoteRevives
 	a.survey = survey.New(a.feed, state)
 	a.Fleet = machine.NewFleet(machine.Parts{Local: a, Paths: paths, Store: state, Actions: a.actions, Booted: recovery.ReviveArchitectsOn})
 	a.host = &action.Host{

@@ -68,7 +68,9 @@ func (a *App) Serve(ctx context.Context, private, public net.Listener) error {
 		group.Go(restarting(ctx, "the watch on pull requests", func(ctx context.Context) error { return pulls.Watch(ctx, a.host, a) }))
 		for _, from := range a.host.Sources {
 			if watcher, watches := from.(source.Watcher); watches {
-				group.Go(restarting(ctx, "the watch of the source "+from.Name(), watcher.Watch))
+				group.Go(restarting(ctx, "the watch of the source "+from.Name(), func(ctx context.Context) error {
+					return watcher.Watch(ctx, a.latest)
+				}))
 			}
 		}
 		group.Go(restarting(ctx, "the keeping of turns", a.keepTurns))
@@ -87,6 +89,11 @@ func (a *App) Serve(ctx context.Context, private, public net.Listener) error {
 		})
 	}
 	return group.Wait()
+}
+
+func (a *App) latest() *builder.Snapshot {
+	snapshot, _ := a.feed.Get()
+	return snapshot
 }
 
 // restarting returns what runs a watcher until ctx ends, again after each error or panic, so that none takes the tray along.

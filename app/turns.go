@@ -3,6 +3,7 @@ package app
 import (
 	"context"
 	"log/slog"
+	"maps"
 	"time"
 
 	"github.com/muster-app/muster/app/action"
@@ -29,16 +30,18 @@ type place struct {
 // conversation, so that a power cut takes neither a finished turn nor its files, and does not undo a quit.
 // The builders that Muster hosts copy their own turns too. The others, and those of an earlier release, have only this.
 func (a *App) keepTurns(ctx context.Context) error {
-	var last map[builder.Ref]place
+	var rows builder.Follower
+	last := places{}
+	begun := false
 	home := a.system.Env().Home()
 	return a.Watch(ctx, func(snapshot builder.Snapshot) {
 		// A change of config.toml makes a new snapshot.
 		if err := a.eraseUnwanted(ctx); err != nil {
 			slog.Warn("what config.toml no longer wants kept could not be erased", "error", err)
 		}
-		first := last == nil
-		moved, now := movedOn(last, snapshot.Everyone())
-		last = now
+		first := !begun
+		begun = true
+		moved := last.movedOn(rows.Next(snapshot))
 		if len(moved) == 0 && !first {
 			return
 		}
@@ -93,17 +96,23 @@ func logUnkept(ctx context.Context, err error) {
 	}
 }
 
-// movedOn returns the builders that have something new to keep, and where each builder is now.
-func movedOn(last map[builder.Ref]place, builders []builder.Builder) (moved []builder.Builder, now map[builder.Ref]place) {
-	now = make(map[builder.Ref]place, len(builders))
-	for _, b := range builders {
+type places map[builder.Ref]place
+
+// movedOn notes where some builders are now, and returns those that have something new to keep.
+func (p places) movedOn(changed []builder.Builder, everyone bool) (moved []builder.Builder) {
+	last := p
+	if everyone {
+		last = maps.Clone(p)
+		clear(p)
+	}
+	for _, b := range changed {
 		at := place{status: b.Status, conversation: b.ConversationID, unread: b.Unread, active: b.LastActivity}
-		now[b.Ref()] = at
 		was := last[b.Ref()]
+		p[b.Ref()] = at
 		rests := b.Status == builder.Idle || b.Status == builder.Waiting || b.Status == builder.Stopped
 		if rests && at != was || at.conversation != was.conversation {
 			moved = append(moved, b)
 		}
 	}
-	return moved, now
+	return moved
 }

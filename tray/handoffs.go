@@ -43,9 +43,9 @@ func handoffMessages(snapshot builder.Snapshot) (all []message) {
 			all = append(all, n)
 		}
 	}
-	for _, b := range snapshot.Builders {
+	for b := range snapshot.Rows() {
 		if b.Handoff != nil {
-			all = append(all, builderMessages(b)...)
+			all = append(all, builderMessages(*b)...)
 		}
 	}
 	return all

@@ -32,13 +32,12 @@ func (t *tray) announceInterrupted(ctx context.Context) {
 			}
 			shown = withdrawSettled(shown, interruptions.Stands)
 		case <-due:
-			conf := t.config()
-			if recovery.UnderWay(latest, t.machine.Paths, conf) {
+			if recovery.UnderWay(latest, t.machine.Paths) {
 				due = time.After(news.GatherFor)
 				continue
 			}
 			due = nil
-			if back := interruptions.Tell(conf); len(back) > 0 {
+			if back := interruptions.Tell(t.config()); len(back) > 0 {
 				withdrawSettled(shown, func(builder.Builder) bool { return false })
 				shown = []announcement{{back, t.tell(ctx, t.interruptedNotice(ctx, back))}}
 			}

@@ -113,7 +113,11 @@ func (h *Host) lockBuilder(ctx context.Context, ref builder.Ref, lock Lock) (bui
 		return b, nil, err
 	}
 	return b, func() {
-		h.Store.Touch()
+		if h.HasRecord(b) {
+			h.Store.TouchRecord(b.Handle)
+		} else {
+			h.Store.TouchNotes()
+		}
 		unlock()
 	}, nil
 }

@@ -65,10 +65,13 @@ func HeldConversations(openFiles []string) (ids []string) {
 	return ids
 }
 
-// StateFiles names the files that change when any built-in agent with these settings starts or changes its conversation.
-func StateFiles(files *Files, place Place) (paths []string) {
-	for _, agent := range builtIn {
-		paths = append(paths, agent.Traits().StateFiles(files, place)...)
+// StateFiles has the files that change when a built-in agent with these settings starts or changes its conversation, with its name.
+func StateFiles(files *Files, place Place) map[string]string {
+	kinds := map[string]string{}
+	for name, agent := range builtIn {
+		for _, path := range agent.Traits().StateFiles(files, place) {
+			kinds[path] = name
+		}
 	}
-	return paths
+	return kinds
 }

@@ -2,14 +2,13 @@ package api
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/json"
 	"fmt"
+	"io"
+	"net"
 	"net/http"
-	"path/filepath"
-	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,8 +17,6 @@ import (
 
 	"github.com/muster-app/muster/app/action"
 	"github.com/muster-app/muster/app/api/wire"
-	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/app/locate"
 )
 
 const (
@@ -31,62 +28,37 @@ const (
 	maxResting   = 16
 )
 
-// scope is what a stream shows.
-type scope struct {
-	// workspaces is sorted. If it is empty, the stream shows all.
-	workspaces []string
-	detail     bool
-}
-
-func scopeOf(r *http.Request) (scope, error) {
-	query := r.URL.Query()
-	var s scope
-	for _, given := range query["workspace"] {
-		if !filepath.IsAbs(given) {
-			return s, failure(http.StatusBadRequest, "give each ?workspace= as an absolute path, percent-encoded")
-		}
-		path, _ := locate.Canonical(given) // it may be gone, or yet to come
-		s.workspaces = append(s.workspaces, path)
-	}
-	slices.Sort(s.workspaces)
-	var err error
-	if s.detail, err = strconv.ParseBool(cmp.Or(query.Get("detail"), "false")); err != nil {
-		return s, failure(http.StatusBadRequest, "?detail= takes true or false")
-	}
-	return s, nil
-}
-
 // stream is one numbered sequence of events. It outlives its connection for a while.
 type stream struct {
 	id    string
-	scope scope
-	// shown is the snapshot after event seq, and backlog the events up to that one, as they were sent.
-	shown   builder.Snapshot
+	scope string
+	// shown is the view after event seq, and backlog the events up to that one.
+	shown   *view
 	seq     int
-	backlog [][]byte
+	backlog []frame
 	expiry  *time.Timer
 }
 
-// advance returns the events that bring the client to a snapshot, as bytes to send.
-func (s *stream) advance(snapshot builder.Snapshot) (frames [][]byte) {
-	snapshot = snapshot.Within(s.scope.workspaces).Public()
-	events := []wire.Event{{Type: wire.SnapshotEvent, Snapshot: &snapshot}}
-	if s.seq > 0 {
-		events = wire.Changes(s.shown, snapshot)
-	}
-	s.shown = snapshot
-	for i, event := range events {
+// frame is an event as one stream has it.
+type frame struct {
+	seq  int
+	more bool
+	// body is shared with the other streams.
+	body body
+}
+
+// advance returns the events that bring the client to a view.
+func (s *stream) advance(next *view) (frames []frame) {
+	bodies := next.since(s.shown)
+	s.shown = next
+	for i, one := range bodies {
 		s.seq++
-		event.StreamID = s.id
-		event.Seq = s.seq
-		event.More = i < len(events)-1
-		data, _ := json.Marshal(event)
-		frames = append(frames, fmt.Appendf(nil, "id: %s:%d\ndata: %s\n\n", s.id, s.seq, data))
+		frames = append(frames, frame{seq: s.seq, more: i < len(bodies)-1, body: one})
 	}
 	s.backlog = append(s.backlog, frames...)
 	size := 0
-	for i, frame := range slices.Backward(s.backlog) {
-		size += len(frame)
+	for i, one := range slices.Backward(s.backlog) {
+		size += len(one.body.fields)
 		if size > backlogBytes {
 			s.backlog = slices.Delete(s.backlog, 0, i+1)
 			break
@@ -95,16 +67,29 @@ func (s *stream) advance(snapshot builder.Snapshot) (frames [][]byte) {
 	return frames
 }
 
+// write puts the fields that are this stream's own before each body.
+func (s *stream) write(w io.Writer, frames []frame) error {
+	for _, one := range frames {
+		head, _ := json.Marshal(wire.Event{Type: one.body.kind, StreamID: s.id, Seq: one.seq, More: one.more})
+		start := fmt.Appendf(nil, "id: %s:%d\ndata: %s", s.id, one.seq, bytes.TrimSuffix(head, []byte("}")))
+		if _, err := (&net.Buffers{start, one.body.fields, []byte("\n\n")}).WriteTo(w); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // streams keeps the streams whose clients have gone. They do no work: a resume catches up from what was last shown.
 type streams struct {
 	mu      sync.Mutex // guards resting and evict
 	resting []*stream
 	// evict ends a stream's connection, by the stream's id, and returns once the stream rests.
 	evict map[string]func()
+	views views
 }
 
 // open returns the stream that a client resumes, with the events that it missed, or else a new one.
-func (all *streams) open(lastEventID string, wanted scope) (*stream, [][]byte) {
+func (all *streams) open(lastEventID string, wanted string) (*stream, []frame) {
 	id, number, _ := strings.Cut(lastEventID, ":")
 	seq, err := strconv.Atoi(number)
 	// The client may know before the server does that its connection is lost.
@@ -114,7 +99,7 @@ func (all *streams) open(lastEventID string, wanted scope) (*stream, [][]byte) {
 	if evict != nil {
 		evict()
 	}
-	if s := all.take(id); s != nil && err == nil && reflect.DeepEqual(s.scope, wanted) {
+	if s := all.take(id); s != nil && err == nil && s.scope == wanted {
 		if missed := s.seq - seq; seq > 0 && missed >= 0 && missed <= len(s.backlog) {
 			return s, s.backlog[len(s.backlog)-missed:]
 		}
@@ -175,22 +160,21 @@ func (all *streams) serve(machine action.Machine, w http.ResponseWriter, r *http
 	w.Header().Set("Content-Type", "text/event-stream")
 	w.Header().Set("Cache-Control", "no-store")
 	control := http.NewResponseController(w)
-	send := func(frames [][]byte) {
+	s, missed := all.open(r.Header.Get("Last-Event-ID"), wanted.key())
+	defer all.hold(s, drop)()
+	send := func(frames []frame) {
 		_ = control.SetWriteDeadline(time.Now().Add(sendTimeout))
-		if _, err := w.Write(bytes.Join(frames, nil)); err != nil || control.Flush() != nil {
+		if s.write(w, frames) != nil || control.Flush() != nil {
 			drop()
 		}
 		// Over HTTP/2 a deadline would end the stream even with nothing to write.
 		_ = control.SetWriteDeadline(time.Time{})
 	}
-
-	s, missed := all.open(r.Header.Get("Last-Event-ID"), wanted)
-	defer all.hold(s, drop)()
 	if s.seq > 0 {
 		send(missed)
 	}
-	_ = machine.Watch(ctx, func(snapshot builder.Snapshot) {
-		if frames := s.advance(snapshot); len(frames) > 0 {
+	all.views.follow(ctx, machine, wanted, func(next *view) {
+		if frames := s.advance(next); len(frames) > 0 {
 			send(frames)
 		}
 	})

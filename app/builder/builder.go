@@ -177,6 +177,17 @@ func (b Builder) Ref() Ref {
 	return Ref{Machine: Elsewhere(b.Machine), Workspace: b.Workspace, ID: b.ID}
 }
 
+// Public returns the builder without the fields that JSON leaves out and that change by themselves.
+func (b Builder) Public() Builder {
+	b.Handle = ""
+	b.Processes = nil
+	b.Dev = nil
+	b.Pull = nil
+	b.LastOutput = time.Time{}
+	b.Signs = Signs{}
+	return b
+}
+
 // ShownAsleep is the status that a person is shown for a builder that sleeps. Its own is Stopped.
 const ShownAsleep Status = "asleep"
 

@@ -2,6 +2,7 @@ package builder
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 	"time"
@@ -44,7 +45,8 @@ type Snapshot struct {
 	OfferAutostart bool `json:"offerAutostart"`
 
 	// own is the machine that On has narrowed it to.
-	own string
+	own     string
+	lineage *lineage
 }
 
 // Problem is a fault in a source, the state or the configuration.
@@ -90,6 +92,19 @@ type Revive struct {
 // Everyone returns the builders, then the architects.
 func (s Snapshot) Everyone() []Builder { return slices.Concat(s.Builders, s.Architects) }
 
+// Rows is Everyone without the copies, for what looks at every row of every snapshot.
+func (s Snapshot) Rows() iter.Seq[*Builder] {
+	return func(yield func(*Builder) bool) {
+		for _, list := range [][]Builder{s.Builders, s.Architects} {
+			for i := range list {
+				if !yield(&list[i]) {
+					return
+				}
+			}
+		}
+	}
+}
+
 // Known returns the listed workspaces, then any other that a source knows or that has a builder.
 func (s Snapshot) Known() []string {
 	known := slices.Concat(s.Workspaces, s.Discovered)
@@ -125,52 +140,24 @@ func within[T any](list []T, workspaces []string, workspaceOf func(T) string) []
 	return only(list, func(item T) bool { return slices.Contains(workspaces, workspaceOf(item)) })
 }
 
-// Public returns the snapshot without the fields that JSON leaves out.
-func (s Snapshot) Public() Snapshot {
-	s.Builders = slices.Clone(s.Builders)
-	s.Architects = slices.Clone(s.Architects)
-	for _, list := range [][]Builder{s.Builders, s.Architects} {
-		for i := range list {
-			b := &list[i]
-			b.Handle = ""
-			b.Processes = nil
-			b.Dev = nil
-			b.Pull = nil
-			b.LastOutput = time.Time{}
-			b.Signs = Signs{}
-		}
-	}
-	return s
-}
-
 // Find returns the builder or architect with this name.
 func (s Snapshot) Find(ref Ref) (Builder, error) {
 	for _, list := range [][]Builder{s.Builders, s.Architects} {
-		// By index: menus ask once for each row, and a Builder is large to copy.
-		for i := range list {
-			if list[i].ID == ref.ID && list[i].Ref() == ref {
-				return list[i], nil
-			}
+		if i := indexOf(list, ref); i >= 0 {
+			return list[i], nil
 		}
 	}
 	return Builder{}, &NotFoundError{Ref: ref}
 }
 
-// Replacing returns the snapshot with a later reading of one of its builders.
-func (s Snapshot) Replacing(b Builder) Snapshot {
-	s.Builders = replacing(s.Builders, b)
-	s.Architects = replacing(s.Architects, b)
-	return s
-}
-
-func replacing(list []Builder, b Builder) []Builder {
-	i := slices.IndexFunc(list, func(other Builder) bool { return other.Ref() == b.Ref() })
-	if i < 0 {
-		return list
+// indexOf goes by index: menus ask once for each row, and a Builder is large to copy.
+func indexOf(list []Builder, ref Ref) int {
+	for i := range list {
+		if list[i].ID == ref.ID && list[i].Ref() == ref {
+			return i
+		}
 	}
-	list = slices.Clone(list)
-	list[i] = b
-	return list
+	return -1
 }
 
 // ReviveOf returns a builder's latest revive, or the zero Revive.

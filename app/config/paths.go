@@ -61,6 +61,7 @@ func (p Paths) Prepare() (Paths, error) {
 	if err := safefile.MakeDir(p.Run()); err != nil {
 		return p, fmt.Errorf("create Muster's data folder: %w", err)
 	}
+	_ = safefile.MakeDir(p.changes()) // on a full disk, Changed serves for every change
 	// Children that work in another folder must find the same home.
 	if p.Home != "" {
 		_ = os.Setenv("MUSTER_HOME", p.Home)
@@ -138,11 +139,19 @@ func (p Paths) Run() string { return filepath.Join(p.Data, "run") }
 // Lock is the lock file with this name.
 func (p Paths) Lock(name string) string { return filepath.Join(p.Run(), name+".lock") }
 
-// Changed is the file that every writer touches, to wake whoever watches.
+// Changed is the file that a writer touches to have whoever watches read everything again.
 func (p Paths) Changed() string { return filepath.Join(p.Run(), "changed") }
 
-// Printed is the file that tmux writes to when a silent pane prints again.
-func (p Paths) Printed() string { return filepath.Join(p.Run(), "printed") }
+// ChangeOf is the file that is touched in place of Changed where only the record with this key is concerned.
+func (p Paths) ChangeOf(key string) string { return filepath.Join(p.changes(), key) }
+
+// ChangedList is touched for a record that is new or gone.
+func (p Paths) ChangedList() string { return p.ChangeOf(".list") }
+
+// ChangedNotes is touched for a change that concerns no record.
+func (p Paths) ChangedNotes() string { return p.ChangeOf(".notes") }
+
+func (p Paths) changes() string { return filepath.Join(p.Run(), "changes") }
 
 // DevServers holds one folder of small files for each dev server.
 func (p Paths) DevServers() string { return filepath.Join(p.Data, "dev") }

@@ -17,6 +17,9 @@ import (
 // it, or during a slow reading, collapse into one.
 const restBetween = 30 * time.Millisecond
 
+// sameChange is how long a reading waits for the rest of a change, since an agent writes several files for one.
+const sameChange = 10 * time.Millisecond
+
 // Feed pushes snapshots to any number of watchers.
 type Feed struct {
 	Latest
@@ -27,27 +30,25 @@ type Feed struct {
 	asked, answered atomic.Uint64
 	// whole is false while the state cannot be read.
 	whole atomic.Bool
-	// everything is true once more may have changed than what files tell.
-	everything atomic.Bool
 
-	mu    sync.Mutex // guards files
-	files map[string]bool
+	mu  sync.Mutex // guards due
+	due outdated
 }
 
 // NewFeed returns a feed that is not yet running.
 func NewFeed(reader Reader) *Feed {
-	return &Feed{reader: reader, wake: watch.NewBell(), files: map[string]bool{}}
+	return &Feed{reader: reader, wake: watch.NewBell(), due: outdated{}}
 }
 
 // Refresh asks for a new reading. It never blocks.
-func (f *Feed) Refresh() {
-	f.everything.Store(true)
-	f.noteDue()
-}
+func (f *Feed) Refresh() { f.note(part{kind: everything}) }
+
+// NoteRevives says that the reader's revives have changed.
+func (f *Feed) NoteRevives() { f.note(part{kind: reviveList}) }
 
 // Nudge asks for a new reading, though nothing is known to have changed.
 func (f *Feed) Nudge() {
-	f.everything.Store(true)
+	f.mark(part{kind: everything})
 	f.wake.Ring()
 }
 
@@ -66,94 +67,139 @@ func (f *Feed) Current() *builder.Snapshot {
 	return snapshot
 }
 
-// noteFile asks for a reading of whatever a file concerns.
-func (f *Feed) noteFile(path string) {
-	f.mu.Lock()
-	f.files[path] = true
-	f.mu.Unlock()
-	f.noteDue()
-}
-
-func (f *Feed) noteDue() {
+func (f *Feed) note(one part) {
+	f.mark(one)
 	f.asked.Add(1)
 	f.wake.Ring()
 }
 
-func (f *Feed) takeFiles() map[string]bool {
+func (f *Feed) mark(one part) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	files := f.files
-	f.files = map[string]bool{}
-	return files
+	f.due[one] = true
 }
 
-// Run reads whenever a trigger fires, until ctx ends: the builders that it concerns where it can tell, and else everything.
-func (f *Feed) Run(ctx context.Context) error {
-	alarms := watch.NewNamingAlarms(ctx, f.Refresh, f.noteFile)
-	defer alarms.Close()
-	due := watch.NewAlarms(ctx, f.noteDue)
-	defer due.Close()
+func (f *Feed) takeDue() outdated {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	due := f.due
+	f.due = outdated{}
+	return due
+}
 
+// Run reads whatever a trigger has outdated, until ctx ends.
+func (f *Feed) Run(ctx context.Context) error {
+	alarms := watch.NewParts(ctx, f.note)
+	defer alarms.Close()
 	var last reading
-	f.everything.Store(true)
+	f.mark(part{kind: everything})
 	for {
 		asked := f.asked.Load()
-		files := f.takeFiles()
-		if f.everything.Swap(false) || !f.readPart(ctx, &last, files, alarms) {
-			f.readAll(ctx, &last, alarms)
-		}
+		f.catchUp(slow.Briefly(ctx), &last, f.takeDue(), alarms)
 		f.answered.Store(asked)
-		due.At(last.ownDeadline())
-		if !f.wake.Await(ctx, restBetween) {
+		if !f.wake.Gather(ctx, restBetween, sameChange) {
 			return nil
 		}
 	}
 }
 
-func (f *Feed) readPart(ctx context.Context, last *reading, files map[string]bool, alarms *watch.Alarms) bool {
-	handles, alone := last.concerned(files, time.Now())
-	if !alone || !f.whole.Load() || len(handles) == 0 {
-		return alone && len(handles) == 0
-	}
-	result, ok := f.reader.fold(slow.Briefly(ctx), last, handles)
-	if result.changed {
-		f.Replace(new(last.Snapshot))
-	}
-	// A file may have changed between the reading and its first watch.
-	if len(result.rewatch) > 0 && alarms.SetFiles(last.triggers().Files) {
-		for _, file := range result.rewatch {
-			f.noteFile(file)
+// catchUp reads as little as it can: the builders that have changed, else all but those that have not, else everything.
+func (f *Feed) catchUp(ctx context.Context, last *reading, due outdated, alarms *watch.Parts[part]) {
+	unwatched := alarms.Fault()
+	revives := last.Revives
+	if due.has(reviveList) {
+		revives = f.reader.Revives()
+		for _, one := range last.endedRevives(revives) {
+			due[one] = true
 		}
 	}
-	return ok
-}
-
-func (f *Feed) readAll(ctx context.Context, last *reading, alarms *watch.Alarms) {
-	viewed := f.viewed.Load()
-	now, err := f.reader.read(slow.Briefly(ctx), source.Query{Watched: true, Viewed: viewed})
-	if ctx.Err() != nil {
-		return
+	switch {
+	case len(due) == 0:
+	case due.has(everything) || !f.whole.Load() || last.query.State.Fault != nil:
+		f.readAll(ctx, last, alarms)
+	case due.has(theRest) || due.has(recordList) || !f.readRows(ctx, last, due, revives, alarms):
+		f.readAround(ctx, last, due, revives, alarms)
 	}
-	if err != nil {
-		now.Problems = append(now.Problems, builder.Problem{Source: StateProblem, Message: err.Error(), Dark: true})
-	}
-	unwatched := alarms.Fault()
-	if unwatched != nil {
-		now.Problems = append(now.Problems, builder.Problem{Source: WatchProblem, Message: unwatched.Error()})
-	}
-	keepLastKnown(&now.Snapshot, last.Snapshot)
-	if viewed {
-		watchPlots(now.Snapshot, &now.common)
-	}
-	*last = now
-	f.Publish(new(now.Snapshot))
-	f.whole.Store(err == nil)
-	triggers := now.triggers()
-	triggers.Deadline = now.common.Deadline
-	alarms.Set(triggers)
 	if (alarms.Fault() == nil) != (unwatched == nil) {
 		f.Refresh()
 	}
+}
+
+func (f *Feed) readRows(ctx context.Context, last *reading, due outdated, revives []builder.Revive, alarms *watch.Parts[part]) bool {
+	changed, ok := f.reader.fold(ctx, last, due)
+	if !ok {
+		return false
+	}
+	if len(changed) > 0 || due.has(reviveList) {
+		last.Snapshot = last.Replacing(changed...)
+		last.Revives = revives
+		f.Replace(new(last.Snapshot))
+	}
+	for handle := range due.handles() {
+		alarms.Update(part{oneRow, handle}, last.triggers[part{oneRow, handle}])
+	}
+	return true
+}
+
+// readAround reads all but the rows that nothing has outdated.
+func (f *Feed) readAround(ctx context.Context, last *reading, due outdated, revives []builder.Revive, alarms *watch.Parts[part]) {
+	for handle := range due.handles() {
+		delete(last.query.Kept, handle)
+	}
+	earlier := last.triggers
+	now, err := f.reader.read(ctx, last.query, revives, due.hasRecords())
+	if !f.show(ctx, last, now, err, alarms.Fault()) {
+		return
+	}
+	for one, triggers := range now.triggers {
+		alarms.Update(one, triggers)
+	}
+	for one, triggers := range earlier {
+		_, wasRead := now.triggers[one]
+		_, kept := now.query.Kept[one.handle]
+		_, stored := now.triggers[part{oneRecord, one.handle}]
+		switch {
+		case wasRead:
+		case kept && stored:
+			now.triggers[one] = triggers
+		default:
+			delete(now.query.Kept, one.handle)
+			alarms.Forget(one)
+		}
+	}
+}
+
+func (f *Feed) readAll(ctx context.Context, last *reading, alarms *watch.Parts[part]) {
+	now, err := f.reader.readAfresh(ctx, source.Query{Watched: true, Viewed: f.viewed.Load()})
+	if f.show(ctx, last, now, err, alarms.Fault()) {
+		alarms.Set(now.triggers)
+	}
+}
+
+// show publishes a reading and makes it the last, unless it was cut off.
+func (f *Feed) show(ctx context.Context, last *reading, now reading, unread, unwatched error) bool {
+	if ctx.Err() != nil {
+		return false
+	}
+	if unread != nil {
+		now.Problems = append(now.Problems, builder.Problem{Source: StateProblem, Message: unread.Error(), Dark: true})
+	}
+	if unwatched != nil {
+		now.addProblems(WatchProblem, unwatched.Error())
+	}
+	keepLastKnown(&now.Snapshot, last.Snapshot)
+	if f.viewed.Load() {
+		all := now.triggers[part{kind: everything}]
+		watchPlots(now.Snapshot, &all)
+		now.triggers[part{kind: everything}] = all
+	}
+	f.Publish(&now.Snapshot)
+	f.whole.Store(unread == nil)
+	// The published one, which knows its place among those that the watchers have seen.
+	published, _ := f.Get()
+	*last = now
+	last.Snapshot = *published
+	return true
 }
 
 // watchPlots is for a window only: a workspace's parent may be as busy as the home folder.

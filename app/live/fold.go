@@ -6,118 +6,116 @@ import (
 	"slices"
 	"time"
 
-	"github.com/muster-app/muster/app/base/watch"
 	"github.com/muster-app/muster/app/builder"
-	"github.com/muster-app/muster/app/source"
+	"github.com/muster-app/muster/app/store"
 )
 
-// reading is a snapshot with all that it takes to bring a few of its builders up to date.
-type reading struct {
-	builder.Snapshot
-	query source.Query
-	// common is what calls for a whole new reading.
-	common watch.Triggers
-	// own is what concerns one builder alone, by its handle, and from the source that has said so.
-	own  map[string]watch.Triggers
-	from source.Source
-}
+// maxRecordsAlone is where reading records one by one comes to cost more than reading the state.
+const maxRecordsAlone = 8
 
-// triggers returns all that may outdate the reading.
-func (r *reading) triggers() watch.Triggers {
-	all := r.common
-	all.Files = slices.Clone(all.Files)
-	for _, own := range r.own {
-		all.Files = append(all.Files, own.Files...)
+// fold reads the outdated builders alone, and returns the rows that differ from a reading's. It fails where that could concern another.
+func (r Reader) fold(ctx context.Context, whole *reading, due outdated) (changed []builder.Builder, ok bool) {
+	handles := due.handles()
+	if len(handles) == 0 {
+		return nil, true
 	}
-	all.Deadline = builder.Sooner(all.Deadline, r.ownDeadline())
-	return all
-}
-
-func (r *reading) ownDeadline() (soonest time.Time) {
-	for _, own := range r.own {
-		soonest = builder.Sooner(soonest, own.Deadline)
-	}
-	return soonest
-}
-
-// concerned returns the builders that the time and some changed files concern. alone is false if a file is not only theirs.
-func (r *reading) concerned(files map[string]bool, now time.Time) (handles map[string]bool, alone bool) {
-	handles = map[string]bool{}
-	owned := map[string]bool{}
-	for handle, own := range r.own {
-		if !own.Deadline.IsZero() && !now.Before(own.Deadline) {
-			handles[handle] = true
-		}
-		for _, file := range own.Files {
-			if files[file] {
-				handles[handle] = true
-				owned[file] = true
-			}
-		}
-	}
-	return handles, len(owned) == len(files) && !slices.ContainsFunc(r.common.Files, func(file string) bool { return files[file] })
-}
-
-// folded is what a fold has done.
-type folded struct {
-	// changed is true if the snapshot is another, and rewatch has the files of those that now have others.
-	changed bool
-	rewatch []string
-}
-
-// fold reads some builders alone, and puts them into a reading. It fails, and changes nothing, where that could concern another.
-func (r Reader) fold(ctx context.Context, whole *reading, handles map[string]bool) (result folded, ok bool) {
 	query := whole.query
 	query.Now = time.Now()
-	query.State.Records = nil
-	for i := range whole.query.State.Records {
-		if record := &whole.query.State.Records[i]; handles[record.Key] {
-			query.State.Records = append(query.State.Records, *record)
+	query.Earlier = query.Kept
+	query.Kept = nil
+	query.State.Records, ok = r.recordsOf(ctx, whole.query.State.Records, due)
+	if !ok || whole.own == nil {
+		return nil, false
+	}
+	report := whole.own.Report(ctx, query)
+	if len(report.Builders) != len(handles) || ctx.Err() != nil {
+		return nil, false
+	}
+	for _, b := range report.Builders {
+		for _, mark := range whole.marks {
+			mark(ctx, &b)
+		}
+		b.Attention = builder.AttentionOf(b)
+		was, err := whole.Find(b.Ref())
+		if err != nil || concernsOthers(whole.Snapshot, was, b) {
+			return nil, false
+		}
+		if !reflect.DeepEqual(was, b) {
+			changed = append(changed, b)
 		}
 	}
-	report := whole.from.Report(ctx, query)
-	if len(report.Builders) != len(handles) || len(report.Problems) > 0 || report.Dark != "" || ctx.Err() != nil {
-		return result, false
-	}
-	part := builder.Snapshot{Workspaces: whole.Workspaces}
-	r.complete(ctx, query, &part, report.Builders, &watch.Triggers{})
-	next := whole.Snapshot
-	next.Builders = slices.Clone(next.Builders)
-	next.Architects = slices.Clone(next.Architects)
-	for _, b := range part.Everyone() {
-		was := placeOf(&next, b.Handle)
-		if was == nil || !sameToOthers(*was, b) {
-			return folded{}, false
-		}
-		result.changed = result.changed || !reflect.DeepEqual(*was, b)
-		*was = b
-	}
-	whole.Snapshot = next
-	for handle := range handles {
-		own := report.Own[handle]
-		own.Deadline = builder.Sooner(own.Deadline, report.Deadline)
-		if !slices.Equal(own.Files, whole.own[handle].Files) {
-			result.rewatch = append(result.rewatch, own.Files...)
-		}
-		whole.own[handle] = own
-	}
-	return result, true
+	whole.keep(report)
+	return changed, true
 }
 
-func placeOf(snapshot *builder.Snapshot, handle string) *builder.Builder {
-	for _, builders := range [][]builder.Builder{snapshot.Builders, snapshot.Architects} {
-		for i := range builders {
-			if builders[i].Handle == handle {
-				return &builders[i]
+// recordsOf returns the records of the outdated builders, and brings those among all up to date that are outdated themselves.
+func (r Reader) recordsOf(ctx context.Context, all []store.Record, due outdated) (records []store.Record, ok bool) {
+	read := 0
+	for handle := range due.handles() {
+		i := indexOfRecord(all, handle)
+		if i < 0 {
+			return nil, false
+		}
+		if due[part{oneRecord, handle}] {
+			if read++; read > maxRecordsAlone {
+				return nil, false
 			}
+			record, err := r.Store.Get(ctx, handle)
+			// The trash is not made of rows.
+			if err != nil || record.Salvage != nil || all[i].Salvage != nil {
+				return nil, false
+			}
+			all[i] = record
 		}
+		records = append(records, all[i])
 	}
-	return nil
+	return records, true
 }
 
-// sameToOthers reports whether a builder's change leaves alone all that other builders' rows and the watch on processes depend on.
-func sameToOthers(was, now builder.Builder) bool {
-	return was.Status.Running() && now.Status.Running() && was.Handoff == nil && was.Ref() == now.Ref() &&
-		was.ConversationID == now.ConversationID && was.WorktreePath == now.WorktreePath &&
-		slices.Equal(was.Processes, now.Processes) && slices.Equal(was.Dev, now.Dev)
+func indexOfRecord(records []store.Record, key string) int {
+	for i := range records {
+		if records[i].Key == key {
+			return i
+		}
+	}
+	return -1
+}
+
+// concernsOthers reports whether a builder's change could change more of a snapshot than its own row.
+func concernsOthers(snapshot builder.Snapshot, was, now builder.Builder) bool {
+	switch {
+	case was.Handle != now.Handle, was.Role != now.Role, was.WorktreePath != now.WorktreePath, !slices.Equal(was.Dev, now.Dev),
+		was.Handoff != nil, now.Handoff != nil, was.Status == builder.Unknown, now.Status == builder.Unknown:
+		return true
+	case was.Status.Running() && now.Status.Running() && was.ConversationID == now.ConversationID:
+		return false
+	}
+	// One that starts, stops or changes its conversation may do so in another's conversation or worktree.
+	for other := range snapshot.Rows() {
+		shares := other.ConversationID != "" && (other.ConversationID == was.ConversationID || other.ConversationID == now.ConversationID)
+		if other.Handle != now.Handle && (shares || len(other.Conversations) > 0 || other.HandedOffTo != "") {
+			return true
+		}
+	}
+	return false
+}
+
+// endedRevives returns the parts that the revives which have ended since a reading have outdated.
+// A revive that is shown as over must come with its builder as that is afterwards.
+func (r *reading) endedRevives(revives []builder.Revive) (parts []part) {
+	known := make(map[builder.Ref]time.Time, len(r.Revives))
+	for _, revive := range r.Revives {
+		known[revive.Ref] = revive.At
+	}
+	for _, revive := range revives {
+		if revive.State.Pending() || revive.At.Equal(known[revive.Ref]) {
+			continue
+		}
+		if b, err := r.Find(revive.Ref); err == nil && indexOfRecord(r.query.State.Records, b.Handle) >= 0 {
+			parts = append(parts, part{oneRecord, b.Handle})
+		} else {
+			parts = append(parts, part{kind: recordList})
+		}
+	}
+	return parts
 }

@@ -16,7 +16,7 @@ func (r Reader) Follow(ctx context.Context, ref builder.Ref, wanted func(builder
 	alarms := watch.NewAlarms(ctx, bell.Ring)
 	defer alarms.Close()
 	for {
-		now, err := r.read(ctx, source.Query{Only: &ref, Watched: true})
+		now, err := r.readAfresh(ctx, source.Query{Only: &ref, Watched: true})
 		if err != nil {
 			return builder.Builder{}, err
 		}
@@ -28,7 +28,7 @@ func (r Reader) Follow(ctx context.Context, ref builder.Ref, wanted func(builder
 		if done {
 			return b, nil
 		}
-		triggers := now.triggers()
+		triggers := now.allTriggers()
 		triggers.Deadline = builder.Sooner(triggers.Deadline, again)
 		alarms.Set(triggers)
 		if !bell.Await(ctx, restBetween) {

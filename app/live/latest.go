@@ -1,8 +1,8 @@
 package live
 
 import (
+	"cmp"
 	"context"
-	"reflect"
 	"sync"
 
 	"github.com/muster-app/muster/app/builder"
@@ -18,8 +18,11 @@ type Latest struct {
 
 // Publish replaces the snapshot, unless it is the same. With nil, watchers wait for the next.
 func (l *Latest) Publish(snapshot *builder.Snapshot) {
-	if present, _ := l.Get(); !reflect.DeepEqual(snapshot, present) {
-		l.Replace(snapshot)
+	present, _ := l.Get()
+	if snapshot == nil {
+		l.Replace(nil)
+	} else if next, equal := snapshot.After(*cmp.Or(present, &builder.Snapshot{})); !equal || present == nil {
+		l.Replace(&next)
 	}
 }
 

@@ -34,104 +34,155 @@ type Reader struct {
 	Overlays []Overlay
 }
 
-// Overlay adds to a snapshot in the making what no one source knows.
-type Overlay func(context.Context, source.Query, *builder.Snapshot, *watch.Triggers)
+// Overlay adds to a snapshot in the making what no one source knows. It returns its Mark, if it has added to builders.
+type Overlay func(context.Context, source.Query, *builder.Snapshot, *watch.Triggers) Mark
+
+// Mark adds to a later reading of one builder what its overlay has read.
+type Mark func(context.Context, *builder.Builder)
 
 // Snapshot reads everyone, or one builder only.
 func (r Reader) Snapshot(ctx context.Context, only *builder.Ref) (builder.Snapshot, error) {
-	now, err := r.read(ctx, source.Query{Only: only})
+	now, err := r.readAfresh(ctx, source.Query{Only: only})
 	return now.Snapshot, err
 }
 
-func (r Reader) read(ctx context.Context, query source.Query) (now reading, err error) {
-	conf, warnings, confErr := config.Load(r.Paths.ConfigFile())
-	snapshot := builder.Snapshot{
-		Workspaces: []string{}, Discovered: []string{}, Builders: []builder.Builder{}, Architects: []builder.Builder{},
-		Problems: []builder.Problem{},
-		Plots:    []builder.Plot{}, Machines: []builder.Machine{}, Boot: platform.LifeID(), Agents: agent.Names(conf),
-		// Read first: a revive shown as over must come with the builder as it is afterwards.
-		Revives: r.Revives(), MaxAgeDays: float64(conf.MaxAgeDays), SleepAfter: time.Duration(conf.SleepAfter).Seconds(),
-	}
-	problem := func(from string, messages ...string) {
-		for _, message := range messages {
-			snapshot.Problems = append(snapshot.Problems, builder.Problem{Source: from, Message: message})
-		}
-	}
-	problem(ConfigProblem, warnings...)
-	if confErr != nil {
-		problem(ConfigProblem, confErr.Error())
-	}
-	autostartFile, _ := platform.AutostartFile()
-	wake := watch.Triggers{Files: []string{r.Paths.Changed(), r.Paths.ConfigFile(), autostartFile}}
-	snapshot.Host, _ = os.Hostname()
-	snapshot.Autostart, _ = platform.AutostartEnabled()
-	snapshot.OfferAutostart = !snapshot.Autostart && r.Store.Mark(store.AutostartAnswered) == ""
+func (r Reader) readAfresh(ctx context.Context, query source.Query) (reading, error) {
+	// The revives first: one that is shown as over must come with the builder as it is afterwards.
+	return r.read(ctx, query, r.Revives(), true)
+}
 
-	state, err := r.Store.Read(ctx)
-	if err != nil {
-		return reading{Snapshot: snapshot, common: wake}, err
+// read makes a reading. It takes the query's kept rows as they are, and its state too unless that is outdated.
+func (r Reader) read(ctx context.Context, query source.Query, revives []builder.Revive, stateOutdated bool) (now reading, err error) {
+	now.Snapshot, query.Config = r.settings()
+	now.Revives = revives
+	autostartFile, _ := platform.AutostartFile()
+	now.triggers = map[part]watch.Triggers{
+		{kind: everything}: {Files: []string{r.Paths.Changed(), r.Paths.ConfigFile()}},
+		{kind: recordList}: {Files: []string{r.Paths.ChangedList()}},
 	}
-	problem(StateProblem, r.Store.Notices()...)
-	if state.Fault != nil {
-		problem(StateProblem, state.Fault.Error())
+	if stateOutdated {
+		if query.State, err = r.readState(ctx, query.Only); err != nil {
+			now.triggers[part{kind: recordList}] = watch.Triggers{Files: r.Store.Touched()}
+			return now, err
+		}
 	}
-	snapshot.Workspaces = append(snapshot.Workspaces, state.Workspaces...)
-	snapshot.Trash = trashStamp(state)
-	var everyone []builder.Builder
+	now.addProblems(StateProblem, r.Store.Notices()...)
+	if query.State.Fault != nil {
+		now.addProblems(StateProblem, query.State.Fault.Error())
+	}
+	now.Workspaces = append(now.Workspaces, query.State.Workspaces...)
+	now.Trash = trashStamp(query.State)
 	query.Downtime = r.Store.Downtime()
-	for _, from := range r.Sources {
-		query.Config = conf
-		query.State = state
-		query.Now = time.Now()
-		report := from.Report(ctx, query)
-		problem(from.Name(), report.Problems...)
-		if report.Dark != "" {
-			snapshot.Problems = append(snapshot.Problems, builder.Problem{Source: from.Name(), Message: report.Dark, Dark: true})
-		}
-		everyone = append(everyone, report.Builders...)
-		for _, path := range report.Workspaces {
-			if !slices.Contains(snapshot.Workspaces, path) && !slices.Contains(snapshot.Discovered, path) {
-				snapshot.Discovered = append(snapshot.Discovered, path)
-			}
-		}
-		if len(report.Own) > 0 {
-			now.own = report.Own
-			now.from = from
-		}
-		wake.Files = append(wake.Files, report.Files...)
-		wake.Deadline = builder.Sooner(wake.Deadline, report.Deadline)
-	}
-	r.complete(ctx, query, &snapshot, byWorkspace(reconcile(everyone), state.Workspaces), &wake)
-	if query.Watched {
-		for _, b := range snapshot.Everyone() {
-			wake.Processes = append(append(wake.Processes, b.Processes...), b.Dev...)
-		}
-	}
-	snapshot.Plots = plotsOf(snapshot)
-	now.Snapshot = snapshot
 	now.query = query
-	now.common = wake
+	if query.Kept == nil {
+		now.query.Kept = map[string]builder.Builder{}
+	}
+
+	rest := watch.Triggers{Files: []string{r.Paths.ChangedNotes(), autostartFile}}
+	for _, b := range byWorkspace(reconcile(r.ask(ctx, &now, &rest)), query.State.Workspaces) {
+		if b.Role == builder.RoleArchitect {
+			now.Architects = append(now.Architects, b)
+		} else {
+			now.Builders = append(now.Builders, b)
+		}
+	}
+	for _, overlay := range append([]Overlay{r.addPorts}, r.Overlays...) {
+		if mark := overlay(ctx, query, &now.Snapshot, &rest); mark != nil {
+			now.marks = append(now.marks, mark)
+		}
+	}
+	decideAttention(now.Builders)
+	decideAttention(now.Architects)
+	now.Plots = plotsOf(now.Snapshot)
+	if query.Watched {
+		r.watchRest(&now, rest)
+	}
 	return now, ctx.Err()
 }
 
-// complete puts the sources' builders into a snapshot, with all that no one source knows of them.
-func (r Reader) complete(ctx context.Context, query source.Query, snapshot *builder.Snapshot, all []builder.Builder, wake *watch.Triggers) {
-	for _, b := range all {
-		if b.Role == builder.RoleArchitect {
-			snapshot.Architects = append(snapshot.Architects, b)
-		} else {
-			snapshot.Builders = append(snapshot.Builders, b)
+// settings returns a snapshot with all that needs neither the state nor a source.
+func (r Reader) settings() (builder.Snapshot, config.Config) {
+	conf, warnings, err := config.Load(r.Paths.ConfigFile())
+	now := reading{Snapshot: builder.Snapshot{
+		Workspaces: []string{}, Discovered: []string{}, Builders: []builder.Builder{}, Architects: []builder.Builder{},
+		Problems: []builder.Problem{},
+		Plots:    []builder.Plot{}, Machines: []builder.Machine{}, Boot: platform.LifeID(), Agents: agent.Names(conf),
+		MaxAgeDays: float64(conf.MaxAgeDays), SleepAfter: time.Duration(conf.SleepAfter).Seconds(),
+	}}
+	now.addProblems(ConfigProblem, warnings...)
+	if err != nil {
+		now.addProblems(ConfigProblem, err.Error())
+	}
+	now.Host, _ = os.Hostname()
+	now.Autostart, _ = platform.AutostartEnabled()
+	now.OfferAutostart = !now.Autostart && r.Store.Mark(store.AutostartAnswered) == ""
+	return now.Snapshot, conf
+}
+
+func (r *reading) addProblems(from string, messages ...string) {
+	for _, message := range messages {
+		r.Problems = append(r.Problems, builder.Problem{Source: from, Message: message})
+	}
+}
+
+func (r Reader) readState(ctx context.Context, only *builder.Ref) (store.State, error) {
+	if only != nil {
+		return r.Store.ReadAbout(ctx, *only)
+	}
+	return r.Store.Read(ctx)
+}
+
+// ask returns the rows of all sources.
+func (r Reader) ask(ctx context.Context, now *reading, rest *watch.Triggers) (everyone []builder.Builder) {
+	for _, from := range r.Sources {
+		now.query.Now = time.Now()
+		report := from.Report(ctx, now.query)
+		now.addProblems(from.Name(), report.Problems...)
+		if report.Dark != "" {
+			now.Problems = append(now.Problems, builder.Problem{Source: from.Name(), Message: report.Dark, Dark: true})
+		}
+		everyone = append(everyone, report.Builders...)
+		for _, path := range report.Workspaces {
+			if !slices.Contains(now.Workspaces, path) && !slices.Contains(now.Discovered, path) {
+				now.Discovered = append(now.Discovered, path)
+			}
+		}
+		if report.Own != nil && now.query.Watched {
+			now.own = from
+			now.keep(report)
+		}
+		rest.Files = append(rest.Files, report.Files...)
+		rest.Deadline = builder.Sooner(rest.Deadline, report.Deadline)
+	}
+	return everyone
+}
+
+// watchRest gives a reading the triggers of all but its rows.
+func (r Reader) watchRest(now *reading, rest watch.Triggers) {
+	for _, entry := range now.query.State.Entries() {
+		now.triggers[part{oneRecord, entry.Key}] = watch.Triggers{Files: []string{r.Paths.ChangeOf(entry.Key)}}
+	}
+	for b := range now.Rows() {
+		rest.Processes = append(rest.Processes, b.Dev...)
+		if now.own == nil || b.Source != now.own.Name() {
+			rest.Processes = append(rest.Processes, b.Processes...)
 		}
 	}
+	now.triggers[part{kind: theRest}] = rest
+}
+
+func (r Reader) addPorts(ctx context.Context, _ source.Query, snapshot *builder.Snapshot, _ *watch.Triggers) Mark {
 	ports := r.Store.Ports()
-	for i := range snapshot.Builders {
-		snapshot.Builders[i].Port = ports[snapshot.Builders[i].Handle]
+	mark := Mark(func(_ context.Context, b *builder.Builder) { b.Port = ports[b.Handle] })
+	return mark.Each(ctx, snapshot.Builders)
+}
+
+// Each marks some builders, and returns the mark.
+func (m Mark) Each(ctx context.Context, builders []builder.Builder) Mark {
+	for i := range builders {
+		m(ctx, &builders[i])
 	}
-	for _, overlay := range r.Overlays {
-		overlay(ctx, query, snapshot, wake)
-	}
-	decideAttention(snapshot.Builders)
-	decideAttention(snapshot.Architects)
+	return m
 }
 
 func decideAttention(builders []builder.Builder) {

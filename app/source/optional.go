@@ -125,7 +125,8 @@ type Courier interface {
 
 // Watcher must watch in order to know its builders. Only one process on a machine does so.
 type Watcher interface {
-	Watch(context.Context) error
+	// Watch is given the way to the latest snapshot, which is nil until there is one.
+	Watch(ctx context.Context, latest func() *builder.Snapshot) error
 }
 
 // TerminalTitler knows which terminals show its builders.

@@ -57,6 +57,10 @@ type Query struct {
 	Only *builder.Ref
 	// Watched is true where the report's triggers will be waited on, and Viewed where a window shows it too.
 	Watched, Viewed bool
+	// Kept has the rows, by handle, that nothing among their Report.Own has outdated. Their source gives them again as they are.
+	Kept map[string]builder.Builder
+	// Earlier has rows as they were before they were outdated, which may save their source a question.
+	Earlier map[string]builder.Builder
 }
 
 // Wants reports whether the query is interested in a builder.
@@ -81,8 +85,8 @@ type Report struct {
 	Files []string
 	// Deadline is when the report will be outdated though nothing happens.
 	Deadline time.Time
-	// Own has the files and the deadlines that concern one builder alone, by its handle. Only the source of the store's records has any:
-	// it is then asked again with the records of those builders alone.
+	// Own has all that would outdate each row that was read, by its handle. Only the source of the store's records has it,
+	// which can then be asked with the records of a few builders alone.
 	Own map[string]watch.Triggers
 }
 
@@ -121,6 +125,8 @@ type ReviveOptions struct {
 	Conversation string
 	// Left is when the builder's agent was last seen to run, for a source that hands it to another.
 	Left time.Time
+	// Up, if set, is called when the agent says that it is up, which may be well before that is believed.
+	Up func()
 }
 
 // Message is text for an agent.

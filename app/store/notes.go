@@ -74,7 +74,7 @@ func (n Notes[T]) Get(key string) (T, error) { return safefile.ReadJSON[T](n.fil
 
 // Put stores a note durably.
 func (n Notes[T]) Put(key string, note T) error {
-	defer n.store.Touch()
+	defer n.touch()
 	if err := safefile.MakeDir(n.dir); err != nil {
 		return err
 	}
@@ -89,8 +89,15 @@ func (n Notes[T]) Delete(key string) error {
 		}
 		return err
 	}
-	n.store.Touch()
+	n.touch()
 	return nil
+}
+
+// touch leaves out what architects have been told, which changes with every turn and is in no snapshot.
+func (n Notes[T]) touch() {
+	if filepath.Base(n.dir) != ToldNotes {
+		n.store.TouchNotes()
+	}
 }
 
 func (n Notes[T]) file(key string) string { return filepath.Join(n.dir, key+".json") }

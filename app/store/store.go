@@ -6,6 +6,7 @@ package store
 import (
 	"context"
 	"database/sql"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -13,6 +14,7 @@ import (
 	"sync/atomic"
 
 	"github.com/muster-app/muster/app/base/safefile"
+	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/config"
 )
 
@@ -56,14 +58,28 @@ func (s *Store) Read(ctx context.Context) (State, error) {
 	return s.read(ctx)
 }
 
-func (s *Store) read(ctx context.Context) (State, error) {
+// ReadAbout is Read for one builder. Where that has a record, the state has no records but those with its id.
+func (s *Store) ReadAbout(ctx context.Context, ref builder.Ref) (State, error) {
+	// As insert spells it. Looking for a text is far quicker than having SQLite parse each record.
+	id, _ := json.Marshal(ref.ID)
+	state, err := s.readWhere(ctx, `instr(record, ?)`, `"id":`+string(id))
+	found := slices.ContainsFunc(state.Records, func(record Record) bool { return record.Ref() == ref && record.Intent != Removed })
+	if err != nil || !found || s.needsCleaning(state) {
+		return s.Read(ctx)
+	}
+	return state, nil
+}
+
+func (s *Store) read(ctx context.Context) (State, error) { return s.readWhere(ctx, `true`) }
+
+func (s *Store) readWhere(ctx context.Context, condition string, args ...any) (State, error) {
 	var state State
 	err := s.transact(ctx, reading, func(tx *sql.Tx) error {
 		paths, err := workspaces(ctx, tx)
 		if err != nil {
 			return err
 		}
-		rows, err := selectRows(ctx, tx, `SELECT record FROM builders ORDER BY rowid`)
+		rows, err := selectRows(ctx, tx, `SELECT record FROM builders WHERE `+condition+` ORDER BY rowid`, args...)
 		state = State{Workspaces: paths}
 		state.add(rows)
 		return err
@@ -105,7 +121,7 @@ func (s *Store) Put(ctx context.Context, record Record) error {
 func (s *Store) put(ctx context.Context, one row) error {
 	one.Record = one.withoutSecrets(nil, nil)
 	one.Version = Version
-	defer s.Touch()
+	defer s.TouchRecord(one.Key)
 	return s.transact(ctx, writing, func(tx *sql.Tx) error {
 		if err := s.writeCopies(one); err != nil {
 			return err
@@ -116,7 +132,7 @@ func (s *Store) put(ctx context.Context, one row) error {
 
 // Delete forgets a builder or a leftover, and its small files with it.
 func (s *Store) Delete(ctx context.Context, entry Entry) error {
-	defer s.Touch()
+	defer s.touchGone(entry.Key)
 	// Files first: on a full disk, that makes room for the transaction.
 	if err := s.removeCopies(entry); err != nil {
 		return err
@@ -153,12 +169,6 @@ func (s *Store) changeWorkspaces(ctx context.Context, statement, path string) er
 		return safefile.WriteJSON(s.workspacesCopy(), list)
 	})
 }
-
-// Touch wakes whoever watches the state.
-func (s *Store) Touch() { safefile.Touch(s.paths.Changed()) }
-
-// Changed returns the file that Touch touches.
-func (s *Store) Changed() string { return s.paths.Changed() }
 
 // Notices returns what this process has had to do about a damaged database, or one of an earlier release.
 func (s *Store) Notices() []string {

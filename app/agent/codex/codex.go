@@ -178,16 +178,24 @@ func (CLI) find(files *agent.Files, place agent.Place, id string) string {
 	if strings.Contains(filepath.Base(place.Transcript), id) && safefile.Exists(place.Transcript) {
 		return place.Transcript
 	}
-	var named []string
-	for _, path := range codexTranscripts(files, place) {
-		if strings.Contains(filepath.Base(path), id) {
-			named = append(named, path)
-		}
+	named := namedAfter(id, transcriptsFrom(files, place, beganAt(id)))
+	// It may have been archived.
+	if len(named) == 0 {
+		named = namedAfter(id, codexTranscripts(files, place))
 	}
 	if len(named) == 0 {
 		return ""
 	}
 	return slices.MaxFunc(named, byCodexFileID)
+}
+
+func namedAfter(id string, paths []string) (named []string) {
+	for _, path := range paths {
+		if strings.Contains(filepath.Base(path), id) {
+			named = append(named, path)
+		}
+	}
+	return named
 }
 
 func codexTranscripts(files *agent.Files, place agent.Place) []string {
@@ -201,10 +209,9 @@ func codexTranscripts(files *agent.Files, place agent.Place) []string {
 
 // Recent implements agent.Agent.
 func (CLI) Recent(files *agent.Files, place agent.Place, since time.Time) (recent []builder.Conversation) {
-	// A resumed conversation stays in the folder of the day that it began.
-	for _, path := range files.Below(filepath.Join(codexHome(place), "sessions"), 3) {
+	for _, path := range transcriptsFrom(files, place, oldestInUse(files, place, since)) {
 		at, err := agent.WrittenAt(path)
-		if err != nil || !at.After(since) || !agent.IsTranscript(path) {
+		if err != nil || !at.After(since) {
 			continue
 		}
 		header := codexHeaderOf(path)

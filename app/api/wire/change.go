@@ -41,29 +41,46 @@ type Event struct {
 
 // Changes returns the events that lead from one snapshot to the next.
 func Changes(old, next builder.Snapshot) []Event {
-	builders := func(kind string) func(builder.Builder) Event {
-		return func(b builder.Builder) Event { return Event{Type: kind, Builder: &b} }
-	}
 	var events []Event
 	if rest := withoutLists(next); !reflect.DeepEqual(withoutLists(old), rest) {
 		events = append(events, Event{Type: machineEvent, Machine: &rest})
 	}
+	if !builder.SameList(old.Plots, next.Plots) {
+		same := func(a, b builder.Plot) bool { return reflect.DeepEqual(a, b) }
+		put := func(plot builder.Plot) Event { return Event{Type: workspaceEvent, Plot: &plot} }
+		events = append(events, listChanges(old.Plots, next.Plots, builder.Plot.Ref, same, workspaceRemovedEvent, put)...)
+	}
+	if places, known := next.EditedSince(old); known {
+		return slices.Concat(events,
+			rowEdits(old.Architects, next.Architects, places.Architects, architectEvent),
+			rowEdits(old.Builders, next.Builders, places.Builders, builderEvent))
+	}
+	builders := func(kind string) func(builder.Builder) Event {
+		return func(b builder.Builder) Event { return Event{Type: kind, Builder: &b} }
+	}
 	return slices.Concat(events,
-		listChanges(old.Plots, next.Plots, builder.Plot.Ref, workspaceRemovedEvent, func(plot builder.Plot) Event {
-			return Event{Type: workspaceEvent, Plot: &plot}
-		}),
-		listChanges(old.Architects, next.Architects, builder.Builder.Ref, architectRemovedEvent, builders(architectEvent)),
-		listChanges(old.Builders, next.Builders, builder.Builder.Ref, builderRemovedEvent, builders(builderEvent)))
+		listChanges(old.Architects, next.Architects, builder.Builder.Ref, looksSame, architectRemovedEvent, builders(architectEvent)),
+		listChanges(old.Builders, next.Builders, builder.Builder.Ref, looksSame, builderRemovedEvent, builders(builderEvent)))
+}
+
+func looksSame(a, b builder.Builder) bool { return reflect.DeepEqual(a.Public(), b.Public()) }
+
+func rowEdits(old, next []builder.Builder, places []int, kind string) (events []Event) {
+	for _, i := range places {
+		if !looksSame(old[i], next[i]) {
+			events = append(events, Event{Type: kind, Builder: new(next[i]), Index: &i})
+		}
+	}
+	return events
 }
 
 func withoutLists(snapshot builder.Snapshot) builder.Snapshot {
-	snapshot.Builders = nil
-	snapshot.Architects = nil
 	snapshot.Plots = nil
-	return snapshot
+	return snapshot.WithoutRows()
 }
 
-func listChanges[T any](old, next []T, name func(T) builder.Ref, removed string, put func(T) Event) (events []Event) {
+func listChanges[T any](old, next []T, name func(T) builder.Ref, same func(a, b T) bool, removed string, put func(T) Event) []Event {
+	var events []Event
 	unplaced := make(map[builder.Ref]bool, len(next))
 	for _, item := range next {
 		unplaced[name(item)] = true
@@ -77,7 +94,7 @@ func listChanges[T any](old, next []T, name func(T) builder.Ref, removed string,
 		for len(old) > 0 && !unplaced[name(old[0])] {
 			old = old[1:]
 		}
-		if len(old) == 0 || !reflect.DeepEqual(old[0], item) {
+		if len(old) == 0 || !same(old[0], item) {
 			event := put(item)
 			event.Index = &i
 			events = append(events, event)

@@ -29,40 +29,46 @@ func (b Bell) Ring() {
 	}
 }
 
-// Await rests, then waits for a ring, so that rings which come close together count as one. It is false once ctx ends.
-func (b Bell) Await(ctx context.Context, rest time.Duration) bool {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(rest):
-	}
+// Await waits for a ring, and for at least a rest, so that rings which come close together count as one. It is false once ctx ends.
+func (b Bell) Await(ctx context.Context, rest time.Duration) bool { return b.Gather(ctx, rest, 0) }
+
+// Gather is Await that also lingers after the ring, for others that usually follow it.
+func (b Bell) Gather(ctx context.Context, rest, linger time.Duration) bool {
+	rested := time.Now().Add(rest)
 	select {
 	case <-ctx.Done():
 		return false
 	case <-b:
-		return true
 	}
+	if wait := max(time.Until(rested), linger); wait > 0 {
+		select {
+		case <-ctx.Done():
+		case <-time.After(wait):
+		}
+	}
+	select {
+	case <-b:
+	default:
+	}
+	return ctx.Err() == nil
 }
 
-// RingAfterWakings rings some time after each suspension of the machine, which no timer counts. It returns once ctx ends.
-func (b Bell) RingAfterWakings(ctx context.Context, after time.Duration) {
+// AfterWakings calls wake some time after each suspension of the machine, which no timer counts. It returns once ctx ends.
+func AfterWakings(ctx context.Context, after time.Duration, wake func()) {
 	for woke := platform.Wakings(ctx); ; {
 		select {
 		case <-ctx.Done():
 			return
 		case <-woke:
-			time.AfterFunc(after, b.Ring)
+			time.AfterFunc(after, wake)
 		}
 	}
 }
 
 // Alarms turns triggers into calls of wake, and costs nothing between them.
 type Alarms struct {
-	ctx   context.Context // the life of the goroutines that wait for exits
-	wake  func()
+	*waits
 	files watch
-	exits map[platform.Process]context.CancelFunc
-	timer *time.Timer
 }
 
 // NewAlarms returns alarms with no triggers.
@@ -72,9 +78,7 @@ func NewAlarms(ctx context.Context, wake func()) *Alarms {
 
 // NewNamingAlarms is NewAlarms that calls named in place of wake, where the system says which file has changed.
 func NewNamingAlarms(ctx context.Context, wake func(), named func(path string)) *Alarms {
-	timer := time.AfterFunc(time.Hour, wake)
-	timer.Stop()
-	return &Alarms{ctx: ctx, wake: wake, files: newWatch(wake, named), exits: map[platform.Process]context.CancelFunc{}, timer: timer}
+	return &Alarms{waits: &waits{ctx: ctx, wake: wake}, files: newWatch(wake, named)}
 }
 
 // Fault is why some of the triggers' files are looked at now and then, and not watched. It is usually nil.
@@ -86,47 +90,58 @@ func (a *Alarms) Set(wanted Triggers) {
 	if a.files.Set(wanted.Files) {
 		a.wake()
 	}
-	exits := map[platform.Process]context.CancelFunc{}
-	for _, process := range wanted.Processes {
-		if exits[process] != nil {
-			continue
-		}
-		exits[process] = a.exits[process]
-		if exits[process] == nil {
-			exits[process] = a.awaitExit(process)
-		}
-		delete(a.exits, process)
-	}
-	for _, cancel := range a.exits {
-		cancel()
-	}
-	a.exits = exits
-	a.At(wanted.Deadline)
-}
-
-// SetFiles replaces the files alone, and reports whether any is new.
-func (a *Alarms) SetFiles(files []string) (grew bool) { return a.files.Set(files) }
-
-// At replaces the deadline alone. The zero time is none.
-func (a *Alarms) At(deadline time.Time) {
-	a.timer.Stop()
-	if !deadline.IsZero() {
-		a.timer.Reset(time.Until(deadline))
-	}
-}
-
-func (a *Alarms) awaitExit(process platform.Process) context.CancelFunc {
-	ctx, cancel := context.WithCancel(a.ctx)
-	go func() {
-		if process.WaitExit(ctx) == nil {
-			a.wake()
-		}
-	}()
-	return cancel
+	a.set(wanted)
 }
 
 // Close ends every wait.
 func (a *Alarms) Close() {
 	a.Set(Triggers{})
 	a.files.Close()
+}
+
+// waits are the triggers other than files.
+type waits struct {
+	ctx   context.Context // the life of the goroutines that wait for exits
+	wake  func()
+	exits map[platform.Process]context.CancelFunc
+	timer *time.Timer
+}
+
+func (w *waits) set(wanted Triggers) {
+	exits := map[platform.Process]context.CancelFunc{}
+	for _, process := range wanted.Processes {
+		if exits[process] != nil {
+			continue
+		}
+		exits[process] = w.exits[process]
+		if exits[process] == nil {
+			exits[process] = w.awaitExit(process)
+		}
+		delete(w.exits, process)
+	}
+	for _, cancel := range w.exits {
+		cancel()
+	}
+	w.exits = exits
+	w.At(wanted.Deadline)
+}
+
+// At replaces the deadline alone. The zero time is none.
+func (w *waits) At(deadline time.Time) {
+	if w.timer != nil {
+		w.timer.Stop()
+	}
+	if !deadline.IsZero() {
+		w.timer = time.AfterFunc(time.Until(deadline), w.wake)
+	}
+}
+
+func (w *waits) awaitExit(process platform.Process) context.CancelFunc {
+	ctx, cancel := context.WithCancel(w.ctx)
+	go func() {
+		if process.WaitExit(ctx) == nil {
+			w.wake()
+		}
+	}()
+	return cancel
 }

@@ -20,6 +20,8 @@ import (
 type watch interface {
 	// Set replaces the files, and reports whether any is new. The name "*" stands for every file in its folder.
 	Set(files []string) (grew bool)
+	// Add watches some more, until the next Set.
+	Add(files []string)
 	// Fault is why some of the files are looked at now and then, and not watched.
 	Fault() error
 	Close()
@@ -30,11 +32,11 @@ func newWatch(changed func(), named func(path string)) watch {
 	queue, err := platform.OpenNodeQueue()
 	switch {
 	case errors.Is(err, errors.ErrUnsupported):
-		return &fileWatch{changed: changed, named: named, looking: newPollWatch(changed)}
+		return &fileWatch{changed: changed, named: named, looking: newPollWatch(changed), paths: map[string]bool{}}
 	case err != nil:
 		return newPollWatch(changed)
 	}
-	return newNodeWatch(queue, changed)
+	return newNodeWatch(queue, changed, named)
 }
 
 // CheckWatching fails if the system would not watch some folders now.
@@ -127,14 +129,34 @@ func (w *fileWatch) Set(files []string) (grew bool) {
 	w.paths = paths
 	w.mu.Unlock()
 
-	refused := w.watchFolders(dirs)
-	unwatched := slices.DeleteFunc(slices.Collect(maps.Keys(paths)), func(path string) bool { return !refused[filepath.Dir(path)] })
-	return w.looking.Set(unwatched) || grew
+	w.fault = nil
+	if w.watcher != nil {
+		for _, dir := range w.watcher.WatchList() {
+			if !dirs[dir] {
+				_ = w.watcher.Remove(dir) // it may have been deleted
+			}
+			delete(dirs, dir)
+		}
+	}
+	return w.looking.Set(within(paths, w.watchFolders(dirs))) || grew
 }
 
-// watchFolders has the system watch these folders and no others, and returns those that it will not.
+// Add implements watch.
+func (w *fileWatch) Add(files []string) {
+	paths, dirs := watchable(files)
+	w.mu.Lock()
+	maps.Copy(w.paths, paths)
+	w.mu.Unlock()
+	w.looking.Add(within(paths, w.watchFolders(dirs)))
+}
+
+func within(paths, dirs map[string]bool) []string {
+	return slices.DeleteFunc(slices.Collect(maps.Keys(paths)), func(path string) bool { return !dirs[filepath.Dir(path)] })
+}
+
+// watchFolders has the system watch some folders, and returns those that it will not.
 func (w *fileWatch) watchFolders(dirs map[string]bool) (refused map[string]bool) {
-	if len(dirs) == 0 && w.watcher == nil {
+	if len(dirs) == 0 {
 		return nil
 	}
 	const advice = "files cannot be watched (%w), so Muster looks at them every %s; raise %s"
@@ -142,19 +164,8 @@ func (w *fileWatch) watchFolders(dirs map[string]bool) (refused map[string]bool)
 		w.fault = fmt.Errorf(advice, err, LookEvery, "fs.inotify.max_user_instances")
 		return dirs
 	}
-	watched := w.watcher.WatchList()
-	for _, dir := range watched {
-		if !dirs[dir] {
-			_ = w.watcher.Remove(dir) // it may have been deleted
-		}
-	}
-	slices.Sort(watched)
-	w.fault = nil
 	refused = map[string]bool{}
 	for dir := range dirs {
-		if _, known := slices.BinarySearch(watched, dir); known {
-			continue
-		}
 		// A folder that is gone or closed to the user has nothing to show.
 		if err := w.watcher.Add(dir); err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission) {
 			w.fault = fmt.Errorf(advice, errNoWatch, LookEvery, "fs.inotify.max_user_watches")

@@ -18,8 +18,8 @@ import (
 // macOS asks the user about, and it looks no further than the first entry that it may not open.
 // This one opens only the folders and files that are wanted, and compares them when the kernel speaks.
 type nodeWatch struct {
-	queue   platform.NodeQueue
-	changed func()
+	queue platform.NodeQueue
+	named func(path string)
 	// looking has all the files once the kernel has refused one, which fault then says.
 	looking *pollWatch
 
@@ -43,20 +43,13 @@ type folderNode struct {
 	entries map[string]*node
 }
 
-func newNodeWatch(queue platform.NodeQueue, changed func()) *nodeWatch {
-	return &nodeWatch{queue: queue, changed: changed, looking: newPollWatch(changed), folders: map[string]*folderNode{}}
+func newNodeWatch(queue platform.NodeQueue, changed func(), named func(path string)) *nodeWatch {
+	return &nodeWatch{queue: queue, named: named, looking: newPollWatch(changed), folders: map[string]*folderNode{}}
 }
 
 // Set implements watch.
 func (w *nodeWatch) Set(files []string) (grew bool) {
-	wanted := map[string]map[string]bool{}
 	paths, dirs := watchable(files)
-	for dir := range dirs {
-		wanted[dir] = map[string]bool{}
-	}
-	for path := range paths {
-		wanted[filepath.Dir(path)][filepath.Base(path)] = true
-	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	for dir, folder := range w.folders {
@@ -66,24 +59,68 @@ func (w *nodeWatch) Set(files []string) (grew bool) {
 			delete(w.folders, dir)
 		}
 	}
-	for dir, names := range wanted {
-		folder := w.folders[dir]
-		if folder == nil {
-			folder = &folderNode{path: dir, entries: map[string]*node{}}
-			w.folders[dir] = folder
-		}
+	for dir, names := range byFolder(paths) {
+		folder := w.folder(dir)
 		if folder.release != nil && maps.Equal(folder.wanted, names) {
 			continue
 		}
 		added := folder.want(names)
 		// What this look finds, the kernel's word will not find again.
 		found := w.lookAtFolder(folder)
-		grew = grew || added || found
+		grew = grew || added || len(found) > 0
 	}
 	if w.fault != nil {
 		grew = w.looking.Set(slices.Collect(maps.Keys(paths))) || grew
 	}
 	return grew
+}
+
+// Add implements watch.
+func (w *nodeWatch) Add(files []string) {
+	paths, _ := watchable(files)
+	var found, all []string
+	w.mu.Lock()
+	for dir, names := range byFolder(paths) {
+		folder := w.folder(dir)
+		maps.Copy(names, folder.wanted)
+		folder.want(names)
+		found = append(found, w.lookAtFolder(folder)...)
+	}
+	if w.fault != nil {
+		for dir, folder := range w.folders {
+			for name := range folder.wanted {
+				all = append(all, filepath.Join(dir, name))
+			}
+		}
+	}
+	w.mu.Unlock()
+	w.looking.Add(all)
+	w.tell(found)
+}
+
+func byFolder(paths map[string]bool) map[string]map[string]bool {
+	names := map[string]map[string]bool{}
+	for path := range paths {
+		dir := filepath.Dir(path)
+		if names[dir] == nil {
+			names[dir] = map[string]bool{}
+		}
+		names[dir][filepath.Base(path)] = true
+	}
+	return names
+}
+
+func (w *nodeWatch) folder(dir string) *folderNode {
+	if w.folders[dir] == nil {
+		w.folders[dir] = &folderNode{path: dir, entries: map[string]*node{}}
+	}
+	return w.folders[dir]
+}
+
+func (w *nodeWatch) tell(changed []string) {
+	for _, path := range changed {
+		w.named(path)
+	}
 }
 
 // Fault implements watch.
@@ -117,25 +154,26 @@ func (n *node) forget() {
 
 // look is what the kernel's word of a folder leads to, or with a name, of a file in it.
 func (w *nodeWatch) look(dir, name string) {
-	changed := false
+	var changed []string
 	w.mu.Lock()
 	switch folder := w.folders[dir]; {
 	case folder == nil:
 	case name == "":
 		changed = w.lookAtFolder(folder)
-	case folder.entries[name] != nil:
-		changed = w.lookAtEntry(folder, name)
+	case folder.entries[name] != nil && w.lookAtEntry(folder, name):
+		changed = []string{filepath.Join(dir, name)}
 	}
 	w.mu.Unlock()
-	if changed {
-		w.changed()
-	}
+	w.tell(changed)
 }
 
-func (w *nodeWatch) lookAtFolder(folder *folderNode) (changed bool) {
+// lookAtFolder returns the paths that have changed. A folder's own is among them if it is another than was seen before.
+func (w *nodeWatch) lookAtFolder(folder *folderNode) (changed []string) {
 	info, _ := os.Stat(folder.path)
-	changed = !sameNode(folder.info, info)
-	if changed {
+	if !sameNode(folder.info, info) {
+		if folder.info != nil {
+			changed = append(changed, folder.path)
+		}
 		folder.forget()
 	}
 	folder.info = info
@@ -155,7 +193,9 @@ func (w *nodeWatch) lookAtFolder(folder *folderNode) (changed bool) {
 		}
 	}
 	for name := range names {
-		changed = w.lookAtEntry(folder, name) || changed
+		if w.lookAtEntry(folder, name) {
+			changed = append(changed, filepath.Join(folder.path, name))
+		}
 	}
 	return changed
 }

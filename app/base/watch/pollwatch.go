@@ -44,6 +44,16 @@ func (w *pollWatch) Set(files []string) (grew bool) {
 	return len(files) > 0
 }
 
+// Add implements watch.
+func (w *pollWatch) Add(files []string) {
+	w.mu.Lock()
+	all := slices.Concat(w.files, files)
+	w.mu.Unlock()
+	if w.Set(all) {
+		w.changed()
+	}
+}
+
 func (w *pollWatch) look() {
 	w.mu.Lock()
 	earlier := w.stamp

@@ -130,7 +130,7 @@ func TestAMacsWatchWakesForEveryChange(t *testing.T) {
 	for _, name := range []string{"file", "*"} {
 		dir, woke := filepath.Join(t.TempDir(), "folder"), false
 		queue := &toldQueue{watches: map[*os.File]func(){}}
-		w := newNodeWatch(queue, func() { woke = true })
+		w := newNodeWatch(queue, func() { woke = true }, func(string) { woke = true })
 		for _, change := range fileChanges {
 			w.Set([]string{filepath.Join(dir, name)})
 			if w.Set([]string{filepath.Join(dir, name)}) {
@@ -157,7 +157,7 @@ func TestAMacsWatchOpensAndHearsOnlyWhatIsWanted(t *testing.T) {
 	must(t, os.WriteFile(wanted, nil, 0o600))
 	must(t, os.WriteFile(other, nil, 0o600))
 	queue := &toldQueue{watches: map[*os.File]func(){}}
-	w := newNodeWatch(queue, func() { woke = true })
+	w := newNodeWatch(queue, func() { woke = true }, func(string) { woke = true })
 	defer w.Close()
 	w.Set([]string{wanted, filepath.Join(home, "workspace"), filepath.Join(home, ".codex", "history.jsonl")})
 	if open := queue.open(); !slices.Equal(open, []string{home, wanted}) {

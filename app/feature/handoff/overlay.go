@@ -19,7 +19,7 @@ import (
 
 // Overlay returns the live.Overlay that adds handoffs to a snapshot. It asks no remote.
 func Overlay(state *store.Store) live.Overlay {
-	return func(_ context.Context, query source.Query, snapshot *builder.Snapshot, wake *watch.Triggers) {
+	return func(_ context.Context, query source.Query, snapshot *builder.Snapshot, wake *watch.Triggers) live.Mark {
 		all, faults := ownerships(state).All()
 		waiting, _ := queue(state).All() // a damaged one has lapsed
 		byHandle := map[string]ownership{}
@@ -28,21 +28,29 @@ func Overlay(state *store.Store) live.Overlay {
 				byHandle[t.Handle] = t
 			}
 		}
-		for i := range snapshot.Builders {
-			b := &snapshot.Builders[i]
+		mark := func(b *builder.Builder, wake *watch.Triggers) {
 			b.Untrusted = byHandle[b.Handle].holdOf(b.WorktreePath).Files
 			if t := byHandle[b.Handle]; t.Key != "" && t.isFor(*b) {
 				t.mark(b)
-				snapshot.Problems = append(snapshot.Problems, t.findIntruder(b, snapshot.Builders)...)
 			}
 			if q, isQueued := waiting[b.Handle]; isQueued && b.HandedOffTo == "" {
 				q.mark(b, wake)
 			}
 		}
+		for i := range snapshot.Builders {
+			b := &snapshot.Builders[i]
+			mark(b, wake)
+			snapshot.Problems = append(snapshot.Problems, byHandle[b.Handle].findIntruder(b, snapshot.Builders)...)
+		}
 		for _, fault := range faults {
 			snapshot.Problems = append(snapshot.Problems, builder.Problem{Source: "handoff", Message: fault})
 		}
 		*snapshot = addInbox(state, query.Config, *snapshot)
+		return func(_ context.Context, b *builder.Builder) {
+			if b.Role != builder.RoleArchitect {
+				mark(b, &watch.Triggers{})
+			}
+		}
 	}
 }
 

@@ -41,9 +41,9 @@ func Watch(ctx context.Context, host *action.Host, machine action.Machine) {
 		var user string
 		var known []string
 		_ = machine.Watch(ctx, func(snapshot builder.Snapshot) {
-			now := snapshot.Known()
-			if snapshot.User == "" {
-				now = nil
+			var now []string
+			if snapshot.User != "" {
+				now = snapshot.Known()
 			}
 			if snapshot.User != user || !slices.Equal(now, known) {
 				user = snapshot.User

@@ -14,28 +14,46 @@ func crashed(b builder.Builder) bool {
 
 // Crashes finds the builders that stop while it looks on. The login's offer, or that for a machine's restart, has the others.
 type Crashes struct {
-	running map[builder.Ref]bool
-	untold  []builder.Builder
+	rows     builder.Follower
+	revives  []builder.Revive
+	machines []builder.Machine
+	running  map[builder.Ref]bool
+	untold   []builder.Builder
 }
 
 // See takes in a snapshot, and reports whether it shows a new crash.
 func (w *Crashes) See(snapshot builder.Snapshot) (news bool) {
-	running := map[builder.Ref]bool{}
-	stopped := []builder.Builder(nil)
-	for _, b := range snapshot.Everyone() {
+	// Each row's verdict rests on these too.
+	if !builder.SameList(w.revives, snapshot.Revives) || !builder.SameList(w.machines, snapshot.Machines) {
+		w.rows = builder.Follower{}
+	}
+	w.revives = snapshot.Revives
+	w.machines = snapshot.Machines
+	changed, everyone := w.rows.Next(snapshot)
+	wasRunning, wasUntold := w.running, builder.Refs(w.untold)
+	if everyone {
+		w.running = map[builder.Ref]bool{}
+		w.untold = nil
+	}
+	// A start that fails is told of by whoever asked for it.
+	starting := map[builder.Ref]bool{}
+	for i := range snapshot.Revives {
+		if revive := &snapshot.Revives[i]; revive.State.Pending() {
+			starting[revive.Ref] = true
+		}
+	}
+	for _, b := range changed {
 		ref := b.Ref()
-		untold := slices.ContainsFunc(w.untold, func(other builder.Builder) bool { return other.Ref() == ref })
-		// A start that fails is told of by whoever asked for it.
-		starting := snapshot.ReviveOf(ref).State.Pending()
-		running[ref] = !starting && (b.Status.Running() ||
-			w.running[ref] && b.Status == builder.Unknown && !snapshot.Machine(b.Machine).Dark)
-		if crashed(b) && !starting && (w.running[ref] || untold) {
-			stopped = append(stopped, b)
+		ran, untold := wasRunning[ref], slices.Contains(wasUntold, ref)
+		w.running[ref] = !starting[ref] && (b.Status.Running() || ran && b.Status == builder.Unknown && !snapshot.Machine(b.Machine).Dark)
+		if untold {
+			w.untold = without(w.untold, ref)
+		}
+		if crashed(b) && !starting[ref] && (ran || untold) {
+			w.untold = append(w.untold, b)
 			news = news || !untold
 		}
 	}
-	w.running = running
-	w.untold = stopped
 	return news
 }
 

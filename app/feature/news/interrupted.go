@@ -9,6 +9,7 @@ import (
 
 // Interruptions finds the builders that have come back from a turn that was cut off. A machine's first answer is no news.
 type Interruptions struct {
+	rows builder.Follower
 	// back have yet to be told to carry on.
 	back []builder.Builder
 	// told has the process that each was in when the user was told.
@@ -19,9 +20,15 @@ type Interruptions struct {
 
 // See takes in a snapshot, and reports whether something is untold.
 func (w *Interruptions) See(snapshot builder.Snapshot) bool {
-	w.back = slices.DeleteFunc(snapshot.Everyone(), func(b builder.Builder) bool {
+	changed, everyone := w.rows.Next(snapshot)
+	var back []builder.Builder
+	if !everyone {
+		refs := builder.Refs(changed)
+		back = slices.DeleteFunc(slices.Clone(w.back), func(b builder.Builder) bool { return slices.Contains(refs, b.Ref()) })
+	}
+	w.back = append(back, slices.DeleteFunc(changed, func(b builder.Builder) bool {
 		return !b.Status.Running() || !b.Attention.Is(builder.IsInterrupted) || b.HeldMessages > 0
-	})
+	})...)
 	first := w.told == nil
 	if first {
 		w.told = map[builder.Ref]int{}

@@ -2,6 +2,8 @@
 package news
 
 import (
+	"slices"
+
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/config"
 )
@@ -31,7 +33,8 @@ func isUrgent(b builder.Builder) bool {
 
 // Needs remembers which needs the user has been told of.
 type Needs struct {
-	told map[need]bool
+	rows builder.Follower
+	told map[builder.Ref]need
 	// untold are the builders whose need is new.
 	untold []builder.Builder
 	// awaited are the machines whose first answer is yet to come.
@@ -41,36 +44,44 @@ type Needs struct {
 // See takes in a snapshot, and reports whether something is untold. What the first one shows is no news,
 // nor is a machine's first answer: a login has one notification.
 func (h *Needs) See(snapshot builder.Snapshot) bool {
-	told := map[need]bool{}
-	unknown := map[builder.Ref]bool{}
-	h.untold = nil
-	for _, b := range snapshot.Everyone() {
-		switch n := needOf(b); {
-		case b.Status == builder.Unknown:
-			unknown[b.Ref()] = true
-		case !b.NeedsUser(),
+	changed, everyone := h.rows.Next(snapshot)
+	first := h.told == nil
+	before := h.told
+	if everyone {
+		h.told = map[builder.Ref]need{}
+		h.untold = nil
+	}
+	for _, b := range changed {
+		ref, n := b.Ref(), needOf(b)
+		was, wasTold := before[ref]
+		delete(h.told, ref)
+		if !everyone {
+			h.untold = without(h.untold, ref)
+		}
+		switch {
+		// A source that was dark for a while has no new gates for that.
+		case b.Status == builder.Unknown && wasTold:
+			h.told[ref] = was
+		case b.Status == builder.Unknown, !b.NeedsUser(),
 			b.Attention.Is(builder.IsInterrupted, builder.IsStalled, builder.WasMerged): // the first has a notice of its own
-		case h.told == nil || h.told[n] || h.awaited[b.Machine]:
-			told[n] = true
+		case first || was == n || h.awaited[b.Machine]:
+			h.told[ref] = n
 		case b.Status.Running(), b.Attention.OfPullRequest():
 			h.untold = append(h.untold, b)
 		}
 	}
-	// A source that was dark for a while has no new gates for that.
-	for n := range h.told {
-		if unknown[n.ref] {
-			told[n] = true
-		}
-	}
-	h.told = told
 	h.awaited = awaitedMachines(snapshot)
 	return len(h.untold) > 0
+}
+
+func without(builders []builder.Builder, ref builder.Ref) []builder.Builder {
+	return slices.DeleteFunc(builders, func(b builder.Builder) bool { return b.Ref() == ref })
 }
 
 // Tell returns the untold builders that the user wants to hear of, gates first.
 func (h *Needs) Tell(conf config.Config) (gates, turns []builder.Builder) {
 	for _, b := range h.untold {
-		h.told[needOf(b)] = true
+		h.told[b.Ref()] = needOf(b)
 		if isUrgent(b) && conf.NotifyGates {
 			gates = append(gates, b)
 		} else if !isUrgent(b) && conf.NotifyTurns {
@@ -82,4 +93,4 @@ func (h *Needs) Tell(conf config.Config) (gates, turns []builder.Builder) {
 }
 
 // Stands reports whether the need that a builder had when it was told is still there.
-func (h *Needs) Stands(told builder.Builder) bool { return h.told[needOf(told)] }
+func (h *Needs) Stands(told builder.Builder) bool { return h.told[told.Ref()] == needOf(told) }

@@ -8,6 +8,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"sync"
 	"time"
 
 	"github.com/muster-app/muster/app/action"
@@ -146,15 +147,23 @@ func (r batch) run(ctx context.Context, snapshot builder.Snapshot) Results {
 	// Those likely to fail go last, or three of them would pause the queue before the rest every time.
 	slices.SortStableFunc(queue, func(a, b builder.Builder) int { return cmp.Compare(r.rank(a), r.rank(b)) })
 
-	tried := runQueue(len(queue), int(r.conf.ReviveAtOnce), func(i int) bool {
-		result, err := r.revive(ctx, queue[i].Ref())
+	kinds := make([]string, len(queue))
+	for i, b := range queue {
+		// A plain command has no sign-in to refresh.
+		if slices.Contains(snapshot.Agents, b.Agent) && !r.sleeps(b) {
+			kinds[i] = b.Agent
+		}
+	}
+	untried := runQueue(kinds, int(r.conf.ReviveAtOnce), func(i int, up func()) bool {
+		result, err := r.revive(ctx, queue[i].Ref(), up)
 		result = r.host.Board.Post(result)
 		results[place[result.Ref]] = result
 		// A conversation that is lost, doubtful or open elsewhere is that builder's own fault.
 		_, open := errors.AsType[*agent.OpenError](err)
 		return result.State != builder.Failed || open || queue[i].NeedsFresh && !r.request.Fresh || queue[i].MustChoose
 	})
-	for _, b := range queue[tried:] {
+	for _, i := range untried {
+		b := queue[i]
 		cause := fmt.Sprintf("not tried: the queue paused after %d failures in a row; fix their cause and recover again", pauseAfter)
 		results[place[b.Ref()]] = r.host.Board.Post(builder.Revive{Ref: b.Ref(), State: builder.Paused, Error: cause})
 	}
@@ -192,7 +201,8 @@ func (r batch) check(b builder.Builder) error {
 
 var errCancelled = errors.New("cancelled")
 
-func (r batch) revive(ctx context.Context, ref builder.Ref) (builder.Revive, error) {
+// revive calls up once the builder's agent has started.
+func (r batch) revive(ctx context.Context, ref builder.Ref, up func()) (builder.Revive, error) {
 	ctx, over := r.host.Board.Follow(ctx, ref)
 	defer over()
 	result := builder.Revive{Ref: ref, State: builder.Recovered}
@@ -209,20 +219,8 @@ func (r batch) revive(ctx context.Context, ref builder.Ref) (builder.Revive, err
 				return nil
 			}
 		}
-		release, err := takeSlot(ctx, r.host.Paths, int(r.conf.ReviveAtOnce))
-		if err != nil {
-			return err
-		}
-		defer release()
-		if r.host.Board.Cancelled(ref) {
-			return errCancelled
-		}
-		r.host.Board.Post(builder.Revive{Ref: ref, State: builder.Starting})
-		options := source.ReviveOptions{Fresh: r.request.Fresh, Conversation: r.request.Conversation}
-		if r.request.Continue {
-			options.Continue = r.conf.ContinueMessage
-		}
-		result.Warnings, err = r.host.Revive(ctx, b, from, options)
+		var err error
+		result.Warnings, err = r.start(ctx, b, from, up)
 		return err
 	})
 	switch {
@@ -234,14 +232,46 @@ func (r batch) revive(ctx context.Context, ref builder.Ref) (builder.Revive, err
 	return result, err
 }
 
-// UnderWay reports whether some builder is being revived: by the snapshot's own process, or by a command on this machine.
-func UnderWay(snapshot builder.Snapshot, paths config.Paths, conf config.Config) bool {
-	for slot := range int(conf.ReviveAtOnce) {
-		if held, _ := safefile.Held(slotLock(paths, slot)); held {
-			return true
-		}
+// start revives a locked builder, and holds a slot until its agent is up.
+func (r batch) start(ctx context.Context, b builder.Builder, from source.Source, up func()) (warnings []string, err error) {
+	unlock, err := takeSlot(ctx, r.host.Paths, int(r.conf.ReviveAtOnce))
+	if err != nil {
+		return nil, err
 	}
-	return slices.ContainsFunc(snapshot.Revives, func(revive builder.Revive) bool { return revive.State.Pending() })
+	release := sync.OnceFunc(unlock)
+	defer release()
+	if r.host.Board.Cancelled(b.Ref()) {
+		return nil, errCancelled
+	}
+	// The slot alone would not show a command's recovery while its last agents are confirmed.
+	if over, err := safefile.LockShared(ctx, r.host.Paths.Lock(underWayLock)); err == nil {
+		defer over()
+	}
+	r.host.Board.Post(builder.Revive{Ref: b.Ref(), State: builder.Starting})
+	options := source.ReviveOptions{Fresh: r.request.Fresh, Conversation: r.request.Conversation, Up: func() {
+		release()
+		up()
+	}}
+	if r.request.Continue {
+		options.Continue = r.conf.ContinueMessage
+	}
+	warnings, err = r.host.Revive(ctx, b, from, options)
+	if err == nil {
+		options.Up()
+	}
+	return warnings, err
+}
+
+const underWayLock = "reviving"
+
+// UnderWay reports whether some builder is being revived: by the snapshot's own process, or by a command on this machine.
+func UnderWay(snapshot builder.Snapshot, paths config.Paths) bool {
+	release, err := safefile.TryLock(paths.Lock(underWayLock))
+	if release != nil {
+		release()
+	}
+	held := release == nil && err == nil
+	return held || slices.ContainsFunc(snapshot.Revives, func(revive builder.Revive) bool { return revive.State.Pending() })
 }
 
 func slotLock(paths config.Paths, slot int) string { return paths.Lock("revive-" + strconv.Itoa(slot)) }

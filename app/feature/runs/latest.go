@@ -41,10 +41,10 @@ func (s archive) noteLatest(runs ...builder.Run) {
 // Overlay returns the live.Overlay that adds the latest runs to a watched snapshot.
 func Overlay(paths config.Paths) live.Overlay {
 	s := archive{paths}
-	return func(_ context.Context, query source.Query, snapshot *builder.Snapshot, wake *watch.Triggers) {
+	return func(_ context.Context, query source.Query, snapshot *builder.Snapshot, wake *watch.Triggers) live.Mark {
 		snapshot.Runs = []builder.Run{}
 		if !query.Watched {
-			return
+			return nil
 		}
 		wake.Files = append(wake.Files, s.latestFile())
 		if info, err := os.Stat(s.latestFile()); err == nil {
@@ -63,5 +63,6 @@ func Overlay(paths config.Paths) live.Overlay {
 				snapshot.History = snapshot.History + " " + e.ID
 			}
 		}
+		return nil
 	}
 }

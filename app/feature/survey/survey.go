@@ -163,6 +163,6 @@ func (s *Survey) keepFinding(ctx context.Context) {
 			}
 			s.publish(ctx)
 		})
-		alarms.Set(watch.Triggers{Files: append(finder.watch, s.store.Changed())})
+		alarms.Set(watch.Triggers{Files: append(finder.watch, s.store.Touched()...)})
 	}
 }

@@ -59,32 +59,30 @@ var ContinueAtReset = action.Action[ResetRequest, builder.Builder]{
 
 // Overlay marks the builders that are to continue at a reset.
 func Overlay(state *store.Store) live.Overlay {
-	return func(_ context.Context, query source.Query, snapshot *builder.Snapshot, _ *watch.Triggers) {
-		for _, builders := range [][]builder.Builder{snapshot.Builders, snapshot.Architects} {
-			for i := range builders {
-				b := &builders[i]
-				if b.Signs.Setback.Failure == "" || b.InUsersTerminal {
-					continue
-				}
-				attention := builder.AttentionOf(*b)
-				if attention == nil || attention.ResetsAt.IsZero() {
-					continue
-				}
-				wanted := query.Config.ContinueAfterLimit
-				if chosen, _ := choices(state).Get(b.Handle); chosen.Attention == attention.ID {
-					wanted = chosen.Continue
-				}
-				if wanted {
-					b.ContinuesAt = attention.ResetsAt
-				}
+	return func(ctx context.Context, query source.Query, snapshot *builder.Snapshot, _ *watch.Triggers) live.Mark {
+		mark := live.Mark(func(_ context.Context, b *builder.Builder) {
+			if b.Signs.Setback.Failure == "" || b.InUsersTerminal {
+				return
 			}
-		}
+			attention := builder.AttentionOf(*b)
+			if attention == nil || attention.ResetsAt.IsZero() {
+				return
+			}
+			wanted := query.Config.ContinueAfterLimit
+			if chosen, _ := choices(state).Get(b.Handle); chosen.Attention == attention.ID {
+				wanted = chosen.Continue
+			}
+			if wanted {
+				b.ContinuesAt = attention.ResetsAt
+			}
+		})
+		return mark.Each(ctx, snapshot.Builders).Each(ctx, snapshot.Architects)
 	}
 }
 
 // continueDue tells those whose limit has been reset to carry on, once for each failure.
 func (t *tender) continueDue(ctx context.Context, snapshot builder.Snapshot) (next time.Time) {
-	for _, b := range snapshot.Everyone() {
+	for b := range snapshot.Rows() {
 		if b.ContinuesAt.IsZero() || !b.CanContinue() || t.continued[b.Handle] == b.Attention.ID {
 			continue
 		}

@@ -56,7 +56,7 @@ func Watch(ctx context.Context, host *action.Host, machine action.Machine) error
 			bell.Ring()
 		})
 	}()
-	go bell.RingAfterWakings(ctx, networkReturns)
+	go watch.AfterWakings(ctx, networkReturns, bell.Ring)
 	for bell.Await(ctx, restBetween) {
 		snapshot := *latest.Load()
 		t.forgetGone(snapshot)

@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync/atomic"
 	"time"
 
 	"github.com/muster-app/muster/app/agent"
@@ -32,6 +33,8 @@ type Source struct {
 	notes  store.Notes[note]
 	hosted *hosted.Source
 	keeper keep.Keeper
+	// sighted is what this process's watcher saw last, if it has one.
+	sighted atomic.Pointer[[]sighting]
 }
 
 // note is what is stored of an adopted agent.
@@ -103,6 +106,8 @@ var _ interface {
 func New(paths config.Paths, state *store.Store, host *hosted.Source) *Source {
 	return &Source{paths: paths, store: state, notes: store.NotesOf[note](state, Name), hosted: host, keeper: keep.Keeper{Paths: paths}}
 }
+
+func (s *Source) newScanner() *scanner { return &scanner{supervisor: s.hosted.Supervisor()} }
 
 // Name implements source.Source.
 func (*Source) Name() string { return Name }

@@ -28,8 +28,11 @@ func (s *Source) Report(ctx context.Context, query source.Query) (report source.
 	files := agent.NewFiles()
 	defer files.Close()
 	running := sync.OnceValues(func() ([]sighting, error) {
-		seen, _, err := sight(ctx, files)
-		return seen, err
+		// The watcher notes each that it finds, which has this read again.
+		if seen := s.sighted.Load(); seen != nil && query.Watched && query.Only == nil && !slices.ContainsFunc(*seen, hasEnded) {
+			return *seen, nil
+		}
+		return sight(ctx, files, s.newScanner(), nil)
 	})
 	for _, n := range slices.SortedFunc(maps.Values(notes), func(a, b note) int {
 		return cmp.Or(a.Record.Created.Compare(b.Record.Created), cmp.Compare(a.Record.Key, b.Record.Key))
@@ -66,6 +69,11 @@ func (s *Source) Report(ctx context.Context, query source.Query) (report source.
 		report.Builders = append(report.Builders, b)
 	}
 	return report
+}
+
+func hasEnded(one sighting) bool {
+	alive, _ := one.process.Alive()
+	return !alive
 }
 
 func (s *Source) describe(n note, files *agent.Files) (b builder.Builder, last agent.LastTurn, lost bool) {

@@ -27,45 +27,40 @@ type sighting struct {
 	recent []builder.Conversation
 }
 
-// sight finds the agents that this user has started by hand, and those that are Muster's own.
-func sight(ctx context.Context, files *agent.Files) (seen []sighting, hosted []platform.Process, err error) {
-	table, err := system.Processes(ctx)
+// sight finds the agents that this user has started by hand. steady has earlier sightings whose conversations need not be sought again.
+func sight(ctx context.Context, files *agent.Files, processes *scanner, steady []sighting) (seen []sighting, err error) {
+	table, err := processes.scan(ctx)
 	if err != nil {
-		return nil, nil, err
-	}
-	byPID := make(map[int]platform.ProcessInfo, len(table))
-	for _, process := range table {
-		byPID[process.PID] = process
+		return nil, err
 	}
 	home := system.Env(ctx).Home()
 	for _, process := range table {
-		// A process with no terminal has no foreground group.
-		if process.Foreground <= 0 {
-			continue
-		}
 		name, program, words := agent.Recognize(process.Argv())
-		if name == "" || !process.Mine() || !process.ReadsTerminal() || belongsToAnother(process, byPID) {
+		if name == "" || !process.Mine() || !process.ReadsTerminal() || belongsToAnother(process) {
 			continue
 		}
 		kind, _ := agent.BuiltIn(name)
 		one := sighting{process: process.Process, name: name, program: program, arguments: agent.ParseArguments(kind, words)}
-		located := one.locate(home)
-		if one.place.Env["MUSTER_BUILDER"] != "" {
-			hosted = append(hosted, process.Process)
-		} else if located && !one.arguments.Headless {
-			one.identify(kind, files, platform.Family(table, process.Process))
-			seen = append(seen, one)
+		if !one.locate(home) || one.place.Env["MUSTER_BUILDER"] != "" || one.arguments.Headless {
+			continue
 		}
+		var earlier sighting
+		if i := slices.IndexFunc(steady, func(other sighting) bool { return other.process == one.process }); i >= 0 {
+			earlier = steady[i]
+		}
+		one.identify(kind, files, platform.Family(table, process.Process), earlier)
+		seen = append(seen, one)
 	}
-	return seen, hosted, nil
+	return seen, nil
 }
 
 // belongsToAnother reports whether an agent or Codev started the process. That
 // also covers the child in which an npm launcher runs the agent proper.
-func belongsToAnother(process platform.ProcessInfo, byPID map[int]platform.ProcessInfo) bool {
-	for range len(byPID) {
-		parent, known := byPID[process.Parent]
-		if !known {
+func belongsToAnother(process platform.ProcessInfo) bool {
+	const deepest = 256
+	for range deepest {
+		parent, err := platform.Inspect(process.Parent)
+		if err != nil {
 			// If the parent has only just ended, this is some passing child of its.
 			now, err := platform.Inspect(process.PID)
 			return err != nil || now.Parent != process.Parent
@@ -106,21 +101,34 @@ func (s *sighting) locate(home string) bool {
 }
 
 // identify finds the conversation, by the best evidence that the agent gives.
-func (s *sighting) identify(kind agent.Agent, files *agent.Files, family []platform.ProcessInfo) {
+func (s *sighting) identify(kind agent.Agent, files *agent.Files, family []platform.ProcessInfo, earlier sighting) {
 	run := agent.Run{Process: s.process, Started: s.process.Started(), Conversation: s.arguments.Conversation}
 	s.progress = agent.Progress{Conversation: run.Conversation, Used: s.arguments.Resume}
-	s.recent = agent.Recent(kind, files, s.place, run.Started.Add(-time.Second))
+	seek := func() []builder.Conversation {
+		return agent.Recent(kind, files, s.place, run.Started.Add(-time.Second))
+	}
 	if statusFile := kind.Traits().StatusFile; statusFile != nil {
 		for _, member := range family {
 			run.Process = member.Process
 			if s.isItself(kind, member) {
 				if own := kind.Follow(files, s.place, run, s.progress); own.Spoke {
 					s.progress = own
-					return
+					break
 				}
 			}
 		}
-		return // it has yet to write the file, and a guess meanwhile could be another's conversation
+		// Until it has written the file, a guess could be another's conversation. So the others serve only for their openings.
+		s.recent = earlier.recent
+		if !s.hasOpening() {
+			s.recent = seek()
+		}
+		return
+	}
+	s.recent = slices.Clone(earlier.recent)
+	if !earlier.hasOpening() {
+		s.recent = seek()
+	} else if at, err := kind.Transcript(files, s.place, s.recent[0].ID); err == nil {
+		s.recent[0].Updated = at
 	}
 	var held []string
 	for _, member := range family {
@@ -137,6 +145,11 @@ func (s *sighting) identify(kind agent.Agent, files *agent.Files, family []platf
 		s.guessed = len(held) == 0 && newest != run.Conversation
 		s.progress = agent.Progress{Conversation: newest, Used: true}
 	}
+}
+
+// hasOpening reports whether something is known to have been said in its conversation.
+func (s *sighting) hasOpening() bool {
+	return slices.ContainsFunc(s.recent, func(c builder.Conversation) bool { return c.ID == s.progress.Conversation && c.Opening != "" })
 }
 
 // isItself reports whether a process is the agent, or the child in which its launcher runs it.
@@ -164,7 +177,7 @@ func settle(seen []sighting, others []string) {
 		if !one.guessed {
 			continue
 		}
-		one.recent = slices.DeleteFunc(one.recent, func(c builder.Conversation) bool { return slices.Contains(others, c.ID) })
+		one.recent = slices.DeleteFunc(slices.Clone(one.recent), func(c builder.Conversation) bool { return slices.Contains(others, c.ID) })
 		own := one.arguments.Conversation
 		one.guessed = len(one.recent) > 0 && one.recent[0].ID != own
 		if one.guessed {

@@ -62,7 +62,7 @@ func (r *liveReport) describeAsk(ctx context.Context, one looked, screen agent.S
 	}
 	switch {
 	case ask.Kind == "" && b.Status == builder.Waiting && time.Since(reported) < drawnWithin:
-		r.OutdatedAt(time.Now().Add(max(lookAgain, time.Since(reported)/10)))
+		r.outdateAt(b.Handle, time.Now().Add(max(lookAgain, time.Since(reported)/10)))
 	case ask.Kind == "":
 	case b.Status == builder.Waiting:
 		b.Signs.Ask = ask

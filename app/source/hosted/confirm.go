@@ -30,11 +30,11 @@ const (
 var errAtQuestion = errors.New("waits at a question")
 
 // confirm waits until a launched agent is up in the record's conversation, for as long as the agent lives.
-func (s *Source) confirm(ctx context.Context, record store.Record, resumed bool) (note string, err error) {
+// up, if set, is told as soon as the agent says so.
+func (s *Source) confirm(ctx context.Context, record store.Record, resumed bool, up func()) (note string, err error) {
 	ctx, over := slow.Wait(ctx, record.Agent.Name+" to start")
 	defer over()
-	tick := time.NewTicker(confirmTick)
-	defer tick.Stop()
+	began := time.Now()
 	watch := startWatch{upSince: time.Now(), nextLook: time.Now().Add(settleTime), quiet: quietWatch{since: time.Now()}}
 	for wanted := record.Conversation.Conversation; ; {
 		known := s.freshFacts(record)
@@ -49,6 +49,14 @@ func (s *Source) confirm(ctx context.Context, record store.Record, resumed bool)
 			}
 			return "", fmt.Errorf("%s opened the conversation %s instead of %s, so it was stopped again",
 				record.Agent.Name, known.progress.Conversation, wanted)
+		case known.progress.Up && up != nil:
+			up()
+			up = nil
+		}
+		pause := confirmTick
+		if up != nil {
+			// Others wait for that, so it is seen within a small part of the agent's own time.
+			pause = min(confirmTick, max(confirmTick/10, time.Since(began)/50))
 		}
 		screen := func() agent.Screen {
 			shown, _ := s.screen(ctx, known.run.Pane) // without the screen, the agent's own word decides
@@ -62,7 +70,7 @@ func (s *Source) confirm(ctx context.Context, record store.Record, resumed bool)
 			return "", &leftRunningError{
 				fmt.Errorf("the wait was cancelled, and %s is still starting; open its terminal to check", record.Agent.Name),
 			}
-		case <-tick.C:
+		case <-time.After(pause):
 		}
 	}
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/muster-app/muster/app/base/watch"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/config"
+	"github.com/muster-app/muster/app/live"
 	"github.com/muster-app/muster/app/source"
 	"github.com/muster-app/muster/app/tool/tmux"
 )
@@ -104,24 +105,29 @@ func (s *Source) AttachDev(ctx context.Context, b builder.Builder, callerTmux st
 }
 
 // MarkDevServers is a live.Overlay.
-func (s *Source) MarkDevServers(ctx context.Context, _ source.Query, snapshot *builder.Snapshot, wake *watch.Triggers) {
+func (s *Source) MarkDevServers(ctx context.Context, _ source.Query, snapshot *builder.Snapshot, wake *watch.Triggers) live.Mark {
 	entries, _ := os.ReadDir(s.paths.DevServers())
 	if len(entries) == 0 {
+		return nil
+	}
+	for i := range snapshot.Builders {
+		s.markDevServer(ctx, &snapshot.Builders[i], wake)
+	}
+	return func(ctx context.Context, b *builder.Builder) { s.markDevServer(ctx, b, &watch.Triggers{}) }
+}
+
+func (s *Source) markDevServer(ctx context.Context, b *builder.Builder, wake *watch.Triggers) {
+	key := devJob(*b).key
+	dir := s.folder(key)
+	current, err := dir.readRun()
+	if err != nil {
 		return
 	}
-	for i, b := range snapshot.Builders {
-		dir := s.folder(devJob(b).key)
-		current, err := dir.readRun()
-		if err != nil {
-			continue
-		}
-		living, _ := current.living()
-		snapshot.Builders[i].Dev = living
-		snapshot.Builders[i].DevServer = slices.Contains(living, current.Agent)
-		if status := dir.readExit(current).status; len(living) == 0 && status != 0 && !wasCut(dir, current) {
-			failure := fmt.Sprintf("its dev server ended with status %d: %s", status, s.devCause(ctx, devJob(b).key, current, wake))
-			snapshot.Builders[i].DevFailure = strings.TrimSuffix(failure, ": ")
-		}
+	b.Dev, _ = current.living()
+	b.DevServer = slices.Contains(b.Dev, current.Agent)
+	if status := dir.readExit(current).status; len(b.Dev) == 0 && status != 0 && !wasCut(dir, current) {
+		failure := fmt.Sprintf("its dev server ended with status %d: %s", status, s.devCause(ctx, key, current, wake))
+		b.DevFailure = strings.TrimSuffix(failure, ": ")
 	}
 }
 

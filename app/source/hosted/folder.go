@@ -40,6 +40,9 @@ func (f folder) askedFile() string { return f.reportFile() + agent.Asked }
 // outputFile's time is that of the agent's last known output.
 func (f folder) outputFile() string { return f.file("output") }
 
+// printedFile is written by tmux when a silent pane prints again.
+func (f folder) printedFile() string { return f.file("printed") }
+
 // exitFile is empty while a run lasts. Then the supervisor writes its agent's
 // exit status there, or "quit".
 func (f folder) exitFile(token string) string { return f.file("exit-" + token) }

@@ -50,7 +50,11 @@ func KeepTurn(ctx context.Context, configDir, data, key string) error {
 
 // Keep implements source.Source. It also serves a builder in the trash.
 func (s *Source) Keep(ctx context.Context, b builder.Builder) error {
-	record, err := s.store.Get(ctx, b.Handle)
+	// As in KeepTurn, since opening the database costs more than all the rest.
+	record, err := s.store.CopyOf(b.Handle)
+	if err != nil {
+		record, err = s.store.Get(ctx, b.Handle)
+	}
 	if err != nil {
 		return err
 	}
@@ -107,7 +111,7 @@ func (s *Source) saveProgress(ctx context.Context, record store.Record) (facts, 
 	}
 	// The files of one that runs are watched.
 	if changed && len(known.living) == 0 {
-		s.store.Touch()
+		s.store.TouchRecord(record.Key)
 	}
 	return known, err
 }

@@ -86,8 +86,19 @@ func (s *Source) prepare(ctx context.Context, j job, launch agent.Launch) (order
 	}
 	return orders{
 		Program: program, Argv: command.Argv, Env: env.List(), Dir: launch.Dir, Conversation: launch.Conversation,
-		Changed: s.paths.Changed(),
+		Changed: s.changedFile(j),
 	}, nil
+}
+
+// Supervisor returns the script that runs each builder's agent.
+func (s *Source) Supervisor() string { return filepath.Join(s.paths.Support(), "supervisor.sh") }
+
+// changedFile is what tells the watchers of a job's start, or of why it ended. A dev server has no record.
+func (s *Source) changedFile(j job) string {
+	if file := s.paths.ChangeOf(j.key); safefile.Exists(file) {
+		return file
+	}
+	return s.paths.Changed()
 }
 
 // launch returns once the agent's program runs. It waits for as long as the pane lives.
@@ -96,7 +107,7 @@ func (s *Source) launch(ctx context.Context, j job, given orders) (warnings []st
 	if err != nil {
 		return nil, err
 	}
-	supervisor := filepath.Join(s.paths.Support(), "supervisor.sh")
+	supervisor := s.Supervisor()
 	if err := safefile.Ensure(supervisor, supervisorScript); err != nil {
 		return nil, err
 	}
@@ -140,7 +151,7 @@ func (s *Source) launch(ctx context.Context, j job, given orders) (warnings []st
 	}
 	defer conn.Close()
 	// Until it has its orders the pane starts nothing, so all of the builder will be in the scope.
-	scope := platform.Scope{Kind: "builder", ResultFile: dir.resultFile(token), WakeFile: s.paths.Changed()}
+	scope := platform.Scope{Kind: "builder", ResultFile: dir.resultFile(token), WakeFile: s.changedFile(j)}
 	if err := scope.EnterWithFamily(ctx, pane.Process); ctx.Err() != nil {
 		return nil, ctx.Err()
 	} else if err != nil {

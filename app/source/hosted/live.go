@@ -32,8 +32,8 @@ type liveReport struct {
 	files  *agent.Files
 	// lookAt are the agents that wait, or are not in their conversation yet, by pane.
 	lookAt map[string]looked
-	// unarmed are the silent panes whose next output would go unnoticed.
-	unarmed []string
+	// unarmed has the handles of the silent builders whose next output would go unnoticed, by pane.
+	unarmed map[string]string
 }
 
 // looked is an agent whose screen is to be looked at.
@@ -44,11 +44,11 @@ type looked struct {
 	known  facts
 }
 
-func (s *Source) newLiveReport(ctx context.Context, query source.Query, files *agent.Files) *liveReport {
-	report := &liveReport{source: s, query: query, files: files, lookAt: map[string]looked{}}
+func (s *Source) newLiveReport(ctx context.Context, query source.Query, files *agent.Files, panes []string) *liveReport {
+	report := &liveReport{source: s, query: query, files: files, lookAt: map[string]looked{}, unarmed: map[string]string{}}
 	report.Own = map[string]watch.Triggers{}
 	report.panes = sync.OnceValues(func() (map[int]tmux.Pane, error) {
-		list, err := s.tmux.Panes(ctx)
+		list, err := s.tmux.PanesAmong(ctx, panes)
 		byPID := map[int]tmux.Pane{}
 		for _, pane := range list {
 			if !pane.Dead {
@@ -60,22 +60,11 @@ func (s *Source) newLiveReport(ctx context.Context, query source.Query, files *a
 	return report
 }
 
-// describeApart is describe, with what would outdate that kept as the builder's own.
-func (r *liveReport) describeApart(b *builder.Builder, record store.Record, known facts) {
-	common := r.Report
-	r.Files = nil
-	r.Deadline = time.Time{}
-	r.describe(b, record, known)
-	r.Own[record.Key] = watch.Triggers{Files: r.Files, Deadline: r.Deadline}
-	r.Report = common
-}
-
 func (r *liveReport) describe(b *builder.Builder, record store.Record, known facts) {
 	if slices.Contains(known.living, known.run.Agent) {
 		b.PID = known.run.Agent.PID
 	}
-	panes, err := r.panes()
-	pane, found := panes[known.run.Supervisor.PID]
+	pane, found, err := r.paneOf(record, known)
 	if !found {
 		r.describePaneless(b, record, known, err)
 		return
@@ -93,7 +82,7 @@ func (r *liveReport) describe(b *builder.Builder, record store.Record, known fac
 	b.Status, b.LastOutput = status, pane.LastOutput.Add(-time.Second)
 	r.OutdatedAt(deadline)
 	if status == builder.Stalled || r.query.Viewed && !r.SamplesAgain(r.query, b.LastOutput) {
-		r.awaitOutput(pane)
+		r.awaitOutput(record.Key, pane)
 	}
 
 	dir := r.source.folder(record.Key)
@@ -111,8 +100,23 @@ func (r *liveReport) describe(b *builder.Builder, record store.Record, known fac
 		r.lookAt[pane.ID] = looked{index: len(r.Builders), record: record, known: known}
 	}
 	if b.PID != 0 && !known.progress.Up {
-		r.followStart(pane, known.run)
+		r.followStart(record.Key, pane, known.run)
 	}
+}
+
+// paneOf asks tmux only if the answer may matter. The end of a pane ends its supervisor,
+// and to an agent that reports, its output matters only for a stall and for a window's samples.
+func (r *liveReport) paneOf(record store.Record, known facts) (pane tmux.Pane, found bool, err error) {
+	was := r.query.Earlier[record.Key]
+	sameRun := was.Status.Running() && was.Status != builder.Stalled && slices.Equal(was.Processes, known.living)
+	mayStall := known.progress.Status() == builder.Working || known.progress.Due
+	silent := r.query.Now.Sub(was.LastOutput) >= time.Duration(r.query.Config.StallAfter)
+	if sameRun && known.progress.Up && known.progress.Spoke && known.progress.Status() != "" && !r.query.Viewed && (!mayStall || !silent) {
+		return tmux.Pane{ID: known.run.Pane, LastOutput: was.LastOutput.Add(time.Second)}, true, nil
+	}
+	panes, err := r.panes()
+	pane, found = panes[known.run.Supervisor.PID]
+	return pane, found, err
 }
 
 // reportedBy returns what an agent that has spoken is doing.
@@ -164,34 +168,51 @@ func (r *liveReport) describePaneless(b *builder.Builder, record store.Record, k
 }
 
 // followStart has the screen of a starting agent looked at: no agent reports its trust or sign-in dialog.
-func (r *liveReport) followStart(pane tmux.Pane, current run) {
+func (r *liveReport) followStart(key string, pane tmux.Pane, current run) {
 	if r.query.Now.After(pane.LastOutput) {
-		r.awaitOutput(pane)
+		r.awaitOutput(key, pane)
 	} else if r.query.Now.Sub(current.Started) < usualStart {
 		r.OutdatedAt(pane.LastOutput)
 	}
 }
 
-func (r *liveReport) awaitOutput(pane tmux.Pane) {
-	if r.query.Watched && !pane.Alerts && !slices.Contains(r.unarmed, pane.ID) {
-		r.unarmed = append(r.unarmed, pane.ID)
+func (r *liveReport) awaitOutput(key string, pane tmux.Pane) {
+	r.Files = append(r.Files, r.source.folder(key).printedFile())
+	if r.query.Watched && !pane.Alerts {
+		r.unarmed[pane.ID] = key
 	}
 }
 
 // finish asks tmux what the descriptions left open.
 func (r *liveReport) finish(ctx context.Context) source.Report {
-	r.Files = append(r.Files, r.source.paths.Printed())
 	captures, _ := r.source.tmux.Capture(ctx, slices.Collect(maps.Keys(r.lookAt))...) // without them, the agents' own word stands
 	for pane, shown := range captures {
 		r.describeAsk(ctx, r.lookAt[pane], agent.ParseScreen(shown.Styled, shown.CursorRow, shown.CursorShown))
 	}
 	if len(r.unarmed) > 0 {
-		// A pane may have printed since it was listed, or ended so that those after it were not reached.
-		again := time.Now()
-		if r.source.tmux.AlertOnOutput(ctx, r.unarmed) != nil {
-			again = again.Add(builder.ActivitySample)
-		}
-		r.OutdatedAt(again)
+		r.arm(ctx)
 	}
-	return r.Report
+	return source.Report{Builders: r.Builders, Own: r.Own}
+}
+
+func (r *liveReport) arm(ctx context.Context) {
+	files := map[string]string{}
+	for pane, key := range r.unarmed {
+		files[pane] = r.source.folder(key).printedFile()
+	}
+	// A pane may have printed since it was listed, or ended so that those after it were not reached.
+	again := time.Now()
+	if r.source.tmux.AlertOnOutput(ctx, files) != nil {
+		again = again.Add(builder.ActivitySample)
+	}
+	for _, key := range r.unarmed {
+		r.outdateAt(key, again)
+	}
+}
+
+// outdateAt brings forward the deadline of a builder that has been added.
+func (r *liveReport) outdateAt(key string, deadline time.Time) {
+	own := r.Own[key]
+	own.Deadline = builder.Sooner(own.Deadline, deadline)
+	r.Own[key] = own
 }

@@ -37,12 +37,12 @@ func (s *Source) Styled(ctx context.Context, b builder.Builder) (string, error) 
 
 // MarkRead implements source.Source.
 func (s *Source) MarkRead(_ context.Context, b builder.Builder) error {
-	defer s.store.Touch()
+	defer s.store.TouchRecord(b.Handle)
 	return s.folder(b.Handle).appendReport(agent.ReadLine)
 }
 
 // Dismiss implements source.Source.
 func (s *Source) Dismiss(_ context.Context, b builder.Builder) error {
-	defer s.store.Touch()
+	defer s.store.TouchRecord(b.Handle)
 	return s.folder(b.Handle).appendReport(agent.DismissedLine)
 }

@@ -130,11 +130,12 @@ func (s *Source) deliverNext(ctx context.Context, key string, resign safefile.Un
 	}
 	// Armed before the look, so that no change falls between them.
 	known := s.freshFacts(record)
+	printed := s.folder(key).printedFile()
 	wake := &watch.Triggers{
 		Processes: known.living,
-		Files:     append(statusFiles(s.folder(key), record, known), s.paths.Printed(), s.paths.Changed()),
+		Files:     append(statusFiles(s.folder(key), record, known), printed, s.paths.ChangeOf(key), s.paths.Changed()),
 	}
-	if len(known.living) > 0 && s.tmux.AlertOnOutput(ctx, []string{known.run.Pane}) != nil {
+	if len(known.living) > 0 && s.tmux.AlertOnOutput(ctx, map[string]string{known.run.Pane: printed}) != nil {
 		wake.Deadline = time.Now().Add(retryTmuxAfter)
 	}
 	if s.safeToType(ctx, record, source.Message{}, "") == nil {
@@ -161,7 +162,7 @@ func (s *Source) deliverNext(ctx context.Context, key string, resign safefile.Un
 		return wake, nil
 	}
 	delete(typed, text)
-	defer s.store.Touch()
+	defer s.store.TouchRecord(key)
 	if err := os.Remove(mail[0]); err != nil {
 		return nil, err
 	}

@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"time"
 
 	"github.com/muster-app/muster/app/agent"
 	"github.com/muster-app/muster/app/base/safefile"
+	"github.com/muster-app/muster/app/base/watch"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/source"
 	"github.com/muster-app/muster/app/store"
@@ -20,36 +22,64 @@ func (s *Source) Report(ctx context.Context, query source.Query) source.Report {
 	defer files.Close()
 	// Every process is checked before tmux is asked, so a missing pane cannot be one that is younger than the answer.
 	var records []store.Record
-	var known []facts
+	var panes []string
+	known := map[string]facts{}
 	for _, record := range query.State.Records {
-		if record.Intent != store.Removed && query.Wants(record.Ref()) {
-			records, known = append(records, record), append(known, s.readFacts(record, files))
+		if record.Intent == store.Removed || !query.Wants(record.Ref()) {
+			continue
+		}
+		records = append(records, record)
+		if _, kept := query.Kept[record.Key]; kept {
+			continue
+		}
+		read := s.readFacts(record, files)
+		known[record.Key] = read
+		if len(read.living) > 0 {
+			panes = append(panes, read.run.Pane)
 		}
 	}
-	report := s.newLiveReport(ctx, query, files)
-	for i, record := range records {
-		b := s.describe(record, known[i])
-		b.CountAgeFrom(query.Downtime.Forgive(later(b.LastActivity, record.Revived)))
-		b.HeldMessages = len(s.folder(record.Key).mail())
-		switch {
-		case known[i].doubt != nil:
-			b.Status, b.Problem = builder.Unknown, known[i].doubt.Error()
-		case len(known[i].living) > 0:
-			report.describeApart(&b, record, known[i])
-		case known[i].unborn(record):
-			if busy, _ := safefile.Held(source.BuilderLock(s.paths, record.Ref())); busy && query.Only == nil && !record.SpawnCut {
-				continue // its spawn is under way
-			}
-			b.Status = builder.Unknown
-			b.Unborn = true
-			b.Problem = "its spawn was cut off before the agent started; " +
-				"clean it up and spawn it again"
-		default:
-			s.describeStopped(&b, record, known[i])
+	report := s.newLiveReport(ctx, query, files, panes)
+	report.Builders = make([]builder.Builder, 0, len(records))
+	for _, record := range records {
+		if b, kept := query.Kept[record.Key]; kept {
+			report.Builders = append(report.Builders, b)
+		} else {
+			report.add(record, known[record.Key])
 		}
-		report.Builders = append(report.Builders, b)
 	}
 	return report.finish(ctx)
+}
+
+// add puts a builder into the report, with what would outdate its row kept as its own.
+func (r *liveReport) add(record store.Record, known facts) {
+	s := r.source
+	r.Files = nil
+	r.Deadline = time.Time{}
+	b := s.describe(record, known)
+	b.CountAgeFrom(r.query.Downtime.Forgive(later(b.LastActivity, record.Revived)))
+	b.HeldMessages = len(s.folder(record.Key).mail())
+	switch {
+	case known.doubt != nil:
+		b.Status, b.Problem = builder.Unknown, known.doubt.Error()
+	case len(known.living) > 0:
+		r.describe(&b, record, known)
+	case known.unborn(record):
+		if busy, _ := safefile.Held(source.BuilderLock(s.paths, record.Ref())); busy && r.query.Only == nil && !record.SpawnCut {
+			return // its spawn is under way
+		}
+		b.Status = builder.Unknown
+		b.Unborn = true
+		b.Problem = "its spawn was cut off before the agent started; " +
+			"clean it up and spawn it again"
+	default:
+		s.describeStopped(&b, record, known)
+	}
+	// Only for a window: git's folder is busy, and so may be the one that the worktree is in.
+	if r.query.Viewed {
+		r.Files = append(append(r.Files, b.WorktreePath), git.HeadFiles(b.WorktreePath)...)
+	}
+	r.Own[record.Key] = watch.Triggers{Files: r.Files, Processes: b.Processes, Deadline: r.Deadline}
+	r.Builders = append(r.Builders, b)
 }
 
 func (s *Source) describe(record store.Record, known facts) builder.Builder {

@@ -154,7 +154,7 @@ func (s *Source) relaunch(
 		return nil, err
 	}
 	notes = append(notes, warnings...)
-	note, err := s.confirm(ctx, record, launch.Resume)
+	note, err := s.confirm(ctx, record, launch.Resume, options.Up)
 	// At a dialog it is back, and needs the user like any builder that waits.
 	if errors.Is(err, errAtQuestion) {
 		note, err = err.Error(), nil

@@ -142,7 +142,7 @@ func (s *Source) awaitPrompt(ctx context.Context, record store.Record) error {
 			return err
 		}
 	}
-	_, err := s.confirm(ctx, record, false)
+	_, err := s.confirm(ctx, record, false, nil)
 	if errors.Is(err, errAtQuestion) {
 		return &dialogError{err.Error()}
 	}

@@ -35,7 +35,7 @@ func (s *Source) halt(ctx context.Context, record store.Record) (store.Record, e
 	if err := s.store.Put(ctx, record); err != nil {
 		return record, err
 	}
-	defer s.store.Touch()
+	defer s.store.TouchRecord(record.Key)
 	dir := s.folder(record.Key)
 	defer func() { _ = os.Remove(dir.askedFile()) }() // most have asked nothing
 	current, err := dir.readRun()

@@ -32,14 +32,35 @@ type Pane struct {
 }
 
 // paneFormat takes a session's name for its key where that was opened by a release that named sessions so.
-const paneFormat = "#{pane_id} #{pane_pid} #{pane_dead} #{window_activity} #{monitor-activity} #{@muster_config} #{@muster_key} " +
-	"#{session_name}"
+const paneFormat = "#{pane_id} #{pane_pid} #{pane_dead} #{window_activity} #{?@muster_alert,#{monitor-activity},0} " +
+	"#{@muster_config} #{@muster_key} #{session_name}"
 
 // Panes lists every pane.
 func (s Server) Panes(ctx context.Context) ([]Pane, error) {
 	output, err := s.run(ctx, "", command{"list-panes", "-a", "-F", paneFormat})
 	if complained(err, "no current target") {
 		return nil, nil // a server with no session
+	}
+	if err != nil {
+		return nil, err
+	}
+	return panesIn(output)
+}
+
+// PanesAmong lists some panes, and perhaps others. Where those are few, it costs the same however many the server has.
+func (s Server) PanesAmong(ctx context.Context, ids []string) ([]Pane, error) {
+	const few = 16
+	if len(ids) > few {
+		return s.Panes(ctx)
+	}
+	var commands []command
+	for _, id := range ids {
+		commands = append(commands, command{"list-panes", "-t", id, "-F", paneFormat})
+	}
+	output, err := s.run(ctx, "", commands...)
+	// One that is gone ends the list.
+	if _, refused := errors.AsType[complaint](err); refused {
+		return s.Panes(ctx)
 	}
 	if err != nil {
 		return nil, err

@@ -61,22 +61,21 @@ func change(ctx context.Context, host *action.Host, repository string, edit func
 
 // Overlay returns the live.Overlay that gives builders their pull requests. It asks no forge.
 func Overlay(state *store.Store) live.Overlay {
-	return func(_ context.Context, _ source.Query, snapshot *builder.Snapshot, _ *watch.Triggers) {
+	return func(ctx context.Context, _ source.Query, snapshot *builder.Snapshot, _ *watch.Triggers) live.Mark {
 		all, _ := answers(state).All() // a damaged one is asked for again
+		byHandle := map[string]*builder.Pull{}
 		// The latest counts, where a repository has moved.
-		byAge := slices.SortedFunc(maps.Values(all), func(a, b answer) int { return a.Asked.Compare(b.Asked) })
-		for _, known := range byAge {
-			for i := range snapshot.Builders {
-				b := &snapshot.Builders[i]
-				if pull, has := known.Pulls[b.Handle]; has {
-					pull.Stale = known.Fault
-					pull.News = slices.DeleteFunc(pull.News, func(news builder.PullNews) bool {
-						return slices.Contains(known.Settled[b.Handle], news.Name)
-					})
-					b.Pull = &pull
-				}
+		for _, known := range slices.SortedFunc(maps.Values(all), func(a, b answer) int { return a.Asked.Compare(b.Asked) }) {
+			for handle, pull := range known.Pulls {
+				pull.Stale = known.Fault
+				pull.News = slices.DeleteFunc(pull.News, func(news builder.PullNews) bool {
+					return slices.Contains(known.Settled[handle], news.Name)
+				})
+				byHandle[handle] = &pull
 			}
 		}
+		mark := live.Mark(func(_ context.Context, b *builder.Builder) { b.Pull = byHandle[b.Handle] })
+		return mark.Each(ctx, snapshot.Builders)
 	}
 }
 

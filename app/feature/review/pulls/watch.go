@@ -6,12 +6,13 @@ import (
 	"log/slog"
 	"maps"
 	"slices"
-	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/muster-app/muster/app/action"
 	"github.com/muster-app/muster/app/base/watch"
 	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/live"
 	"github.com/muster-app/muster/app/tool/git"
 )
 
@@ -21,31 +22,28 @@ const networkReturns = 5 * time.Second
 // Watch asks the forges until ctx ends: while a pull request is open, and once after each turn of a builder whose work is pushed.
 // With neither, it starts no process and has no timer.
 func Watch(ctx context.Context, host *action.Host, machine action.Machine) error {
-	var mu sync.Mutex // guards latest
-	var latest []builder.Builder
+	var latest live.Latest
 	bell := watch.NewBell()
 	go func() {
 		_ = machine.Watch(ctx, func(snapshot builder.Snapshot) {
-			mu.Lock()
-			defer mu.Unlock()
-			if !slices.EqualFunc(latest, snapshot.Builders, func(a, b builder.Builder) bool { return signOf(a) == signOf(b) }) {
-				bell.Ring()
-			}
-			latest = snapshot.Builders
+			latest.Replace(&snapshot)
+			bell.Ring()
 		})
 	}()
-	timer := time.AfterFunc(time.Hour, bell.Ring)
-	timer.Stop()
-	defer timer.Stop()
-	go bell.RingAfterWakings(ctx, networkReturns)
-	seen := memory{}
+	// due is true once a forge may be worth asking though no builder has changed.
+	var due atomic.Bool
+	ring := func() {
+		due.Store(true)
+		bell.Ring()
+	}
+	alarms := watch.NewAlarms(ctx, ring)
+	defer alarms.Close()
+	go watch.AfterWakings(ctx, networkReturns, ring)
+	var seen memory
 	for bell.Await(ctx, 100*time.Millisecond) {
-		mu.Lock()
-		builders := latest
-		mu.Unlock()
-		timer.Stop()
-		if next := askDue(ctx, host, seen.candidates(builders), false); !next.IsZero() {
-			timer.Reset(time.Until(next))
+		snapshot, _ := latest.Get()
+		if changed := snapshot != nil && seen.see(*snapshot); due.Swap(false) || changed {
+			alarms.At(askDue(ctx, host, seen.byRepository(), false))
 		}
 	}
 	return nil
@@ -59,34 +57,65 @@ type sign struct {
 }
 
 func signOf(b builder.Builder) sign {
-	s := sign{handle: b.Handle, branch: b.Branch, open: b.Pull.IsOpen(), missing: b.WorktreeMissing}
-	if b.Status != builder.Working {
-		s.rested = b.LastActivity.UTC()
-	}
-	return s
+	return sign{handle: b.Handle, branch: b.Branch, open: b.Pull.IsOpen(), missing: b.WorktreeMissing, rested: b.LastActivity.UTC()}
 }
 
-// memory has the candidates that were read, so that one builder's turn costs only its own reading.
-type memory map[sign]candidate
+// memory follows the builders, so that one's turn costs only its own reading. Its zero value is ready.
+type memory struct {
+	rows builder.Follower
+	// signs and worth are by handle. worth has the builders that are worth asking about.
+	signs map[string]sign
+	worth map[string]candidate
+}
 
-// candidates returns, by repository, those of the builders that are worth asking about.
-func (m memory) candidates(builders []builder.Builder) map[string][]candidate {
-	all := map[string][]candidate{}
-	current := map[sign]bool{}
-	for _, b := range builders {
-		key := signOf(b)
-		current[key] = true
-		c, known := m[key]
-		if !known {
+// see takes in a snapshot, and reports whether it may have made a forge due.
+func (m *memory) see(snapshot builder.Snapshot) (news bool) {
+	changed, everyone := m.rows.Next(snapshot)
+	signs, worth := m.signs, m.worth
+	if everyone {
+		m.signs = map[string]sign{}
+		m.worth = map[string]candidate{}
+	}
+	for _, b := range changed {
+		c, was := worth[b.Handle]
+		now := signOf(b)
+		// What a turn pushes is looked for once that is over.
+		if b.Status == builder.Working {
+			now.rested = signs[b.Handle].rested
+		}
+		moved := signs[b.Handle] != now
+		if moved {
 			c, _ = candidateOf(b)
-			m[key] = c
 		}
 		c.Builder = b
-		if c.repository != "" && c.worthAsking() {
+		m.signs[b.Handle] = now
+		delete(m.worth, b.Handle)
+		is := c.repository != "" && c.worthAsking()
+		if is {
+			m.worth[b.Handle] = c
+		}
+		news = news || moved && (was || is)
+	}
+	return news || len(worth) != len(m.worth)
+}
+
+func (m *memory) byRepository() map[string][]candidate {
+	all := map[string][]candidate{}
+	for _, handle := range slices.Sorted(maps.Keys(m.worth)) {
+		c := m.worth[handle]
+		all[c.repository] = append(all[c.repository], c)
+	}
+	return all
+}
+
+// candidatesAmong returns, by repository, those of some builders that are worth asking about.
+func candidatesAmong(builders []builder.Builder) map[string][]candidate {
+	all := map[string][]candidate{}
+	for _, b := range builders {
+		if c, can := candidateOf(b); can && c.worthAsking() {
 			all[c.repository] = append(all[c.repository], c)
 		}
 	}
-	maps.DeleteFunc(m, func(key sign, _ candidate) bool { return !current[key] })
 	return all
 }
 
@@ -120,11 +149,11 @@ func dueOf(known answer, candidates []candidate, looked bool) time.Time {
 
 // Glance asks the forges of some builders, if they have not just been asked. Each question is for all of a snapshot's builders there.
 func Glance(ctx context.Context, host *action.Host, snapshot builder.Snapshot, at []builder.Builder) {
-	looked := memory{}.candidates(at)
+	looked := candidatesAmong(at)
 	if len(looked) == 0 {
 		return
 	}
-	all := memory{}.candidates(snapshot.Builders)
+	all := candidatesAmong(snapshot.Builders)
 	maps.DeleteFunc(all, func(repository string, _ []candidate) bool { return looked[repository] == nil })
 	askDue(ctx, host, all, true)
 }
@@ -134,7 +163,7 @@ var Refresh = action.Action[action.None, action.None]{
 	Name:        "refresh-pull-requests",
 	Description: "Asks the forges about the builders whose work is pushed, unless they have just been asked.",
 	Run: func(ctx context.Context, host *action.Host, snapshot builder.Snapshot, _ action.None) (action.None, error) {
-		askDue(ctx, host, memory{}.candidates(snapshot.Builders), true)
+		askDue(ctx, host, candidatesAmong(snapshot.Builders), true)
 		return action.None{}, nil
 	},
 }
@@ -155,7 +184,7 @@ var Show = action.Action[builder.Ref, builder.PullRequest]{
 		if remote, err := (git.Pair{Repository: own.repository, Branch: own.Branch}).PushRemote(ctx); err == nil && len(own.heads) == 0 {
 			own.heads = []git.Head{{Remote: remote, Branch: own.Branch}}
 		}
-		others := slices.DeleteFunc(memory{}.candidates(s.Snapshot.Builders)[own.repository],
+		others := slices.DeleteFunc(candidatesAmong(s.Snapshot.Builders)[own.repository],
 			func(c candidate) bool { return c.Ref() == ref })
 		fault := ask(ctx, host, own.repository, append(others, own))
 		b, err := host.Find(ctx, ref)
