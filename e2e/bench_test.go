@@ -27,8 +27,19 @@ func populate(m *rig.Machine, n int) *rig.Machine {
 	for i := range 22 {
 		workspaces = append(workspaces, m.Repository(fmt.Sprint("workspace", i)))
 	}
+	var spawning []func() rig.Result
 	for i := range n {
-		m.In(workspaces[i%22]).Spawn(fmt.Sprint("b", i), "--agent", "claude", "--prompt", "hello")
+		spawning = append(spawning, m.In(workspaces[i%22]).Begin("muster", "spawn", "--id", fmt.Sprint("b", i), "--agent", "claude",
+			"--prompt", "hello"))
+		// The first of each workspace come one by one, so that the workspaces have an order.
+		if i < 22 || i%10 == 9 || i == n-1 {
+			for _, wait := range spawning {
+				if result := wait(); result.Status != 0 {
+					m.T.Fatal(result.Stderr)
+				}
+			}
+			spawning = nil
+		}
 		// Stopped as they go, so that 600 need neither 600 terminals nor one slow tmux.
 		if n > 60 && i%60 == 59 {
 			awaitAtRest(m)

@@ -43,17 +43,21 @@ func (i *icon) show(next face) {
 	if next.tooltip != i.shown.tooltip {
 		systray.SetTooltip(next.tooltip)
 	}
-	old := slices.Concat(i.shown.windows, i.shown.menu)
-	now := slices.Concat(next.windows, next.menu)
-	// systray can only append, so all is made anew from the first entry with another shape.
-	same := 0
-	for same < min(len(old), len(now)) && sameShape(old[same:same+1], now[same:same+1]) {
-		same++
-	}
-	update(i.items[:same], old, now)
-	retire(i.items[same:])
-	i.items = append(i.items[:same:same], i.build(nil, now[same:])...)
+	i.items = i.replace(nil, i.items, slices.Concat(i.shown.windows, i.shown.menu), slices.Concat(next.windows, next.menu))
 	i.shown = next
+}
+
+// replace brings one list up to date. systray can only append, so all is made anew from the first entry with another shape.
+func (i *icon) replace(parent *systray.MenuItem, items []*item, old, now []entry) []*item {
+	same := 0
+	for ; same < min(len(old), len(now)) && sameShape(old[same], now[same]); same++ {
+		if shown := items[same]; shown != nil {
+			shown.update(old[same], now[same])
+			shown.children = i.replace(shown.native, shown.children, old[same].children, now[same].children)
+		}
+	}
+	retire(items[same:])
+	return append(items[:same:same], i.build(parent, now[same:])...)
 }
 
 // retire takes items out of sight, and only later away: the panel may be about to report a click on one.
@@ -82,12 +86,13 @@ func (f face) icon() []byte {
 }
 
 // sameShape also demands the same builders in each place, so that a click never lands on another.
-func sameShape(a, b []entry) bool {
-	return slices.EqualFunc(a, b, func(a, b entry) bool {
-		return (a.label == "") == (b.label == "") && a.checkbox == b.checkbox &&
-			(a.choice.do == nil) == (b.choice.do == nil) && a.choice.about == b.choice.about &&
-			sameShape(a.children, b.children)
-	})
+func sameShape(a, b entry) bool {
+	if a.key != "" || b.key != "" {
+		return a.key == b.key
+	}
+	return (a.label == "") == (b.label == "") && a.checkbox == b.checkbox &&
+		(a.choice.do == nil) == (b.choice.do == nil) && a.choice.about == b.choice.about &&
+		slices.EqualFunc(a.children, b.children, sameShape)
 }
 
 func (i *icon) build(parent *systray.MenuItem, entries []entry) []*item {
@@ -114,6 +119,9 @@ func (i *icon) build(parent *systray.MenuItem, entries []entry) []*item {
 		if e.disabled {
 			added.native.Disable()
 		}
+		if e.hidden {
+			added.native.Hide()
+		}
 		added.choice.Store(&e.choice)
 		added.children = i.build(added.native, e.children)
 		if e.choice.do != nil {
@@ -129,26 +137,20 @@ func (i *icon) build(parent *systray.MenuItem, entries []entry) []*item {
 	return items
 }
 
-func update(items []*item, old, next []entry) {
-	for n, shown := range items {
-		if shown == nil {
-			continue
-		}
-		was, now := old[n], next[n]
-		shown.choice.Store(&now.choice)
-		if was.label != now.label {
-			shown.native.SetTitle(literal(now.label))
-		}
-		if now.disabled && !was.disabled {
-			shown.native.Disable()
-		} else if was.disabled && !now.disabled {
-			shown.native.Enable()
-		}
-		if now.checked && !was.checked {
-			shown.native.Check()
-		} else if was.checked && !now.checked {
-			shown.native.Uncheck()
-		}
-		update(shown.children, was.children, now.children)
+func (shown *item) update(was, now entry) {
+	shown.choice.Store(&now.choice)
+	if was.label != now.label {
+		shown.native.SetTitle(literal(now.label))
+	}
+	toggle(was.disabled, now.disabled, shown.native.Disable, shown.native.Enable)
+	toggle(was.checked, now.checked, shown.native.Check, shown.native.Uncheck)
+	toggle(was.hidden, now.hidden, shown.native.Hide, shown.native.Show)
+}
+
+func toggle(was, now bool, on, off func()) {
+	if now && !was {
+		on()
+	} else if was && !now {
+		off()
 	}
 }

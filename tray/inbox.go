@@ -12,9 +12,15 @@ import (
 const maxRows = 22
 
 // inboxMenu lists what the window's inbox does. Each line leads there, where the whole question is.
+// It keeps its place while it is empty, or each first need would have all the menu below it made anew.
 func inboxMenu(needs []builder.Need) entry {
-	menu := entry{label: fmt.Sprintf("Inbox (%d)", len(needs))}
-	for _, need := range needs {
+	menu := entry{label: fmt.Sprintf("Inbox (%d)", len(needs)), key: "inbox", hidden: len(needs) == 0}
+	for i, need := range needs {
+		if i == maxListed {
+			rest := entry{label: fmt.Sprintf("%d More…", len(needs)-i), choice: window(role.Answering(need.Ref))}
+			menu.children = append(menu.children, rest)
+			break
+		}
 		glyph := "○"
 		if need.Attention.Asks() {
 			glyph = builder.Waiting.Glyph()

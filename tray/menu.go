@@ -15,13 +15,18 @@ import (
 // maxInline is how many lines of running builders stand in the menu itself; more go in a submenu.
 const maxInline = 10
 
+// maxListed is the longest list of builders that the menu has at all. A panel asks for the whole menu again after any change.
+const maxListed = 100
+
 // entry is one line of the menu. The zero entry is a separator.
 type entry struct {
 	label             string
-	disabled          bool
+	disabled, hidden  bool
 	checkbox, checked bool
 	choice            choice
 	children          []entry
+	// key, if set, names a submenu that stays on the screen while its entries change. It has no separator.
+	key string
 }
 
 // face is all that the tray shows.
@@ -39,9 +44,9 @@ type face struct {
 
 // describe is pure: the tray draws its result and decides nothing.
 func describe(snapshot builder.Snapshot, now time.Time) face {
-	offer := recovery.Plan(snapshot, now, recovery.Policy{})
+	offered := recovery.OnOffer(snapshot, now, recovery.Policy{})
 	needs := snapshot.Inbox()
-	f := face{recoverable: len(offer.Recoverable), needing: len(needs), asking: len(needs) > 0 && needs[0].Attention.Asks()}
+	f := face{recoverable: len(offered), needing: len(needs), asking: len(needs) > 0 && needs[0].Attention.Asks()}
 	f.windows = []entry{
 		{label: "Open Muster", choice: window(role.HierarchyWindow)},
 		{label: "History…", choice: window(role.HistoryWindow)},
@@ -51,11 +56,9 @@ func describe(snapshot builder.Snapshot, now time.Time) face {
 		{label: "Launch at Login", checkbox: true, checked: snapshot.Autostart, choice: launchAtLogin(!snapshot.Autostart)},
 		{},
 	}
-	if len(needs) > 0 {
-		f.menu = append(f.menu, inboxMenu(needs))
-	}
+	f.menu = []entry{inboxMenu(needs)}
 	if f.recoverable > 0 {
-		f.menu = append(f.menu, f.recoverableMenu(snapshot, offer.Recoverable, now))
+		f.menu = append(f.menu, f.recoverableMenu(snapshot, offered, now))
 	}
 	if len(snapshot.Incoming) > 0 {
 		f.menu = append(f.menu, incomingMenu(snapshot.Incoming))
@@ -64,9 +67,12 @@ func describe(snapshot builder.Snapshot, now time.Time) face {
 		label := fmt.Sprintf("Continue Interrupted or Failed (%d)", len(setBack))
 		f.menu = append(f.menu, entry{label: label, choice: with(setBack, (*tray).carryOn)})
 	}
-	running := slices.DeleteFunc(slices.Concat(snapshot.Architects, snapshot.Builders), func(b builder.Builder) bool {
-		return !b.Status.Running()
-	})
+	running := 0
+	for b := range snapshot.Rows() {
+		if b.Status.Running() {
+			running++
+		}
+	}
 	f.menu = slices.Concat(f.menu, runningMenu(snapshot, running), darkMenu(snapshot.Machines))
 	if len(snapshot.Runs) > 0 {
 		f.menu = append(f.menu, runsMenu(snapshot.Runs))
@@ -78,7 +84,7 @@ func describe(snapshot builder.Snapshot, now time.Time) face {
 	f.menu = append(fitted(f.menu), entry{label: "Quit", choice: choice{do: (*tray).quitAll}})
 
 	f.attention = f.recoverable+troubles > 0
-	f.tooltip = fmt.Sprintf("Muster: %d running", len(running))
+	f.tooltip = fmt.Sprintf("Muster: %d running", running)
 	for _, part := range []struct {
 		count int
 		words string
@@ -104,22 +110,26 @@ func darkMenu(machines []builder.Machine) []entry {
 
 func (f *face) recoverableMenu(snapshot builder.Snapshot, offered []recovery.Verdict, now time.Time) entry {
 	all := recovery.Refs(offered)
-	var builders []builder.Builder
-	for _, verdict := range offered {
-		builders = append(builders, verdict.Builder)
+	builders := make([]builder.Builder, len(offered))
+	for i, verdict := range offered {
+		builders[i] = verdict.Builder
 	}
+	label := fmt.Sprintf("Recoverable Builders (%d)", len(offered))
 	children := []entry{{label: "Recover All", choice: recovering(recovery.Request{Builders: all})}}
 	if slices.ContainsFunc(builders, func(b builder.Builder) bool { return b.MidTurn }) {
 		children = append(children,
 			entry{label: "Recover and Continue", choice: recovering(recovery.Request{Builders: all, Continue: true})})
 	}
 	children = append(children, entry{})
+	if len(offered) > maxListed {
+		return entry{label: label, children: append(children, entry{label: "Choose…", choice: window(role.RecoverWindow)})}
+	}
 	children = append(children, underWorkspaces(builders, func(b builder.Builder) entry {
 		age, changes := builder.Ago(b.LastActivity, now)
 		f.until = builder.Sooner(f.until, changes)
 		return recoverableRow(snapshot, b, age)
 	})...)
-	return entry{label: fmt.Sprintf("Recoverable Builders (%d)", len(offered)), children: children}
+	return entry{label: label, children: children}
 }
 
 func recoverableRow(snapshot builder.Snapshot, b builder.Builder, age string) entry {
@@ -154,10 +164,17 @@ func recoverableRow(snapshot builder.Snapshot, b builder.Builder, age string) en
 }
 
 // runningMenu's rows open their terminals. Only in a team have they more to offer, which costs a second click.
-func runningMenu(snapshot builder.Snapshot, running []builder.Builder) []entry {
-	if len(running) == 0 {
+func runningMenu(snapshot builder.Snapshot, count int) []entry {
+	label := fmt.Sprintf("Running Builders (%d)", count)
+	switch {
+	case count == 0:
 		return []entry{{label: "No builders running", disabled: true}}
+	case count > maxListed:
+		return []entry{{label: label + "…", choice: window(role.HierarchyWindow)}}
 	}
+	running := slices.DeleteFunc(slices.Concat(snapshot.Architects, snapshot.Builders), func(b builder.Builder) bool {
+		return !b.Status.Running()
+	})
 	slices.SortStableFunc(running, byWorkspace(running))
 	rows := underWorkspaces(running, func(b builder.Builder) entry {
 		state := string(b.Shown())
@@ -179,7 +196,7 @@ func runningMenu(snapshot builder.Snapshot, running []builder.Builder) []entry {
 	if len(rows) <= maxInline {
 		return rows
 	}
-	return []entry{{label: fmt.Sprintf("Running Builders (%d)", len(running)), children: rows}}
+	return []entry{{label: label, key: "running", children: rows}}
 }
 
 // byWorkspace orders builders by where their workspace first appears.

@@ -15,7 +15,7 @@ var now = time.Date(2026, 3, 1, 12, 0, 0, 0, time.UTC)
 
 func outline(entries []entry, indent string) (text string) {
 	for _, e := range entries {
-		if e.label != "" {
+		if e.label != "" && !e.hidden {
 			text += indent + e.label + "\n" + outline(e.children, indent+"  ")
 		}
 	}

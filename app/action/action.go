@@ -44,6 +44,8 @@ type Action[Request, Result any] struct {
 	Desktop bool
 	// Lock is what the door holds while Run runs.
 	Lock Lock
+	// Alone marks an action whose request is Named, and that looks at no other builder. The door then need read none.
+	Alone bool
 	// Check says why it cannot be done now. It is pure, so that a menu can ask it. It may be nil.
 	Check func(builder.Snapshot, Request) error
 	// Run is given the snapshot that passed Check under the lock.

@@ -61,11 +61,27 @@ func (a Action[Request, Result]) serve(ctx context.Context, host *Host, request 
 
 // admit reads the machine, and checks a request against it. Most actions need no answer from a slow part, and must not wait for one.
 func (a Action[Request, Result]) admit(ctx context.Context, host *Host, request Request) (builder.Snapshot, error) {
+	if snapshot, passes := a.passesAlone(slow.Briefly(ctx), host, request); passes {
+		return snapshot, nil
+	}
 	snapshot, err := a.readAndCheck(slow.Briefly(ctx), host, request)
 	if unanswered(err) {
 		return a.readAndCheck(ctx, host, request)
 	}
 	return snapshot, err
+}
+
+// passesAlone reads only the builder of a request. A refusal is left to a whole reading, which may know a better reason.
+func (a Action[Request, Result]) passesAlone(ctx context.Context, host *Host, request Request) (builder.Snapshot, bool) {
+	if !a.Alone {
+		return builder.Snapshot{}, false
+	}
+	ref := any(request).(Named).BuilderRef()
+	snapshot, err := host.Read(ctx, &ref)
+	b, _ := snapshot.Find(ref)
+	// Whether one that is stopped may be started depends on the others.
+	needsNoOther := b.Status.Running() || b.Status == builder.Stopped && a.Lock == NoLock
+	return snapshot, err == nil && needsNoOther && a.check(snapshot, request) == nil
 }
 
 func (a Action[Request, Result]) readAndCheck(ctx context.Context, host *Host, request Request) (builder.Snapshot, error) {

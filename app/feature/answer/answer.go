@@ -47,7 +47,8 @@ var Answer = action.Action[Request, Outcome]{
 	Name: "answer",
 	Description: "Answers what a builder asks, with a `choice` or a `text`. With `to`, it is refused unless that is still the id of " +
 		"the builder's attention. A text refuses a request for permission, and says what to do instead.",
-	Lock: action.LockBuilder,
+	Lock:  action.LockBuilder,
+	Alone: true,
 	Check: func(snapshot builder.Snapshot, request Request) error {
 		if (request.Choice == "") == (request.Text == "") {
 			return errors.New("give either a choice or a text")

@@ -19,6 +19,7 @@ const maxDocument = 256 << 10
 var Question = action.Action[builder.Ref, builder.Attention]{
 	Name:        "question",
 	Description: "Returns why a builder needs the user, with nothing cut or taken out. A gate of Codev's comes with its spec or plan.",
+	Alone:       true,
 	Check: func(snapshot builder.Snapshot, ref builder.Ref) error {
 		return action.Require(snapshot, ref, action.Readable, func(b builder.Builder) error {
 			if b.Attention == nil {

@@ -16,6 +16,7 @@ var Continue = action.Action[builder.Ref, Delivery]{
 	Name:        "continue",
 	Description: "Tells a builder whose last turn failed or was cut off what has happened, and to carry on.",
 	Lock:        action.LockBuilder,
+	Alone:       true,
 	Check: func(snapshot builder.Snapshot, ref builder.Ref) error {
 		return action.Require(snapshot, ref, action.Owned, continuable, action.Hosted)
 	},
@@ -53,7 +54,7 @@ func continuable(b builder.Builder) error {
 
 // Continuable returns the builders that Continue applies to.
 func Continuable(snapshot builder.Snapshot) (refs []builder.Ref) {
-	for _, b := range snapshot.Everyone() {
+	for b := range snapshot.Rows() {
 		if b.CanContinue() && Continue.Check(snapshot, b.Ref()) == nil {
 			refs = append(refs, b.Ref())
 		}

@@ -78,6 +78,7 @@ var Stop = action.Action[builder.Ref, Outcome]{
 	Name:        "stop",
 	Description: "Ends a builder's agent and all that it started. The builder is not offered for recovery afterwards.",
 	Lock:        action.LockBuilderAsFound,
+	Alone:       true,
 	Check: func(snapshot builder.Snapshot, ref builder.Ref) error {
 		return action.Require(snapshot, ref)
 	},

@@ -51,6 +51,7 @@ var Send = action.Action[SendRequest, Delivery]{
 	Name:        "send",
 	Description: "Gives a builder's agent a message. One that would answer a dialog or join a draft is held, unless `force` is set.",
 	Lock:        action.LockBuilder,
+	Alone:       true,
 	Check: func(snapshot builder.Snapshot, request SendRequest) error {
 		if err := CheckMessage(request.Text); err != nil {
 			return err

@@ -17,6 +17,7 @@ var Sleep = action.Action[builder.Ref, Outcome]{
 	Name:        "sleep",
 	Description: "Ends an idle agent's process until a message or an attach wakes it. It is refused where anything would be lost.",
 	Lock:        action.LockBuilder,
+	Alone:       true,
 	Check: func(snapshot builder.Snapshot, ref builder.Ref) error {
 		return action.Require(snapshot, ref, action.Owned, action.Readable, MaySleep)
 	},

@@ -122,6 +122,18 @@ func Plan(snapshot builder.Snapshot, now time.Time, policy Policy) Offer {
 	return offer
 }
 
+// OnOffer is Plan's first half, at next to no cost for a builder that runs.
+func OnOffer(snapshot builder.Snapshot, now time.Time, policy Policy) (offered []Verdict) {
+	for i := range snapshot.Builders {
+		if b := &snapshot.Builders[i]; !b.Status.Running() {
+			if verdict := Decide(*b, now, policy.Limit(snapshot)); verdict.Offered() {
+				offered = append(offered, verdict)
+			}
+		}
+	}
+	return offered
+}
+
 // SkippedFor returns the builders that were left out for one reason.
 func (o Offer) SkippedFor(reason Reason) []Verdict {
 	var verdicts []Verdict

@@ -18,8 +18,9 @@ func Troubles(snapshot builder.Snapshot) []string {
 	// One frozen tmux is one trouble, not sixty.
 	var causes []string
 	unknown := map[string][]string{}
-	for _, b := range snapshot.Everyone() {
+	for b := range snapshot.Rows() {
 		switch {
+		case b.Status != builder.Unknown && b.Problem == "" && b.LastError == "":
 		case snapshot.Machine(b.Machine).Dark: // a server that is switched off is no trouble
 		case b.Status == builder.Unknown, b.Problem != "":
 			if !slices.Contains(causes, b.Problem) {

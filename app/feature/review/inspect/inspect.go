@@ -26,6 +26,7 @@ type Screen struct {
 var Peek = action.Action[builder.Ref, Screen]{
 	Name:        "peek",
 	Description: "Returns a builder's last screen or, if its terminal has closed, its last words. It leaves a turn unread.",
+	Alone:       true,
 	Check: func(snapshot builder.Snapshot, ref builder.Ref) error {
 		return action.Require(snapshot, ref, action.Owned, action.Readable, func(b builder.Builder) error {
 			if b.Status == builder.Stopped {
@@ -80,6 +81,7 @@ func lastWords(ctx context.Context, host *action.Host, from source.Source, b bui
 var MarkRead = action.Action[builder.Ref, action.None]{
 	Name:        "mark-read",
 	Description: "Clears a builder's unread mark.",
+	Alone:       true,
 	Check:       func(snapshot builder.Snapshot, ref builder.Ref) error { return action.Require(snapshot, ref) },
 	Run: action.OnBuilder(func(ctx context.Context, host *action.Host, s action.Subject, _ builder.Ref) (action.None, error) {
 		return action.None{}, host.MarkRead(ctx, s.Builder)
@@ -103,6 +105,7 @@ var Dismiss = action.Action[builder.Ref, action.None]{
 	Name:        "dismiss",
 	Description: "Clears the mark of a failed or interrupted turn, or of a pull request's news, and tells the agent nothing.",
 	Lock:        action.LockBuilder,
+	Alone:       true,
 	Check: func(snapshot builder.Snapshot, ref builder.Ref) error {
 		return action.Require(snapshot, ref, func(b builder.Builder) error {
 			if !b.Attention.Dismissible() {

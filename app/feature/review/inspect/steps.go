@@ -54,6 +54,7 @@ type Step struct {
 var Steps = action.Action[StepsRequest, Recent]{
 	Name:        "steps",
 	Description: "Returns the end of a builder's conversation, with the calls of its tools. It leaves a turn unread.",
+	Alone:       true,
 	Check: func(snapshot builder.Snapshot, request StepsRequest) error {
 		return action.Require(snapshot, request.Ref)
 	},
@@ -103,6 +104,7 @@ type Picture struct {
 var Look = action.Action[builder.Ref, Picture]{
 	Name:        "screen",
 	Description: "Returns what `peek` does, as rows of text with their colours. It leaves a turn unread.",
+	Alone:       true,
 	Check:       Peek.Check,
 	Run: action.OnBuilder(func(ctx context.Context, host *action.Host, s action.Subject, ref builder.Ref) (Picture, error) {
 		if painter, paints := s.Source.(source.Painter); paints && s.Builder.Status.Running() {

@@ -14,6 +14,7 @@ import (
 var Usage = action.Action[builder.Ref, builder.Usage]{
 	Name:        "usage",
 	Description: "Returns a builder's tokens, its share of the context and its cost, as far as its agent reports them, and its memory.",
+	Alone:       true,
 	Check:       func(snapshot builder.Snapshot, ref builder.Ref) error { return action.Require(snapshot, ref) },
 	Run: action.OnBuilder(func(ctx context.Context, host *action.Host, s action.Subject, _ builder.Ref) (usage builder.Usage, _ error) {
 		// One whose conversation is in doubt still has its memory.
