@@ -1,9 +1,12 @@
 package platform
 
 import (
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
+	"slices"
 	"syscall"
 	"testing"
 )
@@ -45,5 +48,40 @@ func TestTheAutostartEntryKeepsAnOddPathWhole(t *testing.T) {
 	got := string(AutostartEntry("Name=M\nExec=muster\n", []string{`/opt/my $apps/100%/"m"`, "--login"}))
 	if want := "Name=M\n" + `Exec="/opt/my \\$apps/100%%/\\"m\\"" --login` + "\n"; got != want {
 		t.Fatalf("got %q, want %q", got, want)
+	}
+}
+
+func TestBirthsHasEachNewProcessAndNoThread(t *testing.T) {
+	var births Births
+	if _, known := births.Next(); known {
+		t.Fatal("it knows what has begun before its first call")
+	}
+	child := exec.Command("sleep", "1000")
+	if err := child.Start(); err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = errors.Join(child.Process.Kill(), child.Wait()) }()
+	// A goroutine that keeps its thread makes the runtime start another.
+	threads := make(chan int)
+	for range 16 {
+		go func() {
+			runtime.LockOSThread()
+			threads <- syscall.Gettid()
+			<-t.Context().Done()
+		}()
+	}
+	var others []int
+	for range 16 {
+		others = append(others, <-threads)
+	}
+	born, known := births.Next()
+	if !known {
+		t.Skip("this kernel does not say which pid it gave out last, or they have just gone round")
+	}
+	if !slices.ContainsFunc(born, func(row ProcessInfo) bool { return row.PID == child.Process.Pid }) {
+		t.Errorf("%d is not among %v", child.Process.Pid, born)
+	}
+	if slices.ContainsFunc(born, func(row ProcessInfo) bool { return row.PID != os.Getpid() && slices.Contains(others, row.PID) }) {
+		t.Errorf("one of the threads %v is among %v", others, born)
 	}
 }

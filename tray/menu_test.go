@@ -72,6 +72,22 @@ func TestManyRunningBuildersFoldAwayAndNeedNoTimer(t *testing.T) {
 	}
 }
 
+func TestAFleetOfHundredsLeavesItsListsToTheWindow(t *testing.T) {
+	snapshot := builder.Snapshot{MaxAgeDays: 7}
+	for i := range 600 {
+		b := builder.Builder{Workspace: "/w", ID: fmt.Sprint("b", i), Status: builder.Stopped, LastActivity: now}
+		if i%2 == 0 {
+			b.Status = builder.Stalled
+			b.Attention = builder.AttentionOf(b)
+		}
+		snapshot.Builders = append(snapshot.Builders, b)
+	}
+	text := outline(describe(snapshot, now).menu, "")
+	expect.Equal(t, "the lines of the inbox", strings.Count(text, "stalled"), maxListed)
+	_, rest, _ := strings.Cut(text, "200 More…\n")
+	expect.Equal(t, "the rest", rest, "Recoverable Builders (300)\n  Recover All\n  Choose…\nRunning Builders (300)…\nQuit\n")
+}
+
 // W8.
 func TestTheBadgeCountsTheInboxAndEveryListFitsTheScreen(t *testing.T) {
 	snapshot := builder.Snapshot{Incoming: []builder.Incoming{{From: "alice"}}}

@@ -13,6 +13,7 @@ import (
 	"sync/atomic"
 	"testing"
 	"time"
+	"weak"
 
 	"pgregory.net/rapid"
 
@@ -71,8 +72,8 @@ type published struct {
 	live.Latest
 	action.Machine
 	url string
-	// watchers counts the streams that are being served.
-	watchers atomic.Int32
+	// streams counts those that are being served, and watchers the watches that they need.
+	streams, watchers atomic.Int32
 }
 
 func (p *published) Watch(ctx context.Context, show func(builder.Snapshot)) error {
@@ -93,7 +94,12 @@ func serveMachine(t *testing.T) *published {
 	t.Helper()
 	t.Parallel()
 	p := &published{}
-	server := httptest.NewServer(Handler(p))
+	handler := Handler(p)
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		p.streams.Add(1)
+		defer p.streams.Add(-1)
+		handler.ServeHTTP(w, r)
+	}))
 	t.Cleanup(server.Close)
 	p.url = server.URL + "/api/events"
 	return p
@@ -168,7 +174,7 @@ func TestASlowClientIsDroppedAndHoldsNobodyUp(t *testing.T) {
 	p.connect(t, "", "") // it never reads
 	next, _ := p.connect(t, "", "")
 	next()
-	for round := 0; p.watchers.Load() == 2; round++ {
+	for round := 0; p.streams.Load() == 2; round++ {
 		title := strings.Repeat(" ", 256<<10) + strconv.Itoa(round)
 		p.show(title, "x")
 		if next().Builder.Title != title {
@@ -181,5 +187,26 @@ func TestASlowClientIsDroppedAndHoldsNobodyUp(t *testing.T) {
 	p.show("last", "x")
 	if title := next().Builder.Title; title != "last" {
 		t.Fatalf("the other client got %.20q", title)
+	}
+}
+
+func TestClientsShareOneWatchAndOneEncoding(t *testing.T) {
+	p := serveMachine(t)
+	p.show("", "x")
+	first, _ := p.connect(t, "", "")
+	want(t, first(), "1 snapshot")
+	p.show("", "x", "y")
+	want(t, first(), "2 builder y")
+	second, _ := p.connect(t, "", "")
+	want(t, second(), "1 snapshot")
+	p.show("", "y")
+	if want(t, first(), "3 builder-removed x").StreamID == want(t, second(), "2 builder-removed x").StreamID {
+		t.Fatal("two clients have one stream")
+	}
+	expect.Equal(t, "the watches", p.watchers.Load(), 1)
+
+	shown := &view{encoded: map[weak.Pointer[view]][]body{}}
+	if !builder.SameList((&stream{}).advance(shown)[0].body.fields, (&stream{}).advance(shown)[0].body.fields) {
+		t.Fatal("each stream has an encoding of its own")
 	}
 }

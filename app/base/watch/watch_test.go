@@ -174,3 +174,20 @@ func TestAMacsWatchOpensAndHearsOnlyWhatIsWanted(t *testing.T) {
 		}
 	}
 }
+
+func TestAMacsWatchNamesTheFileAndTakesMore(t *testing.T) {
+	dir := t.TempDir()
+	var named []string
+	queue := &toldQueue{watches: map[*os.File]func(){}}
+	w := newNodeWatch(queue, func() { t.Error("it woke for no file") }, func(path string) { named = append(named, filepath.Base(path)) })
+	defer w.Close()
+	w.Set([]string{filepath.Join(dir, "first")})
+	w.Add([]string{filepath.Join(dir, "second")})
+	for _, name := range []string{"second", "other", "first"} {
+		queue.during(t, func() error { return os.WriteFile(filepath.Join(dir, name), nil, 0o600) })
+	}
+	queue.during(t, func() error { return appendLine(filepath.Join(dir, "second")) })
+	if !slices.Equal(named, []string{"second", "first", "second"}) {
+		t.Fatalf("it named %q", named)
+	}
+}
