@@ -6,7 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/muster-app/muster/app/base/system"
 	"github.com/muster-app/muster/platform"
 )
 
@@ -26,8 +25,8 @@ func (e *OpenError) Error() string {
 }
 
 // Alone fails if some process has a conversation open, or may have. It needs no tray, and counts hosted agents and daemons too.
-// left is when its builder was last known to be in it.
-func Alone(ctx context.Context, name string, place Place, id string, left time.Time) error {
+// left is when its builder was last known to be in it. With a census, a hosted agent counts only where it names its conversation in a file.
+func Alone(ctx context.Context, census *Census, name string, place Place, id string, left time.Time) error {
 	kind, known := builtIn[name]
 	if !known || id == "" {
 		return nil
@@ -43,7 +42,7 @@ func Alone(ctx context.Context, name string, place Place, id string, left time.T
 			told = append(told, session.PID)
 		}
 	}
-	table, err := system.Processes(ctx)
+	table, err := census.Take(ctx)
 	if err != nil {
 		return fmt.Errorf("cannot tell whether its conversation is open elsewhere: %w", err)
 	}

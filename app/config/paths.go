@@ -153,6 +153,9 @@ func (p Paths) ChangedNotes() string { return p.ChangeOf(".notes") }
 
 func (p Paths) changes() string { return filepath.Join(p.Run(), "changes") }
 
+// Supervisor is the script that runs each builder's agent.
+func (p Paths) Supervisor() string { return filepath.Join(p.Support(), "supervisor.sh") }
+
 // DevServers holds one folder of small files for each dev server.
 func (p Paths) DevServers() string { return filepath.Join(p.Data, "dev") }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/muster-app/muster/app/agent"
 	"github.com/muster-app/muster/app/base/safefile"
 	"github.com/muster-app/muster/app/base/watch"
 	"github.com/muster-app/muster/app/builder"
@@ -125,6 +126,8 @@ type ReviveOptions struct {
 	Conversation string
 	// Left is when the builder's agent was last seen to run, for a source that hands it to another.
 	Left time.Time
+	// Census, if set, spares each of many revives a look at every process. The snapshot must have shown what Muster's own have open.
+	Census *agent.Census
 	// Up, if set, is called when the agent says that it is up, which may be well before that is believed.
 	Up func()
 }

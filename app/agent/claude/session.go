@@ -48,11 +48,13 @@ func claudeSessionFile(place agent.Place, run agent.Run) string {
 // liveClaudeSessions returns the files whose process runs.
 func liveClaudeSessions(files *agent.Files, place agent.Place) (sessions []claudeSession) {
 	for _, path := range files.Below(filepath.Join(claudeHome(place), "sessions"), 0) {
-		session, err := safefile.ReadJSON[claudeSession](path)
+		// The process first, since a restart leaves a file of each that ran.
+		pid, _ := strconv.Atoi(strings.TrimSuffix(filepath.Base(path), ".json"))
+		process, err := platform.Inspect(pid)
 		if err != nil {
 			continue
 		}
-		if process, err := platform.Inspect(session.PID); err == nil && session.belongsTo(process.Start, process.Started()) {
+		if session, err := safefile.ReadJSON[claudeSession](path); err == nil && session.belongsTo(process.Start, process.Started()) {
 			sessions = append(sessions, session)
 		}
 	}

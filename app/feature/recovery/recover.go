@@ -117,11 +117,12 @@ type batch struct {
 	conf       config.Config
 	request    Request
 	maxAgeDays float64
+	census     *agent.Census
 }
 
 func newBatch(host *action.Host, request Request, maxAgeDays float64) batch {
 	conf, _ := host.Config() // a broken file is among the snapshot's problems, and must not bar recovery
-	return batch{host: host, conf: conf, request: request, maxAgeDays: maxAgeDays}
+	return batch{host: host, conf: conf, request: request, maxAgeDays: maxAgeDays, census: &agent.Census{Paths: host.Paths, Daemons: true}}
 }
 
 func (r batch) run(ctx context.Context, snapshot builder.Snapshot) Results {
@@ -248,10 +249,11 @@ func (r batch) start(ctx context.Context, b builder.Builder, from source.Source,
 		defer over()
 	}
 	r.host.Board.Post(builder.Revive{Ref: b.Ref(), State: builder.Starting})
-	options := source.ReviveOptions{Fresh: r.request.Fresh, Conversation: r.request.Conversation, Up: func() {
+	options := source.ReviveOptions{Fresh: r.request.Fresh, Conversation: r.request.Conversation, Census: r.census}
+	options.Up = func() {
 		release()
 		up()
-	}}
+	}
 	if r.request.Continue {
 		options.Continue = r.conf.ContinueMessage
 	}

@@ -107,8 +107,6 @@ func New(paths config.Paths, state *store.Store, host *hosted.Source) *Source {
 	return &Source{paths: paths, store: state, notes: store.NotesOf[note](state, Name), hosted: host, keeper: keep.Keeper{Paths: paths}}
 }
 
-func (s *Source) newScanner() *scanner { return &scanner{supervisor: s.hosted.Supervisor()} }
-
 // Name implements source.Source.
 func (*Source) Name() string { return Name }
 

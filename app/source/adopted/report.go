@@ -32,7 +32,7 @@ func (s *Source) Report(ctx context.Context, query source.Query) (report source.
 		if seen := s.sighted.Load(); seen != nil && query.Watched && query.Only == nil && !slices.ContainsFunc(*seen, hasEnded) {
 			return *seen, nil
 		}
-		return sight(ctx, files, s.newScanner(), nil)
+		return sight(ctx, files, &agent.Census{Paths: s.paths}, nil)
 	})
 	for _, n := range slices.SortedFunc(maps.Values(notes), func(a, b note) int {
 		return cmp.Or(a.Record.Created.Compare(b.Record.Created), cmp.Compare(a.Record.Key, b.Record.Key))

@@ -28,15 +28,15 @@ type sighting struct {
 }
 
 // sight finds the agents that this user has started by hand. steady has earlier sightings whose conversations need not be sought again.
-func sight(ctx context.Context, files *agent.Files, processes *scanner, steady []sighting) (seen []sighting, err error) {
-	table, err := processes.scan(ctx)
+func sight(ctx context.Context, files *agent.Files, census *agent.Census, steady []sighting) (seen []sighting, err error) {
+	table, err := census.Take(ctx)
 	if err != nil {
 		return nil, err
 	}
 	home := system.Env(ctx).Home()
 	for _, process := range table {
 		name, program, words := agent.Recognize(process.Argv())
-		if name == "" || !process.Mine() || !process.ReadsTerminal() || belongsToAnother(process) {
+		if name == "" || process.Foreground <= 0 || !process.Mine() || !process.ReadsTerminal() || belongsToAnother(process) {
 			continue
 		}
 		kind, _ := agent.BuiltIn(name)

@@ -36,8 +36,8 @@ type watcher struct {
 	// homes are environments whose agents' folders are watched.
 	homes []platform.Environment
 	// ending are the agents that have lost their terminal, and so are sighted no more.
-	ending    []platform.Process
-	processes *scanner
+	ending []platform.Process
+	census *agent.Census
 	// again is when a second look is due.
 	again time.Time
 	// kinds has the agent that each watched file is of.
@@ -54,7 +54,7 @@ func (s *Source) Watch(ctx context.Context, latest func() *builder.Snapshot) err
 	if err != nil {
 		return err
 	}
-	w := &watcher{Source: s, self: self.Process, processes: s.newScanner(), written: map[string]bool{}}
+	w := &watcher{Source: s, self: self.Process, census: &agent.Census{Paths: s.paths}, written: map[string]bool{}}
 	defer s.sighted.Store(nil)
 	wake := watch.NewBell()
 	note := func(path string) {
@@ -164,7 +164,7 @@ func (w *watcher) look(ctx context.Context, steady []sighting) watch.Triggers {
 	}
 	files := agent.NewFiles()
 	defer files.Close()
-	seen, err := sight(ctx, files, w.processes, steady)
+	seen, err := sight(ctx, files, w.census, steady)
 	if err == nil {
 		w.sighted.Store(new(slices.Clone(seen)))
 		triggers.Deadline, err = w.record(ctx, conf, seen)

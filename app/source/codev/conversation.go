@@ -71,9 +71,9 @@ func (s *Source) Dismiss(ctx context.Context, b builder.Builder) error {
 }
 
 // readyResume puts a lost transcript back, and fails if another agent is in the conversation.
-func (s *Source) readyResume(ctx context.Context, b builder.Builder) (notes []string, err error) {
+func (s *Source) readyResume(ctx context.Context, b builder.Builder, census *agent.Census) (notes []string, err error) {
 	conversation := conversationOf(b, system.Env(ctx))
-	if err := agent.Alone(ctx, b.Agent, conversation.Place, conversation.ID, time.Now()); err != nil {
+	if err := agent.Alone(ctx, census, b.Agent, conversation.Place, conversation.ID, time.Now()); err != nil {
 		return nil, err
 	}
 	return s.keeper.PutBack(ctx, conversation, agent.Launch{Place: conversation.Place})

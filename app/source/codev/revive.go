@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/muster-app/muster/app/agent"
 	"github.com/muster-app/muster/app/base/safefile"
 	"github.com/muster-app/muster/app/base/system"
 	"github.com/muster-app/muster/app/builder"
@@ -25,7 +26,7 @@ const (
 // Revive implements source.Source.
 func (s *Source) Revive(ctx context.Context, b builder.Builder, options source.ReviveOptions) ([]string, error) {
 	f := s.farm(ctx)
-	warnings, err := s.respawn(ctx, f, b)
+	warnings, err := s.respawn(ctx, f, b, options.Census)
 	if err != nil {
 		// Read again: a spawn that failed late has changed the terminal's id.
 		if m, findErr := f.find(context.WithoutCancel(ctx), b.Handle); findErr == nil {
@@ -45,7 +46,7 @@ func (s *Source) Revive(ctx context.Context, b builder.Builder, options source.R
 	return warnings, nil
 }
 
-func (s *Source) respawn(ctx context.Context, f farm, b builder.Builder) (warnings []string, err error) {
+func (s *Source) respawn(ctx context.Context, f farm, b builder.Builder, census *agent.Census) (warnings []string, err error) {
 	tool, err := f.findAfx(ctx, b.Workspace)
 	if err != nil {
 		return nil, err
@@ -61,7 +62,7 @@ func (s *Source) respawn(ctx context.Context, f farm, b builder.Builder) (warnin
 	if living, err := m.living(); err != nil || len(living) > 0 {
 		return warnings, err
 	}
-	notes, err := s.readyResume(ctx, b)
+	notes, err := s.readyResume(ctx, b, census)
 	if err != nil {
 		return nil, err
 	}

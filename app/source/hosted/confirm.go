@@ -123,6 +123,10 @@ type quietWatch struct {
 }
 
 func (q *quietWatch) longEnough(ctx context.Context, current run) bool {
+	// Most are up by then, and the table is long where hundreds start.
+	if time.Since(current.Started) < quietTime/2 {
+		return false
+	}
 	table, _ := system.Processes(ctx)
 	var used time.Duration
 	for _, process := range platform.Family(table, current.Supervisor) {

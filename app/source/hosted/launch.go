@@ -11,7 +11,6 @@ import (
 	"maps"
 	"net"
 	"os"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -90,9 +89,6 @@ func (s *Source) prepare(ctx context.Context, j job, launch agent.Launch) (order
 	}, nil
 }
 
-// Supervisor returns the script that runs each builder's agent.
-func (s *Source) Supervisor() string { return filepath.Join(s.paths.Support(), "supervisor.sh") }
-
 // changedFile is what tells the watchers of a job's start, or of why it ended. A dev server has no record.
 func (s *Source) changedFile(j job) string {
 	if file := s.paths.ChangeOf(j.key); safefile.Exists(file) {
@@ -107,7 +103,7 @@ func (s *Source) launch(ctx context.Context, j job, given orders) (warnings []st
 	if err != nil {
 		return nil, err
 	}
-	supervisor := s.Supervisor()
+	supervisor := s.paths.Supervisor()
 	if err := safefile.Ensure(supervisor, supervisorScript); err != nil {
 		return nil, err
 	}

@@ -78,7 +78,7 @@ func (s *Source) relaunchAsAtLogin(ctx context.Context, record store.Record, kno
 	if record.Agent.BuiltIn {
 		conversation := known.conversation(record)
 		conversation.Place.Dir = workingDir(record, known.progress)
-		if err := agent.Alone(ctx, record.Agent.Name, conversation.Place, conversation.ID,
+		if err := agent.Alone(ctx, options.Census, record.Agent.Name, conversation.Place, conversation.ID,
 			later(known.report.written, options.Left)); err != nil {
 			return nil, err
 		}
