@@ -32,7 +32,7 @@ func newWatch(changed func(), named func(path string)) watch {
 	queue, err := platform.OpenNodeQueue()
 	switch {
 	case errors.Is(err, errors.ErrUnsupported):
-		return &fileWatch{changed: changed, named: named, looking: newPollWatch(changed), paths: map[string]bool{}}
+		return &fileWatch{changed: changed, named: named, looking: newPollWatch(changed), paths: map[string]bool{}, dirs: map[string]bool{}}
 	case err != nil:
 		return newPollWatch(changed)
 	}
@@ -78,8 +78,8 @@ type fileWatch struct {
 	looking *pollWatch
 	fault   error
 
-	mu    sync.Mutex // guards paths
-	paths map[string]bool
+	mu          sync.Mutex // guards paths and dirs
+	paths, dirs map[string]bool
 }
 
 func (w *fileWatch) open() error {
@@ -115,6 +115,10 @@ func (w *fileWatch) open() error {
 func (w *fileWatch) concerns(event fsnotify.Event) bool {
 	w.mu.Lock()
 	defer w.mu.Unlock()
+	// A folder that goes takes its watch along.
+	if w.dirs[event.Name] && event.Has(fsnotify.Remove|fsnotify.Rename) {
+		return true
+	}
 	// SQLite sets a journal's owner even when it only reads, so a reading would wake the next.
 	return event.Op != fsnotify.Chmod && (w.paths[event.Name] || w.paths[filepath.Join(filepath.Dir(event.Name), "*")])
 }
@@ -127,6 +131,7 @@ func (w *fileWatch) Set(files []string) (grew bool) {
 		grew = grew || !w.paths[path]
 	}
 	w.paths = paths
+	w.dirs = maps.Clone(dirs)
 	w.mu.Unlock()
 
 	w.fault = nil
@@ -146,6 +151,7 @@ func (w *fileWatch) Add(files []string) {
 	paths, dirs := watchable(files)
 	w.mu.Lock()
 	maps.Copy(w.paths, paths)
+	maps.Copy(w.dirs, dirs)
 	w.mu.Unlock()
 	w.looking.Add(within(paths, w.watchFolders(dirs)))
 }

@@ -17,14 +17,19 @@ type Parts[Part comparable] struct {
 	// given has each part's files.
 	given map[Part][]string
 
-	mu sync.Mutex // guards concerned
-	// concerned has every file that is watched. One that Update has left with no part stays so until the next Set.
+	mu sync.Mutex // guards concerned and folders
+	// concerned has the parts of each file. One that Update has left with none is still watched until the next Set.
 	concerned map[string][]Part
+	// folders has all that those lie below.
+	folders map[string]bool
 }
 
 // NewParts returns alarms with no triggers.
 func NewParts[Part comparable](ctx context.Context, wake func(Part)) *Parts[Part] {
-	p := &Parts[Part]{ctx: ctx, wake: wake, waits: map[Part]*waits{}, given: map[Part][]string{}, concerned: map[string][]Part{}}
+	p := &Parts[Part]{
+		ctx: ctx, wake: wake, waits: map[Part]*waits{}, given: map[Part][]string{},
+		concerned: map[string][]Part{}, folders: map[string]bool{},
+	}
 	p.files = newWatch(p.wakeAll, p.wakeFor)
 	return p
 }
@@ -36,12 +41,11 @@ func (p *Parts[Part]) wakeAll() {
 
 func (p *Parts[Part]) wakeFor(path string) {
 	p.mu.Lock()
-	named, isNamed := p.concerned[path]
-	inFolder, isInFolder := p.concerned[filepath.Join(filepath.Dir(path), "*")]
-	parts := slices.Concat(named, inFolder)
+	parts := slices.Concat(p.concerned[path], p.concerned[filepath.Join(filepath.Dir(path), "*")])
+	isFolder := p.folders[path]
 	p.mu.Unlock()
-	// It is then a folder that was awaited, which only Set goes into.
-	if !isNamed && !isInFolder {
+	// Only Set watches anew where a folder has come or gone.
+	if isFolder {
 		p.wakeAll()
 	}
 	for _, part := range parts {
@@ -60,16 +64,14 @@ func (p *Parts[Part]) Set(wanted map[Part]Triggers) {
 		}
 	}
 	var files []string
-	concerned := map[string][]Part{}
+	p.mu.Lock()
+	clear(p.concerned)
+	clear(p.folders)
 	for part, triggers := range wanted {
 		p.setWaits(part, triggers)
+		p.noteFiles(part, triggers.Files)
 		files = append(files, triggers.Files...)
-		for _, file := range triggers.Files {
-			concerned[file] = append(concerned[file], part)
-		}
 	}
-	p.mu.Lock()
-	p.concerned = concerned
 	p.mu.Unlock()
 	// A file may have changed between the reading and its first watch.
 	if p.files.Set(files) {
@@ -88,15 +90,23 @@ func (p *Parts[Part]) Update(part Part, wanted Triggers) {
 	for _, file := range earlier {
 		p.concerned[file] = slices.DeleteFunc(p.concerned[file], func(other Part) bool { return other == part })
 	}
-	for _, file := range wanted.Files {
-		p.concerned[file] = append(p.concerned[file], part)
-	}
+	p.noteFiles(part, wanted.Files)
 	p.mu.Unlock()
 	if added := slices.DeleteFunc(slices.Clone(wanted.Files), func(file string) bool {
 		return slices.Contains(earlier, file)
 	}); len(added) > 0 {
 		p.files.Add(added)
 		p.wake(part) // as in Set
+	}
+}
+
+// noteFiles is called with mu held.
+func (p *Parts[Part]) noteFiles(part Part, files []string) {
+	for _, file := range files {
+		p.concerned[file] = append(p.concerned[file], part)
+		for dir := filepath.Dir(file); !p.folders[dir]; dir = filepath.Dir(dir) {
+			p.folders[dir] = true
+		}
 	}
 }
 

@@ -58,4 +58,10 @@ func TestOnlyThePartThatIsConcernedWakes(t *testing.T) {
 	next("its process ends", "two")
 	parts.Update("three", Triggers{Deadline: time.Now()})
 	next("its time has come", "three")
+
+	empty := t.TempDir()
+	parts.Update("three", Triggers{Files: []string{filepath.Join(empty, "e")}})
+	next("it has a new file", "three")
+	must(t, os.Remove(empty))
+	next("that file's folder goes", "")
 }
