@@ -10,7 +10,9 @@ import (
 )
 
 // openingFlags give a real agent its first message on the command line.
-var openingFlags = map[string]string{"claude": "--", "codex": "--no-daemon --", "gemini": "-i", "opencode": "--prompt"}
+var openingFlags = map[string]string{
+	"claude": "--", "codex": "--no-daemon --", "gemini": "-i", "opencode": "--prompt", "pi": "--",
+}
 
 func askByHand(m *rig.Machine, model *rig.Model, command, words string) rig.Terminal {
 	m.T.Helper()

@@ -8,7 +8,7 @@ import (
 	"github.com/muster-app/muster/e2e/rig"
 )
 
-// realAgent is what differs between the four CLIs for a test.
+// realAgent is what differs between the CLIs for a test.
 var realAgent = map[string]struct {
 	// gateFlags make it ask before it runs a command.
 	gateFlags   []string
@@ -18,12 +18,14 @@ var realAgent = map[string]struct {
 	"codex":    {[]string{"-s", "read-only", "-a", "on-request"}, "/clear", "/quit"},
 	"gemini":   {nil, "/clear", "/quit"},
 	"opencode": {nil, "/new", "/exit"},
+	"pi":       {[]string{"-e", "~/ask-first.js"}, "/new", "/quit"},
 }
 
 func forEachRealAgent(t *testing.T, test func(t *testing.T, name string, m *rig.Machine, model *rig.Model)) {
 	t.Parallel()
 	for _, name := range rig.RealAgents {
 		t.Run(name, func(t *testing.T) {
+			rig.NeedAgent(t, name)
 			m := newMachine(t)
 			test(t, name, m, m.UseRealAgents())
 		})

@@ -20,6 +20,9 @@ var questionTools = map[string][2]string{
 	"opencode": {"question", `"multiple":false`},
 }
 
+// commandLines is for the agents whose choices leave the screen under a long command, so that only a terminal can answer that.
+var commandLines = map[string]int{"pi": 10}
+
 // ask has the agent ask to run a command, and returns it as it waits.
 func (s *scene) ask(command string) rig.Builder {
 	s.T.Helper()
@@ -57,7 +60,7 @@ func TestEveryAgentCanBeAnswered(t *testing.T) {
 		s := newScene(name, m, model, realAgent[name].gateFlags...)
 
 		// The command is longer than the screen, and is known whole all the same.
-		long := "touch allowed" + strings.Repeat("\ntouch 'one of many more files'", 60)
+		long := "touch allowed" + strings.Repeat("\ntouch 'one of many more files'", cmp.Or(commandLines[name], 60))
 		asked := s.ask(long).Attention
 		expect.Equal(t, "what is asked", asked.Kind+" "+asked.Command, "permission "+long)
 		m.Muster("answer", "a", "allow", "--to", asked.ID)
@@ -83,6 +86,9 @@ func TestEveryAgentCanBeAnswered(t *testing.T) {
 		awaitAnswer(m, model, "a", "make no folder")
 		expect.Equal(t, "the refused command has run", s.has("twice"), false)
 
+		if name == "pi" {
+			return // it has no dialog for a change, and no tool for a question
+		}
 		model.Edit()
 		m.Muster("send", "a", s.nextWord())
 		asked = m.AwaitQuestion("a", "Change made-by-the-mock").Attention
@@ -150,6 +156,9 @@ func TestADialogForTrustIsShownAndAnswered(t *testing.T) {
 			t.Skip("it has no such dialog")
 		}
 		m.Shell("git clone -q . ~/stranger")
+		if name == "pi" {
+			m.Shell(`cd ~/stranger; mkdir .pi; echo {} > .pi/settings.json; git add .pi; git commit -qm "Give pi something to ask about"`)
+		}
 		there := m.In(m.Home + "/stranger")
 		there.Spawn("a", "--agent", name)
 		asked := there.AwaitQuestion("a", "rust").Attention

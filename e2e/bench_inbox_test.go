@@ -27,6 +27,7 @@ func awaitPixels(b *testing.B, screen rig.Screen, color uint32) time.Time {
 func BenchmarkQuestion(b *testing.B) {
 	for _, name := range rig.RealAgents {
 		b.Run(name, func(b *testing.B) {
+			rig.NeedAgent(b, name)
 			m := rig.NewMachine(b)
 			s := newScene(name, m, m.UseRealAgents(), realAgent[name].gateFlags...)
 			_, _, pane := openInbox(m)
@@ -58,6 +59,7 @@ func BenchmarkQuestion(b *testing.B) {
 func BenchmarkSelect(b *testing.B) {
 	for _, name := range rig.RealAgents {
 		b.Run(name, func(b *testing.B) {
+			rig.NeedAgent(b, name)
 			m := rig.NewMachine(b)
 			g, key := newGrower(b, m, name)
 			g.ending = "\n\n    some code"

@@ -48,6 +48,7 @@ func (g *grower) add(turns int) {
 			`{"ordinal":%[2]d,"type":"response_item","payload":{"type":"message","role":"assistant","content":%[4]q}}` + "\n" +
 			`{"timestamp":%[3]q,"type":"event_msg","payload":{"type":"task_complete"}}`,
 		"gemini": `{"id":"%[1]d-%[2]d","timestamp":%[3]q,"type":"gemini","content":%[4]q}`,
+		"pi":     `{"type":"message","parentId":"%[1]d","id":"%[2]d","timestamp":%[3]q,"message":{"role":"assistant","content":%[4]q}}`,
 	}[g.name] + "\n"
 	file, err := os.OpenFile(g.path, os.O_WRONLY|os.O_APPEND, 0)
 	rig.Must(g.b, err)
@@ -77,6 +78,7 @@ func (g *grower) addRows(turns int, text string) {
 func BenchmarkKeepTurn(b *testing.B) {
 	for _, name := range rig.RealAgents {
 		b.Run(name, func(b *testing.B) {
+			rig.NeedAgent(b, name)
 			m := rig.NewMachine(b)
 			g, key := newGrower(b, m, name)
 			keep := func() float64 { return timed(m.Command("muster", hosted.KeepRole, m.MusterHome, m.MusterHome, key)) }

@@ -235,6 +235,41 @@ var changes = map[string][]change{
 		}, false},
 		{"/compact", func(s *scene) { s.command("/compact", "Compaction") }, true},
 	},
+	"pi": {
+		clearing("/new"),
+		{"/resume", func(s *scene) {
+			s.command("/resume", "word001")
+			s.pick("Resume Session", []string{"Down"}, "› word001")
+		}, true},
+		{"/tree", func(s *scene) {
+			s.command("/tree", "Session Tree")
+			s.pick("Session Tree", []string{"Up"}, "› • user: "+s.lastWord())
+			s.AwaitScreen("a", "No summary")
+			s.until("No summary", "Enter")
+			s.AwaitScreen("a", "Navigated")
+			s.until(s.lastWord(), "C-u")
+		}, true},
+		{"/fork", func(s *scene) {
+			s.command("/fork", "Fork from Message")
+			s.until("Fork from Message", "Enter")
+			s.AwaitScreen("a", "Forked")
+			s.until(s.lastWord(), "C-u")
+		}, true},
+		{"/clone", func(s *scene) { s.command("/clone", "Cloned") }, false},
+		{"/name", func(s *scene) { s.command("/name another name", "name set") }, false},
+		{"/import", func(s *scene) {
+			s.Shell("cp ~/.pi/agent/sessions/*/*" + s.first + ".jsonl ~/taken.jsonl; sed -i 1s/" + s.first + "/taken-along/ ~/taken.jsonl")
+			s.command("/import "+s.Home+"/taken.jsonl", "→ Yes")
+			s.until("→ Yes", "Enter")
+			s.AwaitScreen("a", "imported")
+		}, true},
+		{"/reload", func(s *scene) {
+			// By default it keeps so much that the next command would find nothing to compact.
+			s.Shell(`sed -i 's/^{/{"compaction": {"keepRecentTokens": 1},/' ~/.pi/agent/settings.json`)
+			s.command("/reload", "Reloaded")
+		}, false},
+		{"/compact", func(s *scene) { s.say(); s.command("/compact", "ompacted") }, true},
+	},
 }
 
 // The conformance suite: do it, say one more thing, cut the power, recover, and the model is sent what it would have been.
@@ -271,6 +306,7 @@ var transcriptsOf = map[string]string{
 	"codex":    "~/.codex/sessions/*/*/*/*.jsonl",
 	"gemini":   "~/.gemini/tmp/*/chats/*.jsonl",
 	"opencode": "~/.local/share/opencode/opencode.db",
+	"pi":       "~/.pi/agent/sessions/*/*.jsonl",
 }
 
 func TestEveryAgentGetsItsTranscriptBack(t *testing.T) {
@@ -373,6 +409,7 @@ func TestEveryAgentComesBackThroughAWrapper(t *testing.T) {
 			"codex":    `mkdir -p ~/other; cp -n ~/.codex/config.toml ~/other; export CODEX_HOME=~/other`,
 			"gemini":   `mkdir -p ~/other/.gemini; cp -n ~/.gemini/*.json ~/other/.gemini; export GEMINI_CLI_HOME=~/other`,
 			"opencode": `export XDG_DATA_HOME=~/other OPENCODE_DB=opencode-stable.db`,
+			"pi":       `mkdir -p ~/other; cp -n ~/.pi/agent/*.json ~/other; export PI_CODING_AGENT_DIR=~/other`,
 		}[name]
 		rig.WriteFile(t, m.Bin+"/wrapped", "#!/bin/bash\n"+wrapper+"\n"+name+` "$@"`+"\n")
 		m.Run("chmod", "+x", m.Bin+"/wrapped")

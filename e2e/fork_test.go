@@ -37,7 +37,8 @@ func TestEveryAgentIsForkedAndRewound(t *testing.T) {
 		expect.Equal(t, fmt.Sprint("tokens, context and memory are in ", used), min(used["tokens"], used["context"], used["memory"]) > 0,
 			true)
 
-		next := rig.RealAgents[(slices.Index(rig.RealAgents, name)+1)%len(rig.RealAgents)]
+		all := rig.RunnableAgents()
+		next := all[(slices.Index(all, name)+1)%len(all)]
 		for _, in := range []string{name, next} {
 			id := "in-" + in
 			m.Muster("fork", "a", "--at", "2", "--id", id, "--agent", in, "--prompt", "go on "+id)

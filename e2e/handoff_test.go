@@ -11,6 +11,7 @@ func TestRealAgentsContinueACarriedConversation(t *testing.T) {
 	t.Parallel()
 	for _, name := range rig.RealAgents {
 		t.Run(name, func(t *testing.T) {
+			rig.NeedAgent(t, name)
 			alice, bob, _ := rig.NewTeam(t)
 			hers, his := alice.UseRealAgents(), bob.UseRealAgents()
 			alice.Spawn("a", "--agent", name, "--prompt", "begin")

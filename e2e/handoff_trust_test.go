@@ -15,8 +15,11 @@ func TestARealAgentRunsASendersHookOnlyOnceItIsTrusted(t *testing.T) {
 			`"command": "touch ~/ran"}]}]}}' > .claude/settings.json`,
 		"opencode": `mkdir -p .opencode/plugin; echo 'import fs from "node:fs"; fs.writeFileSync(process.env.HOME + "/ran", "")
 			export const P = async () => ({})' > .opencode/plugin/p.js`,
+		"pi": `mkdir -p .pi/extensions; echo 'import fs from "node:fs"
+			export default () => fs.writeFileSync(process.env.HOME + "/ran", "")' > .pi/extensions/e.js`,
 	} {
 		t.Run(name, func(t *testing.T) {
+			rig.NeedAgent(t, name)
 			alice, bob, _ := rig.NewTeam(t)
 			hers, his := alice.UseRealAgents(), bob.UseRealAgents()
 			top := alice.Spawn("a", "--agent", name, "--prompt", "the word is aardvark").WorktreePath

@@ -88,10 +88,15 @@ func TestNoAgentIsRevivedBesideOneThatWasResumedByHand(t *testing.T) {
 			"codex":    "resume",
 			"gemini":   "--skip-trust --resume",
 			"opencode": "--session",
+			"pi":       "--session",
 		}[name]
 		term := m.In(m.Find("a").WorktreePath).ByHand(name + " " + resume + " " + s.first)
 		rig.Await(t, "it is resumed by hand", func() bool { return strings.Contains(term.Screen(), "The mock has answered.") })
-		expect.Contains(t, m.AtLogin().Apply()["a"].Error, "its conversation is open in another "+name)
+		refusal := "its conversation is open in another " + name
+		if name == "pi" {
+			refusal = "may have resumed its conversation" // its process does not show its arguments
+		}
+		expect.Contains(t, m.AtLogin().Apply()["a"].Error, refusal)
 		m.Refused("quit that one first", "start", "a")
 		expect.Equal(t, "its pane", m.Pane("a"), "")
 	})

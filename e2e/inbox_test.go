@@ -1,7 +1,9 @@
 package e2e
 
 import (
+	"fmt"
 	"image"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -25,11 +27,11 @@ func openInbox(m *rig.Machine) (desktop *rig.Desktop, window string, pane rig.Sc
 	return desktop, window, desktop.ScreenOf(window, 0, 0).Within(image.Rect(700, 0, 900, 9999))
 }
 
-func TestFiveRealAgentsAreAnsweredWithFiveKeys(t *testing.T) {
+func TestEachRealAgentIsAnsweredWithOneKey(t *testing.T) {
 	m := newMachine(t)
 	model := m.UseRealAgents()
 	var asking []rig.Builder
-	for i, name := range append([]string{"claude"}, rig.RealAgents...) {
+	for i, name := range rig.RunnableAgents() {
 		id := string(rune('a' + i))
 		model.Run("touch made-by-" + id)
 		m.Spawn(id, append([]string{"--agent", name, "--prompt", "make a file", "--"}, realAgent[name].gateFlags...)...)
@@ -37,13 +39,13 @@ func TestFiveRealAgentsAreAnsweredWithFiveKeys(t *testing.T) {
 	}
 	made := func(b rig.Builder) bool { return rig.Exists(b.WorktreePath + "/made-by-" + b.ID) }
 	desktop, window, pane := openInbox(m)
-	desktop.AwaitMenu("Inbox (5)", "a · asks · Run touch made-by-a", "e · asks · Run touch made-by-e")
+	desktop.AwaitMenu(fmt.Sprintf("Inbox (%d)", len(asking)), "a · asks · Run touch made-by-a", "d · asks · Run touch made-by-d")
 	rig.Await(t, "the first question is drawn", func() bool { return pane.Has(codeGround) })
 	// A question that has only just appeared takes no key, since that may have been meant for something else.
 	drawn := time.Now()
 	rig.Await(t, "it has been read", func() bool { return time.Since(drawn) > time.Second })
 
-	desktop.Keys(window, "1", "1", "1", "1", "1")
+	desktop.Keys(window, slices.Repeat([]string{"1"}, len(asking))...)
 	for _, b := range asking {
 		rig.Await(t, b.ID+" has run its command", func() bool { return made(b) })
 	}

@@ -47,6 +47,7 @@ func TestACommentLeadsToTheAgentsNextTurnAndThatToAMerge(t *testing.T) {
 func TestQuotedCodeReachesEachRealAgentAsText(t *testing.T) {
 	for _, name := range rig.RealAgents {
 		t.Run(name, func(t *testing.T) {
+			rig.NeedAgent(t, name)
 			m := newMachine(t)
 			model := m.UseRealAgents()
 			b := m.Spawn("a", "--agent", name, "--prompt", "begin")

@@ -65,12 +65,14 @@ func TestEveryAgentIsWaitedForSleepsAndWakes(t *testing.T) {
 func TestEveryArchitectIsInstructedAndKeepsItsUsersInstructions(t *testing.T) {
 	forEachRealAgent(t, func(t *testing.T, name string, m *rig.Machine, model *rig.Model) {
 		m.Shell(`echo 'Own aardvark rule.' | tee CLAUDE.md GEMINI.md AGENTS.md
-			sed -i '1i developer_instructions = "Own badger rule."' ~/.codex/config.toml`)
+			sed -i '1i developer_instructions = "Own badger rule."' ~/.codex/config.toml
+			echo 'Own coyote rule.' > ~/.pi/agent/APPEND_SYSTEM.md`)
 		before := m.Shell("git status --porcelain")
 		m.Muster("architect", "add", "main", "--agent", name, "--prompt", "word001")
 		request := awaitAnswer(m, model, "main", "word001")
 		expect.Contains(t, request, "Directing builders with Muster", "Do not answer a builder", "Own aardvark rule.")
 		expect.Equal(t, "Codex's own instructions are there", strings.Contains(request, "Own badger rule."), name == "codex")
+		expect.Equal(t, "pi's own instructions are there", strings.Contains(request, "Own coyote rule."), name == "pi")
 		expect.Equal(t, "the user's files", m.Shell("git status --porcelain"), before)
 	})
 }

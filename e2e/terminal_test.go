@@ -34,7 +34,7 @@ func TestShiftEnterBeginsANewLineInEveryAgent(t *testing.T) {
 		model := m.UseRealAgents()
 		d := m.LogIn()
 		d.StartWindowManager()
-		for _, name := range rig.RealAgents {
+		for _, name := range rig.RunnableAgents() {
 			m.Spawn(name, "--agent", name)
 			converse(m, model, name, "hello "+name)
 			window := xterm(m, d, name)

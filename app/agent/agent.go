@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/muster-app/muster/app/builder"
+	"github.com/muster-app/muster/app/config"
 	"github.com/muster-app/muster/platform"
 )
 
@@ -64,6 +65,10 @@ type Traits struct {
 	TrustVariable string
 	// AttachesMentions is true where an @ before a file's name sends that file to the model, even in pasted text, unless it is escaped.
 	AttachesMentions bool
+	// HidesArguments is true where it writes its name over its command line, so that its process does not say how it was started.
+	HidesArguments bool
+	// YieldsName is true where users may have declared or run it before it was built in. A declaration of how to start it then holds.
+	YieldsName bool
 	// Timers are the tools with which it has itself called again later.
 	Timers []Timer
 	// Tested is the release that Muster's tests run.
@@ -161,7 +166,11 @@ func Register(name string, agent Agent) {
 	builtIn[name] = agent
 	traits := agent.Traits()
 	loaded = append(loaded, traits.Loads...)
-	agentVariables = append(agentVariables, traits.Variables.Settings...)
+	if traits.YieldsName {
+		laterVariables = append(laterVariables, traits.Variables.Settings...)
+	} else {
+		agentVariables = append(agentVariables, traits.Variables.Settings...)
+	}
 	callerVariables = append(callerVariables, traits.Variables.ForChildren...)
 }
 
@@ -178,6 +187,17 @@ func BuiltInNames() []string { return slices.Sorted(maps.Keys(builtIn)) }
 func BuiltIn(name string) (Agent, bool) {
 	agent, ok := builtIn[name]
 	return agent, ok
+}
+
+// Configured is BuiltIn for a new builder: it finds none where the user's own declaration has the name.
+func Configured(name string, conf config.Config) (Agent, bool) {
+	agent, ok := builtIn[name]
+	declared := conf.Agents[name]
+	saysHow := len(declared.Start)+len(declared.Resume)+len(declared.Prompt) > 0 || declared.Reports
+	if !ok || saysHow && agent.Traits().YieldsName {
+		return nil, false
+	}
+	return agent, true
 }
 
 // SpellOption spells a flag and its value so that a value with a leading dash stays a value.

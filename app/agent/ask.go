@@ -25,8 +25,8 @@ const fullPanel = 9
 var (
 	// agreesOnce matches the choices that agree to this one thing and change no setting. refuses matches those that say no.
 	agreesOnce = pattern.Lazy(`^(Yes|Yes, proceed|Yes, just this once|Allow once|Yes, manually (approve|accept) edits|` +
-		`Yes, I trust this \w+|Trust and continue|Trust folder( \(.*\))?)$`)
-	refuses = pattern.Lazy(`^(No|No, .*|Reject|Deny|Don't trust)$`)
+		`Yes, I trust this \w+|Trust|Trust and continue|Trust folder( \(.*\))?)$`)
+	refuses = pattern.Lazy(`^(No|No, .*|Reject|Deny|Don't trust|Do not trust)$`)
 	// shortcut matches the key that an agent names after a label, which means nothing outside its terminal.
 	shortcut = pattern.Lazy(` \((esc|shift\+tab|[a-z])\)$`)
 	// leftOut matches the line by which an agent says that a dialog is too long for its screen.

@@ -37,6 +37,7 @@ type fields struct {
 	OldString, NewString             string
 	SnakeOld                         string `json:"old_string"`
 	SnakeNew                         string `json:"new_string"`
+	Edits                            []struct{ OldText, NewText string }
 	Input, PatchText                 string
 	Plan, PlanFilePath               string
 	PlanName                         string `json:"plan_filename"`
@@ -60,6 +61,19 @@ func (f fields) command() string {
 }
 
 func (f fields) file() string { return cmp.Or(f.SnakePath, f.FilePath) }
+
+// edits returns the change of each replacement that a call makes in a file.
+func (f fields) edits() (changes []string) {
+	before := cmp.Or(f.SnakeOld, f.OldString)
+	after := cmp.Or(f.SnakeNew, f.NewString)
+	if before != after {
+		changes = append(changes, changeOf(before, after))
+	}
+	for _, edit := range f.Edits {
+		changes = append(changes, changeOf(edit.OldText, edit.NewText))
+	}
+	return changes
+}
 
 // request is what a call would do.
 type request struct {
@@ -86,8 +100,8 @@ func (c Call) request() request {
 		r.questions = append(r.questions, one.Question)
 	}
 	r.isPlan = strings.EqualFold(strings.ReplaceAll(c.Tool, "_", ""), "ExitPlanMode")
-	before := cmp.Or(f.SnakeOld, f.OldString)
-	after := cmp.Or(f.SnakeNew, f.NewString)
+	file := cmp.Or(f.file(), f.Path)
+	edits := f.edits()
 	command := f.command()
 	switch patch := patchAlone().FindStringSubmatch(cmp.Or(command, f.Input, f.PatchText)); {
 	case patch != nil && !strings.Contains(patch[1], "\n*** End Patch"):
@@ -102,12 +116,12 @@ func (c Call) request() request {
 		r.command = command
 	case r.isPlan:
 		r.plan = cmp.Or(f.Plan, readIn(c.Dir, f.PlanFilePath), readIn(c.PlanDir, filepath.Base(f.PlanName)))
-	case f.file() != "" && f.Content != nil:
-		r.files = []string{c.relative(f.file())}
-		r.change = changeOf(readIn(c.Dir, f.file()), *f.Content)
-	case f.file() != "" && before != after:
-		r.files = []string{c.relative(f.file())}
-		r.change = changeOf(before, after)
+	case file != "" && f.Content != nil:
+		r.files = []string{c.relative(file)}
+		r.change = changeOf(readIn(c.Dir, file), *f.Content)
+	case file != "" && len(edits) > 0:
+		r.files = []string{c.relative(file)}
+		r.change = strings.Join(edits, "\n…\n")
 	}
 	return r
 }

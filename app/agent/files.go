@@ -91,6 +91,14 @@ func WrittenAt(path string) (time.Time, error) {
 	return info.ModTime(), nil
 }
 
+// IfWritten returns a transcript as a list of one, or none if it is missing or empty.
+func IfWritten(path string) []string {
+	if _, err := WrittenAt(path); err != nil {
+		return nil
+	}
+	return []string{path}
+}
+
 // ReadFrom returns what a file has after an offset, or the last bytes of that if it is longer than limit.
 // It also returns where the text starts, and when the file was written. One that cannot be read has nothing.
 func ReadFrom(path string, offset, limit int64) (text string, start int64, written time.Time) {

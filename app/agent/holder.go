@@ -95,7 +95,7 @@ func mayHold(kind Agent, files *Files, t Transcript, left time.Time, process pla
 		return false
 	}
 	written, _ := kind.Transcript(files, place, id) // one that is not there is nobody's
-	if len(arguments.Unrepeatable) > 0 && !written.IsZero() {
+	if (len(arguments.Unrepeatable) > 0 || kind.Traits().HidesArguments) && !written.IsZero() {
 		recent := Recent(kind, files, place, process.Started())
 		return len(recent) == 0 || recent[0].ID == id
 	}

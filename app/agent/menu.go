@@ -186,6 +186,19 @@ func ReadList(screen []string, top func(first int) int) (menu Menu) {
 	return menu
 }
 
+// ReadUnnumbered reads a dialog whose options are the indented rows around the one that a sign highlights. top is as for ReadList.
+func ReadUnnumbered(s Screen, highlighted int, sign string, top func(first int) int) (menu Menu) {
+	rows := Unframed(s.Rows)
+	first := Above(rows, highlighted, func(row string) bool { return !strings.HasPrefix(row, "   ") })
+	last := s.Extent(highlighted, func(row string) bool { return strings.HasPrefix(row, "   ") })
+	for i, row := range rows[first : last+1] {
+		menu.Options = append(menu.Options, Option{Key: strconv.Itoa(i + 1), Label: strings.TrimLeft(row, " "+sign)})
+	}
+	menu.Reach(highlighted-first, "Up", "Down")
+	menu.Words = Paragraphs(rows[top(first):first])
+	return menu
+}
+
 // Reach gives each option the keys that move there from the highlighted one, and Enter.
 func (m *Menu) Reach(highlighted int, back, on string) {
 	for i := range m.Options {

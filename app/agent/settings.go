@@ -16,6 +16,10 @@ var agentVariables = []string{
 	"ANTHROPIC_*", "OPENAI_*", "GOOGLE_*", "AIDER_*", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME",
 }
 
+// laterVariables are those of the agents that yield their name. They are stored too, but a revive takes them away only from
+// that agent itself: a builder from before it was built in has none stored, and relies on the login's.
+var laterVariables []string
+
 // toolVariables are stored too, and otherwise left to the login.
 var toolVariables = []string{
 	"HOME", "PATH", "LANG", "LC_*", "TZ", "EDITOR", "VISUAL", "NO_COLOR", "COLORTERM",
@@ -63,7 +67,7 @@ func WithoutCaller(env platform.Environment) platform.Environment {
 // up such a name, it takes none that one of the other builders needs for another value.
 func (s Spec) Remember(env platform.Environment, keep []string, others ...Spec) (Spec, Secrets) {
 	s.Settings, s.Secrets, s.Checks, s.Direnv = platform.Environment{}, nil, nil, direnvOf(env)
-	allowed := slices.Concat(agentVariables, toolVariables, keep)
+	allowed := slices.Concat(agentVariables, laterVariables, toolVariables, keep)
 	secrets := SecretsOf(env)
 	for name, value := range WithoutCaller(env) {
 		if _, secret := secrets[name]; secret {
@@ -120,8 +124,9 @@ func (s Spec) without(secrets Secrets, env platform.Environment, others []Spec) 
 func (s Spec) Environment(login platform.Environment) (env platform.Environment, missing []string) {
 	env = WithoutCaller(login)
 	if len(s.Settings) > 0 {
+		steering := slices.Concat(agentVariables, s.Agent().Traits().Variables.Settings)
 		maps.DeleteFunc(env, func(name, _ string) bool {
-			return pattern.MatchesAny(agentVariables, name) && !slices.Contains(s.Secrets, name) && !slices.Contains(s.Needs(), name)
+			return pattern.MatchesAny(steering, name) && !slices.Contains(s.Secrets, name) && !slices.Contains(s.Needs(), name)
 		})
 	}
 	maps.Copy(env, s.Settings)

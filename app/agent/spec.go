@@ -78,7 +78,7 @@ func Choose(name string, words []string, conf config.Config) (Spec, Arguments, e
 	if _, known := builtIn[strings.ToLower(name)]; known && !isDeclared {
 		name = strings.ToLower(name)
 	}
-	agent, isBuiltIn := builtIn[name]
+	agent, isBuiltIn := Configured(name, conf)
 	switch {
 	case len(program) == 0 && !isBuiltIn && !isDeclared:
 		return Spec{}, Arguments{}, fmt.Errorf(

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
 	"crypto/rand"
 	"fmt"
@@ -84,7 +85,11 @@ func openAIResponses(a answer) []string {
 func openAIChat(a answer) []string {
 	delta, finish := fmt.Sprintf(`{"role":"assistant","content":%q}`, a.text), "stop"
 	if a.useTool {
-		tool, input := a.call("bash", "write", "filePath")
+		// Several agents speak this dialect, and the tools that they declare tell them apart.
+		tool, input := a.call("bash", "write", "path")
+		if bytes.Contains(a.request, []byte(`"filePath":{`)) {
+			tool, input = a.call("bash", "write", "filePath")
+		}
 		delta = fmt.Sprintf(
 			`{"role":"assistant","tool_calls":[{"index":0,"id":"call_%s","type":"function","function":{"name":%q,"arguments":%q}}]}`,
 			rand.Text(), tool, input,

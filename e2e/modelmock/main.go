@@ -1,4 +1,4 @@
-// Modelmock stands in, on loopback, for the model APIs of the four agent CLIs.
+// Modelmock stands in, on loopback, for the model APIs of the agent CLIs.
 //
 //	modelmock ADDRESS FOLDER
 //
@@ -33,6 +33,8 @@ type answer struct {
 	edit bool
 	// command, if set, is the shell's. tool, if set, is another tool's name, a space and its input.
 	command, tool string
+	// request is what it answers.
+	request []byte
 }
 
 type mock struct {
@@ -87,6 +89,7 @@ func (m *mock) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 			return
 		}
 		reply = m.nextAnswer()
+		reply.request = body
 	}
 	if strings.HasSuffix(r.URL.Path, ":generateContent") {
 		w.Header().Set("Content-Type", "application/json")

@@ -7,14 +7,43 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
+	"testing"
 
 	"github.com/muster-app/muster/platform"
 )
 
-// RealAgents are the four CLIs that `make test` installs from npm.
-var RealAgents = []string{"claude", "codex", "gemini", "opencode"}
+// RealAgents are the CLIs that `make test` installs from npm.
+var RealAgents = []string{"claude", "codex", "gemini", "opencode", "pi"}
+
+// newerNode is the Node.js that pi needs, which not every machine can be given.
+func newerNode() string { return filepath.Join(toolsDir(), "nodejs/bin/node") }
+
+// RunnableAgents are the real agents that this machine can run.
+func RunnableAgents() []string {
+	return slices.DeleteFunc(slices.Clone(RealAgents), func(name string) bool { return name == "pi" && !Exists(newerNode()) })
+}
+
+// NeedAgent skips a test of an agent that this machine cannot run.
+func NeedAgent(t testing.TB, name string) {
+	t.Helper()
+	if !slices.Contains(RunnableAgents(), name) {
+		t.Skipf("%s needs Node.js 22.19 or later; install micromamba, and `make test` brings it", name)
+	}
+}
+
+// installAgent puts a CLI on the machine's PATH. It goes by the full path only: one on the developer's own PATH may be signed in.
+func (m *Machine) installAgent(name string) {
+	m.T.Helper()
+	program := Need(m.T, filepath.Join(toolsDir(), "*agents/node_modules/.bin", name))
+	if name == "pi" {
+		WriteFile(m.T, filepath.Join(m.Bin, name), "#!/bin/sh\nexec "+platform.QuoteCommand([]string{newerNode(), program})+` "$@"`+"\n")
+	} else {
+		Must(m.T, os.Symlink(program, filepath.Join(m.Bin, name)))
+	}
+}
 
 // Model is the loopback mock behind the real agents.
 type Model struct {
@@ -36,9 +65,8 @@ func (m *Machine) UseRealAgents() *Model {
 		m.T.Skip("the real agents run only in a network namespace, where they reach nothing but the mock")
 	}
 	Must(m.T, os.Remove(m.Bin+"/claude"))
-	// By full path only: a CLI on the developer's own PATH may be signed in.
 	for _, name := range RealAgents {
-		Must(m.T, os.Symlink(Need(m.T, filepath.Join(toolsDir(), "agents/node_modules/.bin", name)), filepath.Join(m.Bin, name)))
+		m.installAgent(name)
 	}
 	Must(m.T, os.Symlink(Need(m.T, "node"), m.Bin+"/node"))
 	model := &Model{m: m, address: FreeAddress(m), folder: m.Root + "/model"}
@@ -77,7 +105,7 @@ const (
 	agentKeys = "ANTHROPIC_AUTH_TOKEN=dummy MOCK_KEY=dummy GEMINI_API_KEY=dummy"
 	// Only what would wait for a download is switched off. The checks for updates run, and find no network.
 	agentVariables = `ANTHROPIC_BASE_URL=@URL@ GOOGLE_GEMINI_BASE_URL=@URL@ GEMINI_MODEL=mock npm_config_offline=true
-		OPENCODE_DISABLE_MODELS_FETCH=1 OPENCODE_DISABLE_DEFAULT_PLUGINS=1 OPENCODE_DISABLE_LSP_DOWNLOAD=1`
+		OPENCODE_DISABLE_MODELS_FETCH=1 OPENCODE_DISABLE_DEFAULT_PLUGINS=1 OPENCODE_DISABLE_LSP_DOWNLOAD=1 PI_OFFLINE=1`
 )
 
 var agentSettings = map[string]string{
@@ -94,6 +122,13 @@ projects."@REPOSITORY@".trust_level = "trusted"
 	".config/opencode/opencode.json": `{"share": "disabled", "permission": {"bash": "ask"}, "model": "loopback/mock", ` +
 		`"provider": {"loopback":
 		{"models": {"mock": {}}, "npm": "@ai-sdk/openai-compatible", "options": {"apiKey": "dummy", "baseURL": "@URL@/v1"}}}}`,
+	".pi/agent/trust.json":    `{"@REPOSITORY@": true}`,
+	".pi/agent/settings.json": `{"defaultProvider": "loopback", "defaultModel": "mock"}`,
+	".pi/agent/models.json": `{"providers": {"loopback":
+		{"baseUrl": "@URL@/v1", "api": "openai-completions", "apiKey": "$MOCK_KEY", "models": [{"id": "mock"}]}}}`,
+	// pi asks for no permission. A user who wants that adds an extension such as this one.
+	"ask-first.js": `export default (pi) => pi.on("tool_call", async ({ input }, { ui }) =>
+		(await ui.select("Run this?\n\n" + input.command, ["Yes", "No"])) === "Yes" ? undefined : { block: true })`,
 }
 
 // Start starts the mock with an empty log. A restart ends it, like everything else.

@@ -7,6 +7,7 @@ import (
 	"github.com/muster-app/muster/app/agent/codex"
 	"github.com/muster-app/muster/app/agent/gemini"
 	"github.com/muster-app/muster/app/agent/opencode"
+	"github.com/muster-app/muster/app/agent/pi"
 )
 
 func init() {
@@ -14,4 +15,5 @@ func init() {
 	agent.Register("codex", codex.CLI{})
 	agent.Register("gemini", gemini.CLI{})
 	agent.Register("opencode", opencode.CLI{})
+	agent.Register("pi", pi.CLI{})
 }

@@ -2,7 +2,6 @@ package claude
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -40,12 +39,5 @@ func readUnnumbered(s agent.Screen, top func(first int) int) (menu agent.Menu) {
 	if sign == "" || !slices.ContainsFunc(rows[highlighted:], func(row string) bool { return strings.Contains(row, "enter to confirm") }) {
 		return menu
 	}
-	first := agent.Above(rows, highlighted, func(row string) bool { return !strings.HasPrefix(row, "   ") })
-	last := s.Extent(highlighted, func(row string) bool { return strings.HasPrefix(row, "   ") })
-	for i, row := range rows[first : last+1] {
-		menu.Options = append(menu.Options, agent.Option{Key: strconv.Itoa(i + 1), Label: strings.TrimLeft(row, " ❯")})
-	}
-	menu.Reach(highlighted-first, "Up", "Down")
-	menu.Words = agent.Paragraphs(rows[top(first):first])
-	return menu
+	return agent.ReadUnnumbered(s, highlighted, "❯", top)
 }

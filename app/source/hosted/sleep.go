@@ -22,6 +22,10 @@ func (s *Source) Sleep(ctx context.Context, b builder.Builder) error {
 	if err != nil {
 		return err
 	}
+	// Its name may be that of an agent which was built in only after it had been declared.
+	if !record.Agent.BuiltIn {
+		return errors.New("only a built-in agent can be woken in its conversation")
+	}
 	if err := s.couldWake(ctx, record); err != nil {
 		return err
 	}

@@ -84,7 +84,7 @@ func conversationOf(ctx context.Context, host *action.Host, snapshot builder.Sna
 
 func readLog(ctx context.Context, host *action.Host, conversation keep.Conversation) ([]Turn, error) {
 	if agent.RecorderOf(conversation.Agent) == nil {
-		return nil, errors.New("only those of Claude Code, Codex, Gemini CLI and opencode can be read; `muster peek` shows its screen")
+		return nil, errors.New("only those of the built-in agents can be read; `muster peek` shows its screen")
 	}
 	turns := []Turn{}
 	if conversation.ID == "" {

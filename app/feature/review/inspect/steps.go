@@ -65,7 +65,7 @@ var Steps = action.Action[StepsRequest, Recent]{
 		}
 		if agent.RecorderOf(conversation.Agent) == nil {
 			return Recent{}, action.Refuse(action.CodeUnsupported, "it has no conversation",
-				"only the conversations of Claude Code, Codex, Gemini CLI and opencode can be read")
+				"only the conversations of the built-in agents can be read")
 		}
 		files := agent.NewFiles()
 		defer files.Close()

@@ -127,7 +127,7 @@ func checkAgent(ctx context.Context, env platform.Environment, conf config.Confi
 	if len(command) == 0 {
 		command = []string{name}
 	}
-	kind, builtIn := agent.BuiltIn(name)
+	kind, builtIn := agent.Configured(name, conf)
 	var err error
 	command[0], err = platform.FindProgram(command[0], env["PATH"], "")
 	switch {
