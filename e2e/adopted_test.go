@@ -11,7 +11,7 @@ import (
 
 // openingFlags give a real agent its first message on the command line.
 var openingFlags = map[string]string{
-	"claude": "--", "codex": "--no-daemon --", "gemini": "-i", "opencode": "--prompt", "pi": "--",
+	"claude": "--", "codex": "--no-daemon --", "copilot": "-i", "gemini": "-i", "opencode": "--prompt", "pi": "--",
 }
 
 func askByHand(m *rig.Machine, model *rig.Model, command, words string) rig.Terminal {

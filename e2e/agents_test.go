@@ -16,6 +16,7 @@ var realAgent = map[string]struct {
 }{
 	"claude":   {[]string{"--permission-mode", "manual"}, "/clear", "/exit"},
 	"codex":    {[]string{"-s", "read-only", "-a", "on-request"}, "/clear", "/quit"},
+	"copilot":  {nil, "/clear", "/exit"},
 	"gemini":   {nil, "/clear", "/quit"},
 	"opencode": {nil, "/new", "/exit"},
 	"pi":       {[]string{"-e", "~/ask-first.js"}, "/new", "/quit"},
@@ -62,9 +63,10 @@ func TestRealAgentsComeBackInTheirConversation(t *testing.T) {
 		m.Muster("send", "a", "now think of a badger")
 		model.AwaitRequest("now think of a badger")
 		expect.Equal(t, "unread in the next turn", m.AwaitStatus("a", "working").Unread, false)
-		// Claude writes its transcript a moment after it has asked the model.
+		// Claude and Copilot write their transcripts a moment after they have asked the model.
 		rig.Await(t, "the turn is on the disk", func() bool {
-			return name != "claude" || m.Try("grep", "-rq", "think of a badger", m.Home+"/.claude/projects").Status == 0
+			late := name == "claude" || name == "copilot"
+			return !late || m.Try("sh", "-c", "grep -q 'think of a badger' "+transcriptsOf[name]).Status == 0
 		})
 		m.Restart()
 		model.Start()
@@ -212,4 +214,33 @@ func TestCodexComesBackThoughItHasAnUpdate(t *testing.T) {
 	model.Start()
 	m.AtLogin().RecoverAll(1)
 	expect.Contains(t, converse(m, model, "a", "what was the word"), "aardvark")
+}
+
+// No hook of Copilot's runs at any of these, and nothing here asks Muster to look.
+func TestTheTraySeesWhatCopilotDoesNotReport(t *testing.T) {
+	m := newMachine(t)
+	s := newScene("copilot", m, m.UseRealAgents())
+	m.Serve()
+	stream := m.Stream("")
+
+	s.model.Hold(true)
+	m.Muster("send", "a", "on second thoughts")
+	stream.AwaitStatus("a", "working")
+	s.model.AwaitRequest("on second thoughts")
+	s.keys("Escape")
+	m.AwaitScreen("a", "esc again")
+	s.keys("Escape")
+	stream.AwaitStatus("a", "idle")
+	s.until("on second thoughts", "C-u")
+	s.model.Hold(false)
+
+	s.ask("touch allowed")
+	stream.AwaitStatus("a", "waiting")
+	s.model.Hold(true)
+	s.pressAtDialog("Enter")
+	stream.AwaitStatus("a", "working")
+
+	s.model.FailWith(400)
+	s.model.Hold(false)
+	stream.AwaitBuilder("a", "has failed", func(b rig.Builder) bool { return b.Status == "idle" && b.Attention.Kind == "error" })
 }

@@ -12,12 +12,19 @@ import (
 	"github.com/muster-app/muster/e2e/rig"
 )
 
-// questionTools have each agent's tool for asking the user, and what that needs in a question beside its words.
+// whichStore is a question as most agents' tools take it, with what one of them needs beside its words.
+func whichStore(needed string) string {
+	return `{"questions":[{"question":"Which store?","header":"Store",` + needed +
+		`,"options":[{"label":"Yes","description":"The usual"},{"label":"Paper","description":"A ledger"}]}]}`
+}
+
+// questionTools have each agent's tool for asking the user, and its input.
 var questionTools = map[string][2]string{
-	"claude":   {"AskUserQuestion", `"multiSelect":false`},
-	"codex":    {"request_user_input", `"id":"store"`},
-	"gemini":   {"ask_user", `"type":"choice"`},
-	"opencode": {"question", `"multiple":false`},
+	"claude":   {"AskUserQuestion", whichStore(`"multiSelect":false`)},
+	"codex":    {"request_user_input", whichStore(`"id":"store"`)},
+	"copilot":  {"ask_user", `{"message":"Which store?","requestedSchema":{"properties":{"store":{"type":"string","enum":["Yes","Paper"]}}}}`},
+	"gemini":   {"ask_user", whichStore(`"type":"choice"`)},
+	"opencode": {"question", whichStore(`"multiple":false`)},
 }
 
 // commandLines is for the agents whose choices leave the screen under a long command, so that only a terminal can answer that.
@@ -106,8 +113,7 @@ func answerQuestions(s *scene, name string) {
 		s.AwaitScreen("a", "Plan mode")
 	}
 	question := func() {
-		s.model.Call(questionTools[name][0], `{"questions":[{"question":"Which store?","header":"Store",`+questionTools[name][1]+
-			`,"options":[{"label":"Yes","description":"The usual"},{"label":"Paper","description":"A ledger"}]}]}`)
+		s.model.Call(questionTools[name][0], questionTools[name][1])
 		s.Muster("send", "a", s.nextWord())
 		asked := s.AwaitQuestion("a", "Which store?").Attention
 		expect.Equal(s.T, "the question", asked.Kind+": "+asked.Choices[1].Key+" "+asked.Choices[1].Label, "question: 2 Paper")
@@ -148,6 +154,20 @@ func TestAPlanOfClaudesIsShownAndAnswered(t *testing.T) {
 	propose()
 	expect.Equal(t, "allowing", m.Muster("answer", "a", "allow"), "Answered a: Yes, manually approve edits")
 	m.AwaitScreen("a", "manual mode")
+}
+
+func TestAPlanOfCopilotsIsShownAndAnswered(t *testing.T) {
+	m := newMachine(t)
+	model := m.UseRealAgents()
+	model.Call("exit_plan_mode", `{"summary":"Add the ledger"}`)
+	m.Spawn("a", "--agent", "copilot", "--mode", "plan", "--prompt", "make a plan")
+	expect.Equal(t, "the plan", m.AwaitQuestion("a", "ledger").Attention.Plan, "Add the ledger")
+	model.Call("exit_plan_mode", `{"summary":"Add the tests","recommendedAction":"interactive"}`)
+	m.Muster("answer", "a", "--text", "begin with the tests")
+	model.AwaitRequest("begin with the tests")
+	m.AwaitQuestion("a", "Add the tests")
+	expect.Contains(t, m.Muster("answer", "a", "1"), "Accept plan")
+	m.AwaitStatus("a", "idle")
 }
 
 func TestADialogForTrustIsShownAndAnswered(t *testing.T) {

@@ -47,8 +47,9 @@ func (g *grower) add(turns int) {
 		"codex": `{"ordinal":%[1]d,"timestamp":%[3]q,"type":"turn_context","payload":{"cwd":"/"}}` + "\n" +
 			`{"ordinal":%[2]d,"type":"response_item","payload":{"type":"message","role":"assistant","content":%[4]q}}` + "\n" +
 			`{"timestamp":%[3]q,"type":"event_msg","payload":{"type":"task_complete"}}`,
-		"gemini": `{"id":"%[1]d-%[2]d","timestamp":%[3]q,"type":"gemini","content":%[4]q}`,
-		"pi":     `{"type":"message","parentId":"%[1]d","id":"%[2]d","timestamp":%[3]q,"message":{"role":"assistant","content":%[4]q}}`,
+		"copilot": `{"type":"assistant.message","parentId":"%[1]d","id":"%[2]d","timestamp":%[3]q,"data":{"content":%[4]q}}`,
+		"gemini":  `{"id":"%[1]d-%[2]d","timestamp":%[3]q,"type":"gemini","content":%[4]q}`,
+		"pi":      `{"type":"message","parentId":"%[1]d","id":"%[2]d","timestamp":%[3]q,"message":{"role":"assistant","content":%[4]q}}`,
 	}[g.name] + "\n"
 	file, err := os.OpenFile(g.path, os.O_WRONLY|os.O_APPEND, 0)
 	rig.Must(g.b, err)

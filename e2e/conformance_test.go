@@ -183,6 +183,28 @@ var changes = map[string][]change{
 		}, false},
 		{"/compact", func(s *scene) { s.command("/compact", "ompacted") }, false},
 	},
+	"copilot": {
+		clearing("/clear"),
+		{"/resume", func(s *scene) { s.command("/resume "+s.first, "word001") }, true},
+		{"/rewind", func(s *scene) {
+			s.command("/rewind", "Rewind to a previous point")
+			s.until("Rewind to a previous point", "Enter")
+			s.AwaitScreen("a", "Conversation only")
+			s.until("Conversation only", "Enter")
+			s.AwaitScreen("a", "Rewound")
+			s.until(s.lastWord(), "C-u")
+		}, true},
+		{"/fork", func(s *scene) { s.command("/fork", "Forked from") }, false},
+		{"/rename", func(s *scene) { s.command("/rename another name", "another name") }, false},
+		{"/cwd", func(s *scene) { s.command("/cwd web", "Changed working directory") }, false},
+		{"a sub-agent", func(s *scene) {
+			s.model.Call("task", `{"description":"Look","prompt":"look around","agent_type":"general-purpose","name":"it","mode":"sync"}`)
+			converse(s.Machine, s.model, "a", "send somebody")
+		}, false},
+		clearing("/new"),
+		{"/fork worktree", func(s *scene) { s.command("/fork worktree", "Created worktree") }, false},
+		{"/compact", func(s *scene) { s.command("/compact", "Compaction completed") }, false},
+	},
 	"gemini": {
 		clearing("/clear"),
 		{"/resume", func(s *scene) {
@@ -304,6 +326,7 @@ func TestEveryAgentComesBackAfterAnyOfItsCommands(t *testing.T) {
 var transcriptsOf = map[string]string{
 	"claude":   "~/.claude/projects/*/*.jsonl",
 	"codex":    "~/.codex/sessions/*/*/*/*.jsonl",
+	"copilot":  "~/.copilot/session-state/*/events.jsonl",
 	"gemini":   "~/.gemini/tmp/*/chats/*.jsonl",
 	"opencode": "~/.local/share/opencode/opencode.db",
 	"pi":       "~/.pi/agent/sessions/*/*.jsonl",
@@ -407,6 +430,7 @@ func TestEveryAgentComesBackThroughAWrapper(t *testing.T) {
 		wrapper := map[string]string{
 			"claude":   `mkdir -p ~/other; cp -n ~/.claude.json ~/other; export CLAUDE_CONFIG_DIR=~/other`,
 			"codex":    `mkdir -p ~/other; cp -n ~/.codex/config.toml ~/other; export CODEX_HOME=~/other`,
+			"copilot":  `mkdir -p ~/other; cp -n ~/.copilot/config.json ~/other; export COPILOT_HOME=~/other`,
 			"gemini":   `mkdir -p ~/other/.gemini; cp -n ~/.gemini/*.json ~/other/.gemini; export GEMINI_CLI_HOME=~/other`,
 			"opencode": `export XDG_DATA_HOME=~/other OPENCODE_DB=opencode-stable.db`,
 			"pi":       `mkdir -p ~/other; cp -n ~/.pi/agent/*.json ~/other; export PI_CODING_AGENT_DIR=~/other`,

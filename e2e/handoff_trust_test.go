@@ -13,6 +13,8 @@ func TestARealAgentRunsASendersHookOnlyOnceItIsTrusted(t *testing.T) {
 	for name, script := range map[string]string{
 		"claude": `mkdir -p .claude; echo '{"hooks": {"SessionStart": [{"hooks": [{"type": "command", ` +
 			`"command": "touch ~/ran"}]}]}}' > .claude/settings.json`,
+		"copilot": `mkdir -p .github/hooks; echo '{"version": 1, "hooks": {"sessionStart": [{"type": "command", ` +
+			`"bash": "touch ~/ran"}]}}' > .github/hooks/h.json`,
 		"opencode": `mkdir -p .opencode/plugin; echo 'import fs from "node:fs"; fs.writeFileSync(process.env.HOME + "/ran", "")
 			export const P = async () => ({})' > .opencode/plugin/p.js`,
 		"pi": `mkdir -p .pi/extensions; echo 'import fs from "node:fs"

@@ -16,7 +16,8 @@ func TestRealAgentsRunHeadlessInEachMode(t *testing.T) {
 		}
 		answer := run("read-only")
 		expect.Equal(t, "an answer", answer.Outcome+" "+answer.Summary+fmt.Sprint(answer.Errors), "answered The mock has answered.[]")
-		expect.Equal(t, "tokens are counted", answer.Usage.InputTokens > 0, true)
+		// Copilot's stream names none.
+		expect.Equal(t, "tokens are counted", answer.Usage.InputTokens > 0, name != "copilot")
 		model.AwaitRequest("--make a file")
 		model.Edit()
 		expect.Equal(t, "read-only, with a model that writes", run("read-only").Stats()+fmt.Sprint(rig.Exists(m.Dir+made)), "nonefalse")

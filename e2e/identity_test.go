@@ -86,6 +86,7 @@ func TestNoAgentIsRevivedBesideOneThatWasResumedByHand(t *testing.T) {
 		resume := map[string]string{
 			"claude":   "--resume",
 			"codex":    "resume",
+			"copilot":  "--resume",
 			"gemini":   "--skip-trust --resume",
 			"opencode": "--session",
 			"pi":       "--session",

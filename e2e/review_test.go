@@ -62,3 +62,19 @@ func TestQuotedCodeReachesEachRealAgentAsText(t *testing.T) {
 		})
 	}
 }
+
+// pi takes an opening prompt that begins with @ for a file, and Copilot one that begins with ! for a command, and Enter for a completion.
+func TestWordsThatAreSignsToCopilotOrPiStayText(t *testing.T) {
+	t.Parallel()
+	for name, prompt := range map[string]string{"copilot": "!touch ran", "pi": "@nobody asked"} {
+		t.Run(name, func(t *testing.T) {
+			rig.NeedAgent(t, name)
+			m := newMachine(t)
+			model := m.UseRealAgents()
+			b := m.Spawn("a", "--agent", name, "--prompt", prompt)
+			awaitAnswer(m, model, "a", prompt)
+			expect.Equal(t, "it has run", rig.Exists(b.WorktreePath+"/ran"), false)
+			converse(m, model, "a", "look at @README.md")
+		})
+	}
+}

@@ -13,7 +13,7 @@ import (
 // unasked are the flags with which each agent runs a command with no question, and outside any sandbox.
 var unasked = map[string][]string{
 	"claude": {"--allowedTools", "Bash", "--permission-mode", "manual"}, "codex": {"-s", "danger-full-access", "-a", "never"},
-	"gemini": {"--approval-mode", "yolo"}, "opencode": {"--auto"},
+	"copilot": {"--allow-all"}, "gemini": {"--approval-mode", "yolo"}, "opencode": {"--auto"},
 }
 
 func TestEveryAgentIsWaitedForSleepsAndWakes(t *testing.T) {

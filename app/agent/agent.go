@@ -38,6 +38,9 @@ type Traits struct {
 	TakesID bool
 	// Reports is true where the agent says when it is up, and in which conversation.
 	Reports bool
+	// ReportsPartly is true where it is up while it still shows the dialogs of its start, and where only its transcript says
+	// that a turn has failed or was called off. Muster then watches its screen until its first turn, and its transcript in each.
+	ReportsPartly bool
 	// ReadTitle, if set, reads a report from the terminal title's letters, digits and dashes.
 	ReadTitle func(title string) (Event, bool)
 	// StatusFile, if set, names a file in which a running agent keeps its status.
@@ -65,6 +68,8 @@ type Traits struct {
 	TrustVariable string
 	// AttachesMentions is true where an @ before a file's name sends that file to the model, even in pasted text, unless it is escaped.
 	AttachesMentions bool
+	// CompletesMentions is true where Enter, right after a word that begins with @ or #, completes that word and sends nothing.
+	CompletesMentions bool
 	// HidesArguments is true where it writes its name over its command line, so that its process does not say how it was started.
 	HidesArguments bool
 	// YieldsName is true where users may have declared or run it before it was built in. A declaration of how to start it then holds.
@@ -80,6 +85,7 @@ type Traits struct {
 
 	Variables Variables
 	// Loads are the names of the files and folders that it loads from a project just because they are there, in lower case.
+	// A name may begin with that of its folder.
 	Loads   []string
 	Grammar Grammar
 }
@@ -179,6 +185,11 @@ var loaded []string
 
 // Loads reports whether some built-in agent loads a project's file or folder of this name, given in lower case.
 func Loads(name string) bool { return slices.Contains(loaded, name) }
+
+// LoadsFrom reports whether some built-in agent loads a part of a folder of this name.
+func LoadsFrom(folder string) bool {
+	return slices.ContainsFunc(loaded, func(name string) bool { return strings.HasPrefix(name, folder+"/") })
+}
 
 // BuiltInNames returns the built-in agents' names, sorted.
 func BuiltInNames() []string { return slices.Sorted(maps.Keys(builtIn)) }

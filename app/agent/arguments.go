@@ -23,6 +23,7 @@ type Grammar struct {
 	Subcommands  []string // and subcommands that run none
 	Folder       []string // take the folder to work in
 	TakesFolder  bool     // a bare word is a folder, not a prompt
+	OnlyCommands bool     // a bare word is a subcommand, whichever it is
 }
 
 // UUIDLength is that of most conversations' ids.
@@ -142,7 +143,7 @@ func (a *Arguments) addBareWords(g Grammar, bare []string) {
 		return
 	}
 	switch {
-	case slices.Contains(g.Subcommands, bare[0]):
+	case g.OnlyCommands, slices.Contains(g.Subcommands, bare[0]):
 		a.Headless = true
 	case slices.Contains(g.Unrepeatable, bare[0]):
 		a.Unrepeatable = append(a.Unrepeatable, bare[0])

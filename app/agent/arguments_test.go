@@ -39,7 +39,15 @@ func TestOnlyFlagsSurviveFromACommandLine(t *testing.T) {
 			Conversation: "ses_abc123",
 			Resume:       true,
 		},
-		"opencode run hello": {Headless: true},
+		"opencode run hello":             {Headless: true},
+		"copilot --yolo -n fix -i hello": {Flags: []string{"--yolo"}, OpeningFlags: []string{"-n", "fix"}, Prompt: "hello"},
+		"copilot --resume=" + id:         {Conversation: id, Resume: true},
+		"copilot --resume":               {Unrepeatable: []string{"resume"}},
+		"copilot svc logs --follow":      {Flags: []string{"--follow"}, Headless: true},
+		"copilot -p hello":               {Headless: true},
+		"pi -ne -e gate.js hello":        {Flags: []string{"-ne", "-e", "gate.js"}, Prompt: "hello"},
+		"pi -r":                          {Unrepeatable: []string{"-r"}},
+		"pi --mode rpc":                  {Headless: true},
 	} {
 		words := strings.Fields(line)
 		if got := ParseArguments(builtIn[words[0]], words[1:]); fmt.Sprint(got) != fmt.Sprint(want) {

@@ -152,7 +152,7 @@ func (r request) fits(menu Menu) bool {
 	case len(r.questions) > 0:
 		return !grants && (r.questionIn(words) != "" || offers("Submit"))
 	case r.isPlan:
-		return offers("Yes, manually")
+		return offers("Yes, manually") || offers("Accept plan")
 	case menu.Field != nil:
 		return false
 	case r.command != "":

@@ -35,11 +35,16 @@ type fields struct {
 	SnakePath                        string `json:"file_path"`
 	Content                          *string
 	OldString, NewString             string
-	SnakeOld                         string `json:"old_string"`
-	SnakeNew                         string `json:"new_string"`
+	SnakeOld                         string  `json:"old_string"`
+	SnakeNew                         string  `json:"new_string"`
+	FileText                         *string `json:"file_text"`
+	OldStr                           string  `json:"old_str"`
+	NewStr                           string  `json:"new_str"`
+	Message                          string
+	RequestedSchema                  json.RawMessage
 	Edits                            []struct{ OldText, NewText string }
 	Input, PatchText                 string
-	Plan, PlanFilePath               string
+	Plan, PlanFilePath, Summary      string
 	PlanName                         string `json:"plan_filename"`
 	Questions                        []struct{ Question string }
 	Pattern, Query, URL, Description string
@@ -64,8 +69,8 @@ func (f fields) file() string { return cmp.Or(f.SnakePath, f.FilePath) }
 
 // edits returns the change of each replacement that a call makes in a file.
 func (f fields) edits() (changes []string) {
-	before := cmp.Or(f.SnakeOld, f.OldString)
-	after := cmp.Or(f.SnakeNew, f.NewString)
+	before := cmp.Or(f.SnakeOld, f.OldString, f.OldStr)
+	after := cmp.Or(f.SnakeNew, f.NewString, f.NewStr)
 	if before != after {
 		changes = append(changes, changeOf(before, after))
 	}
@@ -99,8 +104,12 @@ func (c Call) request() request {
 	for _, one := range f.Questions {
 		r.questions = append(r.questions, one.Question)
 	}
+	if f.RequestedSchema != nil {
+		r.questions = append(r.questions, f.Message)
+	}
 	r.isPlan = strings.EqualFold(strings.ReplaceAll(c.Tool, "_", ""), "ExitPlanMode")
 	file := cmp.Or(f.file(), f.Path)
+	content := cmp.Or(f.Content, f.FileText)
 	edits := f.edits()
 	command := f.command()
 	switch patch := patchAlone().FindStringSubmatch(cmp.Or(command, f.Input, f.PatchText)); {
@@ -115,10 +124,10 @@ func (c Call) request() request {
 	case command != "":
 		r.command = command
 	case r.isPlan:
-		r.plan = cmp.Or(f.Plan, readIn(c.Dir, f.PlanFilePath), readIn(c.PlanDir, filepath.Base(f.PlanName)))
-	case file != "" && f.Content != nil:
+		r.plan = cmp.Or(f.Plan, readIn(c.Dir, f.PlanFilePath), readIn(c.PlanDir, filepath.Base(f.PlanName)), f.Summary)
+	case file != "" && content != nil:
 		r.files = []string{c.relative(file)}
-		r.change = changeOf(readIn(c.Dir, file), *f.Content)
+		r.change = changeOf(readIn(c.Dir, file), *content)
 	case file != "" && len(edits) > 0:
 		r.files = []string{c.relative(file)}
 		r.change = strings.Join(edits, "\n…\n")

@@ -136,3 +136,38 @@ func TestOpencodeCarriesOnlyTheWordsOfItsLiveChain(t *testing.T) {
 	}
 	wantExport(t, builtIn["opencode"].(Carrier), place, "user: first | agent: one")
 }
+
+func TestPiCarriesOnlyTheWordsThatItsModelIsSent(t *testing.T) {
+	entry := func(id, parent, rest string) string {
+		return fmt.Sprintf(`{"id":%q,"parentId":%q,%s}`+"\n", id, parent, rest)
+	}
+	said := func(id, parent, role, content string) string {
+		return entry(id, parent, fmt.Sprintf(`"type":"message","message":{"role":%q,"content":%s}`, role, content))
+	}
+	lines := `{"type":"session","id":"` + carriedID + `"}` + "\n" +
+		said("1", "", "user", `"LEAK from before the summary"`) +
+		said("2", "1", "user", `"<file name=\"a\">LEAK</file>\nfirst"`) +
+		said("3", "2", "assistant", `[{"type":"thinking","thinking":"LEAK"},{"type":"text","text":"one"}]`) +
+		said("4", "3", "toolResult", `[{"type":"text","text":"LEAK"}]`) +
+		said("5", "4", "user", `"LEAK on another branch"`) +
+		entry("6", "4", `"type":"compaction","summary":"so far","firstKeptEntryId":"2"`) +
+		said("7", "6", "user", `"LEAK that is edited out"`) +
+		entry("8", "7", `"type":"context_edit","targetId":"7","replacement":null`) +
+		said("9", "8", "user", `"second"`)
+	place := homeWith(t, map[string]string{".pi/agent/sessions/--elsewhere--/then_" + carriedID + ".jsonl": lines})
+	wantExport(t, builtIn["pi"].(Carrier), place, "user: so far first | agent: one | user: second")
+}
+
+func TestCopilotCarriesOnlyTheWordsOfItsMainConversation(t *testing.T) {
+	const lines = `{"type":"user.message","data":{"content":"LEAK from before the summary"}}
+{"type":"session.compaction_complete","data":{"success":true,"summaryContent":"so far"}}
+{"type":"system.message","data":{"content":"LEAK"}}
+{"type":"user.message","data":{"content":"first","transformedContent":"LEAK first"}}
+{"type":"user.message","data":{"content":"LEAK","source":"skill-pdf"}}
+{"type":"assistant.message","agentId":"sub","data":{"content":"LEAK"}}
+{"type":"tool.execution_complete","data":{"result":{"content":"LEAK"}}}
+{"type":"assistant.message","data":{"content":"one","reasoningText":"LEAK"}}
+`
+	place := homeWith(t, map[string]string{".copilot/session-state/" + carriedID + "/events.jsonl": lines})
+	wantExport(t, builtIn["copilot"].(Carrier), place, "user: so far first | agent: one")
+}

@@ -13,6 +13,8 @@ type Prompt struct {
 	Draft string
 	// Covered is true if the keys are known to go elsewhere, as to a list or a side conversation.
 	Covered bool
+	// Loading is true while an agent that has said that it is up has drawn neither its prompt nor a dialog.
+	Loading bool
 }
 
 // ReadScreen returns an agent's prompt, and the line that shows it to be at a dialog, if it is.

@@ -29,8 +29,19 @@ func TestAPromptIsToldFromADialogAndADraftFromASuggestion(t *testing.T) {
 		"opencode with a sidebar": {
 			builtIn["opencode"], "  ┃           Context|  ┃  one^      12 tokens|  ┃  Build|  ╹▀▀▀▀▀▀▀▀", "draft one",
 		},
-		"opencode's list": {builtIn["opencode"], "   ^Search|  ┃|  ┃  Build|  ╹▀▀▀▀▀▀▀▀", "dialog"},
-		"a plain command": {command{}, prose, "dialog"},
+		"opencode's list":             {builtIn["opencode"], "   ^Search|  ┃|  ┃  Build|  ╹▀▀▀▀▀▀▀▀", "dialog"},
+		"Copilot under prose":         {builtIn["copilot"], prose + "| /shop|──|❯ ^|──| hint", ""},
+		"Copilot's draft":             {builtIn["copilot"], " /shop|──|❯ one|  two^|──| hint", "draft one two"},
+		"Copilot's shell mode":        {builtIn["copilot"], " /shop|──|! ^\x1b[2mExecute\x1b[0m|──| hint", "draft !"},
+		"Copilot with a sidebar":      {builtIn["copilot"], " first │ /shop| other │──|       │❯ one^|       │──", "draft one"},
+		"Copilot's box for an answer": {builtIn["copilot"], " ❯ Other|──|──|❯ ^|──", "dialog"},
+		"Copilot as it loads":         {builtIn["copilot"], "Resuming session…", ""},
+		"Copilot's sidebar":           {builtIn["copilot"], " first │ /shop| other │──|       │❯|       │──| x close │ → focus timeline", "dialog"},
+		"pi under prose":              {builtIn["pi"], prose + "|──|^|──|/shop", ""},
+		"pi's draft":                  {builtIn["pi"], "── Working ──|one|> two^|──|/shop", "draft one > two"},
+		"pi's list":                   {builtIn["pi"], "──|> ^||→ Auto-compact|──|/shop", "dialog"},
+		"pi's question":               {builtIn["pi"], "──|| Go on?|| → Yes|   No|──|/shop", "dialog"},
+		"a plain command":             {command{}, prose, "dialog"},
 	} {
 		above, _, shown := strings.Cut(c.screen, "^")
 		row := 0

@@ -109,6 +109,11 @@ type LineFormat interface {
 	ReadFolder(path string) string
 }
 
+// Truncater is a LineFormat that undoes turns by cutting them off its file, and then notes that in a line.
+type Truncater interface {
+	IsTruncation(line []byte) bool
+}
+
 // RecorderOf returns what reads and keeps an agent's transcripts, or nil if Muster does not know them.
 func RecorderOf(agent Agent) Recorder {
 	switch agent := agent.(type) {
@@ -200,16 +205,26 @@ func (r lineRecorder) judge(id string) transcript.Judge {
 	}
 	foreign := func(line []byte) bool {
 		var names struct {
-			Type, SessionID string
-			Payload         struct{ ID string }
+			Type, SessionID, ID string
+			Payload             struct{ ID string }
+			Data                struct{ SessionID string }
 		}
 		_ = json.Unmarshal(line, &names) // a line of another shape names none
-		if names.Type == "session_meta" {
+		switch names.Type {
+		case "session_meta":
 			names.SessionID = names.Payload.ID
+		case "session.start":
+			names.SessionID = names.Data.SessionID
+		case "session":
+			names.SessionID = names.ID
 		}
 		return names.SessionID != "" && names.SessionID != id
 	}
-	return transcript.Judge{Words: words, Foreign: foreign}
+	judge := transcript.Judge{Words: words, Foreign: foreign}
+	if truncater, truncates := r.format.(Truncater); truncates {
+		judge.Truncation = truncater.IsTruncation
+	}
+	return judge
 }
 
 // IsTranscript passes over what lies beside transcripts, such as a file that was set aside.

@@ -3,6 +3,7 @@ package agent
 import (
 	"encoding/json"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"time"
 
@@ -10,8 +11,8 @@ import (
 )
 
 // ReportVariable names the file to which an agent's hooks append one line for each event:
-// "working|waiting|idle [CONVERSATION]", "transcript JSON-STRING" or "limited JSON". tmux appends "title TEXT",
-// the supervisor "ending" when it is told to end, and Muster the lines below.
+// "working|waiting|idle [CONVERSATION]", "transcript JSON-STRING", "limited JSON" or "at MILLISECONDS", which dates the next.
+// tmux appends "title TEXT", the supervisor "ending" when it is told to end, and Muster the lines below.
 const ReportVariable = "MUSTER_REPORT"
 
 // AfterTurn follows the report's name in that of a shell script, which is run whenever the agent comes to rest.
@@ -45,6 +46,8 @@ type Progress struct {
 	Conversation string `json:"id,omitempty"`
 	// State is what the agent last reported.
 	State builder.Status `json:"state,omitempty"`
+	// Dated is when it did, in Unix milliseconds, if it says so.
+	Dated int64 `json:"dated,omitempty"`
 	// Used is true once something has been said in the conversation.
 	Used bool `json:"used,omitempty"`
 	// Heard is true once the agent has reported, so that Used can be believed.
@@ -173,6 +176,8 @@ func (p Progress) hear(line string, traits Traits) Progress {
 		}
 	case word == "limited":
 		p.Setback = limitIn(rest)
+	case word == "at":
+		p.Dated, _ = strconv.ParseInt(rest, 10, 64)
 	case word == "loaded":
 		p.Heard = true
 	}

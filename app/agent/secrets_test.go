@@ -20,10 +20,11 @@ func TestSettingsAreStoredAndSecretsAreNot(t *testing.T) {
 	env := platform.ParseEnvironment(append(settings.List(),
 		"CLAUDE_CODE_OAUTH_TOKEN=hidden-1", "ANTHROPIC_CUSTOM_HEADERS=X: hidden-2", "OPENAI_BASE_URL=http://me:hidden-3@127.0.0.1",
 		"GEMINI_URL=http://127.0.0.1/?key=hidden-4", `OPENCODE_EXTRA={"apiKey": "hidden-5"}`, "CODEX_THING=sk-hidden-6-0123456789abcdef",
-		"MINE_PASSWORD=hidden-7", "UNLISTED=hidden-8", "CLAUDECODE=hidden-9", "SSH_AUTH_SOCK=/run/hidden"))
+		"MINE_PASSWORD=hidden-7", "UNLISTED=hidden-8", "CLAUDECODE=hidden-9", "SSH_AUTH_SOCK=/run/hidden",
+		"COPILOT_PROVIDER_HEADERS=X: hidden-10"))
 	stored, _ := Spec{}.Remember(env, []string{"MINE*"})
 	text, _ := json.Marshal(stored)
-	if !slices.Equal(stored.Settings.List(), settings.List()) || strings.Contains(string(text), "hidden") || len(stored.Secrets) != 7 {
+	if !slices.Equal(stored.Settings.List(), settings.List()) || strings.Contains(string(text), "hidden") || len(stored.Secrets) != 8 {
 		t.Fatalf("stored %s", text)
 	}
 }

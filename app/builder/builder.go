@@ -138,6 +138,8 @@ type Builder struct {
 	OwnPath string `json:"-"`
 	// Signs are what Attention is decided from.
 	Signs Signs `json:"-"`
+	// Unreported is true where a running builder's status comes only from its output, even if its name is a built-in agent's.
+	Unreported bool `json:"-"`
 	// Unborn is true where its spawn was cut off before its agent started.
 	Unborn bool `json:"-"`
 	// Unanswered is true where its status is unknown only because the reading did not wait for an answer.

@@ -235,6 +235,23 @@ prompt = ["--say", "{prompt}"]`)
 	expect.Equal(t, "the resume", fmt.Sprint(start.Args, start.Env["MINE_MODEL"]), "[--plain --extra --again="+b.ConversationID+"]small")
 }
 
+func TestADeclarationWithTheNameOfANewerBuiltInAgentStillHolds(t *testing.T) {
+	m := newMachine(t)
+	m.Configure(`[agents.pi]
+command = "worker"
+start = ["--new", "{conversation}"]
+resume = ["--again", "{conversation}"]`)
+	b := m.Spawn("a", "--agent", "pi")
+	expect.Equal(t, "the start", fmt.Sprint(m.AwaitStarts("a", 1).Args), "[--new "+b.ConversationID+"]")
+	m.Refused("only a built-in agent", "sleep", "a")
+
+	m.Configure("")
+	m.Restart()
+	m.Refused("only a built-in agent", "sleep", "a")
+	m.RecoverAll(1)
+	expect.Equal(t, "the resume", fmt.Sprint(m.AwaitStarts("a", 2).Args), "[--again "+b.ConversationID+"]")
+}
+
 func TestStopEndsAllThatAnAgentStarted(t *testing.T) {
 	expect.Thorough(t)
 	m := newMachine(t)

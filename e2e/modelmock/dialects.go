@@ -89,6 +89,9 @@ func openAIChat(a answer) []string {
 		tool, input := a.call("bash", "write", "path")
 		if bytes.Contains(a.request, []byte(`"filePath":{`)) {
 			tool, input = a.call("bash", "write", "filePath")
+		} else if bytes.Contains(a.request, []byte(`"file_text":{`)) {
+			tool, input = a.call("bash", "create", "path")
+			input = strings.Replace(input, `,"content":`, `,"file_text":`, 1)
 		}
 		delta = fmt.Sprintf(
 			`{"role":"assistant","tool_calls":[{"index":0,"id":"call_%s","type":"function","function":{"name":%q,"arguments":%q}}]}`,

@@ -16,7 +16,7 @@ import (
 )
 
 // RealAgents are the CLIs that `make test` installs from npm.
-var RealAgents = []string{"claude", "codex", "gemini", "opencode", "pi"}
+var RealAgents = []string{"claude", "codex", "copilot", "gemini", "opencode", "pi"}
 
 // newerNode is the Node.js that pi needs, which not every machine can be given.
 func newerNode() string { return filepath.Join(toolsDir(), "nodejs/bin/node") }
@@ -68,6 +68,11 @@ func (m *Machine) UseRealAgents() *Model {
 	for _, name := range RealAgents {
 		m.installAgent(name)
 	}
+	// Copilot unpacks over 200 MB at its first start, which all machines share.
+	unpacked := filepath.Join(toolsDir(), "copilot-cache")
+	Must(m.T, os.MkdirAll(unpacked, 0o755))
+	Must(m.T, os.MkdirAll(m.Home+"/.cache", 0o755))
+	Must(m.T, os.Symlink(unpacked, m.Home+"/.cache/copilot"))
 	Must(m.T, os.Symlink(Need(m.T, "node"), m.Bin+"/node"))
 	model := &Model{m: m, address: FreeAddress(m), folder: m.Root + "/model"}
 	Must(m.T, os.Mkdir(model.folder, 0o755))
@@ -105,7 +110,8 @@ const (
 	agentKeys = "ANTHROPIC_AUTH_TOKEN=dummy MOCK_KEY=dummy GEMINI_API_KEY=dummy"
 	// Only what would wait for a download is switched off. The checks for updates run, and find no network.
 	agentVariables = `ANTHROPIC_BASE_URL=@URL@ GOOGLE_GEMINI_BASE_URL=@URL@ GEMINI_MODEL=mock npm_config_offline=true
-		OPENCODE_DISABLE_MODELS_FETCH=1 OPENCODE_DISABLE_DEFAULT_PLUGINS=1 OPENCODE_DISABLE_LSP_DOWNLOAD=1 PI_OFFLINE=1`
+		OPENCODE_DISABLE_MODELS_FETCH=1 OPENCODE_DISABLE_DEFAULT_PLUGINS=1 OPENCODE_DISABLE_LSP_DOWNLOAD=1 PI_OFFLINE=1
+		COPILOT_PROVIDER_BASE_URL=@URL@/v1 COPILOT_MODEL=mock COPILOT_OFFLINE=true`
 )
 
 var agentSettings = map[string]string{
@@ -116,6 +122,7 @@ analytics = { enabled = false }
 model_providers.loopback = { name = "loopback", base_url = "@URL@/v1", wire_api = "responses", env_key = "MOCK_KEY" }
 projects."@REPOSITORY@".trust_level = "trusted"
 `,
+	".copilot/config.json":        `{"trustedFolders": ["@REPOSITORY@"]}`,
 	".gemini/trustedFolders.json": `{"@REPOSITORY@": "TRUST_FOLDER"}`,
 	".gemini/settings.json": `{"privacy": {"usageStatisticsEnabled": false}, ` +
 		`"security": {"auth": {"selectedType": "gemini-api-key"}}}`,

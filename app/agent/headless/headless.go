@@ -221,8 +221,8 @@ func (i ToolInput) Step(tool Text) Step {
 
 // Edits reports whether a tool's name is that of one which changes files.
 func Edits(tool Text) bool {
-	return slices.Contains([]string{"write", "edit", "multiedit", "notebookedit", "write_file", "replace", "patch", "apply_patch"},
-		strings.ToLower(string(tool)))
+	names := []string{"write", "create", "edit", "multiedit", "notebookedit", "write_file", "replace", "patch", "apply_patch"}
+	return slices.Contains(names, strings.ToLower(string(tool)))
 }
 
 // OutcomeOf is the outcome of a run that has only succeeded or failed.

@@ -59,8 +59,17 @@ func (c Copy) Origins(id string) []string {
 	})
 }
 
-// Of returns the copy of one of the agent's files.
-func (c Copy) Of(origin string) string { return filepath.Join(string(c), filepath.Base(origin)) }
+// InOwnFolder is the name of every transcript of an agent that gives each conversation a folder.
+const InOwnFolder = "events.jsonl"
+
+// Of returns the copy of one of the agent's files. One that only its folder tells from others is named after that.
+func (c Copy) Of(origin string) string {
+	name := filepath.Base(origin)
+	if name == InOwnFolder {
+		name = filepath.Base(filepath.Dir(origin)) + filepath.Ext(name)
+	}
+	return filepath.Join(string(c), name)
+}
 
 // Paths returns the copies of a conversation's files.
 func (c Copy) Paths(id string) []string {

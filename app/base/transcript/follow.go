@@ -21,9 +21,11 @@ type Judge struct {
 	Words func(path string) []string
 	// Foreign reports whether a line says that it is of another conversation.
 	Foreign func(line []byte) bool
+	// Truncation, if set, reports whether a line says that the user has had the turns after the one before it cut off.
+	Truncation func(line []byte) bool
 }
 
-// Follow brings the copy of a file up to date. It never loses a message that the copy has.
+// Follow brings the copy of a file up to date. It never loses a message that the copy has, unless the user has undone that.
 func (c Copy) Follow(origin string, judge Judge) error { return c.follow(origin, judge, window) }
 
 // follow compares that many bytes at each end.
@@ -61,6 +63,9 @@ func (c Copy) reconcile(origin string, ours, theirs lineFile, judge Judge) error
 	added, err := onlyIn(origin, theirs.size, kept)
 	if err != nil || len(added) == 0 || judge.Foreign(added[0]) {
 		return err
+	}
+	if judge.Truncation != nil && slices.ContainsFunc(added, judge.Truncation) && bytes.Equal(firstLine(origin), firstLine(kept)) {
+		return replace(kept, theirs.from(0), nil)
 	}
 	merged := io.MultiReader(ours.from(0), bytes.NewReader(bytes.Join(added, nil)))
 	// Lines that lead nowhere in the conversation, or back to before its end, are no continuation of it.

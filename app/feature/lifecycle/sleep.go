@@ -41,7 +41,7 @@ func MaySleep(b builder.Builder) error {
 	why := ""
 	switch {
 	case b.Asleep:
-	case b.Source != builder.OwnSource || !builtIn:
+	case b.Source != builder.OwnSource || !builtIn || b.Unreported:
 		code = action.CodeUnsupported
 		why = "only a built-in agent that Muster hosts can be woken in its conversation"
 	case b.Status == builder.Waiting:

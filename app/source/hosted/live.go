@@ -88,6 +88,7 @@ func (r *liveReport) describe(b *builder.Builder, record store.Record, known fac
 	dir := r.source.folder(record.Key)
 	traits := record.Agent.Agent().Traits()
 	if !traits.Reports {
+		b.Unreported = true
 		b.LastActivity = later(b.LastActivity, b.LastOutput)
 		dir.noteOutput(b.LastActivity)
 		return
@@ -96,12 +97,18 @@ func (r *liveReport) describe(b *builder.Builder, record store.Record, known fac
 	if status == builder.Idle && r.query.Only != nil && r.query.Watched {
 		b.Signs.OwedUntil = r.owedUntil(record, known)
 	}
-	if b.PID != 0 && (!known.progress.Up || status == builder.Waiting) {
+	starting := isStarting(record, known)
+	if b.PID != 0 && (starting || status == builder.Waiting) {
 		r.lookAt[pane.ID] = looked{index: len(r.Builders), record: record, known: known}
 	}
-	if b.PID != 0 && !known.progress.Up {
+	if b.PID != 0 && starting {
 		r.followStart(record.Key, pane, known.run)
 	}
+}
+
+// isStarting reports whether an agent may show a dialog that it does not report.
+func isStarting(record store.Record, known facts) bool {
+	return !known.progress.Up || record.Agent.Agent().Traits().ReportsPartly && !known.progress.Turned
 }
 
 // paneOf asks tmux only if the answer may matter. The end of a pane ends its supervisor,
@@ -111,7 +118,8 @@ func (r *liveReport) paneOf(record store.Record, known facts) (pane tmux.Pane, f
 	sameRun := was.Status.Running() && was.Status != builder.Stalled && slices.Equal(was.Processes, known.living)
 	mayStall := known.progress.Status() == builder.Working || known.progress.Due
 	silent := r.query.Now.Sub(was.LastOutput) >= time.Duration(r.query.Config.StallAfter)
-	if sameRun && known.progress.Up && known.progress.Spoke && known.progress.Status() != "" && !r.query.Viewed && (!mayStall || !silent) {
+	reports := !isStarting(record, known) && known.progress.Spoke && known.progress.Status() != ""
+	if sameRun && reports && !r.query.Viewed && (!mayStall || !silent) {
 		return tmux.Pane{ID: known.run.Pane, LastOutput: was.LastOutput.Add(time.Second)}, true, nil
 	}
 	panes, err := r.panes()
@@ -144,8 +152,9 @@ func statusFiles(dir folder, record store.Record, known facts) []string {
 	if statusFile := record.Agent.Agent().Traits().StatusFile; statusFile != nil {
 		files = append(files, statusFile(known.progress.At(record.Place()), known.run.forAgent()))
 	}
+	mayEndSilently := record.Agent.Agent().Traits().ReportsPartly && known.progress.MidTurn()
 	// One dialog may lead to the next with no report between them.
-	if known.progress.Aside != "" || known.progress.State == builder.Waiting {
+	if known.progress.Aside != "" || known.progress.State == builder.Waiting || mayEndSilently {
 		files = append(files, known.last.File)
 	}
 	return files

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/muster-app/muster/app/agent"
+	"github.com/muster-app/muster/app/base/pattern"
 	"github.com/muster-app/muster/app/builder"
 	"github.com/muster-app/muster/app/source"
 	"github.com/muster-app/muster/app/store"
@@ -24,6 +25,8 @@ const echoPatience = 15 * time.Second
 
 var shells = []string{"sh", "bash", "dash", "zsh", "fish", "ksh", "tcsh", "csh", "nu", "ash"}
 
+var endsInMention = pattern.Lazy(`[@#]\S*$`)
+
 var errNotEntered = errors.New("the text is typed but not entered")
 
 // deliver types a message and enters it. typed says that an earlier try ended in errNotEntered.
@@ -31,7 +34,11 @@ func (s *Source) deliver(ctx context.Context, record store.Record, message sourc
 	if err := s.awaitPrompt(ctx, record); err != nil {
 		return err
 	}
+	s.awaitLoaded(ctx, record)
 	text := builder.Printable(strings.TrimRight(message.Text, "\r\n"))
+	if record.Agent.Agent().Traits().CompletesMentions && endsInMention().MatchString(text) {
+		text += " "
+	}
 	pane := s.freshFacts(record).run.Pane
 	before, _ := s.tmux.Screen(ctx, pane, 0)
 	if !typed || !showsEndOf(before, text) {
@@ -149,6 +156,23 @@ func (s *Source) awaitPrompt(ctx context.Context, record store.Record) error {
 	return err
 }
 
+// awaitLoaded waits for an agent that is up before it has drawn its prompt.
+func (s *Source) awaitLoaded(ctx context.Context, record store.Record) {
+	kind := record.Agent.Agent()
+	if !kind.Traits().ReportsPartly {
+		return
+	}
+	ctx, over := slow.Wait(ctx, record.Agent.Name+" to load its conversation")
+	defer over()
+	for current := s.freshFacts(record).run; time.Since(current.Started) < usualStart; time.Sleep(confirmTick) {
+		screen, err := s.screen(ctx, current.Pane)
+		alive, _ := current.Agent.Alive()
+		if prompt, _ := agent.ReadScreen(kind, screen); err != nil || !alive || !prompt.Loading {
+			return
+		}
+	}
+}
+
 // safeToType says why text must not go there now.
 // typed is what has been typed already, and is neither a dialog nor a draft whatever it looks like.
 func (s *Source) safeToType(ctx context.Context, record store.Record, message source.Message, typed string) error {
@@ -172,6 +196,8 @@ func (s *Source) safeToType(ctx context.Context, record store.Record, message so
 	switch prompt, dialog := agent.ReadScreen(record.Agent.Agent(), screen); {
 	case dialog != "" && !echoes(dialog, typed):
 		return &dialogError{fmt.Sprintf("its screen shows a question (%q), which the text would answer", dialog)}
+	case prompt.Loading:
+		return &dialogError{"it has not drawn its prompt yet"}
 	case prompt.Draft != "" && typed == "":
 		return &dialogError{"its prompt holds a draft, which the text would join"}
 	}

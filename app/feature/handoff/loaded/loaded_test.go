@@ -54,8 +54,13 @@ func TestWhatWouldBeLoaded(t *testing.T) {
 			},
 			want: ".Claude/x .env.local .envrc codev/roles/b.md web/.opencode/plugin/a.js web/AGENTS.md",
 		},
-		"a deletion":       {base: hook("true"), changes: files{".claude/settings.json": ""}, want: ".claude/settings.json"},
-		"a link as folder": {changes: files{".gemini": "->elsewhere"}, want: ".gemini"},
+		"a part of a folder": {
+			changes: files{".github/hooks/a.json": "1", ".github/workflows/ci.yml": "1", "hooks/b.json": "1", ".pi/extensions/c.js": "1"},
+			want:    ".github/hooks/a.json .pi/extensions/c.js",
+		},
+		"a link in place of that folder": {changes: files{".github": "->elsewhere"}, want: ".github"},
+		"a deletion":                     {base: hook("true"), changes: files{".claude/settings.json": ""}, want: ".claude/settings.json"},
+		"a link as folder":               {changes: files{".gemini": "->elsewhere"}, want: ".gemini"},
 		"a link's target": {
 			base: files{".claude/skills": "->../skills", "skills/a/SKILL.md": "1"}, changes: files{"skills/b/SKILL.md": "1", "b": "1"},
 			want: "skills/b/SKILL.md",

@@ -43,7 +43,7 @@ var manifests = map[string]string{
 func byPlace(name string) bool {
 	parts := strings.Split(strings.ToLower(name), "/")
 	for i, part := range parts {
-		if slices.Contains(folders, part) || agent.Loads(part) {
+		if slices.Contains(folders, part) || agent.Loads(part) || i > 0 && agent.Loads(parts[i-1]+"/"+part) {
 			return true
 		}
 		if part == "codev" && i == 0 && (len(parts) == 1 || !slices.Contains(codevWork, parts[1])) {
@@ -51,7 +51,8 @@ func byPlace(name string) bool {
 		}
 	}
 	last := parts[len(parts)-1]
-	return pattern.MatchesAny(files, last) && !pattern.MatchesAny(examples, last)
+	// A path that ends in such a folder's name is a link, which may lead to those parts.
+	return agent.LoadsFrom(last) || pattern.MatchesAny(files, last) && !pattern.MatchesAny(examples, last)
 }
 
 // isProse reports whether a file is one to read, which no setup runs.
