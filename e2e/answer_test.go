@@ -22,7 +22,7 @@ func whichStore(needed string) string {
 var questionTools = map[string][2]string{
 	"claude":   {"AskUserQuestion", whichStore(`"multiSelect":false`)},
 	"codex":    {"request_user_input", whichStore(`"id":"store"`)},
-	"copilot":  {"ask_user", `{"message":"Which store?","requestedSchema":{"properties":{"store":{"type":"string","enum":["Yes","Paper"]}}}}`},
+	"copilot":  {"ask_user", `{"message":"Which store?","requestedSchema":{"properties":{"s":{"type":"string","enum":["Yes","Paper"]}}}}`},
 	"gemini":   {"ask_user", whichStore(`"type":"choice"`)},
 	"opencode": {"question", whichStore(`"multiple":false`)},
 }
@@ -160,7 +160,10 @@ func TestAPlanOfCopilotsIsShownAndAnswered(t *testing.T) {
 	m := newMachine(t)
 	model := m.UseRealAgents()
 	model.Call("exit_plan_mode", `{"summary":"Add the ledger"}`)
+	m.Serve()
+	stream := m.Stream("")
 	m.Spawn("a", "--agent", "copilot", "--mode", "plan", "--prompt", "make a plan")
+	stream.AwaitStatus("a", "waiting") // no hook says so
 	expect.Equal(t, "the plan", m.AwaitQuestion("a", "ledger").Attention.Plan, "Add the ledger")
 	model.Call("exit_plan_mode", `{"summary":"Add the tests","recommendedAction":"interactive"}`)
 	m.Muster("answer", "a", "--text", "begin with the tests")

@@ -67,7 +67,8 @@ func RunningOrAsleep(b builder.Builder) error {
 
 // InTurn reports whether an agent may be at more work. A command that only prints says nothing of that.
 func InTurn(b builder.Builder) bool {
-	_, reports := agent.BuiltIn(b.Agent)
+	_, builtIn := agent.BuiltIn(b.Agent)
+	reports := builtIn && !b.Unreported
 	return b.Status == builder.Waiting || reports && (b.Status == builder.Working || b.Status == builder.Stalled)
 }
 

@@ -36,7 +36,7 @@ func TestAPromptIsToldFromADialogAndADraftFromASuggestion(t *testing.T) {
 		"Copilot with a sidebar":      {builtIn["copilot"], " first │ /shop| other │──|       │❯ one^|       │──", "draft one"},
 		"Copilot's box for an answer": {builtIn["copilot"], " ❯ Other|──|──|❯ ^|──", "dialog"},
 		"Copilot as it loads":         {builtIn["copilot"], "Resuming session…", ""},
-		"Copilot's sidebar":           {builtIn["copilot"], " first │ /shop| other │──|       │❯|       │──| x close │ → focus timeline", "dialog"},
+		"Copilot's sidebar":           {builtIn["copilot"], " a │ /shop| b │──|   │❯|   │──| x │ → focus timeline", "dialog"},
 		"pi under prose":              {builtIn["pi"], prose + "|──|^|──|/shop", ""},
 		"pi's draft":                  {builtIn["pi"], "── Working ──|one|> two^|──|/shop", "draft one > two"},
 		"pi's list":                   {builtIn["pi"], "──|> ^||→ Auto-compact|──|/shop", "dialog"},

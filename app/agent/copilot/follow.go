@@ -11,7 +11,9 @@ import (
 // nor when a turn fails or is called off.
 func (CLI) Follow(_ *agent.Files, place agent.Place, _ agent.Run, reported agent.Progress) agent.Progress {
 	if reported.Spoke && reported.MidTurn() {
-		reported.State = stateSince(transcriptOf(place, reported.Conversation), reported.State, time.UnixMilli(reported.Dated))
+		// It is named so that it is watched, though a first turn may not have made it yet.
+		reported.Transcript = transcriptOf(place, reported.Conversation)
+		reported.State = stateSince(reported.Transcript, reported.State, time.UnixMilli(reported.Dated))
 	}
 	return reported
 }

@@ -13,7 +13,8 @@ function field(name,    found) {
 	return found
 }
 function isCurrent(id,    line, current) {
-	while ((getline line < ENVIRON["MUSTER_REPORT"]) > 0) if (line ~ /^(working|waiting|idle) /) current = substr(line, index(line, " ") + 1)
+	while ((getline line < ENVIRON["MUSTER_REPORT"]) > 0)
+		if (line ~ /^(working|waiting|idle) /) current = substr(line, index(line, " ") + 1)
 	return id == current
 }
 NR == 1 {

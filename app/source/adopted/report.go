@@ -148,6 +148,8 @@ func describeEnded(b *builder.Builder, n note, last agent.LastTurn, lost bool, s
 	case lost:
 		b.NeedsFresh = true
 		b.Notice = "no conversation to resume: " + b.Agent + " has no transcript of " + b.ConversationID
+	case n.Record.Agent.Agent().Traits().HidesArguments:
+		b.Notice = b.Agent + " hides its flags, so it comes back without any that you gave it, such as a limit on its tools"
 	}
 }
 

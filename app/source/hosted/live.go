@@ -152,9 +152,11 @@ func statusFiles(dir folder, record store.Record, known facts) []string {
 	if statusFile := record.Agent.Agent().Traits().StatusFile; statusFile != nil {
 		files = append(files, statusFile(known.progress.At(record.Place()), known.run.forAgent()))
 	}
-	mayEndSilently := record.Agent.Agent().Traits().ReportsPartly && known.progress.MidTurn()
+	if record.Agent.Agent().Traits().ReportsPartly && known.progress.MidTurn() {
+		files = append(files, known.progress.Transcript)
+	}
 	// One dialog may lead to the next with no report between them.
-	if known.progress.Aside != "" || known.progress.State == builder.Waiting || mayEndSilently {
+	if known.progress.Aside != "" || known.progress.State == builder.Waiting {
 		files = append(files, known.last.File)
 	}
 	return files
