@@ -63,7 +63,7 @@ lint: setup-lint
 	$(FOR_MAC) $(TOOLS)/bin/golangci-lint run --build-tags headless ./notify ./platform/... ./tray
 	$(FOR_WINDOWS) $(TOOLS)/bin/golangci-lint run ./notify ./platform/... ./tray
 	@! git grep -n 'map\[bool\]' -- '*.go' || { echo 'Write an if, not a map of bool.' >&2; exit 1; }
-	shellcheck -s sh .ci/run .ci/setup app/source/hosted/supervisor.sh app/machine/install.sh \
+	shellcheck -s sh .ci/run .ci/setup app/source/hosted/supervisor.sh app/machine/install.sh app/agent/copilot/hook.sh \
 		assets/package/build assets/package/install.sh assets/package/notices \
 		e2e/demo/* e2e/testdata/stand-ins/* e2e/reboot/build-root e2e/reboot/guest/*
 	$(TOOLS)/bin/actionlint .github/workflows/*.yml

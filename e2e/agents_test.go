@@ -100,6 +100,10 @@ func TestRealAgentsComeBackInTheirConversation(t *testing.T) {
 		m.Tmux("kill-server")
 		expect.Equal(t, "it was in mid-turn", m.AwaitStatus("a", "stopped").MidTurn, true)
 		m.WantOffer("a")
+		// Copilot outlives its npm launcher by a moment, and has the conversation open meanwhile.
+		rig.Await(t, "it has ended", func() bool {
+			return !m.Runs(func(argv []string) bool { return strings.HasSuffix(argv[0], "/copilot") })
+		})
 		m.AtLogin().RecoverAll(1)
 		m.Muster("send", "a", realAgent[name].quit)
 		m.AwaitStatus("a", "stopped")

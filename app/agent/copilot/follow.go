@@ -1,21 +1,44 @@
 package copilot
 
 import (
+	"encoding/json"
 	"time"
 
 	"github.com/muster-app/muster/app/agent"
+	"github.com/muster-app/muster/app/base/transcript"
 	"github.com/muster-app/muster/app/builder"
 )
+
+// writtenWithin is how far the transcript may be behind the hooks.
+const writtenWithin = 3 * time.Second
 
 // Follow implements agent.Agent. No hook runs when a plan is put to the user or a question is answered,
 // nor when a turn fails or is called off.
 func (CLI) Follow(_ *agent.Files, place agent.Place, _ agent.Run, reported agent.Progress) agent.Progress {
-	if reported.Spoke && reported.MidTurn() {
-		// It is named so that it is watched, though a first turn may not have made it yet.
-		reported.Transcript = transcriptOf(place, reported.Conversation)
-		reported.State = stateSince(reported.Transcript, reported.State, time.UnixMilli(reported.Dated))
+	if !reported.Spoke || !reported.MidTurn() {
+		return reported
+	}
+	// It is named so that it is watched, though a first turn may not have made it yet.
+	reported.Transcript = transcriptOf(place, reported.Conversation)
+	at := time.UnixMilli(reported.Dated)
+	// A question counts once the transcript has its call, or it would first be shown as another.
+	if time.Since(at) < writtenWithin && endsBefore(reported.Transcript, at) {
+		reported.State = builder.Working
+	} else {
+		reported.State = stateSince(reported.Transcript, reported.State, at)
 	}
 	return reported
+}
+
+// endsBefore reports whether a transcript has events, and none as late as a time. It notes each hook that is run.
+func endsBefore(path string, at time.Time) bool {
+	for line := range transcript.Backward(path) {
+		var last struct{ Timestamp time.Time }
+		if json.Unmarshal(line, &last) == nil {
+			return last.Timestamp.Before(at)
+		}
+	}
+	return false
 }
 
 // stateSince returns what a state has become by the events since it was reported.
