@@ -146,8 +146,16 @@ func (f *Feed) readAround(ctx context.Context, last *reading, due outdated, revi
 	for handle := range due.handles() {
 		delete(last.query.Kept, handle)
 	}
+	query := last.query
+	query.Unchanged = map[string]*builder.Builder{}
+	for b := range last.Rows() {
+		if _, kept := query.Kept[b.Handle]; kept {
+			query.Unchanged[b.Handle] = b
+		}
+	}
 	earlier := last.triggers
-	now, err := f.reader.read(ctx, last.query, revives, due.hasRecords())
+	now, err := f.reader.read(ctx, query, revives, due.hasRecords())
+	now.query.Unchanged = nil
 	if !f.show(ctx, last, now, err, alarms.Fault()) {
 		return
 	}

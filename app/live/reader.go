@@ -79,7 +79,9 @@ func (r Reader) read(ctx context.Context, query source.Query, revives []builder.
 	}
 
 	rest := watch.Triggers{Files: []string{r.Paths.ChangedNotes(), autostartFile}}
-	for _, b := range byWorkspace(reconcile(r.ask(ctx, &now, &rest)), query.State.Workspaces) {
+	everyone := byWorkspace(reconcile(r.ask(ctx, &now, &rest)), query.State.Workspaces)
+	now.Builders = slices.Grow(now.Builders, len(everyone))
+	for _, b := range everyone {
 		if b.Role == builder.RoleArchitect {
 			now.Architects = append(now.Architects, b)
 		} else {
@@ -237,8 +239,21 @@ func byWorkspace(builders []builder.Builder, listed []string) []builder.Builder 
 	for i, path := range listed {
 		rank[path] = i - len(listed)
 	}
-	slices.SortStableFunc(builders, func(a, b builder.Builder) int {
+	// A Builder is large to move.
+	order := make([]*builder.Builder, len(builders))
+	for i := range builders {
+		order[i] = &builders[i]
+	}
+	compare := func(a, b *builder.Builder) int {
 		return cmp.Or(cmp.Compare(rank[a.Workspace], rank[b.Workspace]), cmp.Compare(a.Workspace, b.Workspace))
-	})
-	return builders
+	}
+	if slices.IsSortedFunc(order, compare) {
+		return builders
+	}
+	slices.SortStableFunc(order, compare)
+	sorted := make([]builder.Builder, len(order))
+	for i, b := range order {
+		sorted[i] = *b
+	}
+	return sorted
 }

@@ -62,6 +62,8 @@ type Query struct {
 	Kept map[string]builder.Builder
 	// Earlier has rows as they were before they were outdated, which may save their source a question.
 	Earlier map[string]builder.Builder
+	// Unchanged has the last snapshot's rows for those that are kept, which may save an overlay a reading.
+	Unchanged map[string]*builder.Builder
 }
 
 // Wants reports whether the query is interested in a builder.

@@ -29,7 +29,6 @@ func Overlay(state *store.Store) live.Overlay {
 			}
 		}
 		mark := func(b *builder.Builder, wake *watch.Triggers) {
-			b.Untrusted = byHandle[b.Handle].holdOf(b.WorktreePath).Files
 			if t := byHandle[b.Handle]; t.Key != "" && t.isFor(*b) {
 				t.mark(b)
 			}
@@ -39,6 +38,10 @@ func Overlay(state *store.Store) live.Overlay {
 		}
 		for i := range snapshot.Builders {
 			b := &snapshot.Builders[i]
+			// A hold comes with a pickup, which has an ownership, or with a new record.
+			if was := query.Unchanged[b.Handle]; was == nil || len(was.Untrusted) > 0 || byHandle[b.Handle].Key != "" {
+				b.Untrusted = byHandle[b.Handle].holdOf(b.WorktreePath).Files
+			}
 			mark(b, wake)
 			snapshot.Problems = append(snapshot.Problems, byHandle[b.Handle].findIntruder(b, snapshot.Builders)...)
 		}
@@ -48,6 +51,7 @@ func Overlay(state *store.Store) live.Overlay {
 		*snapshot = addInbox(state, query.Config, *snapshot)
 		return func(_ context.Context, b *builder.Builder) {
 			if b.Role != builder.RoleArchitect {
+				b.Untrusted = byHandle[b.Handle].holdOf(b.WorktreePath).Files
 				mark(b, &watch.Triggers{})
 			}
 		}
