@@ -29,6 +29,9 @@ import (
 // redrawGap bounds the cost of a queue of revives, each step of which may rebuild the menu.
 const redrawGap = 300 * time.Millisecond
 
+// longestRest is the most that the menu may be behind for having been slow to draw.
+const longestRest = 2 * time.Second
+
 // tray is one running tray.
 type tray struct {
 	machine  *app.App
@@ -165,8 +168,11 @@ func (t *tray) draw(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		}
-		face := describe(snapshot, time.Now())
+		began := time.Now()
+		face := describe(snapshot, began)
 		icon.show(face)
+		// A long menu that is made anew costs the panel far more, and would take the processor from the agents that are starting.
+		time.Sleep(min(20*time.Since(began), longestRest))
 		outdated = nil
 		if !face.until.IsZero() {
 			outdated = time.After(time.Until(face.until))
