@@ -72,7 +72,7 @@ func (c *Census) judge(row platform.ProcessInfo, was counted) counted {
 	switch {
 	case was.settled && was.Process == row.Process && was.Name == row.Name:
 		one.counts = true
-	case (row.Foreground <= 0 || !row.ReadsTerminal()) && !(c.Daemons && isAgent(row)):
+	case !c.mayCount(row):
 	case slices.Contains(row.Argv(), c.Paths.Supervisor()), safefile.Within(row.Environment()[ReportVariable], c.Paths.Data):
 		one.settled = true
 	default:
@@ -81,7 +81,13 @@ func (c *Census) judge(row platform.ProcessInfo, was counted) counted {
 	return one
 }
 
-func isAgent(row platform.ProcessInfo) bool {
+func (c *Census) mayCount(row platform.ProcessInfo) bool {
+	if row.Foreground > 0 && row.ReadsTerminal() {
+		return true
+	}
+	if !c.Daemons {
+		return false
+	}
 	name, _, _ := Recognize(row.Argv())
 	return name != ""
 }

@@ -26,9 +26,9 @@ func (w *Interruptions) See(snapshot builder.Snapshot) bool {
 		refs := builder.Refs(changed)
 		back = slices.DeleteFunc(slices.Clone(w.back), func(b builder.Builder) bool { return slices.Contains(refs, b.Ref()) })
 	}
-	w.back = append(back, slices.DeleteFunc(changed, func(b builder.Builder) bool {
+	w.back = slices.Concat(back, slices.DeleteFunc(changed, func(b builder.Builder) bool {
 		return !b.Status.Running() || !b.Attention.Is(builder.IsInterrupted) || b.HeldMessages > 0
-	})...)
+	}))
 	first := w.told == nil
 	if first {
 		w.told = map[builder.Ref]int{}
