@@ -156,18 +156,17 @@ func BenchmarkByHand(b *testing.B) {
 	adopted := m.AwaitAdopted(1)[0]
 	transcript := m.Shell("ls ~/.claude/projects/*/" + adopted.ConversationID + ".jsonl")
 	rig.WriteFile(b, transcript, `{"type":"user","message":{"role":"user","content":"hello"}}`+"\n")
-	measure := func() (cost float64) {
+	measure := func(changes int) (cost float64) {
 		awaitQuiet(b, server.PID)
-		const changes = 10
 		for i := range changes {
 			cost += costOf(b, server.PID, func() {
 				term.Say([]string{"work", "over"}[i%2])
 				stream.AwaitStatus(adopted.ID, []string{"working", "idle"}[i%2])
 			})
 		}
-		return cost / changes
+		return cost / float64(changes)
 	}
-	clean := measure()
+	clean := measure(10)
 
 	lastYear := time.Now().AddDate(-1, 0, 0)
 	for i := range 2000 {
@@ -177,6 +176,8 @@ func BenchmarkByHand(b *testing.B) {
 	}
 	m.ByHand("for i in $(seq 2000); do sleep 1000 & done; touch ~/crowded")
 	rig.Await(b, "the processes are there", func() bool { return m.Try("test", "-e", m.Home+"/crowded").Status == 0 })
-	crowded := measure()
-	report(b, map[string]float64{"ms": clean, "ms-crowded": crowded, "times-as-much": crowded / clean})
+	// Each new process is looked at once, with the first change after its start.
+	first := 2 * measure(2)
+	crowded := measure(10)
+	report(b, map[string]float64{"ms": clean, "ms-first-two": first, "ms-crowded": crowded, "times-as-much": crowded / clean})
 }
