@@ -16,7 +16,7 @@ func TestTheOthersOfAKindStartOnceTheFirstIsUp(t *testing.T) {
 	m.Restart()
 	// Each notes whether the first was up, and the last two can only come up together.
 	m.OnStart("", `ls ~/.claude/sessions | grep -c json > ~/saw-$name
-		until [ $name = a ] || { [ -e ~/saw-b ] && [ -e ~/saw-c ]; }; do sleep 0.05; done`)
+		until [ $name = a ] || { [ -s ~/saw-b ] && [ -s ~/saw-c ]; }; do sleep 0.05; done`)
 	m.Shell("rm ~/.claude/sessions/*")
 	m.RecoverAll(3)
 	expect.Equal(t, "how many were up as each began", m.Shell("cat ~/saw-a ~/saw-b ~/saw-c | xargs"), "0 1 1")
