@@ -52,7 +52,7 @@ func (r Reader) readAfresh(ctx context.Context, query source.Query) (reading, er
 
 // read makes a reading. It takes the query's kept rows as they are, and its state too unless that is outdated.
 func (r Reader) read(ctx context.Context, query source.Query, revives []builder.Revive, stateOutdated bool) (now reading, err error) {
-	now.Snapshot, query.Config = r.settings()
+	now, query.Config = r.settings()
 	now.Revives = revives
 	autostartFile, _ := platform.AutostartFile()
 	now.triggers = map[part]watch.Triggers{
@@ -101,8 +101,8 @@ func (r Reader) read(ctx context.Context, query source.Query, revives []builder.
 	return now, ctx.Err()
 }
 
-// settings returns a snapshot with all that needs neither the state nor a source.
-func (r Reader) settings() (builder.Snapshot, config.Config) {
+// settings begins a reading with all that needs neither the state nor a source.
+func (r Reader) settings() (reading, config.Config) {
 	conf, warnings, err := config.Load(r.Paths.ConfigFile())
 	now := reading{Snapshot: builder.Snapshot{
 		Workspaces: []string{}, Discovered: []string{}, Builders: []builder.Builder{}, Architects: []builder.Builder{},
@@ -117,7 +117,7 @@ func (r Reader) settings() (builder.Snapshot, config.Config) {
 	now.Host, _ = os.Hostname()
 	now.Autostart, _ = platform.AutostartEnabled()
 	now.OfferAutostart = !now.Autostart && r.Store.Mark(store.AutostartAnswered) == ""
-	return now.Snapshot, conf
+	return now, conf
 }
 
 func (r *reading) addProblems(from string, messages ...string) {

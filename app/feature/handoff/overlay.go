@@ -28,7 +28,12 @@ func Overlay(state *store.Store) live.Overlay {
 				byHandle[t.Handle] = t
 			}
 		}
-		mark := func(b *builder.Builder, wake *watch.Triggers) {
+		// was is the builder's last row, if nothing has outdated that.
+		mark := func(b, was *builder.Builder, wake *watch.Triggers) {
+			// A hold comes with a pickup, which has an ownership, or with a new record.
+			if was == nil || len(was.Untrusted) > 0 || byHandle[b.Handle].Key != "" {
+				b.Untrusted = byHandle[b.Handle].holdOf(b.WorktreePath).Files
+			}
 			if t := byHandle[b.Handle]; t.Key != "" && t.isFor(*b) {
 				t.mark(b)
 			}
@@ -38,11 +43,7 @@ func Overlay(state *store.Store) live.Overlay {
 		}
 		for i := range snapshot.Builders {
 			b := &snapshot.Builders[i]
-			// A hold comes with a pickup, which has an ownership, or with a new record.
-			if was := query.Unchanged[b.Handle]; was == nil || len(was.Untrusted) > 0 || byHandle[b.Handle].Key != "" {
-				b.Untrusted = byHandle[b.Handle].holdOf(b.WorktreePath).Files
-			}
-			mark(b, wake)
+			mark(b, query.Unchanged[b.Handle], wake)
 			snapshot.Problems = append(snapshot.Problems, byHandle[b.Handle].findIntruder(b, snapshot.Builders)...)
 		}
 		for _, fault := range faults {
@@ -51,8 +52,7 @@ func Overlay(state *store.Store) live.Overlay {
 		*snapshot = addInbox(state, query.Config, *snapshot)
 		return func(_ context.Context, b *builder.Builder) {
 			if b.Role != builder.RoleArchitect {
-				b.Untrusted = byHandle[b.Handle].holdOf(b.WorktreePath).Files
-				mark(b, &watch.Triggers{})
+				mark(b, nil, &watch.Triggers{})
 			}
 		}
 	}

@@ -23,8 +23,10 @@ func (w *Interruptions) See(snapshot builder.Snapshot) bool {
 	changed, everyone := w.rows.Next(snapshot)
 	var back []builder.Builder
 	if !everyone {
-		refs := builder.Refs(changed)
-		back = slices.DeleteFunc(slices.Clone(w.back), func(b builder.Builder) bool { return slices.Contains(refs, b.Ref()) })
+		back = slices.Clone(w.back)
+		for _, b := range changed {
+			back = without(back, b.Ref())
+		}
 	}
 	w.back = slices.Concat(back, slices.DeleteFunc(changed, func(b builder.Builder) bool {
 		return !b.Status.Running() || !b.Attention.Is(builder.IsInterrupted) || b.HeldMessages > 0
